@@ -1,0 +1,54 @@
+//! The two back ends that are compared.
+
+use crate::{Command, Tool};
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// An optimisation level, of clang's IR and of the back end alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[value(rename_all = "verbatim")]
+pub enum Level {
+    O0,
+    O2,
+    Os,
+}
+
+impl Level {
+    /// The option, as clang, GCC and Tinsel spell it.
+    pub fn flag(self) -> String {
+        format!("-{self}")
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, out)
+    }
+}
+
+/// llc making an object of `ir`. It still needs its output named.
+pub fn llc(ir: &Path, level: Level) -> Command {
+    // llc has no -Os: it goes by the `optsize` attributes in the IR.
+    let level = if level == Level::Os { Level::O2 } else { level };
+    Tool::LLC.command().arg(level.flag()).arg("-filetype=obj").input(ir)
+}
+
+/// The `tinsel` command under test.
+#[derive(Clone, Debug)]
+pub struct Tinsel(PathBuf);
+
+impl Tinsel {
+    pub fn at(program: impl Into<PathBuf>) -> Self {
+        Self(program.into())
+    }
+
+    /// The command that `TINSEL` names, if it is set.
+    pub fn from_environment() -> Option<Self> {
+        std::env::var_os("TINSEL").filter(|program| !program.is_empty()).map(Self::at)
+    }
+
+    /// Tinsel compiling `ir`. It still needs its output named, whose ending chooses assembly or an object.
+    pub fn compile(&self, ir: &Path, level: Level) -> Command {
+        Command::new(&self.0).arg("compile").input(ir).arg(level.flag())
+    }
+}

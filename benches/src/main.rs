@@ -1,0 +1,71 @@
+//! Prints Tinsel beside llc on the corpus, as Markdown tables.
+
+mod measure;
+mod report;
+
+use anyhow::{Context, Result, bail};
+use clap::Parser;
+use rayon::prelude::*;
+use std::num::NonZeroUsize;
+use tinsel_bench::{Cache, Command, Flavor, Level, Platform, Program, Tinsel, Tool, repository};
+
+/// Compares Tinsel with llc-22 on Lua, SQLite, zlib and LZ4.
+///
+/// TINSEL names a command to measure in place of a fresh release build. TINSEL_CACHE moves the cache.
+#[derive(Parser)]
+struct Options {
+    /// The programs to measure
+    #[arg(long, value_delimiter = ',', default_value = "lua,sqlite,zlib,lz4")]
+    programs: Vec<Program>,
+    /// The optimisation levels, each measured on clang's IR of that level
+    #[arg(long, value_delimiter = ',', default_value = "O0,O2")]
+    levels: Vec<Level>,
+    /// How many times each compiler is timed, after one run to warm up
+    #[arg(long, default_value = "5")]
+    runs: NonZeroUsize,
+    /// Only build the IR, and list its files
+    #[arg(long)]
+    ir_only: bool,
+}
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    if let Some(advice) = Tool::missing(&[Platform::LINUX.tools(), vec![Tool::HOST_GCC, Tool::TIME]].concat()) {
+        bail!("the benchmark {advice}");
+    }
+    let cache = Cache::open()?;
+    eprintln!("Building the corpus's IR");
+    let wanted: Vec<_> = options
+        .levels
+        .iter()
+        .flat_map(|&level| options.programs.iter().map(move |&program| (program, level)))
+        .collect();
+    let modules = wanted.par_iter().map(|&(program, level)| program.ir(&cache, Flavor::Thumb(level)));
+    let modules = modules.collect::<Result<Vec<_>>>()?;
+    if options.ir_only {
+        modules.iter().flatten().for_each(|file| println!("{}", file.display()));
+        return Ok(());
+    }
+    let tinsel = Tinsel::from_environment().map_or_else(build_tinsel, Ok)?;
+    println!("{}", report::method(options.runs.get()));
+    for &level in &options.levels {
+        let compare = |&program: &Program| {
+            eprintln!("Measuring {} at -{level}", program.name());
+            measure::compare(&cache, &tinsel, program, level, options.runs.get())
+        };
+        print!("{}", report::tables(level, &options.programs.iter().map(compare).collect::<Result<Vec<_>>>()?));
+    }
+    Ok(())
+}
+
+fn build_tinsel() -> Result<Tinsel> {
+    eprintln!("Building tinsel");
+    let cargo = Command::new(env!("CARGO"))
+        .flags("build --release --package tinsel --bin tinsel --message-format json-render-diagnostics")
+        .in_folder(repository());
+    let executable = |line: &str| {
+        let message: serde_json::Value = serde_json::from_str(line).ok()?;
+        message["executable"].as_str().map(Tinsel::at)
+    };
+    cargo.run()?.stdout.lines().rev().find_map(executable).context("cargo built no tinsel command")
+}

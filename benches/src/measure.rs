@@ -1,0 +1,85 @@
+//! Measures both compilers on one program.
+
+use anyhow::{Context, Result, ensure};
+use object::{Object, ObjectSection};
+use std::fs;
+use std::path::{Path, PathBuf};
+use tinsel_bench::{Cache, Command, Flavor, Level, Platform, Program, Tinsel, Tool, llc, stem};
+
+/// One compiler's figures.
+pub struct Figures {
+    /// One entry a run, summed over the program's files.
+    pub seconds: Vec<f64>,
+    /// The most that any one file took.
+    pub peak_kibibytes: u64,
+    pub code_bytes: u64,
+    pub instructions: u64,
+}
+
+pub struct Comparison {
+    pub program: Program,
+    pub tinsel: Figures,
+    pub llc: Figures,
+    /// What `--time-passes` prints for the program's largest file, and that file's name.
+    pub passes: (String, String),
+}
+
+pub fn compare(cache: &Cache, tinsel: &Tinsel, program: Program, level: Level, runs: usize) -> Result<Comparison> {
+    let modules = program.ir(cache, Flavor::Thumb(level))?;
+    let scratch = tempfile::tempdir()?;
+    let one_thread = |ir: &Path| tinsel.compile(ir, level).flags("-j 1");
+    let ours = Build::new(&scratch.path().join("ours"), &modules, one_thread)?;
+    let peer = Build::new(&scratch.path().join("peer"), &modules, |ir| llc(ir, level))?;
+
+    let ((mut tinsel, printed), (mut llc, expected)) = (ours.warm_up(cache)?, peer.warm_up(cache)?);
+    ensure!(printed == expected, "{} at -{level} prints\n{printed}but llc's build prints\n{expected}", program.name());
+    for _ in 0..runs {
+        tinsel.seconds.push(ours.time()?);
+        llc.seconds.push(peer.time()?);
+    }
+
+    let largest = modules.iter().max_by_key(|ir| ir.metadata().map_or(0, |file| file.len())).context("no IR files")?;
+    let timed = one_thread(largest).arg("--time-passes").output(&scratch.path().join("timed.o")).run()?;
+    Ok(Comparison { program, tinsel, llc, passes: (timed.stderr, format!("{}.ll", stem(largest))) })
+}
+
+/// The commands with which one compiler builds a program.
+struct Build {
+    folder: PathBuf,
+    commands: Vec<Command>,
+    objects: Vec<PathBuf>,
+}
+
+impl Build {
+    fn new(folder: &Path, modules: &[PathBuf], compiler: impl Fn(&Path) -> Command) -> Result<Self> {
+        fs::create_dir(folder)?;
+        let objects: Vec<_> = modules.iter().map(|ir| folder.join(format!("{}.o", stem(ir)))).collect();
+        let commands = modules.iter().zip(&objects).map(|(ir, object)| compiler(ir).output(object)).collect();
+        Ok(Self { folder: folder.to_owned(), commands, objects })
+    }
+
+    /// Takes every figure but time, which `time`'s own start-up would blur. Also returns what the program prints.
+    fn warm_up(&self, cache: &Cache) -> Result<(Figures, String)> {
+        let (report, image) = (self.folder.join("memory.txt"), self.folder.join("program"));
+        let mut peak_kibibytes = 0;
+        for command in &self.commands {
+            command.clone().under(Tool::TIME.command().flags("-f %M").output(&report)).run()?;
+            peak_kibibytes = peak_kibibytes.max(fs::read_to_string(&report)?.trim().parse()?);
+        }
+        let code_bytes = self.objects.iter().map(|object| code_bytes(object)).sum::<Result<_>>()?;
+        Platform::LINUX.linker(&self.objects).output(&image).run()?;
+        let (printed, instructions) = Platform::LINUX.count_instructions(cache, &image)?;
+        Ok((Figures { seconds: Vec::new(), peak_kibibytes, code_bytes, instructions }, printed))
+    }
+
+    fn time(&self) -> Result<f64> {
+        self.commands.iter().map(|command| Ok(command.run()?.elapsed.as_secs_f64())).sum()
+    }
+}
+
+fn code_bytes(object: &Path) -> Result<u64> {
+    let bytes = fs::read(object)?;
+    let file = object::File::parse(&*bytes).with_context(|| format!("{} is no object file", object.display()))?;
+    let counts = |name: &str| name.starts_with(".text") || name.starts_with(".rodata");
+    Ok(file.sections().filter(|section| section.name().is_ok_and(counts)).map(|section| section.size()).sum())
+}

@@ -1,0 +1,178 @@
+//! The systems that programs are built for, and how to link and run on each.
+
+use crate::{Cache, Command, Level, Tool, llc, stem, workloads};
+use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// The slowest program takes a few seconds on an idle machine.
+const RUN_LIMIT: Duration = Duration::from_secs(60);
+const BOARD_STACK_BYTES: u32 = 0x4_0000;
+
+/// A CPU, a float ABI, and Linux or a board to run on.
+#[derive(Clone, Copy, Debug)]
+pub struct Platform {
+    pub name: &'static str,
+    clang_target: &'static str,
+    /// The flags that clang and GCC share.
+    cpu: &'static str,
+    system: System,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum System {
+    /// With position-independent code in the IR, or without, and linked with this flag.
+    Linux {
+        pic: bool,
+        linking: &'static str,
+    },
+    Board(Board),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Board {
+    machine: &'static str,
+    flash: u32,
+    flash_size: u32,
+    ram: u32,
+    ram_size: u32,
+}
+
+const AN385: Board =
+    Board { machine: "mps2-an385", flash: 0, flash_size: 4 << 20, ram: 0x2000_0000, ram_size: 4 << 20 };
+const AN386: Board = Board { machine: "mps2-an386", ..AN385 };
+const AN500: Board = Board { machine: "mps2-an500", ..AN385 };
+/// It starts in the secure state, from the secure aliases of its memories.
+const AN505: Board = Board { machine: "mps2-an505", flash: 0x1000_0000, ram: 0x3800_0000, ..AN385 };
+const AN547: Board = Board { machine: "mps3-an547", flash_size: 512 << 10, ram: 0x6000_0000, ..AN385 };
+
+impl Platform {
+    /// Static Thumb-2 on a Cortex-A7, with no vector code: what the benchmark measures.
+    pub const LINUX: Self = Self {
+        name: "linux",
+        clang_target: "--target=armv7a-linux-gnueabihf",
+        cpu: "-mthumb -mcpu=cortex-a7 -mfpu=vfpv4-d16 -fno-pic -fno-tree-vectorize -fno-tree-slp-vectorize",
+        system: System::Linux { pic: false, linking: "-static" },
+    };
+    /// What clang does with no flags: an ARM-mode PIE with no hardware divide.
+    pub const PLAIN_PIE: Self =
+        Self { name: "plain_pie", cpu: "", system: System::Linux { pic: true, linking: "-pie" }, ..Self::LINUX };
+    /// The same code, linked statically.
+    pub const PLAIN_STATIC: Self =
+        Self { name: "plain_static", system: System::Linux { pic: true, linking: "-static" }, ..Self::PLAIN_PIE };
+
+    pub const BOARDS: [Self; 6] = [
+        Self::board("m3", "-mcpu=cortex-m3 -mfloat-abi=soft", AN385),
+        Self::board("m4", "-mcpu=cortex-m4 -mfloat-abi=hard", AN386),
+        Self::board("m4_softfp", "-mcpu=cortex-m4 -mfloat-abi=softfp", AN386),
+        Self::board("m7", "-mcpu=cortex-m7 -mfloat-abi=hard", AN500),
+        Self::board("m33", "-mcpu=cortex-m33 -mfloat-abi=hard", AN505),
+        Self::board("m55", "-mcpu=cortex-m55 -mfloat-abi=hard", AN547),
+    ];
+
+    const fn board(name: &'static str, cpu: &'static str, board: Board) -> Self {
+        let clang_target = "--target=arm-none-eabi -isystem /usr/lib/picolibc/arm-none-eabi/include";
+        Self { name, clang_target, cpu, system: System::Board(board) }
+    }
+
+    pub fn named(name: &str) -> Result<Self> {
+        let mut all = [Self::LINUX, Self::PLAIN_PIE, Self::PLAIN_STATIC].into_iter().chain(Self::BOARDS);
+        all.find(|platform| platform.name == name).with_context(|| format!("there is no platform `{name}`"))
+    }
+
+    /// What it takes to build and run here.
+    pub fn tools(self) -> Vec<Tool> {
+        let emulator = if matches!(self.system, System::Board(_)) { Tool::QEMU_SYSTEM } else { Tool::QEMU_USER };
+        vec![Tool::CLANG, Tool::LLC, self.gcc_tool(), emulator]
+    }
+
+    fn gcc_tool(self) -> Tool {
+        if matches!(self.system, System::Board(_)) { Tool::BOARD_GCC } else { Tool::LINUX_GCC }
+    }
+
+    /// clang making IR of `source`. It still needs its output named.
+    pub fn clang(self, source: &Path, level: Level) -> Command {
+        let clang = Tool::CLANG.command().flags(self.clang_target).flags(self.cpu).arg(level.flag());
+        with_source(clang.flags("-S -emit-llvm"), source)
+    }
+
+    /// GCC making an object of `source`. It still needs its output named.
+    pub fn gcc(self, source: &Path, level: Level) -> Command {
+        with_source(self.gcc_driver().arg(level.flag()).arg("-c"), source)
+    }
+
+    /// GNU `as` making an object of `assembly`, which must name its own CPU and FPU.
+    pub fn assembler(self, assembly: &Path) -> Command {
+        self.gcc_tool().command().arg("-c").input(assembly)
+    }
+
+    fn gcc_driver(self) -> Command {
+        let gcc = self.gcc_tool().command().flags(self.cpu);
+        match self.system {
+            System::Linux { .. } => gcc,
+            System::Board(_) => gcc.flags("--specs=picolibc.specs -fno-short-enums"),
+        }
+    }
+
+    /// llc's object for `ir`.
+    pub fn llc_object(self, cache: &Cache, ir: &Path, level: Level) -> Result<PathBuf> {
+        let pic = matches!(self.system, System::Linux { pic: true, .. });
+        cache.build(&format!("{}.llc.o", stem(ir)), llc(ir, level).args(pic.then_some("-relocation-model=pic")))
+    }
+
+    /// Links a program. It still needs its output named.
+    pub fn linker(self, objects: &[PathBuf]) -> Command {
+        let gcc = self.gcc_driver().inputs(objects).arg("-lm");
+        match self.system {
+            // `-z text` refuses code that is not position-independent, which the loader would otherwise patch.
+            System::Linux { linking, .. } => gcc.arg(linking).arg("-Wl,-z,text"),
+            System::Board(Board { flash, flash_size, ram, ram_size, .. }) => {
+                let symbols = [
+                    ("flash", flash),
+                    ("flash_size", flash_size),
+                    ("ram", ram),
+                    ("ram_size", ram_size),
+                    ("stack_size", BOARD_STACK_BYTES),
+                ];
+                let symbols = symbols.map(|(name, value)| format!("-Wl,--defsym=__{name}={value:#x}"));
+                gcc.flags("--oslib=semihost --crt0=semihost -Wl,--no-enum-size-warning").args(symbols)
+            }
+        }
+    }
+
+    /// Links a shared library that a program finds as `name` in its own folder. It still needs its output named.
+    pub fn library_linker(self, objects: &[PathBuf], name: &str) -> Command {
+        self.gcc_driver().flags("-shared -Wl,-z,text").arg(format!("-Wl,-soname,$ORIGIN/{name}")).inputs(objects)
+    }
+
+    /// QEMU running `image`, whose output becomes QEMU's.
+    pub fn emulator(self, image: &Path) -> Command {
+        self.emulator_with(image, None)
+    }
+
+    /// What `image` prints, and how many instructions it executes.
+    pub fn count_instructions(self, cache: &Cache, image: &Path) -> Result<(String, u64)> {
+        let source = workloads().join("count_instructions.c");
+        let plugin = cache.build("count.so", Tool::HOST_GCC.command().flags("-shared -fPIC -O2").input(&source))?;
+        let finished = self.emulator_with(image, Some(&plugin)).run()?;
+        let count = finished.stderr.lines().find_map(|line| line.strip_prefix("instructions: "));
+        Ok((finished.stdout, count.context("QEMU printed no instruction count")?.parse()?))
+    }
+
+    fn emulator_with(self, image: &Path, plugin: Option<&Path>) -> Command {
+        let with_plugin = |qemu: Tool| plugin.iter().fold(qemu.command(), |qemu, file| qemu.arg("-plugin").input(file));
+        let qemu = match self.system {
+            System::Linux { .. } => with_plugin(Tool::QEMU_USER).flags("-L /usr/arm-linux-gnueabihf"),
+            System::Board(board) => with_plugin(Tool::QEMU_SYSTEM)
+                .args(["-M", board.machine])
+                .flags("-display none -monitor none -serial none -nic none")
+                .flags("-chardev stdio,id=console -semihosting-config enable=on,chardev=console -kernel"),
+        };
+        // A crash leaves its core file beside the image.
+        qemu.input(image).in_folder(image.parent().unwrap_or(image)).time_limit(RUN_LIMIT)
+    }
+}
+
+fn with_source(compiler: Command, source: &Path) -> Command {
+    compiler.input(source).depends_on(source.parent().unwrap_or(source))
+}

@@ -1,0 +1,56 @@
+//! The outside programs, and whether they are installed.
+
+use crate::Command;
+use std::path::{Path, PathBuf};
+
+/// An outside program, with the headers and libraries it needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tool {
+    program: &'static str,
+    /// A file from a second package, without which the program is of no use here.
+    companion: Option<&'static str>,
+    packages: &'static str,
+}
+
+impl Tool {
+    pub const CLANG: Self = Self::new("clang-22", "clang-22");
+    pub const LLC: Self = Self::new("llc-22", "llvm-22");
+    pub const HOST_GCC: Self = Self::new("gcc", "gcc");
+    pub const LINUX_GCC: Self = Self::new("arm-linux-gnueabihf-gcc", "gcc-arm-linux-gnueabihf libc6-dev-armhf-cross")
+        .with("/usr/arm-linux-gnueabihf/lib/libc.a");
+    pub const BOARD_GCC: Self = Self::new("arm-none-eabi-gcc", "gcc-arm-none-eabi picolibc-arm-none-eabi")
+        .with("/usr/lib/picolibc/arm-none-eabi/include/stdio.h");
+    pub const QEMU_USER: Self = Self::new("qemu-arm", "qemu-user");
+    pub const QEMU_SYSTEM: Self = Self::new("qemu-system-arm", "qemu-system-arm");
+    pub const CSMITH: Self = Self::new("csmith", "csmith libcsmith-dev").with("/usr/include/csmith/csmith.h");
+    pub const PRLIMIT: Self = Self::new("prlimit", "util-linux");
+    pub const TIME: Self = Self::new("time", "time");
+
+    const fn new(program: &'static str, packages: &'static str) -> Self {
+        Self { program, companion: None, packages }
+    }
+
+    const fn with(self, companion: &'static str) -> Self {
+        Self { companion: Some(companion), ..self }
+    }
+
+    /// A call of the program, with no arguments yet.
+    pub fn command(self) -> Command {
+        Command::new(self.program)
+    }
+
+    /// Says what to install, if any of `tools` is absent.
+    pub fn missing(tools: &[Self]) -> Option<String> {
+        let absent: Vec<_> = tools.iter().filter(|tool| !tool.is_installed()).map(|tool| tool.packages).collect();
+        (!absent.is_empty()).then(|| format!("needs the Debian packages {}", absent.join(" ")))
+    }
+
+    fn is_installed(self) -> bool {
+        locate(Path::new(self.program)).is_some() && self.companion.is_none_or(|file| Path::new(file).exists())
+    }
+}
+
+/// The file that runs when `program` is called.
+pub(crate) fn locate(program: &Path) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(program)).find(|file| file.is_file())
+}

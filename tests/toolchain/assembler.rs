@@ -1,0 +1,100 @@
+//! Tinsel's objects hold the same bytes as GNU `as` makes from Tinsel's assembly.
+
+use crate::case::{Case, trial};
+use anyhow::{Context, Result, bail, ensure};
+use libtest_mimic::Trial;
+use object::elf::{R_ARM_ABS32, SHF_ALLOC, SHF_EXECINSTR};
+use object::{Object, ObjectSection, ObjectSymbol, RelocationFlags, RelocationTarget, SectionFlags, SymbolKind};
+use std::collections::BTreeMap;
+use std::path::Path;
+use tinsel_bench::{Flavor, Level, Platform, Program, stem};
+
+pub fn cases() -> Vec<Trial> {
+    let cases_of = |program: Program| {
+        [Level::O0, Level::O2].map(|level| {
+            let name = format!("assembler::{}::{level}", program.name());
+            trial(name, Platform::LINUX.tools(), move |case| check(case, program, level))
+        })
+    };
+    Program::ALL.into_iter().flat_map(cases_of).collect()
+}
+
+fn check(case: &Case, program: Program, level: Level) -> Result<()> {
+    for ir in program.ir(&case.cache, Flavor::Thumb(level))? {
+        let name = stem(&ir);
+        let ours = case.make(&format!("{name}.o"), case.tinsel(&ir, level))?;
+        let theirs = case.assembled(Platform::LINUX, &name, case.tinsel(&ir, level))?;
+        compare(&ours, &theirs).with_context(|| format!("{name}.o differs from {name}.as.o"))?;
+    }
+    Ok(())
+}
+
+fn compare(ours: &Path, theirs: &Path) -> Result<()> {
+    let (ours, theirs) = (loaded_sections(ours)?, loaded_sections(theirs)?);
+    ensure!(ours.keys().eq(theirs.keys()), "the sections are {:?}, but GNU as makes {:?}", ours.keys(), theirs.keys());
+    for ((name, ours), theirs) in ours.iter().zip(theirs.values()) {
+        if let Some(offset) = ours.bytes.iter().zip(&theirs.bytes).position(|(a, b)| a != b) {
+            let offset = offset & !1;
+            let (start, symbol) = ours.symbols.range(..=offset).next_back().unwrap_or((&0, name));
+            let show =
+                |section: &Section| format!("{:02x?}", &section.bytes[offset..section.bytes.len().min(offset + 8)]);
+            let place = format!("{symbol}+{:#x} ({name}+{offset:#x})", offset - start);
+            bail!("at {place} Tinsel has {} and GNU as has {}", show(ours), show(theirs));
+        }
+        // GNU as may pad the end of a section to its alignment.
+        let allowed = ours.size..=ours.size.next_multiple_of(theirs.alignment.max(1));
+        ensure!(allowed.contains(&theirs.size), "{name} has {} bytes, but GNU as makes {}", ours.size, theirs.size);
+    }
+    Ok(())
+}
+
+struct Section {
+    /// Empty for `.bss` and its kind.
+    bytes: Vec<u8>,
+    size: u64,
+    alignment: u64,
+    /// Functions and variables, by offset.
+    symbols: BTreeMap<usize, String>,
+}
+
+/// The code and data of an object, by section name.
+fn loaded_sections(path: &Path) -> Result<BTreeMap<String, Section>> {
+    let contents = std::fs::read(path)?;
+    let file = object::File::parse(&*contents).with_context(|| format!("{} is no object file", path.display()))?;
+    let mut sections = BTreeMap::new();
+    for section in file.sections() {
+        let has =
+            |flag: u32| matches!(section.flags(), SectionFlags::Elf { sh_flags } if sh_flags & u64::from(flag) != 0);
+        if !has(SHF_ALLOC) || section.size() == 0 {
+            continue;
+        }
+        let mut bytes = section.data()?.to_vec();
+        if !has(SHF_EXECINSTR) {
+            resolve_pointers(&file, &section, &mut bytes)?;
+        }
+        let mut symbols = BTreeMap::new();
+        for symbol in file.symbols().filter(|symbol| symbol.section_index() == Some(section.index())) {
+            if matches!(symbol.kind(), SymbolKind::Text | SymbolKind::Data) && symbol.size() > 0 {
+                let thumb_bit = usize::from(symbol.kind() == SymbolKind::Text);
+                symbols.insert(symbol.address() as usize & !thumb_bit, symbol.name()?.to_owned());
+            }
+        }
+        let (size, alignment) = (section.size(), section.align());
+        sections.insert(section.name()?.to_owned(), Section { bytes, size, alignment, symbols });
+    }
+    Ok(sections)
+}
+
+/// A pointer in data may count from its symbol or from that symbol's section. This makes all count from the section.
+fn resolve_pointers(file: &object::File, section: &object::Section, bytes: &mut [u8]) -> Result<()> {
+    for (offset, relocation) in section.relocations() {
+        let RelocationTarget::Symbol(symbol) = relocation.target() else { continue };
+        if relocation.flags() == (RelocationFlags::Elf { r_type: R_ARM_ABS32 }) {
+            let word = bytes.get_mut(offset as usize..).and_then(<[u8]>::first_chunk_mut);
+            let word = word.context("a relocation lies outside its section")?;
+            *word =
+                u32::from_le_bytes(*word).wrapping_add(file.symbol_by_index(symbol)?.address() as u32).to_le_bytes();
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,28 @@
+//! Lua, SQLite, zlib and LZ4 print what llc's build prints.
+
+use crate::case::{Case, trial};
+use anyhow::Result;
+use libtest_mimic::Trial;
+use tinsel_bench::{Flavor, Level, Platform, Program};
+
+pub fn cases() -> Vec<Trial> {
+    let builds: [(&str, Flavor, &[Platform]); 3] = [
+        ("O0", Flavor::Thumb(Level::O0), &[Platform::LINUX]),
+        ("O2", Flavor::Thumb(Level::O2), &[Platform::LINUX]),
+        ("plain", Flavor::Plain, &[Platform::PLAIN_STATIC, Platform::PLAIN_PIE]),
+    ];
+    let cases_of = |program: Program| {
+        builds.map(|(build, flavor, platforms)| {
+            let name = format!("corpus::{}::{build}", program.name());
+            trial(name, Platform::LINUX.tools(), move |case| check(case, program, flavor, platforms))
+        })
+    };
+    Program::ALL.into_iter().flat_map(cases_of).collect()
+}
+
+fn check(case: &Case, program: Program, flavor: Flavor, platforms: &[Platform]) -> Result<()> {
+    let modules = program.ir(&case.cache, flavor)?;
+    let expected = program.expected_output(&case.cache, flavor.level())?;
+    let objects = modules.iter().map(|ir| case.object(ir, flavor.level())).collect::<Result<Vec<_>>>()?;
+    platforms.iter().try_for_each(|&platform| case.expect_output(platform, platform.linker(&objects), &expected))
+}

@@ -1,0 +1,58 @@
+//! Random C programs print the same checksum as llc's build.
+
+use crate::case::{Case, trial};
+use anyhow::{Context, Result, bail};
+use libtest_mimic::Trial;
+use std::ops::Range;
+use std::path::PathBuf;
+use tinsel_bench::{Cache, Level, Platform, Tool};
+
+const QUICK_SEEDS: Range<u32> = 0..24;
+const LEVELS: [Level; 3] = [Level::O0, Level::O2, Level::Os];
+/// A program that runs too long gives way to the seed this much further on.
+const REPLACEMENT_STEP: u64 = 100_000_000;
+const ATTEMPTS: u64 = 20;
+const PLATFORM: Platform = Platform::LINUX;
+
+pub fn cases() -> Result<Vec<Trial>> {
+    let seeds = match std::env::var("CSMITH_SEEDS") {
+        Ok(text) => parse_range(&text).with_context(|| format!("CSMITH_SEEDS is `{text}`, not a range like 0..500"))?,
+        Err(_) => QUICK_SEEDS,
+    };
+    let case_of = |seed: u32| {
+        let level = LEVELS[seed as usize % LEVELS.len()];
+        let tools = [PLATFORM.tools(), vec![Tool::CSMITH, Tool::PRLIMIT]].concat();
+        trial(format!("csmith::{seed}::{level}"), tools, move |case| check(case, seed, level))
+    };
+    Ok(seeds.map(case_of).collect())
+}
+
+fn parse_range(text: &str) -> Option<Range<u32>> {
+    let (from, to) = text.split_once("..")?;
+    Some(from.parse().ok()?..to.parse().ok()?).filter(|seeds| !seeds.is_empty())
+}
+
+fn check(case: &Case, first_seed: u32, level: Level) -> Result<()> {
+    for seed in (0..ATTEMPTS).map(|attempt| u64::from(first_seed) + attempt * REPLACEMENT_STEP) {
+        if let Some((ir, expected)) = generate(&case.cache, seed, level)? {
+            return case.expect_output(PLATFORM, PLATFORM.linker(&[case.object(&ir, level)?]), &expected);
+        }
+    }
+    bail!("none of {ATTEMPTS} programs finished when built by llc")
+}
+
+/// The IR of a program and what it should print, unless it runs too long.
+fn generate(cache: &Cache, seed: u64, level: Level) -> Result<Option<(PathBuf, String)>> {
+    let cache = cache.within("csmith").within(seed.to_string());
+    let source =
+        cache.build("program.c", Tool::CSMITH.command().flags("--max-funcs 6 --seed").arg(seed.to_string()))?;
+    let ir = cache.build("program.ll", PLATFORM.clang(&source, level).flags("-w -I/usr/include/csmith"))?;
+    let reference = cache.build("reference", PLATFORM.linker(&[PLATFORM.llc_object(&cache, &ir, level)?]).arg("-s"))?;
+    // The limit is on processor time, so a busy machine picks the same programs as an idle one.
+    let run = PLATFORM.emulator(&reference).under(Tool::PRLIMIT.command().arg("--cpu=1"));
+    let expected = cache.text("expected.txt", &run, || {
+        let finished = run.attempt()?;
+        Ok(if finished.status.is_some_and(|status| status.success()) { finished.stdout } else { String::new() })
+    })?;
+    Ok((!expected.is_empty()).then_some((ir, expected)))
+}

@@ -1,0 +1,22 @@
+//! End-to-end tests: programs go from clang through Tinsel and GNU `ld`, and run under QEMU.
+//!
+//! `docs/testing.md` describes the suites.
+
+mod abi;
+mod assembler;
+mod boards;
+mod case;
+mod corpus;
+mod csmith;
+mod programs;
+mod signatures;
+
+use libtest_mimic::Arguments;
+use std::process::ExitCode;
+
+fn main() -> anyhow::Result<ExitCode> {
+    // The longest cases come first, so that no thread is left alone with one at the end.
+    let suites =
+        [corpus::cases(), programs::cases()?, assembler::cases(), abi::cases()?, boards::cases(), csmith::cases()?];
+    Ok(libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code())
+}

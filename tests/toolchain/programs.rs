@@ -1,0 +1,120 @@
+//! The programs in `tests/programs/` print what llc's build prints.
+//!
+//! Each says how to build it in comment lines at its top, which `docs/testing.md` lists.
+
+use crate::case::{Case, trial};
+use anyhow::{Context, Result, bail, ensure};
+use libtest_mimic::Trial;
+use std::path::{Path, PathBuf};
+use tinsel_bench::{Command, Level, Platform, files_in, repository, stem};
+
+const LIBRARY: &str = "library.so";
+
+/// How to build a program, whatever the platform.
+#[derive(Clone, Default)]
+struct Recipe {
+    /// The program's own file, then those of its `module` lines.
+    modules: Vec<PathBuf>,
+    library: Option<PathBuf>,
+    clang_flags: String,
+    link_flags: String,
+    through_assembler: bool,
+}
+
+/// A platform to run on, with further flags for clang.
+#[derive(Clone)]
+struct Variant {
+    name: String,
+    platform: Platform,
+    clang_flags: String,
+}
+
+pub fn cases() -> Result<Vec<Trial>> {
+    let folder = repository().join("tests/programs");
+    let mut trials = Vec::new();
+    for file in [files_in(&folder, "c")?, files_in(&folder, "ll")?].concat() {
+        let (recipe, variants) = read_header(&file)?;
+        for variant in variants {
+            for level in [Level::O0, Level::O2] {
+                let name = format!("programs::{}::{}::{level}", stem(&file), variant.name);
+                let (recipe, variant) = (recipe.clone(), variant.clone());
+                trials.push(trial(name, variant.platform.tools(), move |case| check(case, &recipe, &variant, level)));
+            }
+        }
+    }
+    Ok(trials)
+}
+
+fn read_header(file: &Path) -> Result<(Recipe, Vec<Variant>)> {
+    let mut recipe = Recipe { modules: vec![file.to_owned()], ..Recipe::default() };
+    let mut variants = Vec::new();
+    let mut read_line = |line: &str| {
+        let (key, value) = line.split_once(':').context("expected `key: value`")?;
+        let value = value.trim();
+        let variant = |name: &str, platform: &str, flags: &str| -> Result<_> {
+            Ok(Variant { name: name.to_owned(), platform: Platform::named(platform)?, clang_flags: flags.to_owned() })
+        };
+        match *key.split_whitespace().collect::<Vec<_>>() {
+            ["run"] => variants
+                .extend(value.split_whitespace().map(|name| variant(name, name, "")).collect::<Result<Vec<_>>>()?),
+            ["run", name] => {
+                let (platform, flags) = value.split_once(' ').unwrap_or((value, ""));
+                variants.push(variant(name, platform, flags)?);
+            }
+            ["flags"] => recipe.clang_flags = value.to_owned(),
+            ["link"] => recipe.link_flags = value.to_owned(),
+            ["module"] => recipe.modules.push(file.with_file_name(value)),
+            ["library"] => recipe.library = Some(file.with_file_name(value)),
+            ["emit"] if value == "asm" => recipe.through_assembler = true,
+            _ => bail!("expected `run`, `run NAME`, `flags`, `link`, `module`, `library` or `emit: asm`"),
+        }
+        Ok(())
+    };
+    for (index, line) in std::fs::read_to_string(file)?.lines().enumerate() {
+        if let Some(directive) = line.strip_prefix("//!").or_else(|| line.strip_prefix(";!")) {
+            read_line(directive).with_context(|| format!("{}:{}", file.display(), index + 1))?;
+        }
+    }
+    ensure!(!variants.is_empty(), "{} needs a line such as `//! run: linux`", file.display());
+    Ok((recipe, variants))
+}
+
+fn check(case: &Case, recipe: &Recipe, variant: &Variant, level: Level) -> Result<()> {
+    let platform = variant.platform;
+    let cache =
+        case.cache.within("programs").within(stem(&recipe.modules[0])).within(format!("{}-{level}", variant.name));
+    let ir_of = |source: &Path, extra_flags: &str| {
+        if source.extension().is_some_and(|ending| ending == "ll") {
+            return Ok(source.to_owned());
+        }
+        let clang = platform.clang(source, level).flags(&recipe.clang_flags).flags(&variant.clang_flags);
+        let headers = repository().join("tests/programs");
+        cache.build(&format!("{}.ll", stem(source)), clang.flags(extra_flags).arg("-I").input(&headers))
+    };
+    let modules = recipe.modules.iter().map(|source| ir_of(source, "")).collect::<Result<Vec<_>>>()?;
+    let library = recipe.library.as_ref().map(|source| ir_of(source, "-fPIC")).transpose()?;
+
+    type Compile<'a> = &'a dyn Fn(&Path) -> Result<PathBuf>;
+    type Make<'a> = &'a dyn Fn(&str, Command) -> Result<PathBuf>;
+    let linker = |compile: Compile, make: Make| -> Result<Command> {
+        let mut inputs = modules.iter().map(|ir| compile(ir)).collect::<Result<Vec<_>>>()?;
+        if let Some(ir) = &library {
+            inputs.push(make(LIBRARY, platform.library_linker(&[compile(ir)?], LIBRARY))?);
+        }
+        Ok(platform.linker(&inputs).flags(&recipe.link_flags))
+    };
+
+    let by_llc = linker(&|ir| platform.llc_object(&cache, ir, level), &|name, command| cache.build(name, command))?;
+    let mut reference = platform.emulator(&cache.build("reference", by_llc)?);
+    reference = library.iter().fold(reference, |run, ir| run.depends_on(ir));
+    let expected = cache.stdout("expected.txt", reference).context("llc's build went wrong")?;
+
+    let by_tinsel = |ir: &Path| {
+        if recipe.through_assembler {
+            case.assembled(platform, &stem(ir), case.tinsel(ir, level).arg("--verify"))
+        } else {
+            case.object(ir, level)
+        }
+    };
+    case.expect_output(platform, linker(&by_tinsel, &|name, command| case.make(name, command))?, &expected)
+}
