@@ -1,0 +1,253 @@
+//! The instruction set of match tables, with its writer and its reader side by side.
+//!
+//! A table starts at offset 0. A failed check, an empty switch case and a refused `Accept` all resume at the innermost
+//! `Try`; with none left, nothing matches. Each path through a pattern has its own instruction number, so backtracking
+//! restores nothing.
+
+use crate::{ExprId, Opcode, Place, RuleId, TypeSet};
+
+/// How to reach a matched instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Source {
+    /// The instruction being matched, number 0.
+    Root,
+    /// The definition of the value at a place, recorded as instruction `into`.
+    Def { of: Place, into: u8 },
+    /// The nearest earlier store through the root's base pointer, recorded as instruction `into`.
+    EarlierStore { into: u8 },
+}
+
+/// A condition on the matched instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Check {
+    Opcode(Source, Opcode),
+    Type(Place, TypeSet),
+    /// Two operands are the same.
+    Same(Place, Place),
+    /// Two values have the same type.
+    SameType(Place, Place),
+    Guard(ExprId),
+}
+
+/// What a switch looks at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    Opcode(Source),
+    /// The index of the type's shape.
+    Type(Place),
+    /// The unsigned value of an expression.
+    Value(ExprId),
+}
+
+/// A dense jump table.
+#[derive(Clone, Copy, Debug)]
+pub struct Cases<'a> {
+    first: u16,
+    targets: &'a [u8],
+}
+
+impl Cases<'_> {
+    /// Where to go for a key's value, if anywhere.
+    #[inline]
+    pub fn target(&self, value: usize) -> Option<usize> {
+        let at = value.checked_sub(self.first.into())?.checked_mul(4)?;
+        let target = u32::from_le_bytes(*self.targets.get(at..)?.first_chunk()?);
+        (target != 0).then_some(target as usize)
+    }
+
+    /// The values that have a case, with their targets.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
+        let first = usize::from(self.first);
+        (first..first + self.targets.len() / 4).filter_map(|value| Some((value, self.target(value)?)))
+    }
+}
+
+/// An instruction of a table.
+#[derive(Clone, Copy, Debug)]
+pub enum Op<'a> {
+    /// Goes on, and resumes at the offset if what follows fails.
+    Try(usize),
+    Check(Check),
+    Switch(Key, Cases<'a>),
+    /// Matches, if the rule's folds are safe.
+    Accept(RuleId),
+    Fail,
+}
+
+/// The deepest that `Try`s nest.
+pub const MAX_TRY_DEPTH: usize = 64;
+
+const TRY: u8 = 0;
+const CHECK_OPCODE: u8 = 1;
+const CHECK_TYPE: u8 = 2;
+const CHECK_SAME: u8 = 3;
+const CHECK_SAME_TYPE: u8 = 4;
+const CHECK_GUARD: u8 = 5;
+const SWITCH_OPCODE: u8 = 6;
+const SWITCH_TYPE: u8 = 7;
+const SWITCH_VALUE: u8 = 8;
+const ACCEPT: u8 = 9;
+const FAIL: u8 = 10;
+/// In place of an operand index, marks [`Source::EarlierStore`].
+const EARLIER_STORE: u8 = u8::MAX;
+
+/// Decodes a table.
+pub struct Reader<'a> {
+    table: &'a [u8],
+    /// The offset of the next instruction.
+    pub at: usize,
+}
+
+impl<'a> Reader<'a> {
+    /// A reader at an offset.
+    #[inline]
+    pub fn new(table: &'a [u8], at: usize) -> Reader<'a> {
+        Reader { table, at }
+    }
+
+    /// The next instruction.
+    #[inline(always)]
+    pub fn read(&mut self) -> Op<'a> {
+        match self.take::<1>()[0] {
+            TRY => Op::Try(self.u32() as usize),
+            CHECK_OPCODE => Op::Check(Check::Opcode(self.source(), Opcode(self.u16()))),
+            CHECK_TYPE => Op::Check(Check::Type(self.place(), TypeSet(self.u32()))),
+            CHECK_SAME => Op::Check(Check::Same(self.place(), self.place())),
+            CHECK_SAME_TYPE => Op::Check(Check::SameType(self.place(), self.place())),
+            CHECK_GUARD => Op::Check(Check::Guard(ExprId(self.u16()))),
+            SWITCH_OPCODE => Op::Switch(Key::Opcode(self.source()), self.cases()),
+            SWITCH_TYPE => Op::Switch(Key::Type(self.place()), self.cases()),
+            SWITCH_VALUE => Op::Switch(Key::Value(ExprId(self.u16())), self.cases()),
+            ACCEPT => Op::Accept(RuleId(self.u16())),
+            _ => Op::Fail,
+        }
+    }
+
+    #[inline(always)]
+    fn take<const N: usize>(&mut self) -> [u8; N] {
+        let mut bytes = [0; N];
+        bytes.copy_from_slice(&self.table[self.at..self.at + N]);
+        self.at += N;
+        bytes
+    }
+
+    #[inline(always)]
+    fn u16(&mut self) -> u16 {
+        u16::from_le_bytes(self.take())
+    }
+
+    #[inline(always)]
+    fn u32(&mut self) -> u32 {
+        u32::from_le_bytes(self.take())
+    }
+
+    #[inline(always)]
+    fn place(&mut self) -> Place {
+        let [inst, operand] = self.take();
+        Place { inst, operand }
+    }
+
+    #[inline(always)]
+    fn source(&mut self) -> Source {
+        match self.take() {
+            [_, _, 0] => Source::Root,
+            [_, EARLIER_STORE, into] => Source::EarlierStore { into },
+            [inst, operand, into] => Source::Def { of: Place { inst, operand }, into },
+        }
+    }
+
+    #[inline(always)]
+    fn cases(&mut self) -> Cases<'a> {
+        let (first, count) = (self.u16(), usize::from(self.u16()));
+        let targets = &self.table[self.at..self.at + 4 * count];
+        self.at += 4 * count;
+        Cases { first, targets }
+    }
+}
+
+/// A jump whose target is not yet known.
+#[derive(Clone, Copy, Debug)]
+pub struct Hole(usize);
+
+/// Encodes a table.
+#[derive(Default)]
+pub struct Writer {
+    bytes: Vec<u8>,
+}
+
+impl Writer {
+    /// The offset of the next instruction.
+    pub fn offset(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// Writes [`Op::Try`].
+    pub fn try_(&mut self) -> Hole {
+        self.bytes.push(TRY);
+        self.hole()
+    }
+
+    /// Writes [`Op::Check`].
+    pub fn check(&mut self, check: Check) {
+        match check {
+            Check::Opcode(source, opcode) => self.put(CHECK_OPCODE, &[&source_bytes(source), &opcode.0.to_le_bytes()]),
+            Check::Type(place, types) => self.put(CHECK_TYPE, &[&place_bytes(place), &types.0.to_le_bytes()]),
+            Check::Same(a, b) => self.put(CHECK_SAME, &[&place_bytes(a), &place_bytes(b)]),
+            Check::SameType(a, b) => self.put(CHECK_SAME_TYPE, &[&place_bytes(a), &place_bytes(b)]),
+            Check::Guard(guard) => self.put(CHECK_GUARD, &[&guard.0.to_le_bytes()]),
+        }
+    }
+
+    /// Writes [`Op::Switch`] over the values `first..first + count`. A hole left unfilled is an empty case.
+    pub fn switch(&mut self, key: Key, first: u16, count: u16) -> Vec<Hole> {
+        match key {
+            Key::Opcode(source) => self.put(SWITCH_OPCODE, &[&source_bytes(source)]),
+            Key::Type(place) => self.put(SWITCH_TYPE, &[&place_bytes(place)]),
+            Key::Value(value) => self.put(SWITCH_VALUE, &[&value.0.to_le_bytes()]),
+        }
+        self.bytes.extend([first, count].into_iter().flat_map(u16::to_le_bytes));
+        (0..count).map(|_| self.hole()).collect()
+    }
+
+    /// Writes [`Op::Accept`].
+    pub fn accept(&mut self, rule: RuleId) {
+        self.put(ACCEPT, &[&rule.0.to_le_bytes()]);
+    }
+
+    /// Writes [`Op::Fail`].
+    pub fn fail(&mut self) {
+        self.bytes.push(FAIL);
+    }
+
+    /// Points a jump at an offset.
+    pub fn fill(&mut self, hole: Hole, target: usize) {
+        self.bytes[hole.0..hole.0 + 4].copy_from_slice(&(target as u32).to_le_bytes());
+    }
+
+    /// The table.
+    pub fn finish(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    fn hole(&mut self) -> Hole {
+        self.bytes.extend([0; 4]);
+        Hole(self.offset() - 4)
+    }
+
+    fn put(&mut self, tag: u8, parts: &[&[u8]]) {
+        self.bytes.push(tag);
+        self.bytes.extend(parts.concat());
+    }
+}
+
+fn place_bytes(place: Place) -> [u8; 2] {
+    [place.inst, place.operand]
+}
+
+fn source_bytes(source: Source) -> [u8; 3] {
+    match source {
+        Source::Root => [0; 3],
+        Source::Def { of, into } => [of.inst, of.operand, into],
+        Source::EarlierStore { into } => [0, EARLIER_STORE, into],
+    }
+}

@@ -1,0 +1,305 @@
+//! What a declaration says about an opcode.
+
+use crate::{Bits, ClassId, Effect, Evaluator, ExprId, Features, PhysReg, TypeSet};
+
+/// A generic or target opcode. The generic ones come first, and are the same in every rule set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub struct Opcode(#[doc(hidden)] pub u16);
+
+macro_rules! named_bits {
+    ($(#[$doc:meta])* $set:ident { $($(#[$bit_doc:meta])* $constant:ident $name:literal = $bit:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+        pub struct $set(#[doc(hidden)] pub u16);
+
+        impl $set {
+            /// None set.
+            pub const NONE: $set = $set(0);
+            $($(#[$bit_doc])* pub const $constant: $set = $set(1 << $bit);)*
+            /// Each member with its spelling in text.
+            pub const NAMED: &[($set, &str)] = &[$(($set::$constant, $name),)*];
+
+            /// The member with this spelling.
+            pub fn named(name: &str) -> Option<$set> {
+                $set::NAMED.iter().find(|member| member.1 == name).map(|member| member.0)
+            }
+
+            /// Whether all of `other` are set.
+            #[inline]
+            pub const fn contains(self, other: $set) -> bool {
+                self.0 & other.0 == other.0
+            }
+
+            /// Whether any of `other` is set.
+            #[inline]
+            pub const fn intersects(self, other: $set) -> bool {
+                self.0 & other.0 != 0
+            }
+        }
+
+        impl std::ops::BitOr for $set {
+            type Output = $set;
+            #[inline]
+            fn bitor(self, other: $set) -> $set {
+                $set(self.0 | other.0)
+            }
+        }
+
+        impl std::ops::BitOrAssign for $set {
+            #[inline]
+            fn bitor_assign(&mut self, other: $set) {
+                self.0 |= other.0;
+            }
+        }
+    };
+}
+
+named_bits! {
+    /// Promises on one instruction. Its result is poison where one is broken.
+    Flags {
+        /// No signed overflow.
+        NSW "nsw" = 0,
+        /// No unsigned overflow.
+        NUW "nuw" = 1,
+        /// A division or right shift drops only zeros.
+        EXACT "exact" = 2,
+        /// The operands of an OR share no set bit.
+        DISJOINT "disjoint" = 3,
+        /// The operand is not negative.
+        NNEG "nneg" = 4,
+        /// A pointer stays inside its object.
+        INBOUNDS "inbounds" = 5,
+        /// Float operations may be fused.
+        CONTRACT "contract" = 6,
+    }
+}
+
+named_bits! {
+    /// How an opcode behaves. Most follow from its `does`.
+    Props {
+        /// Declared with `op`, so selection must replace it unless it is also `STRUCTURAL`.
+        GENERIC "generic" = 0,
+        /// A generic opcode that selection leaves for code generation, such as `COPY`.
+        STRUCTURAL "structural" = 1,
+        /// Reads memory.
+        LOADS "loads" = 2,
+        /// Writes memory.
+        STORES "stores" = 3,
+        /// Is neither dropped nor moved past memory accesses.
+        SIDE_EFFECTS "side_effects" = 4,
+        /// Calls a function.
+        CALL "call" = 5,
+        /// Belongs to the run of instructions that ends a block.
+        TERMINATOR "terminator" = 6,
+        /// Control never reaches the instruction after it.
+        NO_FALLTHROUGH "no_fallthrough" = 7,
+        /// Leaves the function.
+        RETURN "returns" = 8,
+        /// Takes more operands than it declares.
+        VARIADIC "variadic" = 9,
+        /// On vectors, does the same to each lane.
+        LANEWISE "lanewise" = 10,
+        /// Is data among the code, such as a jump table's entry.
+        DATA "data" = 11,
+    }
+}
+
+impl Props {
+    /// An instruction with none of these may be dropped when its results are unused, unless its access is ordered.
+    pub const PINNED: Props = Props(Props::STORES.0 | Props::SIDE_EFFECTS.0 | Props::CALL.0 | Props::TERMINATOR.0);
+    /// An instruction with none of these has nothing to do with memory.
+    pub const MEMORY: Props = Props(Props::LOADS.0 | Props::STORES.0 | Props::SIDE_EFFECTS.0 | Props::CALL.0);
+}
+
+/// A declared `op` or `inst`.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub struct InstInfo {
+    pub name: &'static str,
+    /// Results first.
+    pub operands: &'static [OperandInfo],
+    /// How many of the operands are results.
+    pub results: u8,
+    pub props: Props,
+    /// The types that each type variable may take; for a lanewise opcode, those of one lane.
+    pub type_variables: &'static [TypeSet],
+    /// What else well-typed operands satisfy.
+    pub requires: Option<ExprId>,
+    /// Two operands that may be swapped.
+    pub commutes: Option<(u8, u8)>,
+    /// The memory operands that it carries. A target instruction may have none, which means that nothing is known.
+    pub accesses: u8,
+    /// The alignment in bytes without which an access faults.
+    pub align: u8,
+    pub needs: Features,
+    pub cost: u16,
+    pub does: &'static [Effect],
+    /// Several machine instructions are separated by newlines.
+    pub asm: &'static [AsmPiece],
+    pub encoding: Encoding,
+    /// The form with the same operands to use when a label is out of this one's reach.
+    pub relaxed: Option<Opcode>,
+    /// Smaller instructions that do the same, to be tried in order.
+    pub shorter: &'static [Shortening],
+}
+
+/// A declared operand.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub struct OperandInfo {
+    pub name: &'static str,
+    pub kind: OperandKind,
+    /// The result that must get the same register as this input.
+    pub tied_to: Option<u8>,
+    /// This result is written before the inputs are read, so it shares a register with none of them.
+    pub early: bool,
+}
+
+/// What an operand holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub enum OperandKind {
+    /// A value whose type is the type variable with this index.
+    Typed(u8),
+    Register(ClassId),
+    Immediate(ImmKindId),
+}
+
+/// An index into [`RuleSet::imm_kinds`](crate::RuleSet::imm_kinds).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub struct ImmKindId(pub u8);
+
+/// A declared kind of operand that is no register.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub struct ImmKind {
+    pub name: &'static str,
+    pub form: ImmForm,
+    /// Instructions hold the value sign-extended from this width.
+    pub width: u8,
+    /// A value fits when it is in `min..=max`, is a multiple of `step` (a power of two), and passes `test`.
+    pub min: i64,
+    pub max: i64,
+    pub step: u16,
+    pub test: Option<ExprId>,
+    /// Turns the value into what `bits` sees.
+    pub encode: Option<ExprId>,
+}
+
+impl ImmKind {
+    /// Whether an instruction can hold `value` in an operand of this kind.
+    #[inline]
+    pub fn fits(&self, value: i64, evaluator: &mut Evaluator) -> bool {
+        let passes = |test| evaluator.eval_on(test, self.bits(value)).is_some_and(Bits::is_true);
+        (self.min..=self.max).contains(&value) && value & i64::from(self.step - 1) == 0 && self.test.is_none_or(passes)
+    }
+
+    /// What `bits` sees of a value that fits.
+    #[inline]
+    pub fn encoded(&self, value: i64, evaluator: &mut Evaluator) -> Option<u64> {
+        let Some(encode) = self.encode else { return Some(value as u64) };
+        evaluator.eval_on(encode, self.bits(value)).map(|bits| bits.unsigned() as u64)
+    }
+
+    /// A value at this kind's width.
+    #[inline]
+    pub fn bits(&self, value: i64) -> Bits {
+        Bits::new(value as u128, self.width.into())
+    }
+}
+
+/// What an [`ImmKind`] stands for, and so which value it tests and encodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub enum ImmForm {
+    Number,
+    /// An index into the names.
+    Enum(&'static [&'static str]),
+    /// A mask with one bit for each register number of the class.
+    RegisterList(ClassId),
+    /// A block. The value is its distance in bytes from the start of this instruction, or from the start of the table
+    /// for a jump table's entry.
+    Label,
+    /// A symbol and an offset, which is the value. The ELF relocation applies `at` bytes into the instruction. A
+    /// `relative` one to a local symbol in the same section needs no linker: the distance is added to the value.
+    Symbol {
+        relocation: u32,
+        at: u8,
+        relative: bool,
+    },
+    /// A jump table. It follows the instruction, as one `entry` for each target.
+    Table {
+        entry: Option<Opcode>,
+    },
+    Slot,
+    /// The signature of a call.
+    CallSite,
+    /// An inline assembly template.
+    Assembly,
+}
+
+/// A piece of an `asm` template.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub enum AsmPiece {
+    Text(&'static str),
+    Operand(u8),
+    /// A computed number.
+    Number(ExprId),
+    /// The label at the start of the jump table that this entry belongs to.
+    TableStart,
+}
+
+/// An instruction's bytes.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub struct Encoding {
+    /// In memory order, with every field zero.
+    pub bytes: &'static [u8],
+    pub fields: &'static [Field],
+}
+
+/// Bits `from..from + width` of a source go to bit `at` onwards of the bytes, read as one little-endian number.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub struct Field {
+    pub source: FieldSource,
+    pub from: u8,
+    pub width: u8,
+    pub at: u16,
+}
+
+/// Where a field's bits come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub enum FieldSource {
+    /// A register's number, or an immediate as its kind encodes it.
+    Operand(u8),
+    /// An expression whose operand leaves have those same values.
+    Expr(ExprId),
+}
+
+/// A `shorten` rule. It applies after allocation when the guard holds and the operands suit the shorter instruction.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub struct Shortening {
+    pub to: Opcode,
+    pub operands: &'static [ShortOperand],
+    pub guard: Option<ExprId>,
+    pub file: u16,
+    pub line: u32,
+}
+
+/// An operand of the shorter instruction.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub enum ShortOperand {
+    /// The longer instruction's operand with this index.
+    Same(u8),
+    Computed(ExprId),
+    /// An extra result, in a register that must be dead.
+    Clobber(PhysReg),
+}

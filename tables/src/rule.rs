@@ -1,0 +1,132 @@
+//! What happens once a table has accepted a rule.
+
+use crate::{ExprId, Flags, Opcode, PhysReg, Place, Ty};
+
+/// An index into [`RuleSet::rules`](crate::RuleSet::rules).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub struct RuleId(pub u16);
+
+/// The table that a rule is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub enum Stage {
+    Combine,
+    /// The clauses of `legalize` blocks, which name an [`Action`].
+    Legalize,
+    Widen,
+    Narrow,
+    Lower,
+    Select,
+}
+
+impl Stage {
+    /// Every stage, in the order of a rule set's tables.
+    pub const ALL: [Stage; 6] =
+        [Stage::Combine, Stage::Legalize, Stage::Widen, Stage::Narrow, Stage::Lower, Stage::Select];
+
+    /// The keyword that starts its rules.
+    pub fn keyword(self) -> &'static str {
+        ["combine", "legalize", "widen", "narrow", "lower", "select"][self as usize]
+    }
+}
+
+/// One form of a written rule: a member of its family, with one choice of alternatives and commuted operands.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub struct Rule {
+    pub name: &'static str,
+    pub stage: Stage,
+    /// An index into [`RuleSet::files`](crate::RuleSet::files).
+    pub file: u16,
+    pub line: u32,
+    /// Where its checks start in its stage's naive table. They run up to its `Accept`.
+    pub checks: u32,
+    /// The matched instructions other than the root whose memory accesses the result takes over.
+    pub folded: &'static [u8],
+    /// The result does not make the matched accesses one for one, so none of them may be volatile or atomic.
+    pub reshapes_memory: bool,
+    /// Empty for a `legalize` clause.
+    pub steps: &'static [Step],
+    pub action: Option<Action>,
+}
+
+/// What a `legalize` clause says to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub enum Action {
+    Legal,
+    /// Leave it: it only wraps pieces, and dies once its users have been rewritten.
+    Defer,
+    /// Apply a `widen` rule, for the next power of two that holds the root's `operand` and is `at_least` bits.
+    Widen {
+        operand: u8,
+        at_least: u16,
+    },
+    /// Apply a `narrow` rule, which works on halves.
+    Narrow,
+    /// Apply a `lower` rule or the legalizer's own expansion.
+    Lower,
+    /// Work on floats as integers of the same width.
+    Soften,
+    /// Work on one lane at a time.
+    Scalarize,
+    /// Call a function with the operands. A `runtime` one has the convention of the target's run-time helpers.
+    Libcall {
+        name: &'static str,
+        runtime: bool,
+    },
+    /// Ask the target's Rust code.
+    Custom,
+}
+
+/// A step in building a rule's result. New instructions go before the root, which is then removed.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub enum Step {
+    /// `args` has the results first.
+    Emit { opcode: Opcode, args: &'static [Arg], flags: Flags, mem: &'static [MemSource] },
+    /// Sets a temporary to a constant, sign-extended or cut to the type.
+    Constant { temp: u8, ty: TypeExpr, value: ExprId },
+    /// Sets `temp` to a value's low half and `temp + 1` to its high half.
+    Split { temp: u8, of: Arg },
+    /// Gives the uses of the root's result with this index another value.
+    Replace { result: u8, with: Arg },
+}
+
+/// An operand of a new instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub enum Arg {
+    /// An operand as it was matched. As a result, one of the root's.
+    Matched(Place),
+    Temp(u8),
+    /// A result that defines a temporary.
+    NewTemp(u8, TypeExpr),
+    /// Sign-extended or cut to the width of the operand's kind.
+    Immediate(ExprId),
+    /// A matched symbol operand with an amount added to its offset.
+    Offset(Place, ExprId),
+    /// A named register, or the only one of its class, such as the flags.
+    Register(PhysReg),
+}
+
+/// The type of a new value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub enum TypeExpr {
+    Fixed(Ty),
+    Of(Place),
+    /// The integer of a computed width.
+    Scalar(ExprId),
+}
+
+/// A new instruction's memory operand: a matched one, perhaps moved or resized.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub struct MemSource {
+    pub inst: u8,
+    pub index: u8,
+    pub offset: Option<ExprId>,
+    pub size: Option<ExprId>,
+}

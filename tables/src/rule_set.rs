@@ -1,0 +1,109 @@
+//! The whole of a compiled `.pat` file.
+
+use crate::{
+    BankInfo, ClassId, ClassInfo, Evaluator, Expr, ExprId, Features, ImmKind, ImmKindId, InstInfo, Opcode, PhysReg,
+    RegInfo, Rule, RuleId, Ty, TypeSet, UnitSet,
+};
+
+/// The declarations and match tables of a `.pat` file and all that it includes.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+pub struct RuleSet {
+    pub files: &'static [&'static str],
+    pub features: &'static [&'static str],
+    pub registers: &'static [RegInfo],
+    pub classes: &'static [ClassInfo],
+    pub banks: &'static [BankInfo],
+    /// Pairs of address spaces that share no byte.
+    pub disjoint_spaces: &'static [(u8, u8)],
+    pub imm_kinds: &'static [ImmKind],
+    pub insts: &'static [InstInfo],
+    pub exprs: &'static [Expr],
+    /// Guards as they were written, sorted by id.
+    pub guard_texts: &'static [(ExprId, &'static str)],
+    pub rules: &'static [Rule],
+    /// The optimised table of each [`Stage`](crate::Stage).
+    pub tables: [&'static [u8]; 6],
+    /// The same rules one after another: the oracle for tests, and the source of explanations.
+    pub naive_tables: [&'static [u8]; 6],
+    /// For each generic opcode, the types of its first operand that make it legal whatever else holds.
+    pub always_legal: &'static [TypeSet],
+}
+
+impl RuleSet {
+    /// An opcode's declaration.
+    #[inline]
+    pub fn inst(&self, opcode: Opcode) -> &'static InstInfo {
+        &self.insts[usize::from(opcode.0)]
+    }
+
+    /// A register's declaration.
+    #[inline]
+    pub fn register(&self, reg: PhysReg) -> &'static RegInfo {
+        &self.registers[usize::from(reg.0)]
+    }
+
+    /// The units that a register occupies.
+    #[inline]
+    pub fn units(&self, reg: PhysReg) -> UnitSet {
+        self.register(reg).units
+    }
+
+    /// A class's declaration.
+    #[inline]
+    pub fn class(&self, class: ClassId) -> &'static ClassInfo {
+        &self.classes[usize::from(class.0)]
+    }
+
+    /// An immediate kind's declaration.
+    #[inline]
+    pub fn imm_kind(&self, kind: ImmKindId) -> &'static ImmKind {
+        &self.imm_kinds[usize::from(kind.0)]
+    }
+
+    /// A rule.
+    #[inline]
+    pub fn rule(&self, rule: RuleId) -> &'static Rule {
+        &self.rules[usize::from(rule.0)]
+    }
+
+    /// A node of an expression.
+    pub fn expr(&self, id: ExprId) -> Expr {
+        self.exprs[usize::from(id.0)]
+    }
+
+    /// A guard as it was written.
+    pub fn guard_text(&self, id: ExprId) -> Option<&'static str> {
+        self.guard_texts.binary_search_by_key(&id, |entry| entry.0).ok().map(|index| self.guard_texts[index].1)
+    }
+
+    /// An evaluator for this rule set's expressions.
+    pub fn evaluator(&self) -> Evaluator {
+        Evaluator::new(self.exprs)
+    }
+
+    /// The bank that holds values of a type on a CPU.
+    pub fn bank_for(&self, ty: Ty, features: Features) -> Option<&'static BankInfo> {
+        self.banks.iter().find(|bank| bank.types.contains(ty) && features.includes(bank.needs))
+    }
+
+    /// The opcode with a name.
+    pub fn opcode_named(&self, name: &str) -> Option<Opcode> {
+        self.insts.iter().position(|inst| inst.name == name).map(|index| Opcode(index as u16))
+    }
+
+    /// The register with a name.
+    pub fn register_named(&self, name: &str) -> Option<PhysReg> {
+        self.registers.iter().position(|reg| reg.name == name).map(|index| PhysReg(index as u8))
+    }
+
+    /// The class with a name.
+    pub fn class_named(&self, name: &str) -> Option<ClassId> {
+        self.classes.iter().position(|class| class.name == name).map(|index| ClassId(index as u8))
+    }
+
+    /// The feature with a name.
+    pub fn feature_named(&self, name: &str) -> Option<Features> {
+        self.features.iter().position(|feature| *feature == name).map(|index| Features(1 << index))
+    }
+}
