@@ -1,0 +1,1 @@
+//! What follows selection on any target.

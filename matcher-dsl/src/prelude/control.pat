@@ -1,0 +1,23 @@
+// Generic opcodes for control flow and calls.
+
+/// Pairs of a value and a predecessor follow. Phis come first in their block.
+op G_PHI<T: any>(out d: T) { is structural, variadic  does builtin }
+op G_BR(target: block) { does jump(target) }
+op G_BRCOND<B: s1>(c: B, target: block) { does if c { jump(target) } }
+/// Pairs of a number, sign-extended from the value's width, and a block follow.
+op G_SWITCH<T: int>(x: T, default: block) { is variadic, terminator, no_fallthrough  requires width(x) <= 64  does builtin }
+/// The index is in range.
+op G_BRJT<T: int>(index: T, targets: jump_table) { does jump_table(targets, index) }
+/// Goes to the block with this address, which is among `targets`.
+op G_BRINDIRECT<P: ptr>(address: P, targets: jump_table) { does jump(address) }
+op G_UNREACHABLE() { is structural, terminator, no_fallthrough  does undefined }
+op G_TRAP() { does trap }
+
+/// The function's parameters, as its results. It comes first in the entry block.
+op G_PARAMS() { is variadic, side_effects  does builtin }
+/// After the results come a call site, the callee (a symbol or a pointer) and the arguments.
+op G_CALL() { is variadic, call  does builtin }
+/// Returns its operands.
+op G_RETURN() { is variadic, terminator, no_fallthrough, returns  does builtin }
+/// After the results come a template and the inputs.
+op INLINEASM() { is structural, variadic, side_effects  does builtin }

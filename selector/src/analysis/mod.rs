@@ -1,0 +1,5 @@
+//! Facts about functions that passes and guards ask for.
+
+mod cfg;
+
+pub use cfg::Cfg;

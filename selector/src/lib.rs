@@ -1,0 +1,12 @@
+//! Machine IR and the passes that take it from generic opcodes to a target's instructions.
+
+pub mod analysis;
+mod error;
+mod machine;
+pub mod mir;
+mod prelude;
+
+pub use error::{Error, Result};
+pub use machine::Machine;
+pub use prelude::{FloatPred, IntPred, Ordering, RULES as GENERIC, op};
+pub use tinsel_tables as tables;

@@ -1,0 +1,295 @@
+//! The ways to change a function. Each keeps definitions and use counts true.
+
+use tinsel_tables::{ClassId, RuleSet};
+
+use super::{BlockData, Function, HelperSymbol, InstData, ValueData};
+use crate::mir::{Block, Flags, Helper, Inst, MemOperand, Opcode, Operand, Origin, Position, Symbol, Ty, Value};
+
+impl Function {
+    /// A value with no definition yet.
+    #[inline]
+    pub fn new_value(&mut self, ty: Ty) -> Value {
+        self.values.push(ValueData { ty, def: None, uses: 0, replaced_by: None, class: None })
+    }
+
+    /// Gives a value its register class.
+    #[inline]
+    pub fn set_class(&mut self, value: Value, class: ClassId) {
+        self.values[value].class = Some(class);
+    }
+
+    /// A block with no place in the layout yet.
+    pub fn new_block(&mut self) -> Block {
+        self.blocks.push(BlockData::default())
+    }
+
+    /// Puts a block last in the layout.
+    pub fn append_block(&mut self, block: Block) {
+        self.link_block(block, self.last_block, None);
+    }
+
+    /// Puts a block after another in the layout.
+    pub fn place_block_after(&mut self, block: Block, after: Block) {
+        self.link_block(block, Some(after), self.blocks[after].next);
+    }
+
+    /// A new block after another in the layout.
+    pub fn new_block_after(&mut self, after: Block) -> Block {
+        let block = self.new_block();
+        self.place_block_after(block, after);
+        block
+    }
+
+    fn link_block(&mut self, block: Block, prev: Option<Block>, next: Option<Block>) {
+        debug_assert!(!self.is_placed(block));
+        self.blocks[block] = BlockData { prev, next, in_layout: true, ..self.blocks[block] };
+        *prev.map_or(&mut self.first_block, |prev| &mut self.blocks[prev].next) = Some(block);
+        *next.map_or(&mut self.last_block, |next| &mut self.blocks[next].prev) = Some(block);
+    }
+
+    /// Takes a block, with its instructions, out of the layout.
+    pub fn unplace_block(&mut self, block: Block) {
+        let BlockData { prev, next, .. } = self.blocks[block];
+        *prev.map_or(&mut self.first_block, |prev| &mut self.blocks[prev].next) = next;
+        *next.map_or(&mut self.last_block, |next| &mut self.blocks[next].prev) = prev;
+        self.blocks[block] = BlockData { prev: None, next: None, in_layout: false, ..self.blocks[block] };
+    }
+
+    /// Makes `symbol` the address of a block.
+    pub fn set_label(&mut self, block: Block, symbol: Symbol) {
+        self.blocks[block].label = Some(symbol);
+    }
+
+    /// The helper for a symbol that the back end needs.
+    pub fn helper(&mut self, symbol: HelperSymbol) -> Helper {
+        const RECENT: usize = 16;
+        let recent = self.helpers.iter().rev().take(RECENT).find(|helper| *helper.1 == symbol).map(|helper| helper.0);
+        recent.unwrap_or_else(|| self.helpers.push(symbol))
+    }
+
+    /// Adds an instruction whose first `results` operands are its results. A value defined elsewhere moves here.
+    #[inline]
+    pub fn insert(
+        &mut self,
+        at: Position,
+        opcode: Opcode,
+        results: usize,
+        operands: &[Operand],
+        origin: Origin,
+    ) -> Inst {
+        let inst = self.insts.push(InstData {
+            opcode,
+            flags: Flags::NONE,
+            origin,
+            rule: None,
+            results: results as u16,
+            mem_count: 0,
+            first_operand: self.operands.len() as u32,
+            operand_count: operands.len() as u32,
+            first_mem: 0,
+            block: None,
+            prev: None,
+            next: None,
+        });
+        for (index, &operand) in operands.iter().enumerate() {
+            let operand = self.attach(inst, operand, index < results);
+            self.operands.push(operand);
+        }
+        self.link(inst, at);
+        inst
+    }
+
+    #[inline]
+    fn attach(&mut self, inst: Inst, operand: Operand, is_result: bool) -> Operand {
+        let Operand::Value(value) = operand else { return operand };
+        let value = self.resolve(value);
+        if is_result {
+            self.values[value].def = Some(inst);
+        } else {
+            self.values[value].uses += 1;
+        }
+        Operand::Value(value)
+    }
+
+    #[inline]
+    fn detach(&mut self, inst: Inst, operand: Operand, is_result: bool) {
+        let Operand::Value(value) = operand else { return };
+        if !is_result {
+            let value = self.resolve(value);
+            self.values[value].uses -= 1;
+        } else if self.values[value].def == Some(inst) {
+            self.values[value].def = None;
+        }
+    }
+
+    #[inline]
+    fn link(&mut self, inst: Inst, at: Position) {
+        let (block, prev, next) = match at {
+            Position::Before(next) => {
+                (self.block_of(next).expect("the position is in a block"), self.prev(next), Some(next))
+            }
+            Position::End(block) => (block, self.last_inst(block), None),
+        };
+        let data = &mut self.insts[inst];
+        (data.block, data.prev, data.next) = (Some(block), prev, next);
+        *prev.map_or(&mut self.blocks[block].first, |prev| &mut self.insts[prev].next) = Some(inst);
+        *next.map_or(&mut self.blocks[block].last, |next| &mut self.insts[next].prev) = Some(inst);
+    }
+
+    #[inline]
+    fn unlink(&mut self, inst: Inst) {
+        let InstData { prev, next, .. } = self.insts[inst];
+        let block = self.insts[inst].block.take().expect("the instruction is in a block");
+        *prev.map_or(&mut self.blocks[block].first, |prev| &mut self.insts[prev].next) = next;
+        *next.map_or(&mut self.blocks[block].last, |next| &mut self.insts[next].prev) = prev;
+    }
+
+    /// Moves an instruction.
+    pub fn move_inst(&mut self, inst: Inst, to: Position) {
+        self.unlink(inst);
+        self.link(inst, to);
+    }
+
+    /// Removes an instruction. Its operands can still be read.
+    #[inline]
+    pub fn remove(&mut self, inst: Inst) {
+        self.unlink(inst);
+        self.detach_all(inst);
+    }
+
+    #[inline]
+    fn detach_all(&mut self, inst: Inst) {
+        let InstData { first_operand, operand_count, results, .. } = self.insts[inst];
+        for index in 0..operand_count {
+            self.detach(inst, self.operands[(first_operand + index) as usize], index < results.into());
+        }
+    }
+
+    /// Removes an instruction, and those that only it kept alive.
+    pub fn remove_with_dead_inputs(&mut self, inst: Inst, rules: &RuleSet) {
+        let mut removed = smallvec::SmallVec::<[Inst; 8]>::new();
+        self.remove(inst);
+        removed.push(inst);
+        while let Some(user) = removed.pop() {
+            for index in self.result_count(user)..self.operands(user).len() {
+                let unused = self.operand(user, index).value().filter(|&value| self.uses(value) == 0);
+                if let Some(def) = unused.and_then(|value| self.def(value)).filter(|&def| self.is_dead(def, rules)) {
+                    self.remove(def);
+                    removed.push(def);
+                }
+            }
+        }
+    }
+
+    /// Changes one operand.
+    #[inline]
+    pub fn set_operand(&mut self, inst: Inst, index: usize, operand: Operand) {
+        debug_assert!(index < self.operands(inst).len());
+        let (at, is_result) = (self.insts[inst].first_operand as usize + index, index < self.result_count(inst));
+        self.detach(inst, self.operands[at], is_result);
+        self.operands[at] = self.attach(inst, operand, is_result);
+    }
+
+    /// Changes an instruction in place, keeping its position, origin and memory operands.
+    pub fn rewrite(&mut self, inst: Inst, opcode: Opcode, results: usize, operands: &[Operand]) {
+        self.detach_all(inst);
+        let data = &mut self.insts[inst];
+        if operands.len() > data.operand_count as usize {
+            data.first_operand = self.operands.len() as u32;
+            self.operands.extend_from_slice(operands);
+        }
+        (data.opcode, data.results, data.operand_count) = (opcode, results as u16, operands.len() as u32);
+        let first = data.first_operand as usize;
+        for (index, &operand) in operands.iter().enumerate() {
+            self.operands[first + index] = self.attach(inst, operand, index < results);
+        }
+    }
+
+    /// Gives an instruction these memory operands.
+    #[inline]
+    pub fn set_mems(&mut self, inst: Inst, mems: &[MemOperand]) {
+        let data = &mut self.insts[inst];
+        (data.first_mem, data.mem_count) = (self.mems.len() as u32, mems.len() as u8);
+        self.mems.extend_from_slice(mems);
+    }
+
+    /// An instruction's memory operands, to change.
+    #[inline]
+    pub fn mems_mut(&mut self, inst: Inst) -> &mut [MemOperand] {
+        let data = &self.insts[inst];
+        &mut self.mems[data.first_mem as usize..][..data.mem_count.into()]
+    }
+
+    /// Gives all uses of `old` to `new`. The caller removes the definition of `old`, and calls
+    /// [`Function::settle_replacements`] before its pass ends.
+    #[inline]
+    pub fn replace_value(&mut self, old: Value, new: Value) {
+        let new = self.resolve(new);
+        if old != new {
+            self.values[new].uses += std::mem::take(&mut self.values[old].uses);
+            self.values[old].replaced_by = Some(new);
+            self.has_replacements = true;
+        }
+    }
+
+    /// Makes every operand name the value that it means.
+    pub fn settle_replacements(&mut self) {
+        if !std::mem::take(&mut self.has_replacements) {
+            return;
+        }
+        for index in 0..self.operands.len() {
+            if let Operand::Value(mut value) = self.operands[index] {
+                let last = self.resolve(value);
+                self.operands[index] = Operand::Value(last);
+                // Shortening the chain keeps a long run of copies linear.
+                while value != last {
+                    value = self.values[value].replaced_by.replace(last).unwrap_or(last);
+                }
+            }
+        }
+    }
+
+    /// Moves the instructions after `inst` to a new block that follows its own, which is left with no terminator.
+    pub fn split_block_after(&mut self, inst: Inst, rules: &RuleSet) -> Block {
+        let head = self.block_of(inst).expect("the instruction is in a block");
+        let tail = self.new_block_after(head);
+        while let Some(next) = self.next(inst) {
+            self.move_inst(next, Position::End(tail));
+        }
+        let mut successors = Vec::new();
+        for terminator in self.terminators(tail, rules) {
+            self.for_each_target(terminator, |target| successors.push(target));
+        }
+        successors.sort_unstable();
+        successors.dedup();
+        for successor in successors {
+            self.replace_predecessor(successor, head, &[tail]);
+        }
+        tail
+    }
+
+    /// Makes the phis of `block` take from each of `new` what they took from `old`.
+    pub fn replace_predecessor(&mut self, block: Block, old: Block, new: &[Block]) {
+        self.edit_phis(block, |inputs| {
+            let taken = inputs.iter().find(|input| input.1 == old).map(|input| input.0);
+            inputs.retain(|input| input.1 != old);
+            inputs.extend(taken.into_iter().flat_map(|value| new.iter().map(move |&from| (value, from))));
+        });
+    }
+
+    /// Lets `edit` change the inputs of each phi of a block.
+    pub fn edit_phis(&mut self, block: Block, mut edit: impl FnMut(&mut Vec<(Value, Block)>)) {
+        for phi in self.phis(block).collect::<Vec<_>>() {
+            let mut inputs = self.phi_inputs(phi).collect();
+            edit(&mut inputs);
+            self.set_phi_inputs(phi, inputs);
+        }
+    }
+
+    /// Gives a phi these inputs.
+    pub fn set_phi_inputs(&mut self, phi: Inst, inputs: impl IntoIterator<Item = (Value, Block)>) {
+        let mut operands = smallvec::SmallVec::<[Operand; 9]>::from_slice(self.results(phi));
+        operands.extend(inputs.into_iter().flat_map(|(value, from)| [Operand::Value(value), Operand::Block(from)]));
+        self.rewrite(phi, self.opcode(phi), 1, &operands);
+    }
+}

@@ -1,0 +1,103 @@
+//! What a function holds beside its instructions.
+
+use crate::mir::{Align, Symbol};
+
+/// Which functions get a guard against overruns of their stack objects.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum StackProtector {
+    /// None.
+    #[default]
+    Off,
+    /// Those with a buffer of 8 bytes or more, or with a dynamic allocation.
+    Buffers,
+    /// Those with any array, or a stack object whose address escapes.
+    Strong,
+    /// All.
+    Always,
+}
+
+/// How to compile a function.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Attributes {
+    /// Do not optimise.
+    pub no_optimize: bool,
+    /// Prefer small code.
+    pub optimize_size: bool,
+    /// Prefer small code at any cost.
+    pub minimize_size: bool,
+    /// Keep a frame pointer.
+    pub frame_pointer: bool,
+    /// Emit neither prologue nor epilogue.
+    pub naked: bool,
+    /// It calls something that returns twice, such as `setjmp`.
+    pub calls_returns_twice: bool,
+    /// Switches must not become jump tables.
+    pub no_jump_tables: bool,
+    /// When to guard the stack.
+    pub stack_protector: StackProtector,
+    /// The kind of interrupt that it handles, which may be empty.
+    pub interrupt: Option<String>,
+    /// Its CPU, where that differs from the module's.
+    pub cpu: Option<String>,
+    /// Its features, where those differ from the module's.
+    pub features: Option<String>,
+}
+
+/// What a stack object is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SlotKind {
+    /// A variable.
+    Local,
+    /// A variable that is or contains an array.
+    Array,
+    /// A register's contents.
+    Spill,
+    /// The stack protector's guard, which lies above every array.
+    Guard,
+    /// Arguments, this many bytes above the stack pointer on entry.
+    Incoming(i32),
+    /// The arguments of a call, from the stack pointer up.
+    Outgoing,
+}
+
+/// A stack object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SlotData {
+    /// In bytes.
+    pub size: u32,
+    /// What its address must be a multiple of.
+    pub align: Align,
+    /// What it is for.
+    pub kind: SlotKind,
+}
+
+impl SlotData {
+    /// A stack object.
+    pub fn new(kind: SlotKind, size: u32, align: Align) -> SlotData {
+        SlotData { size, align, kind }
+    }
+}
+
+/// A symbol that compiling a function brought in. Functions are compiled in parallel and cannot add to their module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HelperSymbol {
+    /// Something in a run-time library, or in the module if that has the name.
+    External(&'static str),
+    /// A private word of data that holds the address of a library symbol.
+    ExternalAddress(&'static str),
+    /// A private word of data that holds the address of a symbol.
+    Address(Symbol),
+    /// A private, read-only word of data that the linker fills in.
+    Relocated {
+        /// What it is about.
+        symbol: Symbol,
+        /// The ELF relocation type.
+        relocation: u32,
+        /// What follows the symbol's name in assembly to ask for that relocation.
+        suffix: &'static str,
+    },
+}

@@ -1,0 +1,23 @@
+//! One IR for generic and target instructions. Entities are 32-bit indices into flat arrays.
+
+mod asm;
+mod cursor;
+mod entity;
+mod function;
+mod mem;
+mod module;
+mod operand;
+mod signature;
+
+pub use asm::{AsmOperand, AsmOperandKind, InlineAsm};
+pub use cursor::{Cursor, Position};
+pub use entity::{Asm, Block, CallSite, Entity, EntityVec, Helper, Inst, JumpTable, Origin, Slot, Symbol, Value};
+pub use function::{Attributes, Function, HelperSymbol, InstData, SlotData, SlotKind, StackProtector, sign_extend};
+pub use mem::{Access, Align, MemOperand, Object, Tbaa, TbaaTag, TbaaType, ValueRange};
+pub use module::{
+    Comdat, Data, Definition, Linkage, Module, Piece, Structor, SymbolData, SymbolKind, TargetOptions, TlsModel,
+    Visibility,
+};
+pub use operand::Operand;
+pub use signature::{CallData, Convention, Extension, Param, Passing, Signature};
+pub use tinsel_tables::{Flags, Opcode, Ty};
