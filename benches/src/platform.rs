@@ -101,9 +101,9 @@ impl Platform {
         with_source(self.gcc_driver().arg(level.flag()).arg("-c"), source)
     }
 
-    /// GNU `as` making an object of `assembly`, which must name its own CPU and FPU.
+    /// GNU `as` making an object of `assembly`.
     pub fn assembler(self, assembly: &Path) -> Command {
-        self.gcc_tool().command().arg("-c").input(assembly)
+        self.gcc_driver().arg("-c").input(assembly)
     }
 
     fn gcc_driver(self) -> Command {
