@@ -1,5 +1,6 @@
 // A function of over 1 MB, which conditional branches, a switch and floating-point constants must reach across.
 //! run: linux
+//! reference: O0
 #include "check.h"
 
 static volatile int on = 1;

@@ -1,7 +1,9 @@
 // memcpy, memmove and memset of constant and variable sizes, at each known alignment.
 //! run: linux plain_static m4
-//! run strict: m3 -mno-unaligned-access
+//! run strict: m3 -mno-unaligned-access -DTRAP_MISALIGNED
+//! module: parts/bytewise.c
 #include "check.h"
+#include "trap_misaligned.h"
 
 static _Alignas(8) unsigned char buffer[640];
 
@@ -25,7 +27,9 @@ static volatile unsigned variable = 43;
     for (int step = 0; step < OPAQUE(7); step++) {                               \
         A *to = (A *)buffer + 3, *from = step == 0 ? (A *)(buffer + 320) + 1 : step == 1 ? to + 1 : to - step + 1; \
         fill(buffer, sizeof buffer, step);                                       \
+        trap_misaligned(1);                                                      \
         test_##A##_##size(to, from, step < 4 ? step > 0 : step - 2, 0x1c3);      \
+        trap_misaligned(0);                                                      \
         mix_bytes(buffer, 320);                                                  \
     }                                                                            \
     report(#A " " #size);

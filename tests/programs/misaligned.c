@@ -3,17 +3,9 @@
 //! run strict: m3 -mno-unaligned-access -DTRAP_MISALIGNED
 //! run strict_fpu: m7 -mno-unaligned-access -DTRAP_MISALIGNED
 #include "check.h"
+#include "trap_misaligned.h"
 
 static _Alignas(8) unsigned char buffer[48];
-
-/* The C library itself makes misaligned accesses, so they fault only while a test runs. */
-static void trap_misaligned(int on) {
-#ifdef TRAP_MISALIGNED
-    volatile unsigned *control = (unsigned *)0xe000ed14;
-    enum { UNALIGN_TRP = 8 };
-    *control = on ? *control | UNALIGN_TRP : *control & ~UNALIGN_TRP;
-#endif
-}
 
 #define SUITE(T, align, MIX)                                                                   \
     typedef T __attribute__((aligned(align))) T##_##align;                                     \

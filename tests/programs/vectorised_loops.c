@@ -1,5 +1,6 @@
 // Plain loops that clang vectorises for NEON and MVE, with reductions, masks, strides and gathers.
-//! run: plain_pie m55
+//! run: m55
+//! run neon: plain_pie -mfpu=neon
 //! flags: -fwrapv
 #include "check.h"
 

@@ -6,7 +6,7 @@ use crate::case::{Case, trial};
 use anyhow::{Context, Result, bail, ensure};
 use libtest_mimic::Trial;
 use std::path::{Path, PathBuf};
-use tinsel_bench::{Command, Level, Platform, files_in, repository, stem};
+use tinsel_bench::{Cache, Command, Level, Platform, files_in, repository, stem};
 
 const LIBRARY: &str = "library.so";
 
@@ -19,6 +19,8 @@ struct Recipe {
     clang_flags: String,
     link_flags: String,
     through_assembler: bool,
+    /// The level of llc's build, where it is not the level under test.
+    reference_level: Option<Level>,
 }
 
 /// A platform to run on, with further flags for clang.
@@ -65,8 +67,11 @@ fn read_header(file: &Path) -> Result<(Recipe, Vec<Variant>)> {
             ["link"] => recipe.link_flags = value.to_owned(),
             ["module"] => recipe.modules.push(file.with_file_name(value)),
             ["library"] => recipe.library = Some(file.with_file_name(value)),
+            ["reference"] if value == "O0" => recipe.reference_level = Some(Level::O0),
             ["emit"] if value == "asm" => recipe.through_assembler = true,
-            _ => bail!("expected `run`, `run NAME`, `flags`, `link`, `module`, `library` or `emit: asm`"),
+            _ => bail!(
+                "expected `run`, `run NAME`, `flags`, `link`, `module`, `library`, `reference: O0` or `emit: asm`"
+            ),
         }
         Ok(())
     };
@@ -80,41 +85,64 @@ fn read_header(file: &Path) -> Result<(Recipe, Vec<Variant>)> {
 }
 
 fn check(case: &Case, recipe: &Recipe, variant: &Variant, level: Level) -> Result<()> {
-    let platform = variant.platform;
-    let cache =
-        case.cache.within("programs").within(stem(&recipe.modules[0])).within(format!("{}-{level}", variant.name));
-    let ir_of = |source: &Path, extra_flags: &str| {
-        if source.extension().is_some_and(|ending| ending == "ll") {
-            return Ok(source.to_owned());
-        }
-        let clang = platform.clang(source, level).flags(&recipe.clang_flags).flags(&variant.clang_flags);
-        let headers = repository().join("tests/programs");
-        cache.build(&format!("{}.ll", stem(source)), clang.flags(extra_flags).arg("-I").input(&headers))
-    };
-    let modules = recipe.modules.iter().map(|source| ir_of(source, "")).collect::<Result<Vec<_>>>()?;
-    let library = recipe.library.as_ref().map(|source| ir_of(source, "-fPIC")).transpose()?;
-
-    type Compile<'a> = &'a dyn Fn(&Path) -> Result<PathBuf>;
-    type Make<'a> = &'a dyn Fn(&str, Command) -> Result<PathBuf>;
-    let linker = |compile: Compile, make: Make| -> Result<Command> {
-        let mut inputs = modules.iter().map(|ir| compile(ir)).collect::<Result<Vec<_>>>()?;
-        if let Some(ir) = &library {
-            inputs.push(make(LIBRARY, platform.library_linker(&[compile(ir)?], LIBRARY))?);
-        }
-        Ok(platform.linker(&inputs).flags(&recipe.link_flags))
-    };
-
-    let by_llc = linker(&|ir| platform.llc_object(&cache, ir, level), &|name, command| cache.build(name, command))?;
-    let mut reference = platform.emulator(&cache.build("reference", by_llc)?);
-    reference = library.iter().fold(reference, |run, ir| run.depends_on(ir));
-    let expected = cache.stdout("expected.txt", reference).context("llc's build went wrong")?;
-
-    let by_tinsel = |ir: &Path| {
+    let reference = Build::new(case, recipe, variant, recipe.reference_level.unwrap_or(level))?;
+    let expected = reference.output_by_llc().context("llc's build went wrong")?;
+    let compile = |ir: &Path| {
         if recipe.through_assembler {
-            case.assembled(platform, &stem(ir), case.tinsel(ir, level).arg("--verify"))
+            case.assembled(variant.platform, &stem(ir), case.tinsel(ir, level).arg("--verify"))
         } else {
             case.object(ir, level)
         }
     };
-    case.expect_output(platform, linker(&by_tinsel, &|name, command| case.make(name, command))?, &expected)
+    let linker = Build::new(case, recipe, variant, level)?.linker(compile, |name, command| case.make(name, command))?;
+    case.expect_output(variant.platform, linker, &expected)
+}
+
+/// A program's IR for one variant and level.
+struct Build<'a> {
+    platform: Platform,
+    level: Level,
+    cache: Cache,
+    modules: Vec<PathBuf>,
+    library: Option<PathBuf>,
+    link_flags: &'a str,
+}
+
+impl<'a> Build<'a> {
+    fn new(case: &Case, recipe: &'a Recipe, variant: &Variant, level: Level) -> Result<Self> {
+        let platform = variant.platform;
+        let cache = case.cache.within(format!("programs/{}/{}-{level}", stem(&recipe.modules[0]), variant.name));
+        let ir_of = |source: &Path, extra_flags: &str| {
+            if source.extension().is_some_and(|ending| ending == "ll") {
+                return Ok(source.to_owned());
+            }
+            let clang = platform.clang(source, level).flags(&recipe.clang_flags).flags(&variant.clang_flags);
+            let headers = repository().join("tests/programs");
+            cache.build(&format!("{}.ll", stem(source)), clang.flags(extra_flags).arg("-I").input(&headers))
+        };
+        let modules = recipe.modules.iter().map(|source| ir_of(source, "")).collect::<Result<_>>()?;
+        let library = recipe.library.as_ref().map(|source| ir_of(source, "-fPIC")).transpose()?;
+        Ok(Self { platform, level, cache, modules, library, link_flags: &recipe.link_flags })
+    }
+
+    /// Compiles each module with `compile`, links any library with `make`, and returns the program's link command.
+    fn linker(
+        &self,
+        compile: impl Fn(&Path) -> Result<PathBuf>,
+        make: impl Fn(&str, Command) -> Result<PathBuf>,
+    ) -> Result<Command> {
+        let mut inputs = self.modules.iter().map(|ir| compile(ir)).collect::<Result<Vec<_>>>()?;
+        if let Some(ir) = &self.library {
+            inputs.push(make(LIBRARY, self.platform.library_linker(&[compile(ir)?], LIBRARY))?);
+        }
+        Ok(self.platform.linker(&inputs).flags(self.link_flags))
+    }
+
+    fn output_by_llc(&self) -> Result<String> {
+        let Self { platform, cache, level, .. } = self;
+        let linker =
+            self.linker(|ir| platform.llc_object(cache, ir, *level), |name, command| cache.build(name, command))?;
+        let run = platform.emulator(&cache.build("reference", linker)?);
+        cache.stdout("expected.txt", self.library.iter().fold(run, |run, ir| run.depends_on(ir)))
+    }
 }
