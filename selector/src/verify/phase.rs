@@ -1,0 +1,238 @@
+//! All that must hold of a function between two passes.
+
+use tinsel_tables::{InstInfo, OperandKind, Props, RegSet, RuleSet, UnitSet};
+
+use super::span::access_span;
+use super::structure::{Fault, locate};
+use super::{Structure, check_types, counted, require};
+use crate::mir::{Entity, EntityVec, Function, Inst, Module, Object, Operand, Symbol, Value};
+use crate::{Error, Machine, Result, op};
+
+/// How far a function has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Phase {
+    /// As a frontend builds it.
+    #[default]
+    Generic,
+    /// Legalized. Calls and returns may be target instructions.
+    Legal,
+    /// Only target instructions and structural opcodes are left, and every value has a class.
+    Selected,
+    /// Registers have taken the place of values.
+    Allocated,
+    /// Laid out: a block may run into the next.
+    Final,
+}
+
+impl Phase {
+    /// Every phase, in order.
+    pub const ALL: &[Phase] = &[Phase::Generic, Phase::Legal, Phase::Selected, Phase::Allocated, Phase::Final];
+
+    /// Its name in MIR text.
+    pub fn name(self) -> &'static str {
+        ["generic", "legal", "selected", "allocated", "final"][self as usize]
+    }
+}
+
+/// Checks everything that should hold of a function in a phase. It is thorough rather than fast.
+pub fn verify(function: &Function, module: &Module, machine: &Machine, phase: Phase) -> Result<()> {
+    let verifier = Verifier { function, module, machine, rules: machine.rules, phase };
+    verifier.run().map_err(|fault| locate(fault, function))
+}
+
+struct Verifier<'a> {
+    function: &'a Function,
+    module: &'a Module,
+    machine: &'a Machine,
+    rules: &'a RuleSet,
+    phase: Phase,
+}
+
+impl Verifier<'_> {
+    fn run(&self) -> Result<(), Fault> {
+        let function = self.function;
+        let labels = function.blocks().filter_map(|block| function.label(block));
+        labels
+            .chain([function.symbol])
+            .try_for_each(|symbol| self.check_symbol(symbol))
+            .map_err(|error| (error, None))?;
+        let status = status_units(self.rules);
+        for block in function.blocks() {
+            let mut defined = UnitSet::EMPTY;
+            for inst in function.insts(block) {
+                self.check_inst(inst)
+                    .and_then(|()| self.track_status(inst, status, &mut defined))
+                    .map_err(|error| (error, Some(inst)))?;
+            }
+        }
+        Structure::default().find_fault(function, self.rules, self.phase == Phase::Final)?;
+        self.check_use_counts()
+    }
+
+    fn check_inst(&self, inst: Inst) -> Result<()> {
+        check_types(self.function, inst, self.rules)?;
+        let opcode = self.function.opcode(inst);
+        let info = self.rules.inst(opcode);
+        let is_generic = info.props.contains(Props::GENERIC);
+        let survives = !is_generic || info.props.contains(Props::STRUCTURAL);
+        require!(survives || self.phase < Phase::Selected, "{} is left after selection", info.name);
+        require!(opcode != op::G_PHI || self.phase < Phase::Allocated, "a phi is left after register allocation");
+        let missing = info.needs.without(self.machine.features).indices().map(|index| self.rules.features[index]);
+        let missing = missing.collect::<Vec<_>>().join(" and ");
+        require!(missing.is_empty(), "{} needs {missing}, which this CPU lacks", info.name);
+        for (index, &operand) in self.function.operands(inst).iter().enumerate() {
+            match operand {
+                Operand::Value(value) => self.check_value(inst, info, index, value)?,
+                Operand::Symbol(symbol, _) => self.check_symbol(symbol)?,
+                _ => {}
+            }
+        }
+        self.check_accesses(inst, info)?;
+        if is_generic { Ok(()) } else { self.check_sharing(inst, info) }
+    }
+
+    fn check_symbol(&self, symbol: Symbol) -> Result<()> {
+        require!(symbol.index() < self.module.symbols().len(), "a symbol is of another module");
+        Ok(())
+    }
+
+    fn check_value(&self, inst: Inst, info: &InstInfo, index: usize, value: Value) -> Result<()> {
+        let function = self.function;
+        require!(self.phase < Phase::Allocated, "a value is left after register allocation");
+        require!(function.resolve(value) == value, "a value has been replaced, but the replacement is not settled");
+        let is_result = index < function.result_count(inst);
+        require!(!is_result || function.def(value) == Some(inst), "a result is also defined by another instruction");
+        let Some(class) = function.class(value) else {
+            require!(self.phase < Phase::Selected, "a value has no register class");
+            return Ok(());
+        };
+        require!(usize::from(class.0) < self.rules.classes.len(), "a value has a class of another target");
+        let class = self.rules.class(class);
+        if self.phase < Phase::Selected {
+            return Ok(());
+        }
+        if let Some(declared) = info.operands.get(index)
+            && let OperandKind::Register(needed) = declared.kind
+        {
+            let needed = self.rules.class(needed);
+            require!(
+                needed.members.includes(class.members),
+                "operand `{}` of {} has class {}, but needs {}",
+                declared.name,
+                info.name,
+                class.name,
+                needed.name
+            );
+        }
+        if function.opcode(inst) == op::G_PHI
+            && let Some(own) = function.class(function.value(inst, 0)).map(|own| self.rules.class(own))
+        {
+            require!(
+                own.ty.bits() == class.ty.bits(),
+                "a phi of class {} takes a value of class {}",
+                own.name,
+                class.name
+            );
+        }
+        Ok(())
+    }
+
+    fn check_accesses(&self, inst: Inst, info: &InstInfo) -> Result<()> {
+        let mems = self.function.mems(inst);
+        for mem in mems {
+            if let Object::Symbol(symbol) = mem.object {
+                self.check_symbol(symbol)?;
+            }
+            require!(
+                mem.tbaa.is_none_or(|tag| self.module.tbaa.tags.get(tag).is_some()),
+                "a TBAA tag is of another module"
+            );
+            require!(
+                mem.align.bytes() >= info.align.into(),
+                "{} needs alignment {}, but its access has {}",
+                info.name,
+                info.align,
+                mem.align.bytes()
+            );
+        }
+        if let [mem] = mems
+            && !info.props.contains(Props::GENERIC)
+            && let Some(span) = access_span(self.function, inst, self.rules)
+        {
+            let bytes = || counted(span as usize, "byte");
+            require!(span == mem.size, "{} accesses {}, but its memory operand has {}", info.name, bytes(), mem.size);
+        }
+        Ok(())
+    }
+
+    /// Checks which machine registers the operands of a target instruction share.
+    fn check_sharing(&self, inst: Inst, info: &InstInfo) -> Result<()> {
+        let operands = self.function.operands(inst);
+        let units = |index: usize| operands[index].reg().map_or(UnitSet::EMPTY, |reg| self.rules.units(reg));
+        for (index, declared) in info.operands.iter().enumerate() {
+            for (result, defined) in info.operands[..index.min(info.results.into())].iter().enumerate() {
+                let (name, other) = (declared.name, defined.name);
+                if declared.tied_to.map(usize::from) == Some(result) {
+                    let holds = operands[index] == operands[result] || self.phase < Phase::Allocated;
+                    require!(holds, "`{name}` and `{other}` of {} must be one register", info.name);
+                } else if defined.early || index < info.results.into() {
+                    require!(
+                        !units(index).overlaps(units(result)),
+                        "`{name}` and `{other}` of {} must not overlap",
+                        info.name
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that an instruction reads only those of `status` that its block has `defined`.
+    fn track_status(&self, inst: Inst, status: UnitSet, defined: &mut UnitSet) -> Result<()> {
+        let inputs = self.function.inputs(inst);
+        if self.phase < Phase::Final {
+            for reg in inputs.iter().filter_map(|input| input.reg()) {
+                let is_set = defined.includes(self.rules.units(reg) & status);
+                require!(is_set, "${} is read, but nothing in the block has set it", self.rules.register(reg).name);
+            }
+        }
+        for input in inputs {
+            if let Operand::Writes(clobbered) = *input {
+                *defined = defined.without(clobbered);
+            }
+        }
+        for reg in self.function.results(inst).iter().filter_map(|result| result.reg()) {
+            *defined |= self.rules.units(reg);
+        }
+        Ok(())
+    }
+
+    fn check_use_counts(&self) -> Result<(), Fault> {
+        let function = self.function;
+        let mut uses = EntityVec::<Value, u32>::default();
+        uses.reset(function.value_count(), 0);
+        for inst in (0..function.inst_count()).map(Inst::new).filter(|&inst| function.block_of(inst).is_some()) {
+            function.inputs(inst).iter().filter_map(|input| input.value()).for_each(|value| uses[value] += 1);
+        }
+        match uses.iter().find(|&(value, &count)| function.uses(value) != count) {
+            Some((value, &count)) => {
+                let message =
+                    format!("a value has {}, but counts {}", counted(count as usize, "use"), function.uses(value));
+                Err((Error::new(message), function.def(value)))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// The units of registers such as the flags, which no value can live in because no class offers them as a choice.
+fn status_units(rules: &RuleSet) -> UnitSet {
+    let choices = rules.classes.iter().filter(|class| class.members.indices().nth(1).is_some());
+    let general = choices.fold(RegSet::EMPTY, |all, class| all | class.members);
+    let units = |set: RegSet| {
+        let registers = set.indices().map_while(|index| rules.registers.get(index));
+        registers.fold(UnitSet::EMPTY, |all, reg| all | reg.units)
+    };
+    units(RegSet(!0)).without(units(general))
+}
