@@ -1,1 +1,3 @@
 //! What follows selection on any target.
+
+pub mod regalloc;

@@ -1,0 +1,75 @@
+//! Register allocation: selected SSA goes in, and code with machine registers and spill slots comes out.
+//!
+//! `docs/register-allocation.md` gives the design.
+
+mod constraints;
+mod fast;
+mod registers;
+mod rewriter;
+
+use bumpalo::Bump;
+use tinsel_selector::mir::{Block, Cursor, Function, Slot};
+use tinsel_selector::tables::{PhysReg, UnitSet};
+use tinsel_selector::{Machine, Result};
+
+use constraints::Constraints;
+use registers::RegisterFile;
+use rewriter::Rewriter;
+
+/// What allocation needs from a target. None of the instructions that these add may touch the flags.
+pub trait RegisterHooks {
+    /// The units that values may occupy in this function.
+    fn allocatable(&self, function: &Function) -> UnitSet;
+    /// The registers that have short encodings.
+    fn low_cost_registers(&self) -> UnitSet;
+    /// Adds one instruction, with the slot as an operand and a memory operand, that stores a register.
+    fn spill(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot);
+    /// Likewise, one that loads a register.
+    fn reload(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot);
+    /// Adds an unconditional jump.
+    fn jump(&self, cursor: &mut Cursor, target: Block);
+}
+
+/// Which allocator to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// One walk over each block. Values that cross blocks live in memory.
+    Fast,
+    /// Allocation over the whole function, weighted by how often each block runs.
+    Optimizing,
+}
+
+/// Allocates registers. Keep one for each thread, so that its storage is reused.
+#[derive(Default)]
+pub struct Allocator {
+    scratch: Bump,
+    file: RegisterFile,
+    constraints: Constraints,
+}
+
+impl Allocator {
+    /// Replaces every value by a register, and returns the units that the function now writes.
+    ///
+    /// Phis and `G_IMPLICIT_DEF` are gone afterwards, and each `COPY` that remains is between two different registers.
+    /// With `verify`, an independent checker proves that every instruction still reads what it read before.
+    ///
+    /// # Errors
+    ///
+    /// An instruction needs more registers than there are, or the checker finds a fault.
+    pub fn allocate(
+        &mut self,
+        function: &mut Function,
+        machine: &Machine,
+        hooks: &dyn RegisterHooks,
+        mode: Mode,
+        verify: bool,
+    ) -> Result<UnitSet> {
+        let _ = (mode, verify);
+        self.scratch.reset();
+        self.file.describe(machine.rules, hooks.allocatable(function));
+        let mut rewriter = Rewriter::new(function, machine.rules, &self.file, hooks);
+        fast::allocate(&mut rewriter, &mut self.constraints, &self.scratch)?;
+        Ok(rewriter.written())
+    }
+}

@@ -1,0 +1,58 @@
+//! The registers that one function may use, in the forms that allocation asks for.
+
+use tinsel_selector::tables::{ClassId, PhysReg, RegSet, RuleSet, UnitSet};
+
+#[derive(Default)]
+pub(super) struct RegisterFile {
+    rules: Option<&'static RuleSet>,
+    allocatable: UnitSet,
+    units: Vec<UnitSet>,
+    /// For each unit, the registers that contain it.
+    containing: Vec<RegSet>,
+    /// For each class, its allocatable members.
+    usable: Vec<RegSet>,
+}
+
+impl RegisterFile {
+    pub fn describe(&mut self, rules: &'static RuleSet, allocatable: UnitSet) {
+        if self.rules.is_some_and(|known| std::ptr::eq(known, rules)) && self.allocatable == allocatable {
+            return;
+        }
+        let units: Vec<_> = rules.registers.iter().map(|reg| reg.units).collect();
+        let mut containing = vec![RegSet::EMPTY; UnitSet::CAPACITY];
+        for (reg, units) in units.iter().enumerate() {
+            units.indices().for_each(|unit| containing[unit] |= only(PhysReg(reg as u8)));
+        }
+        let is_usable = |reg: &&PhysReg| !rules.units(**reg).is_empty() && allocatable.includes(rules.units(**reg));
+        let usable_in = |order: &[PhysReg]| order.iter().filter(is_usable).fold(RegSet::EMPTY, |set, &r| set | only(r));
+        let usable = rules.classes.iter().map(|class| usable_in(class.order)).collect();
+        *self = RegisterFile { rules: Some(rules), allocatable, units, containing, usable };
+    }
+
+    #[inline]
+    pub fn allocatable(&self) -> UnitSet {
+        self.allocatable
+    }
+
+    #[inline]
+    pub fn units(&self, reg: PhysReg) -> UnitSet {
+        self.units[usize::from(reg.0)]
+    }
+
+    #[inline]
+    pub fn usable(&self, class: ClassId) -> RegSet {
+        self.usable[usize::from(class.0)]
+    }
+
+    /// The members of `regs` that have none of these units.
+    #[inline]
+    pub fn clear_of(&self, regs: RegSet, units: UnitSet) -> RegSet {
+        (units & self.allocatable).indices().fold(regs, |regs, unit| regs.without(self.containing[unit]))
+    }
+}
+
+/// The set with one member.
+#[inline]
+pub(super) fn only(reg: PhysReg) -> RegSet {
+    RegSet(1 << reg.0)
+}

@@ -1,0 +1,117 @@
+//! The edits that both allocators make to a function.
+
+use smallvec::SmallVec;
+use tinsel_selector::mir::{
+    Align, Cursor, Function, Inst, MemOperand, Operand, Position, Slot, SlotData, SlotKind, Value,
+};
+use tinsel_selector::op;
+use tinsel_selector::tables::{ClassId, OperandKind, PhysReg, Props, RuleSet, UnitSet};
+
+use super::{RegisterFile, RegisterHooks};
+
+/// More would make some targets realign the stack.
+const MAX_SPILL_ALIGN: Align = Align::of(8);
+
+pub(super) struct Rewriter<'a> {
+    pub function: &'a mut Function,
+    pub rules: &'static RuleSet,
+    pub file: &'a RegisterFile,
+    pub hooks: &'a dyn RegisterHooks,
+    written: UnitSet,
+}
+
+impl<'a> Rewriter<'a> {
+    pub fn new(
+        function: &'a mut Function,
+        rules: &'static RuleSet,
+        file: &'a RegisterFile,
+        hooks: &'a dyn RegisterHooks,
+    ) -> Rewriter<'a> {
+        Rewriter { function, rules, file, hooks, written: UnitSet::EMPTY }
+    }
+
+    pub fn written(&self) -> UnitSet {
+        self.written
+    }
+
+    #[inline]
+    pub fn note_written(&mut self, units: UnitSet) {
+        self.written |= units;
+    }
+
+    #[inline]
+    pub fn is_terminator(&self, inst: Inst) -> bool {
+        self.rules.inst(self.function.opcode(inst)).props.contains(Props::TERMINATOR)
+    }
+
+    /// The bytes that a register of this class fills.
+    pub fn spill_size(&self, class: ClassId) -> u32 {
+        let class = self.rules.class(class);
+        class.order.first().map_or(class.ty.bytes(), |&reg| u32::from(self.rules.register(reg).bits).div_ceil(8))
+    }
+
+    pub fn new_slot(&mut self, size: u32) -> Slot {
+        self.function.slots.push(SlotData::new(SlotKind::Spill, size, Align::of(size.into()).min(MAX_SPILL_ALIGN)))
+    }
+
+    /// The definition of a value, if running it again anywhere gives the same value in any register of its class.
+    #[inline]
+    pub fn recipe(&self, value: Value) -> Option<Inst> {
+        let function = &*self.function;
+        let def = function.def(value)?;
+        let is_constant = |operand: &Operand| {
+            matches!(operand, Operand::Imm(_) | Operand::Symbol(..) | Operand::Helper(_) | Operand::Slot(_))
+        };
+        if function.result_count(def) != 1 || !function.inputs(def).iter().all(is_constant) {
+            return None;
+        }
+        let (info, mems) = (self.rules.inst(function.opcode(def)), function.mems(def));
+        let reads_constant = !mems.is_empty() && mems.iter().all(|mem| mem.invariant && mem.is_plain());
+        let suits_class = match info.operands.first()?.kind {
+            OperandKind::Register(class) => self.file.usable(class).includes(self.file.usable(function.class(value)?)),
+            _ => function.opcode(def) == op::G_IMPLICIT_DEF,
+        };
+        let is_pure = !info.props.intersects(Props::PINNED) && (!info.props.contains(Props::LOADS) || reads_constant);
+        (suits_class && is_pure).then_some(def)
+    }
+
+    fn cursor(&mut self, at: Position) -> Cursor<'_> {
+        match at {
+            Position::Before(inst) => Cursor::before(self.function, inst),
+            Position::End(_) => Cursor::new(self.function, at),
+        }
+    }
+
+    /// Runs a [`recipe`](Self::recipe), which may have been removed since, into a register.
+    pub fn rematerialize(&mut self, at: Position, reg: PhysReg, recipe: Inst) {
+        let data = self.function[recipe];
+        if data.opcode == op::G_IMPLICIT_DEF {
+            return;
+        }
+        let mut operands = SmallVec::<[Operand; 4]>::from_slice(self.function.operands(recipe));
+        operands[0] = reg.into();
+        let mems = SmallVec::<[MemOperand; 1]>::from_slice(self.function.mems(recipe));
+        let inst = self.function.insert(at, data.opcode, 1, &operands, data.origin);
+        self.function.set_mems(inst, &mems);
+        self.function[inst].rule = data.rule;
+        self.written |= self.file.units(reg);
+    }
+
+    pub fn copy(&mut self, at: Position, to: PhysReg, from: PhysReg) {
+        if to != from {
+            self.cursor(at).copy(to, from);
+            self.written |= self.file.units(to);
+        }
+    }
+
+    pub fn spill(&mut self, at: Position, reg: PhysReg, slot: Slot) {
+        let hooks = self.hooks;
+        hooks.spill(&mut self.cursor(at), reg, slot);
+    }
+
+    pub fn reload(&mut self, at: Position, reg: PhysReg, slot: Slot) {
+        let hooks = self.hooks;
+        hooks.reload(&mut self.cursor(at), reg, slot);
+        self.written |= self.file.units(reg);
+    }
+}
