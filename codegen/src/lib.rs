@@ -1,3 +1,8 @@
 //! What follows selection on any target.
 
+pub mod emit;
+mod operands;
 pub mod regalloc;
+mod shorten;
+
+pub use shorten::shorten;

@@ -1,0 +1,73 @@
+//! Fills in the fields of an instruction's `bits`.
+
+use tinsel_selector::tables::{Evaluator, FieldSource, InstInfo, RuleSet};
+
+use crate::operands::leaf_value;
+
+/// Appends an instruction, given what `bits` sees of each operand. `None` means that a field has no value.
+#[inline]
+pub(super) fn encode(
+    info: &InstInfo,
+    operands: &[i64],
+    rules: &RuleSet,
+    evaluator: &mut Evaluator,
+    out: &mut Vec<u8>,
+) -> Option<()> {
+    let mut word = 0;
+    // Copies of a fixed size need no call.
+    match *info.encoding.bytes {
+        [a, b] => {
+            for_each_field(info, operands, rules, evaluator, |value, at| word |= value << at)?;
+            out.extend_from_slice(&(u16::from_le_bytes([a, b]) | word as u16).to_le_bytes());
+        }
+        [a, b, c, d] => {
+            for_each_field(info, operands, rules, evaluator, |value, at| word |= value << at)?;
+            out.extend_from_slice(&(u32::from_le_bytes([a, b, c, d]) | word as u32).to_le_bytes());
+        }
+        _ => {
+            let start = out.len();
+            out.extend_from_slice(info.encoding.bytes);
+            toggle_fields(info, operands, rules, evaluator, &mut out[start..])?;
+        }
+    }
+    Some(())
+}
+
+/// Sets the fields of the instruction that starts `bytes` if they are zero, and clears them if they hold `operands`.
+pub(super) fn toggle_fields(
+    info: &InstInfo,
+    operands: &[i64],
+    rules: &RuleSet,
+    evaluator: &mut Evaluator,
+    bytes: &mut [u8],
+) -> Option<()> {
+    for_each_field(info, operands, rules, evaluator, |value, at| {
+        let mut rest = u128::from(value) << (at % 8);
+        let mut index = usize::from(at / 8);
+        while rest != 0 {
+            bytes[index] ^= rest as u8;
+            (rest, index) = (rest >> 8, index + 1);
+        }
+    })
+}
+
+#[inline]
+fn for_each_field(
+    info: &InstInfo,
+    operands: &[i64],
+    rules: &RuleSet,
+    evaluator: &mut Evaluator,
+    mut place: impl FnMut(u64, u16),
+) -> Option<()> {
+    for field in info.encoding.fields {
+        let source = match field.source {
+            FieldSource::Operand(index) => operands[usize::from(index)],
+            FieldSource::Expr(expr) => {
+                let mut leaves = |leaf| leaf_value(leaf, info, rules, |index| Some(operands[index]));
+                evaluator.eval(expr, &mut leaves)?.unsigned() as i64
+            }
+        };
+        place((source >> field.from) as u64 & u64::MAX >> (64 - field.width), field.at);
+    }
+    Some(())
+}
