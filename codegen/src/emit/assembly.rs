@@ -151,7 +151,13 @@ impl File<'_> {
     }
 
     fn field(&mut self, bytes: u8) -> &mut Vec<u8> {
-        if bytes == 1 { self.out.text("\t.byte ") } else { self.out.text("\t.").number(bytes.into()).text("byte ") }
+        // Unlike `.4byte`, these take a relocation's suffix.
+        self.out.text(match bytes {
+            1 => "\t.byte ",
+            2 => "\t.short ",
+            4 => "\t.long ",
+            _ => "\t.quad ",
+        })
     }
 
     /// Names the filling, since the assembler's own choice differs from one CPU to the next.

@@ -1,0 +1,6 @@
+//! Shortening, layout and output, on a few Thumb-2 instructions.
+
+mod code;
+mod modules;
+mod shortening;
+mod toy;
