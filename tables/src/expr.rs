@@ -72,6 +72,22 @@ pub enum Expr {
     Apply(Function, [ExprId; 3]),
 }
 
+impl Expr {
+    /// The nodes that this one is computed from.
+    pub fn children(self) -> impl Iterator<Item = ExprId> {
+        let (ids, count) = match self {
+            Expr::Literal { .. } | Expr::Leaf(_) | Expr::Local(_) => ([ExprId(0); 3], 0),
+            Expr::InRange { value, .. } | Expr::Slice { value, .. } | Expr::Lookup { index: value, .. } => {
+                ([value; 3], 1)
+            }
+            Expr::Let { value: a, body: b, .. } | Expr::Load { address: a, bytes: b } => ([a, b, b], 2),
+            Expr::If { condition, then, otherwise } => ([condition, then, otherwise], 3),
+            Expr::Apply(function, args) => (args, function.arity()),
+        };
+        ids.into_iter().take(count)
+    }
+}
+
 /// An input of an expression. All but operands, constants, registers and known bits are plain numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]

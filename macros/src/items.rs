@@ -1,0 +1,107 @@
+//! The Rust items that a rule set becomes.
+
+use databake::{Bake, CrateEnv};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use syn::Path;
+use tinsel_matcher_dsl::{Compiled, FileName, Loader};
+use tinsel_tables::ImmForm;
+
+pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
+    let rules = &compiled.rules;
+    let baked = rules.bake(&CrateEnv::default());
+    // The prelude's names belong to the one expansion that has nothing else.
+    let in_prelude = |span| matches!(compiled.sources.file(span).name, FileName::Prelude(_));
+    let prelude_only = compiled.sources.files().iter().all(|file| matches!(file.name, FileName::Prelude(_)));
+    let own = |span| prelude_only || !in_prelude(span);
+
+    let opcodes = rules.insts.iter().zip(&compiled.inst_docs).zip(0u16..).filter(|((_, doc), _)| own(doc.1));
+    let opcodes = opcodes.map(|((inst, (doc, _)), index)| {
+        let operands: Vec<_> = inst.operands.iter().map(|operand| operand.name).collect();
+        let doc = format!("`{}({})`. {doc}", inst.name, operands.join(", "));
+        constant(inst.name, &doc, quote!(#tables::Opcode), quote!(#index))
+    });
+    let named = |name: &str, ty, value| constant(&name.to_uppercase(), &format!("`{name}`"), ty, value);
+    let registers =
+        rules.registers.iter().zip(0u8..).map(|(reg, index)| named(reg.name, quote!(#tables::PhysReg), quote!(#index)));
+    let classes = rules
+        .classes
+        .iter()
+        .zip(0u8..)
+        .map(|(class, index)| named(class.name, quote!(#tables::ClassId), quote!(#index)));
+    let features =
+        rules.features.iter().zip(0u32..).map(|(name, bit)| named(name, quote!(#tables::Features), quote!(1 << #bit)));
+    let enums = rules.imm_kinds.iter().zip(&compiled.kind_docs).filter_map(|(kind, (doc, span))| match kind.form {
+        ImmForm::Enum(members) if own(*span) => Some(enumeration(kind.name, doc, members)),
+        _ => None,
+    });
+    // Including a file is also what makes Cargo rebuild when it changes.
+    let sources = compiled.sources.files().iter().filter_map(|file| {
+        let (FileName::Path(name) | FileName::Library(name)) = &file.name else { return None };
+        let (name, path) = (name.display().to_string(), loader.disk_path(&file.name)?.display().to_string());
+        Some(quote!((#name, include_str!(#path))))
+    });
+
+    quote! {
+        /// The declarations and match tables.
+        pub static RULES: #tables::RuleSet = {
+            use #tables as tinsel_tables;
+            #baked
+        };
+        /// The path and text of each file that the tables were made from.
+        #[allow(dead_code)]
+        pub const SOURCES: &[(&str, &str)] = &[#(#sources),*];
+        /// The opcodes.
+        #[allow(dead_code, non_upper_case_globals)]
+        pub mod op { #(#opcodes)* }
+        /// The registers.
+        #[allow(dead_code)]
+        pub mod reg { #(#registers)* }
+        /// The register classes.
+        #[allow(dead_code)]
+        pub mod class { #(#classes)* }
+        /// The CPU features.
+        #[allow(dead_code)]
+        pub mod feature { #(#features)* }
+        #(#enums)*
+    }
+}
+
+/// `None` for a word that Rust cannot use, such as `self`; the rule set still has it by name.
+fn identifier(name: &str) -> Option<Ident> {
+    syn::parse_str::<Ident>(name).or_else(|_| syn::parse_str(&format!("r#{name}"))).ok()
+}
+
+fn constant(name: &str, doc: &str, ty: TokenStream, value: TokenStream) -> Option<TokenStream> {
+    let name = identifier(name)?;
+    Some(quote!(#[doc = #doc] pub const #name: #ty = #ty(#value);))
+}
+
+fn enumeration(name: &str, doc: &str, members: &[&str]) -> Option<TokenStream> {
+    let camel = |member: &&str| {
+        let capitalised = |word: &str| {
+            word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
+        };
+        identifier(&member.split('_').map(capitalised).collect::<String>())
+    };
+    let variants: Vec<Ident> = members.iter().map(camel).collect::<Option<_>>()?;
+    let docs = members.iter().map(|member| format!("`{member}`"));
+    let (doc, name) = (format!("`enum {name}`. {doc}"), identifier(name)?);
+    Some(quote! {
+        #[doc = #doc]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[allow(dead_code, non_camel_case_types)]
+        pub enum #name { #(#[doc = #docs] #variants,)* }
+
+        #[allow(dead_code)]
+        impl #name {
+            /// Every member, at the index that an operand holds for it.
+            pub const ALL: &[#name] = &[#(#name::#variants),*];
+
+            /// The spelling in `.pat` and MIR text.
+            pub fn name(self) -> &'static str {
+                [#(#members),*][self as usize]
+            }
+        }
+    })
+}

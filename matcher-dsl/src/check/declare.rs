@@ -1,0 +1,190 @@
+//! Features, registers, classes, banks and sets of types.
+
+use std::cmp::Ordering;
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+use tinsel_tables::{BankInfo, ClassId, ClassInfo, Features, PhysReg, RegInfo, RegSet, Shape, Ty, TypeSet, UnitSet};
+
+use super::{Names, Scope};
+use crate::diagnostic::Checked;
+use crate::syntax::ast::{Item, Name, Registers, Run, TypeUnion};
+use crate::{Diagnostic, Sources, Span, leak, leak_str};
+
+impl<'a> Scope<'a> {
+    pub(super) fn new(sources: &'a Sources) -> Scope<'a> {
+        let mut types = Names::new("type", usize::MAX);
+        let shapes =
+            Shape::all().map(|shape| (shape.name().to_owned(), (Span::default(), TypeSet::from_iter([shape]))));
+        types.entries.extend(shapes);
+        Scope {
+            sources,
+            features: Names::new("feature", Features::CAPACITY),
+            registers: Names::new("register", RegSet::CAPACITY),
+            classes: Names::new("register class", u8::MAX.into()),
+            types,
+            kinds: Names::new("operand kind", u8::MAX.into()),
+            functions: Names::new("function", usize::MAX),
+            patterns: Names::new("pattern", usize::MAX),
+            insts: Names::new("opcode", u16::MAX.into()),
+            rule_names: FxHashMap::default(),
+            banks: Vec::new(),
+            disjoint_spaces: Vec::new(),
+            encoding_word: 32,
+            units: 0,
+            exprs: IndexSet::default(),
+            guard_texts: FxHashMap::default(),
+            paths: FxHashMap::default(),
+            forms: Vec::new(),
+            members: 0,
+        }
+    }
+
+    /// The first round: what needs no expression.
+    pub(super) fn declare(&mut self, item: &'a Item) -> Checked<()> {
+        match item {
+            Item::Features(names) => names.iter().try_for_each(|name| self.features.declare(name, Ok(())).map(drop)),
+            Item::Registers(registers) => self.declare_registers(registers),
+            Item::Types(name, union) => self.types.declare(name, self.type_union(union)).map(drop),
+            Item::Enum { name, members } => self.declare_enum(name, members),
+            Item::Function(function) => self.functions.declare(&function.name, Ok(function)).map(drop),
+            Item::Pattern(pattern) => self.patterns.declare(&pattern.name, Ok(pattern)).map(drop),
+            Item::Class { name, ty, members } => self.classes.declare(name, self.class(name, ty, members)).map(drop),
+            Item::Encoding(bits @ (8 | 16 | 32 | 64), _) => {
+                self.encoding_word = *bits;
+                Ok(())
+            }
+            Item::Encoding(_, span) => Err(Diagnostic::new(*span, "an encoding's words have 8, 16, 32 or 64 bits")),
+            Item::Disjoint(spaces) => {
+                let pairs = spaces.iter().flat_map(|&a| spaces.iter().map(move |&b| (a, b)));
+                self.disjoint_spaces.extend(pairs.filter(|(a, b)| a != b));
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The second round: what operands can be.
+    pub(super) fn declare_operands(&mut self, item: &Item) -> Checked<()> {
+        match item {
+            Item::Kind(kind) => self.declare_kind(kind),
+            Item::Bank { name, types, class, needs } => self.declare_bank(name, types, class, needs),
+            _ => Ok(()),
+        }
+    }
+
+    fn declare_bank(&mut self, name: &Name, union: &TypeUnion, class: &Name, needs: &[Name]) -> Checked<()> {
+        let (types, (index, info)) = (self.type_union(union)?, self.classes.find(class)?);
+        if let Some(shape) = types.shapes().find(|shape| shape.example().bits() > info.ty.bits()) {
+            return Err(Diagnostic::new(union.span, format!("`{}` does not fit in `{}`", shape.name(), info.name)));
+        }
+        let needs = self.feature_set(needs)?;
+        self.banks.push(BankInfo { name: leak_str(&name.text), types, class: ClassId(index as u8), needs });
+        Ok(())
+    }
+
+    fn declare_registers(&mut self, declared: &Registers) -> Checked<()> {
+        let (names, span) = (expand_run(&declared.names)?, declared.names.first.span);
+        let parts = declared.over.as_ref().map_or(Ok(Vec::new()), expand_run)?;
+        let parts: Vec<RegInfo> = parts.iter().map(|part| Ok(*self.registers.find(part)?.1)).collect::<Checked<_>>()?;
+        let each = parts.len() / names.len();
+        let covered = |part: &RegInfo| usize::from(part.bits) * each == declared.bits.into();
+        if parts.len() % names.len() != 0 || !parts.iter().all(covered) || !(1..=128).contains(&declared.bits) {
+            return Err(Diagnostic::new(span, "a register has 1 to 128 bits, as many as those that it lies over"));
+        }
+        for (index, name) in names.iter().enumerate() {
+            let mut units = parts[index * each..][..each].iter().fold(UnitSet::EMPTY, |units, part| units | part.units);
+            if parts.is_empty() && !declared.fixed {
+                if self.units == UnitSet::CAPACITY {
+                    return Err(Diagnostic::new(span, format!("at most {} registers can be tracked", self.units))
+                        .help("declare those that are never allocated as `fixed register`"));
+                }
+                units = UnitSet(1 << self.units);
+                self.units += 1;
+            }
+            let number = match declared.number {
+                Some(first) => first.wrapping_add(index as u8),
+                None => split_number(&name.text).map_or(0, |(_, number)| number),
+            };
+            self.registers
+                .declare(name, Ok(RegInfo { name: leak_str(&name.text), bits: declared.bits, number, units }))?;
+        }
+        Ok(())
+    }
+
+    fn class(&self, name: &Name, ty: &Name, members: &[Run]) -> Checked<ClassInfo> {
+        let (mut order, mut takes_slots) = (IndexSet::<PhysReg>::new(), false);
+        for run in members {
+            for member in expand_run(run)? {
+                match self.classes.get(&member.text) {
+                    Some((_, class)) => order.extend(class.order),
+                    None if member.text == "slots" => takes_slots = true,
+                    None => drop(order.insert(PhysReg(self.registers.find(&member)?.0 as u8))),
+                }
+            }
+        }
+        let ty = self.exact_type(ty)?;
+        if order.is_empty() || order.iter().any(|reg| u32::from(self.registers[reg.0.into()].bits) != ty.bits()) {
+            return Err(Diagnostic::new(name.span, format!("this class needs registers, each as wide as `{ty}`")));
+        }
+        let members = RegSet(order.iter().fold(0, |set, reg| set | 1 << reg.0));
+        Ok(ClassInfo { name: leak_str(&name.text), order: leak(order), members, ty, takes_slots })
+    }
+
+    pub(super) fn feature_set(&self, names: &[Name]) -> Checked<Features> {
+        names.iter().try_fold(Features::EMPTY, |set, name| Ok(set | Features(1 << self.features.find(name)?.0)))
+    }
+
+    /// The one type that a name such as `s32` or `s24` stands for.
+    pub(super) fn exact_type(&self, name: &Name) -> Checked<Ty> {
+        let bits = name.text.strip_prefix('s').and_then(|bits| bits.parse().ok());
+        if let Some(bits @ 1..=Ty::MAX_BITS) = bits {
+            return Ok(Ty::scalar(bits));
+        }
+        only_type(*self.types.find(name)?.1).ok_or_else(|| {
+            Diagnostic::new(name.span, format!("`{}` stands for several types; one is needed", name.text))
+        })
+    }
+
+    pub(super) fn type_union(&self, union: &TypeUnion) -> Checked<TypeSet> {
+        let atom = |(side, name): &(Option<Ordering>, Name)| {
+            let types = *self.types.find(name)?.1;
+            let Some(side) = *side else { return Ok(types) };
+            let bound = self.exact_type(name)?;
+            let alike = |ty: Ty| ty.is_scalar() && bound.is_scalar() || ty.is_float() && bound.is_float();
+            Ok(TypeSet::matching(|ty| alike(ty) && ty.bits().cmp(&bound.bits()) == side))
+        };
+        union.atoms.iter().try_fold(TypeSet::default(), |types, each| Ok(types | atom(each)?))
+    }
+
+    /// The types whose bank shares a register with `class`.
+    pub(super) fn types_in(&self, class: ClassId) -> TypeSet {
+        let banks = self.banks.iter().filter(|bank| self.classes_meet(bank.class, class));
+        banks.fold(TypeSet::default(), |types, bank| types | bank.types)
+    }
+
+    pub(super) fn classes_meet(&self, a: ClassId, b: ClassId) -> bool {
+        self.classes[a.0.into()].members.overlaps(self.classes[b.0.into()].members)
+    }
+}
+
+/// The type of a set that has just one.
+pub(super) fn only_type(types: TypeSet) -> Option<Ty> {
+    types.shapes().next().filter(|_| types.shapes().count() == 1)?.exact()
+}
+
+fn split_number(name: &str) -> Option<(&str, u8)> {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    Some((stem, name[stem.len()..].parse().ok()?))
+}
+
+fn expand_run(run: &Run) -> Checked<Vec<Name>> {
+    let Some(last) = &run.last else { return Ok(vec![run.first.clone()]) };
+    let span = run.first.span.to(last.span);
+    match (split_number(&run.first.text), split_number(&last.text)) {
+        (Some((stem, from)), Some((other, to))) if stem == other && from <= to => {
+            Ok((from..=to).map(|number| Name { text: format!("{stem}{number}"), span }).collect())
+        }
+        _ => Err(Diagnostic::new(span, "a run of registers is like `r0..r7`, and includes both ends")),
+    }
+}

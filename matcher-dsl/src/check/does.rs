@@ -1,0 +1,149 @@
+//! Compiles an instruction's meaning, and derives its properties from it.
+
+use tinsel_tables::{Effect, Expr, ExprId, ImmForm, OperandInfo, OperandKind, PhysReg, Props};
+
+use super::Scope;
+use super::expr::Env;
+use crate::diagnostic::Checked;
+use crate::syntax::ast::{Statement, Term, TermKind};
+use crate::{Diagnostic, leak};
+
+const BARE_EFFECTS: [(&str, Effect); 6] = [
+    ("return", Effect::Return),
+    ("trap", Effect::Trap),
+    ("barrier", Effect::Barrier),
+    ("poison", Effect::Poison),
+    ("undefined", Effect::Undefined),
+    ("builtin", Effect::Builtin),
+];
+
+/// The operands of the instruction being declared.
+#[derive(Clone, Copy)]
+pub struct Operands<'a> {
+    pub all: &'a [OperandInfo],
+    pub results: usize,
+}
+
+impl Scope<'_> {
+    pub(super) fn effects(
+        &mut self,
+        statement: &Statement,
+        operands: Operands<'_>,
+        env: &mut Env,
+    ) -> Checked<Vec<Effect>> {
+        let effect = match statement {
+            Statement::Let(names, value) => {
+                let [name] = &names[..] else { return Err(Diagnostic::new(value.span, "this gives one value")) };
+                let (binding, held) = self.hold(value, env)?;
+                env.bind(&name.text, binding);
+                return Ok(held.map(|(local, value)| Effect::Let(local, value)).into_iter().collect());
+            }
+            Statement::Assign(name, value) => {
+                let results = &operands.all[..operands.results];
+                match (results.iter().position(|result| result.name == name.text), self.registers.get(&name.text)) {
+                    (Some(index), _) => Effect::Set(index as u8, self.expr(value, env)?),
+                    (None, Some((reg, _))) => Effect::SetRegister(PhysReg(reg as u8), self.expr(value, env)?),
+                    (None, None) => {
+                        return Err(Diagnostic::new(name.span, format!("`{}` is no result or register", name.text))
+                            .suggest(&name.text, results.iter().map(|result| result.name)));
+                    }
+                }
+            }
+            Statement::Term(term) => return self.statement_term(term, operands, env),
+        };
+        Ok(vec![effect])
+    }
+
+    fn statement_term(&mut self, term: &Term, operands: Operands<'_>, env: &mut Env) -> Checked<Vec<Effect>> {
+        let unknown = || {
+            Diagnostic::new(term.span, "expected a statement")
+                .help("such as `result = ...`, `store(address, value)`, `jump(target)`, `return` or `poison`")
+        };
+        let mut effects = Vec::new();
+        match &term.kind {
+            TermKind::Block(statements) => {
+                let (variables, locals) = (env.variables.len(), env.locals);
+                for statement in statements {
+                    effects.extend(self.effects(statement, operands, env)?);
+                }
+                env.variables.truncate(variables);
+                env.locals = locals;
+            }
+            TermKind::If(condition, then, otherwise) => {
+                let condition = self.expr(condition, env)?;
+                effects.push(Effect::If(condition, leak(self.statement_term(then, operands, env)?)));
+                if let Some(otherwise) = otherwise {
+                    effects.push(Effect::If(
+                        self.equals(condition, 0),
+                        leak(self.statement_term(otherwise, operands, env)?),
+                    ));
+                }
+            }
+            TermKind::Name(name) => {
+                effects.push(BARE_EFFECTS.iter().find(|bare| bare.0 == name.text).ok_or_else(unknown)?.1)
+            }
+            TermKind::Call(call) => effects.push(match (call.name.text.as_str(), &call.args[..]) {
+                ("store", [address, value]) => {
+                    Effect::Store { address: self.expr(address, env)?, value: self.expr(value, env)? }
+                }
+                ("jump", [target]) => Effect::Jump(self.expr(target, env)?),
+                ("call", [target]) => Effect::Call(self.expr(target, env)?),
+                ("load_list", [address, list]) => {
+                    Effect::LoadList { address: self.expr(address, env)?, list: self.list_operand(list, operands)? }
+                }
+                ("store_list", [address, list]) => {
+                    Effect::StoreList { address: self.expr(address, env)?, list: self.list_operand(list, operands)? }
+                }
+                ("jump_table", [table, index]) => {
+                    Effect::JumpTable { table: self.list_operand(table, operands)?, index: self.expr(index, env)? }
+                }
+                _ => return Err(unknown()),
+            }),
+            _ => return Err(unknown()),
+        }
+        Ok(effects)
+    }
+
+    fn list_operand(&self, term: &Term, operands: Operands<'_>) -> Checked<u8> {
+        let is_list = |operand: &OperandInfo| {
+            matches!(operand.kind, OperandKind::Immediate(kind)
+                if matches!(self.kinds[kind.0.into()].form, ImmForm::RegisterList(_) | ImmForm::Table { .. }))
+        };
+        let named = |operand: &OperandInfo| term.name().is_some_and(|name| name.text == operand.name);
+        let index = operands.all.iter().position(|operand| named(operand) && is_list(operand));
+        index
+            .map(|index| index as u8)
+            .ok_or_else(|| Diagnostic::new(term.span, "expected a register list or table operand"))
+    }
+
+    /// What follows from effects that always happen.
+    pub(super) fn props_of(&self, effects: &[Effect]) -> Props {
+        let leaves = Props::TERMINATOR | Props::NO_FALLTHROUGH;
+        let loads = |id: ExprId| {
+            if self.any_node(id, &mut |node| matches!(node, Expr::Load { .. })) { Props::LOADS } else { Props::NONE }
+        };
+        let props = effects.iter().map(|effect| match *effect {
+            Effect::Let(_, value) | Effect::Set(_, value) => loads(value),
+            Effect::SetRegister(_, value) => loads(value) | Props::SIDE_EFFECTS,
+            Effect::Store { value, .. } => loads(value) | Props::STORES,
+            Effect::LoadList { .. } => Props::LOADS | Props::SIDE_EFFECTS,
+            Effect::StoreList { .. } => Props::STORES,
+            Effect::If(condition, then) => loads(condition) | Props(self.props_of(then).0 & !Props::NO_FALLTHROUGH.0),
+            Effect::Jump(_) | Effect::JumpTable { .. } => leaves,
+            Effect::Return => leaves | Props::RETURN,
+            Effect::Call(_) => Props::CALL,
+            Effect::Trap | Effect::Barrier => Props::SIDE_EFFECTS,
+            Effect::Poison | Effect::Undefined | Effect::Builtin => Props::NONE,
+        });
+        props.fold(Props::NONE, |all, each| all | each)
+    }
+}
+
+/// Whether the effects say what becomes of a result.
+pub fn sets(effects: &[Effect], result: u8) -> bool {
+    effects.iter().any(|effect| match *effect {
+        Effect::Set(index, _) => index == result,
+        Effect::If(_, then) => then.iter().any(|inner| matches!(*inner, Effect::Set(index, _) if index == result)),
+        _ => matches!(effect, Effect::Builtin | Effect::Poison),
+    })
+}

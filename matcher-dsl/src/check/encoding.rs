@@ -1,0 +1,86 @@
+//! The `asm` and `bits` of a machine instruction.
+
+use tinsel_tables::{AsmPiece, Bits, Encoding, Expr, Field, FieldSource, Leaf, OperandInfo};
+
+use super::Scope;
+use crate::diagnostic::Checked;
+use crate::syntax::ast::{BitField, Name};
+use crate::{Diagnostic, Span, leak, leak_str};
+
+const MAX_BITS: usize = 1024;
+
+impl Scope<'_> {
+    /// `{name}` prints an operand, `{table}` the start of a jump table, and `{{` and `}}` a brace.
+    pub(super) fn asm(&mut self, template: &Name, operands: &[OperandInfo]) -> Checked<&'static [AsmPiece]> {
+        let (mut pieces, mut text, mut rest) = (Vec::new(), String::new(), template.text.as_str());
+        while let Some(at) = rest.find(['{', '}']) {
+            let (brace, after) = rest[at..].split_at(1);
+            text += &rest[..at];
+            if let Some(after) = after.strip_prefix(brace) {
+                text += brace;
+                rest = after;
+                continue;
+            }
+            let Some((name, after)) = after.split_once('}').filter(|_| brace == "{") else {
+                return Err(
+                    Diagnostic::new(template.span, "a brace is not matched").help("write `{{` or `}}` to print one")
+                );
+            };
+            let piece = match operands.iter().position(|operand| operand.name == name) {
+                Some(index) => AsmPiece::Operand(index as u8),
+                None if name == "table" => AsmPiece::TableStart,
+                None => {
+                    return Err(Diagnostic::new(template.span, format!("`{name}` is not an operand"))
+                        .suggest(name, operands.iter().map(|operand| operand.name)));
+                }
+            };
+            pieces.extend([AsmPiece::Text(leak_str(&std::mem::take(&mut text))), piece]);
+            rest = after;
+        }
+        pieces.push(AsmPiece::Text(leak_str(&(text + rest))));
+        Ok(leak(pieces.into_iter().filter(|piece| !matches!(piece, AsmPiece::Text("")))))
+    }
+
+    /// Bits are written from the top of the first word down.
+    pub(super) fn encoding(&mut self, written: &[BitField], span: Span, operands: &[OperandInfo]) -> Checked<Encoding> {
+        let total: usize = written.iter().map(|field| usize::from(field.width)).sum();
+        let word = usize::from(self.encoding_word).min(total.next_power_of_two().max(8));
+        if !total.is_multiple_of(word) || total > MAX_BITS {
+            return Err(Diagnostic::new(span, format!("these bits add up to {total}")).help(format!(
+                "an encoding is whole words of {} bits, at most {MAX_BITS} in all",
+                self.encoding_word
+            )));
+        }
+        let (mut bytes, mut fields, mut position) = (vec![0u8; total / 8], Vec::new(), 0);
+        let mut env = self.operand_env(operands, 0);
+        for field in written {
+            let value = self.expr(&field.value, &mut env)?;
+            let literal = self.constant(value).map(Bits::unsigned);
+            let too_wide = literal.is_some_and(|literal| field.whole && literal > Bits::mask(field.width.into()));
+            if too_wide || field.width == 0 || u32::from(field.low) + u32::from(field.width) > 64 {
+                return Err(Diagnostic::new(
+                    field.value.span,
+                    format!("this does not fit a field of {} bits", field.width),
+                ));
+            }
+            let source = match self.node(value) {
+                Expr::Leaf(Leaf::Operand(place)) => FieldSource::Operand(place.operand),
+                _ => FieldSource::Expr(value),
+            };
+            let mut left = usize::from(field.width);
+            while left > 0 {
+                let room = word - position % word;
+                let width = left.min(room);
+                let (from, at) = (usize::from(field.low) + left - width, position / word * word + room - width);
+                match literal {
+                    Some(literal) => (0..width).for_each(|bit| {
+                        bytes[(at + bit) / 8] |= ((literal >> (from + bit) & 1) as u8) << ((at + bit) % 8);
+                    }),
+                    None => fields.push(Field { source, from: from as u8, width: width as u8, at: at as u16 }),
+                }
+                (left, position) = (left - width, position + width);
+            }
+        }
+        Ok(Encoding { bytes: leak(bytes), fields: leak(fields) })
+    }
+}

@@ -1,0 +1,180 @@
+//! `op` and `inst` declarations.
+
+use tinsel_tables::{ClassId, Encoding, Features, ImmKindId, InstInfo, Leaf, OperandInfo, OperandKind, Place, Props};
+
+use super::Scope;
+use super::does::{Operands, sets};
+use super::expr::{Binding, Env, Typed};
+use crate::diagnostic::Checked;
+use crate::syntax::ast::{Inst, Item, Name};
+use crate::{Diagnostic, leak, leak_str};
+
+const MAX_OPERANDS: usize = 16;
+
+impl Scope<'_> {
+    /// The third round.
+    pub(super) fn declare_inst(&mut self, item: &Item) -> Checked<()> {
+        let Item::Inst(inst) = item else { return Ok(()) };
+        let info = self.inst_info(inst);
+        self.insts.declare(&inst.name, info).map(drop)
+    }
+
+    fn inst_info(&mut self, inst: &Inst) -> Checked<InstInfo> {
+        let operands = leak(self.operands(inst)?);
+        let results = inst.operands.iter().take_while(|operand| operand.out).count();
+        let type_variables: Vec<_> =
+            inst.type_variables.iter().map(|each| self.type_union(&each.1)).collect::<Checked<_>>()?;
+        let missing = |clause: &str| Diagnostic::new(inst.name.span, format!("`{}` has no `{clause}`", inst.name.text));
+
+        let statement = inst.does.as_ref().ok_or_else(|| missing("does"))?;
+        let mut env = self.operand_env(operands, results);
+        (env.in_does, env.mem) = (true, inst.generic.then_some((0, 0)));
+        let does = self.effects(statement, Operands { all: operands, results }, &mut env)?;
+        if let Some(unset) = (0..results).find(|&result| !sets(&does, result as u8)) {
+            let name = &inst.operands[unset].name;
+            return Err(Diagnostic::new(name.span, format!("`does` never sets the result `{}`", name.text)));
+        }
+
+        let props = self.props_of(&does);
+        let mut info = InstInfo {
+            name: leak_str(&inst.name.text),
+            operands,
+            results: results as u8,
+            props,
+            type_variables: leak(type_variables),
+            requires: None,
+            commutes: None,
+            accesses: 0,
+            align: 1,
+            needs: Features::EMPTY,
+            cost: 1,
+            does: leak(does),
+            asm: &[],
+            encoding: Encoding { bytes: &[], fields: &[] },
+            relaxed: None,
+            shorter: &[],
+        };
+        if !inst.generic {
+            info.asm = self.asm(inst.asm.as_ref().ok_or_else(|| missing("asm"))?, operands)?;
+            let (fields, span) = inst.bits.as_ref().ok_or_else(|| missing("bits"))?;
+            info.encoding = self.encoding(fields, *span, operands)?;
+            info.cost = info.encoding.bytes.len() as u16;
+        } else if let Some(span) = inst.asm.as_ref().map(|asm| asm.span).or(inst.bits.as_ref().map(|bits| bits.1)) {
+            return Err(
+                Diagnostic::new(span, "an `op` is never emitted").help("declare a machine instruction with `inst`")
+            );
+        } else {
+            info.props |= Props::GENERIC;
+        }
+        self.apply_clauses(inst, &mut info)?;
+        Ok(info)
+    }
+
+    fn apply_clauses(&mut self, inst: &Inst, info: &mut InstInfo) -> Checked<()> {
+        for (word, names) in &inst.name_clauses {
+            match word.text.as_str() {
+                "is" => {
+                    for name in names {
+                        info.props |= Props::named(&name.text).ok_or_else(|| {
+                            Diagnostic::new(name.span, format!("unknown property `{}`", name.text))
+                                .suggest(&name.text, Props::NAMED.iter().map(|prop| prop.1))
+                        })?;
+                    }
+                }
+                "needs" => info.needs |= self.feature_set(names)?,
+                "commutes" => {
+                    let input = |name: &Name| {
+                        let index = info.operands.iter().position(|operand| operand.name == name.text);
+                        index.filter(|&index| index >= info.results.into()).map(|index| index as u8)
+                    };
+                    let pair = if let [a, b] = &names[..] { input(a).zip(input(b)) } else { None };
+                    info.commutes =
+                        Some(pair.ok_or_else(|| Diagnostic::new(word.span, "`commutes` names two inputs"))?);
+                }
+                _ => {}
+            }
+        }
+        info.accesses = info.props.intersects(Props::LOADS | Props::STORES).into();
+        for (word, term) in &inst.term_clauses {
+            match word.text.as_str() {
+                "requires" => {
+                    let mut env = self.operand_env(info.operands, info.results.into());
+                    info.requires = Some(self.expr(term, &mut env)?);
+                }
+                "accesses" => info.accesses = self.number(term)?,
+                "aligned" => info.align = self.number(term)?,
+                _ => info.cost = self.number(term)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn operands(&self, inst: &Inst) -> Checked<Vec<OperandInfo>> {
+        let mut operands: Vec<OperandInfo> = Vec::new();
+        for (index, operand) in inst.operands.iter().enumerate() {
+            let (name, kind) = (&operand.name, &operand.kind);
+            let error = |message: &str| Err(Diagnostic::new(name.span, message));
+            if operands.iter().any(|earlier| earlier.name == name.text) {
+                return error("two operands have this name");
+            } else if operand.out && inst.operands[..index].iter().any(|earlier| !earlier.out) {
+                return error("results come before inputs");
+            } else if index == MAX_OPERANDS {
+                return error(&format!("an instruction has at most {MAX_OPERANDS} operands"));
+            }
+            let tied_to = inst.operands[..index].iter().position(|result| result.out && result.name.text == kind.text);
+            let variable = inst.type_variables.iter().position(|variable| variable.0.text == kind.text);
+            let kind = match (tied_to, variable) {
+                (Some(result), _) if !operand.out => operands[result].kind,
+                (_, Some(variable)) if inst.generic => OperandKind::Typed(variable as u8),
+                _ if self.classes.has(&kind.text) && !inst.generic => {
+                    OperandKind::Register(ClassId(self.classes.find(kind)?.0 as u8))
+                }
+                _ if self.kinds.has(&kind.text) && !operand.out => {
+                    OperandKind::Immediate(ImmKindId(self.kinds.find(kind)?.0 as u8))
+                }
+                _ => {
+                    let wanted = if inst.generic { "a type variable" } else { "a register class" };
+                    let or_kind = if operand.out { "" } else { " or an operand kind" };
+                    return Err(Diagnostic::new(kind.span, format!("`{}` is not {wanted}{or_kind}", kind.text))
+                        .suggest(&kind.text, self.classes.names().chain(self.kinds.names())));
+                }
+            };
+            let tied_to = tied_to.filter(|_| !operand.out).map(|result| result as u8);
+            operands.push(OperandInfo { name: leak_str(&name.text), kind, tied_to, early: operand.early });
+        }
+        let is_used =
+            |variable: usize| operands.iter().any(|operand| operand.kind == OperandKind::Typed(variable as u8));
+        match inst.type_variables.iter().enumerate().find(|variable| !is_used(variable.0)) {
+            Some((_, (name, _))) => Err(Diagnostic::new(name.span, "no operand has this type")),
+            None => Ok(operands),
+        }
+    }
+
+    /// Binds each operand's name. The first `results` can be asked about but not read.
+    pub(super) fn operand_env(&mut self, operands: &[OperandInfo], results: usize) -> Env {
+        let mut env = Env::default();
+        for (index, operand) in operands.iter().enumerate() {
+            let place = Place::root(index as u8);
+            let id = self.leaf(Leaf::Operand(place));
+            let binding = match operand.kind {
+                OperandKind::Immediate(kind) => Binding::Computed(Typed { id, member_of: self.as_enum(kind) }),
+                _ => Binding::Value { place, contents: (index >= results).then_some(id) },
+            };
+            env.bind(operand.name, binding);
+        }
+        env
+    }
+
+    /// The relaxed form may be declared after the instruction.
+    pub(super) fn link_relaxed_form(&mut self, inst: &Inst) -> Checked<()> {
+        let clause = inst.name_clauses.iter().find(|clause| clause.0.text == "relax");
+        let Some(name) = clause.and_then(|clause| clause.1.first()) else { return Ok(()) };
+        let ((own, info), (relaxed, longer)) = (self.opcode(&inst.name)?, self.opcode(name)?);
+        let leads_back = std::iter::successors(Some(relaxed), |&next| self.inst(next).relaxed).any(|next| next == own);
+        if longer.operands.len() != info.operands.len() || longer.results != info.results || leads_back {
+            return Err(Diagnostic::new(name.span, "a relaxed form has the same operands, and does not relax back"));
+        }
+        self.insts.entries[usize::from(own.0)].1.relaxed = Some(relaxed);
+        Ok(())
+    }
+}

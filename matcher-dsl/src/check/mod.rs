@@ -1,0 +1,221 @@
+//! Resolves names and checks declarations and rules.
+
+mod declare;
+mod does;
+mod encoding;
+mod expand;
+mod expr;
+mod inst;
+mod kind;
+mod legalize;
+mod pattern;
+mod result;
+mod rule;
+mod shorten;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use tinsel_tables::bytecode::Check;
+use tinsel_tables::{
+    BankInfo, ClassInfo, Expr, ExprId, ImmKind, InstInfo, Opcode, Place, RegInfo, Rule, RuleSet, TypeSet,
+};
+
+use crate::diagnostic::Checked;
+use crate::syntax::ast::{self, Item, Name};
+use crate::table::Tables;
+use crate::{Compiled, Diagnostic, RuleDetails, Sources, Span, leak, leak_str};
+
+/// One form of a rule, ready for the table builder.
+pub struct Form {
+    pub rule: Rule,
+    pub details: RuleDetails,
+    /// The root's opcode comes first, and each instruction is reached before anything looks at it.
+    pub checks: Vec<Check>,
+    pub root: Opcode,
+    /// The index of the root file that it came through.
+    pub layer: usize,
+    /// The instructions in the pattern.
+    pub size: usize,
+    pub cost: u32,
+    pub name_span: Span,
+    /// The rules that it is declared to beat.
+    pub over: Vec<Name>,
+    /// For a `legalize` clause, where its block starts.
+    pub block: Option<Span>,
+}
+
+/// Declarations of one sort, by name and in order.
+pub struct Names<T> {
+    sort: &'static str,
+    limit: usize,
+    entries: IndexMap<String, (Span, T), FxBuildHasher>,
+    /// Declarations with a mistake. A use of one repeats that mistake, which is reported once.
+    broken: FxHashMap<String, Diagnostic>,
+}
+
+impl<T> Names<T> {
+    fn new(sort: &'static str, limit: usize) -> Names<T> {
+        Names { sort, limit, entries: IndexMap::default(), broken: FxHashMap::default() }
+    }
+
+    fn declare(&mut self, name: &Name, value: Checked<T>) -> Checked<usize> {
+        if let Some((first, _)) = self.entries.get(&name.text) {
+            let error = Diagnostic::new(name.span, format!("the {} `{}` is declared twice", self.sort, name.text));
+            return Err(if *first == Span::default() { error } else { error.label(*first, "first declared here") });
+        }
+        if self.entries.len() == self.limit {
+            return Err(Diagnostic::new(name.span, format!("at most {} of this sort can be declared", self.limit)));
+        }
+        let value = value.inspect_err(|error| drop(self.broken.insert(name.text.clone(), error.clone())))?;
+        Ok(self.entries.insert_full(name.text.clone(), (name.span, value)).0)
+    }
+
+    fn get(&self, name: &str) -> Option<(usize, &T)> {
+        self.entries.get_full(name).map(|(index, _, entry)| (index, &entry.1))
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.entries.contains_key(name) || self.broken.contains_key(name)
+    }
+
+    fn find(&self, name: &Name) -> Checked<(usize, &T)> {
+        self.get(&name.text).ok_or_else(|| {
+            self.broken.get(&name.text).cloned().unwrap_or_else(|| {
+                Diagnostic::new(name.span, format!("unknown {} `{}`", self.sort, name.text))
+                    .suggest(&name.text, self.names())
+            })
+        })
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(String::as_str)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.entries.values().map(|entry| &entry.1)
+    }
+}
+
+impl<T> std::ops::Index<usize> for Names<T> {
+    type Output = T;
+    fn index(&self, index: usize) -> &T {
+        &self.entries[index].1
+    }
+}
+
+/// All that has been declared and checked so far.
+pub struct Scope<'a> {
+    sources: &'a Sources,
+    features: Names<()>,
+    registers: Names<RegInfo>,
+    classes: Names<ClassInfo>,
+    types: Names<TypeSet>,
+    kinds: Names<ImmKind>,
+    functions: Names<&'a ast::Function>,
+    patterns: Names<&'a ast::Pattern>,
+    insts: Names<InstInfo>,
+    rule_names: FxHashMap<&'a str, Span>,
+    banks: Vec<BankInfo>,
+    disjoint_spaces: Vec<(u8, u8)>,
+    /// The bits in each little-endian word of an encoding.
+    encoding_word: u16,
+    units: usize,
+    exprs: IndexSet<Expr, FxBuildHasher>,
+    guard_texts: FxHashMap<ExprId, &'static str>,
+    /// For each root opcode, the places whose definitions patterns look at. A position here numbers the definition.
+    paths: FxHashMap<Opcode, IndexSet<Option<Place>, FxBuildHasher>>,
+    forms: Vec<Form>,
+    members: usize,
+}
+
+/// The outcome of checking: a rule set that lacks only its rules and tables.
+pub struct Unfinished {
+    pub rules: RuleSet,
+    pub forms: Vec<Form>,
+    inst_docs: Vec<(String, Span)>,
+    kind_docs: Vec<(String, Span)>,
+}
+
+pub fn check(layers: &[Vec<Item>], sources: &Sources, errors: &mut Vec<Diagnostic>) -> Unfinished {
+    let mut scope = Scope::new(sources);
+    let items = || layers.iter().enumerate().flat_map(|(layer, items)| items.iter().map(move |item| (layer, item)));
+    // Each round uses only what those before it declared, so the order within files is free.
+    errors.extend(items().filter_map(|(_, item)| scope.declare(item).err()));
+    errors.extend(items().filter_map(|(_, item)| scope.declare_operands(item).err()));
+    errors.extend(items().filter_map(|(_, item)| scope.declare_inst(item).err()));
+    errors.extend(items().filter_map(|(layer, item)| scope.add_rules(layer, item).err()));
+    errors.extend(scope.forms.iter().flat_map(|form| &form.over).filter_map(|name| scope.check_rule_name(name).err()));
+    scope.finish()
+}
+
+impl<'a> Scope<'a> {
+    fn add_rules(&mut self, layer: usize, item: &'a Item) -> Checked<()> {
+        match item {
+            Item::Kind(kind) => self.link_table_entry(kind),
+            Item::Inst(inst) => self.link_relaxed_form(inst),
+            Item::Rule(rule) => self.add_rule(layer, rule),
+            Item::Legalize(block) => self.add_legalize(layer, block),
+            Item::Shorten(rule) => self.add_shortening(rule),
+            _ => Ok(()),
+        }
+    }
+
+    fn inst(&self, opcode: Opcode) -> InstInfo {
+        self.insts[usize::from(opcode.0)]
+    }
+
+    fn opcode(&self, name: &Name) -> Checked<(Opcode, InstInfo)> {
+        self.insts.find(name).map(|(index, info)| (Opcode(index as u16), *info))
+    }
+
+    /// The `///` comment above each declaration.
+    fn docs<T>(&self, names: &Names<T>) -> Vec<(String, Span)> {
+        let doc = |span: Span| {
+            let above = self.sources.file(span).text[..span.start].rsplit('\n').skip(1);
+            let mut lines: Vec<_> = above.map_while(|line| line.trim().strip_prefix("///")).map(str::trim).collect();
+            lines.reverse();
+            (lines.join(" "), span)
+        };
+        names.entries.values().map(|entry| doc(entry.0)).collect()
+    }
+
+    fn finish(self) -> Unfinished {
+        let mut guard_texts: Vec<_> = self.guard_texts.iter().map(|(&id, &text)| (id, text)).collect();
+        guard_texts.sort_unstable();
+        let rules = RuleSet {
+            files: leak(self.sources.files().iter().map(|file| leak_str(&file.name.to_string()))),
+            features: leak(self.features.names().map(leak_str)),
+            registers: leak(self.registers.values().copied()),
+            classes: leak(self.classes.values().copied()),
+            banks: leak(self.banks.iter().copied()),
+            disjoint_spaces: leak(self.disjoint_spaces.iter().copied()),
+            imm_kinds: leak(self.kinds.values().copied()),
+            insts: leak(self.insts.values().copied()),
+            exprs: leak(self.exprs.iter().copied()),
+            guard_texts: leak(guard_texts),
+            rules: &[],
+            tables: [&[]; 6],
+            naive_tables: [&[]; 6],
+            always_legal: &[],
+        };
+        Unfinished { rules, inst_docs: self.docs(&self.insts), kind_docs: self.docs(&self.kinds), forms: self.forms }
+    }
+}
+
+impl Unfinished {
+    pub fn finish(self, tables: Tables, sources: Sources) -> Compiled {
+        let rules = RuleSet {
+            rules: leak(self.forms.iter().map(|form| form.rule)),
+            tables: tables.optimised,
+            naive_tables: tables.naive,
+            always_legal: tables.always_legal,
+            ..self.rules
+        };
+        let details = self.forms.into_iter().map(|form| form.details).collect();
+        Compiled { rules, sources, details, inst_docs: self.inst_docs, kind_docs: self.kind_docs }
+    }
+}
+
+fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

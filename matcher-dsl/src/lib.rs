@@ -1,0 +1,67 @@
+//! The rule compiler: `.pat` text to checked rules to match tables.
+
+mod check;
+mod diagnostic;
+mod source;
+mod syntax;
+mod table;
+
+use tinsel_tables::{Leaf, RuleSet};
+
+pub use diagnostic::{Diagnostic, Diagnostics};
+pub use source::{File, FileName, Library, Loader, Sources, Span};
+
+/// A checked rule set, with what tools need to speak of it in its author's terms.
+#[non_exhaustive]
+pub struct Compiled {
+    /// The declarations and tables. Their storage is never freed.
+    pub rules: RuleSet,
+    /// The files that were read, in the order of [`RuleSet::files`].
+    pub sources: Sources,
+    /// One for each of [`RuleSet::rules`].
+    pub details: Vec<RuleDetails>,
+    /// The doc comment and the place of each of [`RuleSet::insts`].
+    pub inst_docs: Vec<(String, Span)>,
+    /// The doc comment and the place of each of [`RuleSet::imm_kinds`].
+    pub kind_docs: Vec<(String, Span)>,
+}
+
+/// How one form of a rule was written.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RuleDetails {
+    /// The whole rule.
+    pub span: Span,
+    /// The same for all forms of one member of a family.
+    pub member: usize,
+    /// The pattern's variables: each is a [`Leaf::Operand`] or a [`Leaf::Constant`].
+    pub variables: Vec<(String, Leaf)>,
+    /// Why it is tested and not proved, if it is marked so.
+    pub unproved: Option<String>,
+}
+
+/// Compiles the prelude and then each of `roots`. The rules of a later root take precedence over those before it.
+pub fn compile(loader: &Loader, roots: &[FileName]) -> Result<Compiled, Diagnostics> {
+    let mut sources = Sources::default();
+    let mut errors = Vec::new();
+    let layers = syntax::read(loader, roots, &mut sources, &mut errors);
+    // Names missing because of a syntax error would only add noise.
+    if !errors.is_empty() {
+        return Err(Diagnostics::new(sources, errors));
+    }
+    let mut checked = check::check(&layers, &sources, &mut errors);
+    let tables = table::build(&mut checked, &mut errors);
+    match tables {
+        Some(tables) if errors.is_empty() => Ok(checked.finish(tables, sources)),
+        _ => Err(Diagnostics::new(sources, errors)),
+    }
+}
+
+/// Rule sets hold `'static` data, so that one type serves for tables made by the macro and at run time.
+fn leak<T>(items: impl IntoIterator<Item = T>) -> &'static [T] {
+    items.into_iter().collect::<Vec<_>>().leak()
+}
+
+fn leak_str(text: &str) -> &'static str {
+    text.to_owned().leak()
+}

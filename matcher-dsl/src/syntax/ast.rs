@@ -1,0 +1,260 @@
+//! The syntax tree, with families already expanded.
+
+use tinsel_tables::{Flags, Stage};
+
+use crate::Span;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Term {
+    pub kind: TermKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum TermKind {
+    /// A binary literal is as wide as its digits; other numbers have width 0.
+    Number {
+        value: i128,
+        width: u8,
+    },
+    Text(String),
+    Name(Name),
+    /// `Enum.member`
+    Member(Name, Name),
+    /// `const name`
+    Const(Name),
+    /// `term:types`
+    Typed(Box<Term>, Name),
+    Call(Box<Call>),
+    Unary(char, Box<Term>),
+    Binary(String, Box<Term>, Box<Term>),
+    /// `term[high:low]`
+    Slice(Box<Term>, u8, u8),
+    If(Box<Term>, Box<Term>, Option<Box<Term>>),
+    Match(Box<Term>, Vec<(Term, Term)>),
+    Block(Vec<Statement>),
+    Tuple(Vec<Term>),
+    Array(Vec<Term>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub binders: Vec<Name>,
+    pub flags: Flags,
+    pub name: Name,
+    /// A name, or an array that holds a width.
+    pub annotation: Option<Term>,
+    pub args: Vec<Term>,
+    pub mems: Vec<Mem>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mem {
+    pub index: Option<u8>,
+    pub entries: Vec<Statement>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Statement {
+    Let(Vec<Name>, Term),
+    Assign(Name, Term),
+    Term(Term),
+}
+
+impl Statement {
+    pub fn term(&self) -> &Term {
+        let (Statement::Let(_, term) | Statement::Assign(_, term) | Statement::Term(term)) = self;
+        term
+    }
+
+    fn term_mut(&mut self) -> &mut Term {
+        let (Statement::Let(_, term) | Statement::Assign(_, term) | Statement::Term(term)) = self;
+        term
+    }
+}
+
+impl Term {
+    pub fn named(name: &Name) -> Term {
+        Term { kind: TermKind::Name(name.clone()), span: name.span }
+    }
+
+    pub fn name(&self) -> Option<&Name> {
+        if let TermKind::Name(name) = &self.kind { Some(name) } else { None }
+    }
+
+    pub fn call(&self) -> Option<&Call> {
+        if let TermKind::Call(call) = &self.kind { Some(call) } else { None }
+    }
+
+    /// Calls `visit` on every term inside this one, and then on itself.
+    pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Term)) {
+        let children: Vec<&mut Term> = match &mut self.kind {
+            TermKind::Typed(inner, _) | TermKind::Unary(_, inner) | TermKind::Slice(inner, ..) => vec![inner],
+            TermKind::Binary(_, left, right) => vec![left, right],
+            TermKind::If(condition, then, otherwise) => {
+                [condition, then].into_iter().chain(otherwise).map(Box::as_mut).collect()
+            }
+            TermKind::Match(value, arms) => arms.iter_mut().map(|arm| &mut arm.1).chain([value.as_mut()]).collect(),
+            TermKind::Block(statements) => statements.iter_mut().map(Statement::term_mut).collect(),
+            TermKind::Tuple(items) | TermKind::Array(items) => items.iter_mut().collect(),
+            TermKind::Call(call) => {
+                let entries = call.mems.iter_mut().flat_map(|mem| &mut mem.entries).map(Statement::term_mut);
+                call.args.iter_mut().chain(&mut call.annotation).chain(entries).collect()
+            }
+            _ => Vec::new(),
+        };
+        children.into_iter().for_each(|child| child.visit_mut(visit));
+        visit(self);
+    }
+}
+
+/// A union of named sets, each perhaps with `below` or `above`.
+#[derive(Clone, Debug)]
+pub struct TypeUnion {
+    pub atoms: Vec<(Option<std::cmp::Ordering>, Name)>,
+    pub span: Span,
+}
+
+/// `first..last`, or one name.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub first: Name,
+    pub last: Option<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Features(Vec<Name>),
+    Registers(Registers),
+    Class { name: Name, ty: Name, members: Vec<Run> },
+    Bank { name: Name, types: TypeUnion, class: Name, needs: Vec<Name> },
+    Disjoint(Vec<u8>),
+    Encoding(u16, Span),
+    Types(Name, TypeUnion),
+    Kind(Kind),
+    Enum { name: Name, members: Vec<Name> },
+    Function(Function),
+    Inst(Inst),
+    Pattern(Pattern),
+    Rule(Rule),
+    Legalize(Legalize),
+    Shorten(Shorten),
+}
+
+#[derive(Clone, Debug)]
+pub struct Registers {
+    pub fixed: bool,
+    pub names: Run,
+    pub bits: u16,
+    pub number: Option<u8>,
+    pub over: Option<Run>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Kind {
+    pub form: String,
+    pub name: Name,
+    pub parameter: Option<Name>,
+    pub width: Option<u8>,
+    /// Each keyword with what follows it.
+    pub clauses: Vec<(Name, Option<Term>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub parameters: Vec<Name>,
+    /// The enum whose members it may name without qualifying them.
+    pub returns: Option<Name>,
+    pub body: Term,
+}
+
+#[derive(Clone, Debug)]
+pub struct Inst {
+    pub generic: bool,
+    pub name: Name,
+    pub type_variables: Vec<(Name, TypeUnion)>,
+    pub operands: Vec<Operand>,
+    pub asm: Option<Name>,
+    pub bits: Option<(Vec<BitField>, Span)>,
+    pub does: Option<Statement>,
+    pub name_clauses: Vec<(Name, Vec<Name>)>,
+    pub term_clauses: Vec<(Name, Term)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Operand {
+    pub out: bool,
+    pub early: bool,
+    pub name: Name,
+    pub kind: Name,
+}
+
+/// Bits `low..low + width` of a value.
+#[derive(Clone, Debug)]
+pub struct BitField {
+    pub value: Term,
+    pub low: u8,
+    pub width: u8,
+    /// Written `value:width`, so a literal must fit.
+    pub whole: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub name: Name,
+    pub parameters: Vec<Name>,
+    pub alternatives: Vec<Alternative>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Alternative {
+    pub pattern: Term,
+    pub guard: Option<Term>,
+    pub with: Vec<(Name, Term)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub stage: Stage,
+    pub name: Name,
+    pub over: Vec<Name>,
+    pub unproved: Option<String>,
+    pub pattern: Term,
+    pub earlier: Option<Term>,
+    pub guard: Option<Term>,
+    pub result: Term,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Legalize {
+    pub opcodes: Vec<Name>,
+    pub clauses: Vec<Clause>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Clause {
+    pub action: Name,
+    pub symbol: Option<String>,
+    pub types: Vec<TypeUnion>,
+    pub to: Option<Name>,
+    pub mems: Vec<Mem>,
+    pub guard: Option<Term>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Shorten {
+    pub long: Term,
+    pub guard: Option<Term>,
+    pub short: Term,
+    pub span: Span,
+}

@@ -1,0 +1,63 @@
+//! Orders the rules and writes their tables.
+
+mod order;
+mod overlap;
+mod tree;
+mod witness;
+
+use tinsel_tables::bytecode::{Check, Writer};
+use tinsel_tables::{Action, Opcode, Place, Props, RuleId, Shape, Stage, TypeSet};
+
+use crate::check::{Form, Unfinished};
+use crate::{Diagnostic, leak};
+
+pub struct Tables {
+    pub optimised: [&'static [u8]; 6],
+    pub naive: [&'static [u8]; 6],
+    pub always_legal: &'static [TypeSet],
+}
+
+/// Leaves the forms in order of precedence, so that a form's index is its [`RuleId`].
+pub fn build(checked: &mut Unfinished, errors: &mut Vec<Diagnostic>) -> Option<Tables> {
+    let Unfinished { rules, forms, .. } = checked;
+    if let Some(extra) = forms.get(usize::from(u16::MAX)) {
+        errors.push(Diagnostic::new(extra.name_span, format!("a rule set has at most {} forms of rules", u16::MAX)));
+        return None;
+    }
+    order::sort(forms, rules, errors);
+    let naive = Stage::ALL.map(|stage| naive_table(forms, stage));
+    let optimised = Stage::ALL.map(|stage| {
+        let of_stage = forms.iter().zip(0..).filter(|(form, _)| form.rule.stage == stage);
+        leak(tree::write(rules, of_stage.map(|(form, id)| (RuleId(id), form.checks.clone()))))
+    });
+    let last_generic = rules.insts.iter().rposition(|inst| inst.props.contains(Props::GENERIC))?;
+    let always_legal = leak((0..=last_generic).map(|opcode| always_legal(forms, Opcode(opcode as u16))));
+    Some(Tables { optimised, naive, always_legal })
+}
+
+/// Each rule in turn, with nothing shared.
+fn naive_table(forms: &mut [Form], stage: Stage) -> &'static [u8] {
+    let mut table = Writer::default();
+    for (form, id) in forms.iter_mut().zip(0..).filter(|(form, _)| form.rule.stage == stage) {
+        let next = table.try_();
+        form.rule.checks = table.offset() as u32;
+        form.checks.iter().for_each(|&check| table.check(check));
+        table.accept(RuleId(id));
+        table.fill(next, table.offset());
+    }
+    table.fail();
+    leak(table.finish())
+}
+
+fn always_legal(forms: &[Form], opcode: Opcode) -> TypeSet {
+    let clauses: Vec<_> =
+        forms.iter().filter(|form| form.rule.stage == Stage::Legalize && form.root == opcode).collect();
+    let is_always_legal = |shape: &Shape| {
+        let admits = |check: &Check| matches!(*check, Check::Type(place, types) if place == Place::root(0) && types.contains(shape.example()));
+        let excludes =
+            |check: &Check| matches!(*check, Check::Type(place, _) if place == Place::root(0)) && !admits(check);
+        let first = clauses.iter().find(|clause| !clause.checks.iter().any(excludes));
+        first.is_some_and(|clause| clause.rule.action == Some(Action::Legal) && clause.checks[1..].iter().all(admits))
+    };
+    Shape::all().filter(is_always_legal).collect()
+}
