@@ -5,6 +5,7 @@ mod error;
 mod machine;
 pub mod mir;
 mod prelude;
+pub mod text;
 pub mod verify;
 
 pub use error::{Error, Result};

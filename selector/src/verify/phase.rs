@@ -6,6 +6,7 @@ use super::span::access_span;
 use super::structure::{Fault, locate};
 use super::{Structure, check_types, counted, require};
 use crate::mir::{Entity, EntityVec, Function, Inst, Module, Object, Operand, Symbol, Value};
+use crate::text::Printer;
 use crate::{Error, Machine, Result, op};
 
 /// How far a function has come.
@@ -38,7 +39,17 @@ impl Phase {
 /// Checks everything that should hold of a function in a phase. It is thorough rather than fast.
 pub fn verify(function: &Function, module: &Module, machine: &Machine, phase: Phase) -> Result<()> {
     let verifier = Verifier { function, module, machine, rules: machine.rules, phase };
-    verifier.run().map_err(|fault| locate(fault, function))
+    verifier.run().map_err(|(mut error, inst)| {
+        let printer = Printer::new(module, machine.rules).with_rule_names(true).of(function);
+        if let Some((inst, block)) = inst.and_then(|inst| Some((inst, function.block_of(inst)?))) {
+            error = error.note(format!("in {}: {}", printer.block(block), printer.inst(inst)));
+        }
+        if verifier.check_symbol(function.symbol).is_ok() {
+            let name = String::from_utf8_lossy(module.name(function.symbol));
+            error = error.note(format!("of function `{name}`, in the {} phase", phase.name()));
+        }
+        locate((error, inst), function)
+    })
 }
 
 struct Verifier<'a> {

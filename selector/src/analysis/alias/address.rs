@@ -47,6 +47,7 @@ pub(super) fn root_of(function: &Function, pointer: Value) -> Option<(Root, Opti
         let def = function.def(value)?;
         let sources = match function.opcode(def) {
             op::G_ASSERT_ALIGN => &function.inputs(def)[..1],
+            op::COPY if function.inputs(def)[0].value().is_some() => function.inputs(def),
             op::G_PTR_ADD => {
                 let step = function.constant(function.value(def, 2));
                 // A variable step with no promise may be integer arithmetic that lands in another object.
@@ -125,6 +126,7 @@ impl Sum<'_> {
                 self.add_term(Term::Root(root), times);
             }
             op::G_ASSERT_ALIGN | op::G_INTTOPTR | op::G_PTRTOINT => self.add(input(1), times),
+            op::COPY => self.add(function.operand(def, 1).value()?, times),
             op::G_OR if !function[def].flags.contains(Flags::DISJOINT) => return None,
             op::G_PTR_ADD | op::G_ADD | op::G_OR => [2, 1].into_iter().for_each(|index| self.add(input(index), times)),
             op::G_SUB => {

@@ -1,0 +1,101 @@
+//! The words that the printer writes and the parser reads.
+
+use tinsel_tables::{ClassId, RuleSet, Ty};
+
+use crate::mir::{
+    Attributes, Convention, Extension, Linkage, Passing, SlotKind, StackProtector, SymbolData, SymbolKind,
+    TargetOptions, TlsModel, Visibility,
+};
+
+/// The version of the format.
+pub(super) const VERSION: u32 = 1;
+
+/// The members of an enum that have a word. One that is not listed is the default, or takes an argument.
+pub(super) type Words<T> = &'static [(T, &'static str)];
+
+/// The truth values of a struct, each with the word that sets it.
+pub(super) type Switches<T> = &'static [(fn(&mut T) -> &mut bool, &'static str)];
+
+pub(super) const SYMBOL_KINDS: Words<SymbolKind> =
+    &[(SymbolKind::Function, "declare"), (SymbolKind::Data, "data"), (SymbolKind::Label, "label")];
+
+pub(super) const LINKAGES: Words<Linkage> = &[
+    (Linkage::Weak, "weak"),
+    (Linkage::Common, "common"),
+    (Linkage::Internal, "internal"),
+    (Linkage::Private, "private"),
+];
+
+pub(super) const VISIBILITIES: Words<Visibility> =
+    &[(Visibility::Hidden, "hidden"), (Visibility::Protected, "protected")];
+
+pub(super) const TLS_MODELS: Words<Option<TlsModel>> = &[
+    (Some(TlsModel::GeneralDynamic), "tls_general_dynamic"),
+    (Some(TlsModel::LocalDynamic), "tls_local_dynamic"),
+    (Some(TlsModel::InitialExec), "tls_initial_exec"),
+    (Some(TlsModel::LocalExec), "tls_local_exec"),
+];
+
+pub(super) const SYMBOL_SWITCHES: Switches<SymbolData> = &[
+    (|symbol| &mut symbol.dso_local, "dso_local"),
+    (|symbol| &mut symbol.constant, "constant"),
+    (|symbol| &mut symbol.unnamed_addr, "unnamed_addr"),
+];
+
+pub(super) const TARGET_SWITCHES: Switches<TargetOptions> =
+    &[(|target| &mut target.pic, "pic"), (|target| &mut target.pie, "pie")];
+
+pub(super) const FUNCTION_SWITCHES: Switches<Attributes> = &[
+    (|function| &mut function.no_optimize, "optnone"),
+    (|function| &mut function.optimize_size, "optsize"),
+    (|function| &mut function.minimize_size, "minsize"),
+    (|function| &mut function.frame_pointer, "frame_pointer"),
+    (|function| &mut function.naked, "naked"),
+    (|function| &mut function.calls_returns_twice, "calls_returns_twice"),
+    (|function| &mut function.no_jump_tables, "no_jump_tables"),
+];
+
+pub(super) const STACK_PROTECTORS: Words<StackProtector> =
+    &[(StackProtector::Buffers, "ssp"), (StackProtector::Strong, "sspstrong"), (StackProtector::Always, "sspreq")];
+
+pub(super) const CONVENTIONS: Words<Convention> =
+    &[(Convention::SoftFloat, "soft_float"), (Convention::HardFloat, "hard_float"), (Convention::Runtime, "runtime")];
+
+pub(super) const EXTENSIONS: Words<Extension> = &[(Extension::Zero, "zeroext"), (Extension::Sign, "signext")];
+
+pub(super) const PASSINGS: Words<Passing> =
+    &[(Passing::FirstMember, "first_member"), (Passing::NextMember, "next_member"), (Passing::ResultAddress, "sret")];
+
+pub(super) const SLOT_KINDS: Words<SlotKind> = &[
+    (SlotKind::Local, "local"),
+    (SlotKind::Array, "array"),
+    (SlotKind::Spill, "spill"),
+    (SlotKind::Guard, "guard"),
+    (SlotKind::Outgoing, "outgoing"),
+];
+
+pub(super) fn word_for<T: PartialEq>(words: Words<T>, member: T) -> Option<&'static str> {
+    words.iter().find(|entry| entry.0 == member).map(|entry| entry.1)
+}
+
+/// Whether a byte may be part of a name that is not quoted.
+pub(super) fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$')
+}
+
+/// The width that `p0` has when none is written: that of the widest pointers that fit their bank.
+pub(super) fn pointer_bits(rules: &RuleSet) -> u32 {
+    let is_held = |&bits: &u32| {
+        rules
+            .banks
+            .iter()
+            .any(|bank| bank.types.contains(Ty::pointer(0, bits)) && rules.class(bank.class).ty.bits() >= bits)
+    };
+    [64, 32, 16].into_iter().find(is_held).unwrap_or(32)
+}
+
+/// The class with a name, in its own case or another.
+pub(super) fn class_named(rules: &RuleSet, name: &str) -> Option<ClassId> {
+    let in_any_case = || rules.classes.iter().position(|class| class.name.eq_ignore_ascii_case(name));
+    rules.class_named(name).or_else(|| in_any_case().map(|index| ClassId(index as u8)))
+}
