@@ -1,8 +1,8 @@
 //! Memory operands (MMOs): what is known about an instruction's access.
 
 pub use super::entity::{TbaaTag, TbaaType};
-use super::{EntityVec, Slot, Symbol};
-use crate::Ordering;
+use super::{EntityVec, Opcode, Slot, Symbol};
+use crate::{Ordering, op};
 
 /// An alignment: a power of two, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -157,6 +157,12 @@ impl MemOperand {
             ..*self
         }
     }
+}
+
+/// Which operand of a generic instruction is the address for its memory operand with this index.
+#[inline]
+pub(crate) fn address_operand(opcode: Opcode, index: usize) -> usize {
+    if matches!(opcode, op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET) { index } else { 1 }
 }
 
 /// A module's type-based alias information, in the shape of LLVM's struct-path TBAA.

@@ -1,6 +1,48 @@
 //! Machine IR as text, in both directions. `docs/mir.md` describes the format.
 
+mod llvm;
+mod parse;
 mod print;
 mod spelling;
 
-pub use print::{FunctionPrinter, Printer};
+use tinsel_tables::RuleSet;
+
+pub use self::llvm::embedded_ir;
+use self::parse::Parser;
+pub use self::print::{FunctionPrinter, Printer};
+use crate::Result;
+use crate::mir::{Function, Module, TargetOptions};
+use crate::verify::Phase;
+
+/// What a MIR file holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Parsed {
+    /// Its symbols, data and options.
+    pub module: Module,
+    /// Its functions, in order. Each has passed the verifier, given every CPU feature.
+    pub functions: Vec<Function>,
+    /// How far they have come.
+    pub phase: Phase,
+}
+
+/// What a MIR file says about its machine, which decides the rule set to [`parse`] it with.
+pub fn target_options(text: &str) -> Result<TargetOptions> {
+    if llvm::is_yaml(text) { Ok(llvm::target_options(text)) } else { parse::target_options(text) }
+}
+
+/// Reads MIR text, or a `.mir` file from LLVM's IR translator. Origins are byte offsets into `text`.
+pub fn parse(text: &str, rules: &RuleSet) -> Result<Parsed> {
+    parse_in(Module::default(), text, rules)
+}
+
+/// Like [`parse`], with symbols that are already declared, such as those of the file's [`embedded_ir`].
+pub fn parse_in(module: Module, text: &str, rules: &RuleSet) -> Result<Parsed> {
+    let mut parser = Parser::new(module, text, rules);
+    if llvm::is_yaml(text) {
+        parser.llvm_file()?;
+    } else {
+        parser.file()?;
+    }
+    parser.finish()
+}

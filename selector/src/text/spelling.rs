@@ -99,3 +99,7 @@ pub(super) fn class_named(rules: &RuleSet, name: &str) -> Option<ClassId> {
     let in_any_case = || rules.classes.iter().position(|class| class.name.eq_ignore_ascii_case(name));
     rules.class_named(name).or_else(|| in_any_case().map(|index| ClassId(index as u8)))
 }
+
+pub(super) fn member_for<T: Copy>(words: Words<T>, word: &str) -> Option<T> {
+    words.iter().find(|entry| entry.1 == word).map(|entry| entry.0)
+}

@@ -4,7 +4,7 @@ use tinsel_tables::Props;
 
 use super::types::Subject;
 use super::{counted, require};
-use crate::mir::{Access, MemOperand, Object, sign_extend};
+use crate::mir::{Access, MemOperand, Object, address_operand, sign_extend};
 use crate::{Ordering, Result, op};
 
 impl Subject<'_> {
@@ -64,7 +64,7 @@ impl Subject<'_> {
             direction(access),
             direction(mem.access)
         );
-        let pointer = self.ty(if is_block { index } else { 1 })?;
+        let pointer = self.ty(address_operand(self.opcode, index))?;
         require!(
             pointer.address_space() == mem.space,
             "{name} has a {pointer} address, but its memory operand is in address space {}",

@@ -7,6 +7,7 @@ mod span;
 mod structure;
 mod types;
 
+pub(crate) use phase::verify_for;
 pub use phase::{Phase, verify};
 pub use structure::Structure;
 pub use types::check_types;

@@ -1,6 +1,6 @@
 //! All that must hold of a function between two passes.
 
-use tinsel_tables::{InstInfo, OperandKind, Props, RegSet, RuleSet, UnitSet};
+use tinsel_tables::{Features, InstInfo, OperandKind, Props, RegSet, RuleSet, UnitSet};
 
 use super::span::access_span;
 use super::structure::{Fault, locate};
@@ -38,9 +38,20 @@ impl Phase {
 
 /// Checks everything that should hold of a function in a phase. It is thorough rather than fast.
 pub fn verify(function: &Function, module: &Module, machine: &Machine, phase: Phase) -> Result<()> {
-    let verifier = Verifier { function, module, machine, rules: machine.rules, phase };
+    verify_for(function, module, machine.rules, machine.features, phase)
+}
+
+/// Like [`verify`], for a rule set that is not static.
+pub(crate) fn verify_for(
+    function: &Function,
+    module: &Module,
+    rules: &RuleSet,
+    features: Features,
+    phase: Phase,
+) -> Result<()> {
+    let verifier = Verifier { function, module, rules, features, phase };
     verifier.run().map_err(|(mut error, inst)| {
-        let printer = Printer::new(module, machine.rules).with_rule_names(true).of(function);
+        let printer = Printer::new(module, rules).with_rule_names(true).of(function);
         if let Some((inst, block)) = inst.and_then(|inst| Some((inst, function.block_of(inst)?))) {
             error = error.note(format!("in {}: {}", printer.block(block), printer.inst(inst)));
         }
@@ -55,7 +66,7 @@ pub fn verify(function: &Function, module: &Module, machine: &Machine, phase: Ph
 struct Verifier<'a> {
     function: &'a Function,
     module: &'a Module,
-    machine: &'a Machine,
+    features: Features,
     rules: &'a RuleSet,
     phase: Phase,
 }
@@ -89,7 +100,7 @@ impl Verifier<'_> {
         let survives = !is_generic || info.props.contains(Props::STRUCTURAL);
         require!(survives || self.phase < Phase::Selected, "{} is left after selection", info.name);
         require!(opcode != op::G_PHI || self.phase < Phase::Allocated, "a phi is left after register allocation");
-        let missing = info.needs.without(self.machine.features).indices().map(|index| self.rules.features[index]);
+        let missing = info.needs.without(self.features).indices().map(|index| self.rules.features[index]);
         let missing = missing.collect::<Vec<_>>().join(" and ");
         require!(missing.is_empty(), "{} needs {missing}, which this CPU lacks", info.name);
         for (index, &operand) in self.function.operands(inst).iter().enumerate() {

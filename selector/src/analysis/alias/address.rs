@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::mir::{Flags, Function, Inst, Operand, Slot, Symbol, Value, sign_extend};
+use crate::mir::{Flags, Function, Inst, Operand, Slot, Symbol, Value, address_operand, sign_extend};
 use crate::op;
 
 /// How many definitions are looked at for one pointer.
@@ -19,9 +19,8 @@ pub(super) enum Root {
 
 /// The pointer operand that an instruction's memory operand with this index is about.
 pub(super) fn address_of(function: &Function, inst: Inst, index: usize) -> Option<Value> {
-    let is_block = matches!(function.opcode(inst), op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET);
     let is_generic = usize::from(function.opcode(inst).0) < crate::GENERIC.insts.len();
-    let address = is_generic.then(|| function.operand(inst, if is_block { index } else { 1 }))?.value()?;
+    let address = is_generic.then(|| function.operand(inst, address_operand(function.opcode(inst), index)))?.value()?;
     function.ty(address).is_pointer().then_some(address)
 }
 
