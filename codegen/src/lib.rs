@@ -6,3 +6,4 @@ pub mod regalloc;
 mod shorten;
 
 pub use shorten::shorten;
+pub mod analysis;

@@ -2,6 +2,7 @@
 //!
 //! `docs/register-allocation.md` gives the design.
 
+mod check;
 mod constraints;
 mod fast;
 mod registers;
@@ -65,11 +66,17 @@ impl Allocator {
         mode: Mode,
         verify: bool,
     ) -> Result<UnitSet> {
-        let _ = (mode, verify);
+        let _ = mode;
+        let before = verify.then(|| function.clone());
         self.scratch.reset();
         self.file.describe(machine.rules, hooks.allocatable(function));
         let mut rewriter = Rewriter::new(function, machine.rules, &self.file, hooks);
         fast::allocate(&mut rewriter, &mut self.constraints, &self.scratch)?;
-        Ok(rewriter.written())
+        let written = rewriter.written();
+        if let Some(before) = &before {
+            let (rules, allocatable) = (machine.rules, self.file.allocatable());
+            check::Comparison { before, after: function, rules, allocatable, written }.check()?;
+        }
+        Ok(written)
     }
 }

@@ -1,0 +1,260 @@
+//! Where each value of a function in SSA form is live.
+
+use std::ops::Range;
+
+use tinsel_selector::analysis::Cfg;
+use tinsel_selector::mir::{Block, Entity, EntityVec, Function, Inst, Value};
+use tinsel_selector::op;
+use tinsel_selector::tables::{Props, RuleSet};
+
+/// A moment in a function whose blocks are in reverse post-order.
+///
+/// Each step has two: at the first it reads, and at the second it writes. A step is the start of a block together with
+/// its phis, or one instruction, or all of a block's terminators.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point(u32);
+
+impl Entity for Point {
+    #[inline]
+    fn new(index: usize) -> Point {
+        Point(index as u32)
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Point {
+    /// The number of its step.
+    #[inline]
+    pub fn step(self) -> usize {
+        self.index() / 2
+    }
+
+    /// The point at which its step reads.
+    #[inline]
+    pub fn reading(self) -> Point {
+        Point(self.0 & !1)
+    }
+
+    /// The point at which its step writes.
+    #[inline]
+    pub fn writing(self) -> Point {
+        Point(self.0 | 1)
+    }
+
+    /// The point at which the next step reads.
+    #[inline]
+    pub fn next_step(self) -> Point {
+        Point(self.writing().0 + 1)
+    }
+}
+
+/// The points from `start` up to but not including `end`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Segment {
+    /// The first point.
+    pub start: Point,
+    /// The point after the last.
+    pub end: Point,
+}
+
+impl Segment {
+    /// How many points it has.
+    #[inline]
+    pub fn points(self) -> usize {
+        self.end.index() - self.start.index()
+    }
+
+    /// The one among some rising segments that has a point.
+    #[inline]
+    pub fn find(segments: &[Segment], point: Point) -> Option<Segment> {
+        segments.get(segments.partition_point(|segment| segment.end <= point)).copied().filter(|s| s.start <= point)
+    }
+
+    /// Adds this to the rising segments from `first` onwards, as part of the last if they touch.
+    #[inline]
+    fn append(self, segments: &mut Vec<Segment>, first: usize) {
+        match segments[first..].last_mut() {
+            Some(last) if last.end == self.start => last.end = self.end,
+            _ => segments.push(self),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+struct ValueData {
+    /// Its part of the block that defines it.
+    home: Segment,
+    home_block: u32,
+    /// The last of its reads that are in other blocks or by phis.
+    last_distant: Option<u32>,
+    segments: Range<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct DistantRead {
+    block: u32,
+    end: Point,
+    previous: Option<u32>,
+}
+
+/// The live interval of every value. A phi reads its inputs at the ends of the predecessors.
+#[derive(Clone, Default)]
+pub struct Liveness {
+    points: EntityVec<Inst, Point>,
+    extents: EntityVec<Block, Segment>,
+    values: EntityVec<Value, ValueData>,
+    segments: Vec<Segment>,
+    distant: Vec<DistantRead>,
+    /// By position, how far into each block the value at hand lives.
+    reach: Vec<Option<Point>>,
+    reached: Vec<u32>,
+}
+
+impl Liveness {
+    /// Describes `function` as it is now, in time proportional to its size plus that of the live sets.
+    pub fn compute(&mut self, function: &Function, rules: &RuleSet, cfg: &Cfg) {
+        self.points.reset(function.inst_count(), Point(0));
+        self.extents.reset(function.block_count(), Segment::default());
+        self.values.reset(function.value_count(), ValueData::default());
+        self.segments.clear();
+        self.distant.clear();
+        self.reach.clear();
+        self.reach.resize(cfg.order().len(), None);
+        let mut start = Point(0);
+        for (position, &block) in cfg.order().iter().enumerate() {
+            let end = self.scan(function, rules, block, position as u32, start);
+            self.extents[block] = Segment { start, end };
+            start = end;
+        }
+        for phi in cfg.order().iter().flat_map(|&block| function.phis(block)) {
+            for (value, from) in function.phi_inputs(phi) {
+                if let Some(position) = cfg.position(from) {
+                    self.read_distantly(value, position, self.extents[from].end);
+                }
+            }
+        }
+        for value in function.values() {
+            let first = self.segments.len() as u32;
+            let ValueData { home, last_distant, .. } = self.values[value];
+            if last_distant.is_some() {
+                self.trace(value, cfg);
+            } else if home.points() > 0 {
+                self.segments.push(home);
+            }
+            self.values[value].segments = first..self.segments.len() as u32;
+        }
+    }
+
+    /// Numbers a block, notes its definitions and reads, and returns its end.
+    fn scan(&mut self, function: &Function, rules: &RuleSet, block: Block, position: u32, start: Point) -> Point {
+        let (mut point, mut in_terminators) = (start, false);
+        for inst in function.insts(block) {
+            let is_phi = function.opcode(inst) == op::G_PHI;
+            if !is_phi && !in_terminators {
+                point = point.next_step();
+                in_terminators = rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR);
+            }
+            self.points[inst] = point;
+            for value in function.inputs(inst).iter().filter(|_| !is_phi).filter_map(|input| input.value()) {
+                let data = &mut self.values[value];
+                if data.home_block == position {
+                    data.home.end = data.home.end.max(point.writing());
+                } else {
+                    self.read_distantly(value, position, point.writing());
+                }
+            }
+            for value in function.results(inst).iter().filter_map(|result| result.value()) {
+                let home = Segment { start: if is_phi { start } else { point.writing() }, end: point.next_step() };
+                (self.values[value].home, self.values[value].home_block) = (home, position);
+            }
+        }
+        point.next_step()
+    }
+
+    fn read_distantly(&mut self, value: Value, block: u32, end: Point) {
+        let previous = self.values[value].last_distant.replace(self.distant.len() as u32);
+        self.distant.push(DistantRead { block, end, previous });
+    }
+
+    /// Walks back from a value's reads to its definition.
+    fn trace(&mut self, value: Value, cfg: &Cfg) {
+        let ValueData { home, home_block, last_distant: mut next, .. } = self.values[value];
+        self.reached.clear();
+        self.reach_to(home_block, home.end);
+        while let Some(read) = next.map(|index| self.distant[index as usize]) {
+            self.reach_to(read.block, read.end);
+            next = read.previous;
+        }
+        let mut visited = 1;
+        while let Some(&position) = self.reached.get(visited) {
+            for &from in cfg.predecessors(cfg.order()[position as usize]) {
+                self.reach_to(cfg.position(from).unwrap_or(home_block), self.extents[from].end);
+            }
+            visited += 1;
+        }
+        let last = self.reached.iter().fold(home_block, |last, &position| last.max(position));
+        let first = self.segments.len();
+        // Where most of the blocks between the first and the last are reached, passing over the rest beats sorting.
+        const DENSE: usize = 8;
+        if ((last - home_block) as usize) < self.reached.len() * DENSE {
+            self.reached.clear();
+            self.reached.extend(home_block..=last);
+        } else {
+            self.reached.sort_unstable();
+        }
+        for &position in &self.reached {
+            if let Some(end) = self.reach[position as usize].take() {
+                let start = home.start.max(self.extents[cfg.order()[position as usize]].start);
+                Segment { start, end }.append(&mut self.segments, first);
+            }
+        }
+    }
+
+    #[inline]
+    fn reach_to(&mut self, position: u32, end: Point) {
+        let reach = &mut self.reach[position as usize];
+        if reach.is_none() {
+            self.reached.push(position);
+        }
+        *reach = (*reach).max(Some(end));
+    }
+
+    /// The point at which an instruction reads.
+    #[inline]
+    pub fn point(&self, inst: Inst) -> Point {
+        self.points[inst]
+    }
+
+    /// The points of a reachable block.
+    #[inline]
+    pub fn extent(&self, block: Block) -> Segment {
+        self.extents[block]
+    }
+
+    /// Where a value is live, rising. The first segment starts at its definition.
+    #[inline]
+    pub fn interval(&self, value: Value) -> &[Segment] {
+        let Range { start, end } = self.values[value].segments;
+        &self.segments[start as usize..end as usize]
+    }
+
+    /// Whether a value is live at a point.
+    #[inline]
+    pub fn is_live_at(&self, value: Value, point: Point) -> bool {
+        Segment::find(self.interval(value), point).is_some()
+    }
+
+    /// Whether a value is live at the start of a block, as its phis are.
+    pub fn is_live_in(&self, value: Value, block: Block) -> bool {
+        self.is_live_at(value, self.extent(block).start)
+    }
+
+    /// Whether a value is live at the end of a block.
+    pub fn is_live_out(&self, value: Value, block: Block) -> bool {
+        self.is_live_at(value, Point(self.extent(block).end.0.saturating_sub(1)))
+    }
+}
