@@ -412,7 +412,10 @@ impl<'s, 'a> Builder<'s, 'a> {
             ("offset", _) => source.offset = Some(self.scope.expr(value, env)?),
             ("size", _) => source.size = Some(self.scope.expr(value, env)?),
             _ => {
-                return Err(Diagnostic::new(value.span, "expected `from = ACCESS`, `offset = BYTES` or `size = BYTES`"));
+                return Err(Diagnostic::new(
+                    value.span,
+                    "expected `from = ACCESS`, `offset = BYTES` or `size = BYTES`",
+                ));
             }
         }
         env.mem = None;

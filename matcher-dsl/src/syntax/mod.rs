@@ -132,7 +132,10 @@ impl Reader<'_> {
                 TermKind::Tuple(values) if values.len() == variables.len() => values,
                 _ if variables.len() == 1 => vec![entry],
                 _ => {
-                    return Err(Diagnostic::new(entry.span, format!("expected a tuple of {} entries", variables.len())));
+                    return Err(Diagnostic::new(
+                        entry.span,
+                        format!("expected a tuple of {} entries", variables.len()),
+                    ));
                 }
             };
             let outer = family.bind(variables.iter().map(|variable| variable.text.to_owned()).zip(values));

@@ -38,6 +38,10 @@ impl Search<'_> {
                 let [a, b] = self.inputs(inst, 2)?;
                 Facts::truth(a.compare(IntPred::ALL[count(1) as usize], b))
             }
+            op::G_ICMP_PAIR => {
+                let [a_low, a_high, b_low, b_high] = self.inputs(inst, 2)?;
+                Facts::truth(a_low.below(a_high)?.compare(IntPred::ALL[count(1) as usize], b_low.below(b_high)?))
+            }
 
             op::G_TRUNC | op::G_ANYEXT => self.input(inst, 1)?.resized(width),
             op::G_ZEXT => self.input(inst, 1)?.zero_extended(width),
