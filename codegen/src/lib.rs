@@ -2,6 +2,7 @@
 
 pub mod emit;
 mod operands;
+mod predicates;
 pub mod regalloc;
 mod shorten;
 

@@ -73,6 +73,31 @@ named_bits! {
         INBOUNDS "inbounds" = 5,
         /// Float operations may be fused.
         CONTRACT "contract" = 6,
+        /// A conditional branch is expected to be taken. This and the next two are hints, and promise nothing.
+        LIKELY "likely" = 7,
+        /// A conditional branch is expected not to be taken.
+        UNLIKELY "unlikely" = 8,
+        /// The expectation is the compiler's guess, and so is weak.
+        GUESSED "guessed" = 9,
+    }
+}
+
+impl Flags {
+    /// The flags that say which way a branch is expected to go.
+    pub const HINTS: Flags = Flags(Flags::LIKELY.0 | Flags::UNLIKELY.0 | Flags::GUESSED.0);
+
+    /// The branch hints among these.
+    #[inline]
+    #[must_use]
+    pub const fn hints(self) -> Flags {
+        Flags(self.0 & Flags::HINTS.0)
+    }
+
+    /// The branch hints for the opposite condition.
+    #[must_use]
+    pub const fn opposite_hints(self) -> Flags {
+        let ways = Flags(Flags::LIKELY.0 | Flags::UNLIKELY.0);
+        if self.intersects(ways) { Flags(self.hints().0 ^ ways.0) } else { Flags::NONE }
     }
 }
 

@@ -1,7 +1,7 @@
-//! An estimate, from the shape of the graph, of how often each block runs.
+//! An estimate, from the shape of the graph and the hints on branches, of how often each block runs.
 
 use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, EntityVec, Function};
+use tinsel_selector::mir::{Block, EntityVec, Flags, Function};
 use tinsel_selector::tables::{Props, RuleSet};
 
 use super::Loops;
@@ -10,6 +10,9 @@ use super::Loops;
 const EXIT_WEIGHT: f32 = 1.0 / 15.0;
 /// Likewise, if nothing after it returns, or it closes a cycle that is no loop.
 const UNLIKELY_WEIGHT: f32 = 1.0 / 4096.0;
+/// How much more often a branch goes the way that the program expects, and the way that a guess does.
+const EXPECTED_ODDS: f32 = 128.0;
+const GUESSED_ODDS: f32 = 5.0 / 3.0;
 const MAX_TRIPS: f32 = 1024.0;
 /// Each level of loops costs a walk over the function. Loops around this many levels count as running once.
 const MAX_LEVELS: u32 = 8;
@@ -25,6 +28,8 @@ struct Node {
     /// For a header, the frequency of its back edges.
     returning: f32,
     is_doomed: bool,
+    /// The target of its hinted branch, and what that does to the weight of the edge.
+    hint: Option<(Block, f32)>,
 }
 
 /// How often blocks run and edges are taken, for each call of the function.
@@ -36,12 +41,14 @@ pub struct Frequencies {
 impl Frequencies {
     /// Describes `function` as it is now.
     pub fn compute(&mut self, function: &Function, rules: &RuleSet, cfg: &Cfg, loops: &Loops) {
-        let blank = Node { frequency: 0.0, total_weight: 0.0, trips: 1.0, returning: 0.0, is_doomed: false };
+        let blank =
+            Node { frequency: 0.0, total_weight: 0.0, trips: 1.0, returning: 0.0, is_doomed: false, hint: None };
         self.nodes.reset(function.block_count(), blank);
         for &block in cfg.order().iter().rev() {
             let returns = |inst| rules.inst(function.opcode(inst)).props.contains(Props::RETURN);
             self.nodes[block].is_doomed = !function.terminators(block, rules).any(returns)
                 && cfg.successors(block).iter().all(|&to| self.nodes[to].is_doomed);
+            self.nodes[block].hint = hint(function, rules, block);
         }
         for &from in cfg.order() {
             self.nodes[from].total_weight =
@@ -77,6 +84,11 @@ impl Frequencies {
     }
 
     fn weight(&self, from: Block, to: Block, cfg: &Cfg, loops: &Loops) -> f32 {
+        let odds = self.nodes[from].hint.filter(|hint| hint.0 == to).map_or(1.0, |hint| hint.1);
+        odds * self.shape_weight(from, to, cfg, loops)
+    }
+
+    fn shape_weight(&self, from: Block, to: Block, cfg: &Cfg, loops: &Loops) -> f32 {
         if self.nodes[to].is_doomed || cfg.position(to) <= cfg.position(from) && !loops.is_back_edge(from, to) {
             UNLIKELY_WEIGHT
         } else if loops.is_exit(from, to) {
@@ -97,4 +109,12 @@ impl Frequencies {
     pub fn edge(&self, from: Block, to: Block, cfg: &Cfg, loops: &Loops) -> f32 {
         self.block(from) * (self.weight(from, to, cfg, loops) / self.nodes[from].total_weight)
     }
+}
+
+fn hint(function: &Function, rules: &RuleSet, block: Block) -> Option<(Block, f32)> {
+    let branch = function.terminators(block, rules).find(|&inst| function[inst].flags.intersects(Flags::HINTS))?;
+    let flags = function[branch].flags;
+    let odds = if flags.contains(Flags::GUESSED) { GUESSED_ODDS } else { EXPECTED_ODDS };
+    let target = function.operands(branch).iter().find_map(|operand| operand.block())?;
+    Some((target, if flags.contains(Flags::LIKELY) { odds } else { odds.recip() }))
 }

@@ -1,0 +1,135 @@
+//! Which parts of the register file instructions touch, and which are live between blocks.
+
+use tinsel_selector::analysis::Cfg;
+use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand};
+use tinsel_selector::tables::{Effect, ImmForm, InstInfo, Props, RuleSet, UnitSet};
+
+use crate::operands::imm_kind;
+
+/// The register units that an instruction's operands name, register lists included. `fixed` registers have none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effects {
+    /// What it reads.
+    pub reads: UnitSet,
+    /// What it writes or clobbers.
+    pub writes: UnitSet,
+}
+
+impl Effects {
+    /// Those of one instruction.
+    #[inline]
+    pub fn of(function: &Function, inst: Inst, rules: &RuleSet) -> Effects {
+        let mut effects = Effects::default();
+        let (results, operands) = (function.result_count(inst), function.operands(inst));
+        for (index, operand) in operands.iter().enumerate() {
+            match *operand {
+                Operand::Reg(reg) if index < results => effects.writes |= rules.units(reg),
+                Operand::Reg(reg) => effects.reads |= rules.units(reg),
+                Operand::Reads(units) => effects.reads |= units,
+                Operand::Writes(units) => effects.writes |= units,
+                _ => {}
+            }
+        }
+        let info = rules.inst(function.opcode(inst));
+        if info.props.intersects(Props::LOADS | Props::STORES) {
+            for effect in info.does {
+                match *effect {
+                    Effect::LoadList { list, .. } => effects.writes |= listed(info, operands, list, rules),
+                    Effect::StoreList { list, .. } => effects.reads |= listed(info, operands, list, rules),
+                    _ => {}
+                }
+            }
+        }
+        effects
+    }
+
+    /// What is live before the instruction, given what is live after it.
+    #[inline]
+    pub fn live_before(self, after: UnitSet) -> UnitSet {
+        after.without(self.writes) | self.reads
+    }
+
+    /// Whether the registers of two instructions keep them from changing places.
+    #[inline]
+    pub fn conflicts_with(self, other: Effects) -> bool {
+        self.writes.overlaps(other.reads | other.writes) || other.writes.overlaps(self.reads)
+    }
+}
+
+fn listed(info: &InstInfo, operands: &[Operand], list: u8, rules: &RuleSet) -> UnitSet {
+    let form = imm_kind(info, list.into(), rules).map(|kind| kind.form);
+    let (Some(ImmForm::RegisterList(class)), Operand::Imm(mask)) = (form, operands[usize::from(list)]) else {
+        return UnitSet::EMPTY;
+    };
+    let members = rules.class(class).members.indices().map(|index| &rules.registers[index]);
+    members.filter(|reg| mask >> reg.number & 1 != 0).fold(UnitSet::EMPTY, |units, reg| units | reg.units)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    live_in: UnitSet,
+    live_out: UnitSet,
+    overwritten: UnitSet,
+    is_pending: bool,
+}
+
+/// The register units that are live at the edges of blocks.
+///
+/// Only what operands name counts: the registers that a function keeps for its caller are not live at its returns.
+#[derive(Clone, Default)]
+pub struct LiveUnits {
+    nodes: EntityVec<Block, Node>,
+    pending: std::collections::VecDeque<Block>,
+}
+
+impl LiveUnits {
+    /// Describes `function` as it is now. Its blocks must name all their successors.
+    pub fn compute(&mut self, function: &Function, rules: &RuleSet, cfg: &Cfg) {
+        self.nodes.reset(function.block_count(), Node::default());
+        for &block in cfg.order().iter().rev() {
+            let node = &mut self.nodes[block];
+            for inst in function.insts_backwards(block) {
+                let mut effects = Effects::of(function, inst, rules);
+                // An earlier terminator may leave before this one writes.
+                if function.prev(inst).is_some_and(|prev| is_terminator(function, prev, rules)) {
+                    effects.writes = UnitSet::EMPTY;
+                }
+                node.live_in = effects.live_before(node.live_in);
+                node.overwritten |= effects.writes;
+            }
+            node.is_pending = true;
+            self.pending.push_back(block);
+        }
+        while let Some(block) = self.pending.pop_front() {
+            self.nodes[block].is_pending = false;
+            let live = self.nodes[block].live_in;
+            for &from in cfg.predecessors(block) {
+                let node = &mut self.nodes[from];
+                node.live_out |= live;
+                let through = live.without(node.overwritten);
+                if !node.live_in.includes(through) {
+                    node.live_in |= through;
+                    if !std::mem::replace(&mut node.is_pending, true) {
+                        self.pending.push_back(from);
+                    }
+                }
+            }
+        }
+    }
+
+    /// What is live at the start of a block.
+    #[inline]
+    pub fn live_in(&self, block: Block) -> UnitSet {
+        self.nodes[block].live_in
+    }
+
+    /// What is live at the start of any of a block's successors.
+    #[inline]
+    pub fn live_out(&self, block: Block) -> UnitSet {
+        self.nodes[block].live_out
+    }
+}
+
+fn is_terminator(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
+    rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR)
+}
