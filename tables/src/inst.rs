@@ -150,7 +150,7 @@ pub struct InstInfo {
     pub props: Props,
     /// The types that each type variable may take; for a lanewise opcode, those of one lane.
     pub type_variables: &'static [TypeSet],
-    /// What else well-typed operands satisfy.
+    /// What else well-typed operands satisfy. A machine instruction's registers stand for their numbers.
     pub requires: Option<ExprId>,
     /// Two operands that may be swapped.
     pub commutes: Option<(u8, u8)>,

@@ -98,7 +98,8 @@ impl Scope<'_> {
         for (word, term) in &inst.term_clauses {
             match word.text.as_str() {
                 "requires" => {
-                    let mut env = self.operand_env(info.operands, info.results.into());
+                    // A machine instruction's registers stand for their numbers here, and so its results have a value.
+                    let mut env = self.operand_env(info.operands, if inst.generic { info.results.into() } else { 0 });
                     info.requires = Some(self.expr(term, &mut env)?);
                 }
                 "accesses" => info.accesses = self.number(term)?,

@@ -1,0 +1,21 @@
+// Thumb-2, for ARMv7-A and Cortex-M.
+//
+// An instruction's name ends in what it takes: `r` a register, `i` an immediate, `s` a shifted register. One that
+// starts with `t` has 16 bits, and one with `cc` brings its own IT.
+
+include "machine.pat";
+include "operands.pat";
+include "flags.pat";
+
+include "moves.pat";
+include "arithmetic.pat";
+include "shifts.pat";
+include "multiply.pat";
+include "bits.pat";
+include "compare.pat";
+include "conditional.pat";
+include "branches.pat";
+include "memory.pat";
+include "multiple.pat";
+include "float.pat";
+include "short.pat";

@@ -1,0 +1,24 @@
+// The flags N, Z, C and V, and the conditions on them.
+
+fn nz(r) = r[31] ++ (r == 0);
+// C and V are kept or come from the shifter. Nothing may rely on either.
+fn logic_flags(r) = nz(r) ++ undefined(2);
+fn carry_flags(a, b, carry) = {
+    let sum = zext(a, 33) + zext(b, 33) + zext(carry, 33);
+    let r = sum[31:0];
+    nz(r) ++ sum[32] ++ ((a ^ r) & (b ^ r))[31]
+};
+fn add_flags(a, b) = carry_flags(a, b, 0);
+fn sub_flags(a, b) = carry_flags(a, ~b, 1);
+fn float_flags(a, b) = if feq(a, b) { 0b0110 } else if flt(a, b) { 0b1000 } else if flt(b, a) { 0b0010 } else { 0b0011 };
+
+/// A condition on the flags, numbered as in encodings: flipping the lowest bit gives its opposite.
+enum Cond { eq, ne, hs, lo, mi, pl, vs, vc, hi, ls, ge, lt, gt, le }
+
+fn holds(cc, f) = cc[0] ^ match cc[3:1] {
+    0 => f[2], 1 => f[1], 2 => f[3], 3 => f[0], 4 => f[1] & ~f[2], 5 => f[3] == f[0], _ => ~f[2] & (f[3] == f[0]),
+};
+fn opposite(cc) -> Cond = match cc {
+    eq => ne, ne => eq, hs => lo, lo => hs, mi => pl, pl => mi, vs => vc, vc => vs,
+    hi => ls, ls => hi, ge => lt, lt => ge, gt => le, le => gt,
+};

@@ -1,0 +1,46 @@
+// What the CPUs have. All of them have Thumb-2 as of ARMv7.
+
+feature a_profile;         // ARMv7-A; all others are M profile
+feature v8m, v8_1m;        // ARMv8-M Mainline, ARMv8.1-M Mainline
+feature dsp;               // ARMv7E-M's instructions, which the A profile has too
+feature hwdiv;             // SDIV and UDIV
+feature unaligned_access;  // LDR, LDRH, STR and STRH take any address
+feature fp32, fp64;        // a VFPv3 unit for single precision, and for double precision too
+feature fp16;              // conversions to and from half precision
+feature vfp4;              // fused multiply-add
+feature fast_fma;          // fusing is faster than multiplying and then adding
+feature fp_armv8;          // VRINT, VMINNM and VMAXNM
+
+encoding 16;
+
+register r0..r12: 32;
+fixed register sp: 32 number 13;
+register lr: 32 number 14;
+fixed register pc: 32 number 15;
+register s0..s31: 32;
+register d0..d15: 64 over s0..s31;
+// N, Z, C and V, from the top down.
+register cpsr: 4;
+// One bit for each byte lane, which parallel arithmetic sets and SEL reads.
+register apsr_ge: 4;
+
+// The low registers come first, since 16-bit encodings need them.
+class Low: s32 = r0..r7;
+class GPR: s32 = Low, r12, lr, r8..r11;
+class GPR_SP: s32 = GPR, sp;
+class Base: s32 = GPR_SP, slots;
+class SP: s32 = sp;
+class IP: s32 = r12;
+class SPR: f32 = s0..s31;
+class DPR: f64 = d0..d15;
+class Flags: s4 = cpsr;
+class LaneFlags: s4 = apsr_ge;
+
+types word = s32 | ptr32;
+// These leave the upper bits of their register undefined.
+types subword = s1 | s8 | s16;
+types core = word | subword;
+
+// A float with no bank is softened to integers: doubles too, where the unit has single precision only.
+bank gpr { core => GPR; }
+bank fpr { f32 => SPR needs fp32; f64 => DPR needs fp64; }

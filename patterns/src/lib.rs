@@ -1,0 +1,12 @@
+//! The rules that Tinsel ships, compiled to tables. Each target is behind the Cargo feature of its name.
+
+#[doc(hidden)]
+pub use {tinsel_macros as macros, tinsel_tables as tables};
+
+tinsel_macros::export_rules_macro!();
+
+/// Thumb-2, for ARMv7-A and Cortex-M.
+#[cfg(feature = "arm")]
+pub mod arm {
+    tinsel_macros::rules!(library "arm/all.pat");
+}
