@@ -2,9 +2,11 @@
 
 pub mod emit;
 mod operands;
+mod pipeline;
 mod predicates;
 pub mod regalloc;
 mod shorten;
 
+pub use pipeline::{Compiled, Options, Pass, Pipeline, Remark, Report, Snapshot, Target, Workspace, pass_names};
 pub use shorten::shorten;
 pub mod analysis;

@@ -67,6 +67,12 @@ impl RuleSet {
         &self.rules[usize::from(rule.0)]
     }
 
+    /// A rule's name, file and line.
+    pub fn describe(&self, rule: RuleId) -> String {
+        let rule = self.rule(rule);
+        format!("{} ({}:{})", rule.name, self.files[usize::from(rule.file)], rule.line)
+    }
+
     /// A node of an expression.
     pub fn expr(&self, id: ExprId) -> Expr {
         self.exprs[usize::from(id.0)]

@@ -1,0 +1,188 @@
+//! Takes one function through a target's passes.
+
+mod options;
+mod pass;
+mod report;
+mod workspace;
+
+use std::time::Instant;
+
+use tinsel_selector::mir::Function;
+use tinsel_selector::tables::{Features, RuleSet, UnitSet};
+use tinsel_selector::verify::{Phase, verify};
+use tinsel_selector::{Context, Legalizer, Level, Lowering, Matcher, Result, Selector, assign_banks};
+
+pub use self::options::Options;
+pub use self::pass::Pass;
+pub use self::report::{Remark, Report, Snapshot};
+use self::workspace::Scratch;
+pub use self::workspace::{Compiled, Workspace, pass_names};
+use crate::emit::Format;
+use crate::regalloc::{Allocator, Mode, RegisterHooks};
+
+/// A back end, set up for one module.
+pub trait Target: Send + Sync {
+    /// Its built-in rules. A pipeline may have more, which leave every id as it is here.
+    fn rules(&self) -> &'static RuleSet;
+
+    /// What the CPU has, for a function that may name a CPU and features of its own.
+    ///
+    /// # Errors
+    /// If the function names ones that the target does not support.
+    fn features(&self, function: &Function) -> Result<Features>;
+
+    /// Its object and assembly files.
+    fn format(&self) -> &dyn Format;
+
+    /// Names its passes in order, up to the last before emission. Any may be skipped, as all are after `--stop-after`
+    /// or when the pipeline only lists them, so all work belongs inside one.
+    ///
+    /// # Errors
+    /// Those of the passes.
+    fn run(&self, pipeline: &mut Pipeline) -> Result<()>;
+}
+
+/// A function on its way through the passes.
+pub struct Pipeline<'a> {
+    function: &'a mut Function,
+    context: Context<'a>,
+    options: &'a Options,
+    scratch: &'a mut Scratch,
+    matcher: &'a mut Matcher,
+    report: Report,
+    phase: Phase,
+    /// The phase of the input. The passes that lead up to it are skipped.
+    start: Phase,
+    /// The phase that the passes named so far lead to.
+    named: Phase,
+    is_stopped: bool,
+    /// Set to collect each pass's name, and whether it is optional.
+    listing: Option<Vec<(&'static str, bool)>>,
+}
+
+impl<'a> Pipeline<'a> {
+    /// The function as it is now.
+    pub fn function(&self) -> &Function {
+        self.function
+    }
+
+    /// Its module, machine and level.
+    pub fn context(&self) -> Context<'a> {
+        self.context
+    }
+
+    /// Runs a pass that leaves the function in `phase`. It gets this thread's one `S`, as its last user left it.
+    ///
+    /// # Errors
+    /// Those of the pass, and of the verifier if that is on.
+    pub fn required<S: Default + Send + 'static>(
+        &mut self,
+        name: &'static str,
+        phase: Phase,
+        run: impl FnOnce(&mut S, &mut Pass) -> Result<()>,
+    ) -> Result<()> {
+        self.listing.iter_mut().for_each(|names| names.push((name, false)));
+        let is_done = self.named < self.start;
+        self.named = phase;
+        if self.is_stopped || is_done {
+            return Ok(());
+        }
+        self.phase = phase;
+        self.execute(name, run)
+    }
+
+    /// Like [`Pipeline::required`], for a pass that keeps the phase, and that `-O0` and `--disable` skip.
+    ///
+    /// # Errors
+    /// Those of the pass, and of the verifier if that is on.
+    pub fn optional<S: Default + Send + 'static>(
+        &mut self,
+        name: &'static str,
+        run: impl FnOnce(&mut S, &mut Pass) -> Result<()>,
+    ) -> Result<()> {
+        self.listing.iter_mut().for_each(|names| names.push((name, true)));
+        if self.is_stopped || self.named < self.start {
+            return Ok(());
+        }
+        if self.context.level == Level::None || self.options.disabled.iter().any(|disabled| disabled == name) {
+            self.is_stopped = self.options.stop_after.as_deref() == Some(name);
+            return Ok(());
+        }
+        self.execute(name, run)
+    }
+
+    #[inline]
+    fn execute<S: Default + Send + 'static>(
+        &mut self,
+        name: &'static str,
+        run: impl FnOnce(&mut S, &mut Pass) -> Result<()>,
+    ) -> Result<()> {
+        let started = self.options.time_passes.then(Instant::now);
+        let mut pass = Pass::new(name, self.function, self.context, self.matcher, self.options, &mut self.report);
+        let outcome = run(self.scratch.get(), &mut pass);
+        self.finish(name, started, outcome)
+    }
+
+    fn finish(&mut self, name: &'static str, started: Option<Instant>, outcome: Result<()>) -> Result<()> {
+        outcome.map_err(|error| error.at(self.function.origin))?;
+        self.report.times.extend(started.map(|started| (name, started.elapsed())));
+        if self.options.verify {
+            verify(self.function, self.context.module, &self.context.machine, self.phase)
+                .map_err(|error| error.note(format!("after `{name}`")))?;
+        }
+        if self.options.snapshots {
+            self.report.snapshots.push(Snapshot { pass: name, phase: self.phase, function: self.function.clone() });
+        }
+        self.is_stopped = self.options.stop_after.as_deref() == Some(name);
+        Ok(())
+    }
+
+    /// The passes that take generic code to legal code.
+    ///
+    /// # Errors
+    /// If the rules do not cover an instruction.
+    pub fn legalize(&mut self, lowering: &mut dyn Lowering) -> Result<()> {
+        self.required("legalize", Phase::Legal, |legalizer: &mut Legalizer, pass| {
+            legalizer.run(pass.function, &pass.context, pass.matcher, lowering)
+        })
+    }
+
+    /// The passes that take legal code to the target's instructions.
+    ///
+    /// # Errors
+    /// If the rules do not cover an instruction.
+    pub fn select(&mut self) -> Result<()> {
+        self.required("banks", Phase::Legal, |(): &mut (), pass| {
+            assign_banks(pass.function, &pass.context.machine);
+            Ok(())
+        })?;
+        self.required("select", Phase::Selected, |selector: &mut Selector, pass| {
+            selector.run(pass.function, &pass.context, pass.matcher)
+        })
+    }
+
+    /// Allocates registers, and returns the units that the function writes.
+    ///
+    /// # Errors
+    /// If an instruction needs more registers than there are.
+    pub fn allocate(&mut self, hooks: &dyn RegisterHooks) -> Result<UnitSet> {
+        let mut written = UnitSet::EMPTY;
+        let mode = if self.context.level == Level::None { Mode::Fast } else { Mode::Optimizing };
+        self.required("allocate", Phase::Allocated, |allocator: &mut Allocator, pass| {
+            written = allocator.allocate(pass.function, &pass.context.machine, hooks, mode, pass.verify)?;
+            Ok(())
+        })?;
+        Ok(written)
+    }
+
+    /// Applies the `shorten` rules.
+    ///
+    /// # Errors
+    /// Those of the verifier, if that is on.
+    pub fn shorten(&mut self) -> Result<()> {
+        self.required("shorten", self.named, |(): &mut (), pass| {
+            crate::shorten(pass.function, &pass.context.machine);
+            Ok(())
+        })
+    }
+}

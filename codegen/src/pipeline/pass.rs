@@ -1,0 +1,41 @@
+//! What a running pass can reach.
+
+use tinsel_selector::mir::{Function, Origin};
+use tinsel_selector::{Context, Matcher, Tracing};
+
+use super::{Options, Remark, Report};
+
+/// A function, while one pass works on it.
+pub struct Pass<'a> {
+    /// The function.
+    pub function: &'a mut Function,
+    /// Its module, machine and level.
+    pub context: Context<'a>,
+    /// This thread's interpreter of rules.
+    pub matcher: &'a mut Matcher,
+    /// The pass should run any checks of its own.
+    pub verify: bool,
+    name: &'static str,
+    remarks: Option<&'a mut Vec<Remark>>,
+}
+
+impl<'a> Pass<'a> {
+    pub(super) fn new(
+        name: &'static str,
+        function: &'a mut Function,
+        context: Context<'a>,
+        matcher: &'a mut Matcher,
+        options: &Options,
+        report: &'a mut Report,
+    ) -> Pass<'a> {
+        let remarks = (options.tracing == Tracing::Explain).then_some(&mut report.remarks);
+        Pass { function, context, matcher, verify: options.verify, name, remarks }
+    }
+
+    /// Tells `--explain` what the pass did or could not do. The text is made only if someone asks.
+    pub fn remark(&mut self, origin: Origin, text: impl FnOnce() -> String) {
+        if let Some(remarks) = &mut self.remarks {
+            remarks.push(Remark { pass: self.name, origin, text: text() });
+        }
+    }
+}

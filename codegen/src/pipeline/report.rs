@@ -1,0 +1,45 @@
+//! What a pipeline records about one function.
+
+use std::time::Duration;
+
+use tinsel_selector::Firing;
+use tinsel_selector::mir::{Function, Origin};
+use tinsel_selector::verify::Phase;
+
+/// What the [`Options`](super::Options) asked to have recorded.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The function as it came, under the name `input`, and after each pass.
+    pub snapshots: Vec<Snapshot>,
+    /// The time that each pass took.
+    pub times: Vec<(&'static str, Duration)>,
+    /// The rules that fired, in order.
+    pub firings: Vec<Firing>,
+    /// What passes had to say.
+    pub remarks: Vec<Remark>,
+}
+
+/// A function after a pass.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// The pass.
+    pub pass: &'static str,
+    /// How far the function has come.
+    pub phase: Phase,
+    /// The function.
+    pub function: Function,
+}
+
+/// What a pass did or could not do at a place.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Remark {
+    /// The pass.
+    pub pass: &'static str,
+    /// The place.
+    pub origin: Origin,
+    /// What it says.
+    pub text: String,
+}

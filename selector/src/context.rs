@@ -1,0 +1,48 @@
+//! What a pass knows beside the function that it works on.
+
+use crate::Machine;
+use crate::mir::{Attributes, Module};
+
+/// What to optimise for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Level {
+    /// Compile time: `-O0`.
+    None,
+    /// Run time: `-O2`.
+    #[default]
+    Speed,
+    /// Code size: `-Os`.
+    Size,
+}
+
+impl Level {
+    /// The level for a function, which may ask for less than its module.
+    #[must_use]
+    pub fn for_function(self, attributes: &Attributes) -> Level {
+        match self {
+            _ if attributes.no_optimize => Level::None,
+            Level::Speed if attributes.optimize_size || attributes.minimize_size => Level::Size,
+            level => level,
+        }
+    }
+}
+
+/// A function's surroundings.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Context<'a> {
+    /// Its module.
+    pub module: &'a Module,
+    /// Its rules and CPU.
+    pub machine: Machine,
+    /// What it is optimised for.
+    pub level: Level,
+}
+
+impl<'a> Context<'a> {
+    /// A function's surroundings.
+    pub fn new(module: &'a Module, machine: Machine, level: Level) -> Context<'a> {
+        Context { module, machine, level }
+    }
+}

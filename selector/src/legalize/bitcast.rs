@@ -1,0 +1,59 @@
+//! Bit casts that the target has no instruction for.
+
+use smallvec::SmallVec;
+use tinsel_tables::TypeSet;
+
+use super::finish;
+use crate::mir::{Cursor, Function, Inst, Ty, Value};
+use crate::op;
+
+/// Whether a cast only wraps an integer as a float that has no bank.
+pub(super) fn is_wrapper(function: &Function, inst: Inst, banked: TypeSet) -> bool {
+    let [to, from] = [0, 1].map(|index| function.ty(function.value(inst, index)));
+    to.is_float() && !banked.contains(to) && from.is_scalar()
+}
+
+pub(super) fn lower(cursor: &mut Cursor, inst: Inst, banked: TypeSet) {
+    let (result, source) = (cursor.function.value(inst, 0), cursor.function.value(inst, 1));
+    let (to, from) = (cursor.ty(result), cursor.ty(source));
+    let wrapped = cursor.function.def_with(source, op::G_BITCAST).filter(|_| from.is_float() && !banked.contains(from));
+    let value = if to == from {
+        source
+    } else if let Some(wrapper) = wrapped {
+        cursor.reinterpret(to, cursor.function.value(wrapper, 1))
+    } else if to.is_float() && !banked.contains(to) {
+        let bits = cursor.reinterpret(to.to_integer(), source);
+        cursor.reinterpret(to, bits)
+    } else if to.is_vector() || from.is_vector() {
+        regroup(cursor, to, source)
+    } else {
+        let [low, high] = cursor.split(source);
+        cursor.merge(to, low, high)
+    };
+    finish(cursor, inst, value);
+}
+
+/// Builds each lane of the result from the lanes of the source that it overlaps.
+fn regroup(cursor: &mut Cursor, to: Ty, source: Value) -> Value {
+    let from = cursor.ty(source);
+    let (wanted, given) = (to.element_bits(), from.element_bits());
+    let (lane_type, common) = (Ty::scalar(wanted), Ty::scalar(wanted.max(given)));
+    let mut lanes = SmallVec::<[Value; 16]>::new();
+    for start in (0..to.bits()).step_by(wanted as usize) {
+        let mut lane = None;
+        for index in start / given..(start + wanted).div_ceil(given) {
+            let part = cursor.lane(source, index);
+            let part = cursor.reinterpret(Ty::scalar(given), part);
+            let part = cursor.convert(op::G_ZEXT, common, part);
+            let part = match i64::from(index * given) - i64::from(start) {
+                0 => part,
+                up @ 1.. => cursor.binary_imm(op::G_SHL, part, up),
+                down => cursor.binary_imm(op::G_LSHR, part, -down),
+            };
+            let part = cursor.convert(op::G_TRUNC, lane_type, part);
+            lane = Some(lane.map_or(part, |lower| cursor.binary(op::G_OR, lower, part)));
+        }
+        lanes.extend(lane.map(|lane| cursor.reinterpret(to.element(), lane)));
+    }
+    cursor.vector(&lanes)
+}

@@ -1,0 +1,232 @@
+//! Rewrites a function until the target's `legalize` clauses call every instruction legal.
+//!
+//! A value of an illegal type is never left bare. Its definition becomes a *wrapper* round legal pieces (a truncation,
+//! a merge, a bit cast or a built vector), its users take the pieces out again, and the wrapper dies. Definitions are
+//! visited before their users, so a user always finds the wrapper; only phis have to wait.
+
+mod atomic;
+mod bitcast;
+mod block_memory;
+mod divide;
+mod libcall;
+mod memory;
+mod phi;
+mod repeat;
+mod soften;
+mod switch;
+mod vector;
+
+use tinsel_tables::{Action, Props, RuleId, RuleSet, Stage, TypeSet};
+
+use self::phi::{Pieces, SplitPhi};
+use crate::analysis::Cfg;
+use crate::mir::{Cursor, Entity, Function, Inst, Operand, Ty, Value};
+use crate::select::banked_types;
+use crate::{Context, Error, Matcher, Result, op};
+
+/// The most rewrites that lead from an instruction of the input to a legal one.
+const MAX_DEPTH: usize = 100;
+
+/// The part of legalisation that a target writes in Rust. One of these serves one function.
+pub trait Lowering {
+    /// The type of an address in the default space.
+    fn pointer_type(&self) -> Ty;
+
+    /// Removes or rewrites an instruction whose clause says `custom`; one that keeps its opcode counts as legal.
+    ///
+    /// The cursor is before the instruction. New instructions may be generic, of any type, and are legalised in turn.
+    ///
+    /// # Errors
+    /// If the target cannot compile the instruction.
+    fn lower(&mut self, cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()>;
+}
+
+/// Legalises functions. Keep one for each thread, so that its storage is reused.
+#[derive(Default)]
+pub struct Legalizer {
+    cfg: Cfg,
+    doubtful: Vec<Inst>,
+    wrappers: Vec<Inst>,
+}
+
+impl Legalizer {
+    /// Makes every instruction legal, and removes unreachable blocks.
+    ///
+    /// # Errors
+    /// If no clause or rule covers an instruction, or the rules go round in a circle.
+    pub fn run(
+        &mut self,
+        function: &mut Function,
+        context: &Context,
+        matcher: &mut Matcher,
+        lowering: &mut dyn Lowering,
+    ) -> Result<()> {
+        let Legalizer { cfg, doubtful, wrappers } = self;
+        let (rules, banked) = (context.machine.rules, banked_types(&context.machine));
+        matcher.reset(rules);
+        cfg.compute(function, rules);
+        function.remove_unreachable_blocks(cfg);
+        doubtful.clear();
+        wrappers.clear();
+        for &block in cfg.order() {
+            doubtful.extend(function.insts(block).filter(|&inst| !is_plainly_legal(function, rules, banked, inst)));
+        }
+        let (phis, path) = Default::default();
+        let mut run = Run { function, context, matcher, lowering, banked, wrappers, phis, path };
+        doubtful.iter().try_for_each(|&inst| run.legalize(inst))?;
+        while let Some(phi) = run.phis.pop_front() {
+            let first_new = run.function.inst_count();
+            phi.fill(run.function, rules);
+            run.legalize_new(first_new)?;
+        }
+        for &wrapper in wrappers.iter().rev() {
+            if function.block_of(wrapper).is_some() && function.is_dead(wrapper, rules) {
+                function.remove(wrapper);
+            }
+        }
+        function.settle_replacements();
+        Ok(())
+    }
+}
+
+/// Whether an instruction is legal by its opcode and first type alone, as most are.
+#[inline]
+fn is_plainly_legal(function: &Function, rules: &RuleSet, banked: TypeSet, inst: Inst) -> bool {
+    let opcode = function.opcode(inst);
+    let first = function.operands(inst).first().copied();
+    let ty = first.and_then(Operand::value).map(|value| function.ty(value));
+    match (rules.always_legal.get(usize::from(opcode.0)), ty) {
+        (Some(types), Some(ty)) if types.contains(ty) => true,
+        (Some(&TypeSet::ANY) | None, _) => true,
+        // These move bits whatever they mean, so the banks say all that there is to say.
+        _ if matches!(opcode, op::G_PHI | op::COPY | op::G_IMPLICIT_DEF | op::G_FREEZE) => {
+            ty.is_none_or(|ty| banked.contains(ty))
+        }
+        _ => !rules.inst(opcode).props.contains(Props::GENERIC),
+    }
+}
+
+/// The legalisation of one function.
+struct Run<'a> {
+    function: &'a mut Function,
+    context: &'a Context<'a>,
+    matcher: &'a mut Matcher,
+    lowering: &'a mut dyn Lowering,
+    banked: TypeSet,
+    wrappers: &'a mut Vec<Inst>,
+    phis: std::collections::VecDeque<SplitPhi>,
+    /// The clauses and rules that led to the current instruction.
+    path: Vec<RuleId>,
+}
+
+impl Run<'_> {
+    fn legalize(&mut self, inst: Inst) -> Result<()> {
+        if self.function.block_of(inst).is_none() {
+            return Ok(());
+        }
+        let Some(clause) = self.matcher.find(Stage::Legalize, self.function, self.context, inst) else {
+            return Err(self.matcher.no_rule(Stage::Legalize, self.function, self.context, inst));
+        };
+        if self.matcher.is_tracing() {
+            self.matcher.record(clause, self.function, self.context);
+        }
+        match self.context.machine.rules.rule(clause).action {
+            Some(Action::Legal) | None => {}
+            Some(Action::Defer) => self.wrappers.push(inst),
+            Some(Action::Lower)
+                if self.function.opcode(inst) == op::G_BITCAST
+                    && bitcast::is_wrapper(self.function, inst, self.banked) =>
+            {
+                self.wrappers.push(inst);
+            }
+            Some(action) => self.replace(inst, clause, action)?,
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, inst: Inst, clause: RuleId, action: Action) -> Result<()> {
+        let (depth, first_new) = (self.path.len(), self.function.inst_count());
+        let (opcode, origin) = (self.function.opcode(inst), self.function[inst].origin);
+        if depth >= 2 * MAX_DEPTH {
+            return Err(self.circle().at(origin));
+        }
+        self.path.push(clause);
+        self.rewrite(inst, action).map_err(|error| error.at(origin))?;
+        self.legalize_new(first_new)?;
+        let is_settled = (action == Action::Custom || opcode == op::G_PHI) && self.function.opcode(inst) == opcode;
+        if !is_settled {
+            self.legalize_if_doubtful(inst)?;
+        }
+        self.path.truncate(depth);
+        Ok(())
+    }
+
+    /// Instructions are made before their users, so the order of their ids will do.
+    fn legalize_new(&mut self, first: usize) -> Result<()> {
+        (first..self.function.inst_count()).try_for_each(|index| self.legalize_if_doubtful(Inst::new(index)))
+    }
+
+    #[inline]
+    fn legalize_if_doubtful(&mut self, inst: Inst) -> Result<()> {
+        let is_legal = is_plainly_legal(self.function, self.context.machine.rules, self.banked, inst);
+        if is_legal { Ok(()) } else { self.legalize(inst) }
+    }
+
+    fn rewrite(&mut self, inst: Inst, action: Action) -> Result<()> {
+        let (stage, pieces) = match action {
+            Action::Widen { operand, at_least } => {
+                let bits = self.function.ty(self.function.value(inst, operand.into())).element_bits();
+                let wide = bits.next_power_of_two().max(at_least.into());
+                self.matcher.set_wide(wide);
+                (Some(Stage::Widen), Pieces::Widened(wide))
+            }
+            Action::Narrow => (Some(Stage::Narrow), Pieces::Halves),
+            Action::Lower => (Some(Stage::Lower), Pieces::Integer),
+            Action::Scalarize => (None, Pieces::Lanes),
+            _ => (None, Pieces::Integer),
+        };
+        if self.function.opcode(inst) == op::G_PHI {
+            self.phis.push_back(SplitPhi::new(self.function, inst, pieces));
+            return Ok(());
+        }
+        if let Some(rule) = stage.and_then(|stage| self.matcher.find(stage, self.function, self.context, inst)) {
+            self.path.push(rule);
+            return self.matcher.apply(rule, self.function, self.context);
+        }
+        let cursor = &mut Cursor::before(self.function, inst);
+        let pointer = self.lowering.pointer_type();
+        match (action, cursor.function.opcode(inst)) {
+            (Action::Custom, _) => self.lowering.lower(cursor, inst, self.context)?,
+            (Action::Libcall { name, runtime }, _) => libcall::replace(cursor, inst, name, runtime),
+            (Action::Soften, _) => soften::rewrite(cursor, inst),
+            (Action::Scalarize, _) => vector::scalarize(cursor, inst, self.context, pointer)?,
+            (Action::Narrow | Action::Lower, op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD | op::G_STORE) => {
+                memory::split(cursor, inst, action == Action::Narrow)?;
+            }
+            (Action::Lower, op::G_BITCAST) => bitcast::lower(cursor, inst, self.banked),
+            (Action::Lower, op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET) => block_memory::lower(cursor, inst, pointer),
+            (Action::Lower, op::G_SWITCH) => switch::lower(cursor, inst, pointer.to_integer()),
+            (Action::Lower, op::G_UDIV) => divide::lower(cursor, inst, self.context.machine.rules),
+            (Action::Lower, opcode) if atomic::is_update(opcode) => {
+                atomic::lower(cursor, inst, self.context.machine.rules);
+            }
+            _ => return Err(self.matcher.no_rule(stage.unwrap_or(Stage::Legalize), self.function, self.context, inst)),
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn circle(&self) -> Error {
+        let (&last, earlier) = self.path.split_last().expect("the path is long");
+        let start = earlier.iter().rposition(|&rule| rule == last).unwrap_or(0);
+        let error = Error::new("these rules undo each other, so legalisation would never end:");
+        earlier[start..].iter().fold(error, |error, &rule| error.note(self.context.machine.rules.describe(rule)))
+    }
+}
+
+/// Removes an instruction, and gives the uses of its one result another value.
+fn finish(cursor: &mut Cursor, inst: Inst, value: Value) {
+    let old = cursor.function.value(inst, 0);
+    cursor.function.remove(inst);
+    cursor.function.replace_value(old, value);
+}

@@ -1,0 +1,34 @@
+//! Does to integers what an instruction does to floats, where it only moves their bits.
+
+use smallvec::SmallVec;
+
+use crate::mir::{Cursor, Inst, Operand, sign_extend};
+use crate::op;
+
+pub(super) fn rewrite(cursor: &mut Cursor, inst: Inst) {
+    let (mut opcode, results) = (cursor.function.opcode(inst), cursor.function.result_count(inst));
+    let count = cursor.function.operands(inst).len();
+    let mut operands: SmallVec<[Operand; 6]> = (0..count).map(|index| cursor.function.operand(inst, index)).collect();
+    let mut changed = SmallVec::<[_; 2]>::new();
+    for (index, operand) in operands.iter_mut().enumerate() {
+        let Some(value) = operand.value().filter(|&value| cursor.ty(value).element().is_float()) else { continue };
+        let integer = cursor.ty(value).to_integer();
+        *operand = if index < results {
+            let new = cursor.function.new_value(integer);
+            changed.push((value, new));
+            new.into()
+        } else {
+            cursor.reinterpret(integer, value).into()
+        };
+    }
+    if let (op::G_FCONSTANT, &mut [Operand::Value(result), Operand::Imm(ref mut bits)]) = (opcode, &mut operands[..]) {
+        (opcode, *bits) = (op::G_CONSTANT, sign_extend(*bits, cursor.ty(result).bits()));
+    }
+    let mems = SmallVec::<[_; 1]>::from_slice(cursor.function.mems(inst));
+    let softened = cursor.emit(opcode, results, &operands);
+    cursor.function.set_mems(softened, &mems);
+    for (old, new) in changed {
+        cursor.emit(op::G_BITCAST, 1, &[old.into(), new.into()]);
+    }
+    cursor.function.remove(inst);
+}

@@ -1,0 +1,84 @@
+//! Whether a rule may move the accesses that it matched to its root. No rule's author has to think of this.
+
+use tinsel_tables::{Props, Rule, RuleId};
+
+use super::Matcher;
+use crate::analysis::alias::{may_alias, must_stay_ordered, pointer_distance};
+use crate::mir::{Function, Inst, MemOperand};
+use crate::{Context, op};
+
+/// The most instructions that an access moves past.
+const MAX_DISTANCE: usize = 64;
+
+/// Why a rule whose checks all pass does not apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Hazard {
+    #[error("it would change a volatile or atomic access")]
+    Reshapes,
+    #[error("it would repeat a load whose value has another use")]
+    Repeats,
+    #[error("it would move an access from another block, or past more than {MAX_DISTANCE} instructions")]
+    TooFar,
+    #[error("it would move an access past one that may touch the same memory")]
+    Aliases,
+    #[error("it would reorder volatile or atomic accesses")]
+    Reorders,
+}
+
+impl Matcher {
+    #[inline(always)]
+    pub(super) fn hazard(&self, rule: RuleId, function: &Function, context: &Context) -> Option<Hazard> {
+        let rule = context.machine.rules.rule(rule);
+        if rule.folded.is_empty() && !rule.reshapes_memory { None } else { self.check(rule, function, context).err() }
+    }
+
+    fn check(&self, rule: &Rule, function: &Function, context: &Context) -> Result<(), Hazard> {
+        let root = self.matched.root();
+        let mut accesses = rule.folded.iter().map(|&number| self.matched.inst(number)).chain([root]);
+        if rule.reshapes_memory && !accesses.all(|inst| function.mems(inst).iter().all(MemOperand::is_plain)) {
+            return Err(Hazard::Reshapes);
+        }
+        for &number in rule.folded {
+            let has_other_use = |inst| function.result_count(inst) > 0 && function.uses(function.value(inst, 0)) > 1;
+            if self.matched.chain(number).any(has_other_use) {
+                return Err(Hazard::Repeats);
+            }
+            check_move(function, context, self.matched.inst(number), root)?;
+        }
+        Ok(())
+    }
+}
+
+fn check_move(function: &Function, context: &Context, access: Inst, root: Inst) -> Result<(), Hazard> {
+    let rules = context.machine.rules;
+    for passed in std::iter::successors(function.next(access), |&inst| function.next(inst)).take(MAX_DISTANCE) {
+        if passed == root {
+            return Ok(());
+        } else if must_stay_ordered(function, rules, access, passed) {
+            return Err(Hazard::Reorders);
+        } else if may_alias(function, context.module, rules, access, passed) {
+            return Err(Hazard::Aliases);
+        }
+    }
+    Err(Hazard::TooFar)
+}
+
+/// The plain store that `after` finds: for a load the last to write what it reads, and for a store the last through
+/// the same base pointer.
+pub(super) fn earlier_store(function: &Function, context: &Context, root: Inst) -> Option<Inst> {
+    let rules = context.machine.rules;
+    let root_stores = function.opcode(root) == op::G_STORE;
+    let earlier = std::iter::successors(function.prev(root), |&inst| function.prev(inst)).take(MAX_DISTANCE);
+    for inst in earlier.filter(|&inst| rules.inst(function.opcode(inst)).props.intersects(Props::MEMORY)) {
+        if must_stay_ordered(function, rules, inst, root) {
+            return None;
+        }
+        let is_candidate = function.opcode(inst) == op::G_STORE
+            && function.has_only_plain_accesses(inst)
+            && pointer_distance(function, function.value(inst, 1), function.value(root, 1)).is_some();
+        if is_candidate && root_stores || may_alias(function, context.module, rules, inst, root) {
+            return is_candidate.then_some(inst);
+        }
+    }
+    None
+}

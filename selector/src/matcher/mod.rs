@@ -1,0 +1,129 @@
+//! The one interpreter of match tables. Combines, legalisation and selection all go through it.
+
+mod apply;
+mod explain;
+mod fold;
+mod inputs;
+
+use tinsel_tables::bytecode::{Check, Key, MAX_TRY_DEPTH, Op, Reader, Source};
+use tinsel_tables::{Bits, Evaluator, ExprId, RuleId, RuleSet, Stage};
+
+pub use self::explain::{Firing, Miss, Tracing};
+use self::inputs::{Inputs, Matched};
+use crate::Context;
+use crate::analysis::KnownBits;
+use crate::mir::{Function, Inst};
+
+/// Finds and applies rules. Keep one for each thread, and [`reset`](Matcher::reset) it for each pass.
+pub struct Matcher {
+    matched: Matched,
+    evaluator: Evaluator,
+    /// Where the open `Try`s resume.
+    resumes: [u32; MAX_TRY_DEPTH],
+    pub(crate) known: KnownBits,
+    tracing: Tracing,
+    firings: Vec<Firing>,
+}
+
+impl Default for Matcher {
+    fn default() -> Matcher {
+        Matcher {
+            matched: Matched::default(),
+            evaluator: Evaluator::new(&[]),
+            resumes: [0; MAX_TRY_DEPTH],
+            known: KnownBits::default(),
+            tracing: Tracing::Off,
+            firings: Vec::new(),
+        }
+    }
+}
+
+impl Matcher {
+    /// Forgets all that it knew about the last function.
+    pub fn reset(&mut self, rules: &RuleSet) {
+        self.evaluator = rules.evaluator();
+        self.known.clear();
+    }
+
+    /// The first rule of a stage that matches at `root`.
+    #[inline]
+    pub fn find(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
+        self.walk(context.machine.rules.tables[stage as usize], function, context, root)
+    }
+
+    /// The same answer as [`Matcher::find`], from trying one rule after another.
+    pub fn find_slowly(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
+        self.walk(context.machine.rules.naive_tables[stage as usize], function, context, root)
+    }
+
+    /// Sets the width that `wide` stands for in `widen` rules.
+    pub fn set_wide(&mut self, bits: u32) {
+        self.matched.wide = bits;
+    }
+
+    fn walk(&mut self, table: &[u8], function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
+        self.matched.start(root);
+        let mut reader = Reader::new(table, 0);
+        let mut depth = 0;
+        loop {
+            match reader.read() {
+                Op::Try(resume) => {
+                    self.resumes[depth] = resume as u32;
+                    depth += 1;
+                    continue;
+                }
+                Op::Check(check) if self.passes(check, function, context) => continue,
+                Op::Switch(key, cases) => {
+                    if let Some(target) = self.key(key, function, context).and_then(|value| cases.target(value)) {
+                        reader.at = target;
+                        continue;
+                    }
+                }
+                Op::Accept(rule) if self.hazard(rule, function, context).is_none() => return Some(rule),
+                Op::Check(_) | Op::Accept(_) | Op::Fail => {}
+            }
+            depth = depth.checked_sub(1)?;
+            reader.at = self.resumes[depth] as usize;
+        }
+    }
+
+    #[inline(always)]
+    fn passes(&mut self, check: Check, function: &Function, context: &Context) -> bool {
+        let matched = &self.matched;
+        match check {
+            Check::Opcode(source, opcode) => {
+                self.reach(source, function, context).is_some_and(|inst| function.opcode(inst) == opcode)
+            }
+            Check::Type(place, types) => matched.ty(function, place).is_some_and(|ty| types.contains(ty)),
+            Check::Same(a, b) => matched.operand(function, a) == matched.operand(function, b),
+            Check::SameType(a, b) => matched.ty(function, a) == matched.ty(function, b),
+            Check::Guard(guard) => self.eval(guard, function, context).is_some_and(Bits::is_true),
+        }
+    }
+
+    #[inline(always)]
+    fn key(&mut self, key: Key, function: &Function, context: &Context) -> Option<usize> {
+        match key {
+            Key::Opcode(source) => Some(function.opcode(self.reach(source, function, context)?).0.into()),
+            Key::Type(place) => Some(self.matched.ty(function, place)?.shape().index()),
+            Key::Value(value) => self.eval(value, function, context)?.unsigned().try_into().ok(),
+        }
+    }
+
+    /// Finds an instruction and records it under its number.
+    #[inline(always)]
+    fn reach(&mut self, source: Source, function: &Function, context: &Context) -> Option<Inst> {
+        let (inst, user, number) = match source {
+            Source::Root => return Some(self.matched.root()),
+            Source::Def { of, into } => (function.def(self.matched.operand(function, of).value()?)?, of.inst, into),
+            Source::EarlierStore { into } => (fold::earlier_store(function, context, self.matched.root())?, 0, into),
+        };
+        self.matched.record(number, inst, user);
+        Some(inst)
+    }
+
+    #[inline(always)]
+    fn eval(&mut self, id: ExprId, function: &Function, context: &Context) -> Option<Bits> {
+        self.evaluator.eval(id, &mut Inputs { matched: &self.matched, known: &mut self.known, function, context })
+    }
+}

@@ -1,0 +1,77 @@
+//! Gives values their register classes: first that of their bank, then a narrower one where an instruction needs it.
+
+use tinsel_tables::{ClassId, InstInfo, OperandKind, RuleSet, TypeSet};
+
+use crate::mir::{Cursor, Function, Inst, Position, Value};
+use crate::{Machine, op};
+
+/// The types that live in registers.
+pub(crate) fn banked_types(machine: &Machine) -> TypeSet {
+    let present = machine.rules.banks.iter().filter(|bank| machine.has(bank.needs));
+    present.fold(TypeSet::default(), |types, bank| types | bank.types)
+}
+
+/// Gives each value that has no class that of its type's bank.
+pub fn assign_banks(function: &mut Function, machine: &Machine) {
+    let mut classes = [None; u32::BITS as usize];
+    for bank in machine.rules.banks.iter().rev().filter(|bank| machine.has(bank.needs)) {
+        bank.types.shapes().for_each(|shape| classes[shape.index()] = Some(bank.class));
+    }
+    for value in function.values() {
+        if let (None, Some(class)) = (function.class(value), classes[function.ty(value).shape().index()]) {
+            function.set_class(value, class);
+        }
+    }
+}
+
+/// Makes a target instruction's values suit its operands, and folds the addresses of stack objects into it.
+#[inline]
+pub(super) fn constrain_operands(function: &mut Function, rules: &RuleSet, inst: Inst, info: &InstInfo) {
+    for (index, declared) in info.operands.iter().enumerate() {
+        let (OperandKind::Register(class), Some(value)) = (declared.kind, function.operand(inst, index).value()) else {
+            continue;
+        };
+        if rules.class(class).takes_slots
+            && let Some(address) = function.def_with(value, op::G_FRAME_INDEX)
+        {
+            function.set_operand(inst, index, function.operand(address, 1));
+        } else if !constrain(function, rules, value, class) {
+            copy_through(function, inst, index, class);
+        }
+    }
+}
+
+/// Narrows the class of `new` so that the users of `old` can read it instead, if that is possible.
+#[inline]
+pub(crate) fn stands_in_for(function: &mut Function, rules: &RuleSet, new: Value, old: Value) -> bool {
+    function.class(old).is_none_or(|class| constrain(function, rules, new, class))
+}
+
+#[inline]
+fn constrain(function: &mut Function, rules: &RuleSet, value: Value, needed: ClassId) -> bool {
+    let members = |class| rules.class(class).members;
+    match function.class(value) {
+        Some(class) if class == needed || members(needed).includes(members(class)) => true,
+        Some(class) if !members(class).includes(members(needed)) => false,
+        _ => {
+            function.set_class(value, needed);
+            true
+        }
+    }
+}
+
+#[cold]
+fn copy_through(function: &mut Function, inst: Inst, index: usize, class: ClassId) {
+    let value = function.value(inst, index);
+    let copy = function.new_value(function.ty(value));
+    function.set_class(copy, class);
+    function.set_operand(inst, index, copy.into());
+    let (is_result, after) = (index < function.result_count(inst), Position::after(function, inst));
+    let mut cursor = Cursor::before(function, inst);
+    if is_result {
+        cursor.position = after;
+        cursor.copy(value, copy);
+    } else {
+        cursor.copy(copy, value);
+    }
+}
