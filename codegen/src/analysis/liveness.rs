@@ -7,6 +7,9 @@ use tinsel_selector::mir::{Block, Entity, EntityVec, Function, Inst, Value};
 use tinsel_selector::op;
 use tinsel_selector::tables::{Props, RuleSet};
 
+/// How many edges may be crossed for each step of a function, beyond a start that covers any small one.
+const BUDGET: (usize, usize) = (128, 200_000);
+
 /// A moment in a function whose blocks are in reverse post-order.
 ///
 /// Each step has two: at the first it reads, and at the second it writes. A step is the start of a block together with
@@ -115,8 +118,10 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    /// Describes `function` as it is now, in time proportional to its size plus that of the live sets.
-    pub fn compute(&mut self, function: &Function, rules: &RuleSet, cfg: &Cfg) {
+    /// Describes `function` as it is now. Returns false, and describes nothing, if so many values are live through so
+    /// many blocks that the work would be out of proportion to its size.
+    #[must_use]
+    pub fn compute(&mut self, function: &Function, rules: &RuleSet, cfg: &Cfg) -> bool {
         self.points.reset(function.inst_count(), Point(0));
         self.extents.reset(function.block_count(), Segment::default());
         self.values.reset(function.value_count(), ValueData::default());
@@ -137,16 +142,19 @@ impl Liveness {
                 }
             }
         }
+        let mut budget = BUDGET.0 * start.step() + BUDGET.1;
         for value in function.values() {
             let first = self.segments.len() as u32;
             let ValueData { home, last_distant, .. } = self.values[value];
             if last_distant.is_some() {
-                self.trace(value, cfg);
+                let Some(left) = budget.checked_sub(self.trace(value, cfg)) else { return false };
+                budget = left;
             } else if home.points() > 0 {
                 self.segments.push(home);
             }
             self.values[value].segments = first..self.segments.len() as u32;
         }
+        true
     }
 
     /// Numbers a block, notes its definitions and reads, and returns its end.
@@ -180,8 +188,8 @@ impl Liveness {
         self.distant.push(DistantRead { block, end, previous });
     }
 
-    /// Walks back from a value's reads to its definition.
-    fn trace(&mut self, value: Value, cfg: &Cfg) {
+    /// Walks back from a value's reads to its definition, and returns how many edges it crossed.
+    fn trace(&mut self, value: Value, cfg: &Cfg) -> usize {
         let ValueData { home, home_block, last_distant: mut next, .. } = self.values[value];
         self.reached.clear();
         self.reach_to(home_block, home.end);
@@ -189,10 +197,11 @@ impl Liveness {
             self.reach_to(read.block, read.end);
             next = read.previous;
         }
-        let mut visited = 1;
+        let (mut visited, mut edges) = (1, 0);
         while let Some(&position) = self.reached.get(visited) {
             for &from in cfg.predecessors(cfg.order()[position as usize]) {
                 self.reach_to(cfg.position(from).unwrap_or(home_block), self.extents[from].end);
+                edges += 1;
             }
             visited += 1;
         }
@@ -212,6 +221,7 @@ impl Liveness {
                 Segment { start, end }.append(&mut self.segments, first);
             }
         }
+        edges
     }
 
     #[inline]

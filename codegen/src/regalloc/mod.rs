@@ -5,6 +5,8 @@
 mod check;
 mod constraints;
 mod fast;
+mod groups;
+mod optimizing;
 mod registers;
 mod rewriter;
 
@@ -14,6 +16,7 @@ use tinsel_selector::tables::{PhysReg, UnitSet};
 use tinsel_selector::{Machine, Result};
 
 use constraints::Constraints;
+pub use groups::{GroupOrder, Groups};
 use registers::RegisterFile;
 use rewriter::Rewriter;
 
@@ -23,12 +26,18 @@ pub trait RegisterHooks {
     fn allocatable(&self, function: &Function) -> UnitSet;
     /// The registers that have short encodings.
     fn low_cost_registers(&self) -> UnitSet;
+    /// The units that the prologue has to save if they are written. Others are preferred.
+    fn callee_saved(&self, _function: &Function) -> UnitSet {
+        UnitSet::EMPTY
+    }
     /// Adds one instruction, with the slot as an operand and a memory operand, that stores a register.
     fn spill(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot);
     /// Likewise, one that loads a register.
     fn reload(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot);
     /// Adds an unconditional jump.
     fn jump(&self, cursor: &mut Cursor, target: Block);
+    /// Lists the operands whose registers should be in order. Only the optimising allocator asks.
+    fn groups(&self, _function: &Function, _groups: &mut Groups) {}
 }
 
 /// Which allocator to run.
@@ -47,6 +56,7 @@ pub struct Allocator {
     scratch: Bump,
     file: RegisterFile,
     constraints: Constraints,
+    optimizer: optimizing::Optimizer,
 }
 
 impl Allocator {
@@ -66,12 +76,16 @@ impl Allocator {
         mode: Mode,
         verify: bool,
     ) -> Result<UnitSet> {
-        let _ = mode;
-        let before = verify.then(|| function.clone());
         self.scratch.reset();
+        if mode == Mode::Optimizing {
+            self.optimizer.prepare(function, machine.rules, &self.scratch);
+        }
+        let before = verify.then(|| function.clone());
         self.file.describe(machine.rules, hooks.allocatable(function));
         let mut rewriter = Rewriter::new(function, machine.rules, &self.file, hooks);
-        fast::allocate(&mut rewriter, &mut self.constraints, &self.scratch)?;
+        if mode == Mode::Fast || !self.optimizer.allocate(&mut rewriter, &mut self.constraints, &self.scratch)? {
+            fast::allocate(&mut rewriter, &mut self.constraints, &self.scratch)?;
+        }
         let written = rewriter.written();
         if let Some(before) = &before {
             let (rules, allocatable) = (machine.rules, self.file.allocatable());

@@ -5,7 +5,7 @@ use tinsel_selector::mir::{
     Align, Cursor, Function, Inst, MemOperand, Operand, Position, Slot, SlotData, SlotKind, Value,
 };
 use tinsel_selector::op;
-use tinsel_selector::tables::{ClassId, OperandKind, PhysReg, Props, RuleSet, UnitSet};
+use tinsel_selector::tables::{AsmPiece, ClassId, OperandKind, PhysReg, Props, RuleSet, UnitSet};
 
 use super::{RegisterFile, RegisterHooks};
 
@@ -75,7 +75,7 @@ impl<'a> Rewriter<'a> {
         (suits_class && is_pure).then_some(def)
     }
 
-    fn cursor(&mut self, at: Position) -> Cursor<'_> {
+    pub fn cursor(&mut self, at: Position) -> Cursor<'_> {
         match at {
             Position::Before(inst) => Cursor::before(self.function, inst),
             Position::End(_) => Cursor::new(self.function, at),
@@ -84,17 +84,34 @@ impl<'a> Rewriter<'a> {
 
     /// Runs a [`recipe`](Self::recipe), which may have been removed since, into a register.
     pub fn rematerialize(&mut self, at: Position, reg: PhysReg, recipe: Inst) {
-        let data = self.function[recipe];
-        if data.opcode == op::G_IMPLICIT_DEF {
-            return;
+        if self.function.opcode(recipe) != op::G_IMPLICIT_DEF {
+            self.repeat(at, reg.into(), recipe);
+            self.written |= self.file.units(reg);
         }
+    }
+
+    /// How many machine instructions a recipe is.
+    pub fn length(&self, recipe: Inst) -> usize {
+        let opcode = self.function.opcode(recipe);
+        let lines = |piece: &AsmPiece| if let AsmPiece::Text(text) = piece { text.matches('\n').count() } else { 0 };
+        usize::from(opcode != op::G_IMPLICIT_DEF) + self.rules.inst(opcode).asm.iter().map(lines).sum::<usize>()
+    }
+
+    /// Whether a recipe costs about as little as a copy.
+    pub fn is_cheap(&self, recipe: Inst) -> bool {
+        self.length(recipe) <= 1 && self.function.mems(recipe).is_empty()
+    }
+
+    /// Adds a recipe with another result.
+    pub fn repeat(&mut self, at: Position, result: Operand, recipe: Inst) -> Inst {
+        let data = self.function[recipe];
         let mut operands = SmallVec::<[Operand; 4]>::from_slice(self.function.operands(recipe));
-        operands[0] = reg.into();
+        operands[0] = result;
         let mems = SmallVec::<[MemOperand; 1]>::from_slice(self.function.mems(recipe));
         let inst = self.function.insert(at, data.opcode, 1, &operands, data.origin);
         self.function.set_mems(inst, &mems);
         self.function[inst].rule = data.rule;
-        self.written |= self.file.units(reg);
+        inst
     }
 
     pub fn copy(&mut self, at: Position, to: PhysReg, from: PhysReg) {

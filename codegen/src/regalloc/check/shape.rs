@@ -53,10 +53,12 @@ impl Comparison<'_> {
 
     fn check_kept(&self, inst: Inst) -> Result<()> {
         let (was, now) = (self.before.operands(inst), self.after.operands(inst));
-        let is_same = |(&was, &now): (&Operand, &Operand)| match (was, now) {
+        let roles = self.roles(inst);
+        let is_same = |((&was, &now), role): ((&Operand, &Operand), &Role)| match (was, now) {
             (Operand::Value(value), Operand::Reg(reg)) => {
-                let in_class =
-                    self.before.class(value).is_some_and(|class| self.rules.class(class).members.contains(reg));
+                // A tied input is in the register of its result, whose class decides.
+                let in_class = role.tied_to.is_some()
+                    || self.before.class(value).is_some_and(|class| self.rules.class(class).members.contains(reg));
                 in_class && self.is_tracked(reg) && self.allocatable.includes(self.rules.units(reg))
             }
             (Operand::Block(was), Operand::Block(now)) => Some(was) == self.destination(now),
@@ -70,9 +72,9 @@ impl Comparison<'_> {
         if self.before.opcode(inst) != self.after.opcode(inst) || was.len() != now.len() {
             return Err(self.fault(inst, "has become another instruction"));
         }
-        match was.iter().zip(now).position(|pair| !is_same(pair)) {
+        match was.iter().zip(now).zip(&roles).position(|pair| !is_same(pair)) {
             Some(index) => Err(self.fault(inst, format_args!("has the wrong thing as operand {index}"))),
-            None => self.check_sharing(inst),
+            None => self.check_sharing(inst, &roles),
         }
     }
 
@@ -93,10 +95,9 @@ impl Comparison<'_> {
     }
 
     /// Checks ties, early results and clobbers.
-    fn check_sharing(&self, inst: Inst) -> Result<()> {
+    fn check_sharing(&self, inst: Inst, roles: &[Role]) -> Result<()> {
         let (was, now, results) =
             (self.before.operands(inst), self.after.operands(inst), self.after.result_count(inst));
-        let roles = self.roles(inst);
         let units = |index: usize| match now[index] {
             Operand::Reg(reg) => self.rules.units(reg),
             Operand::Reads(units) | Operand::Writes(units) => units,

@@ -1,0 +1,103 @@
+//! The blocks as stretches of points, joined by bundles of edges.
+
+use bumpalo::Bump;
+use tinsel_selector::analysis::Cfg;
+use tinsel_selector::mir::{Block, Entity, Inst};
+use tinsel_selector::op;
+
+use super::{Bundle, UnionFind};
+use crate::analysis::{Liveness, Point, Segment};
+use crate::regalloc::Rewriter;
+
+#[derive(Clone, Copy)]
+pub(super) struct BlockSpan {
+    pub block: Block,
+    pub extent: Segment,
+    pub entry: Bundle,
+    pub exit: Bundle,
+    /// Of one more instruction here.
+    pub cost: f32,
+}
+
+impl BlockSpan {
+    /// The first point that code can be put before.
+    #[inline]
+    pub fn first_gap(&self) -> Point {
+        self.extent.start.next_step()
+    }
+
+    /// The last, which is where the terminators read.
+    #[inline]
+    pub fn last_gap(&self) -> Point {
+        Point::new(self.extent.end.index() - 2)
+    }
+}
+
+pub(super) struct Layout<'b> {
+    /// In the order of their points.
+    pub blocks: &'b [BlockSpan],
+    /// For each step, its block's place in `blocks` and its first instruction.
+    steps: &'b [(u32, Option<Inst>)],
+}
+
+impl<'b> Layout<'b> {
+    pub fn new(out: &Rewriter, cfg: &Cfg, liveness: &Liveness, block_costs: &[f32], scratch: &'b Bump) -> Layout<'b> {
+        let order = cfg.order();
+        let mut ends = UnionFind::new(2 * order.len(), scratch);
+        for (position, &block) in order.iter().enumerate() {
+            for successor in cfg.successors(block).iter().filter_map(|&to| cfg.position(to)) {
+                ends.union(2 * position + 1, 2 * successor as usize);
+            }
+        }
+        let blocks = scratch.alloc_slice_fill_with(order.len(), |position| BlockSpan {
+            block: order[position],
+            extent: liveness.extent(order[position]),
+            entry: Bundle::new(ends.find(2 * position)),
+            exit: Bundle::new(ends.find(2 * position + 1)),
+            cost: block_costs[order[position].index()],
+        });
+        let steps = scratch.alloc_slice_fill_copy(blocks.last().map_or(0, |last| last.extent.end.step()), (0, None));
+        for (position, span) in blocks.iter().enumerate() {
+            steps[span.extent.start.step()] = (position as u32, None);
+            for inst in out.function.insts_backwards(span.block).filter(|&inst| out.function.opcode(inst) != op::G_PHI)
+            {
+                steps[liveness.point(inst).step()] = (position as u32, Some(inst));
+            }
+        }
+        Layout { blocks, steps }
+    }
+
+    pub fn point_count(&self) -> usize {
+        2 * self.steps.len()
+    }
+
+    pub fn bundle_count(&self) -> usize {
+        2 * self.blocks.len()
+    }
+
+    #[inline]
+    pub fn block_at(&self, point: Point) -> &'b BlockSpan {
+        &self.blocks[self.steps[point.step()].0 as usize]
+    }
+
+    /// The first instruction of a point's step, unless that starts a block.
+    #[inline]
+    pub fn inst_at(&self, point: Point) -> Option<Inst> {
+        self.steps[point.step()].1
+    }
+
+    /// Whether a point is where one block ends and the next starts.
+    #[inline]
+    pub fn is_border(&self, point: Point) -> bool {
+        point == point.reading() && self.steps.get(point.step()).is_none_or(|step| step.1.is_none())
+    }
+
+    /// The parts of a segment, one for each block.
+    #[inline]
+    pub fn by_block(&self, segment: Segment) -> impl Iterator<Item = (Segment, &'b BlockSpan)> + use<'b> {
+        let blocks = self.blocks[self.steps[segment.start.step()].0 as usize..].iter();
+        blocks.take_while(move |block| block.extent.start < segment.end).map(move |block| {
+            (Segment { start: segment.start.max(block.extent.start), end: segment.end.min(block.extent.end) }, block)
+        })
+    }
+}

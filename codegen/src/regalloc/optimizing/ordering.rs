@@ -1,0 +1,108 @@
+//! Gives the members of a group their registers together, in the order that the target asked for.
+
+use bumpalo::collections::Vec;
+use smallvec::SmallVec;
+use tinsel_selector::mir::Entity;
+use tinsel_selector::tables::PhysReg;
+
+use super::problem::Problem;
+use super::{GroupId, PieceId, SiteId};
+use crate::analysis::Liveness;
+use crate::regalloc::{GroupOrder, Groups};
+
+#[derive(Clone, Copy)]
+pub(super) struct Group<'b> {
+    order: GroupOrder,
+    sites: &'b [SiteId],
+}
+
+/// Registers for the first members of a group, and their price.
+type Choice = (f32, SmallVec<[PhysReg; 16]>);
+
+impl Problem<'_> {
+    pub fn add_groups(&mut self, groups: &Groups, liveness: &Liveness) {
+        for (order, members) in groups.iter() {
+            let all = self.sites.values();
+            let found = members.iter().filter_map(|&(inst, index)| {
+                let step = liveness.point(inst).step();
+                let first = all.partition_point(|site| site.point.step() < step);
+                let mut of_step = (first..all.len()).take_while(|&id| all[id].point.step() == step);
+                of_step.find(|&id| all[id].inst == inst && usize::from(all[id].index) == index && !all[id].is_dropped)
+            });
+            let sites = Vec::from_iter_in(found.map(SiteId::new), self.scratch).into_bump_slice();
+            if sites.len() == members.len() && sites.len() > 1 {
+                let id = self.groups.push(Group { order, sites });
+                sites.iter().for_each(|&site| self.sites[site].group = Some(id));
+            }
+        }
+    }
+
+    fn follows(&self, order: GroupOrder, before: PhysReg, after: PhysReg) -> bool {
+        let [before, after] = [before, after].map(|reg| u32::from(self.rules.register(reg).number));
+        after == before + 1 || order == GroupOrder::Ascending && after > before
+    }
+
+    fn is_in_order(&self, id: GroupId) -> bool {
+        let Group { order, sites } = self.groups[id];
+        sites.windows(2).all(|pair| match (self.sites[pair[0]].reg, self.sites[pair[1]].reg) {
+            (Some(before), Some(after)) => self.follows(order, before, after),
+            _ => false,
+        })
+    }
+
+    /// Whether a piece is in a group that has what it asked for.
+    pub fn is_pinned(&self, id: PieceId) -> bool {
+        let piece = &self.pieces[id];
+        piece.has_groups && piece.sites.iter().filter_map(|&site| self.sites[site].group).any(|g| self.is_in_order(g))
+    }
+
+    /// Gives a waiting piece a register along with the rest of its first group, if it can.
+    pub fn assign_with_group(&mut self, id: PieceId) -> bool {
+        let group = self.pieces[id].sites.iter().find_map(|&site| self.sites[site].group);
+        group.is_some_and(|group| self.put_in_order(group))
+    }
+
+    /// Moves the members of a group to free registers, if that puts them in order and pays.
+    pub fn put_in_order(&mut self, id: GroupId) -> bool {
+        let Group { order, sites } = self.groups[id];
+        let members: SmallVec<[PieceId; 16]> = sites.iter().filter_map(|&site| self.sites[site].piece).collect();
+        let is_repeat = |place: usize| members[..place].contains(&members[place]);
+        if members.len() < sites.len()
+            || !self.afford(members.iter().map(|&member| members.len() + 8 * self.pieces[member].work()).sum())
+            || (0..members.len()).any(is_repeat)
+            || self.is_in_order(id)
+        {
+            return false;
+        }
+        let mut choices: SmallVec<[Choice; 16]> = smallvec::smallvec![Choice::default()];
+        let pinned: SmallVec<[bool; 16]> = members.iter().map(|&member| self.is_pinned(member)).collect();
+        let former: SmallVec<[_; 16]> = members.iter().map(|&member| self.take_back(member)).collect();
+        let mut to_beat = self.sites[sites[0]].cost * (sites.len() - 1) as f32;
+        for ((&member, &former), is_pinned) in members.iter().zip(&former).zip(pinned) {
+            let piece = &self.pieces[member];
+            let hints = self.hints(piece);
+            to_beat += former.or_else(|| self.best_free(piece, &hints)).map_or(0.0, |r| self.price(piece, r, &hints));
+            let is_possible = |&reg: &PhysReg| {
+                (!is_pinned || former == Some(reg)) && self.occupancy.is_free(self.file.units(reg), piece.segments)
+            };
+            let extend = |reg| {
+                let suits = |choice: &&Choice| choice.1.last().is_none_or(|&last| self.follows(order, last, reg));
+                let (price, regs) = choices.iter().filter(suits).min_by(|a, b| a.0.total_cmp(&b.0))?;
+                Some((price + self.price(piece, reg, &hints), regs.iter().copied().chain([reg]).collect()))
+            };
+            choices = self.candidates(piece).filter(is_possible).filter_map(extend).collect();
+        }
+        let is_apart = |regs: &[PhysReg]| {
+            (1..regs.len())
+                .all(|end| regs[..end].iter().all(|&r| !self.file.units(r).overlaps(self.file.units(regs[end]))))
+        };
+        let best = choices.into_iter().filter(|choice| choice.0 < to_beat).min_by(|a, b| a.0.total_cmp(&b.0));
+        let best = best.filter(|best| is_apart(&best.1));
+        for (place, &member) in members.iter().enumerate() {
+            if let Some(reg) = best.as_ref().map(|best| best.1[place]).or(former[place]) {
+                self.give(member, reg);
+            }
+        }
+        best.is_some()
+    }
+}

@@ -1,0 +1,226 @@
+//! Cuts a piece that crosses blocks into the region where one register serves it best, and the rest.
+
+use std::ops::Range;
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec;
+use tinsel_selector::mir::{Entity, EntityVec};
+use tinsel_selector::tables::{PhysReg, UnitSet};
+
+use super::costs::tune;
+use super::layout::BlockSpan;
+use super::min_cut::Terms;
+use super::occupancy::Occupancy;
+use super::problem::{Piece, Problem, Site, Web};
+use super::{PieceId, SiteId, UnionFind};
+use crate::analysis::{Point, Segment};
+
+/// A loss that no gain makes up for.
+const FORBIDDEN: f32 = -1e30;
+
+/// An unbroken part of a piece within one block.
+struct Span<'b> {
+    segment: Segment,
+    block: &'b BlockSpan,
+    /// Of the bundles at its ends, where it reaches them.
+    nodes: [Option<u32>; 2],
+    sites: &'b [SiteId],
+    writes: bool,
+}
+
+/// What a region is sought for.
+#[derive(Clone, Copy)]
+enum Goal {
+    /// The parts that fit round what a register already holds.
+    Fit(PhysReg, UnitSet),
+    /// The parts that save more than this for each point, and so may evict what the whole cannot.
+    Dense(f32),
+}
+
+struct Pricing<'p, 'b> {
+    goal: Goal,
+    web: Web<'b>,
+    sites: &'p EntityVec<SiteId, Site>,
+    occupancy: &'p Occupancy,
+}
+
+impl Pricing<'_, '_> {
+    /// The gaps before and after all that is in the way within a span.
+    #[inline]
+    fn obstacle(&self, span: &Span) -> Option<Range<Point>> {
+        let Goal::Fit(_, units) = self.goal else { return None };
+        self.occupancy.busy_between(units, span.segment).map(|(first, last)| first.reading()..last.next_step())
+    }
+
+    /// What being in the register at each end saves, beside being in memory at both.
+    #[inline]
+    fn terms(&self, span: &Span) -> Terms {
+        let cost = span.block.cost;
+        let load = cost * self.web.load_length;
+        // Stores can be made at the writes instead, and then serve all the places where the register is given up.
+        let store = tune("STORE", 0.5) * cost.min(self.web.store_cost);
+        let [first, last] = [span.sites.first(), span.sites.last()].map(|site| site.map(|&site| &self.sites[site]));
+        let first_load = if first.is_some_and(|site| !site.writes) { load } else { 0.0 };
+        let last_store = if span.writes { cost } else { 0.0 };
+        let Some(obstacle) = self.obstacle(span) else {
+            let rent = if let Goal::Dense(rent) = self.goal { rent * span.segment.points() as f32 / 2.0 } else { 0.0 };
+            let mut terms = Terms {
+                supply: [first_load - rent, last_store - rent],
+                capacity: [if span.writes { 0.0 } else { store }, if first.is_none() { load } else { 0.0 }],
+            };
+            if span.nodes[0].is_none() {
+                terms.supply[1] -= terms.capacity[1];
+            }
+            return terms;
+        };
+        // Where sites remain in another register, a copy takes the place of a load, and the two cost about the same.
+        let copy = cost / 16.0;
+        let on_entry = match (first, last) {
+            _ if obstacle.start < span.block.first_gap() => FORBIDDEN,
+            (_, Some(last)) if last.point < obstacle.start => first_load - if span.writes { 0.0 } else { store },
+            (Some(first), _) if first.point < obstacle.start => first_load - cost + copy,
+            (Some(_), _) => -copy,
+            _ => -store - copy,
+        };
+        let on_exit = match (first, last) {
+            _ if obstacle.end > span.block.last_gap() => FORBIDDEN,
+            (Some(first), _) if first.point >= obstacle.end => last_store,
+            (_, Some(last)) if last.point >= obstacle.end && last.writes => last_store,
+            (Some(_), _) => last_store - cost - copy,
+            _ => -load,
+        };
+        Terms { supply: [on_entry, on_exit], capacity: [0.0; 2] }
+    }
+
+    /// The part of a span that is not in the region, given which of its ends are. It may be empty.
+    fn outside(&self, span: &Span, [entry, exit]: [bool; 2]) -> Segment {
+        let Segment { start, end } = span.segment;
+        let obstacle = self.obstacle(span);
+        if entry && obstacle.is_none() && (exit || span.nodes[1].is_none()) {
+            return Segment { start: end, end };
+        }
+        let (first_gap, last_gap) = (span.block.first_gap(), span.block.last_gap());
+        let (leave_by, enter_from) = obstacle.map_or((last_gap, start), |obstacle| (obstacle.start, obstacle.end));
+        let points = || span.sites.iter().map(|&site| self.sites[site].point);
+        let left = points().rfind(|&point| point < leave_by).map_or(first_gap, Point::next_step);
+        let entered = points().find(|&point| point >= enter_from).map_or(last_gap, Point::reading).max(start);
+        Segment { start: if entry { left } else { start }, end: if exit { entered } else { end } }
+    }
+}
+
+/// A part of a span, on its way to a new piece.
+struct Part<'b> {
+    group: usize,
+    segment: Segment,
+    sites: &'b [SiteId],
+    is_inside: bool,
+}
+
+impl<'b> Problem<'b> {
+    /// Returns false if no region is worth having.
+    pub fn cut_by_region(&mut self, id: PieceId) -> bool {
+        let mut cutting = std::mem::take(self.cutting);
+        let was_cut = self.budget > 0 && self.try_region(self.pieces[id], &cutting);
+        cutting.reset();
+        *self.cutting = cutting;
+        was_cut
+    }
+
+    fn try_region(&mut self, piece: Piece<'b>, scratch: &Bump) -> bool {
+        let spans = self.spans(&piece, scratch);
+        let Some((goal, chosen)) = self.best_region(&piece, &spans, scratch) else { return false };
+        let pricing = Pricing { goal, web: self.webs[piece.web], sites: self.sites, occupancy: self.occupancy };
+        let mut groups = UnionFind::new(chosen.len() + spans.len(), scratch);
+        let mut parts = Vec::with_capacity_in(spans.len(), scratch);
+        for (index, span) in spans.iter().enumerate() {
+            let outside = pricing.outside(span, span.nodes.map(|node| node.is_some_and(|node| chosen[node as usize])));
+            let bounds = [span.segment.start, outside.start, outside.end, span.segment.end];
+            for (place, pair) in bounds.windows(2).enumerate().filter(|(_, pair)| pair[0] < pair[1]) {
+                let reaches = [pair[0] == span.segment.start, pair[1] == span.segment.end];
+                let mut nodes = span.nodes.iter().zip(reaches).filter_map(|(node, reaches)| node.filter(|_| reaches));
+                let group = nodes.next().map_or(chosen.len() + index, |node| node as usize);
+                nodes.for_each(|node| groups.union(group, node as usize));
+                let [from, to] =
+                    [0, 1].map(|end| span.sites.partition_point(|&site| self.sites[site].point < pair[end]));
+                let segment = Segment { start: pair[0], end: pair[1] };
+                parts.push(Part { group, segment, sites: &span.sites[from..to], is_inside: place != 1 });
+            }
+        }
+        if matches!(goal, Goal::Dense(_)) && parts.iter().all(|part| part.is_inside) {
+            return false;
+        }
+        parts.iter_mut().for_each(|part| part.group = groups.find(part.group));
+        parts.sort_by_key(|part| part.group);
+        for group in parts.chunk_by(|a, b| a.group == b.group) {
+            let Some(id) = self.join_parts(&piece, group) else { continue };
+            match goal {
+                Goal::Fit(reg, _) if group[0].is_inside => self.give(id, reg),
+                _ => self.enqueue(id),
+            }
+        }
+        true
+    }
+
+    fn spans<'s>(&mut self, piece: &Piece<'b>, scratch: &'s Bump) -> Vec<'s, Span<'b>> {
+        self.network.clear(self.layout.bundle_count());
+        let (mut spans, mut rest) = (Vec::new_in(scratch), piece.sites);
+        for (segment, block) in piece.segments.iter().flat_map(|&segment| self.layout.by_block(segment)) {
+            let (sites, later) = rest.split_at(rest.iter().take_while(|&&s| self.sites[s].point < segment.end).count());
+            let entry = (segment.start == block.extent.start).then_some(block.entry.index());
+            let exit = (segment.end == block.extent.end).then_some(block.exit.index());
+            let writes = sites.iter().any(|&site| self.sites[site].writes && !self.sites[site].is_undefined);
+            spans.push(Span { segment, block, nodes: self.network.link([entry, exit]), sites, writes });
+            rest = later;
+        }
+        self.budget -= spans.len() as isize;
+        spans
+    }
+
+    /// The goal that saves most, and whether each node is in its region.
+    fn best_region<'s>(&mut self, piece: &Piece, spans: &[Span], scratch: &'s Bump) -> Option<(Goal, &'s [bool])> {
+        let with_sites = spans.iter().enumerate().filter(|span| !span.1.sites.is_empty()).map(|span| span.0 as u32);
+        let gainful = Vec::from_iter_in(with_sites, scratch);
+        let chosen = scratch.alloc_slice_fill_copy(self.network.node_count(), false);
+        let (mut best, mut to_beat) = (None, 0.0);
+        let fits = self.candidates(piece).map(|reg| Goal::Fit(reg, self.file.units(reg)));
+        let dense =
+            Some(Goal::Dense(piece.weight * tune("RENT", 1.0))).filter(|_| piece.generation < tune("DGEN", 2.0) as u8);
+        for goal in fits.chain(dense) {
+            let pricing = Pricing { goal, web: self.webs[piece.web], sites: self.sites, occupancy: self.occupancy };
+            let terms = |index: usize| pricing.terms(&spans[index]);
+            let handicap = match goal {
+                Goal::Fit(reg, _) => {
+                    self.price(piece, reg, &Default::default()).min(self.prices.first_save()) * tune("HAND", 0.5)
+                }
+                Goal::Dense(_) => to_beat * tune("DENSE", 0.5),
+            };
+            let bound = self.network.begin(&gainful, &terms);
+            let budget = self.budget.max(0) as usize;
+            if bound > to_beat + handicap
+                && let Some(saving) = self.network.solve(bound, to_beat + handicap, budget, &terms)
+            {
+                (best, to_beat) = (Some(goal), saving - handicap);
+                chosen.iter_mut().enumerate().for_each(|(node, chosen)| *chosen = self.network.is_chosen(node as u32));
+            }
+            self.budget -= std::mem::take(&mut self.network.work) as isize;
+        }
+        Some((best?, chosen))
+    }
+
+    /// A piece made of connected parts, unless nothing in them needs a register.
+    fn join_parts(&mut self, whole: &Piece, parts: &[Part]) -> Option<PieceId> {
+        let mut sites = Vec::with_capacity_in(parts.iter().map(|part| part.sites.len()).sum(), self.scratch);
+        parts.iter().for_each(|part| sites.extend_from_slice_copy(part.sites));
+        if sites.is_empty() {
+            return None;
+        }
+        let mut segments: Vec<Segment> = Vec::new_in(self.scratch);
+        for part in parts {
+            match segments.last_mut() {
+                Some(last) if last.end == part.segment.start => last.end = part.segment.end,
+                _ => segments.push(part.segment),
+            }
+        }
+        Some(self.new_piece(whole.web, segments.into_bump_slice(), sites.into_bump_slice(), whole.generation + 1))
+    }
+}

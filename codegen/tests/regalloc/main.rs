@@ -1,0 +1,8 @@
+//! Register allocation on a small target.
+
+mod generate;
+mod machine;
+mod quality;
+mod random;
+mod shapes;
+mod small;
