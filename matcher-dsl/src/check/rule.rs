@@ -1,7 +1,7 @@
 //! Puts a rule together from its pattern, its guard and its result.
 
 use tinsel_tables::bytecode::{Check, Source};
-use tinsel_tables::{Place, Props, Rule, Stage, TypeSet};
+use tinsel_tables::{Leaf, Place, Props, Rule, Stage, TypeSet};
 
 use super::expand::Expansion;
 use super::expr::{Binding, shown};
@@ -68,6 +68,9 @@ impl<'a> Scope<'a> {
         }
         for (name, value) in expansion.with {
             matched.env.bind(&name.text, Binding::Deferred(value));
+        }
+        if rule.stage == Stage::Widen {
+            matched.env.bind("wide", Binding::Computed(self.leaf(Leaf::Wide).into()));
         }
         self.match_mems(&mut matched)?;
         expansion.guards.iter().chain(&rule.guard).try_for_each(|guard| self.match_guard(guard, &mut matched))?;

@@ -1,0 +1,90 @@
+// Floats that the target cannot compute on: by their bits, in a wider format, or through the libraries.
+
+legalize G_FCONSTANT { soften; }
+legalize G_FNEG, G_FABS, G_FCOPYSIGN, G_FMULADD { scalarize vector; lower; }
+
+for (op, name) in [(G_FADD, add), (G_FSUB, sub), (G_FMUL, mul), (G_FDIV, div)] {
+    legalize op {
+        scalarize vector; lower f16;
+        libcall "__{name}sf3" f32; libcall "__{name}df3" f64; libcall "__{name}tf3" f128;
+    }
+}
+for (op, name) in [
+    (G_FSQRT, sqrt), (G_FRINT, rint), (G_FCEIL, ceil), (G_FFLOOR, floor), (G_INTRINSIC_TRUNC, trunc),
+    (G_INTRINSIC_ROUND, round), (G_FREM, fmod), (G_FMINNUM, fmin), (G_FMAXNUM, fmax), (G_FMA, fma),
+] {
+    legalize op { scalarize vector; lower f16; libcall "{name}f" f32; libcall "{name}" f64; libcall "{name}l" f128; }
+}
+legalize G_FCMP { scalarize vector; lower any, f16; }
+
+legalize G_FPEXT, G_FPTRUNC { scalarize vector; }
+for (short, s, long, l) in [(f16, hf, f32, sf), (f32, sf, f64, df), (f32, sf, f128, tf), (f64, df, f128, tf)] {
+    legalize G_FPEXT { libcall "__extend{s}{l}2" long, short; }
+    legalize G_FPTRUNC { libcall "__trunc{l}{s}2" short, long; }
+}
+legalize G_FPEXT { lower any, f16; }
+legalize G_FPTRUNC { libcall "__truncdfhf2" f16, f64; libcall "__trunctfhf2" f16, f128; }
+
+legalize G_SITOFP, G_UITOFP { scalarize vector; lower f16; widen any, odd | below s32 to s32; narrow any, above s64; }
+legalize G_FPTOSI, G_FPTOUI { scalarize vector; lower any, f16; widen odd | below s32 to s32; narrow above s64; }
+for (real, f) in [(f32, sf), (f64, df), (f128, tf)], (whole, i) in [(s32, si), (s64, di)] {
+    legalize G_SITOFP { libcall "__float{i}{f}" real, whole; }
+    legalize G_UITOFP { libcall "__floatun{i}{f}" real, whole; }
+    legalize G_FPTOSI { libcall "__fix{f}{i}" whole, real; }
+    legalize G_FPTOUI { libcall "__fixuns{f}{i}" whole, real; }
+}
+
+// The sign bit.
+
+lower flip_sign: G_FNEG(x) => G_BITCAST(G_XOR(G_BITCAST:[width(x)](x), min_signed(x)));
+lower clear_sign: G_FABS(x) => G_BITCAST(G_AND(G_BITCAST:[width(x)](x), max_signed(x)));
+lower copy_sign: G_FCOPYSIGN(x, sign) =>
+    G_BITCAST(G_OR(G_AND(G_BITCAST:[width(x)](x), max_signed(x)), G_AND(G_BITCAST:[width(x)](sign), min_signed(x))));
+lower multiply_then_add: G_FMULADD(a, b, c) => G_FADD(G_FMUL(a, b), c);
+
+// Half precision is computed in a format with over twice the digits, where rounding twice does no harm.
+
+for op in [G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM, G_FMINNUM, G_FMAXNUM] {
+    lower half_binary: op:f16(a, b) => G_FPTRUNC(op(G_FPEXT:f32(a), G_FPEXT:f32(b)));
+}
+for op in [G_FSQRT, G_FRINT, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND] {
+    lower half_unary: op:f16(x) => G_FPTRUNC(op(G_FPEXT:f32(x)));
+}
+lower half_fused: G_FMA:f16(a, b, c) => G_FPTRUNC(G_FADD(G_FMUL(G_FPEXT:f64(a), G_FPEXT:f64(b)), G_FPEXT:f64(c)));
+lower half_compare: G_FCMP(p, a:f16, b) => G_FCMP(p, G_FPEXT:f32(a), G_FPEXT:f32(b));
+lower half_extension: d @ G_FPEXT(x:f16) if width(d) > 32 => G_FPEXT(G_FPEXT:f32(x));
+for (to_float, to_integer) in [(G_SITOFP, G_FPTOSI), (G_UITOFP, G_FPTOUI)] {
+    lower half_from_integer: to_float:f16(x) => G_FPTRUNC(to_float:f32(x));
+    lower half_to_integer: to_integer(x:f16) => to_integer(G_FPEXT:f32(x));
+}
+
+// Conversions with integers that no instruction or library takes.
+
+for (to_float, to_integer, extend) in [(G_SITOFP, G_FPTOSI, G_SEXT), (G_UITOFP, G_FPTOUI, G_ZEXT)] {
+    widen from_wider_integer: to_float(x) => to_float(extend:wide(x));
+    widen to_wider_integer: to_integer(x) => G_TRUNC(to_integer:wide(x));
+}
+narrow from_magnitude: d @ G_SITOFP(x) => {
+    let magnitude = G_UITOFP:d(G_ABS(x));
+    G_SELECT(G_ICMP(slt, x, 0), G_FNEG(magnitude), magnitude)
+};
+for (real, bits, digits, bias) in [(f32, s32, 23, 127), (f64, s64, 52, 1023)] {
+    // Converts the top half of the digits, with the rest as one sticky bit, and scales the result.
+    narrow from_top_digits: G_UITOFP:real(x) => {
+        let dropped = G_SUB(half(x), G_CTLZ(hi(x)));
+        let top = G_LSHR(x, G_ZEXT:x(dropped));
+        let sticky = G_ICMP(ne, G_SHL(top, G_ZEXT:x(dropped)), x);
+        let exponent = G_UMIN(G_ADD(G_ZEXT:bits(G_TRUNC:s16(dropped)), bias), 2 * bias + 1);
+        G_FMUL(G_UITOFP:real(G_OR(lo(top), G_ZEXT:dropped(sticky))), G_BITCAST:real(G_SHL(exponent, digits)))
+    };
+    for to_integer in [G_FPTOSI, G_FPTOUI] {
+        narrow from_exponent_and_digits: d @ to_integer(x:real) => {
+            let raw = G_BITCAST:bits(x);
+            let significand = G_OR(G_AND(raw, low_mask(digits)), 1 << digits);
+            let scale = G_ADD(G_AND(G_LSHR(raw, digits), 2 * bias + 1), -bias - digits);
+            let whole = G_LSHR(significand, G_UMIN(G_SMAX(G_SUB(0, scale), 0), digits + 1));
+            let magnitude = G_SHL(G_ZEXT:d(whole), G_ZEXT:d(G_SMAX(scale, 0)));
+            G_SELECT(G_ICMP(slt, raw, 0), G_SUB(0, magnitude), magnitude)
+        };
+    }
+}
