@@ -6,6 +6,7 @@
 include "machine.pat";
 include "operands.pat";
 include "flags.pat";
+include <generic/combine.pat>;
 
 include "moves.pat";
 include "arithmetic.pat";

@@ -41,8 +41,13 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    /// A function's surroundings.
-    pub fn new(module: &'a Module, machine: Machine, level: Level) -> Context<'a> {
+    /// A function's surroundings. At [`Level::Size`] the machine gains the feature `for_size`, if its rules have one.
+    pub fn new(module: &'a Module, mut machine: Machine, level: Level) -> Context<'a> {
+        if level == Level::Size
+            && let Some(for_size) = machine.rules.feature_named("for_size")
+        {
+            machine.features |= for_size;
+        }
         Context { module, machine, level }
     }
 }

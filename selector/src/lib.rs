@@ -1,6 +1,7 @@
 //! Machine IR and the passes that take it from generic opcodes to a target's instructions.
 
 pub mod analysis;
+mod combine;
 mod context;
 mod error;
 mod legalize;
@@ -12,6 +13,7 @@ mod select;
 pub mod text;
 pub mod verify;
 
+pub use combine::Combiner;
 pub use context::{Context, Level};
 pub use error::{Error, Result};
 pub use legalize::{Legalizer, Lowering};

@@ -10,7 +10,7 @@ use std::time::Instant;
 use tinsel_selector::mir::Function;
 use tinsel_selector::tables::{Features, RuleSet, UnitSet};
 use tinsel_selector::verify::{Phase, verify};
-use tinsel_selector::{Context, Legalizer, Level, Lowering, Matcher, Result, Selector, assign_banks};
+use tinsel_selector::{Combiner, Context, Legalizer, Level, Lowering, Matcher, Result, Selector, assign_banks};
 
 pub use self::options::Options;
 pub use self::pass::Pass;
@@ -142,8 +142,21 @@ impl<'a> Pipeline<'a> {
     /// # Errors
     /// If the rules do not cover an instruction.
     pub fn legalize(&mut self, lowering: &mut dyn Lowering) -> Result<()> {
+        self.combine("combine")?;
         self.required("legalize", Phase::Legal, |legalizer: &mut Legalizer, pass| {
             legalizer.run(pass.function, &pass.context, pass.matcher, lowering)
+        })?;
+        self.combine("combine-legal")
+    }
+
+    /// Applies the `combine` rules. [`Pipeline::legalize`] does so before and after its work.
+    ///
+    /// # Errors
+    /// If the rules go round in a circle.
+    pub fn combine(&mut self, name: &'static str) -> Result<()> {
+        let phase = self.named;
+        self.optional(name, |combiner: &mut Combiner, pass| {
+            combiner.run(pass.function, &pass.context, pass.matcher, phase)
         })
     }
 

@@ -89,6 +89,14 @@ impl Legalizer {
     }
 }
 
+/// Whether the legalizer would leave an instruction as it is. The matcher loses its last match.
+pub(crate) fn is_legal(matcher: &mut Matcher, function: &Function, context: &Context, inst: Inst) -> bool {
+    let rules = context.machine.rules;
+    let clause = |matcher: &mut Matcher| matcher.find(Stage::Legalize, function, context, inst);
+    is_plainly_legal(function, rules, banked_types(&context.machine), inst)
+        || clause(matcher).is_some_and(|clause| rules.rule(clause).action == Some(Action::Legal))
+}
+
 /// Whether an instruction is legal by its opcode and first type alone, as most are.
 #[inline]
 fn is_plainly_legal(function: &Function, rules: &RuleSet, banked: TypeSet, inst: Inst) -> bool {
@@ -204,7 +212,9 @@ impl Run<'_> {
                 memory::split(cursor, inst, action == Action::Narrow)?;
             }
             (Action::Lower, op::G_BITCAST) => bitcast::lower(cursor, inst, self.banked),
-            (Action::Lower, op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET) => block_memory::lower(cursor, inst, pointer),
+            (Action::Lower, op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET) => {
+                block_memory::lower(cursor, inst, pointer, self.context, self.matcher);
+            }
             (Action::Lower, op::G_SWITCH) => switch::lower(cursor, inst, pointer.to_integer()),
             (Action::Lower, op::G_UDIV) => divide::lower(cursor, inst, self.context.machine.rules),
             (Action::Lower, opcode) if atomic::is_update(opcode) => {

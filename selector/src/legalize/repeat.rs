@@ -32,6 +32,12 @@ impl<const N: usize> Loop<N> {
         }
     }
 
+    /// Goes past the loop where a condition from before it holds. Nothing after the loop may use its values.
+    pub fn skip_if(&self, cursor: &mut Cursor, condition: Value) {
+        let jump = cursor.function.last_inst(self.before).expect("the block jumps to the loop");
+        Cursor::before(cursor.function, jump).emit(op::G_BRCOND, 0, &[condition.into(), self.after.into()]);
+    }
+
     /// Goes round with the `next` values while `again` holds.
     pub fn close(self, cursor: &mut Cursor, again: Value, next: [Value; N]) {
         cursor.branch(again, self.body, self.after);

@@ -24,19 +24,35 @@ impl Matcher {
         if self.is_tracing() {
             self.record(id, function, context);
         }
-        let (rule, root) = (context.machine.rules.rule(id), self.matched.root());
-        let origin = function[root].origin;
-        let cursor = Cursor::before(function, root);
-        let mut builder = Builder { matcher: self, cursor, context, id, rule, temps: [Value::new(0); MAX_TEMPS] };
-        builder.build(root).ok_or_else(|| has_no_result(id, context).at(origin))?;
-        for &number in rule.folded {
-            for inst in self.matched.chain(number) {
-                if function.block_of(inst).is_some() {
-                    function.remove(inst);
-                }
+        self.build::<false>(id, function, context)?;
+        for inst in self.replaced(id, context).skip(1) {
+            if function.block_of(inst).is_some() {
+                function.remove(inst);
             }
         }
         Ok(())
+    }
+
+    /// Puts the instructions that a rule would make before the root, with results of their own, and changes nothing
+    /// else. The caller removes them.
+    pub(crate) fn try_out(&mut self, id: RuleId, function: &mut Function, context: &Context) -> Result<()> {
+        self.build::<true>(id, function, context)
+    }
+
+    /// The root of the last match, and then the instructions that applying its rule also removes.
+    #[inline]
+    pub(crate) fn replaced(&self, id: RuleId, context: &Context) -> impl Iterator<Item = Inst> {
+        let folded = context.machine.rules.rule(id).folded.iter().flat_map(|&number| self.matched.chain(number));
+        std::iter::once(self.matched.root()).chain(folded)
+    }
+
+    #[inline]
+    fn build<const TRIAL: bool>(&mut self, id: RuleId, function: &mut Function, context: &Context) -> Result<()> {
+        let (rule, root) = (context.machine.rules.rule(id), self.matched.root());
+        let origin = function[root].origin;
+        let (cursor, temps) = (Cursor::before(function, root), [Value::new(0); MAX_TEMPS]);
+        let mut builder = Builder::<TRIAL> { matcher: self, cursor, context, id, rule, temps };
+        builder.build(root).ok_or_else(|| has_no_result(id, context).at(origin))
     }
 }
 
@@ -47,7 +63,7 @@ fn has_no_result(rule: RuleId, context: &Context) -> Error {
         .note("give the rule a guard that excludes this case")
 }
 
-struct Builder<'a> {
+struct Builder<'a, const TRIAL: bool> {
     matcher: &'a mut Matcher,
     cursor: Cursor<'a>,
     context: &'a Context<'a>,
@@ -56,14 +72,14 @@ struct Builder<'a> {
     temps: [Value; MAX_TEMPS],
 }
 
-impl Builder<'_> {
+impl<const TRIAL: bool> Builder<'_, TRIAL> {
     #[inline]
     fn build(&mut self, root: Inst) -> Option<()> {
         let (steps, hints) = (self.rule.steps, Flags(self.cursor.function[root].flags.0 & Flags::HINTS.0));
         for (index, step) in steps.iter().enumerate() {
             match *step {
                 Step::Emit { opcode, args, flags, mem } => {
-                    let is_last = index + 1 == steps.len();
+                    let is_last = !TRIAL && index + 1 == steps.len();
                     let inst = self.emit(opcode, args, mem, is_last.then_some(root))?;
                     let branches = self.context.machine.rules.inst(opcode).props.contains(Props::TERMINATOR);
                     let flags = if branches { flags | hints } else { flags };
@@ -81,6 +97,7 @@ impl Builder<'_> {
                     let whole = self.value(of)?;
                     self.temps[usize::from(temp)..][..2].copy_from_slice(&self.cursor.split(whole));
                 }
+                Step::Replace { .. } if TRIAL => {}
                 Step::Replace { result, with } => {
                     let (old, new) = (self.cursor.function.value(root, result.into()), self.value(with)?);
                     if stands_in_for(self.cursor.function, self.context.machine.rules, new, old) {
@@ -91,7 +108,9 @@ impl Builder<'_> {
                 }
             }
         }
-        self.cursor.function.remove(root);
+        if !TRIAL {
+            self.cursor.function.remove(root);
+        }
         Some(())
     }
 
@@ -101,6 +120,9 @@ impl Builder<'_> {
         let mut operands = SmallVec::<[Operand; 8]>::new();
         for (&arg, declared) in args.iter().zip(info.operands) {
             operands.push(self.operand(arg, declared.kind)?);
+        }
+        for index in (0..info.results.into()).filter(|&index| TRIAL && matches!(args[index], Arg::Matched(_))) {
+            operands[index] = self.cursor.function.new_value(self.cursor.ty(operands[index].value()?)).into();
         }
         let keeps_mems = match (in_place, sources) {
             (Some(root), [MemSource { inst: 0, index: 0, offset: None, size: None }]) => {

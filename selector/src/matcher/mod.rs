@@ -20,6 +20,8 @@ pub struct Matcher {
     evaluator: Evaluator,
     /// Where the open `Try`s resume.
     resumes: [u32; MAX_TRY_DEPTH],
+    /// How many were open at the last match.
+    open_tries: usize,
     pub(crate) known: KnownBits,
     tracing: Tracing,
     firings: Vec<Firing>,
@@ -31,6 +33,7 @@ impl Default for Matcher {
             matched: Matched::default(),
             evaluator: Evaluator::new(&[]),
             resumes: [0; MAX_TRY_DEPTH],
+            open_tries: 0,
             known: KnownBits::default(),
             tracing: Tracing::Off,
             firings: Vec::new(),
@@ -48,12 +51,21 @@ impl Matcher {
     /// The first rule of a stage that matches at `root`.
     #[inline]
     pub fn find(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
-        self.walk(context.machine.rules.tables[stage as usize], function, context, root)
+        self.matched.start(root);
+        self.walk(Reader::new(context.machine.rules.tables[stage as usize], 0), 0, function, context)
+    }
+
+    /// The next rule that matches, for a caller that does not want the one that [`Matcher::find`] gave.
+    pub(crate) fn find_next(&mut self, stage: Stage, function: &Function, context: &Context) -> Option<RuleId> {
+        let depth = self.open_tries.checked_sub(1)?;
+        let reader = Reader::new(context.machine.rules.tables[stage as usize], self.resumes[depth] as usize);
+        self.walk(reader, depth, function, context)
     }
 
     /// The same answer as [`Matcher::find`], from trying one rule after another.
     pub fn find_slowly(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
-        self.walk(context.machine.rules.naive_tables[stage as usize], function, context, root)
+        self.matched.start(root);
+        self.walk(Reader::new(context.machine.rules.naive_tables[stage as usize], 0), 0, function, context)
     }
 
     /// Sets the width that `wide` stands for in `widen` rules.
@@ -61,10 +73,7 @@ impl Matcher {
         self.matched.wide = bits;
     }
 
-    fn walk(&mut self, table: &[u8], function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
-        self.matched.start(root);
-        let mut reader = Reader::new(table, 0);
-        let mut depth = 0;
+    fn walk(&mut self, mut reader: Reader, mut depth: usize, function: &Function, context: &Context) -> Option<RuleId> {
         loop {
             match reader.read() {
                 Op::Try(resume) => {
@@ -79,7 +88,10 @@ impl Matcher {
                         continue;
                     }
                 }
-                Op::Accept(rule) if self.hazard(rule, function, context).is_none() => return Some(rule),
+                Op::Accept(rule) if self.hazard(rule, function, context).is_none() => {
+                    self.open_tries = depth;
+                    return Some(rule);
+                }
                 Op::Check(_) | Op::Accept(_) | Op::Fail => {}
             }
             depth = depth.checked_sub(1)?;

@@ -1,0 +1,28 @@
+// Double-width operations whose halves are known, or are not used.
+
+for (PAIR, OP) in [(G_ADD_PAIR, G_ADD), (G_SUB_PAIR, G_SUB)] {
+    combine low_half_of_pair: (_, high) @ PAIR(al, _, bl, _) if unused(high) => (OP(al, bl), G_IMPLICIT_DEF());
+    combine pair_without_carry: PAIR(al, ah, 0, bh) => (al, OP(ah, bh));
+}
+combine pair_onto_zero over pair_without_carry: G_ADD_PAIR(0, ah, bl, bh) => (bl, G_ADD(ah, bh));
+
+for (LOHI, HIGH) in [(G_UMUL_LOHI, G_UMULH), (G_SMUL_LOHI, G_SMULH)] {
+    combine low_half_of_product: (_, high) @ LOHI(a, b) if unused(high) => (G_MUL(a, b), G_IMPLICIT_DEF());
+    combine product_of_zero over product_of_one: LOHI(_, 0) => (0, 0);
+}
+combine product_of_one: G_UMUL_LOHI(x, 1) => (x, 0);
+
+fn as_unsigned(p) -> IntPred = match p { sgt => ugt, sge => uge, slt => ult, sle => ule, _ => p };
+
+combine compare_low_halves: G_ICMP_PAIR(p, al, const high, bl, const high) => G_ICMP(as_unsigned(p), al, bl);
+combine compare_high_halves: G_ICMP_PAIR(p, _, ah, const low, bh)
+    if low == 0 && p in [ult, uge, slt, sge] || low == all_ones && p in [ugt, ule, sgt, sle]
+    => G_ICMP(p, ah, bh);
+
+// Wide operations on operands that fit in half the width.
+for OP in [G_UDIV, G_UREM] {
+    combine divide_low_halves: OP:s64(a, b) if fits_unsigned(b, 32) && fits_unsigned(a, 32)
+        => G_ZEXT(OP(G_TRUNC:s32(a), G_TRUNC:s32(b)));
+}
+combine compare_extended: G_ICMP(p, a:s64, b) if fits_signed(b, 32) && fits_signed(a, 32)
+    => G_ICMP(p, G_TRUNC:s32(a), G_TRUNC:s32(b));

@@ -1,0 +1,20 @@
+// What the combines share.
+
+/// Set for a function that is optimised for size.
+feature for_size;
+
+/// The integers whose every value a `G_CONSTANT` holds.
+types to_s64 = below s64 | s64;
+
+/// The bits that a value may have set.
+fn maybe_one(x) = ~known_zero(x);
+/// Whether a value is its low `n` bits, zero-extended or sign-extended.
+fn fits_unsigned(x, n) = maybe_one(x) >> n == 0;
+fn fits_signed(x, n) = sign_bits(x) > width(x) - n;
+fn floor_log2(x) = width(x) - 1 - clz(x);
+
+/// `x` with only the bits of the constant `keep`.
+pattern and_mask(x, keep) {
+    G_AND(x, const keep);
+    G_ZEXT_INREG(x, kept_bits) with keep = low_mask(kept_bits);
+}

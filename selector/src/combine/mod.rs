@@ -1,0 +1,173 @@
+//! Applies the `combine` rules until none matches.
+//!
+//! Definitions are visited before their users, and what a rule makes is visited next, so one sweep finds nearly all
+//! there is to find. Dead instructions go at once, since they would make a value seem to have another use.
+
+mod narrow_values;
+
+use smallvec::SmallVec;
+use tinsel_tables::{RuleId, Stage, Step};
+
+use self::narrow_values::NarrowValues;
+use crate::analysis::Cfg;
+use crate::analysis::alias::refine_mem_operands;
+use crate::legalize::is_legal;
+use crate::mir::{Entity, Function, Inst, Value};
+use crate::verify::Phase;
+use crate::{Context, Error, Matcher, Result};
+
+/// Rules that end fire a few times for each instruction. Far more than that means that they go round in a circle.
+const MAX_FIRINGS_PER_INST: usize = 64;
+/// How many of the last firings are searched for the circle.
+const TRAIL: usize = 64;
+
+/// Combines instructions. Keep one for each thread, so that its storage is reused.
+#[derive(Default)]
+pub struct Combiner {
+    cfg: Cfg,
+    narrow_values: NarrowValues,
+    /// What is still to be visited, the next last.
+    pending: Vec<Inst>,
+    /// Values that may have lost their last use.
+    released: Vec<Value>,
+    /// Asks the `legalize` table while the other matcher holds a match.
+    judge: Box<Matcher>,
+}
+
+impl Combiner {
+    /// Combines a function that is in `phase`, and keeps it there: a legal function gets only legal instructions.
+    ///
+    /// # Errors
+    /// If the rules go round in a circle.
+    pub fn run(
+        &mut self,
+        function: &mut Function,
+        context: &Context,
+        matcher: &mut Matcher,
+        phase: Phase,
+    ) -> Result<()> {
+        matcher.reset(context.machine.rules);
+        self.judge.reset(context.machine.rules);
+        self.cfg.compute(function, context.machine.rules);
+        function.remove_unreachable_blocks(&self.cfg);
+        if phase == Phase::Generic {
+            refine_mem_operands(function, context.module, &mut matcher.known);
+            self.narrow_values.widen(function, context, &self.cfg, &mut self.judge);
+        }
+        self.list_live(function, context);
+
+        let mut firings_left = MAX_FIRINGS_PER_INST * self.pending.len() + TRAIL;
+        let mut trail = Vec::new();
+        while let Some(root) = self.pending.pop() {
+            let Some(rule) = self.find(function, context, matcher, phase, root)? else { continue };
+            firings_left -= 1;
+            trail.extend((firings_left < TRAIL).then_some(rule));
+            if firings_left == 0 {
+                return Err(circle(&trail, context).at(function[root].origin));
+            }
+            self.apply(rule, function, context, matcher, root)?;
+        }
+        function.settle_replacements();
+        Ok(())
+    }
+
+    fn list_live(&mut self, function: &mut Function, context: &Context) {
+        self.pending.clear();
+        for &block in self.cfg.order().iter().rev() {
+            let mut next = function.last_inst(block);
+            while let Some(inst) = next {
+                next = function.prev(inst);
+                if function.is_dead(inst, context.machine.rules) {
+                    function.remove(inst);
+                } else {
+                    self.pending.push(inst);
+                }
+            }
+        }
+    }
+
+    /// The first rule that matches and whose result the target can take.
+    #[inline]
+    fn find(
+        &mut self,
+        function: &mut Function,
+        context: &Context,
+        matcher: &mut Matcher,
+        phase: Phase,
+        root: Inst,
+    ) -> Result<Option<RuleId>> {
+        if function.block_of(root).is_none() {
+            return Ok(None);
+        }
+        let mut found = matcher.find(Stage::Combine, function, context, root);
+        while let Some(rule) = found
+            && !self.is_acceptable(rule, function, context, matcher, phase)?
+        {
+            found = matcher.find_next(Stage::Combine, function, context);
+        }
+        Ok(found)
+    }
+
+    /// An access that is not legal would only be split again, and after legalisation nothing mends any instruction.
+    fn is_acceptable(
+        &mut self,
+        rule: RuleId,
+        function: &mut Function,
+        context: &Context,
+        matcher: &mut Matcher,
+        phase: Phase,
+    ) -> Result<bool> {
+        let must_be_legal = |has_access: bool| has_access || phase != Phase::Generic;
+        let needs_trial = |step: &Step| matches!(step, Step::Emit { mem, .. } if must_be_legal(!mem.is_empty()));
+        if !context.machine.rules.rule(rule).steps.iter().any(needs_trial) {
+            return Ok(true);
+        }
+        let first_new = function.inst_count();
+        matcher.try_out(rule, function, context)?;
+        let made = (first_new..function.inst_count()).map(Inst::new);
+        let is_acceptable = made.clone().all(|inst| {
+            !must_be_legal(!function.mems(inst).is_empty()) || is_legal(&mut self.judge, function, context, inst)
+        });
+        made.for_each(|inst| function.remove(inst));
+        Ok(is_acceptable)
+    }
+
+    fn apply(
+        &mut self,
+        rule: RuleId,
+        function: &mut Function,
+        context: &Context,
+        matcher: &mut Matcher,
+        root: Inst,
+    ) -> Result<()> {
+        let replaced: SmallVec<[Inst; 4]> = matcher.replaced(rule, context).collect();
+        replaced.into_iter().for_each(|inst| self.release_inputs(function, inst));
+        let first_new = function.inst_count();
+        matcher.apply(rule, function, context)?;
+        self.pending.push(root);
+        self.pending.extend((first_new..function.inst_count()).rev().map(Inst::new));
+
+        while let Some(value) = self.released.pop() {
+            let value = function.resolve(value);
+            let Some(def) = function.def(value).filter(|_| function.uses(value) == 0) else { continue };
+            if function.is_dead(def, context.machine.rules) {
+                self.release_inputs(function, def);
+                function.remove(def);
+            } else {
+                // Its other results may now be had more cheaply.
+                self.pending.push(def);
+            }
+        }
+        Ok(())
+    }
+
+    fn release_inputs(&mut self, function: &Function, inst: Inst) {
+        self.released.extend(function.inputs(inst).iter().filter_map(|input| input.value()));
+    }
+}
+
+#[cold]
+fn circle(trail: &[RuleId], context: &Context) -> Error {
+    let rules: indexmap::IndexSet<_> = trail.iter().map(|&rule| context.machine.rules.describe(rule)).collect();
+    rules.into_iter().fold(Error::new("these rules keep firing, so combining would never end:"), Error::note)
+}
