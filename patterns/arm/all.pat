@@ -19,4 +19,9 @@ include "branches.pat";
 include "memory.pat";
 include "multiple.pat";
 include "float.pat";
+include "wide.pat";
 include "short.pat";
+include "legalize.pat";
+
+include <generic/legalize.pat>;
+include <generic/select.pat>;

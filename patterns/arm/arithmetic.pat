@@ -106,3 +106,38 @@ for (I, name, code, addend) in [(ADC, "adc", 0b1010, b), (SBC, "sbc", 0b1011, ~b
         does { d = a + addend + zext(carry[1], 32); flags = carry_flags(a, addend, carry[1]) }
     }
 }
+
+// ---- Addition and subtraction
+
+pattern sum(a, b) { G_ADD(a, b); G_PTR_ADD(a, b); }
+
+select add: sum(a, b) => ADDrr(a, b);
+select add_imm over add_imm12, add_negative_imm12: sum(a, const k) => ADDri(a, k);
+select add_imm12: sum(a, const k) => ADDri12(a, k);
+select add_negative_imm over add_imm, add_negative_imm12: sum(a, const k) if k < 0 => SUBri(a, -k);
+select add_negative_imm12 over add_imm12: sum(a, const k) => SUBri12(a, -k);
+select add_shifted: sum(a, shifted(m, how, n)) => ADDrs(a, m, how, n);
+select add_negated: G_PTR_ADD(a, G_SUB(0, b)) => SUBrr(a, b);
+
+select sub: G_SUB:s32(a, b) => SUBrr(a, b);
+select sub_imm over sub_from_imm: G_SUB:s32(a, const k) => SUBri(a, k);
+select sub_from_imm: G_SUB:s32(const k, a) => RSBri(a, k);
+select sub_shifted over sub_from_shifted: G_SUB:s32(a, shifted(m, how, n)) => SUBrs(a, m, how, n);
+select sub_from_shifted: G_SUB:s32(shifted(m, how, n), a) => RSBrs(a, m, how, n);
+
+select abs: G_ABS:s32(x) => SUBrs(EORrs(x, x, asr, 31), x, asr, 31);
+
+// ---- Logic
+
+for (name, G, I) in [(and, G_AND, AND), (or, G_OR, ORR), (xor, G_XOR, EOR)] {
+    select name: G:s32(a, b) => I#rr(a, b);
+    select name#_imm: G:s32(a, const k) => I#ri(a, k);
+    select name#_shifted: G:s32(a, shifted(m, how, n)) => I#rs(a, m, how, n);
+}
+for (name, G, I) in [(and, G_AND, BIC), (or, G_OR, ORN)] {
+    select name#_not over name#_shifted: G:s32(a, not(b)) => I#rr(a, b);
+    select name#_inverted_imm: G:s32(a, const k) if !mod_imm(k) => I#ri(a, ~k);
+    select name#_not_shifted: G:s32(a, not(shifted(m, how, n))) => I#rs(a, m, how, n);
+}
+select not over xor_imm: G_XOR:s32(x, -1) => MVNr(x);
+select not_shifted: G_XOR:s32(shifted(m, how, n), -1) => MVNs(m, how, n);

@@ -73,3 +73,81 @@ for (I, name, is_unsigned, Count, field, saturate) in [
         }
     }
 }
+
+// ---- Extensions
+
+select zext_byte over zext_bits, and_imm, and_low_bits: unsigned_byte(x) => UXTB(x);
+select zext_half over zext_bits, and_low_bits: unsigned_half(x) => UXTH(x);
+select sext_byte over sext_bits: signed_byte(x) => SXTB(x);
+select sext_half over sext_bits: signed_half(x) => SXTH(x);
+select zext_bit: G_ZEXT(x:s1) => ANDri(x, 1);
+select sext_bit: G_SEXT(x:s1) => SBFX(x, 0, 1);
+select zext_bits: G_ZEXT_INREG:s32(x, n) => UBFX(x, 0, n);
+select sext_bits: G_SEXT_INREG:s32(x, n) => SBFX(x, 0, n);
+
+// `a` plus an extended part of `x`.
+pattern extended(a, result) {
+    unsigned_byte(x) with result = UXTAB(a, x, 0);
+    unsigned_half(x) with result = UXTAH(a, x, 0);
+    signed_byte(x) with result = SXTAB(a, x, 0);
+    signed_half(x) with result = SXTAH(a, x, 0);
+    unsigned_byte(G_LSHR(x, const n)) with result = UXTAB(a, x, n);
+    signed_byte(G_LSHR(x, const n)) with result = SXTAB(a, x, n);
+}
+select add_extended over add_imm, add_imm12, add_negative_imm, add_negative_imm12, add_shifted, add_scaled, multiply_add:
+    sum(a, extended(a, result)) => result;
+
+// ---- Bit fields
+
+fn is_field(mask) = is_low_mask(mask >> ctz(mask));
+fn needs_constant(mask) = !mod_imm(mask) && !mod_imm(~mask);
+pattern shifted_right(x, n) { G_LSHR(x, const n); G_ASHR(x, const n); }
+
+select and_low_bits: G_AND:s32(x, const m) if is_low_mask(m) && needs_constant(m) => UBFX(x, 0, popcount(m));
+select clear_field: G_AND:s32(x, const m) if m < 0 && is_field(~m) && needs_constant(m) => BFC(x, ctz(~m), popcount(~m));
+select unsigned_field: masked(shifted_right(x, low), m) if is_low_mask(m) && low + popcount(m) <= 32
+    => UBFX(x, low, popcount(m));
+select signed_field: G_SEXT_INREG:s32(shifted_right(x, low), n) if low + n <= 32 => SBFX(x, low, n);
+for (name, shift_right, G, I) in [(unsigned, G_LSHR, G_UBFX, UBFX), (signed, G_ASHR, G_SBFX, SBFX)] {
+    select name#_extract: G:s32(x, low, n) => I(x, low, n);
+    select name#_field_by_shifts: shift_right:s32(G_SHL(x, const up), const down) if up in 0..32 && down < 32
+        => I(x, down - up, 32 - down);
+}
+for (name, G, I) in [(unsigned, G_ZEXT, UBFX), (signed, G_SEXT, SBFX)] {
+    select name#_field_by_truncation: G(t @ G_TRUNC(shifted_right(x:s32, low))) if low + width(t) <= 32 => I(x, low, width(t));
+}
+
+// The low bits of `x`, moved up to the bits that `kept` lacks.
+pattern field(x, kept) {
+    masked(x, m) if m == ~kept && kept & 1 == 0;
+    G_AND(G_SHL(x, const n), const m) if m == ~kept && n == ctz(m);
+    G_SHL(masked(x, m), const n) if m << n == ~kept && n == ctz(~kept);
+    G_SHL(x, const n) if n == ctz(~kept) && (known_zero(x) << n | low_mask(n)) & kept == kept;
+    x if kept & 1 == 0 && known_zero(x) & kept == kept;
+}
+select insert_field over or_shifted, or_not, or_not_shifted: G_OR:s32(rest @ G_AND(old, const kept), field(x, kept))
+    if is_field(~kept) && one_use(rest) => BFI(old, x, ctz(~kept), popcount(~kept));
+
+// ---- Reversals and counts
+
+select swap_bytes: G_BSWAP:s32(x) => REV(x);
+select swap_half: G_BSWAP:s16(x) => REV16(x);
+select swap_halves: G_ROTR:s32(G_BSWAP(x), 16) => REV16(x);
+select swap_signed_half: G_SEXT(G_BSWAP:s16(x)) => REVSH(x);
+select swap_signed_low_half: G_ASHR:s32(G_BSWAP(x), 16) => REVSH(x);
+select reverse_bits: G_BITREVERSE:s32(x) => RBIT(x);
+select leading_zeros: G_CTLZ:s32(x) => CLZ(x);
+
+// ---- Saturation
+
+pattern clamped(x, least, most) { G_SMIN(G_SMAX(x, const least), const most); G_SMAX(G_SMIN(x, const most), const least); }
+fn is_limit(most) = most > 0 && is_low_mask(most);
+
+select clamp_signed: clamped(x:s32, least, most) if is_limit(most) && least == ~most => SSAT(popcount(most) + 1, x);
+select clamp_unsigned: clamped(x:s32, least, most) if is_limit(most) && least == 0 => USAT(popcount(most), x);
+for (G, how) in [(G_SHL, lsl), (G_ASHR, asr)] {
+    select clamp_signed_shifted: clamped(G:s32(x, const by), least, most) if is_limit(most) && least == ~most
+        => SSAT_#how(popcount(most) + 1, x, by);
+    select clamp_unsigned_shifted: clamped(G:s32(x, const by), least, most) if is_limit(most) && least == 0
+        => USAT_#how(popcount(most), x, by);
+}

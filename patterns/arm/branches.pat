@@ -76,3 +76,9 @@ inst TableJump(out scratch: IP, index: GPR, targets: branch_table) {
 /// Goes to the address of a block, which is among `targets`.
 inst BRIND(address: GPR, targets: jump_table) { asm "mov pc, {address}"  bits 0100 0110 1 address:4 111  does jump(address) }
 inst UDF() { asm "udf #254"  bits 1101 1110 1111 1110  does trap }
+
+select jump: G_BR(to) => B(to);
+select branch: G_BRCOND(condition(cc, flags), to) => Bcc(cc, flags, to);
+select jump_table: G_BRJT:s32(index, targets) => TBB(index, targets);
+select jump_indirect: G_BRINDIRECT(address, targets) => BRIND(address, targets);
+select trap: G_TRAP() => UDF();

@@ -22,3 +22,13 @@ fn opposite(cc) -> Cond = match cc {
     eq => ne, ne => eq, hs => lo, lo => hs, mi => pl, pl => mi, vs => vc, vc => vs,
     hi => ls, ls => hi, ge => lt, lt => ge, gt => le, le => gt,
 };
+
+// The condition that holds after CMP or VCMP when a predicate does.
+fn int_cond(p) -> Cond = match p {
+    IntPred.eq => eq, IntPred.ne => ne, IntPred.ugt => hi, IntPred.uge => hs, IntPred.ult => lo, IntPred.ule => ls,
+    IntPred.sgt => gt, IntPred.sge => ge, IntPred.slt => lt, IntPred.sle => le,
+};
+fn float_cond(p) -> Cond = match p {
+    oeq => eq, ogt => gt, oge => ge, olt => mi, ole => ls, ord => vc, uno => vs, ugt => hi, uge => pl, ult => lt, ule => le,
+    _ => ne,
+};

@@ -136,3 +136,71 @@ inst VCVT_StoH(out d: SPR, m: SPR) {
     bits 1110 1110 1 d[0] 11 0011  d[4:1] 1010 01 m[0] 0 m[4:1]
     does d = undefined(16) ++ fconvert(m, 16)  needs fp32, fp16
 }
+
+// ---- Constants and moves
+
+fn single_byte(k) = k[31] ++ k[25:19];
+fn double_byte(k) = k[63] ++ k[54:48];
+
+select single_small: G_FCONSTANT:f32(k) if single_from_byte(single_byte(k)) == k[31:0] => VMOVSi(zext(single_byte(k), 32));
+select double_small: G_FCONSTANT:f64(k) if double_from_byte(double_byte(k)) == k => VMOVDi(zext(double_byte(k), 32));
+select single_constant: G_FCONSTANT:f32(k) => VMOVSR(MOVi32(k));
+select double_constant: G_FCONSTANT:f64(k) => VMOVDRR(MOVi32(k), MOVi32(k >> 32));
+select double_zero: G_FCONSTANT:f64(0) => { let zero = MOVi(0); VMOVDRR(zero, zero) };
+select store_single_constant: G_STORE(G_FCONSTANT:f32(k), offset_address(base, offset)) mem(size == 4, align >= 4)
+    => STRi(MOVi32(k), base, offset);
+
+select single_from_bits: G_BITCAST:f32(x:s32) => VMOVSR(x);
+select single_to_bits: G_BITCAST:s32(x:f32) => VMOVRS(x);
+select double_from_bits: G_MERGE_VALUES:f64(low:s32, high) => VMOVDRR(low, high);
+select double_to_bits: G_UNMERGE_VALUES:s32(x:f64) => VMOVRRD(x);
+
+// ---- Arithmetic
+
+pattern float_product(a, b) { p @ G_FMUL(a, b) if one_use(p); }
+pattern fused(a, b, c) { G_FMA(a, b, c); G_FMULADD(a, b, c) if has(fast_fma); }
+
+for (P, T, bytes) in [(S, f32, 4), (D, f64, 8)] {
+    select load_float: G_LOAD:T(offset_address(base, offset)) mem(size == bytes, align >= 4) => VLDR#P(base, offset);
+    select store_float: G_STORE:T(v, offset_address(base, offset)) mem(size == bytes, align >= 4) => VSTR#P(v, base, offset);
+
+    for (G, I) in [(G_FADD, VADD), (G_FSUB, VSUB), (G_FMUL, VMUL), (G_FDIV, VDIV)] {
+        select float_binary: G:T(a, b) => I#P(a, b);
+    }
+    for (G, I) in [
+        (G_FNEG, VNEG), (G_FABS, VABS), (G_FSQRT, VSQRT), (G_FRINT, VRINTX), (G_FCEIL, VRINTP), (G_FFLOOR, VRINTM),
+        (G_INTRINSIC_TRUNC, VRINTZ), (G_INTRINSIC_ROUND, VRINTA),
+    ] {
+        select float_unary: G:T(x) => I#P(x);
+    }
+    select negated_product: G_FNEG:T(float_product(a, b)) => VNMUL#P(a, b);
+
+    // These round twice, just as the separate instructions do.
+    select add_product: G_FADD:T(c, float_product(a, b)) => VMLA#P(c, a, b);
+    select subtract_product over subtract_from_product: G_FSUB:T(c, float_product(a, b)) => VMLS#P(c, a, b);
+    select subtract_from_product: G_FSUB:T(float_product(a, b), c) => VNMLS#P(c, a, b);
+    select unfused_add: G_FMULADD:T(a, b, c) => VMLA#P(c, a, b);
+    select unfused_subtract over unfused_subtract_from: G_FMULADD:T(G_FNEG(a), b, c) => VMLS#P(c, a, b);
+    select unfused_subtract_from: G_FMULADD:T(a, b, G_FNEG(c)) => VNMLS#P(c, a, b);
+    select fused_add over unfused_add: fused(a:T, b, c) => VFMA#P(c, a, b);
+    select fused_subtract over fused_subtract_from, unfused_subtract, unfused_subtract_from:
+        fused(G_FNEG:T(a), b, c) => VFMS#P(c, a, b);
+    select fused_subtract_from over unfused_subtract, unfused_subtract_from: fused(a:T, b, G_FNEG(c)) => VFNMS#P(c, a, b);
+    select fused_negated: fused(G_FNEG:T(a), b, G_FNEG(c)) => VFNMA#P(c, a, b);
+
+    for (X, from_int, to_int) in [(I, G_SITOFP, G_FPTOSI), (U, G_UITOFP, G_FPTOUI)] {
+        select int_to_float: from_int:T(x:s32) => VCVT_#X#to#P(VMOVSR(x));
+        select float_to_int: to_int:s32(x:T) => VMOVRS(VCVT_#P#to#X(x));
+    }
+}
+select single_to_double: G_FPEXT:f64(x:f32) => VCVT_StoD(x);
+select double_to_single: G_FPTRUNC:f32(x:f64) => VCVT_DtoS(x);
+
+// Half precision is only ever stored, so its bits live in core registers.
+op G_ARM_FROM_HALF<T: f32, H: s16>(out d: T, x: H) { does d = fconvert(x, 32) }
+op G_ARM_TO_HALF<H: s16, T: f32>(out d: H, x: T) { does d = fconvert(x, 16) }
+legalize G_ARM_FROM_HALF, G_ARM_TO_HALF { legal; }
+lower extend_half: G_FPEXT:f32(x:f16) if has(fp16) => G_ARM_FROM_HALF(G_BITCAST:s16(x));
+lower truncate_to_half: G_FPTRUNC:f16(x:f32) if has(fp16) => G_BITCAST(G_ARM_TO_HALF(x));
+select half_to_single: G_ARM_FROM_HALF(x) => VCVT_HtoS(VMOVSR(x));
+select single_to_half: G_ARM_TO_HALF(x) => VMOVRS(VCVT_StoH(x));

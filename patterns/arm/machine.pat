@@ -22,7 +22,7 @@ register d0..d15: 64 over s0..s31;
 // N, Z, C and V, from the top down.
 register cpsr: 4;
 // One bit for each byte lane, which parallel arithmetic sets and SEL reads.
-register apsr_ge: 4;
+fixed register apsr_ge: 4;
 
 // The low registers come first, since 16-bit encodings need them.
 class Low: s32 = r0..r7;
@@ -34,11 +34,12 @@ class IP: s32 = r12;
 class SPR: f32 = s0..s31;
 class DPR: f64 = d0..d15;
 class Flags: s4 = cpsr;
-class LaneFlags: s4 = apsr_ge;
 
 types word = s32 | ptr32;
 // These leave the upper bits of their register undefined.
 types subword = s1 | s8 | s16;
+types least_int = s32;
+types widest_int = s32;
 types core = word | subword;
 
 // A float with no bank is softened to integers: doubles too, where the unit has single precision only.

@@ -53,3 +53,31 @@ for (I, name, log) in [(STR, "str", 2), (STRH, "strh", 1), (STRB, "strb", 0)] {
         does { store(base, zext(t, 8 << log)); next = base + offset }
     }
 }
+
+pattern offset_address(base, offset) { G_PTR_ADD(base, const offset); base with offset = 0; }
+pattern indexed_address(base, index, n) {
+    G_PTR_ADD(base, index) with n = 0;
+    G_PTR_ADD(base, G_SHL(index, const n));
+    G_PTR_ADD(base, G_MUL(index, const k)) if is_power_of_two(k) with n = ctz(k);
+}
+
+for (name, G, bytes, I) in [
+    (load_word, G_LOAD, 4, LDR), (load_half, G_LOAD, 2, LDRH), (load_byte, G_LOAD, 1, LDRB),
+    (load_unsigned_half, G_ZEXTLOAD, 2, LDRH), (load_unsigned_byte, G_ZEXTLOAD, 1, LDRB),
+    (load_signed_half, G_SEXTLOAD, 2, LDRSH), (load_signed_byte, G_SEXTLOAD, 1, LDRSB),
+] {
+    select name: G:core(offset_address(base, offset)) mem(size == bytes) => I#i(base, offset);
+    select name#_indexed: G:core(indexed_address(base, index, n)) mem(size == bytes) => I#r(base, index, n);
+}
+
+// Unoptimised code extends after it loads.
+for (G, T, bytes, I) in [(G_ZEXT, s16, 2, LDRH), (G_ZEXT, s8, 1, LDRB), (G_SEXT, s16, 2, LDRSH), (G_SEXT, s8, 1, LDRSB)] {
+    select load_and_extend: G(v @ G_LOAD:T(offset_address(base, offset)) mem(size == bytes)) if one_use(v) => I#i(base, offset);
+}
+
+types from_half = s16 | word;
+types from_byte = s8 | from_half;
+for (name, T, bytes, I) in [(store_word, word, 4, STR), (store_half, from_half, 2, STRH), (store_byte, from_byte, 1, STRB)] {
+    select name: G_STORE:T(v, offset_address(base, offset)) mem(size == bytes) => I#i(v, base, offset);
+    select name#_indexed: G_STORE:T(v, indexed_address(base, index, n)) mem(size == bytes) => I#r(v, base, index, n);
+}

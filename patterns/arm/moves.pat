@@ -37,3 +37,14 @@ inst MOVaddress(out d: GPR, low: lower16, high: upper16) {
          11110 high[11] 101100 high[15:12]  0 high[10:8] d:4 high[7:0]
     does d = high[31:16] ++ low[15:0]
 }
+
+select constant over constant_inverted, constant_halfword: G_CONSTANT:word(k) => MOVi(k);
+select constant_inverted: G_CONSTANT:word(k) => MVNi(~k);
+select constant_halfword over constant_inverted: G_CONSTANT:word(k) => MOVW(k);
+select constant_word: G_CONSTANT:word(k) => MOVi32(k);
+select constant_subword over constant_subword_any: d @ G_CONSTANT:subword(k) => MOVi(k & low_mask(width(d)));
+select constant_subword_any: G_CONSTANT:s16(k) => MOVW(k & 0xffff);
+
+select global_address: G_GLOBAL_VALUE(name) => MOVaddress(name, name);
+select frame_address: G_FRAME_INDEX(slot) => ADDri12(slot, 0);
+select frame_address_offset: G_PTR_ADD(G_FRAME_INDEX(slot), const offset) => ADDri12(slot, offset);

@@ -33,3 +33,23 @@ for (I, name, is_unsigned, quotient) in [(SDIV, "sdiv", 0, a / b), (UDIV, "udiv"
         does d = if b == 0 { b } else { quotient }  needs hwdiv
     }
 }
+
+// A product that nothing else needs.
+pattern product(a, b) { p @ G_MUL(a, b) if one_use(p); }
+
+select multiply: G_MUL:s32(a, b) => MUL(a, b);
+select multiply_add over add_imm, add_imm12, add_negative_imm, add_negative_imm12: sum(c, product(a, b)) => MLA(a, b, c);
+select multiply_subtract over sub_from_imm: G_SUB:s32(c, product(a, b)) => MLS(a, b, c);
+select unsigned_long_multiply: G_UMUL_LOHI:s32(a, b) => UMULL(a, b);
+select signed_long_multiply: G_SMUL_LOHI:s32(a, b) => SMULL(a, b);
+
+select multiply_by_power: G_MUL:s32(a, const k) if is_power_of_two(k) => LSLri(a, ctz(k));
+select multiply_by_power_plus_one over multiply_by_power, multiply_by_power_minus_one, multiply_by_one_minus_power:
+    G_MUL:s32(a, const k) if is_power_of_two(k - 1) => ADDrs(a, a, lsl, ctz(k - 1));
+select multiply_by_power_minus_one over multiply_by_one_minus_power:
+    G_MUL:s32(a, const k) if is_power_of_two(k + 1) => RSBrs(a, a, lsl, ctz(k + 1));
+select multiply_by_one_minus_power: G_MUL:s32(a, const k) if is_power_of_two(1 - k) => SUBrs(a, a, lsl, ctz(1 - k));
+select add_scaled over add_shifted: sum(a, G_MUL(m, const k)) if is_power_of_two(k) => ADDrs(a, m, lsl, ctz(k));
+
+select signed_divide: G_SDIV:s32(a, b) => SDIV(a, b);
+select unsigned_divide: G_UDIV:s32(a, b) => UDIV(a, b);

@@ -22,3 +22,25 @@ enum Shift { lsl, lsr, asr, ror }
 imm shift_amount range 1..32;
 
 fn shift(x, how, n) = match how { Shift.lsl => x << n, Shift.lsr => x >> n, Shift.asr => x >>s n, _ => ror(x, n) };
+
+// `m`, shifted by a constant.
+pattern shifted(m, how, n) {
+    G_SHL(m, const n) with how = Shift.lsl;
+    G_LSHR(m, const n) with how = Shift.lsr;
+    G_ASHR(m, const n) with how = Shift.asr;
+    G_ROTR(m, const n) with how = Shift.ror;
+}
+
+pattern not(x) { G_XOR(x, -1); }
+
+// The low bits of `x`, extended.
+pattern unsigned_byte(x) { G_ZEXT(x:s8); G_ZEXT_INREG(x, 8); G_AND(x, 0xff); }
+pattern unsigned_half(x) { G_ZEXT(x:s16); G_ZEXT_INREG(x, 16); G_AND(x, 0xffff); }
+pattern signed_byte(x) { G_SEXT(x:s8); G_SEXT_INREG(x, 8); }
+pattern signed_half(x) { G_SEXT(x:s16); G_SEXT_INREG(x, 16); }
+
+// `x` with only the bits of the constant `mask` kept.
+pattern masked(x, mask) {
+    G_AND(x, const mask);
+    G_ZEXT_INREG(x, count) with mask = zext(low_mask(count), 32);
+}

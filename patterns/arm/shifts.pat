@@ -22,3 +22,10 @@ for (I, how, code) in [(LSL, lsl, 0b00), (LSR, lsr, 0b01), (ASR, asr, 0b10), (RO
         does { let r = shift(a, Shift.how, n & 255); d = r; flags = logic_flags(r) }
     }
 }
+
+for (name, G, I) in [(shl, G_SHL, LSL), (lshr, G_LSHR, LSR), (ashr, G_ASHR, ASR), (rotate, G_ROTR, ROR)] {
+    select name: G:s32(a, n) => I#rr(a, n);
+    select name#_imm: G:s32(a, const n) => I#ri(a, n);
+    select name#_by_byte: G:s32(a, unsigned_byte(n)) => I#rr(a, n);
+}
+select rotate_masked: G_ROTR:s32(a, G_AND(n, 31)) => RORrr(a, n);

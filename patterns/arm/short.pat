@@ -19,6 +19,10 @@ inst tMVNSr(out d: Low, out flags: Flags, m: Low) {
     does { d = ~m; flags = logic_flags(~m) }
 }
 shorten MOVi(d, k) => tMOVSi(d, cpsr, k);
+shorten MOVi32(d, k) => tMOVSi(d, cpsr, k);
+shorten MOVi32(d, k) => MOVi(d, k);
+shorten MOVi32(d, k) => MVNi(d, ~k);
+shorten MOVi32(d, k) => MOVW(d, k);
 shorten MOVcci(d, old, k, cc, flags) => tMOVcci(d, old, k, cc, flags);
 shorten MVNr(d, m) => tMVNSr(d, cpsr, m);
 

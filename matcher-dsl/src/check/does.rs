@@ -71,12 +71,13 @@ impl Scope<'_> {
             }
             TermKind::If(condition, then, otherwise) => {
                 let condition = self.expr(condition, env)?;
-                effects.push(Effect::If(condition, leak(self.statement_term(then, operands, env)?)));
-                if let Some(otherwise) = otherwise {
-                    effects.push(Effect::If(
-                        self.equals(condition, 0),
-                        leak(self.statement_term(otherwise, operands, env)?),
-                    ));
+                let otherwise = otherwise.as_ref().map(|otherwise| (self.equals(condition, 0), otherwise));
+                for (condition, arm) in [(condition, then)].into_iter().chain(otherwise) {
+                    let inner = self.statement_term(arm, operands, env)?;
+                    // An arm that a family's member never takes must not give it properties.
+                    if self.constant(condition).is_none_or(|known| known.is_true()) {
+                        effects.push(Effect::If(condition, leak(inner)));
+                    }
                 }
             }
             TermKind::Name(name) => {

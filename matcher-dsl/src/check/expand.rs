@@ -93,7 +93,7 @@ impl Scope<'_> {
     /// An alternative with the call's arguments for its parameters, and names of its own for its other variables.
     fn instantiate(&self, pattern: &Pattern, alternative: &Alternative, call: &Call) -> Checked<Alternative> {
         let mut alternative = alternative.clone();
-        let mut own = Vec::new();
+        let mut own: Vec<_> = alternative.pattern.name().map(|name| name.text.clone()).into_iter().collect();
         alternative.pattern.visit_mut(&mut |term| match &term.kind {
             TermKind::Const(name) => own.push(name.text.clone()),
             TermKind::Call(inner) => {

@@ -78,7 +78,8 @@ impl<'s, 'a> Builder<'s, 'a> {
     }
 
     fn statement(&mut self, statement: &Statement) -> Checked<()> {
-        match (statement, self.instruction(statement.term())) {
+        let given = self.given(statement.term());
+        match (statement, self.instruction(given.as_ref().unwrap_or(statement.term()))) {
             (Statement::Term(_), Some(call)) => self.emit(call, &[], Wanted::default()).map(drop),
             (Statement::Let(names, _), Some(call)) => {
                 let results = self.emit(call, &[], Wanted::default())?;
@@ -107,7 +108,8 @@ impl<'s, 'a> Builder<'s, 'a> {
 
     /// Makes `term` the new value of some of the root's results.
     fn define(&mut self, term: &Term, roots: &[Place]) -> Checked<()> {
-        if let Some(call) = self.instruction(term) {
+        let given = self.given(term);
+        if let Some(call) = self.instruction(given.as_ref().unwrap_or(term)) {
             return self.emit(call, roots, Wanted::default()).map(drop);
         }
         let &[root] = roots else { return Err(Diagnostic::new(term.span, format!("expected {} values", roots.len()))) };
@@ -125,6 +127,14 @@ impl<'s, 'a> Builder<'s, 'a> {
         }
         self.steps.push(Step::Replace { result: root.operand, with: value.arg });
         Ok(())
+    }
+
+    /// What a sub-pattern's `with` gives for a name, unless that has been built already.
+    fn given(&self, term: &Term) -> Option<Term> {
+        match self.matched.env.peek(&term.name().filter(|name| self.temp_named(name).is_none())?.text)? {
+            Binding::Deferred(given) => Some(given.clone()),
+            _ => None,
+        }
     }
 
     fn instruction<'t>(&self, term: &'t Term) -> Option<&'t Call> {
@@ -263,6 +273,7 @@ impl<'s, 'a> Builder<'s, 'a> {
                     self.unify(ty, value.ty, term.span)?;
                     value.arg
                 }
+                OperandKind::Register(class) if let Some(slot) = self.slot(term, class) => Arg::Matched(slot),
                 OperandKind::Register(class) => {
                     let value = self.value(term, Wanted { ty: None, class: Some(class) })?;
                     self.check_class(value, class, term.span)?;
@@ -362,6 +373,13 @@ impl<'s, 'a> Builder<'s, 'a> {
             }
             _ => Err(wrong_kind()),
         }
+    }
+
+    /// The matched frame slot that `term` names, if the class takes one.
+    fn slot(&mut self, term: &Term, class: ClassId) -> Option<Place> {
+        let Binding::Computed(typed) = self.matched.env.lookup(&term.name()?.text)? else { return None };
+        let Expr::Leaf(Leaf::Operand(place)) = self.scope.node(typed.id) else { return None };
+        (self.scope.classes[class.0.into()].takes_slots && self.kind_at(place) == ImmForm::Slot).then_some(place)
     }
 
     fn kind_at(&self, place: Place) -> ImmForm {

@@ -143,7 +143,7 @@ pub enum Item {
     Function(Function),
     Inst(Inst),
     Pattern(Pattern),
-    Rule(Rule),
+    Rule(Box<Rule>),
     Legalize(Legalize),
     Shorten(Shorten),
 }

@@ -53,7 +53,7 @@ impl Family {
                 parameters: self.list(node, Rule::parameters)?,
                 alternatives: node.all(Rule::alternative).map(|each| self.alternative(each)).collect::<Checked<_>>()?,
             }),
-            Rule::rewrite => Item::Rule(ast::Rule {
+            Rule::rewrite => Item::Rule(Box::new(ast::Rule {
                 stage: Stage::ALL
                     .into_iter()
                     .find(|stage| stage.keyword() == children[0].text)
@@ -66,7 +66,7 @@ impl Family {
                 guard: self.optional(node, Rule::guard)?,
                 result: self.nth_term(node, 1)?,
                 span: node.span,
-            }),
+            })),
             Rule::legalize => Item::Legalize(ast::Legalize {
                 opcodes: self.list(node, Rule::names)?,
                 clauses: node.all(Rule::legalize_clause).map(|clause| self.clause(clause)).collect::<Checked<_>>()?,

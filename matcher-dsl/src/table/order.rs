@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
-use tinsel_tables::{RuleSet, Stage};
+use tinsel_tables::bytecode::{Check, Source};
+use tinsel_tables::{Place, RuleSet, Stage};
 
 use super::overlap::{exclusive, implies};
 use super::witness;
@@ -11,7 +12,7 @@ use crate::Diagnostic;
 use crate::check::Form;
 
 /// Sorts the forms, and reports ties and rules that can never fire.
-pub fn sort(forms: &mut Vec<Form>, rules: &RuleSet, errors: &mut Vec<Diagnostic>) {
+pub fn sort(forms: &mut [Form], rules: &RuleSet, errors: &mut Vec<Diagnostic>) {
     // The sort is stable, so `legalize` clauses stay as they were written.
     let rank = |form: &Form| (form.rule.stage, form.root, Reverse(form.size), Reverse(form.layer), form.cost);
     forms.sort_by_key(rank);
@@ -42,13 +43,32 @@ fn order_equals(forms: &mut [Form], rules: &RuleSet) {
     }
 }
 
+/// Whether the checks want both operands of a commuting operation to be constants. Any two rules with a constant tie
+/// there, through a commuted form, and no author has a preference: it is for the combiner to fold.
+fn has_constant_pair(checks: &[Check], rules: &RuleSet) -> bool {
+    let is_constant = |place: Place| {
+        checks.iter().any(|check| {
+            matches!(*check, Check::Opcode(Source::Def { of, .. }, opcode)
+                if of == place && rules.inst(opcode).name == "G_CONSTANT")
+        })
+    };
+    checks.iter().any(|check| {
+        let Check::Opcode(source, opcode) = *check else { return false };
+        let inst = if let Source::Def { into, .. } = source { into } else { 0 };
+        rules.inst(opcode).commutes.is_some_and(|(a, b)| [a, b].iter().all(|&operand| is_constant(Place { inst, operand })))
+    })
+}
+
 fn report_ties(forms: &[Form], rules: &RuleSet, errors: &mut Vec<Diagnostic>) {
     for (index, later) in forms.iter().enumerate() {
         let ties = |earlier: &&Form| {
             earlier.details.member != later.details.member
                 && !exclusive(rules, &earlier.checks, &later.checks)
                 && !beats(earlier, later, rules)
-                && witness::exists(rules, &[&earlier.checks[..], &later.checks].concat())
+                && {
+                    let both = [&earlier.checks[..], &later.checks].concat();
+                    !has_constant_pair(&both, rules) && witness::exists(rules, &both)
+                }
         };
         if let Some(earlier) = forms[..index].iter().find(ties) {
             let (a, b) = (earlier.rule.name, later.rule.name);

@@ -226,16 +226,18 @@ impl Subject<'_> {
 
     #[inline(never)]
     fn evaluate(&self, requires: ExprId) -> bool {
-        self.rules.evaluator().holds(requires, &mut |leaf| match leaf {
+        let value = self.rules.evaluator().eval(requires, &mut |leaf| match leaf {
             Leaf::Width(place) => Some(Bits::number(self.lane_width(place)?.into())),
             Leaf::Operand(Place { operand, .. }) => match self.info.operands[usize::from(operand)].kind {
                 OperandKind::Immediate(kind) => {
                     Some(self.rules.imm_kind(kind).bits(self.operands[usize::from(operand)].imm()?))
                 }
-                _ => None,
+                _ => Some(Bits::number(self.rules.register(self.operands[usize::from(operand)].reg()?).number.into())),
             },
             _ => None,
-        })
+        });
+        // What a machine instruction requires of its registers cannot be judged until they are allocated.
+        value.map_or(!self.info.props.contains(Props::GENERIC), Bits::is_true)
     }
 
     #[inline]
