@@ -89,7 +89,8 @@ impl<'a> Scope<'a> {
         let parts: Vec<RegInfo> = parts.iter().map(|part| Ok(*self.registers.find(part)?.1)).collect::<Checked<_>>()?;
         let each = parts.len() / names.len();
         let covered = |part: &RegInfo| usize::from(part.bits) * each == declared.bits.into();
-        if !parts.len().is_multiple_of(names.len()) || !parts.iter().all(covered) || !(1..=128).contains(&declared.bits) {
+        if !parts.len().is_multiple_of(names.len()) || !parts.iter().all(covered) || !(1..=128).contains(&declared.bits)
+        {
             return Err(Diagnostic::new(span, "a register has 1 to 128 bits, as many as those that it lies over"));
         }
         for (index, name) in names.iter().enumerate() {

@@ -55,7 +55,10 @@ fn has_constant_pair(checks: &[Check], rules: &RuleSet) -> bool {
     checks.iter().any(|check| {
         let Check::Opcode(source, opcode) = *check else { return false };
         let inst = if let Source::Def { into, .. } = source { into } else { 0 };
-        rules.inst(opcode).commutes.is_some_and(|(a, b)| [a, b].iter().all(|&operand| is_constant(Place { inst, operand })))
+        rules
+            .inst(opcode)
+            .commutes
+            .is_some_and(|(a, b)| [a, b].iter().all(|&operand| is_constant(Place { inst, operand })))
     })
 }
 
