@@ -5,8 +5,10 @@ mod operands;
 mod pipeline;
 mod predicates;
 pub mod regalloc;
+mod schedule;
 mod shorten;
 
 pub use pipeline::{Compiled, Options, Pass, Pipeline, Remark, Report, Snapshot, Target, Workspace, pass_names};
+pub use schedule::Scheduler;
 pub use shorten::shorten;
 pub mod analysis;

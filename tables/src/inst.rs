@@ -160,6 +160,8 @@ pub struct InstInfo {
     pub align: u8,
     pub needs: Features,
     pub cost: u16,
+    /// The cycles from its start until its results can be read.
+    pub latency: u8,
     pub does: &'static [Effect],
     /// Several machine instructions are separated by newlines.
     pub asm: &'static [AsmPiece],

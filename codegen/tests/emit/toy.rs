@@ -40,6 +40,7 @@ const BLANK: InstInfo = InstInfo {
     align: 1,
     needs: Features::EMPTY,
     cost: 1,
+    latency: 1,
     does: &[],
     asm: &[],
     encoding: Encoding { bytes: &[], fields: &[] },

@@ -4,5 +4,6 @@ mod generate;
 mod machine;
 mod quality;
 mod random;
+mod scheduling;
 mod shapes;
 mod small;

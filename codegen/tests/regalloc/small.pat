@@ -27,13 +27,13 @@ for (W, C, bytes) in [(R, GPR, 4), (S, SPR, 4), (D, DPR, 8), (Q, QPR, 16)] {
     inst ACC#W(out d: C, a: d, b: C) { asm "acc {d}, {b}"  bits d:8 b:8  does d = a ^ b  commutes a, b }
     inst SUB#W(out d: C, a: d, b: C) { asm "sub {d}, {b}"  bits d:8 b:8  does d = a - b }
     inst SHOW#W(a: C) { asm "show {a}"  bits a:16  does barrier }
-    inst LDR#W(out d: C, base: BASE, n: word) { asm "ldr {d}, {base}, {n}"  bits d:16  does d = load(base + n, bytes) }
+    inst LDR#W(out d: C, base: BASE, n: word) { asm "ldr {d}, {base}, {n}"  bits d:16  does d = load(base + n, bytes)  latency 3 }
     inst STR#W(a: C, base: BASE, n: word) { asm "str {a}, {base}, {n}"  bits a:16  does store(base + n, a) }
 }
 
 inst FAR(out d: GPR, n: word) { asm "low {d}, {n}" "high {d}, {n}"  bits d:32  does d = n }
 inst MLA(out d: GPR, a: GPR, b: GPR, c: GPR) { asm "mla {d}, {a}, {b}, {c}"  bits d:4 a:4 b:4 c:4  does d = a * b + c }
-inst MUL(out d: LOW, a: LOW, b: LOW) { asm "mul {d}, {a}, {b}"  bits d:8 a:4 b:4  does d = a * b }
+inst MUL(out d: LOW, a: LOW, b: LOW) { asm "mul {d}, {a}, {b}"  bits d:8 a:4 b:4  does d = a * b  latency 4 }
 inst EARLY(out early d: GPR, a: GPR, b: GPR) { asm "early {d}, {a}, {b}"  bits d:8 a:4 b:4  does d = a & b }
 inst PAIR(out d: GPR, out e: GPR, a: GPR, b: GPR) { asm "pair {d}, {e}, {a}, {b}"  bits d:8 e:8  does { d = a; e = b } }
 inst PAIRS(out d: GPR, out e: GPR, a: d, b: e, c: GPR) { asm "pairs {d}, {e}, {c}"  bits d:8 e:8  does { d = a + c; e = b } }

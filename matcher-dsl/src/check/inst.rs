@@ -48,6 +48,7 @@ impl Scope<'_> {
             align: 1,
             needs: Features::EMPTY,
             cost: 1,
+            latency: 1,
             does: leak(does),
             asm: &[],
             encoding: Encoding { bytes: &[], fields: &[] },
@@ -104,6 +105,7 @@ impl Scope<'_> {
                 }
                 "accesses" => info.accesses = self.number(term)?,
                 "aligned" => info.align = self.number(term)?,
+                "latency" => info.latency = self.number(term)?,
                 _ => info.cost = self.number(term)?,
             }
         }

@@ -1,0 +1,92 @@
+//! A list scheduler for processors that issue in order. It runs on allocated code, so it adds no spills.
+//!
+//! The instructions from one that sets the flags to the last that reads them move as one. Nothing comes to lie where
+//! the flags are live, and so every short encoding stays possible.
+
+mod graph;
+
+use tinsel_selector::analysis::alias::{may_alias, must_stay_ordered};
+use tinsel_selector::mir::{Block, Function, Inst, Module, Position};
+use tinsel_selector::tables::{Props, RuleSet, UnitSet};
+
+use crate::analysis::Effects;
+use graph::{Graph, MAX_NODES, Node};
+
+/// How far beyond a region its results' readers are looked for.
+const LOOKAHEAD: usize = 8;
+/// A longer run of instructions with live flags stays where it is.
+const MAX_LENGTH: usize = 8;
+const BARRIER: Props = Props(Props::SIDE_EFFECTS.0 | Props::CALL.0 | Props::TERMINATOR.0 | Props::DATA.0);
+
+/// Reorders instructions so that fewer wait for a result. Keep one for each thread, so that its storage is reused.
+#[derive(Default)]
+pub struct Scheduler {
+    insts: Vec<Inst>,
+    nodes: Vec<Node>,
+    graph: Graph,
+}
+
+impl Scheduler {
+    /// Schedules each block by the declared latencies. `flags` are the units that short encodings may clobber.
+    ///
+    /// A stretch of code keeps its order unless the new one is estimated to take fewer cycles.
+    pub fn run(&mut self, function: &mut Function, module: &Module, rules: &RuleSet, flags: UnitSet) {
+        let mut next = function.entry();
+        while let Some(block) = next {
+            next = function.next_block(block);
+            self.insts.clear();
+            self.insts.extend(function.insts(block));
+            let is_slow = |&inst: &Inst| rules.inst(function.opcode(inst)).latency > 1;
+            if self.insts.len() > 3 && self.insts.iter().any(is_slow) {
+                self.make_nodes(function, rules, flags);
+                self.schedule_block(function, module, rules, block);
+            }
+        }
+    }
+
+    fn make_nodes(&mut self, function: &Function, rules: &RuleSet, flags: UnitSet) {
+        self.nodes.clear();
+        let mut live = UnitSet::EMPTY;
+        for (place, &inst) in self.insts.iter().enumerate().rev() {
+            let (info, effects) = (rules.inst(function.opcode(inst)), Effects::of(function, inst, rules));
+            let mut node = Node { first: place, length: 1, effects, latency: info.latency.into(), props: info.props };
+            if let Some(rest) = self.nodes.pop_if(|_| !live.is_empty()) {
+                node.effects.reads |= rest.effects.reads.without(effects.writes);
+                node.effects.writes |= rest.effects.writes;
+                node.latency = node.latency.max(rest.latency + 1);
+                node.length += rest.length;
+                node.props |= rest.props;
+            }
+            self.nodes.push(node);
+            live = effects.live_before(live) & flags;
+        }
+        self.nodes.reverse();
+    }
+
+    fn schedule_block(&mut self, function: &mut Function, module: &Module, rules: &RuleSet, block: Block) {
+        let mut repeats = false;
+        for terminator in function.terminators(block, rules) {
+            function.for_each_target(terminator, |target| repeats |= target == block);
+        }
+        let Scheduler { insts, nodes, graph } = self;
+        let is_fixed = |node: &Node| node.props.intersects(BARRIER) || node.length > MAX_LENGTH;
+        let insts_of = |node: &Node| &insts[node.first..][..node.length];
+        let mut start = 0;
+        while start < nodes.len() {
+            let count = nodes[start..].iter().take(MAX_NODES).take_while(|node| !is_fixed(node)).count();
+            let (region, later) = nodes[start..].split_at(count);
+            start += count.max(1);
+            // In a loop of one block, what this trip leaves is read at the top of the next.
+            let following = later.iter().chain(nodes.iter().take_while(|_| repeats)).take(LOOKAHEAD);
+            let is_ordered = |a: &Node, b: &Node| {
+                let conflict =
+                    |x, y| may_alias(function, module, rules, x, y) || must_stay_ordered(function, rules, x, y);
+                insts_of(a).iter().any(|&x| insts_of(b).iter().any(|&y| conflict(x, y)))
+            };
+            if let Some(order) = graph.better_order(region, following, is_ordered) {
+                let at = later.first().map_or(Position::End(block), |next| Position::Before(insts[next.first]));
+                order.iter().flat_map(|&node| insts_of(&region[node])).for_each(|&inst| function.move_inst(inst, at));
+            }
+        }
+    }
+}
