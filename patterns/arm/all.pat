@@ -18,6 +18,8 @@ include "conditional.pat";
 include "branches.pat";
 include "memory.pat";
 include "multiple.pat";
+include "dsp.pat";
+include "lanes.pat";
 include "float.pat";
 include "wide.pat";
 include "short.pat";
