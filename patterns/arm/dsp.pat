@@ -102,7 +102,7 @@ select saturating_subtract_doubled: G_SSUBSAT:s32(a, G_SADDSAT(b, b)) => QDSUB(a
 for (I, saturate) in [(SSAT, saturate_signed), (USAT, saturate_unsigned)] {
     op G_ARM_#I<T: s32>(out d: T, x: T, n: T) { does d = saturate(x, n) }
     legalize G_ARM_#I { legal; }
-    select saturate: G_ARM_#I(x, const n) => I(n, x);
+    select saturate_to_width: G_ARM_#I(x, const n) => I(n, x);
 }
 
 // ---- Ordinary arithmetic that they do
@@ -112,7 +112,8 @@ pattern top_half(x) { G_ASHR(x, 16); }
 select multiply_bottoms: G_MUL:s32(signed_half(a), signed_half(b)) => SMULBB(a, b);
 select multiply_bottom_top: G_MUL:s32(signed_half(a), top_half(b)) => SMULBT(a, b);
 select multiply_tops: G_MUL:s32(top_half(a), top_half(b)) => SMULTT(a, b);
-select multiply_bottom: G_MUL:s32(a, signed_half(b)) if sign_bits(a) > 16 => SMULBB(a, b);
+select multiply_bottom over multiply_by_power, multiply_by_power_plus_one, multiply_by_power_minus_one,
+    multiply_by_one_minus_power: G_MUL:s32(a, signed_half(b)) if sign_bits(a) > 16 => SMULBB(a, b);
 
 pattern product_of_halves(c, result) {
     product(signed_half(a), signed_half(b)) with result = SMLABB(a, b, c);
@@ -127,5 +128,5 @@ select multiply_high: G_SMULH:s32(a, b) => SMMUL(a, b);
 select multiply_add_high over add_imm, add_imm12, add_negative_imm, add_negative_imm12, multiply_add, add_extended:
     G_ADD:s32(c, high @ G_SMULH(a, b)) if one_use(high) => SMMLA(a, b, c);
 
-combine accumulate_product_of_halves: G_ADD:s64(c, G_SEXT(product(a:s32, b))) if has(dsp) && sign_bits(a) > 16 && sign_bits(b) > 16
-    => G_ARM_SMLALBB(a, b, c);
+combine accumulate_product_of_halves over add_negation: G_ADD:s64(c, G_SEXT(product(a:s32, b)))
+    if has(dsp) && sign_bits(a) > 16 && sign_bits(b) > 16 => G_ARM_SMLALBB(a, b, c);
