@@ -2,6 +2,7 @@
 
 pub mod emit;
 mod operands;
+pub mod optimize;
 mod pipeline;
 mod predicates;
 pub mod regalloc;

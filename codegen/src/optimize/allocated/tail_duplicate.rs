@@ -1,0 +1,107 @@
+//! Replaces a jump to a short block by a copy of the block: returns, computed gotos and the tests of loops.
+
+use smallvec::SmallVec;
+use tinsel_selector::mir::{Block, Function, Inst, Position};
+use tinsel_selector::op;
+use tinsel_selector::tables::Props;
+
+use super::placement::{inline_table, swap_ways};
+use crate::optimize::edges::{branch_before, final_jump, has_table, only_jump, remove_unreachable};
+use crate::optimize::flow::{Flow, Level};
+use crate::optimize::insts::{duplicate, length, props};
+use crate::optimize::{Context, tune};
+
+/// The most instructions that are copied for one jump.
+const MAX_COPIED: usize = 12;
+/// Each copy of a computed goto adds an edge to each of its targets. This bounds those of a function.
+const MAX_NEW_EDGES: usize = 1 << 16;
+
+type Path = SmallVec<[Inst; MAX_COPIED]>;
+
+pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+    let rules = context.rules();
+    let far_jump = |function: &Function, block| {
+        only_jump(function, block, rules).filter(|jump| jump.1 != block && function.next_block(block) != Some(jump.1))
+    };
+    let sources: Vec<Block> = function.blocks().filter(|&block| far_jump(function, block).is_some()).collect();
+    if sources.is_empty() {
+        return;
+    }
+    flow.require(Level::Frequencies, function, rules);
+    let (mut edges_left, mut changed) = (MAX_NEW_EDGES, false);
+    for block in sources.into_iter().filter(|&block| flow.cfg.position(block).is_some()) {
+        for _ in 0..tune("DUPS", 2.0) as usize {
+            let Some((jump, target)) = far_jump(function, block) else { break };
+            let Some(path) = path_from(function, context, target) else { break };
+            let new_edges = path.iter().flat_map(|&inst| function.operands(inst)).map(|operand| match *operand {
+                tinsel_selector::mir::Operand::Table(table) => function.jump_tables[table].len(),
+                _ => 0,
+            });
+            let new_edges = new_edges.sum::<usize>();
+            if new_edges > edges_left || path.contains(&jump) || !pays(function, context, flow, block, &path) {
+                break;
+            }
+            edges_left -= new_edges;
+            function.remove(jump);
+            path.into_iter().for_each(|inst| _ = duplicate(function, inst, Position::End(block)));
+            if let Some((jump, _)) = final_jump(function, block, rules)
+                && branch_before(function, jump, rules)
+                    .is_some_and(|branch| function.next_block(block) == Some(branch.2))
+            {
+                swap_ways(function, context, jump);
+            }
+            changed = true;
+        }
+    }
+    if changed {
+        flow.invalidate();
+        remove_unreachable(function, flow, rules);
+    }
+}
+
+/// The instructions from the start of a block up to the end of the first terminators that do more than fall through.
+fn path_from(function: &Function, context: &Context, mut block: Block) -> Option<Path> {
+    let mut path = Path::new();
+    for _ in 0..MAX_COPIED {
+        for inst in function.insts(block) {
+            if path.len() == MAX_COPIED
+                || function.opcode(inst) == op::INLINEASM
+                || inline_table(function, context, inst).is_some()
+            {
+                return None;
+            }
+            path.push(inst);
+        }
+        match only_jump(function, block, context.rules()) {
+            Some((_, next)) if function.next_block(block) == Some(next) => (_, block) = (path.pop(), next),
+            _ => return (!path.is_empty()).then_some(path),
+        }
+    }
+    None
+}
+
+fn pays(function: &Function, context: &Context, flow: &Flow, block: Block, path: &[Inst]) -> bool {
+    let rules = context.rules();
+    let last = path[path.len() - 1];
+    let Some(end) = function.block_of(last) else { return false };
+    let mut growth = path.iter().map(|&inst| length(function.opcode(inst), rules)).sum::<u32>() as f32 - 1.0;
+    // The share of the runs in which the copy needs one jump fewer.
+    let mut saved = 1.0;
+    if let Some((jump, otherwise)) = final_jump(function, end, rules)
+        && let Some((_, _, then)) = branch_before(function, jump, rules)
+    {
+        if function.next_block(block).is_some_and(|next| next == then || next == otherwise) {
+            growth -= 1.0;
+        } else if function.next_block(end) == Some(otherwise) {
+            saved = (flow.edge_frequency(end, then) / flow.frequency(end)).min(1.0);
+        }
+    }
+    if growth <= 0.0 {
+        return true;
+    }
+    if context.prefers_size() || path.iter().any(|&inst| props(function, inst, rules).contains(Props::CALL)) {
+        return false;
+    }
+    // Each copy of a computed goto is also predicted on its own.
+    has_table(function, last) || flow.frequency(block).min(tune("DUPCAP", 2.0)) * saved * tune("DUP", 4.0) >= growth
+}

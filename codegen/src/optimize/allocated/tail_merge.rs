@@ -1,0 +1,149 @@
+//! Keeps one copy of the instructions with which several blocks end.
+//!
+//! The blocks are sorted by their instructions read backwards, so that each shares the most with the one before it.
+
+use std::ops::Range;
+
+use tinsel_selector::mir::{Block, Function, Inst, MemOperand, Position};
+use tinsel_selector::op;
+use tinsel_selector::tables::{Props, UnitSet};
+
+use crate::analysis::Effects;
+use crate::optimize::edges::{has_table, only_jump};
+use crate::optimize::flow::{Flow, Level};
+use crate::optimize::insts::{hash_inst, length, props, same_operands};
+use crate::optimize::{Context, tune};
+
+/// How many instructions at the end of a block are compared.
+const MAX_TAIL: usize = 32;
+/// Merging tails makes new ones, of the blocks that now jump to the same place.
+const MAX_ROUNDS: usize = 3;
+
+struct Tail {
+    block: Block,
+    hashes: Range<usize>,
+}
+
+pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+    for _ in 0..tune("ROUNDS", MAX_ROUNDS as f32) as usize {
+        if !merge(function, context, flow) {
+            break;
+        }
+        flow.invalidate();
+        super::fold::run(function, context, flow);
+    }
+}
+
+fn merge(function: &mut Function, context: &Context, flow: &mut Flow) -> bool {
+    let rules = context.rules();
+    flow.require(Level::Graph, function, rules);
+    let hash = |inst| hash_inst(function, inst, function.operands(inst));
+    // Few blocks end like another, so only those are read in full.
+    let ending =
+        |block| function.insts_backwards(block).take(2).fold(0u64, |sum, inst| sum.rotate_left(7) ^ hash(inst));
+    let mut endings: Vec<(u64, Block)> = flow.cfg.order().iter().skip(1).map(|&block| (ending(block), block)).collect();
+    endings.sort_unstable();
+    let (mut hashes, mut tails) = (Vec::new(), Vec::new());
+    for &(_, block) in endings.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1).flatten() {
+        let start = hashes.len();
+        hashes.extend(function.insts_backwards(block).take(MAX_TAIL).map(hash));
+        tails.push(Tail { block, hashes: start..hashes.len() });
+    }
+    if tails.is_empty() {
+        return false;
+    }
+    flow.require(Level::Frequencies, function, rules);
+    tails.sort_by_key(|tail| &hashes[tail.hashes.clone()]);
+    // The instructions that stay, last first, on the path that the block before took.
+    let (mut kept, mut kept_frequency) = (Vec::<Inst>::new(), 0.0f32);
+    let mut changed = false;
+    for Tail { block, .. } in tails {
+        let own: Vec<Inst> = function.insts_backwards(block).take(MAX_TAIL).collect();
+        let shared = shared_length(function, context, &own, &kept);
+        let frequency = flow.frequency(block);
+        if shared > 0
+            && pays(function, context, block, [&own[..shared], &kept[..shared]], frequency.min(kept_frequency))
+        {
+            for (&gone, &stays) in own.iter().zip(&kept[..shared]) {
+                merge_accesses(function, gone, stays);
+                function.remove(gone);
+            }
+            let target = start_block_at(function, context, kept[shared - 1]);
+            context.jump(function, Position::End(block), target);
+            kept.truncate(shared);
+            kept.extend(&own[shared..]);
+            (kept_frequency, changed) = (kept_frequency.max(frequency), true);
+        } else {
+            (kept, kept_frequency) = (own, frequency);
+        }
+    }
+    changed
+}
+
+/// How many instructions two tails share, such that they hold all of the terminators and read no flags from before.
+fn shared_length(function: &Function, context: &Context, own: &[Inst], kept: &[Inst]) -> usize {
+    let rules = context.rules();
+    let starts_well =
+        |inst| function.prev(inst).is_none_or(|prev| !props(function, prev, rules).contains(Props::TERMINATOR));
+    let (mut live, mut shared) = (UnitSet::EMPTY, 0);
+    for (index, (&a, &b)) in own.iter().zip(kept).enumerate().take_while(|(_, (a, b))| is_same(function, **a, **b)) {
+        live = Effects::of(function, a, rules).live_before(live);
+        if !live.overlaps(context.status) && starts_well(a) && starts_well(b) {
+            shared = index + 1;
+        }
+    }
+    let is_lone_exit =
+        own.len() == 1 && kept.len() == 1 && !function.operands(own[0]).iter().any(|to| to.block().is_some());
+    if shared > 1 || is_lone_exit { shared } else { 0 }
+}
+
+fn is_same(function: &Function, a: Inst, b: Inst) -> bool {
+    let kind = |mem: &MemOperand| (mem.access, mem.size, mem.space, mem.volatile, mem.ordering);
+    function.opcode(a) == function.opcode(b)
+        && function.opcode(a) != op::INLINEASM
+        && !has_table(function, a)
+        && same_operands(function, function.operands(a), function.operands(b))
+        && function.mems(a).iter().map(kind).eq(function.mems(b).iter().map(kind))
+}
+
+/// `frequency` is that of the less frequent of the two paths, which is the one that will jump.
+fn pays(function: &Function, context: &Context, block: Block, tails: [&[Inst]; 2], frequency: f32) -> bool {
+    let rules = context.rules();
+    let whole = tails.iter().filter(|tail| tail.last().is_some_and(|&first| function.prev(first).is_none())).count();
+    if whole as f32 >= tune("WHOLE", 1.0) {
+        return true;
+    }
+    let is_jump = only_jump(function, block, rules).is_some();
+    let saved = tails[0].iter().map(|&inst| length(function.opcode(inst), rules)).sum::<u32>() - 1;
+    let saved = saved as f32 - if is_jump { 0.0 } else { tune("NOTJUMP", 0.5) };
+    if context.prefers_size() { saved > 0.0 } else { saved > frequency * tune("MERGE", 8.0) }
+}
+
+/// Leaves of an access's description only what is true of another as well.
+fn merge_accesses(function: &mut Function, gone: Inst, stays: Inst) {
+    for index in 0..function.mems(stays).len() {
+        let other = function.mems(gone)[index];
+        let mem = &mut function.mems_mut(stays)[index];
+        if *mem != other {
+            let mut common = MemOperand::new(mem.access, mem.size, mem.align.min(other.align));
+            (common.space, common.volatile, common.ordering) = (mem.space, mem.volatile, mem.ordering);
+            *mem = common;
+        }
+    }
+}
+
+/// The block that starts with an instruction, which is made if need be.
+fn start_block_at(function: &mut Function, context: &Context, inst: Inst) -> Block {
+    let head = function.block_of(inst).expect("a kept instruction is in a block");
+    if function.prev(inst).is_none() {
+        return head;
+    }
+    let tail = function.new_block_after(head);
+    let mut next = Some(inst);
+    while let Some(inst) = next {
+        next = function.next(inst);
+        function.move_inst(inst, Position::End(tail));
+    }
+    context.jump(function, Position::End(head), tail);
+    tail
+}

@@ -1,0 +1,95 @@
+//! What the optimiser needs to know of a target, beyond its declarations.
+
+use std::ops::RangeInclusive;
+
+use tinsel_selector::Machine;
+use tinsel_selector::mir::{Function, Inst, Opcode, Operand, Ty};
+
+/// The addresses that one kind of access takes at no cost.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Addressing {
+    /// The constants that can be added to a base.
+    pub offsets: RangeInclusive<i64>,
+    /// The constants by which it can move its base.
+    pub steps: RangeInclusive<i64>,
+    /// The powers of two, ORed together, by which an index that is added to a base can be multiplied.
+    pub scales: u64,
+}
+
+impl Addressing {
+    /// A base plus a constant, and nothing more.
+    pub fn with_offsets(offsets: RangeInclusive<i64>) -> Addressing {
+        Addressing { offsets, steps: 0..=0, scales: 0 }
+    }
+}
+
+/// The forms of an access that also move its base. Each has the operands of the plain form, with the new base as a
+/// further, last result.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Writeback {
+    /// Adds the offset and then accesses.
+    pub before: Opcode,
+    /// Accesses and then adds the offset.
+    pub after: Opcode,
+}
+
+impl Writeback {
+    /// A pre-indexed and a post-indexed form.
+    pub fn new(before: Opcode, after: Opcode) -> Writeback {
+        Writeback { before, after }
+    }
+}
+
+/// A conditional branch that depends on whether a register holds a number.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct EqualityTest {
+    /// The register.
+    pub operand: Operand,
+    /// The number, sign-extended from the register's width.
+    pub number: i64,
+    /// Whether the branch is taken when they are equal.
+    pub is_taken_if_equal: bool,
+}
+
+impl EqualityTest {
+    /// A test.
+    pub fn new(operand: Operand, number: i64, is_taken_if_equal: bool) -> EqualityTest {
+        EqualityTest { operand, number, is_taken_if_equal }
+    }
+}
+
+/// A target's answers to the optimiser. Each default is right for any target, and only loses optimisations.
+pub trait OptimizerHooks {
+    /// Gives a conditional branch the opposite condition, or returns `false` and leaves it.
+    fn invert_branch(&self, _function: &mut Function, _branch: Inst) -> bool {
+        false
+    }
+
+    /// What a conditional branch tests, if that is whether a register, as it is at the branch, holds a number.
+    fn equality_test(&self, _function: &Function, _branch: Inst) -> Option<EqualityTest> {
+        None
+    }
+
+    /// The number, sign-extended from the register's width, if all that an instruction does is to set its result to it.
+    fn as_constant(&self, _function: &Function, _inst: Inst) -> Option<i64> {
+        None
+    }
+
+    /// The operand and the number, if all that an instruction does is to set its result to their sum.
+    fn as_addition(&self, _function: &Function, _inst: Inst) -> Option<(Operand, i64)> {
+        None
+    }
+
+    /// What a load or store of a type can do for its address.
+    fn addressing(&self, _machine: &Machine, _ty: Ty) -> Addressing {
+        Addressing::with_offsets(0..=0)
+    }
+
+    /// The forms with writeback of an access whose last operands are a base and an offset.
+    fn writeback(&self, _opcode: Opcode) -> Option<Writeback> {
+        None
+    }
+}

@@ -1,0 +1,139 @@
+//! The optimisation passes that suit any target. `docs/optimization.md` says what each does.
+
+mod allocated;
+mod dead_code;
+mod edges;
+mod flow;
+mod generic;
+mod hooks;
+mod insts;
+mod sink;
+mod ssa;
+
+use tinsel_selector::mir::{Cursor, Function, Module, Position};
+use tinsel_selector::tables::{RuleSet, UnitSet};
+use tinsel_selector::{Level, Machine, Result};
+
+use self::flow::Flow;
+pub use self::hooks::{Addressing, EqualityTest, OptimizerHooks, Writeback};
+use crate::Pipeline;
+use crate::regalloc::RegisterHooks;
+
+/// A place in a pipeline at which some of the passes run. A target visits each once, in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// On generic code, while calls and returns are still generic.
+    BeforeLegalizing,
+    /// On legal code that no combine will see again.
+    BeforeSelection,
+    /// On selected code in SSA form.
+    BeforeAllocation,
+    /// On allocated code whose stack objects are still slots.
+    BeforeFrame,
+    /// Once there are prologues and epilogues. It leaves each block's last jump going to the next block where it can.
+    Layout,
+}
+
+type Run = fn(&mut Function, &Context, &mut Flow);
+
+impl Stage {
+    fn passes(self) -> &'static [(&'static str, Run)] {
+        match self {
+            Stage::BeforeLegalizing => {
+                &[("split-conditions", generic::conditions::run), ("duplicate-returns", generic::returns::run)]
+            }
+            Stage::BeforeSelection => &[
+                ("guess-branches", generic::guess::run),
+                ("preheaders", generic::preheaders::run),
+                ("reduce-strength", generic::strength::run),
+                ("sink-generic", sink::run_generic),
+            ],
+            Stage::BeforeAllocation => &[
+                ("dead-code", dead_code::run),
+                ("sink", sink::run),
+                ("licm", ssa::licm::run),
+                ("cse", ssa::cse::run),
+                ("writeback", ssa::writeback::run),
+                ("delay-increments", ssa::increments::run),
+            ],
+            Stage::BeforeFrame => &[
+                ("propagate-copies", allocated::copies::run),
+                ("dead-writes", allocated::dead_writes::run),
+                ("fold-branches", allocated::fold::run),
+            ],
+            Stage::Layout => &[
+                ("merge-tails", allocated::tail_merge::run),
+                ("place-blocks", allocated::placement::run),
+                ("duplicate-tails", allocated::tail_duplicate::run),
+            ],
+        }
+    }
+}
+
+/// What the passes of one thread keep from one function to the next.
+#[derive(Default)]
+struct Storage {
+    flow: Flow,
+    status: Option<(&'static RuleSet, UnitSet)>,
+}
+
+impl Pipeline<'_> {
+    /// The optional passes of a stage.
+    ///
+    /// # Errors
+    /// Those of the verifier, if that is on.
+    pub fn optimize(&mut self, stage: Stage, hooks: &dyn OptimizerHooks, registers: &dyn RegisterHooks) -> Result<()> {
+        let mut is_first = true;
+        for &(name, run) in stage.passes() {
+            self.optional(name, |storage: &mut Storage, pass| {
+                let tinsel_selector::Context { module, machine, level, .. } = pass.context;
+                if std::mem::take(&mut is_first) {
+                    storage.flow.invalidate();
+                }
+                storage.status.take_if(|known| !std::ptr::eq(known.0, machine.rules));
+                let status =
+                    storage.status.get_or_insert_with(|| (machine.rules, insts::status_units(machine.rules))).1;
+                run(pass.function, &Context { module, machine, level, hooks, registers, status }, &mut storage.flow);
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// What a pass can consult.
+struct Context<'a> {
+    module: &'a Module,
+    machine: Machine,
+    level: Level,
+    hooks: &'a dyn OptimizerHooks,
+    registers: &'a dyn RegisterHooks,
+    /// The units of the flags and their like.
+    status: UnitSet,
+}
+
+impl Context<'_> {
+    #[inline]
+    fn rules(&self) -> &'static RuleSet {
+        self.machine.rules
+    }
+
+    fn prefers_size(&self) -> bool {
+        self.level != Level::Speed
+    }
+
+    /// Adds a selected jump.
+    fn jump(&self, function: &mut Function, at: Position, target: tinsel_selector::mir::Block) {
+        self.registers.jump(&mut Cursor::new(function, at), target);
+    }
+}
+
+fn tune(name: &'static str, default: f32) -> f32 {
+    static ALL: std::sync::OnceLock<Vec<(String, f32)>> = std::sync::OnceLock::new();
+    let all = ALL.get_or_init(|| {
+        let text = std::env::var("TUNE").unwrap_or_default();
+        text.split(',').filter_map(|item| item.split_once('=')).map(|(k, v)| (k.into(), v.parse().unwrap())).collect()
+    });
+    all.iter().find(|item| item.0 == name).map_or(default, |item| item.1)
+}

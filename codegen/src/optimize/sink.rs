@@ -1,0 +1,135 @@
+//! Moves instructions to the blocks that use them, where those run less often. It works before and after selection.
+
+use tinsel_selector::mir::{Block, Cursor, EntityVec, Function, Inst, Position, Value};
+use tinsel_selector::op;
+use tinsel_selector::tables::RuleSet;
+
+use super::edges::{can_retarget, split_edges};
+use super::flow::{Flow, Level};
+use super::insts::{home, input_values, is_movable, loads_variable, may_change_memory, result_values, table};
+use super::{Context, tune};
+
+/// How many levels of the dominator tree an instruction may go down.
+const MAX_DEPTH: usize = 48;
+
+/// Before selection, it also makes blocks on the edges whose phi inputs only they need.
+pub(super) fn run_generic(function: &mut Function, context: &Context, flow: &mut Flow) {
+    let rules = context.rules();
+    flow.require(Level::Frequencies, function, rules);
+    let mut edges = Vec::new();
+    for &to in flow.cfg.order().iter().filter(|&&to| flow.cfg.predecessors(to).len() > 1) {
+        for (value, from) in function.phis(to).flat_map(|phi| function.phi_inputs(phi)) {
+            let is_private = |def| {
+                function.uses(value) == 1
+                    && function.block_of(def) == Some(from)
+                    && is_movable(function, def, rules)
+                    && function.opcode(def) != op::G_IMPLICIT_DEF
+            };
+            if flow.cfg.successors(from).len() > 1
+                && function.def(value).is_some_and(is_private)
+                && flow.edge_frequency(from, to) <= flow.frequency(from) * tune("EDGE", 0.55)
+                && !flow.loops.is_back_edge(from, to)
+                && can_retarget(function, from, to, rules)
+            {
+                edges.push((from, to));
+            }
+        }
+    }
+    edges.sort_unstable();
+    edges.dedup();
+    split_edges(function, flow, rules, &edges, |cursor: &mut Cursor, to| cursor.jump(to));
+    run(function, context, flow);
+}
+
+pub(super) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+    let rules = context.rules();
+    flow.require(Level::Graph, function, rules);
+    if flow.cfg.order().len() == 1 {
+        return;
+    }
+    flow.require(Level::Frequencies, function, rules);
+    let mut sinker = Sinker {
+        flow,
+        needed_in: table(function.value_count(), None),
+        changes_memory: table(function.block_count(), false),
+        arrivals: table(function.block_count(), None),
+    };
+    for phi in flow.cfg.order().iter().flat_map(|&block| function.phis(block)) {
+        function.phi_inputs(phi).for_each(|(value, from)| sinker.note_use(function, value, from));
+    }
+    // In this order every user has found its place before its operands do.
+    flow.cfg.order().iter().rev().for_each(|&block| sinker.sink_from(function, block, rules));
+}
+
+struct Sinker<'a> {
+    flow: &'a Flow,
+    /// The lowest block that dominates the uses seen so far.
+    needed_in: EntityVec<Value, Option<Block>>,
+    /// Whether the part of the block seen so far may change memory.
+    changes_memory: EntityVec<Block, bool>,
+    /// The instruction that arrived last, and so stands first.
+    arrivals: EntityVec<Block, Option<Inst>>,
+}
+
+impl Sinker<'_> {
+    fn sink_from(&mut self, function: &mut Function, block: Block, rules: &RuleSet) {
+        let mut next = function.last_inst(block);
+        while let Some(inst) = next.filter(|&inst| function.opcode(inst) != op::G_PHI) {
+            next = function.prev(inst);
+            let place = self.best_place(function, inst, block, rules).unwrap_or(block);
+            if place != block {
+                let start = self.arrivals[place].replace(inst).map(Position::Before);
+                function.move_inst(inst, start.unwrap_or_else(|| Position::after_phis(function, place)));
+            }
+            self.changes_memory[block] |= may_change_memory(function, inst, rules);
+            input_values(function, inst).for_each(|value| self.note_use(function, value, place));
+        }
+    }
+
+    #[inline]
+    fn note_use(&mut self, function: &Function, value: Value, block: Block) {
+        if self.flow.cfg.position(block).is_some() {
+            let common = self.needed_in[value].map_or(Some(block), |other| self.common_dominator(other, block));
+            self.needed_in[value] = common.or_else(|| home(function, value));
+        }
+    }
+
+    #[inline]
+    fn common_dominator(&self, a: Block, b: Block) -> Option<Block> {
+        self.ancestors(a).find(|&above| self.flow.dominators.dominates(above, b))
+    }
+
+    fn ancestors(&self, block: Block) -> impl Iterator<Item = Block> {
+        std::iter::successors(Some(block), |&block| self.flow.dominators.parent(block)).take(MAX_DEPTH)
+    }
+
+    fn best_place(&self, function: &Function, inst: Inst, block: Block, rules: &RuleSet) -> Option<Block> {
+        let mut needs = result_values(function, inst).filter_map(|value| self.needed_in[value]);
+        let first = needs.next()?;
+        let lowest = needs.try_fold(first, |a, b| self.common_dominator(a, b))?;
+        if lowest == block || !is_movable(function, inst, rules) {
+            return None;
+        }
+        let is_load = loads_variable(function, inst, rules);
+        // With no more than one operand to keep alive, going down costs no register.
+        let variables = input_values(function, inst).filter(|&value| function.constant(value).is_none()).count();
+        let is_compare = matches!(function.opcode(inst), op::G_ICMP | op::G_FCMP);
+        let must_save = if variables == 0 || is_compare { 1.001 } else { tune("SAVE", 0.9) };
+        let (flow, mut best) = (self.flow, None::<Block>);
+        for place in self.ancestors(lowest) {
+            if place == block {
+                let is_safe = !is_load || !self.changes_memory[block];
+                return best.filter(|&best| is_safe && flow.frequency(best) < flow.frequency(block) * must_save);
+            }
+            if is_load && (self.changes_memory[place] || flow.only_predecessor(place).is_none()) {
+                best = None;
+            }
+            let enters_loop = flow.loops.innermost(place).is_some_and(|id| !flow.loops.contains(id, block));
+            let may_hold = !enters_loop && (!is_load || flow.only_predecessor(place).is_some());
+            if may_hold && best.is_none_or(|best| flow.frequency(place) < flow.frequency(best) * 0.99) {
+                best = Some(place);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,8 @@
+//! Passes on selected instructions in SSA form.
+
+pub(super) mod cse;
+pub(super) mod increments;
+pub(super) mod licm;
+mod pressure;
+mod users;
+pub(super) mod writeback;
