@@ -1,6 +1,8 @@
 //! What follows selection on any target.
 
 pub mod emit;
+pub mod frame;
+pub mod lowering;
 mod operands;
 pub mod optimize;
 mod pipeline;

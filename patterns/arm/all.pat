@@ -23,6 +23,11 @@ include "lanes.pat";
 include "float.pat";
 include "wide.pat";
 include "short.pat";
+include "guarded.pat";
+
+include "calls.pat";
+include "frame.pat";
+include "atomics.pat";
 include "legalize.pat";
 
 include <generic/legalize.pat>;

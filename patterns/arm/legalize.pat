@@ -24,7 +24,7 @@ legalize G_BRJT { legal s32; }
 
 // ---- Memory
 
-legalize G_PTR_ADD, G_FRAME_INDEX, G_GLOBAL_VALUE { legal ptr32; }
+legalize G_PTR_ADD, G_FRAME_INDEX { legal ptr32; }
 
 for (G, T) in [(G_LOAD, core), (G_ZEXTLOAD, core), (G_SEXTLOAD, core), (G_STORE, from_byte)] {
     legalize G {

@@ -45,6 +45,6 @@ select constant_word: G_CONSTANT:word(k) => MOVi32(k);
 select constant_subword over constant_subword_any: d @ G_CONSTANT:subword(k) => MOVi(k & low_mask(width(d)));
 select constant_subword_any: G_CONSTANT:s16(k) => MOVW(k & 0xffff);
 
-select global_address: G_GLOBAL_VALUE(name) => MOVaddress(name, name);
+select global_address: G_GLOBAL_VALUE(name) if !has(pic) => MOVaddress(name, name);
 select frame_address: G_FRAME_INDEX(slot) => ADDri12(slot, 0);
 select frame_address_offset: G_PTR_ADD(G_FRAME_INDEX(slot), const offset) => ADDri12(slot, offset);

@@ -86,7 +86,10 @@ impl Emitter {
         }
         let origin = function.origin;
         layout.relax(function, machine.rules, &mut writer.evaluator).map_err(|error| error.at(origin))?;
-        let Stream { bytes, relocations } = writer.fill_gaps(function, layout, fixed)?;
+        let Stream { mut bytes, relocations } = writer.fill_gaps(function, layout, fixed)?;
+        if output == Output::Assembly {
+            format.finish_function(function, &mut bytes);
+        }
         Ok(CompiledFunction {
             symbol: function.symbol,
             output,

@@ -55,6 +55,9 @@ pub trait Format {
     /// Adds the lines that come just before a function's label.
     fn function_directives(&self, _function: &Function, _out: &mut String) {}
 
+    /// Has the last word on a function's assembly, for syntax that depends on more than one instruction.
+    fn finish_function(&self, _function: &Function, _text: &mut Vec<u8>) {}
+
     /// The directive that gives a function a second name.
     fn function_alias_directive(&self) -> &str {
         ".set"

@@ -57,8 +57,11 @@ impl Scope<'_> {
         };
         if !inst.generic {
             info.asm = self.asm(inst.asm.as_ref().ok_or_else(|| missing("asm"))?, operands)?;
-            let (fields, span) = inst.bits.as_ref().ok_or_else(|| missing("bits"))?;
-            info.encoding = self.encoding(fields, *span, operands)?;
+            // With no text either, it only tells the passes something.
+            if inst.bits.is_some() || !info.asm.is_empty() {
+                let (fields, span) = inst.bits.as_ref().ok_or_else(|| missing("bits"))?;
+                info.encoding = self.encoding(fields, *span, operands)?;
+            }
             info.cost = info.encoding.bytes.len() as u16;
         } else if let Some(span) = inst.asm.as_ref().map(|asm| asm.span).or(inst.bits.as_ref().map(|bits| bits.1)) {
             return Err(

@@ -50,6 +50,7 @@ pub(super) const FUNCTION_SWITCHES: Switches<Attributes> = &[
     (|function| &mut function.optimize_size, "optsize"),
     (|function| &mut function.minimize_size, "minsize"),
     (|function| &mut function.frame_pointer, "frame_pointer"),
+    (|function| &mut function.dynamic_stack, "dynamic_stack"),
     (|function| &mut function.naked, "naked"),
     (|function| &mut function.calls_returns_twice, "calls_returns_twice"),
     (|function| &mut function.no_jump_tables, "no_jump_tables"),

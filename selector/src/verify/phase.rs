@@ -22,17 +22,20 @@ pub enum Phase {
     Selected,
     /// Registers have taken the place of values.
     Allocated,
+    /// Stack objects have offsets, and there is a prologue.
+    Framed,
     /// Laid out: a block may run into the next.
     Final,
 }
 
 impl Phase {
     /// Every phase, in order.
-    pub const ALL: &[Phase] = &[Phase::Generic, Phase::Legal, Phase::Selected, Phase::Allocated, Phase::Final];
+    pub const ALL: &[Phase] =
+        &[Phase::Generic, Phase::Legal, Phase::Selected, Phase::Allocated, Phase::Framed, Phase::Final];
 
     /// Its name in MIR text.
     pub fn name(self) -> &'static str {
-        ["generic", "legal", "selected", "allocated", "final"][self as usize]
+        ["generic", "legal", "selected", "allocated", "framed", "final"][self as usize]
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Attributes {
     pub minimize_size: bool,
     /// Keep a frame pointer.
     pub frame_pointer: bool,
+    /// Its stack pointer moves after the prologue. The back end sets this.
+    pub dynamic_stack: bool,
     /// Emit neither prologue nor epilogue.
     pub naked: bool,
     /// It calls something that returns twice, such as `setjmp`.

@@ -1,0 +1,129 @@
+//! Gives stack objects their offsets. The target adds what it saves above them, and the prologue and epilogues.
+
+use tinsel_selector::mir::{Align, EntityVec, Function, Inst, Operand, Slot, SlotKind};
+use tinsel_selector::tables::{Props, RuleSet, UnitSet};
+use tinsel_selector::{Error, Result};
+
+use crate::analysis::Effects;
+
+/// Offsets must stay well inside 31 bits, whatever is added to them.
+const MAX_FRAME_BYTES: u64 = 1 << 30;
+
+/// An operand that is a stack object.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SlotUse {
+    /// The instruction.
+    pub inst: Inst,
+    /// The operand's index.
+    pub index: usize,
+    /// The object.
+    pub slot: Slot,
+}
+
+/// The stack objects of an allocated function, and what else decides its frame.
+///
+/// From the stack pointer up lie the outgoing arguments and then the objects, those with the most uses for their size
+/// first, where short encodings reach them. Under a stack protector the arrays come last, just below its guard. An
+/// object that nothing names gets no room.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct FrameObjects {
+    /// Every mention of a stack object, in layout order.
+    pub uses: Vec<SlotUse>,
+    /// The instructions that leave the function.
+    pub exits: Vec<Inst>,
+    /// Whether it calls a function that may return to it.
+    pub has_calls: bool,
+    /// The registers that it writes.
+    pub written: UnitSet,
+    /// The room for outgoing arguments, a multiple of the stack's alignment.
+    pub outgoing_bytes: u32,
+    /// The room for those and for the objects, not rounded.
+    pub bytes: u32,
+    /// The largest alignment of an object.
+    pub align: Align,
+    /// How far the incoming arguments that are named reach below the stack pointer on entry.
+    pub bytes_below_entry: u32,
+    /// At first, the number of uses.
+    offsets: EntityVec<Slot, u32>,
+    order: Vec<(u8, u64, Slot)>,
+}
+
+impl FrameObjects {
+    /// Describes `function`.
+    ///
+    /// # Errors
+    /// If the objects are too large for a frame, or more aligned than the stack.
+    pub fn lay_out(&mut self, function: &Function, rules: &RuleSet, stack_align: Align) -> Result<()> {
+        self.survey(function, rules);
+        (self.outgoing_bytes, self.bytes_below_entry, self.align) = (0, 0, Align::BYTE);
+        self.order.clear();
+        let is_guarded = function.slots.values().iter().any(|slot| slot.kind == SlotKind::Guard);
+        for (slot, data) in function.slots.iter() {
+            let uses = u64::from(std::mem::take(&mut self.offsets[slot]));
+            let tier = match data.kind {
+                SlotKind::Outgoing => {
+                    self.outgoing_bytes = self.outgoing_bytes.max(data.size.next_multiple_of(stack_align.bytes()));
+                    continue;
+                }
+                _ if uses == 0 => continue,
+                SlotKind::Incoming(offset) => {
+                    self.bytes_below_entry = self.bytes_below_entry.max(offset.min(0).unsigned_abs());
+                    continue;
+                }
+                SlotKind::Guard => 2,
+                kind => u8::from(is_guarded && kind == SlotKind::Array),
+            };
+            self.order.push((tier, (u64::from(data.size) << 12) / uses, slot));
+        }
+        self.order.sort_unstable();
+        let mut end = u64::from(self.outgoing_bytes);
+        for &(.., slot) in &self.order {
+            let data = &function.slots[slot];
+            let start = end.next_multiple_of(data.align.bytes().into());
+            // Even an empty object has an address of its own.
+            end = start + u64::from(data.size.max(1));
+            (self.offsets[slot], self.align) = (start as u32, self.align.max(data.align));
+        }
+        if end > MAX_FRAME_BYTES {
+            return Err(Error::new(format!("the function needs {end} bytes of stack, and the limit is 1 GiB")));
+        }
+        if self.align > stack_align {
+            return Err(Error::new("a stack object is more aligned than the stack"));
+        }
+        self.bytes = end as u32;
+        Ok(())
+    }
+
+    fn survey(&mut self, function: &Function, rules: &RuleSet) {
+        self.uses.clear();
+        self.exits.clear();
+        (self.has_calls, self.written) = (false, UnitSet::EMPTY);
+        self.offsets.reset(function.slots.len(), 0);
+        for inst in function.blocks().flat_map(|block| function.insts(block)) {
+            let props = rules.inst(function.opcode(inst)).props;
+            if props.contains(Props::RETURN) {
+                self.exits.push(inst);
+            } else {
+                self.has_calls |= props.contains(Props::CALL);
+            }
+            self.written |= Effects::of(function, inst, rules).writes;
+            for (index, operand) in function.operands(inst).iter().enumerate() {
+                if let Operand::Slot(slot) = *operand {
+                    self.uses.push(SlotUse { inst, index, slot });
+                    self.offsets[slot] += 1;
+                }
+            }
+        }
+    }
+
+    /// How far an object lies above the stack pointer, once that is `frame_bytes` below its value on entry.
+    #[inline]
+    pub fn offset(&self, function: &Function, slot: Slot, frame_bytes: u32) -> i64 {
+        match function.slots[slot].kind {
+            SlotKind::Incoming(offset) => i64::from(frame_bytes) + i64::from(offset),
+            _ => self.offsets[slot].into(),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What a target says about its calls: where each value travels, and the instructions that transfer control.
+
+use smallvec::SmallVec;
+use tinsel_selector::mir::{Align, Cursor, Function, Operand, Signature, Ty};
+use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
+use tinsel_selector::{Error, Result};
+
+/// Where a part of a value travels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Location {
+    /// In a register.
+    Reg(PhysReg),
+    /// This many bytes above the stack pointer at the call.
+    Stack(i32),
+}
+
+/// A piece of a parameter or result. The parts of one value have one type, and run from its lowest bits up.
+///
+/// What is passed `ByValue` has a part for each register that it starts in, and then one on the stack that stands for
+/// the whole object. That offset is negative if there were registers: the callee's prologue must store them there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// The index of its parameter or result.
+    pub index: u32,
+    /// The value's own type, its lanes' type, or an integer as wide as the location.
+    pub ty: Ty,
+    /// Where it travels.
+    pub location: Location,
+}
+
+/// Where all the parameters, or all the results, of a signature travel.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Assignment {
+    /// In the order of the values.
+    pub parts: SmallVec<[Part; 12]>,
+    /// How much of the stack they take.
+    pub stack_bytes: u32,
+}
+
+impl Assignment {
+    /// Each value's index with its parts.
+    pub(super) fn values(&self) -> impl Iterator<Item = (usize, &[Part])> {
+        self.parts.chunk_by(|a, b| a.index == b.index).map(|parts| (parts[0].index as usize, parts))
+    }
+
+    /// The registers that carry something.
+    pub(super) fn units(&self, rules: &RuleSet) -> UnitSet {
+        self.parts.iter().fold(UnitSet::EMPTY, |units, part| match part.location {
+            Location::Reg(reg) => units | rules.units(reg),
+            Location::Stack(_) => units,
+        })
+    }
+}
+
+/// A target's calling convention.
+pub trait CallingConvention {
+    /// The target's declarations.
+    fn rules(&self) -> &'static RuleSet;
+
+    /// The type of an address on the stack.
+    fn pointer(&self) -> Ty;
+
+    /// The alignment of the stack pointer at a call.
+    fn stack_align(&self) -> Align;
+
+    /// Where the parameters travel.
+    ///
+    /// # Errors
+    /// If one of them cannot be passed.
+    fn params(&self, signature: &Signature) -> Result<Assignment>;
+
+    /// The registers of the results, or `None` if they must be returned through memory.
+    ///
+    /// # Errors
+    /// If one of them cannot be returned.
+    fn results(&self, signature: &Signature) -> Result<Option<Assignment>>;
+
+    /// Adds a call of a symbol or a value, which reads these registers and changes all that the callee may.
+    fn call(&self, cursor: &mut Cursor, callee: Operand, reads: UnitSet);
+
+    /// Likewise, a jump that ends the function.
+    fn tail_call(&self, cursor: &mut Cursor, callee: Operand, reads: UnitSet);
+
+    /// Whether the target lets the function end in a jump to another.
+    fn allows_tail_calls(&self, function: &Function) -> bool;
+
+    /// Adds a return with results in these registers.
+    fn leave(&self, cursor: &mut Cursor, reads: UnitSet);
+}
+
+/// The registers of results that [`prepare`](super::prepare) has left.
+pub(super) fn results_in_registers(convention: &impl CallingConvention, signature: &Signature) -> Result<Assignment> {
+    convention.results(signature)?.ok_or_else(|| Error::new("the results do not fit in registers"))
+}

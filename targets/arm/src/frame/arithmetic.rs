@@ -1,0 +1,54 @@
+//! Adds constants of any size, with no scratch register and without touching the flags.
+
+use tinsel_patterns::arm::{RULES, op};
+use tinsel_selector::mir::{Cursor, Opcode};
+use tinsel_selector::tables::{OperandKind, PhysReg, RuleSet};
+
+const PLAIN_LIMIT: u32 = 4096;
+
+/// Whether an instruction's operand can hold a number.
+#[inline]
+pub(crate) fn fits(rules: &RuleSet, opcode: Opcode, index: usize, number: i64) -> bool {
+    let OperandKind::Immediate(kind) = rules.inst(opcode).operands[index].kind else { return false };
+    rules.imm_kind(kind).fits(number, &mut rules.evaluator())
+}
+
+pub(crate) fn is_modified_immediate(number: u32) -> bool {
+    fits(&RULES, op::MOVi, 1, (number as i32).into())
+}
+
+/// Numbers that add up to `total`: modified immediates, and last any that twelve bits hold.
+fn terms(mut total: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let term = if total < PLAIN_LIMIT { total } else { total & 0xff00_0000 >> total.leading_zeros() };
+        total -= term;
+        (term > 0).then_some(term)
+    })
+}
+
+pub(super) fn grow_stack(cursor: &mut Cursor, bytes: u32) {
+    move_stack(cursor, [op::SUBsp12, op::SUBsp], bytes);
+}
+
+pub(super) fn shrink_stack(cursor: &mut Cursor, bytes: u32) {
+    move_stack(cursor, [op::ADDsp12, op::ADDsp], bytes);
+}
+
+fn move_stack(cursor: &mut Cursor, [plain, modified]: [Opcode; 2], bytes: u32) {
+    for term in terms(bytes) {
+        cursor.emit(if term < PLAIN_LIMIT { plain } else { modified }, 0, &[i64::from(term).into()]);
+    }
+}
+
+/// `to = from + amount`.
+pub(super) fn add(cursor: &mut Cursor, to: PhysReg, mut from: PhysReg, amount: i64) {
+    let [plain, modified] = if amount < 0 { [op::SUBri12, op::SUBri] } else { [op::ADDri12, op::ADDri] };
+    for term in terms(amount.unsigned_abs() as u32).chain((amount == 0).then_some(0)) {
+        cursor.emit(
+            if term < PLAIN_LIMIT { plain } else { modified },
+            1,
+            &[to.into(), from.into(), i64::from(term).into()],
+        );
+        from = to;
+    }
+}

@@ -1,0 +1,107 @@
+//! Replaces stack objects by a base register and an offset.
+
+use tinsel_codegen::analysis::{Effects, LiveUnits};
+use tinsel_codegen::frame::{FrameObjects, SlotUse};
+use tinsel_patterns::arm::{class, op, reg};
+use tinsel_selector::analysis::Cfg;
+use tinsel_selector::mir::{Cursor, Function, Inst, Position, SlotKind};
+use tinsel_selector::tables::{PhysReg, UnitSet};
+use tinsel_selector::{Error, Machine, Result};
+
+use super::arithmetic::{add, fits};
+use super::shape::{Shape, pop, push};
+use crate::registers::{FRAME_BASE, core_list, is_in, nth, reserved};
+
+/// An access whose offset its instruction cannot hold.
+struct Distant {
+    inst: Inst,
+    index: usize,
+    base: PhysReg,
+    offset: i64,
+}
+
+#[derive(Default)]
+pub(super) struct SlotResolver {
+    distant: Vec<Distant>,
+    cfg: Cfg,
+    live: LiveUnits,
+}
+
+impl SlotResolver {
+    pub fn run(
+        &mut self,
+        function: &mut Function,
+        objects: &FrameObjects,
+        shape: &Shape,
+        machine: &Machine,
+    ) -> Result<()> {
+        let frame_bytes = shape.bytes();
+        self.distant.clear();
+        for &SlotUse { inst, index, slot, .. } in &objects.uses {
+            let opcode = function.opcode(inst);
+            let declared = machine.rules.inst(opcode).operands.get(index + 1);
+            let Some(added) = declared.and_then(|_| function.operand(inst, index + 1).imm()) else {
+                return Err(Error::new("a stack object has no offset after it").at(function[inst].origin));
+            };
+            let is_left_behind = function.attributes.dynamic_stack && function.slots[slot].kind != SlotKind::Outgoing;
+            let base = if is_left_behind { FRAME_BASE } else { reg::SP };
+            let offset = objects.offset(function, slot, frame_bytes) + added;
+            function.set_operand(inst, index, base.into());
+            if fits(machine.rules, opcode, index + 1, offset) {
+                function.set_operand(inst, index + 1, offset.into());
+            } else if let (op::ADDri12, Some(to)) = (opcode, function.operand(inst, 0).reg()) {
+                add(&mut Cursor::before(function, inst), to, base, offset);
+                function.remove(inst);
+            } else {
+                self.distant.push(Distant { inst, index, base, offset });
+            }
+        }
+        if !self.distant.is_empty() {
+            self.reach_distant(function, shape.usable() & !core_list(reserved(function, machine)), machine);
+        }
+        Ok(())
+    }
+
+    /// Each gets its base from a register that is free just there, or else from one that it borrows.
+    #[cold]
+    fn reach_distant(&mut self, function: &mut Function, usable: u16, machine: &Machine) {
+        let rules = machine.rules;
+        self.cfg.compute(function, rules);
+        self.live.compute(function, rules, &self.cfg);
+        while let Some(block) = self.distant.last().and_then(|last| function.block_of(last.inst)) {
+            let (mut live, mut next) = (self.live.live_out(block), function.last_inst(block));
+            while let Some(inst) = next {
+                next = function.prev(inst);
+                let effects = Effects::of(function, inst, rules);
+                live = effects.live_before(live);
+                while let Some(access) = self.distant.pop_if(|last| last.inst == inst) {
+                    access.reach(function, usable, live, effects, machine);
+                }
+            }
+        }
+    }
+}
+
+impl Distant {
+    fn reach(&self, function: &mut Function, usable: u16, live: UnitSet, effects: Effects, machine: &Machine) {
+        let Distant { inst, index, base, mut offset } = *self;
+        let free = usable & !core_list(live);
+        let candidates = if free == 0 { usable & !core_list(effects.reads | effects.writes) } else { free };
+        let scratch = nth(reg::R0, candidates.trailing_zeros());
+        debug_assert!(is_in(class::GPR, scratch));
+        let after = Position::after(function, inst);
+        let mut cursor = Cursor::before(function, inst);
+        let borrowed = if free == 0 { 1 << candidates.trailing_zeros() } else { 0 };
+        push(&mut cursor, borrowed);
+        if borrowed != 0 && base == reg::SP {
+            offset += 4;
+        }
+        let mut rests = [0xfff, 0x3fc].into_iter().map(|mask| offset & mask);
+        let rest = rests.find(|&rest| fits(machine.rules, cursor.function.opcode(inst), index + 1, rest)).unwrap_or(0);
+        add(&mut cursor, scratch, base, offset - rest);
+        cursor.function.set_operand(inst, index, scratch.into());
+        cursor.function.set_operand(inst, index + 1, rest.into());
+        cursor.position = after;
+        pop(&mut cursor, borrowed);
+    }
+}

@@ -1,0 +1,85 @@
+//! The Thumb-2 back end, for ARMv7-A and Cortex-M. `docs/arm.md` says what it supports.
+
+mod aapcs;
+mod attributes;
+mod branches;
+mod copies;
+mod cpu;
+mod format;
+mod frame;
+mod lower;
+mod registers;
+
+use tinsel_codegen::emit::Format;
+use tinsel_codegen::{Pipeline, Target};
+use tinsel_patterns::arm::RULES;
+use tinsel_selector::Result;
+use tinsel_selector::mir::{Function, TargetOptions};
+use tinsel_selector::tables::{Features, RuleSet};
+use tinsel_selector::verify::Phase;
+
+use crate::cpu::Cpu;
+use crate::frame::Frames;
+use crate::lower::ArmLowering;
+use crate::registers::Registers;
+
+/// The back end, set up for one module.
+#[derive(Clone, Debug)]
+pub struct Arm {
+    options: TargetOptions,
+    cpu: Cpu,
+    features: Features,
+}
+
+impl Arm {
+    /// The back end for a triple, a CPU and features. With none of them, that is ARMv7-A Linux with hard floats.
+    ///
+    /// # Errors
+    /// If it does not support one of them.
+    pub fn new(options: &TargetOptions) -> Result<Arm> {
+        let cpu = Cpu::new(options)?;
+        Ok(Arm { options: options.clone(), features: cpu.features(), cpu })
+    }
+
+    /// The CPU of a function that names one, or features, of its own.
+    fn own_cpu(&self, function: &Function) -> Option<Result<Cpu>> {
+        let (cpu, features) = (&function.attributes.cpu, &function.attributes.features);
+        (cpu.is_some() || features.is_some()).then(|| {
+            let mut options = self.options.clone();
+            options.cpu = cpu.clone().or(options.cpu);
+            options.features = features.clone().unwrap_or(options.features);
+            Cpu::new(&options)
+        })
+    }
+}
+
+impl Target for Arm {
+    fn rules(&self) -> &'static RuleSet {
+        &RULES
+    }
+
+    fn features(&self, function: &Function) -> Result<Features> {
+        self.own_cpu(function).map_or(Ok(self.features), |cpu| Ok(cpu?.features()))
+    }
+
+    fn format(&self) -> &dyn Format {
+        self
+    }
+
+    fn run(&self, pipeline: &mut Pipeline) -> Result<()> {
+        let machine = pipeline.context().machine;
+        pipeline.required("prepare", Phase::Generic, |(): &mut (), pass| lower::prepare(pass.function, &machine))?;
+        pipeline.legalize(&mut ArmLowering)?;
+        pipeline.select()?;
+        pipeline.allocate(&Registers::new(machine))?;
+        pipeline.required("frame", Phase::Framed, |frames: &mut Frames, pass| {
+            copies::expand(pass.function, &machine)?;
+            frames.lay_out(pass.function, &pass.context)
+        })?;
+        pipeline.required("branches", Phase::Final, |(): &mut (), pass| {
+            branches::fall_through(pass.function);
+            Ok(())
+        })?;
+        pipeline.shorten()
+    }
+}

@@ -1,0 +1,107 @@
+//! The addresses of symbols that `MOVW` and `MOVT` cannot give alone.
+
+use object::elf;
+use tinsel_codegen::lowering::call_library;
+use tinsel_patterns::arm::{feature, op as arm, reg};
+use tinsel_selector::mir::{
+    Access, Cursor, HelperSymbol, Inst, MemOperand, Module, Operand, Symbol, TlsModel, Ty, Value,
+};
+use tinsel_selector::{Context, Machine, op};
+
+use super::WORD;
+use crate::aapcs::POINTER;
+use crate::registers::{FLAGS, units};
+
+/// What a relocation of `MOVW` or `MOVT` can add to its symbol, with room for the distance to the program counter.
+const NEAR: std::ops::Range<i32> = -32_000..32_768;
+
+/// The value of a `G_GLOBAL_VALUE`, or `None` if the rules can select it as it is.
+pub(super) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Option<Value> {
+    let (module, pic) = (context.module, context.machine.has(feature::PIC));
+    let (start, offset) = match cursor.function.operand(inst, 1) {
+        Operand::Symbol(symbol, offset) => match module[symbol].tls {
+            Some(model) => (thread_local(cursor, symbol, model, context), offset),
+            None if pic && module[symbol].is_preemptible() => {
+                (load_helper(cursor, HelperSymbol::Address(symbol)), offset)
+            }
+            None if NEAR.contains(&offset) => return None,
+            None => {
+                // As an instruction, it is safe from a combine that would fold the offset back in.
+                let name = Operand::Symbol(symbol, 0);
+                (cursor.compute(if pic { arm::MOVrelative } else { arm::MOVaddress }, POINTER, &[name, name]), offset)
+            }
+        },
+        Operand::Helper(helper) => match cursor.function.helpers[helper] {
+            HelperSymbol::External(name) if pic => (load_helper(cursor, HelperSymbol::ExternalAddress(name)), 0),
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some(cursor.offset(start, offset.into()))
+}
+
+pub(super) fn thread_pointer(cursor: &mut Cursor, machine: &Machine) -> Value {
+    if machine.has(feature::THREAD_REGISTER) {
+        return cursor.compute(arm::ReadThreadPointer, POINTER, &[]);
+    }
+    // The helper keeps more registers than an ordinary function.
+    let helper = cursor.function.helper(HelperSymbol::External("__aeabi_read_tp"));
+    let changed = units(reg::R0) | units(reg::R12) | units(reg::LR) | FLAGS;
+    cursor.emit(arm::BL, 0, &[helper.into(), Operand::Writes(changed)]);
+    cursor.compute(op::COPY, POINTER, &[reg::R0.into()])
+}
+
+fn thread_local(cursor: &mut Cursor, symbol: Symbol, declared: TlsModel, context: &Context) -> Value {
+    let word = |relocation, suffix| HelperSymbol::Relocated { symbol, relocation, suffix };
+    let from_thread = match declared.max(best_model(symbol, context.module, &context.machine)) {
+        TlsModel::GeneralDynamic | TlsModel::LocalDynamic => {
+            let descriptor = table_entry(cursor, word(elf::R_ARM_TLS_GD32, "(tlsgd)"));
+            return call_library(cursor, "__tls_get_addr", &[descriptor], Some(POINTER)).expect("it has a result");
+        }
+        TlsModel::InitialExec => {
+            let entry = table_entry(cursor, word(elf::R_ARM_TLS_IE32, "(gottpoff)"));
+            load_constant(cursor, Ty::S32, entry)
+        }
+        TlsModel::LocalExec => {
+            let word = address_of(cursor, word(elf::R_ARM_TLS_LE32, "(tpoff)"));
+            load_constant(cursor, Ty::S32, word)
+        }
+    };
+    let thread = thread_pointer(cursor, &context.machine);
+    cursor.binary(op::G_PTR_ADD, thread, from_thread)
+}
+
+/// The cheapest way that works wherever the module may be linked.
+fn best_model(symbol: Symbol, module: &Module, machine: &Machine) -> TlsModel {
+    match (machine.has(feature::PIC) && !module.target.pie, module[symbol].is_preemptible()) {
+        (true, _) => TlsModel::GeneralDynamic,
+        (false, true) => TlsModel::InitialExec,
+        (false, false) => TlsModel::LocalExec,
+    }
+}
+
+/// The address of an entry in the global offset table, given a word that holds the distance from itself to that.
+fn table_entry(cursor: &mut Cursor, word: HelperSymbol) -> Value {
+    let word = address_of(cursor, word);
+    let distance = load_constant(cursor, Ty::S32, word);
+    // As integers, since the sum leaves the word's object.
+    let start = cursor.reinterpret(Ty::S32, word);
+    let entry = cursor.binary(op::G_ADD, start, distance);
+    cursor.reinterpret(POINTER, entry)
+}
+
+fn address_of(cursor: &mut Cursor, helper: HelperSymbol) -> Value {
+    let helper = cursor.function.helper(helper);
+    cursor.compute(op::G_GLOBAL_VALUE, POINTER, &[helper.into()])
+}
+
+fn load_helper(cursor: &mut Cursor, helper: HelperSymbol) -> Value {
+    let word = address_of(cursor, helper);
+    load_constant(cursor, POINTER, word)
+}
+
+fn load_constant(cursor: &mut Cursor, ty: Ty, address: Value) -> Value {
+    let mut mem = MemOperand::new(Access::Load, 4, WORD);
+    mem.invariant = true;
+    cursor.load(op::G_LOAD, ty, address, mem)
+}

@@ -1,0 +1,121 @@
+//! GCC's constraints, register names and operand modifiers for Thumb-2.
+
+use tinsel_codegen::emit::InlineOperand;
+use tinsel_codegen::lowering::{AsmConstraints, AsmPlace};
+use tinsel_patterns::arm::{RULES, class, feature, reg};
+use tinsel_selector::mir::{AsmOperandKind, Operand, Ty};
+use tinsel_selector::tables::{ClassId, PhysReg, RuleSet, UnitSet};
+use tinsel_selector::{Error, Machine, Result};
+
+use crate::frame::is_modified_immediate;
+use crate::registers::{FLAGS, is_in, nth, units};
+
+/// Any two registers in a row, by the number of the first.
+static PAIRS: [[PhysReg; 2]; 12] = {
+    let mut pairs = [[reg::R0; 2]; 12];
+    let mut first = 0;
+    while first < 12 {
+        pairs[first as usize] = [nth(reg::R0, first), nth(reg::R1, first)];
+        first += 1;
+    }
+    pairs
+};
+
+/// Those that start at an even number, as GCC gives them, but none with a register that may be reserved.
+const EVEN_PAIRS: &[[PhysReg; 2]] = &[[reg::R0, reg::R1], [reg::R2, reg::R3], [reg::R4, reg::R5], [reg::R10, reg::R11]];
+
+pub(super) struct Constraints(pub Machine);
+
+impl Constraints {
+    /// A class of the floating-point unit, and the type in which a value gets there.
+    fn float_class(&self, ty: Ty) -> Option<(ClassId, Ty)> {
+        match ty.bits() {
+            ..=32 if self.0.has(feature::FP32) => Some((class::SPR, Ty::F32)),
+            64 if self.0.has(feature::FP64) => Some((class::DPR, Ty::F64)),
+            _ => None,
+        }
+    }
+}
+
+impl AsmConstraints for Constraints {
+    fn rules(&self) -> &'static RuleSet {
+        self.0.rules
+    }
+
+    fn place_for_letter(&self, letter: char, ty: Ty) -> Option<AsmPlace> {
+        match (letter, ty.bits()) {
+            ('r', ..=32) => Some(AsmPlace::Class(class::GPR, Ty::S32)),
+            ('l', ..=32) => Some(AsmPlace::Class(class::LOW, Ty::S32)),
+            ('h', ..=32) => Some(AsmPlace::Class(class::HIGH, Ty::S32)),
+            ('r', ..=64) => Some(AsmPlace::Pair(EVEN_PAIRS, Ty::S32)),
+            ('l', ..=64) => Some(AsmPlace::Pair(&EVEN_PAIRS[..3], Ty::S32)),
+            ('t' | 'w', _) => self.float_class(ty).map(|(class, ty)| AsmPlace::Class(class, ty)),
+            _ => None,
+        }
+    }
+
+    fn place_for_name(&self, name: &str, ty: Ty) -> Option<AsmPlace> {
+        let reg = register_named(name)?;
+        match ty.bits() {
+            ..=32 if is_in(class::GPR_SP, reg) => Some(AsmPlace::Register(reg, Ty::S32)),
+            ..=64 if reg < reg::R12 => Some(AsmPlace::Pair(std::slice::from_ref(&PAIRS[usize::from(reg.0)]), Ty::S32)),
+            _ => self.float_class(ty).filter(|found| is_in(found.0, reg)).map(|(_, ty)| AsmPlace::Register(reg, ty)),
+        }
+    }
+
+    fn allows_number(&self, letter: char, number: i64) -> bool {
+        match letter {
+            'I' => is_modified_immediate(number as u32),
+            'J' => (-4095..=4095).contains(&number),
+            'K' => is_modified_immediate(!number as u32),
+            'L' => is_modified_immediate(number.wrapping_neg() as u32),
+            'M' => (0..=32).contains(&number) || (number as u32).is_power_of_two(),
+            'j' => (0..=0xffff).contains(&number),
+            _ => false,
+        }
+    }
+
+    fn clobbered_by(&self, name: &str) -> Option<UnitSet> {
+        let number = |prefix| name.strip_prefix(prefix).and_then(|digits: &str| digits.parse::<u32>().ok());
+        let double = |number| if number < 16 { units(nth(reg::D0, number)) } else { UnitSet::EMPTY };
+        match (name, number('d'), number('q')) {
+            ("cc" | "apsr" | "cpsr", ..) => Some(FLAGS | units(reg::APSR_GE)),
+            ("fpscr" | "vfpcc" | "vpr" | "p0", ..) => Some(UnitSet::EMPTY),
+            (_, Some(number @ ..32), _) => Some(double(number)),
+            (_, _, Some(number @ ..16)) => Some(double(2 * number) | double(2 * number + 1)),
+            _ => register_named(name).map(units),
+        }
+    }
+}
+
+fn register_named(name: &str) -> Option<PhysReg> {
+    let aliases = [("sb", reg::R9), ("sl", reg::R10), ("fp", reg::R11), ("ip", reg::R12)];
+    let numbered = [("r13", reg::SP), ("r14", reg::LR), ("r15", reg::PC)];
+    let alias = aliases.into_iter().chain(numbered).find(|alias| alias.0 == name);
+    alias.map(|alias| alias.1).or_else(|| RULES.register_named(name))
+}
+
+/// Adds an operand to the text of a template.
+pub(crate) fn print_asm_operand(operand: &InlineOperand<'_>, out: &mut String) -> Result<()> {
+    let (text, is_memory) = (operand.text, operand.declared.kind == AsmOperandKind::Memory);
+    let second = |first: PhysReg| RULES.register(nth(first, 1)).name;
+    *out += &match (operand.modifier, operand.operand) {
+        ("", _) if is_memory => format!("[{text}]"),
+        ("a", Operand::Reg(_)) => format!("[{text}]"),
+        ("", Operand::Imm(_)) => format!("#{text}"),
+        ("" | "a" | "c" | "m" | "P" | "p" | "Q", _) => text.to_owned(),
+        ("n", Operand::Imm(number)) => number.wrapping_neg().to_string(),
+        ("B", Operand::Imm(number)) => (!number).to_string(),
+        ("L", Operand::Imm(number)) => (number & 0xffff).to_string(),
+        ("H" | "R", Operand::Reg(first)) if first < reg::R12 => second(first).to_owned(),
+        ("M", Operand::Reg(first)) if first < reg::R12 => format!("{{{text}, {}}}", second(first)),
+        ("y", Operand::Reg(single)) if is_in(class::SPR, single) => {
+            let number = RULES.register(single).number;
+            format!("d{}[{}]", number / 2, number % 2)
+        }
+        (modifier, _) => {
+            return Err(Error::new(format!("inline assembly cannot apply the modifier `{modifier}` to `{text}`")));
+        }
+    };
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! The roles that the procedure call standard and the frame give to registers.
+
+use tinsel_codegen::regalloc::RegisterHooks;
+use tinsel_patterns::arm::{RULES, class, feature, op, reg};
+use tinsel_selector::Machine;
+use tinsel_selector::mir::{Access, Block, Cursor, Function, MemOperand, Opcode, Slot};
+use tinsel_selector::tables::{ClassId, PhysReg, UnitSet};
+
+/// Points at the saved copy of itself, which the return address follows. Nothing is addressed through it.
+pub(crate) const FRAME_POINTER: PhysReg = reg::R7;
+/// Holds the stack pointer as the prologue left it, in a function that moves that later.
+pub(crate) const FRAME_BASE: PhysReg = reg::R6;
+
+pub(crate) const LOW: UnitSet = span(reg::R0, reg::R7);
+pub(crate) const CORE: UnitSet = span(reg::R0, reg::LR);
+pub(crate) const FLOAT: UnitSet = span(reg::S0, reg::S31);
+pub(crate) const FLAGS: UnitSet = units(reg::CPSR);
+pub(crate) const CALLEE_SAVED: UnitSet = span(reg::R4, reg::R11).union(span(reg::S16, reg::S31));
+/// What a function with no prologue must leave alone.
+pub(crate) const NEEDS_SAVING: UnitSet = CALLEE_SAVED.union(units(reg::LR));
+pub(crate) const CALL_CLOBBERED: UnitSet =
+    CORE.union(FLOAT).without(CALLEE_SAVED).union(FLAGS).union(units(reg::APSR_GE));
+
+#[inline]
+pub(crate) const fn units(reg: PhysReg) -> UnitSet {
+    RULES.registers[reg.0 as usize].units
+}
+
+/// The units of the registers that are declared from `first` to `last`.
+const fn span(first: PhysReg, last: PhysReg) -> UnitSet {
+    if first.0 == last.0 { units(last) } else { units(first).union(span(PhysReg(first.0 + 1), last)) }
+}
+
+/// The register that is declared `steps` after `first`.
+#[inline]
+pub(crate) const fn nth(first: PhysReg, steps: u32) -> PhysReg {
+    PhysReg(first.0 + steps as u8)
+}
+
+#[inline]
+pub(crate) fn is_in(class: ClassId, reg: PhysReg) -> bool {
+    RULES.class(class).members.contains(reg)
+}
+
+/// The core registers among these units, with a bit for each number.
+pub(crate) fn core_list(among: UnitSet) -> u16 {
+    (0..16).filter(|&number| among.overlaps(units(nth(reg::R0, number)))).fold(0, |list, number| list | 1 << number)
+}
+
+/// The registers that a function keeps from the allocator.
+pub(crate) fn reserved(function: &Function, machine: &Machine) -> UnitSet {
+    let roles = [
+        (FRAME_POINTER, function.attributes.frame_pointer),
+        (FRAME_BASE, function.attributes.dynamic_stack),
+        (reg::R9, machine.has(feature::RESERVE_R9)),
+    ];
+    roles.into_iter().filter(|role| role.1).fold(UnitSet::EMPTY, |all, role| all | units(role.0))
+}
+
+/// What the allocator asks about the registers.
+pub(crate) struct Registers {
+    machine: Machine,
+}
+
+impl Registers {
+    pub fn new(machine: Machine) -> Registers {
+        Registers { machine }
+    }
+}
+
+impl RegisterHooks for Registers {
+    fn allocatable(&self, function: &Function) -> UnitSet {
+        let present = if self.machine.has(feature::FP32) { CORE | FLOAT } else { CORE };
+        let unsaved = if function.attributes.naked { NEEDS_SAVING } else { UnitSet::EMPTY };
+        present.without(reserved(function, &self.machine) | unsaved)
+    }
+
+    fn low_cost_registers(&self) -> UnitSet {
+        LOW
+    }
+
+    fn callee_saved(&self, _: &Function) -> UnitSet {
+        NEEDS_SAVING
+    }
+
+    fn spill(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
+        transfer(cursor, Access::Store, [op::STRi, op::VSTRS, op::VSTRD], reg, slot);
+    }
+
+    fn reload(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
+        transfer(cursor, Access::Load, [op::LDRi, op::VLDRS, op::VLDRD], reg, slot);
+    }
+
+    fn jump(&self, cursor: &mut Cursor, target: Block) {
+        cursor.emit(op::B, 0, &[target.into()]);
+    }
+}
+
+fn transfer(cursor: &mut Cursor, access: Access, [core, single, double]: [Opcode; 3], reg: PhysReg, slot: Slot) {
+    let (opcode, size) = match reg {
+        _ if is_in(class::DPR, reg) => (double, 8),
+        _ if is_in(class::SPR, reg) => (single, 4),
+        _ => (core, 4),
+    };
+    let mem = MemOperand::of_slot(access, slot, size, cursor.function.slots[slot].align);
+    cursor.emit_access(opcode, (access == Access::Load).into(), &[reg.into(), slot.into(), 0.into()], mem);
+}
