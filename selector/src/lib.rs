@@ -1,6 +1,7 @@
 //! Machine IR and the passes that take it from generic opcodes to a target's instructions.
 
 pub mod analysis;
+pub mod builder;
 mod combine;
 mod context;
 mod error;

@@ -46,6 +46,10 @@ op G_MEMCPY<P: ptr, Q: ptr, T: int>(to: P, from: Q, length: T) { is loads, store
 op G_MEMMOVE<P: ptr, Q: ptr, T: int>(to: P, from: Q, length: T) { is loads, stores  accesses 2  does builtin }
 op G_MEMSET<P: ptr, B: s8, T: int>(to: P, byte: B, length: T) { is stores  accesses 1  does builtin }
 
+// A stack object that has these markers holds nothing before a start or after an end. They make no code.
+op G_LIFETIME_START(slot: frame_slot) { is side_effects  does builtin }
+op G_LIFETIME_END(slot: frame_slot) { is side_effects  does builtin }
+
 /// Takes `bytes` from the stack. Alignment 1 stands for the stack's own.
 op G_DYN_STACKALLOC<P: ptr, T: int>(out d: P, bytes: T, align: number) {
     is side_effects  requires is_power_of_two(align) && width(bytes) == width(d)

@@ -34,6 +34,11 @@ impl Structure {
         self.find_fault(function, rules, false).map_err(|fault| locate(fault, function))
     }
 
+    /// The control flow of the function last checked.
+    pub(crate) fn cfg(&self) -> &Cfg {
+        &self.cfg
+    }
+
     pub(super) fn find_fault(
         &mut self,
         function: &Function,

@@ -1,0 +1,100 @@
+//! Inline assembly and its constraints.
+
+use tinsel_selector::builder::Memory;
+use tinsel_selector::mir::{Align, AsmOperand, AsmOperandKind, InlineAsm, Operand, Value};
+use tinsel_selector::{Result, op};
+
+use super::locals::Local;
+use super::{Body, Leaves};
+use crate::types::Type;
+use crate::{fault, unsupported};
+
+impl Body<'_> {
+    /// Reads what follows `asm` in a call whose result has type `ty`.
+    pub fn inline_asm(&mut self, ty: Type) -> Result<Local> {
+        while self.lex.eat_word("sideeffect") || self.lex.eat_word("alignstack") {}
+        if matches!(self.lex.peek_word(), b"inteldialect" | b"unwind") {
+            return Err(unsupported(
+                self.lex.at(),
+                "this kind of inline assembly",
+                "use GNU syntax, and do not unwind",
+            ));
+        }
+        let mut asm = InlineAsm::default();
+        asm.template = self.lex.text_string()?;
+        self.lex.expect(b',')?;
+        let (at, constraints) = (self.lex.at(), self.lex.text_string()?);
+        let mismatch = || fault(at, "the constraints do not match the arguments and the result");
+        let mut arguments = self.plain_arguments()?.into_iter();
+        let mut returned = self.types.leaves(ty, at)?.into_iter().filter_map(|(leaf, _)| leaf.ty());
+        // For each output, its type and the address that it is then stored at.
+        let (mut results, mut destinations, mut inputs) = (Vec::new(), Vec::new(), Vec::new());
+        for constraint in constraints.split(',').filter(|constraint| !constraint.is_empty()) {
+            if let Some(name) = constraint.strip_prefix('~') {
+                asm.clobbers.push(name.trim_matches(['{', '}']).into());
+                continue;
+            }
+            let letters = constraint.trim_start_matches(['=', '*', '&', '%']);
+            let prefix = &constraint[..constraint.len() - letters.len()];
+            let mut letters = letters.split('|').next().unwrap_or_default();
+            let output = AsmOperandKind::Output { early: prefix.contains('&') };
+            let kind = if prefix.contains('=') && !prefix.contains('*') {
+                results.push(returned.next().ok_or_else(mismatch)?);
+                destinations.push(None);
+                output
+            } else {
+                let argument = arguments.next().ok_or_else(mismatch)?;
+                let held = argument.attributes.element.and_then(Type::ty);
+                match held.filter(|_| prefix.contains('=') && letters.contains(['r', 'X']) && !letters.starts_with('{'))
+                {
+                    // An output that may be a register or memory is a register, since an input may be tied to it.
+                    Some(held) => {
+                        results.push(held);
+                        destinations.push(Some(argument.value));
+                        letters = "r";
+                        output
+                    }
+                    None if prefix.contains('*') => {
+                        inputs.push(argument.value.into());
+                        AsmOperandKind::Memory
+                    }
+                    None => {
+                        inputs.push(self.asm_input(argument.value, letters));
+                        letters.parse().map_or(AsmOperandKind::Input, AsmOperandKind::Tied)
+                    }
+                }
+            };
+            asm.operands.push(AsmOperand::new(kind, letters));
+        }
+        if arguments.next().is_some() || returned.next().is_some() {
+            return Err(mismatch());
+        }
+        let mut leaves = Leaves::new();
+        for (value, destination) in self.builder.inline_asm(asm, &results, &inputs)?.into_iter().zip(destinations) {
+            match destination {
+                Some(address) => self.builder.store(value, address, Memory::aligned(Align::BYTE))?,
+                None => leaves.push(value),
+            }
+        }
+        Ok(self.bundle(ty, &leaves))
+    }
+
+    /// A constant itself where the constraint allows any, or allows no register.
+    fn asm_input(&self, value: Value, letters: &str) -> Operand {
+        let function = self.builder.function();
+        let takes_any = letters.contains(['i', 'X']) || letters == "n" || letters == "s" || letters == "S";
+        let takes_some = letters.chars().all(|letter| ('I'..='P').contains(&letter));
+        if letters.starts_with('{') || !takes_any && !takes_some {
+            return value.into();
+        }
+        let (base, offset) = function.base_and_offset(value);
+        let symbol = function.def_with(base, op::G_GLOBAL_VALUE).map(|def| function.operand(def, 1));
+        match (function.constant(value), symbol, i32::try_from(offset)) {
+            (Some(number), ..) => Operand::Imm(number),
+            (_, Some(Operand::Symbol(symbol, 0)), Ok(offset)) if !letters.contains('r') => {
+                Operand::Symbol(symbol, offset)
+            }
+            _ => value.into(),
+        }
+    }
+}

@@ -1,0 +1,293 @@
+//! Stack objects, addresses, loads, stores and atomics.
+
+use tinsel_selector::builder::Memory;
+use tinsel_selector::mir::{Align, Flags, Operand, Ty, Value};
+use tinsel_selector::{IntPred, Ordering, Result, op};
+
+use super::locals::Local;
+use super::{Body, Leaves};
+use crate::lexer::{Name, shown};
+use crate::metadata::{self, Reference};
+use crate::types::Type;
+use crate::{fault, literal, unsupported};
+
+/// What follows an instruction's operands.
+#[derive(Default)]
+pub struct Attachments {
+    align: Option<Align>,
+    tbaa: Option<Reference>,
+    range: Option<Reference>,
+    pub weights: Option<Reference>,
+    is_invariant: bool,
+}
+
+impl Body<'_> {
+    #[inline]
+    pub fn attachments(&mut self) -> Result<Attachments> {
+        let mut attachments = Attachments::default();
+        while self.lex.eat(b',') {
+            if self.lex.eat_word("align") {
+                attachments.align = Some(self.lex.alignment()?);
+            } else {
+                self.attached_metadata(&mut attachments)?;
+            }
+        }
+        Ok(attachments)
+    }
+
+    fn attached_metadata(&mut self, attachments: &mut Attachments) -> Result<()> {
+        if self.lex.peek() != b'!' {
+            return Err(self.lex.expected("`align` or metadata"));
+        }
+        let (name, reference) = (self.lex.name(b'!')?, Some(metadata::reference(&mut self.lex)?));
+        match name {
+            Name::Text(b"tbaa") => attachments.tbaa = reference,
+            Name::Text(b"range") => attachments.range = reference,
+            Name::Text(b"prof") => attachments.weights = reference,
+            Name::Text(b"invariant.load") => attachments.is_invariant = true,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Reads the end of an access to a value of type `ty`.
+    #[inline(always)]
+    fn memory(&mut self, ty: Type, volatile: bool, ordering: Ordering) -> Result<Memory> {
+        let Attachments { align, tbaa, range, is_invariant, .. } = self.attachments()?;
+        let align = align.unwrap_or_else(|| match (ty.ty(), ordering) {
+            (_, Ordering::NotAtomic) | (None, _) => self.types.align(ty),
+            (Some(ty), _) => Memory::natural(ty).align,
+        });
+        let mut memory = Memory::aligned(align).volatile(volatile).atomic(ordering);
+        memory.invariant = is_invariant;
+        if let Some(tbaa) = tbaa {
+            memory.tbaa = self.source.metadata.tbaa(tbaa)?;
+        }
+        // A range is taken at the width of the access, so the type must fill that.
+        if let Some(range) = range.filter(|_| ty.ty().is_some_and(|ty| ty.is_scalar() && ty.bits() % 8 == 0)) {
+            memory.range = self.source.metadata.range(self.source.text, range)?;
+        }
+        Ok(memory)
+    }
+
+    /// Reads any `syncscope`, and says whether other threads matter.
+    fn scope(&mut self) -> Result<bool> {
+        if !self.lex.eat_word("syncscope") {
+            return Ok(true);
+        }
+        self.lex.expect(b'(')?;
+        let scope = self.lex.string()?;
+        self.lex.expect(b')').map(|()| scope != b"singlethread")
+    }
+
+    fn ordering(&mut self) -> Result<Ordering> {
+        self.scope()?;
+        let found = Ordering::ALL[1..].iter().find(|ordering| self.lex.eat_word(ordering.name()));
+        found.copied().ok_or_else(|| self.lex.expected("an ordering such as `seq_cst`"))
+    }
+
+    pub fn alloca(&mut self) -> Result<Local> {
+        let ty = self.types.parse_sized(&mut self.lex)?;
+        let (mut count, mut length, mut align) = (1, None, self.types.align(ty));
+        while self.lex.list_continues() {
+            if self.lex.eat_word("align") {
+                align = self.lex.alignment()?;
+            } else if self.lex.eat_word("addrspace") {
+                if self.lex.address_space()? != 0 {
+                    return Err(unsupported(self.start, "a stack outside address space 0", "leave out `addrspace`"));
+                }
+            } else {
+                let counter = self.value_type()?;
+                match literal::small_integer(&mut self.lex, counter) {
+                    Some(number) => count = number as u64 & u64::MAX >> 64u32.saturating_sub(counter.bits()),
+                    None => length = Some(self.value(counter)?),
+                }
+            }
+        }
+        let size = self.types.size(ty).saturating_mul(count);
+        if length.is_none() && self.block == self.builder.function().entry() {
+            let holds_array = count > 1 || matches!(ty, Type::Aggregate(id) if self.types.aggregate(id).holds_array);
+            return self.builder.slot(size, align, holds_array).map(Local::Slot);
+        }
+        let word = self.pointer.to_integer();
+        let mut bytes = self.builder.constant(word, size as i64)?;
+        if let Some(length) = length {
+            let length = self.builder.resize(op::G_ZEXT, word, length)?;
+            bytes = if size == 1 { length } else { self.builder.binary(op::G_MUL, length, bytes)? };
+        }
+        let inputs = [bytes.into(), Operand::Imm(align.bytes().into())];
+        Ok(Local::Value(self.builder.instruction(op::G_DYN_STACKALLOC, &[self.pointer], &inputs, &[])?[0]))
+    }
+
+    /// `atomic` and `volatile`.
+    #[inline(always)]
+    fn access_words(&mut self) -> (bool, bool) {
+        (self.lex.eat_word("atomic"), self.lex.eat_word("volatile"))
+    }
+
+    /// A comma, the address and all that follows it.
+    #[inline(always)]
+    fn place(&mut self, ty: Type, (is_atomic, volatile): (bool, bool)) -> Result<(Value, Memory)> {
+        let address = self.next_value()?;
+        let ordering = if is_atomic { self.ordering()? } else { Ordering::NotAtomic };
+        Ok((address, self.memory(ty, volatile, ordering)?))
+    }
+
+    /// Where one leaf of an aggregate is.
+    fn leaf_place(&mut self, address: Value, mut memory: Memory, offset: u64) -> Result<(Value, Memory)> {
+        if memory.ordering != Ordering::NotAtomic {
+            return Err(fault(self.start, "a struct or an array cannot be accessed atomically"));
+        }
+        (memory.align, memory.tbaa) = (memory.align.at_offset(offset as i64), None);
+        Ok((self.builder.offset(address, offset as i64)?, memory))
+    }
+
+    pub fn load(&mut self) -> Result<Local> {
+        let words = self.access_words();
+        let ty = self.types.parse(&mut self.lex)?;
+        let (address, memory) = self.place(ty, words)?;
+        if let Some(ty) = ty.ty() {
+            return self.builder.load(ty, address, memory).map(Local::Value);
+        }
+        let leaves = self.for_leaves(ty, |body, leaf, offset| {
+            let (address, memory) = body.leaf_place(address, memory, offset)?;
+            body.builder.load(leaf, address, memory)
+        })?;
+        Ok(self.bundle(ty, &leaves))
+    }
+
+    pub fn store(&mut self) -> Result<()> {
+        let words = self.access_words();
+        let ty = self.types.parse(&mut self.lex)?;
+        if let Some(value_type) = ty.ty() {
+            let value = self.value(value_type)?;
+            let (address, memory) = self.place(ty, words)?;
+            return self.builder.store(value, address, memory);
+        }
+        let mut leaves = Leaves::new();
+        self.values(ty, &mut leaves)?;
+        let (address, memory) = self.place(ty, words)?;
+        for (value, (_, offset)) in leaves.into_iter().zip(self.types.leaves(ty, self.start)?) {
+            let (address, memory) = self.leaf_place(address, memory, offset)?;
+            self.builder.store(value, address, memory)?;
+        }
+        Ok(())
+    }
+
+    /// `getelementptr`, from its type on. The constant part is added last, where an access can fold it.
+    pub fn element_address(&mut self, flags: Flags) -> Result<Value> {
+        let mut ty = self.types.parse_sized(&mut self.lex)?;
+        let mut address = self.next_value()?;
+        let (mut offset, mut additions, mut is_first) = (0i64, 0, true);
+        while self.lex.list_continues() {
+            self.lex.eat_word("inrange");
+            let (at, index_type) = (self.lex.at(), self.value_type()?);
+            let element = if std::mem::take(&mut is_first) { Some(ty) } else { self.types.element(ty) };
+            let mut known = literal::small_integer(&mut self.lex, index_type);
+            if known.is_none() {
+                let mut index = self.value(index_type)?;
+                if index_type.is_vector() && !self.ty(address).is_vector() {
+                    address = self.builder.splat(index_type.lanes(), address)?;
+                }
+                if let Some(element) = element {
+                    if !index_type.is_vector() && self.ty(address).is_vector() {
+                        index = self.builder.splat(self.ty(address).lanes(), index)?;
+                    }
+                    address = self.builder.index(address, index, self.types.size(element))?;
+                    (ty, additions) = (element, additions + 1);
+                    continue;
+                }
+                known = self.uniform(index);
+            }
+            let index =
+                known.ok_or_else(|| fault(at, format!("{} needs a constant index", self.types.describe(ty))))?;
+            let bytes;
+            (ty, bytes) = match element {
+                Some(element) => (element, index.wrapping_mul(self.types.size(element) as i64)),
+                None => self.types.step(ty, index, at)?,
+            };
+            offset = offset.wrapping_add(bytes);
+        }
+        let result = self.builder.offset(address, offset)?;
+        // With several additions, those that come first may leave the object.
+        let is_inside = flags.contains(Flags::INBOUNDS) && additions + usize::from(offset != 0) == 1;
+        self.promising(if is_inside { Flags::INBOUNDS } else { Flags::NONE }, result)
+    }
+
+    pub fn update(&mut self) -> Result<Value> {
+        let volatile = self.lex.eat_word("volatile");
+        let (at, operation) = (self.lex.at(), self.lex.word());
+        let (address, x) = (self.typed_value()?, self.next_value()?);
+        let ordering = self.ordering()?;
+        let memory = self.memory(Type::Value(self.ty(x)), volatile, ordering)?;
+        let opcode = match operation {
+            b"xchg" => op::G_ATOMICRMW_XCHG,
+            b"add" => op::G_ATOMICRMW_ADD,
+            b"sub" => op::G_ATOMICRMW_SUB,
+            b"and" => op::G_ATOMICRMW_AND,
+            b"nand" => op::G_ATOMICRMW_NAND,
+            b"or" => op::G_ATOMICRMW_OR,
+            b"xor" => op::G_ATOMICRMW_XOR,
+            b"max" => op::G_ATOMICRMW_MAX,
+            b"min" => op::G_ATOMICRMW_MIN,
+            b"umax" => op::G_ATOMICRMW_UMAX,
+            b"umin" => op::G_ATOMICRMW_UMIN,
+            b"fadd" => op::G_ATOMICRMW_FADD,
+            b"fsub" => op::G_ATOMICRMW_FSUB,
+            b"fmax" => return self.update_in_loop(op::G_FMAXNUM, address, x, memory),
+            b"fmin" => return self.update_in_loop(op::G_FMINNUM, address, x, memory),
+            b"usub_sat" => return self.update_in_loop(op::G_USUBSAT, address, x, memory),
+            _ => {
+                let what = format!("`atomicrmw {}`", shown(operation));
+                return Err(unsupported(at, what, "write it as a loop around `cmpxchg`"));
+            }
+        };
+        self.builder.update(opcode, address, x, memory)
+    }
+
+    /// An update that has no opcode of its own.
+    fn update_in_loop(
+        &mut self,
+        opcode: tinsel_selector::mir::Opcode,
+        address: Value,
+        x: Value,
+        memory: Memory,
+    ) -> Result<Value> {
+        let (ty, builder) = (self.ty(x), &mut self.builder);
+        let bits = ty.to_integer();
+        let (guess, again, done) = (builder.variable(bits), builder.new_block(), builder.new_block());
+        let first = builder.load(bits, address, memory.atomic(Ordering::Monotonic))?;
+        builder.set(guess, first)?;
+        builder.jump(again)?;
+        builder.start_block(again)?;
+        let expected = builder.get(guess)?;
+        let old = builder.reinterpret(ty, expected)?;
+        let new = builder.binary(opcode, old, x)?;
+        let new = builder.reinterpret(bits, new)?;
+        let found = builder.compare_exchange(address, expected, new, memory)?;
+        builder.set(guess, found)?;
+        let failed = builder.compare(IntPred::Ne, found, expected)?;
+        builder.branch(failed, again, done)?;
+        self.continue_in(done).map(|()| old)
+    }
+
+    pub fn compare_exchange(&mut self) -> Result<Local> {
+        self.lex.eat_word("weak");
+        let volatile = self.lex.eat_word("volatile");
+        let (address, expected, new) = (self.typed_value()?, self.next_value()?, self.next_value()?);
+        let ordering = match (self.ordering()?, self.ordering()?) {
+            (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
+            (success, failure) => success.max(failure),
+        };
+        let memory = self.memory(Type::Value(self.ty(new)), volatile, ordering)?;
+        let old = self.builder.compare_exchange(address, expected, new, memory)?;
+        let succeeded = self.builder.compare(IntPred::Eq, old, expected)?;
+        let ty = self.types.struct_of(&[self.ty(old), Ty::S1].map(Type::Value), false, self.start)?;
+        Ok(self.bundle(ty, &[old, succeeded]))
+    }
+
+    pub fn fence(&mut self) -> Result<()> {
+        let (scope, ordering) = (self.scope()?, self.ordering()?);
+        self.builder.instruction(op::G_FENCE, &[], &[ordering as i64, scope.into()].map(Operand::Imm), &[]).map(drop)
+    }
+}

@@ -1,0 +1,178 @@
+//! What comes before and after the name of a function or a global.
+
+use tinsel_selector::Result;
+use tinsel_selector::mir::{Linkage, Param, Passing, Signature, SymbolData, TlsModel, Ty, Visibility};
+
+use crate::attributes::{self, FunctionAttributes, Groups, ParamAttributes};
+use crate::lexer::{Lexer, Name};
+use crate::types::{Type, Types};
+use crate::unsupported;
+
+/// Whether the file's definition of a symbol is the one to emit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    Here,
+    /// `external` or `extern_weak`: a variable has no initialiser.
+    Elsewhere,
+    /// `available_externally`: the definition is only for optimisers.
+    Copy,
+}
+
+/// Reads the linkage, visibility and the like into `symbol`.
+pub fn qualifiers(lex: &mut Lexer, symbol: &mut SymbolData) -> Result<Presence> {
+    let mut presence = Presence::Here;
+    loop {
+        let start = *lex;
+        match lex.word() {
+            b"private" => symbol.linkage = Linkage::Private,
+            b"internal" => symbol.linkage = Linkage::Internal,
+            b"weak" | b"weak_odr" | b"linkonce" | b"linkonce_odr" => symbol.linkage = Linkage::Weak,
+            b"common" => symbol.linkage = Linkage::Common,
+            b"external" => presence = Presence::Elsewhere,
+            b"extern_weak" => (symbol.linkage, presence) = (Linkage::Weak, Presence::Elsewhere),
+            b"available_externally" => presence = Presence::Copy,
+            b"dso_local" => symbol.dso_local = true,
+            b"hidden" => symbol.visibility = Visibility::Hidden,
+            b"protected" => symbol.visibility = Visibility::Protected,
+            b"unnamed_addr" => symbol.unnamed_addr = true,
+            b"thread_local" => symbol.tls = Some(tls_model(lex)?),
+            b"addrspace" => symbol.space = lex.address_space()?,
+            b"appending" | b"dso_preemptable" | b"default" | b"local_unnamed_addr" | b"dllimport" | b"dllexport" => {}
+            _ => {
+                *lex = start;
+                return Ok(presence);
+            }
+        }
+    }
+}
+
+fn tls_model(lex: &mut Lexer) -> Result<TlsModel> {
+    if !lex.eat(b'(') {
+        return Ok(TlsModel::GeneralDynamic);
+    }
+    let start = *lex;
+    let model = match lex.word() {
+        b"localdynamic" => TlsModel::LocalDynamic,
+        b"initialexec" => TlsModel::InitialExec,
+        b"localexec" => TlsModel::LocalExec,
+        _ => return Err(start.expected("`localdynamic`, `initialexec` or `localexec`")),
+    };
+    lex.expect(b')').map(|()| model)
+}
+
+/// Where a function or a variable goes.
+#[derive(Default)]
+pub struct Placement<'t> {
+    pub section: Option<String>,
+    /// The name of its group, where that is not its own, and where that is written.
+    pub comdat: Option<(Option<Name<'t>>, usize)>,
+}
+
+impl<'t> Placement<'t> {
+    /// Reads a section, a comdat or attached metadata, if one is next.
+    pub fn parse_one(&mut self, lex: &mut Lexer<'t>) -> Result<bool> {
+        let at = lex.at();
+        if lex.peek() == b'!' {
+            lex.name(b'!')?;
+            crate::metadata::reference(lex)?;
+        } else if lex.eat_word("section") {
+            self.section = Some(lex.text_string()?).filter(|name| !name.is_empty());
+        } else if lex.eat_word("comdat") {
+            self.comdat = Some((None, at));
+            if lex.eat(b'(') {
+                self.comdat = Some((Some(lex.name(b'$')?), at));
+                lex.expect(b')')?;
+            }
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+}
+
+/// What follows a function's parameters, up to its body or, for a declaration, to the end of the line.
+pub fn trailer<'t>(
+    lex: &mut Lexer<'t>,
+    groups: &Groups<'t>,
+    has_body: bool,
+) -> Result<(FunctionAttributes<'t>, Placement<'t>)> {
+    let (mut attributes, mut placement) = (FunctionAttributes::default(), Placement::default());
+    while if has_body { lex.peek() != b'{' } else { !lex.starts_line() && !lex.is_at_end() } {
+        if matches!(lex.peek_word(), b"prefix" | b"prologue" | b"gc") {
+            let what = "prefix data, prologue data or garbage collection";
+            return Err(unsupported(lex.at(), what, "generate the IR without it"));
+        } else if lex.eat_word("personality") {
+            lex.skip_to(b'@')?;
+            lex.name(b'@')?;
+        } else if !placement.parse_one(lex)? {
+            attributes.parse_one(lex, groups)?;
+        }
+    }
+    Ok((attributes, placement))
+}
+
+/// Adds what is passed for a value: nothing for void, and each leaf of an aggregate.
+#[inline]
+pub fn add_params(params: &mut impl Extend<Param>, ty: Type, mut param: Param, types: &Types, at: usize) -> Result<()> {
+    if let Some(passed) = passed_as(ty) {
+        param.ty = passed;
+        params.extend([param]);
+    } else if ty != Type::Void {
+        param.passing = Passing::FirstMember;
+        for passed in types.leaves(ty, at)?.into_iter().filter_map(|(leaf, _)| passed_as(leaf)) {
+            param.ty = passed;
+            params.extend([param]);
+            (param.passing, param.stack_align) = (Passing::NextMember, None);
+        }
+    }
+    Ok(())
+}
+
+/// A vector of one 64-bit lane goes where other 64-bit vectors go.
+#[inline]
+fn passed_as(ty: Type) -> Option<Ty> {
+    match ty {
+        Type::OneLane(lane) if lane.bits() == 64 => Some(Ty::vector(2, Ty::S32)),
+        _ => ty.ty(),
+    }
+}
+
+/// Sets the results of a signature, which are the members of one aggregate if there are several.
+#[inline]
+pub fn set_results(signature: &mut Signature, ty: Type, result: Param, types: &Types, at: usize) -> Result<()> {
+    add_params(&mut signature.results, ty, result, types, at)?;
+    signature.results.iter_mut().for_each(|result| result.passing = Passing::Direct);
+    Ok(())
+}
+
+/// Reads from a function's calling convention to the end of its parameters, each of which `visit` is told of.
+pub fn signature<'t>(
+    lex: &mut Lexer<'t>,
+    types: &mut Types,
+    mut visit: impl FnMut(Type, Option<Name<'t>>, usize),
+) -> Result<Signature> {
+    let mut signature = Signature::default();
+    signature.convention = attributes::convention(lex)?;
+    let (result, at) = (ParamAttributes::parse(lex, types)?.param, lex.at());
+    let ty = types.parse_result(lex)?;
+    set_results(&mut signature, ty, result, types, at)?;
+    if lex.peek() == b'(' {
+        return Err(crate::types::typed_pointer(at));
+    }
+    lex.name(b'@')?;
+    lex.expect(b'(')?;
+    let mut is_first = true;
+    while lex.has_item(b')', std::mem::take(&mut is_first))? {
+        if lex.eat_word("...") {
+            signature.variadic = Some(signature.params.len() as u32);
+            lex.expect(b')')?;
+            break;
+        }
+        let at = lex.at();
+        let ty = types.parse(lex)?;
+        let param = ParamAttributes::parse(lex, types)?.param;
+        add_params(&mut signature.params, ty, param, types, at)?;
+        visit(ty, (lex.peek() == b'%').then(|| lex.name(b'%')).transpose()?, at);
+    }
+    Ok(signature)
+}

@@ -1,0 +1,208 @@
+//! The metadata that changes code: module flags, TBAA, ranges and branch weights. The rest is never looked into.
+
+use rustc_hash::FxHashMap;
+use tinsel_selector::Result;
+use tinsel_selector::mir::{Flags, Module, Tbaa, TbaaTag, TbaaType, Ty, ValueRange};
+
+use crate::lexer::Lexer;
+use crate::{literal, undefined};
+
+/// A branch is hinted when one side is this many times as likely as the other.
+const LIKELY_RATIO: u64 = 4;
+
+/// `!N = ...`.
+#[derive(Clone, Copy)]
+struct Node {
+    number: u64,
+    start: usize,
+    tag: Option<TbaaTag>,
+}
+
+#[derive(Default)]
+pub struct Metadata {
+    /// The tuples, by rising number.
+    tuples: Vec<Node>,
+    module_flags: Option<usize>,
+}
+
+/// An operand of an instruction that names metadata.
+#[derive(Clone, Copy)]
+pub enum Reference {
+    Numbered(u64, usize),
+    /// Written in place, here.
+    Inline(usize),
+}
+
+/// Reads `!7`, `!{...}`, `!"text"` or `!DIExpression(...)`.
+#[inline]
+pub fn reference(lex: &mut Lexer) -> Result<Reference> {
+    let at = lex.at();
+    if lex.digits(1).is_some() {
+        return Ok(Reference::Numbered(lex.numbered(b'!')?, at));
+    }
+    if lex.rest().starts_with(b"!{") {
+        lex.advance(1);
+        lex.skip_group(b'{', b'}')?;
+    } else {
+        lex.name(b'!')?;
+        lex.skip_arguments()?;
+    }
+    Ok(Reference::Inline(at))
+}
+
+/// A member of a tuple.
+#[derive(Clone, Copy)]
+enum Item<'t> {
+    Node(u64),
+    Text(&'t [u8]),
+    Integer(i64),
+}
+
+/// The members of the tuple at an offset, up to the first of another kind.
+fn items(text: &[u8], at: usize) -> impl Iterator<Item = Item<'_>> {
+    let is_tuple = text[at..].starts_with(b"!{");
+    let mut lex = Lexer::new(text, if is_tuple { at + 2 } else { text.len() });
+    std::iter::from_fn(move || {
+        let item = match (lex.peek(), lex.digits(1)) {
+            (b'!', Some(_)) => Item::Node(lex.numbered(b'!').ok()?),
+            (b'!', None) => Item::Text(lex.eat(b'!').then(|| lex.string().ok())??),
+            (b'i', Some((bits @ 1..=64, length))) => {
+                lex.advance(length);
+                Item::Integer(literal::small_integer(&mut lex, Ty::scalar(bits as u32))?)
+            }
+            _ => return None,
+        };
+        lex.eat(b',');
+        Some(item)
+    })
+    .fuse()
+}
+
+impl Metadata {
+    /// Notes where a line of metadata is, and passes it.
+    pub fn outline(&mut self, lex: &mut Lexer) -> Result<()> {
+        let name = lex.name(b'!')?;
+        lex.expect(b'=')?;
+        lex.eat_word("distinct");
+        match name {
+            _ if lex.peek() != b'!' => return Err(lex.expected("metadata")),
+            crate::Name::Number(number) if lex.rest().starts_with(b"!{") => {
+                self.tuples.push(Node { number: number.into(), start: lex.at(), tag: None });
+            }
+            crate::Name::Text(b"llvm.module.flags") => self.module_flags = Some(lex.at()),
+            _ => {}
+        }
+        lex.skip_metadata_line()
+    }
+
+    /// Gives the module its flags and its type-based alias information.
+    pub fn read(&mut self, text: &[u8], module: &mut Module) -> Result<()> {
+        self.tuples.sort_by_key(|node| node.number);
+        self.read_tbaa(text, &mut module.tbaa);
+        let Some(at) = self.module_flags else { return Ok(()) };
+        for flag in items(text, at) {
+            let Item::Node(number) = flag else { continue };
+            let mut parts = self.items(text, Reference::Numbered(number, at))?.skip(1);
+            let (Some(Item::Text(key)), Some(Item::Integer(value))) = (parts.next(), parts.next()) else { continue };
+            match key {
+                b"PIC Level" => module.target.pic = value != 0,
+                b"PIE Level" => module.target.pie = value != 0,
+                b"wchar_size" => module.target.wchar_size = u8::try_from(value).ok(),
+                b"min_enum_size" => module.target.min_enum_size = u8::try_from(value).ok(),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn tuple(&self, number: u64) -> Option<&Node> {
+        // Without debug information nearly every node is a tuple, and so at its number.
+        let guess = self.tuples.get(number as usize).filter(|node| node.number == number);
+        guess.or_else(|| Some(&self.tuples[self.tuples.binary_search_by_key(&number, |node| node.number).ok()?]))
+    }
+
+    #[inline]
+    fn required(&self, number: u64, at: usize) -> Result<&Node> {
+        self.tuple(number).ok_or_else(|| undefined(at, format!("metadata `!{number}` is not defined as a tuple")))
+    }
+
+    fn items<'t>(&self, text: &'t [u8], reference: Reference) -> Result<impl Iterator<Item = Item<'t>> + use<'t>> {
+        let start = match reference {
+            Reference::Numbered(number, at) => self.required(number, at)?.start,
+            Reference::Inline(at) => at,
+        };
+        Ok(items(text, start))
+    }
+
+    /// Every tuple that has the shape of an access tag becomes one.
+    fn read_tbaa(&mut self, text: &[u8], tbaa: &mut Tbaa) {
+        let (mut known, mut unread) = (FxHashMap::default(), Vec::new());
+        let mut type_of = |metadata: &Metadata, number: u64, tbaa: &mut Tbaa, unread: &mut Vec<(TbaaType, usize)>| {
+            *known.entry(number).or_insert_with(|| {
+                let start = metadata.tuple(number)?.start;
+                let ty = matches!(items(text, start).next()?, Item::Text(_)).then(|| tbaa.types.push(Vec::new()))?;
+                unread.push((ty, start));
+                Some(ty)
+            })
+        };
+        for index in 0..self.tuples.len() {
+            let mut parts = items(text, self.tuples[index].start);
+            if let Some(Item::Node(outer)) = parts.next()
+                && let Some(Item::Node(accessed)) = parts.next()
+                && let Some(Item::Integer(offset @ 0..)) = parts.next()
+                && let Some(outer) = type_of(self, outer, tbaa, &mut unread)
+                && let Some(accessed) = type_of(self, accessed, tbaa, &mut unread)
+            {
+                self.tuples[index].tag = Some(tbaa.tags.push((outer, accessed, offset as u64)));
+            }
+        }
+        while let Some((ty, start)) = unread.pop() {
+            let (mut parts, mut members) = (items(text, start).skip(1), Vec::new());
+            while let Some(Item::Node(member)) = parts.next() {
+                let offset = if let Some(Item::Integer(offset)) = parts.next() { offset as u64 } else { 0 };
+                members.push(type_of(self, member, tbaa, &mut unread).map(|member| (offset, member)));
+            }
+            // A type that cannot be read is a root of its own, and so may alias everything.
+            let members: Vec<_> = members.into_iter().collect::<Option<_>>().unwrap_or_default();
+            if members.is_sorted_by_key(|member| member.0) {
+                tbaa.types[ty] = members;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn tbaa(&self, reference: Reference) -> Result<Option<TbaaTag>> {
+        match reference {
+            Reference::Numbered(number, at) => Ok(self.required(number, at)?.tag),
+            Reference::Inline(_) => Ok(None),
+        }
+    }
+
+    /// One range that covers all those listed, which LLVM keeps in order.
+    pub fn range(&self, text: &[u8], reference: Reference) -> Result<Option<ValueRange>> {
+        let mut bounds = self.items(text, reference)?;
+        Ok(match (bounds.next(), bounds.last()) {
+            (Some(Item::Integer(low)), Some(Item::Integer(high))) if low != high => Some(ValueRange { low, high }),
+            _ => None,
+        })
+    }
+
+    /// The hint that the weights of a two-way branch give.
+    pub fn branch_hint(&self, text: &[u8], reference: Reference) -> Result<Flags> {
+        let mut weights = self.items(text, reference)?.filter_map(|item| match item {
+            Item::Integer(weight) => Some(u64::from(weight as u32)),
+            _ => None,
+        });
+        Ok(match (weights.next(), weights.next()) {
+            (Some(then), Some(otherwise)) if then >= otherwise.max(1) * LIKELY_RATIO => Flags::LIKELY,
+            (Some(then), Some(otherwise)) if otherwise >= then.max(1) * LIKELY_RATIO => Flags::UNLIKELY,
+            _ => Flags::NONE,
+        })
+    }
+
+    /// The string that a tuple starts with.
+    pub fn text<'t>(&self, text: &'t [u8], reference: Reference) -> Result<Option<&'t [u8]>> {
+        Ok(if let Some(Item::Text(first)) = self.items(text, reference)?.next() { Some(first) } else { None })
+    }
+}
