@@ -8,7 +8,7 @@ mod workspace;
 use std::time::Instant;
 
 use tinsel_selector::mir::Function;
-use tinsel_selector::tables::{Features, RuleSet, UnitSet};
+use tinsel_selector::tables::{Features, PhysReg, RuleSet, UnitSet};
 use tinsel_selector::verify::{Phase, verify};
 use tinsel_selector::{Combiner, Context, Legalizer, Level, Lowering, Matcher, Result, Selector, assign_banks};
 
@@ -33,6 +33,16 @@ pub trait Target: Send + Sync {
 
     /// Its object and assembly files.
     fn format(&self) -> &dyn Format;
+
+    /// The register that points at a stack that grows down, for the simulator. By default, the one named `sp`.
+    fn stack_pointer(&self) -> Option<PhysReg> {
+        self.rules().register_named("sp")
+    }
+
+    /// The register in which a call leaves its return address, for the simulator. By default, the one named `lr`.
+    fn return_address(&self) -> Option<PhysReg> {
+        self.rules().register_named("lr")
+    }
 
     /// Names its passes in order, up to the last before emission. Any may be skipped, as all are after `--stop-after`
     /// or when the pipeline only lists them, so all work belongs inside one.

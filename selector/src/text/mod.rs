@@ -10,6 +10,7 @@ use tinsel_tables::RuleSet;
 pub use self::llvm::embedded_ir;
 use self::parse::Parser;
 pub use self::print::{FunctionPrinter, Printer};
+pub use self::spelling::pointer_bits;
 use crate::Result;
 use crate::mir::{Function, Module, TargetOptions};
 use crate::verify::Phase;

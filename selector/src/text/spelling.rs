@@ -85,7 +85,7 @@ pub(super) fn is_name_byte(byte: u8) -> bool {
 }
 
 /// The width that `p0` has when none is written: that of the widest pointers that fit their bank.
-pub(super) fn pointer_bits(rules: &RuleSet) -> u32 {
+pub fn pointer_bits(rules: &RuleSet) -> u32 {
     let is_held = |&bits: &u32| {
         rules
             .banks

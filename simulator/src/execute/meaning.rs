@@ -1,0 +1,415 @@
+//! Runs an instruction by its `does`.
+
+use smallvec::SmallVec;
+use tinsel_selector::mir::{Block, Entity, Flags, Inst, Opcode, Operand, Ty};
+use tinsel_selector::tables::{
+    Bits, Effect, Env, Evaluator, ExprId, ImmForm, InstInfo, Leaf, MemField, OperandKind, PhysReg, Props,
+};
+
+use super::Simulator;
+use super::access::check_alignment;
+use super::operand::{BLOCK_MARK, depends_on_undefined};
+use crate::fault::Run;
+use crate::program::Code;
+use crate::wide::{Wide, WideEvaluator};
+use crate::word::{Word, Words, lane, layout, zeros};
+use crate::{Fault, FaultKind};
+
+/// A strict run finds which bits of a result are undefined by filling those of the inputs in this many other ways.
+const FILLINGS: u64 = 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Destination {
+    Result(u8),
+    Register(PhysReg),
+    Memory(u64),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Control {
+    #[default]
+    Next,
+    Jump(u128),
+    Table(u8, u128),
+    Call(u64),
+    TailCall(u64),
+    Return,
+    Trap,
+    Undefined,
+}
+
+/// What one execution does. Nothing has changed yet.
+#[derive(Default)]
+struct Outcome {
+    changes: SmallVec<[(Destination, Word); 3]>,
+    control: Control,
+    /// The lowest address accessed, and the one after the highest.
+    span: Option<(u64, u64)>,
+    makes_poison: bool,
+}
+
+/// The inputs of one execution.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    info: &'static InstInfo,
+    flags: Flags,
+    access_size: Option<u32>,
+    /// Results first, as zeros of their widths.
+    operands: &'a [Word],
+}
+
+struct Execution<'s, 'a> {
+    simulator: &'s mut Simulator<'a>,
+    subject: Subject<'s>,
+    /// What replaces undefined bits: 0 for nothing, 1 for zeros, 2 for ones, or a seed.
+    filling: u64,
+    outcome: Outcome,
+    read_poison: bool,
+    read_undefined: bool,
+    fault: Option<Fault>,
+}
+
+impl Execution<'_, '_> {
+    /// `key` tells inputs apart, so that one is filled alike each time that it is read.
+    #[inline]
+    fn fill(&mut self, word: Word, key: u64) -> Bits {
+        if word.undefined == 0 {
+            return word.value();
+        }
+        (self.read_undefined, self.read_poison) = (true, self.read_poison | word.poison);
+        let pattern = match self.filling {
+            0 => word.bits,
+            1 => 0,
+            2 => u128::MAX,
+            seed => fastrand::Rng::with_seed(seed << 40 ^ key).u128(..),
+        };
+        Bits::new(word.bits & !word.undefined | pattern & word.undefined, word.width)
+    }
+
+    fn note_access(&mut self, address: u64, size: u32) {
+        let end = address.saturating_add(size.into());
+        self.outcome.span =
+            Some(self.outcome.span.map_or((address, end), |span| (span.0.min(address), span.1.max(end))));
+    }
+
+    fn store(&mut self, address: u64, value: Bits) {
+        self.note_access(address, value.span() / 8);
+        self.outcome.changes.push((Destination::Memory(address), value.into()));
+    }
+
+    fn set_register(&mut self, reg: PhysReg, value: Bits) {
+        let value = value.resize(self.simulator.registers.width(reg));
+        self.outcome.changes.push((Destination::Register(reg), value.into()));
+    }
+
+    /// The registers of a list operand, each with its address.
+    fn listed(&self, list: u8, start: Bits) -> Option<Vec<(PhysReg, Bits)>> {
+        let (rules, mask) = (self.simulator.rules, self.subject.operands[usize::from(list)].bits);
+        let OperandKind::Immediate(kind) = self.subject.info.operands[usize::from(list)].kind else { return None };
+        let ImmForm::RegisterList(class) = rules.imm_kind(kind).form else { return None };
+        let mut address = start.unsigned();
+        let place = |number: u8| {
+            let reg = *rules.class(class).order.iter().find(|&&reg| rules.register(reg).number == number)?;
+            let at = Bits::new(address, start.width());
+            address += u128::from(rules.register(reg).bits / 8);
+            Some((reg, at))
+        };
+        (0..64).filter(|number| mask >> number & 1 != 0).map(place).collect()
+    }
+
+    fn run(&mut self, evaluator: &mut Evaluator, effects: &[Effect]) -> Option<()> {
+        for effect in effects {
+            let mut eval = |execution: &mut Self, id: ExprId| evaluator.eval(id, execution);
+            match *effect {
+                Effect::Let(local, value) => {
+                    let value = eval(self, value)?;
+                    evaluator.set_local(local, value);
+                }
+                Effect::Set(result, value) => {
+                    let value = eval(self, value)?.resize(self.subject.operands[usize::from(result)].width);
+                    self.outcome.changes.push((Destination::Result(result), value.into()));
+                }
+                Effect::SetRegister(reg, value) => {
+                    let value = eval(self, value)?;
+                    self.set_register(reg, value);
+                }
+                Effect::Store { address, value } => {
+                    let (address, value) = (eval(self, address)?, eval(self, value)?);
+                    self.store(address.unsigned() as u64, value);
+                }
+                Effect::LoadList { address, list } => {
+                    let start = eval(self, address)?;
+                    for (reg, address) in self.listed(list, start)? {
+                        let value = self.load(address, self.simulator.registers.width(reg) / 8)?;
+                        self.set_register(reg, value);
+                    }
+                }
+                Effect::StoreList { address, list } => {
+                    let start = eval(self, address)?;
+                    for (reg, address) in self.listed(list, start)? {
+                        let value = self.leaf(Leaf::Register(reg))?;
+                        self.store(address.unsigned() as u64, value);
+                    }
+                }
+                Effect::If(condition, then) => {
+                    if eval(self, condition)?.is_true() {
+                        self.run(evaluator, then)?;
+                    }
+                }
+                Effect::Jump(target) => self.outcome.control = Control::Jump(eval(self, target)?.unsigned()),
+                Effect::JumpTable { table, index } => {
+                    self.outcome.control = Control::Table(table, eval(self, index)?.unsigned())
+                }
+                Effect::Call(target) => self.outcome.control = Control::Call(eval(self, target)?.unsigned() as u64),
+                Effect::Return if let Control::Call(target) = self.outcome.control => {
+                    self.outcome.control = Control::TailCall(target)
+                }
+                Effect::Return => self.outcome.control = Control::Return,
+                Effect::Trap => self.outcome.control = Control::Trap,
+                Effect::Undefined => self.outcome.control = Control::Undefined,
+                Effect::Poison => self.outcome.makes_poison = true,
+                Effect::Barrier => {}
+                Effect::Builtin => return None,
+            }
+        }
+        Some(())
+    }
+}
+
+impl Env for Execution<'_, '_> {
+    #[inline]
+    fn leaf(&mut self, leaf: Leaf) -> Option<Bits> {
+        let Subject { operands, flags, access_size, .. } = self.subject;
+        Some(match leaf {
+            Leaf::Operand(place) => self.fill(operands[usize::from(place.operand)], place.operand.into()),
+            Leaf::Register(reg) => self.fill(self.simulator.registers.read(reg), 0x100 | u64::from(reg.0)),
+            Leaf::Undefined(width) => {
+                let garbage = Word::garbage(width.into(), &mut self.simulator.rng);
+                self.fill(garbage, garbage.bits as u64)
+            }
+            Leaf::Width(place) => Bits::number(operands[usize::from(place.operand)].width.into()),
+            Leaf::Mem { field: MemField::Size, .. } => Bits::number(access_size?.into()),
+            Leaf::HasFlags(_, wanted) => Bits::number(flags.contains(wanted).into()),
+            Leaf::Feature(index) => Bits::number((self.simulator.image.machine.features.0 >> index & 1).into()),
+            _ => return None,
+        })
+    }
+
+    fn load(&mut self, address: Bits, bytes: u32) -> Option<Bits> {
+        let address = address.unsigned() as u64;
+        self.note_access(address, bytes);
+        let word = self.simulator.memory.load_word(address, bytes).map_err(|fault| self.fault = Some(fault)).ok()?;
+        let mut value = self.fill(word, address).unsigned().to_le_bytes();
+        // The instruction sees its own stores.
+        for &(destination, stored) in &self.outcome.changes {
+            let Destination::Memory(start) = destination else { continue };
+            for (at, &byte) in (start..).zip(&stored.bits.to_le_bytes()[..stored.width as usize / 8]) {
+                if at.wrapping_sub(address) < bytes.into() {
+                    value[(at - address) as usize] = byte;
+                }
+            }
+        }
+        Some(Bits::new(u128::from_le_bytes(value), 8 * bytes))
+    }
+}
+
+impl Simulator<'_> {
+    /// `None` if the meaning needs more bits than a word has, or is not declared.
+    #[inline]
+    fn evaluate(&mut self, subject: Subject) -> Run<Option<Outcome>> {
+        let mut evaluator = self.evaluator.take().expect("evaluations do not nest");
+        let outcome = self.evaluate_with(&mut evaluator, subject);
+        self.evaluator = Some(evaluator);
+        outcome
+    }
+
+    fn evaluate_with(&mut self, evaluator: &mut Evaluator, subject: Subject) -> Run<Option<Outcome>> {
+        let (outcome, fault) = (Outcome::default(), None);
+        let mut execution = Execution {
+            simulator: self,
+            subject,
+            filling: 0,
+            outcome,
+            read_poison: false,
+            read_undefined: false,
+            fault,
+        };
+        if execution.run(evaluator, subject.info.does).is_none() {
+            return execution.fault.map_or(Ok(None), Err);
+        }
+        let mut first = std::mem::take(&mut execution.outcome);
+        if execution.simulator.is_strict && execution.read_undefined {
+            for filling in 1..=FILLINGS {
+                execution.filling = filling;
+                let ran = execution.run(evaluator, subject.info.does);
+                let other = std::mem::take(&mut execution.outcome);
+                let same_places =
+                    first.changes.iter().map(|change| change.0).eq(other.changes.iter().map(|change| change.0));
+                if ran.is_none() || !same_places || (first.control, first.span) != (other.control, other.span) {
+                    return Err(depends_on_undefined());
+                }
+                first.makes_poison |= other.makes_poison;
+                for ((_, word), (_, other)) in first.changes.iter_mut().zip(other.changes) {
+                    word.undefined |= word.bits ^ other.bits;
+                }
+            }
+            first.makes_poison |= execution.read_poison && subject.info.props.contains(Props::GENERIC);
+        }
+        if first.makes_poison {
+            first.changes.retain(|change| !matches!(change.0, Destination::Result(_)));
+            for (result, word) in (0..subject.info.results).zip(subject.operands) {
+                first.changes.push((Destination::Result(result), Word::poison(word.width, &mut self.rng)));
+            }
+        }
+        Ok(Some(first))
+    }
+
+    pub(super) fn run_meaning(&mut self, code: &Code, inst: Inst) -> Run {
+        let function = &code.function;
+        let (opcode, operands) = (function.opcode(inst), function.operands(inst));
+        let info = self.rules.inst(opcode);
+        let is_generic = info.props.contains(Props::GENERIC);
+        let is_large = |ty: Ty| ty.is_vector() || ty.bits() > Bits::MAX_WIDTH;
+        if is_generic && operands.iter().filter_map(|operand| operand.value()).any(|value| is_large(function.ty(value)))
+        {
+            return self.run_by_lanes(code, inst);
+        }
+        let mut words = SmallVec::<[Word; 8]>::new();
+        for (index, &operand) in operands.iter().enumerate().take(info.operands.len()) {
+            let width = self.width_of(code, info, index, operand);
+            words.push(if index < info.results.into() { zeros(width) } else { self.word(code, operand, width)? });
+        }
+        let access_size = function.mems(inst).first().map(|mem| mem.size);
+        let subject = Subject { info, flags: function[inst].flags, access_size, operands: &words };
+        let Some(mut outcome) = self.evaluate(subject)? else {
+            return if is_generic { self.run_by_lanes(code, inst) } else { Err(no_meaning(info)) };
+        };
+        if self.is_strict && is_generic && info.results > 0 && self.makes_float(opcode, self.type_of(code, inst, 0)) {
+            outcome.changes.iter_mut().for_each(|(_, word)| *word = word.with_any_nan());
+        }
+        self.commit(code, inst, info, &outcome)
+    }
+
+    fn makes_float(&self, opcode: Opcode, result: Ty) -> bool {
+        result.is_float() && self.image.makes_floats[usize::from(opcode.0)]
+    }
+
+    fn commit(&mut self, code: &Code, inst: Inst, info: &InstInfo, outcome: &Outcome) -> Run {
+        let operands = code.function.operands(inst);
+        if let Some((start, end)) = outcome.span {
+            check_alignment(start, info.align.into(), info.name, "needs")?;
+            if let [mem] = code.function.mems(inst) {
+                self.check_promises(code, mem, start, end - start)?;
+            }
+        }
+        if matches!(outcome.control, Control::Next) {
+            self.scramble_writes(&operands[info.operands.len()..]);
+        }
+        for &(destination, word) in &outcome.changes {
+            match destination {
+                Destination::Result(index) => self.write(operands[usize::from(index)], [word].into()),
+                Destination::Register(reg) => self.registers.write(reg, word),
+                Destination::Memory(address) => self.memory.store_word(address, word)?,
+            }
+        }
+        match outcome.control {
+            Control::Next => Ok(()),
+            Control::Jump(target) if target & BLOCK_MARK != 0 => {
+                self.enter_block(code, Block::new(target as u32 as usize))
+            }
+            Control::Jump(target) => self.jump_to_address(code, inst, target as u64),
+            Control::Table(table, index) => {
+                let Operand::Table(table) = operands[usize::from(table)] else { return Err(no_meaning(info)) };
+                let target = usize::try_from(index).ok().and_then(|index| code.function.jump_tables[table].get(index));
+                self.enter_block(
+                    code,
+                    *target.ok_or_else(|| Fault::undefined(format!("the jump table has no entry {index}")))?,
+                )
+            }
+            Control::Call(target) => self.call_lowered(code, inst, target),
+            Control::TailCall(target) => self.tail_call(code, inst, target),
+            Control::Return => {
+                let loaded = outcome.changes.iter().map(|change| change.1.bits);
+                self.return_lowered(code, inst, loaded.filter(|_| outcome.span.is_some()).collect())
+            }
+            Control::Trap => Err(Fault::new(FaultKind::Trap, "the program trapped")),
+            Control::Undefined => Err(undefined_behaviour(info)),
+        }
+    }
+
+    /// Fills the registers that the operands say are written with garbage.
+    pub(super) fn scramble_writes(&mut self, operands: &[Operand]) {
+        for operand in operands {
+            if let Operand::Writes(units) = *operand {
+                self.registers.scramble(units, &mut self.rng);
+            }
+        }
+    }
+
+    /// Runs a generic instruction on vectors or wide integers.
+    fn run_by_lanes(&mut self, code: &Code, inst: Inst) -> Run {
+        let function = &code.function;
+        let (info, operands) = (self.rules.inst(function.opcode(inst)), function.operands(inst));
+        let mut all = Vec::new();
+        for (index, &operand) in operands.iter().enumerate().take(info.operands.len()) {
+            all.push(match (info.operands[index].kind, self.type_of(code, inst, index)) {
+                (_, ty) if index < info.results.into() => (layout(ty).map(zeros).collect(), ty),
+                (OperandKind::Typed(_), _) => self.typed(code, inst, index)?,
+                _ => ([self.word(code, operand, self.width_of(code, info, index, operand))?].into(), Ty::S64),
+            });
+        }
+        let ty = all.first().ok_or_else(|| no_meaning(info))?.1;
+        let mut results = vec![Words::new(); info.results.into()];
+        for index in 0..ty.lanes() {
+            let lanes: Vec<_> = all.iter().map(|(words, ty)| lane(words, *ty, index)).collect();
+            let computed = self.compute(function.opcode(inst), function[inst].flags, ty.element(), &lanes)?;
+            results.iter_mut().zip(computed).for_each(|(result, words)| result.extend(words));
+        }
+        operands.iter().zip(results).for_each(|(&operand, words)| self.write(operand, words));
+        Ok(())
+    }
+
+    /// The results of a generic opcode on one lane. `operands` starts with anything of the results' widths.
+    pub(super) fn compute(&mut self, opcode: Opcode, flags: Flags, ty: Ty, operands: &[&[Word]]) -> Run<Vec<Words>> {
+        let info = self.rules.inst(opcode);
+        let (results, inputs) = operands.split_at(info.results.into());
+        if info.props.intersects(Props::MEMORY | Props::TERMINATOR) {
+            return Err(no_meaning(info));
+        }
+        if operands.iter().all(|words| words.len() == 1) {
+            let words: Vec<_> = operands.iter().map(|words| words[0]).collect();
+            if let Some(outcome) = self.evaluate(Subject { info, flags, access_size: None, operands: &words })? {
+                if outcome.control == Control::Undefined {
+                    return Err(undefined_behaviour(info));
+                }
+                let mut computed = vec![Words::new(); results.len()];
+                for (destination, word) in outcome.changes {
+                    let Destination::Result(index) = destination else { continue };
+                    let is_float = self.is_strict && self.makes_float(opcode, ty);
+                    computed[usize::from(index)] = [if is_float { word.with_any_nan() } else { word }].into();
+                }
+                return Ok(computed);
+            }
+        }
+        let mut wide =
+            WideEvaluator::new(self.rules, flags, operands.iter().map(|words| Wide::from_words(words)).collect());
+        wide.run(info.does).ok_or_else(|| no_meaning(info))?;
+        if wide.is_undefined {
+            return Err(undefined_behaviour(info));
+        }
+        let is_unknown = self.is_strict && inputs.iter().copied().flatten().any(|word| word.undefined != 0);
+        let mut computed: Vec<_> = wide.operands[..results.len()].iter().map(Wide::words).collect();
+        if wide.is_poison || is_unknown {
+            computed.iter_mut().flatten().for_each(|word| *word = Word::poison(word.width, &mut self.rng));
+        }
+        Ok(computed)
+    }
+}
+
+fn no_meaning(info: &InstInfo) -> Fault {
+    Fault::unsupported(format!("the simulator cannot work out what {} does to these operands", info.name))
+}
+
+fn undefined_behaviour(info: &InstInfo) -> Fault {
+    Fault::undefined(format!("the behaviour of {} is undefined here", info.name))
+}

@@ -1,0 +1,25 @@
+//! Runs machine IR, generic or selected, by the `does` of each instruction. `docs/simulator.md` is the manual.
+//!
+//! An [`Image`] lays out a module, a [`Program`] holds its functions at one point of the pipeline, and a [`Simulator`]
+//! calls them. An [`Oracle`] records what a function does on seeded arguments, and checks compiled forms against that.
+
+mod adapter;
+mod compare;
+mod datum;
+mod execute;
+mod fault;
+mod image;
+mod library;
+mod memory;
+mod program;
+mod registers;
+mod samples;
+mod wide;
+mod word;
+
+pub use compare::Oracle;
+pub use datum::Datum;
+pub use execute::Simulator;
+pub use fault::{Fault, FaultKind};
+pub use image::Image;
+pub use program::Program;
