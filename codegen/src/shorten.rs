@@ -9,6 +9,9 @@ use tinsel_selector::tables::{
 
 use crate::operands::{leaf_value, numbered, suits};
 
+/// After so many rounds of liveness, all that a block does not overwrite counts as live.
+const MAX_ROUNDS: usize = 4;
+
 /// Applies to each instruction the first of its `shorten` rules that fits. Registers must be allocated.
 pub fn shorten(function: &mut Function, machine: &Machine) {
     let rules = machine.rules;
@@ -143,7 +146,7 @@ struct AcrossBlocks {
     examined: UnitSet,
     /// The examined units that some block reads before it writes them.
     exposed: UnitSet,
-    /// The exposed units that each block does not overwrite first. Filled only if there are any.
+    /// The exposed units that may be live into each block. Filled only if there are any.
     live_in: EntityVec<Block, UnitSet>,
     /// The last block asked about, and what is live out of it. A jump table may have many targets.
     latest: Option<(Block, UnitSet)>,
@@ -161,6 +164,12 @@ impl AcrossBlocks {
         if let Some((_, live)) = self.latest.filter(|latest| latest.0 == block) {
             return live.overlaps(units);
         }
+        let live = self.live_out(function, block, rules);
+        self.latest = Some((block, live));
+        live.overlaps(units)
+    }
+
+    fn live_out(&self, function: &Function, block: Block, rules: &RuleSet) -> UnitSet {
         let mut live = UnitSet::EMPTY;
         for terminator in function.terminators(block, rules) {
             function.for_each_target(terminator, |target| live |= self.live_in[target]);
@@ -169,8 +178,7 @@ impl AcrossBlocks {
         if let Some(next) = function.next_block(block).filter(|_| !function.last_inst(block).is_some_and(stops)) {
             live |= self.live_in[next];
         }
-        self.latest = Some((block, live));
-        live.overlaps(units)
+        live
     }
 
     fn examine(&mut self, function: &Function, units: UnitSet, rules: &RuleSet) {
@@ -188,11 +196,28 @@ impl AcrossBlocks {
         };
         (self.examined, self.latest) = (units, None);
         self.exposed = function.blocks().fold(UnitSet::EMPTY, |exposed, block| exposed | first_accesses(block).0);
-        if !self.exposed.is_empty() {
-            self.live_in.reset(function.block_count(), self.exposed);
-            for block in function.blocks() {
-                self.live_in[block] = self.exposed.without(first_accesses(block).1);
+        if self.exposed.is_empty() {
+            return;
+        }
+        self.live_in.reset(function.block_count(), UnitSet::EMPTY);
+        let mut open = Vec::new();
+        for block in function.blocks() {
+            let (read, overwritten) = first_accesses(block);
+            self.live_in[block] = read;
+            let through = self.exposed.without(read | overwritten);
+            open.extend((!through.is_empty()).then_some((block, through)));
+        }
+        for _ in 0..MAX_ROUNDS {
+            let mut changed = false;
+            for &(block, through) in open.iter().rev() {
+                let live = self.live_out(function, block, rules) & through;
+                changed |= !self.live_in[block].includes(live);
+                self.live_in[block] |= live;
+            }
+            if !changed {
+                return;
             }
         }
+        open.into_iter().for_each(|(block, through)| self.live_in[block] |= through);
     }
 }

@@ -12,6 +12,11 @@ for I in [WriteSP, Allocate] {
 select stack_save unproved "moves the stack": G_STACKSAVE:ptr32() => ReadSP();
 select stack_restore unproved "moves the stack": G_STACKRESTORE(saved:ptr32) => WriteSP(saved);
 
+// Shrink wrapping marks where the frame is built and taken down. Without marks, that is on entry and at every exit.
+for I in [Prologue, Epilogue] {
+    inst I() { asm ""  does barrier }
+}
+
 imm short_adjustment range 0..509 step 4;
 
 for (I, name, short, wide, plain, value) in [(ADD, "add", 0, 0b1000, 0b00000, sp + k), (SUB, "sub", 1, 0b1101, 0b01010, sp - k)] {

@@ -7,6 +7,7 @@ mod flow;
 mod generic;
 mod hooks;
 mod insts;
+mod shrink_wrap;
 mod sink;
 mod ssa;
 
@@ -16,6 +17,7 @@ use tinsel_selector::{Level, Machine, Result};
 
 use self::flow::Flow;
 pub use self::hooks::{Addressing, EqualityTest, OptimizerHooks, Writeback};
+pub use self::shrink_wrap::FrameMarks;
 use crate::Pipeline;
 use crate::regalloc::RegisterHooks;
 

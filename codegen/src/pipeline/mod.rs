@@ -76,6 +76,11 @@ impl<'a> Pipeline<'a> {
         self.function
     }
 
+    /// The phase in which it came. Optional passes of that phase run again, unless the target leaves them out.
+    pub fn input_phase(&self) -> Phase {
+        self.start
+    }
+
     /// Its module, machine and level.
     pub fn context(&self) -> Context<'a> {
         self.context

@@ -5,7 +5,7 @@ use tinsel_codegen::emit::{DataRelocation, ExtraSection, Format, InlineOperand, 
 use tinsel_selector::Result;
 use tinsel_selector::mir::Function;
 
-use crate::{Arm, attributes, lower};
+use crate::{Arm, attributes, guard, lower};
 
 impl Format for Arm {
     fn elf_machine(&self) -> u16 {
@@ -67,6 +67,7 @@ impl Format for Arm {
     }
 
     fn finish_function(&self, function: &Function, text: &mut Vec<u8>) {
+        guard::add_conditions(text);
         if self.own_cpu(function).is_some() {
             let mut usual = String::new();
             attributes::instruction_set(&self.cpu, &mut usual);

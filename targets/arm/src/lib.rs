@@ -3,23 +3,28 @@
 mod aapcs;
 mod attributes;
 mod branches;
+mod compares;
 mod copies;
 mod cpu;
 mod format;
 mod frame;
+mod guard;
 mod lower;
 mod registers;
 
 use tinsel_codegen::emit::Format;
+use tinsel_codegen::optimize::FrameMarks;
 use tinsel_codegen::{Pipeline, Target};
-use tinsel_patterns::arm::RULES;
+use tinsel_patterns::arm::{RULES, op};
 use tinsel_selector::Result;
+use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Function, TargetOptions};
 use tinsel_selector::tables::{Features, RuleSet};
 use tinsel_selector::verify::Phase;
 
 use crate::cpu::Cpu;
 use crate::frame::Frames;
+use crate::guard::IfConverter;
 use crate::lower::ArmLowering;
 use crate::registers::Registers;
 
@@ -72,6 +77,7 @@ impl Target for Arm {
         pipeline.legalize(&mut ArmLowering)?;
         pipeline.select()?;
         pipeline.allocate(&Registers::new(machine))?;
+        pipeline.shrink_wrap(FrameMarks::new(op::Prologue, op::Epilogue), &Registers::new(machine))?;
         pipeline.required("frame", Phase::Framed, |frames: &mut Frames, pass| {
             copies::expand(pass.function, &machine)?;
             frames.lay_out(pass.function, &pass.context)
@@ -80,6 +86,29 @@ impl Target for Arm {
             branches::fall_through(pass.function);
             Ok(())
         })?;
+        if pipeline.input_phase() < Phase::Final {
+            improve_conditions(pipeline)?;
+        }
         pipeline.shorten()
     }
+}
+
+/// These take code whose flags stay within a block and whose blocks name all their successors, and leave neither so.
+fn improve_conditions(pipeline: &mut Pipeline) -> Result<()> {
+    pipeline.optional("fold-compares", |(): &mut (), pass| {
+        compares::fold(pass.function, pass.context.machine.rules);
+        Ok(())
+    })?;
+    pipeline.optional("if-convert", |converter: &mut IfConverter, pass| {
+        converter.run(pass.function, &pass.context);
+        Ok(())
+    })?;
+    pipeline.optional("compare-and-branch", |(): &mut (), pass| {
+        compares::branch_on_zero(pass.function, pass.context.machine.rules);
+        Ok(())
+    })?;
+    pipeline.optional("reuse-flags", |cfg: &mut Cfg, pass| {
+        compares::reuse_across_blocks(pass.function, pass.context.machine.rules, cfg);
+        Ok(())
+    })
 }

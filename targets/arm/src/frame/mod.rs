@@ -9,12 +9,14 @@ use tinsel_codegen::analysis::Effects;
 use tinsel_codegen::frame::FrameObjects;
 use tinsel_patterns::arm::op;
 use tinsel_selector::mir::{Cursor, Entity, Function, Inst, Position};
+use tinsel_selector::tables::RuleSet;
 use tinsel_selector::{Context, Error, Result};
 
 pub(crate) use self::arithmetic::is_modified_immediate;
 use self::shape::Shape;
 use self::slots::SlotResolver;
 use crate::aapcs::STACK_ALIGN;
+use crate::registers::CORE;
 
 /// The storage that laying out frames reuses.
 #[derive(Default)]
@@ -39,12 +41,31 @@ impl Frames {
         if function.attributes.dynamic_stack {
             keep_room_for_arguments(function, objects.outgoing_bytes);
         }
+        if follow_marks(function, &shape, rules) {
+            return Ok(());
+        }
         shape.prologue(&mut Cursor::new(function, Position::after_phis(function, entry)));
         for &exit in &objects.exits {
             shape.epilogue(function, exit, Effects::of(function, exit, rules).reads);
         }
         Ok(())
     }
+}
+
+/// Builds the frame and takes it down where shrink wrapping has said to, if it has.
+fn follow_marks(function: &mut Function, shape: &Shape, rules: &RuleSet) -> bool {
+    let mut found = false;
+    for inst in (0..function.inst_count()).map(Inst::new) {
+        match (function.opcode(inst), function.block_of(inst).and(function.next(inst))) {
+            (op::Prologue, Some(_)) => shape.prologue(&mut Cursor::before(function, inst)),
+            (op::Epilogue, Some(exit)) if function.opcode(exit) == op::B => shape.epilogue(function, exit, CORE),
+            (op::Epilogue, Some(exit)) => shape.epilogue(function, exit, Effects::of(function, exit, rules).reads),
+            _ => continue,
+        }
+        function.remove(inst);
+        found = true;
+    }
+    found
 }
 
 /// Outgoing arguments lie at the stack pointer, so each allocation is followed by new room for them.

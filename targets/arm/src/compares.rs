@@ -1,0 +1,194 @@
+//! Removes compares whose flags another instruction gives, or that a branch can do itself.
+
+use std::sync::LazyLock;
+
+use smallvec::SmallVec;
+use tinsel_codegen::analysis::Effects;
+use tinsel_patterns::arm::{Cond, RULES, class, op, reg};
+use tinsel_selector::analysis::Cfg;
+use tinsel_selector::mir::{Block, Function, Inst, Opcode, Operand};
+use tinsel_selector::tables::{OperandKind, Props, RuleSet, UnitSet};
+
+use crate::branches::Fork;
+use crate::frame::is_modified_immediate;
+use crate::registers::{FLAGS, is_in};
+
+/// How far apart two instructions may be. Those between them lose their short encodings, which set the flags.
+const REACH: usize = 4;
+
+/// For each opcode, the one that also sets the flags. Its name has an `S` before the letters for the operands.
+static SETTING_FLAGS: LazyLock<Vec<Option<Opcode>>> = LazyLock::new(|| {
+    let setting = |name: &str| {
+        let (operation, operands) = name.split_at(name.find(char::is_lowercase)?);
+        let opcode = RULES.opcode_named(&format!("{operation}S{}", operands.trim_end_matches("12")))?;
+        (RULES.inst(opcode).operands.get(1)?.kind == OperandKind::Register(class::FLAGS)).then_some(opcode)
+    };
+    RULES.insts.iter().map(|inst| if inst.results == 1 { setting(inst.name) } else { None }).collect()
+});
+
+/// Whether all that an instruction does is to set the flags from registers.
+#[inline]
+fn is_compare(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
+    function.results(inst) == [Operand::Reg(reg::CPSR)]
+        && !rules.inst(function.opcode(inst)).props.intersects(Props::PINNED | Props::MEMORY)
+        && !function.inputs(inst).contains(&Operand::Reg(reg::CPSR))
+}
+
+/// Within each block, lets arithmetic set the flags in place of a compare, and drops a compare that is repeated.
+pub(crate) fn fold(function: &mut Function, rules: &RuleSet) {
+    let mut next_block = function.entry();
+    while let Some(block) = next_block {
+        let mut next = function.first_inst(block);
+        while let Some(inst) = next {
+            next = function.next(inst);
+            if !is_compare(function, inst, rules) {
+                continue;
+            }
+            let earlier = std::iter::successors(function.prev(inst), |&inst| function.prev(inst));
+            if repeats(function, inst, earlier, rules) || fold_one(function, inst, rules).is_some() {
+                function.remove(inst);
+            }
+        }
+        next_block = function.next_block(block);
+    }
+}
+
+/// Whether the flags come from the same compare of the same values, given what ran before, latest first.
+fn repeats(function: &Function, compare: Inst, earlier: impl Iterator<Item = Inst>, rules: &RuleSet) -> bool {
+    let needed = Effects::of(function, compare, rules).reads | FLAGS;
+    let changes = |&inst: &Inst| Effects::of(function, inst, rules).writes.overlaps(needed);
+    earlier.take(2 * REACH).find(changes).is_some_and(|inst| {
+        function.opcode(inst) == function.opcode(compare) && function.operands(inst) == function.operands(compare)
+    })
+}
+
+/// Makes a neighbour set the flags as `compare` does.
+fn fold_one(function: &mut Function, compare: Inst, rules: &RuleSet) -> Option<()> {
+    let subtraction = match function.opcode(compare) {
+        op::CMPri => &[op::SUBri, op::SUBri12][..],
+        op::CMPrr => &[op::SUBrr],
+        op::CMPrs => &[op::SUBrs],
+        _ => return None,
+    };
+    let compared = Effects::of(function, compare, rules).reads;
+    let subtracts_alike = |function: &Function, inst: Inst| {
+        subtraction.contains(&function.opcode(inst)) && function.inputs(inst) == function.inputs(compare)
+    };
+    let is_test_of_zero = function.opcode(compare) == op::CMPri && function.imm(compare, 2) == 0;
+    for step in [Function::prev, Function::next] {
+        let mut at = compare;
+        let is_earlier = step(function, compare) == function.prev(compare);
+        for _ in 0..REACH {
+            let Some(inst) = step(function, at) else { break };
+            let effects = Effects::of(function, inst, rules);
+            if (effects.reads | effects.writes).overlaps(FLAGS) {
+                break;
+            }
+            let changes_operand = effects.writes.overlaps(compared);
+            if subtracts_alike(function, inst) && !(is_earlier && changes_operand) {
+                return set_flags(function, inst, rules);
+            }
+            if changes_operand && is_earlier && is_test_of_zero {
+                let tests = tests_of_result(function, compare, rules)?;
+                set_flags(function, inst, rules)?;
+                tests
+                    .into_iter()
+                    .for_each(|(reader, index, test)| function.set_operand(reader, index, Operand::Imm(test as i64)));
+                return Some(());
+            }
+            if changes_operand {
+                break;
+            }
+            at = inst;
+        }
+    }
+    None
+}
+
+fn set_flags(function: &mut Function, inst: Inst, rules: &RuleSet) -> Option<()> {
+    let setting = (*SETTING_FLAGS.get(usize::from(function.opcode(inst).0))?)?;
+    let mut operands = SmallVec::<[Operand; 8]>::from_slice(function.operands(inst));
+    operands.insert(1, reg::CPSR.into());
+    let is_plain_immediate = matches!(function.opcode(inst), op::ADDri12 | op::SUBri12);
+    let suits =
+        operands.iter().zip(rules.inst(setting).operands).all(|(&operand, declared)| match (operand, declared.kind) {
+            (Operand::Reg(reg), OperandKind::Register(class)) => is_in(class, reg),
+            (Operand::Imm(number), _) if is_plain_immediate => is_modified_immediate(number as u32),
+            _ => true,
+        });
+    suits.then(|| function.rewrite(inst, setting, 2, &operands))
+}
+
+/// For each reader of a compare with zero, its condition's place and one that looks only at N and Z.
+fn tests_of_result(function: &Function, compare: Inst, rules: &RuleSet) -> Option<SmallVec<[(Inst, usize, Cond); 2]>> {
+    let mut tests = SmallVec::new();
+    let mut later = std::iter::successors(function.next(compare), |&inst| function.next(inst));
+    for inst in later.by_ref().take(8 * REACH) {
+        let effects = Effects::of(function, inst, rules);
+        if effects.reads.overlaps(FLAGS) {
+            let index = condition_index(function.opcode(inst), rules)?;
+            let test = match Cond::ALL[function.imm(inst, index) as usize] {
+                same @ (Cond::Eq | Cond::Ne | Cond::Mi | Cond::Pl) => same,
+                Cond::Lt => Cond::Mi,
+                Cond::Ge => Cond::Pl,
+                _ => return None,
+            };
+            tests.push((inst, index, test));
+        }
+        if effects.writes.overlaps(FLAGS) {
+            return Some(tests);
+        }
+    }
+    later.next().is_none().then_some(tests)
+}
+
+fn condition_index(opcode: Opcode, rules: &RuleSet) -> Option<usize> {
+    let condition = RULES.inst(op::Bcc).operands[0].kind;
+    rules.inst(opcode).operands.iter().position(|operand| operand.kind == condition)
+}
+
+/// The compare of a low register with zero that serves only a fork's test for equality.
+pub(crate) fn zero_test(function: &Function, fork: Fork, rules: &RuleSet) -> Option<Inst> {
+    let mut written = UnitSet::EMPTY;
+    let mut earlier = std::iter::successors(function.prev(fork.test), |&inst| function.prev(inst)).take(2 * REACH);
+    let compare = earlier.find(|&inst| {
+        let effects = Effects::of(function, inst, rules);
+        written |= effects.writes;
+        (effects.reads | effects.writes).overlaps(FLAGS)
+    })?;
+    let &[_, Operand::Reg(tested), Operand::Imm(0)] = function.operands(compare) else { return None };
+    let suits = is_in(class::LOW, tested) && !written.overlaps(rules.units(tested));
+    (function.opcode(compare) == op::CMPri && fork.condition <= Cond::Ne as i64 && suits).then_some(compare)
+}
+
+/// Uses `CBZ` and `CBNZ`. Even where they must relax, they are no longer than a compare and a branch.
+pub(crate) fn branch_on_zero(function: &mut Function, rules: &RuleSet) {
+    let mut next = function.entry();
+    while let Some(block) = next {
+        next = function.next_block(block);
+        let Some(fork) = Fork::ending(function, block) else { continue };
+        if let Some(compare) = zero_test(function, fork, rules) {
+            let opcode = if fork.condition == Cond::Eq as i64 { op::CBZ } else { op::CBNZ };
+            function.rewrite(fork.test, opcode, 0, &[function.operand(compare, 1), fork.taken.into()]);
+            function.remove(compare);
+        }
+    }
+}
+
+/// Drops a compare at the start of a block if the only block before it has just made the same one.
+pub(crate) fn reuse_across_blocks(function: &mut Function, rules: &RuleSet, cfg: &mut Cfg) {
+    cfg.compute(function, rules);
+    // Later blocks first, so that each finds the compare of the one before it still there.
+    for &block in cfg.order().iter().skip(1).rev() {
+        let &[before] = cfg.predecessors(block) else { continue };
+        let Some(compare) = first_compare(function, block, rules) else { continue };
+        let own = std::iter::successors(function.prev(compare), |&inst| function.prev(inst));
+        if repeats(function, compare, own.chain(function.insts_backwards(before)), rules) {
+            function.remove(compare);
+        }
+    }
+}
+
+fn first_compare(function: &Function, block: Block, rules: &RuleSet) -> Option<Inst> {
+    function.insts(block).take(2).find(|&inst| is_compare(function, inst, rules))
+}
