@@ -1,23 +1,21 @@
 //! Builds functions for frontends. Every step is checked, so misuse gives an error and never bad code.
 //!
 //! ```
-//! use tinsel_selector::builder::{BuilderScratch, FunctionBuilder};
-//! use tinsel_selector::mir::{Function, Module, Signature, Ty};
+//! use tinsel_selector::mir::{Module, Signature, Ty};
 //! use tinsel_selector::op;
 //!
 //! let mut module = Module::default();
-//! let mut function = Function::new(module.declare("twice"), Signature::new([Ty::S32], [Ty::S32]));
-//! let mut scratch = BuilderScratch::default();
-//! let mut builder = FunctionBuilder::new(&mut function, &mut scratch)?;
-//! let x = builder.param(0)?;
-//! let sum = builder.binary(op::G_ADD, x, x)?;
-//! builder.ret(&[sum])?;
-//! builder.finish()?;
+//! let twice = module.define_function("twice", Signature::new([Ty::S32], [Ty::S32]))?.build(|builder| {
+//!     let x = builder.param(0)?;
+//!     let sum = builder.binary(op::G_ADD, x, x)?;
+//!     builder.ret(&[sum])
+//! })?;
 //! # Ok::<(), tinsel_selector::Error>(())
 //! ```
 
 mod control;
 mod memory;
+mod module;
 mod values;
 mod variables;
 

@@ -1,0 +1,219 @@
+//! The items of a program: constants, structs, statics and the signatures of functions.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use tinsel_selector::builder::{BuilderScratch, FunctionBuilder};
+use tinsel_selector::mir::{Align, Function, Module, Origin, Piece, Signature, Symbol, Ty};
+use tinsel_selector::{Error, Result};
+
+use crate::ast::{self, Expr, ExprKind, Field, Item, TypeName, Word};
+use crate::constant::Number;
+use crate::types::{Layout, Struct, Type};
+use crate::{error, statement};
+
+/// The size of the largest type.
+const MAX_SIZE: u64 = 1 << 30;
+
+pub struct Program<'t> {
+    pub module: Module,
+    pub pointer_bits: u32,
+    pub globals: HashMap<&'t str, Global<'t>>,
+    /// `None` until the definition is reached, so that only pointers can refer forwards.
+    structs: HashMap<&'t str, Option<Rc<Struct<'t>>>>,
+}
+
+#[derive(Clone)]
+pub enum Global<'t> {
+    Const(Number),
+    Static(Symbol, Type<'t>),
+    Function(Rc<Prototype<'t>>),
+}
+
+pub struct Prototype<'t> {
+    pub symbol: Symbol,
+    pub params: Vec<Type<'t>>,
+    pub result: Option<Type<'t>>,
+    pub signature: Signature,
+}
+
+/// One scalar of an initialiser.
+pub struct Part<'a, 't> {
+    pub offset: u64,
+    pub ty: Type<'t>,
+    pub value: &'a Expr<'t>,
+}
+
+pub fn translate(items: &[Item], pointer_bits: u32) -> Result<(Module, Vec<Function>)> {
+    let mut program =
+        Program { module: Module::default(), pointer_bits, globals: HashMap::new(), structs: HashMap::new() };
+    for item in items {
+        if let Item::Struct { name, .. } = item
+            && (Type::built_in(name.text).is_some() || program.structs.insert(name.text, None).is_some())
+        {
+            return Err(defined_twice(*name));
+        }
+    }
+    // Everything is declared before any body is built, so a function can use what comes after it.
+    let mut pending = Vec::new();
+    for item in items {
+        match item {
+            Item::Const(name, value) => program.name(*name, Global::Const(program.constant(value)?))?,
+            Item::Struct { name, is_packed, fields } => program.define_struct(*name, *is_packed, fields)?,
+            Item::Static(field, value) => program.define_static(field, value.as_ref())?,
+            Item::Function(function) => pending.push((function, program.declare_function(function)?)),
+        }
+    }
+    let (mut scratch, mut functions) = (BuilderScratch::default(), Vec::new());
+    for (source, prototype) in pending {
+        let Some(body) = &source.body else { continue };
+        let mut function = program.module.define_function(source.name.text, prototype.signature.clone())?;
+        function.origin = source.name.at;
+        program.module[function.symbol].dso_local = true;
+        statement::build(&mut program, FunctionBuilder::new(&mut function, &mut scratch)?, source, &prototype, body)?;
+        functions.push(function);
+    }
+    Ok((program.module, functions))
+}
+
+pub fn defined_twice(name: Word) -> Error {
+    error(name.at, format!("`{}` is defined twice", name.text))
+}
+
+impl<'t> Program<'t> {
+    fn name(&mut self, name: Word<'t>, global: Global<'t>) -> Result<()> {
+        self.globals.insert(name.text, global).map_or(Ok(()), |_| Err(defined_twice(name)))
+    }
+
+    pub fn global(&self, name: Word) -> Result<&Global<'t>> {
+        self.globals.get(name.text).ok_or_else(|| error(name.at, format!("`{}` is not defined", name.text)))
+    }
+
+    fn declare_function(&mut self, function: &ast::Function<'t>) -> Result<Rc<Prototype<'t>>> {
+        let params = function.params.iter().map(|(_, ty)| self.resolve(ty)).collect::<Result<Vec<_>>>()?;
+        let result = function.result.as_ref().map(|ty| self.resolve(ty)).transpose()?;
+        let param = |ty: &Type, at| Ok(ty.param(self.scalar(ty, at)?));
+        let passed = params.iter().zip(&function.params).map(|(ty, (name, _))| param(ty, name.at));
+        let returned = result.as_ref().map(|ty| param(ty, function.name.at)).transpose()?;
+        let mut signature = Signature::new(passed.collect::<Result<Vec<_>>>()?, returned);
+        signature.variadic = function.is_variadic.then_some(params.len() as u32);
+        let symbol = self.module.declare_function(function.name.text);
+        let prototype = Rc::new(Prototype { symbol, params, result, signature });
+        self.name(function.name, Global::Function(prototype.clone())).map(|()| prototype)
+    }
+
+    fn define_struct(&mut self, name: Word<'t>, is_packed: bool, fields: &[Field<'t>]) -> Result<()> {
+        let (mut size, mut align, mut members) = (0u64, Align::BYTE, Vec::<(&str, _, _)>::new());
+        for (field, ty) in fields {
+            if members.iter().any(|member| member.0 == field.text) {
+                return Err(defined_twice(*field));
+            }
+            let ty = self.resolve(ty)?;
+            let own = self.layout(&ty, field.at)?;
+            let own_align = if is_packed { Align::BYTE } else { own.align };
+            let offset = size.next_multiple_of(own_align.bytes().into());
+            members.push((field.text, ty, offset));
+            (size, align) = (offset + own.size, align.max(own_align));
+        }
+        let layout = Layout { size: size.next_multiple_of(align.bytes().into()), align };
+        self.structs.insert(name.text, Some(Struct { layout, members }.into()));
+        Ok(())
+    }
+
+    fn define_static(&mut self, (name, ty): &Field<'t>, value: Option<&Expr<'t>>) -> Result<()> {
+        let ty = self.resolve(ty)?;
+        let (layout, mut pieces, mut size) = (self.layout(&ty, name.at)?, Vec::new(), 0);
+        for Part { offset, ty, value } in value.map_or(Ok(Vec::new()), |value| self.parts(&ty, value))? {
+            let bytes = self.scalar(&ty, value.at)?.bytes() as usize;
+            pieces.extend((offset > size).then(|| Piece::Zeros(offset - size)));
+            pieces.push(match &*value.kind {
+                ExprKind::String(text) if ty == Type::U8.pointer() => {
+                    let symbol = self.module.define_string(text);
+                    Piece::Address { symbol, offset: 0, relative_to: None, bytes: bytes as u8 }
+                }
+                &ExprKind::Bool(truth) if ty == Type::Bool => Piece::Bytes(vec![truth.into()]),
+                _ => Piece::Bytes(self.constant(value)?.bits(&ty, value.at)?.to_le_bytes()[..bytes].into()),
+            });
+            size = offset + bytes as u64;
+        }
+        pieces.extend((layout.size > size).then(|| Piece::Zeros(layout.size - size)));
+        let symbol = self.module.define_data(name.text, pieces, layout.align).map_err(|error| error.at(name.at))?;
+        (self.module[symbol].dso_local, self.module[symbol].origin) = (true, name.at);
+        self.name(*name, Global::Static(symbol, ty))
+    }
+
+    /// Takes an initialiser apart at its braces. What it leaves out is zero.
+    pub fn parts<'a>(&self, ty: &Type<'t>, value: &'a Expr<'t>) -> Result<Vec<Part<'a, 't>>> {
+        let ExprKind::List(values) = &*value.kind else { return Ok(vec![Part { offset: 0, ty: ty.clone(), value }]) };
+        let mut parts = Vec::new();
+        for (index, value) in values.iter().enumerate() {
+            let member = match ty {
+                Type::Array(element, length) if (index as u64) < *length => {
+                    Some(((**element).clone(), index as u64 * self.layout(element, value.at)?.size))
+                }
+                Type::Struct(name) => {
+                    self.structure(name, value.at)?.members.get(index).map(|(_, ty, offset)| (ty.clone(), *offset))
+                }
+                _ => None,
+            };
+            let (member, start) = member.ok_or_else(|| error(value.at, format!("`{ty}` has no member for this")))?;
+            parts.extend(
+                self.parts(&member, value)?.into_iter().map(|part| Part { offset: start + part.offset, ..part }),
+            );
+        }
+        Ok(parts)
+    }
+
+    pub fn constant(&self, expr: &Expr<'t>) -> Result<Number> {
+        let number = match &*expr.kind {
+            ExprKind::Number(number) => Some(*number),
+            ExprKind::Name(name) if let Global::Const(number) = self.global(*name)? => Some(*number),
+            ExprKind::SizeOf(ty) => Some(Number::Integer(self.layout(&self.resolve(ty)?, expr.at)?.size.into())),
+            ExprKind::Unary(operator, x) => self.constant(x)?.unary(operator),
+            ExprKind::Binary(operator, a, b) => self.constant(a)?.binary(*operator, self.constant(b)?)?,
+            _ => None,
+        };
+        number.ok_or_else(|| error(expr.at, "this must be a constant number"))
+    }
+
+    pub fn resolve(&self, name: &TypeName<'t>) -> Result<Type<'t>> {
+        let number =
+            |expr: &Expr<'t>, bits| self.constant(expr)?.bits(&Type::Integer { bits, is_signed: false }, expr.at);
+        Ok(match name {
+            TypeName::Named(name) if self.structs.contains_key(name.text) => Type::Struct(name.text),
+            TypeName::Named(name) => {
+                Type::built_in(name.text).ok_or_else(|| error(name.at, format!("there is no type `{}`", name.text)))?
+            }
+            TypeName::Pointer { to, is_volatile, space } => Type::Pointer {
+                is_volatile: *is_volatile,
+                space: space.as_ref().map_or(Ok(0), |space| number(space, 8))? as u8,
+                to: self.resolve(to)?.into(),
+            },
+            TypeName::Array(element, length) => Type::Array(self.resolve(element)?.into(), number(length, 32)?),
+        })
+    }
+
+    pub fn structure(&self, name: &str, at: Origin) -> Result<Rc<Struct<'t>>> {
+        let defined = self.structs.get(name).cloned().flatten();
+        defined.ok_or_else(|| error(at, format!("`{name}` must be defined before this")).note("or use a pointer to it"))
+    }
+
+    pub fn layout(&self, ty: &Type, at: Origin) -> Result<Layout> {
+        let layout = match ty {
+            Type::Struct(name) => self.structure(name, at)?.layout,
+            Type::Array(element, length) => {
+                self.layout(element, at).map(|one| Layout { size: one.size * length, ..one })?
+            }
+            _ => {
+                self.scalar(ty, at).map(|ty| Layout { size: ty.bytes().into(), align: Align::of(ty.bytes().into()) })?
+            }
+        };
+        if layout.size > MAX_SIZE { Err(error(at, format!("`{ty}` is larger than 1 GiB"))) } else { Ok(layout) }
+    }
+
+    pub fn scalar(&self, ty: &Type, at: Origin) -> Result<Ty> {
+        let in_memory =
+            || error(at, format!("`{ty}` cannot be used as a value")).note("use a member, or a pointer to it");
+        ty.ty(self.pointer_bits).ok_or_else(in_memory)
+    }
+}
