@@ -125,7 +125,7 @@ impl Cpu {
             name: model.map(|model| model.name),
             architecture,
             extensions,
-            fast_fma: model.is_none_or(|model| model.fast_fma),
+            fast_fma: model.map_or(architecture == V7A, |model| model.fast_fma),
             hard_float: hard_float && !extensions.has("soft-float"),
             pic: options.pic,
         })
