@@ -3,7 +3,10 @@
 use std::ops::RangeInclusive;
 
 use tinsel_selector::Machine;
-use tinsel_selector::mir::{Function, Inst, Opcode, Operand, Ty};
+use tinsel_selector::mir::{Align, Function, Inst, Opcode, Operand, Ty};
+use tinsel_selector::tables::PhysReg;
+
+use crate::regalloc::GroupOrder;
 
 /// The addresses that one kind of access takes at no cost.
 #[derive(Clone, Debug)]
@@ -61,6 +64,44 @@ impl EqualityTest {
     }
 }
 
+/// What it takes for accesses of one register each to become a transfer of several.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Transfer {
+    /// What the address must be a multiple of.
+    pub align: Align,
+    /// The most that are brought together before allocation, since each needs a register of its own.
+    pub planned: usize,
+}
+
+impl Transfer {
+    /// A kind of transfer.
+    pub fn new(align: Align, planned: usize) -> Transfer {
+        Transfer { align, planned }
+    }
+}
+
+/// Plain, aligned accesses of consecutive addresses.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct AccessRun<'a> {
+    /// The opcode of each.
+    pub opcode: Opcode,
+    /// Their base. A load may overwrite it.
+    pub base: PhysReg,
+    /// The lowest offset.
+    pub offset: i64,
+    /// What is loaded or stored, by rising address. No register is loaded twice.
+    pub registers: &'a [PhysReg],
+    /// A number that must be added to the base afterwards.
+    pub step: Option<i64>,
+    /// Nothing reads the base afterwards.
+    pub may_clobber_base: bool,
+}
+
+/// An instruction to be made: its opcode, and its operands with the results first.
+pub type Planned = (Opcode, Vec<Operand>);
+
 /// A target's answers to the optimiser. Each default is right for any target, and only loses optimisations.
 pub trait OptimizerHooks {
     /// Gives a conditional branch the opposite condition, or returns `false` and leaves it.
@@ -90,6 +131,21 @@ pub trait OptimizerHooks {
 
     /// The forms with writeback of an access whose last operands are a base and an offset.
     fn writeback(&self, _opcode: Opcode) -> Option<Writeback> {
+        None
+    }
+
+    /// Whether accesses with this opcode, whose operands are a register, a base and an offset, can be merged.
+    fn transfer(&self, _opcode: Opcode) -> Option<Transfer> {
+        None
+    }
+
+    /// The order of registers, if any, that makes fewer instructions of `count` accesses from `offset` upwards.
+    fn transfer_order(&self, _opcode: Opcode, _offset: i64, _count: usize) -> Option<GroupOrder> {
+        None
+    }
+
+    /// Fewer instructions that do the same as a whole run and its step, leave the flags alone, and of which one accesses memory.
+    fn merge_accesses(&self, _machine: &Machine, _run: &AccessRun) -> Option<Vec<Planned>> {
         None
     }
 }

@@ -169,3 +169,10 @@ pub(super) fn is_constant(function: &Function, inst: Inst, rules: &RuleSet) -> b
         && !names_registers(function.inputs(inst))
         && !props(function, inst, rules).intersects(Props::PINNED | Props::MEMORY | Props::STRUCTURAL)
 }
+
+/// Whether an opcode's operand is a base to which the operand after it is added.
+#[inline]
+pub(super) fn takes_offset(rules: &RuleSet, opcode: Opcode, index: usize) -> bool {
+    let kind = rules.inst(opcode).operands.get(index).map(|operand| operand.kind);
+    matches!(kind, Some(OperandKind::Register(class)) if rules.class(class).takes_slots)
+}

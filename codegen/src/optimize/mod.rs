@@ -10,14 +10,18 @@ mod insts;
 mod shrink_wrap;
 mod sink;
 mod ssa;
+mod transfers;
 
-use tinsel_selector::mir::{Cursor, Function, Module, Position};
+use std::cell::RefCell;
+
+use tinsel_selector::mir::{Block, Cursor, Function, Module, Origin, Position};
 use tinsel_selector::tables::{RuleSet, UnitSet};
 use tinsel_selector::{Level, Machine, Result};
 
 use self::flow::Flow;
-pub use self::hooks::{Addressing, EqualityTest, OptimizerHooks, Writeback};
 pub use self::shrink_wrap::FrameMarks;
+pub use self::hooks::{AccessRun, Addressing, EqualityTest, OptimizerHooks, Planned, Transfer, Writeback};
+pub use self::transfers::group::list_transfers;
 use crate::Pipeline;
 use crate::regalloc::RegisterHooks;
 
@@ -56,6 +60,7 @@ impl Stage {
                 ("sink", sink::run),
                 ("licm", ssa::licm::run),
                 ("cse", ssa::cse::run),
+                ("group-accesses", transfers::group::run),
                 ("writeback", ssa::writeback::run),
                 ("delay-increments", ssa::increments::run),
             ],
@@ -65,6 +70,7 @@ impl Stage {
                 ("fold-branches", allocated::fold::run),
             ],
             Stage::Layout => &[
+                ("merge-accesses", transfers::merge::run),
                 ("merge-tails", allocated::tail_merge::run),
                 ("place-blocks", allocated::placement::run),
                 ("duplicate-tails", allocated::tail_duplicate::run),
@@ -96,7 +102,11 @@ impl Pipeline<'_> {
                 storage.status.take_if(|known| !std::ptr::eq(known.0, machine.rules));
                 let status =
                     storage.status.get_or_insert_with(|| (machine.rules, insts::status_units(machine.rules))).1;
-                run(pass.function, &Context { module, machine, level, hooks, registers, status }, &mut storage.flow);
+                let context = Context { module, machine, level, hooks, registers, status, remarks: RefCell::default() };
+                run(pass.function, &context, &mut storage.flow);
+                for (origin, outcome, reason) in context.remarks.into_inner() {
+                    pass.remark(origin, || format!("{outcome}: {reason}"));
+                }
                 Ok(())
             })?;
         }
@@ -113,6 +123,7 @@ struct Context<'a> {
     registers: &'a dyn RegisterHooks,
     /// The units of the flags and their like.
     status: UnitSet,
+    remarks: RefCell<Vec<(Origin, &'static str, &'static str)>>,
 }
 
 impl Context<'_> {
@@ -125,8 +136,13 @@ impl Context<'_> {
         self.level != Level::Speed
     }
 
+    /// Tells `--explain` what became of something, and why.
+    fn remark(&self, origin: Origin, outcome: &'static str, reason: &'static str) {
+        self.remarks.borrow_mut().push((origin, outcome, reason));
+    }
+
     /// Adds a selected jump.
-    fn jump(&self, function: &mut Function, at: Position, target: tinsel_selector::mir::Block) {
+    fn jump(&self, function: &mut Function, at: Position, target: Block) {
         self.registers.jump(&mut Cursor::new(function, at), target);
     }
 }

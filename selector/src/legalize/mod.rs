@@ -215,7 +215,7 @@ impl Run<'_> {
             (Action::Lower, op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET) => {
                 block_memory::lower(cursor, inst, pointer, self.context, self.matcher);
             }
-            (Action::Lower, op::G_SWITCH) => switch::lower(cursor, inst, pointer.to_integer()),
+            (Action::Lower, op::G_SWITCH) => switch::lower(cursor, inst, pointer.to_integer(), self.context.level),
             (Action::Lower, op::G_UDIV) => divide::lower(cursor, inst, self.context.machine.rules),
             (Action::Lower, opcode) if atomic::is_update(opcode) => {
                 atomic::lower(cursor, inst, self.context.machine.rules);

@@ -10,10 +10,12 @@ mod format;
 mod frame;
 mod guard;
 mod lower;
+mod multiple;
+mod optimize;
 mod registers;
 
 use tinsel_codegen::emit::Format;
-use tinsel_codegen::optimize::FrameMarks;
+use tinsel_codegen::optimize::{FrameMarks, Stage};
 use tinsel_codegen::{Pipeline, Target};
 use tinsel_patterns::arm::{RULES, op};
 use tinsel_selector::Result;
@@ -26,6 +28,7 @@ use crate::cpu::Cpu;
 use crate::frame::Frames;
 use crate::guard::IfConverter;
 use crate::lower::ArmLowering;
+use crate::optimize::Thumb2;
 use crate::registers::Registers;
 
 /// The back end, set up for one module.
@@ -73,15 +76,21 @@ impl Target for Arm {
 
     fn run(&self, pipeline: &mut Pipeline) -> Result<()> {
         let machine = pipeline.context().machine;
+        let registers = Registers::new(machine);
+        pipeline.optimize(Stage::BeforeLegalizing, &Thumb2, &registers)?;
         pipeline.required("prepare", Phase::Generic, |(): &mut (), pass| lower::prepare(pass.function, &machine))?;
         pipeline.legalize(&mut ArmLowering)?;
+        pipeline.optimize(Stage::BeforeSelection, &Thumb2, &registers)?;
         pipeline.select()?;
-        pipeline.allocate(&Registers::new(machine))?;
-        pipeline.shrink_wrap(FrameMarks::new(op::Prologue, op::Epilogue), &Registers::new(machine))?;
+        pipeline.optimize(Stage::BeforeAllocation, &Thumb2, &registers)?;
+        pipeline.allocate(&registers)?;
+        pipeline.optimize(Stage::BeforeFrame, &Thumb2, &registers)?;
+        pipeline.shrink_wrap(FrameMarks::new(op::Prologue, op::Epilogue), &registers)?;
         pipeline.required("frame", Phase::Framed, |frames: &mut Frames, pass| {
             copies::expand(pass.function, &machine)?;
             frames.lay_out(pass.function, &pass.context)
         })?;
+        pipeline.optimize(Stage::Layout, &Thumb2, &registers)?;
         pipeline.required("branches", Phase::Final, |(): &mut (), pass| {
             branches::fall_through(pass.function);
             Ok(())

@@ -1,6 +1,7 @@
 //! The roles that the procedure call standard and the frame give to registers.
 
-use tinsel_codegen::regalloc::RegisterHooks;
+use tinsel_codegen::optimize::list_transfers;
+use tinsel_codegen::regalloc::{Groups, RegisterHooks};
 use tinsel_patterns::arm::{RULES, class, feature, op, reg};
 use tinsel_selector::Machine;
 use tinsel_selector::mir::{Access, Block, Cursor, Function, MemOperand, Opcode, Slot};
@@ -93,6 +94,10 @@ impl RegisterHooks for Registers {
 
     fn jump(&self, cursor: &mut Cursor, target: Block) {
         cursor.emit(op::B, 0, &[target.into()]);
+    }
+
+    fn groups(&self, function: &Function, groups: &mut Groups) {
+        list_transfers(function, &crate::optimize::Thumb2, groups);
     }
 }
 

@@ -2,13 +2,14 @@
 
 use smallvec::SmallVec;
 use tinsel_selector::mir::{Function, Inst, Operand, Value};
-use tinsel_selector::tables::{OperandKind, RuleSet};
+use tinsel_selector::tables::RuleSet;
 
 use super::users::{Use, Users};
 use crate::operands::suits;
 use crate::optimize::Context;
 use crate::optimize::flow::{Flow, Level};
-use crate::optimize::insts::{Operands, constrain, home, table};
+use crate::optimize::insts::{Operands, constrain, home, table, takes_offset};
+use crate::optimize::transfers::is_in_run;
 
 /// A value with more uses than this is left alone.
 const MAX_USES: u32 = 24;
@@ -54,10 +55,10 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
 
 /// The offset that an operand's user would need if the operand were `step` further on.
 pub(super) fn rebased_offset(function: &Function, rules: &RuleSet, user: Use, step: i64) -> Option<i64> {
-    let [base, offset, ..] = rules.inst(function.opcode(user.inst)).operands.get(user.index..)? else { return None };
-    let is_base = matches!(base.kind, OperandKind::Register(class) if rules.class(class).takes_slots);
+    let opcode = Some(function.opcode(user.inst)).filter(|&opcode| takes_offset(rules, opcode, user.index))?;
     let new = function.operand(user.inst, user.index + 1).imm()? - step;
-    (is_base && suits(Operand::Imm(new), offset.kind, rules, &mut rules.evaluator())).then_some(new)
+    let kind = rules.inst(opcode).operands[user.index + 1].kind;
+    suits(Operand::Imm(new), kind, rules, &mut rules.evaluator()).then_some(new)
 }
 
 fn fold(
@@ -80,6 +81,7 @@ fn fold(
     // A base from outside a loop is needed again by the next iteration.
     let is_last_life = flow.loops.innermost(home(function, base)?) == flow.loops.innermost(access.spot.block);
     if !is_last_life
+        || is_in_run(function, access.inst, context.hooks)
         || operands[..access.index].contains(&base.into())
         || !suits(Operand::Imm(step), rules.inst(opcode).operands.last()?.kind, rules, &mut rules.evaluator())
         || !users.of(function, next).all(|user| access.spot.precedes(user.spot, flow))

@@ -1,0 +1,122 @@
+//! Chooses the instruction that transfers a run of registers: LDM, STM, LDRD, STRD, VLDM or VSTM.
+
+use tinsel_codegen::optimize::{AccessRun, Planned};
+use tinsel_patterns::arm::{RULES, class, feature, op, reg};
+use tinsel_selector::Machine;
+use tinsel_selector::mir::{Opcode, Operand};
+use tinsel_selector::tables::PhysReg;
+
+use crate::registers::is_in;
+
+/// The most that LDRD and STRD add to their base.
+const PAIR_REACH: i64 = 1020;
+/// The most by which an access of one register moves its base.
+pub(crate) const STEP_REACH: i64 = 255;
+
+pub(crate) fn merge(machine: &Machine, run: &AccessRun) -> Option<Vec<Planned>> {
+    let planned = match run.opcode {
+        op::LDRi | op::STRi => core(machine, run),
+        op::VLDRS => floats(run, 4, [op::VLDMS, op::VLDMS_update, op::VLDMSDB_update]),
+        op::VSTRS => floats(run, 4, [op::VSTMS, op::VSTMS_update, op::VSTMSDB_update]),
+        op::VLDRD => floats(run, 8, [op::VLDMD, op::VLDMD_update, op::VLDMDDB_update]),
+        op::VSTRD => floats(run, 8, [op::VSTMD, op::VSTMD_update, op::VSTMDDB_update]),
+        _ => None,
+    };
+    planned.map(|planned| vec![planned]).or_else(|| through_first_result(run))
+}
+
+fn number(reg: PhysReg) -> u8 {
+    RULES.register(reg).number
+}
+
+/// The list of some registers, if their numbers rise.
+fn list(registers: &[PhysReg]) -> Option<Operand> {
+    let is_rising = registers.is_sorted_by(|&a, &b| number(a) < number(b));
+    is_rising.then(|| Operand::Imm(registers.iter().fold(0, |list: i32, &reg| list | 1 << number(reg)).into()))
+}
+
+fn core(machine: &Machine, run: &AccessRun) -> Option<Planned> {
+    let is_listed = run.registers.contains(&run.base);
+    if run.step.is_some() && (is_listed || run.base == reg::SP) {
+        return None;
+    }
+    if let &[only] = run.registers {
+        return single(run, only.into());
+    }
+    let multiple = core_multiple(run);
+    // Only the 16-bit forms beat a pair, which is never slower.
+    let is_low = run.registers.iter().chain([&run.base]).all(|&reg| is_in(class::LOW, reg));
+    let is_short = |planned: &Planned| {
+        is_low && (matches!(planned.0, op::LDM_update | op::STM_update) || planned.0 == op::LDM && is_listed)
+    };
+    if multiple.as_ref().is_some_and(is_short) { multiple } else { pair(machine, run).or(multiple) }
+}
+
+fn single(run: &AccessRun, data: Operand) -> Option<Planned> {
+    let step = run.step.filter(|step| run.offset == 0 && step.abs() <= STEP_REACH)?;
+    let (base, step) = (Operand::Reg(run.base), Operand::Imm(step));
+    Some(if run.opcode == op::LDRi {
+        (op::LDR_post, vec![data, base, base, step])
+    } else {
+        (op::STR_post, vec![base, data, base, step])
+    })
+}
+
+fn core_multiple(run: &AccessRun) -> Option<Planned> {
+    let (base, list, bytes) = (Operand::Reg(run.base), list(run.registers)?, 4 * run.registers.len() as i64);
+    let [up, up_moving, down, down_moving] = match run.opcode {
+        op::LDRi => [op::LDM, op::LDM_update, op::LDMDB, op::LDMDB_update],
+        _ => [op::STM, op::STM_update, op::STMDB, op::STMDB_update],
+    };
+    match run.step {
+        Some(step) if run.offset == 0 && step == bytes => Some((up_moving, vec![base, base, list])),
+        Some(step) if run.offset == -bytes && step == -bytes => Some((down_moving, vec![base, base, list])),
+        // Moving a base that nothing reads allows the 16-bit form.
+        None if run.offset == 0 && run.may_clobber_base && !run.registers.contains(&run.base) => {
+            Some((up_moving, vec![base, base, list]))
+        }
+        None if run.offset == 0 => Some((up, vec![base, list])),
+        None if run.offset == -bytes => Some((down, vec![base, list])),
+        _ => None,
+    }
+}
+
+fn pair(machine: &Machine, run: &AccessRun) -> Option<Planned> {
+    let (&[first, second], is_load) = (run.registers, run.opcode == op::LDRi) else { return None };
+    // Cortex-M3 erratum 602117: an interrupted LDRD is restarted with the base that it has already overwritten.
+    let may_be_m3 = ![feature::A_PROFILE, feature::DSP, feature::V8M].into_iter().any(|feature| machine.has(feature));
+    let amount = run.step.unwrap_or(run.offset);
+    if amount % 4 != 0 || amount.abs() > PAIR_REACH || is_load && may_be_m3 && first == run.base {
+        return None;
+    }
+    let ([t, u, base], amount) = ([first, second, run.base].map(Operand::Reg), Operand::Imm(amount));
+    match (run.step, is_load) {
+        (None, _) => Some((if is_load { op::LDRDi } else { op::STRDi }, vec![t, u, base, amount])),
+        (Some(_), true) if run.offset == 0 => Some((op::LDRD_post, vec![t, u, base, base, amount])),
+        (Some(_), false) if run.offset == 0 => Some((op::STRD_post, vec![base, t, u, base, amount])),
+        (Some(step), true) if run.offset == step => Some((op::LDRD_pre, vec![t, u, base, base, amount])),
+        (Some(step), false) if run.offset == step => Some((op::STRD_pre, vec![base, t, u, base, amount])),
+        _ => None,
+    }
+}
+
+/// Many words away from the base: one of the registers to be loaded takes their address first.
+fn through_first_result(run: &AccessRun) -> Option<Vec<Planned>> {
+    const FEWEST: usize = 5;
+    let pays = run.opcode == op::LDRi && run.step.is_none() && run.registers.len() >= FEWEST && run.offset > 0;
+    let (address, list) = (Operand::Reg(run.registers[0]), list(run.registers).filter(|_| pays)?);
+    Some(vec![(op::ADDri12, vec![address, run.base.into(), run.offset.into()]), (op::LDM, vec![address, list])])
+}
+
+fn floats(run: &AccessRun, size: i64, [up, up_moving, down_moving]: [Opcode; 3]) -> Option<Planned> {
+    let is_consecutive = run.registers.is_sorted_by(|&a, &b| number(a) + 1 == number(b));
+    let (base, bytes) = (Operand::Reg(run.base), size * run.registers.len() as i64);
+    let list = list(run.registers).filter(|_| is_consecutive)?;
+    match run.step {
+        None if run.offset == 0 => Some((up, vec![base, list])),
+        Some(_) if run.base == reg::SP => None,
+        Some(step) if run.offset == 0 && step == bytes => Some((up_moving, vec![base, base, list])),
+        Some(step) if run.offset == -bytes && step == -bytes => Some((down_moving, vec![base, base, list])),
+        _ => None,
+    }
+}
