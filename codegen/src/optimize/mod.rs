@@ -19,8 +19,8 @@ use tinsel_selector::tables::{RuleSet, UnitSet};
 use tinsel_selector::{Level, Machine, Result};
 
 use self::flow::Flow;
-pub use self::shrink_wrap::FrameMarks;
 pub use self::hooks::{AccessRun, Addressing, EqualityTest, OptimizerHooks, Planned, Transfer, Writeback};
+pub use self::shrink_wrap::FrameMarks;
 pub use self::transfers::group::list_transfers;
 use crate::Pipeline;
 use crate::regalloc::RegisterHooks;
