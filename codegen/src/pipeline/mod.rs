@@ -152,6 +152,17 @@ impl<'a> Pipeline<'a> {
         Ok(())
     }
 
+    /// Lets variables share their place in the frame, and removes their lifetime markers. It comes first.
+    ///
+    /// # Errors
+    /// Those of the verifier, if that is on.
+    pub fn share_locals(&mut self) -> Result<()> {
+        self.required("share-locals", Phase::Generic, |(): &mut (), pass| {
+            crate::regalloc::share_local_slots(pass.function, pass.context.machine.rules);
+            Ok(())
+        })
+    }
+
     /// The passes that take generic code to legal code.
     ///
     /// # Errors

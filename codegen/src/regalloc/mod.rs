@@ -6,6 +6,7 @@ mod check;
 mod constraints;
 mod fast;
 mod groups;
+mod locals;
 mod optimizing;
 mod registers;
 mod rewriter;
@@ -17,6 +18,7 @@ use tinsel_selector::{Machine, Result};
 
 use constraints::Constraints;
 pub use groups::{GroupOrder, Groups};
+pub use locals::share_local_slots;
 use registers::RegisterFile;
 use rewriter::Rewriter;
 

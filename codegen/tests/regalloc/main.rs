@@ -1,6 +1,7 @@
 //! Register allocation on a small target.
 
 mod generate;
+mod locals;
 mod machine;
 mod quality;
 mod random;

@@ -76,6 +76,7 @@ impl Target for Arm {
 
     fn run(&self, pipeline: &mut Pipeline) -> Result<()> {
         let machine = pipeline.context().machine;
+        pipeline.share_locals()?;
         let registers = Registers::new(machine);
         pipeline.optimize(Stage::BeforeLegalizing, &Thumb2, &registers)?;
         pipeline.required("prepare", Phase::Generic, |(): &mut (), pass| lower::prepare(pass.function, &machine))?;
