@@ -1,0 +1,114 @@
+;; Padding, packing and forward references among types
+target datalayout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"
+%outer = type { i8, %inner, <{ i8, i32 }>, [2 x i24] }
+%inner = type { i64, i1 }
+%hidden = type opaque
+@value = global %outer { i8 -1, %inner { i64 258, i1 true }, <{ i8, i32 }> <{ i8 3, i32 4 }>, [2 x i24] [i24 -1, i24 5] }
+@sparse = global { i8, [100 x i32], i16 } { i8 1, [100 x i32] zeroinitializer, i16 2 }, align 16
+@elsewhere = external global %hidden
+;> mir 1
+;> data @value align 8 = ["\FF\00\00\00\00\00\00\00\02\01\00\00\00\00\00\00\01\00\00\00\00\00\00\00\03\04\00\00\00\00\00\00\FF\FF\FF\00\05\00\00\00"]
+;> data @sparse align 16 = ["\01\00\00\00", zeros 400, "\02\00\00\00"]
+;> data @elsewhere
+
+;; Numbers
+@wide = global [2 x i128] [i128 -2, i128 18446744073709551616]
+@odd = global i65 -18446744073709551616
+@singles = global [3 x float] [float 1.5, float 0x36A0000000000000, float 0xFFF4000000000000]
+@halves = global [2 x half] [half 0xH3C00, half -2.0]
+@quad = global fp128 0xL00000000000000013FFF000000000000
+@lanes = global <3 x i16> splat (i16 7)
+@bits = global <10 x i1> <i1 1, i1 0, i1 0, i1 true, i1 poison, i1 0, i1 0, i1 0, i1 0, i1 1>
+@text = constant [6 x i8] c"a\22;\\}\00"
+;> mir 1
+;> data @wide align 8 = ["\FE\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\00\00\00\00\00\00\00\00\01\00\00\00\00\00\00\00"]
+;> data @odd align 8 = ["\00\00\00\00\00\00\00\00\01\00\00\00\00\00\00\00"]
+;> data @singles align 4 = ["\00\00\C0?\01\00\00\00\00\00\A0\FF"]
+;> data @halves align 2 = ["\00<\00\C0"]
+;> data @quad align 16 = ["\01\00\00\00\00\00\00\00\00\00\00\00\00\00\FF?"]
+;> data @lanes align 8 = ["\07\00\07\00\07\00\00\00"]
+;> data @bits align 2 = ["\09\02"]
+;> data @text constant = ["a\22;\5C}\00"]
+
+;; Addresses
+%pair = type { i32, [4 x i16] }
+@pair = global %pair zeroinitializer
+@inside = global ptr getelementptr inbounds nuw (%pair, ptr @pair, i32 1, i32 1, i32 -1)
+@fixed = global ptr inttoptr (i8 -1 to ptr)
+@offset = global i32 ptrtoint (ptr getelementptr (%pair, ptr null, i32 0, i32 1) to i32)
+@distance = global i32 sub (i32 ptrtoint (ptr @pair to i32), i32 ptrtoint (ptr @distance to i32))
+@second = alias i16, getelementptr (i8, ptr @pair, i32 6)
+;> mir 1
+;> data @pair align 4 = [zeros 12]
+;> data @inside align 4 = [s32 @pair + 14]
+;> data @fixed align 4 = ["\FF\00\00\00"]
+;> data @offset align 4 = ["\04\00\00\00"]
+;> data @distance align 4 = [s32 @pair - @distance]
+;> data @second = @pair + 6
+
+;; Linkage and placement
+$group = comdat any
+@"gr\C3\B6\C3\9Fe x" = weak_odr hidden global i32 1, section ".data.own", comdat($group), align 8
+@0 = private unnamed_addr constant i8 0
+@"\01exact" = common dso_local global i32 0
+@local = internal thread_local(initialexec) global i32 0
+@maybe = extern_weak global i32
+@copy = available_externally constant i32 5
+@llvm.used = appending global [1 x ptr] [ptr @0], section "llvm.metadata"
+@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 101, ptr @start, ptr null }]
+module asm ".globl marker"
+declare void @start()
+define available_externally void @inlinable() {
+  ret void
+}
+;> mir 1
+;> asm ".globl marker\0A"
+;> comdat "group"
+;> data @"gr\C3\B6\C3\9Fe x" weak hidden align 8 section ".data.own" comdat "group" = ["\01\00\00\00"]
+;> data @__unnamed.0 private constant unnamed_addr = ["\00"]
+;> data @exact common dso_local align 4 = ["\00\00\00\00"]
+;> data @local internal tls_initial_exec align 4 = ["\00\00\00\00"]
+;> data @maybe weak align 4
+;> data @copy constant align 4
+;> declare @start
+;> declare @inlinable
+;> constructor @start priority 101
+
+;; The module has the CPU of most functions, and its flags
+source_filename = "a.c"
+target triple = "thumbv7em-unknown-none-eabihf"
+define void @odd() #1 {
+  ret void
+}
+define void @first() #0 section ".fast" align 32 {
+  ret void
+}
+define void @second() optsize #0 {
+  ret void
+}
+attributes #0 = { nounwind memory(none) alignstack=8 "target-cpu"="cortex-m4" "target-features"="+dsp" }
+attributes #1 = { sspstrong "interrupt"="IRQ" "frame-pointer"="all" "target-cpu"="cortex-m3" "target-features"="-dsp" }
+!llvm.module.flags = !{!0, !1}
+!0 = !{i32 1, !"wchar_size", i32 2}
+!1 = !{i32 8, !"PIC Level", i32 2}
+;> mir 1
+;> target "thumbv7em-unknown-none-eabihf" cpu "cortex-m4" features "+dsp" pic wchar_size 2
+;> source "a.c"
+;> declare @odd
+;> declare @first align 32 section ".fast"
+;> declare @second
+;> function @odd() frame_pointer sspstrong interrupt "IRQ" cpu "cortex-m3" features "-dsp" {
+;> bb.0:
+;>   G_PARAMS
+;>   G_RETURN
+;> }
+;> function @first() {
+;> bb.0:
+;>   G_PARAMS
+;>   G_RETURN
+;> }
+;> function @second() optsize {
+;> bb.0:
+;>   G_PARAMS
+;>   G_RETURN
+;> }
