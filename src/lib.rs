@@ -1,1 +1,40 @@
-//! Table-driven instruction selection.
+//! Table-driven instruction selection, with complete back ends.
+//!
+//! A frontend declares symbols in a [`Module`], builds each [`Function`], and hands both to a [`Compiler`]. Text in
+//! one of the built-in [`Language`]s goes through [`Compiler::read`]. Either way the result is a [`Program`], which
+//! gives an object file, assembly or machine IR.
+//!
+//! ```
+//! use tinsel::{Compiler, Language};
+//!
+//! let text = "define i32 @scale(i32 %a, i32 %b) {
+//!     %shifted = shl i32 %b, 2
+//!     %sum = add i32 %a, %shifted
+//!     ret i32 %sum
+//! }";
+//! let compiler = Compiler::new().target("thumbv7em-none-eabihf").cpu("cortex-m4");
+//! let assembly = compiler.read(Language::LlvmIr, text.as_bytes())?.assembly()?;
+//! assert!(assembly.contains("lsl #2"));
+//! # Ok::<(), tinsel::Error>(())
+//! ```
+
+mod backends;
+mod compiler;
+mod explain;
+mod language;
+mod place;
+mod program;
+#[cfg(feature = "rule-compiler")]
+mod rule_files;
+
+pub use compiler::Compiler;
+pub use language::Language;
+pub use place::SourceText;
+pub use program::{Outcome, Program};
+#[cfg(feature = "rule-compiler")]
+pub use rule_files::RuleFiles;
+pub use tinsel_codegen as codegen;
+pub use tinsel_patterns::rules;
+pub use tinsel_selector as selector;
+pub use tinsel_selector::mir::{Function, Module, Signature, Ty};
+pub use tinsel_selector::{Error, FloatPred, IntPred, Level, Ordering, Result, mir, op};

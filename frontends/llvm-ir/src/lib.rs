@@ -96,6 +96,11 @@ impl<'t> Source<'t> {
         &self.module
     }
 
+    /// The machine that the module is for, to change.
+    pub fn target_mut(&mut self) -> &mut tinsel_selector::mir::TargetOptions {
+        &mut self.module.target
+    }
+
     /// Gives up the module.
     pub fn into_module(self) -> Module {
         self.module

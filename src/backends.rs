@@ -1,0 +1,45 @@
+//! The back ends that this build of Tinsel has.
+
+use std::sync::Arc;
+
+use tinsel_codegen::Target;
+use tinsel_selector::mir::TargetOptions;
+use tinsel_selector::{Error, Result};
+
+/// A built-in back end.
+pub struct Backend {
+    /// How the architecture in its triples starts.
+    pub architectures: &'static [&'static str],
+    /// A triple to suggest.
+    pub example: &'static str,
+    /// Its rules, among the shipped files.
+    #[cfg_attr(not(feature = "rule-compiler"), expect(dead_code))]
+    pub root: &'static str,
+    /// The path and text of each of those files.
+    #[cfg_attr(not(feature = "rule-compiler"), expect(dead_code))]
+    pub sources: &'static [(&'static str, &'static str)],
+    pub create: fn(&TargetOptions) -> Result<Arc<dyn Target>>,
+}
+
+pub const BACKENDS: &[Backend] = &[
+    #[cfg(feature = "arm")]
+    Backend {
+        architectures: &["arm", "thumb"],
+        example: "thumbv7em-none-eabihf",
+        root: "arm/all.pat",
+        sources: tinsel_patterns::arm::SOURCES,
+        create: |options| Ok(Arc::new(tinsel_arm::Arm::new(options)?)),
+    },
+];
+
+/// The back end for a triple; with none, the first.
+pub fn find(triple: Option<&str>) -> Result<&'static Backend> {
+    let serves = |backend: &&Backend| {
+        triple.is_none_or(|triple| backend.architectures.iter().any(|start| triple.starts_with(start)))
+    };
+    BACKENDS.iter().find(serves).ok_or_else(|| {
+        let examples: Vec<_> = BACKENDS.iter().map(|backend| format!("`{}`", backend.example)).collect();
+        Error::new(format!("there is no back end for the target `{}`", triple.unwrap_or_default()))
+            .note(format!("make the input for a target such as {}", examples.join(" or ")))
+    })
+}

@@ -1,0 +1,139 @@
+//! The input file, and the options that say how to compile it.
+
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use tinsel::{Compiler, Error, Language, Level, Program, RuleFiles, SourceText};
+
+use super::Failure;
+
+/// What every command that compiles takes.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// A .ll, .mir or .toy file, or - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+/// How to compile.
+#[derive(clap::Args)]
+pub struct Options {
+    /// Optimise for compile time (0), run time (2) or size (s)
+    #[arg(short = 'O', value_name = "LEVEL", default_value = "2", overrides_with = "level")]
+    level: LevelName,
+    /// The target triple [default: the file's]
+    #[arg(long, value_name = "TRIPLE")]
+    target: Option<String>,
+    /// The CPU [default: the file's]
+    #[arg(long, value_name = "NAME")]
+    cpu: Option<String>,
+    /// Features to turn on and off
+    #[arg(long, value_name = "+A,-B", allow_hyphen_values = true)]
+    features: Vec<String>,
+    /// Whether the code is position-independent [default: the file's]
+    #[arg(long, value_name = "MODEL")]
+    relocation_model: Option<RelocationModel>,
+    /// Functions to compile at once [default: one for each core]
+    #[arg(short = 'j', value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Check each function after every pass
+    #[arg(long)]
+    verify: bool,
+    /// Skip an optional pass
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    disable: Vec<String>,
+    /// Rules to use on top of the built-in ones
+    #[arg(long, value_name = "FILE.pat")]
+    rules: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LevelName {
+    #[value(name = "0")]
+    None,
+    #[value(name = "2", aliases = ["1", "3"])]
+    Speed,
+    #[value(name = "s", alias = "z")]
+    Size,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum RelocationModel {
+    Static,
+    Pic,
+}
+
+impl Options {
+    /// A compiler for a file.
+    pub fn compiler(&self, input: &Input) -> Result<Compiler, Failure> {
+        let level = match self.level {
+            LevelName::None => Level::None,
+            LevelName::Speed => Level::Speed,
+            LevelName::Size => Level::Size,
+        };
+        let mut compiler = Compiler::new().level(level).verify(self.verify);
+        compiler = self.target.iter().fold(compiler, Compiler::target);
+        compiler = self.cpu.iter().fold(compiler, Compiler::cpu);
+        compiler = self.features.iter().fold(compiler, |compiler, features| compiler.features(features));
+        compiler = self.threads.into_iter().fold(compiler, Compiler::threads);
+        compiler = self.disable.iter().fold(compiler, Compiler::disable);
+        if let Some(model) = self.relocation_model {
+            compiler = compiler.position_independent(model == RelocationModel::Pic);
+        }
+        if self.rules.is_empty() {
+            return Ok(compiler);
+        }
+        let triple = compiler.triple_for(input.language, &input.text);
+        let built_in = RuleFiles::built_in(triple.as_deref()).map_err(|error| input.failure(&error))?;
+        let compiled = self.rules.iter().fold(built_in, RuleFiles::file).compile();
+        Ok(compiler.rules(&compiled.map_err(|mistakes| Failure::Input(mistakes.to_string()))?.rules))
+    }
+}
+
+impl Arguments {
+    /// Reads the file, and makes a compiler for it.
+    pub fn open(&self) -> Result<(Input, Compiler), Failure> {
+        let input = Input::read(&self.file)?;
+        let compiler = self.options.compiler(&input)?;
+        Ok((input, compiler))
+    }
+}
+
+/// A file that has been read.
+pub struct Input {
+    name: String,
+    language: Language,
+    text: Vec<u8>,
+}
+
+impl Input {
+    pub fn read(path: &Path) -> Result<Input, Failure> {
+        let (name, text) = if path == Path::new("-") {
+            let mut text = Vec::new();
+            ("<stdin>".to_owned(), std::io::stdin().read_to_end(&mut text).map(|_| text))
+        } else {
+            (path.display().to_string(), std::fs::read(path))
+        };
+        let text = text.map_err(|error| Failure::Input(format!("error: cannot read `{name}`: {error}")))?;
+        Ok(Input { name, language: Language::of_path(path).unwrap_or_else(|| Language::of_text(&text)), text })
+    }
+
+    pub fn source(&self) -> SourceText<'_> {
+        SourceText::new(&self.name, &self.text)
+    }
+
+    pub fn program(&self, compiler: &Compiler) -> Result<Program<'_>, Failure> {
+        let program = compiler.read(self.language, &self.text).map_err(|error| self.failure(&error))?;
+        program.check_pass_names().map_err(Failure::usage)?;
+        Ok(program)
+    }
+
+    /// An error at its place in this file.
+    pub fn failure(&self, error: &Error) -> Failure {
+        Failure::Input(self.source().render(error))
+    }
+}

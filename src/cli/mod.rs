@@ -1,0 +1,56 @@
+//! The command line.
+
+mod compile;
+mod input;
+mod output;
+mod select;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Table-driven instruction selection
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile a file to assembly or an object
+    Compile(compile::Arguments),
+    /// Print the selected machine IR, each line with its rule
+    Select(select::Arguments),
+}
+
+/// Why a command failed, as the text to show.
+enum Failure {
+    /// Something is wrong with a file: exit status 1.
+    Input(String),
+    /// The command was called wrongly: exit status 2.
+    Usage(String),
+}
+
+impl Failure {
+    fn usage(error: impl std::fmt::Display) -> Failure {
+        Failure::Usage(format!("error: {error}"))
+    }
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Compile(arguments) => compile::run(&arguments),
+        Command::Select(arguments) => select::run(&arguments),
+    };
+    let (text, status) = match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Input(text)) => (text, 1),
+        Err(Failure::Usage(text)) => (text, 2),
+    };
+    // With standard error closed, the status is all that can be said.
+    let _ = writeln!(std::io::stderr(), "{text}");
+    ExitCode::from(status)
+}

@@ -1,0 +1,241 @@
+//! The choices that apply to a compilation.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use tinsel_codegen::{Options, Target};
+use tinsel_llvm_ir::Source;
+use tinsel_selector::mir::{Function, Module, Origin, TargetOptions};
+use tinsel_selector::tables::RuleSet;
+use tinsel_selector::verify::Phase;
+use tinsel_selector::{Error, Level, Result, Tracing, text};
+
+use crate::program::Input;
+use crate::{Language, Program, backends};
+
+/// How to compile. What is not set follows the module. One compiler serves any number of programs and threads.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Compiler {
+    triple: Option<String>,
+    cpu: Option<String>,
+    features: String,
+    pic: Option<bool>,
+    backend: Option<Arc<dyn Target>>,
+    pub(crate) options: Options,
+    pub(crate) threads: Option<NonZeroUsize>,
+}
+
+impl Compiler {
+    /// A compiler that optimises for speed, on every core.
+    pub fn new() -> Compiler {
+        Compiler::default()
+    }
+
+    /// Compiles for a target triple, such as `thumbv7em-none-eabihf`.
+    pub fn target(mut self, triple: impl Into<String>) -> Compiler {
+        self.triple = Some(triple.into());
+        self
+    }
+
+    /// Compiles for a CPU, in place of the CPU and features that the module names.
+    pub fn cpu(mut self, name: impl Into<String>) -> Compiler {
+        self.cpu = Some(name.into());
+        self
+    }
+
+    /// Turns features on and off, as in `+strict-align,-dsp`.
+    pub fn features(mut self, features: &str) -> Compiler {
+        append_features(&mut self.features, features);
+        self
+    }
+
+    /// Whether the code must be position-independent.
+    pub fn position_independent(mut self, pic: bool) -> Compiler {
+        self.pic = Some(pic);
+        self
+    }
+
+    /// Compiles with a back end of your own.
+    pub fn backend(mut self, target: impl Target + 'static) -> Compiler {
+        self.backend = Some(Arc::new(target));
+        self
+    }
+
+    /// Uses the target's rules with others on top, as made by [`rules!`](crate::rules) or at run time.
+    pub fn rules(mut self, rules: &'static RuleSet) -> Compiler {
+        self.options.rules = Some(rules);
+        self
+    }
+
+    /// What to optimise for.
+    pub fn level(mut self, level: Level) -> Compiler {
+        self.options.level = level;
+        self
+    }
+
+    /// How many functions to compile at once. The output is the same for any number.
+    pub fn threads(mut self, threads: NonZeroUsize) -> Compiler {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Whether to check each function after every pass.
+    pub fn verify(mut self, verify: bool) -> Compiler {
+        self.options.verify = verify;
+        self
+    }
+
+    /// Stops after a pass, so that only machine IR can be had.
+    pub fn stop_after(mut self, pass: impl Into<String>) -> Compiler {
+        self.options.stop_after = Some(pass.into());
+        self
+    }
+
+    /// Skips an optional pass.
+    pub fn disable(mut self, pass: impl Into<String>) -> Compiler {
+        self.options.disabled.push(pass.into());
+        self
+    }
+
+    /// What each [`Outcome`](crate::Outcome) records about rules.
+    pub fn tracing(mut self, tracing: Tracing) -> Compiler {
+        self.options.tracing = tracing;
+        self
+    }
+
+    /// Whether each [`Outcome`](crate::Outcome) keeps its function as it was after every pass.
+    pub fn snapshots(mut self, snapshots: bool) -> Compiler {
+        self.options.snapshots = snapshots;
+        self
+    }
+
+    /// Whether to measure each pass, for [`Program::times`].
+    pub fn time_passes(mut self, time_passes: bool) -> Compiler {
+        self.options.time_passes = time_passes;
+        self
+    }
+
+    /// A program of functions that a frontend has built.
+    ///
+    /// # Errors
+    /// If the target, the CPU or a feature is unknown.
+    pub fn program(&self, mut module: Module, functions: Vec<Function>) -> Result<Program<'static>> {
+        let target = self.resolve(&mut module.target)?;
+        Ok(Program::new(
+            self.clone(),
+            target,
+            Input::Built { module: Box::new(module), functions, phase: Phase::Generic },
+        ))
+    }
+
+    /// A program in text. Origins are byte offsets into it, which [`SourceText`](crate::SourceText) shows.
+    ///
+    /// # Errors
+    /// If the text is malformed, or names a target that there is no back end for. LLVM IR's function bodies are only
+    /// read, and so only checked, when the program is compiled.
+    pub fn read<'a>(&self, language: Language, text: &'a [u8]) -> Result<Program<'a>> {
+        let started = std::time::Instant::now();
+        let program = match language {
+            Language::LlvmIr => self.read_llvm_ir(text),
+            Language::Mir => self.read_mir(text),
+        };
+        program.inspect(|program| program.add_times([("scan", started.elapsed())]))
+    }
+
+    /// The triple that a text would be compiled for, or `None` for the default target.
+    pub fn triple_for(&self, language: Language, text: &[u8]) -> Option<String> {
+        self.triple.clone().or_else(|| match language {
+            Language::LlvmIr => triple_in(text).map(|(_, triple)| triple),
+            Language::Mir => text::target_options(as_text(text).ok()?).ok()?.triple,
+        })
+    }
+
+    fn read_llvm_ir<'a>(&self, text: &'a [u8]) -> Result<Program<'a>> {
+        let mut source =
+            self.triple.as_ref().map_or_else(|| Source::parse(text), |triple| Source::parse_for(text, triple))?;
+        let target = self.resolve(source.target_mut()).map_err(|error| self.at_triple(error, text))?;
+        let rules = self.options.rules.unwrap_or(target.rules());
+        let source = source.with_rules(rules).keep_lifetimes(self.options.level != Level::None);
+        Ok(Program::new(self.clone(), target, Input::LlvmIr(Box::new(source))))
+    }
+
+    fn read_mir(&self, bytes: &[u8]) -> Result<Program<'static>> {
+        let text = as_text(bytes)?;
+        let mut options = text::target_options(text)?;
+        let target = self.resolve(&mut options).map_err(|error| self.at_triple(error, bytes))?;
+        let declared = text::embedded_ir(text).map(|ir| Source::parse(ir.as_bytes()).map(Source::into_module));
+        let rules = self.options.rules.unwrap_or(target.rules());
+        let text::Parsed { mut module, functions, phase, .. } =
+            text::parse_in(declared.transpose()?.unwrap_or_default(), text, rules)?;
+        let target = self.resolve(&mut module.target)?;
+        Ok(Program::new(self.clone(), target, Input::Built { module: Box::new(module), functions, phase }))
+    }
+
+    fn at_triple(&self, error: Error, text: &[u8]) -> Error {
+        match triple_in(text).filter(|_| self.triple.is_none()) {
+            Some((offset, _)) => error.at(Origin::new(offset)),
+            None => error,
+        }
+    }
+
+    /// Applies these choices to a module's, and sets up the back end.
+    fn resolve(&self, options: &mut TargetOptions) -> Result<Arc<dyn Target>> {
+        let architecture = |triple: &str| triple.split('-').next().map(str::to_owned);
+        let is_other_architecture = (self.triple.as_deref().zip(options.triple.as_deref()))
+            .is_some_and(|(chosen, written)| architecture(chosen) != architecture(written));
+        if self.cpu.is_some() || is_other_architecture {
+            (options.cpu, options.features) = (self.cpu.clone(), String::new());
+        }
+        options.triple = self.triple.clone().or(options.triple.take());
+        append_features(&mut options.features, &self.features);
+        options.pic = self.pic.unwrap_or(options.pic);
+        options.pie &= options.pic;
+        let target = match &self.backend {
+            Some(backend) => backend.clone(),
+            None => (backends::find(options.triple.as_deref())?.create)(options)?,
+        };
+        self.check_rules(&*target)?;
+        Ok(target)
+    }
+
+    /// Applies these choices to a function that names a CPU or features of its own.
+    pub(crate) fn adjust(&self, function: &mut Function) {
+        let attributes = &mut function.attributes;
+        if self.cpu.is_some() {
+            (attributes.cpu, attributes.features) = (None, None);
+        }
+        attributes.features.iter_mut().for_each(|features| append_features(features, &self.features));
+    }
+
+    fn check_rules(&self, target: &dyn Target) -> Result<()> {
+        let (own, given) = (target.rules(), self.options.rules.unwrap_or(target.rules()));
+        let extends = || {
+            given.insts.iter().map(|inst| inst.name).take(own.insts.len()).eq(own.insts.iter().map(|inst| inst.name))
+        };
+        if std::ptr::eq(own, given) || extends() {
+            return Ok(());
+        }
+        Err(Error::new("the rules are not on top of this target's").note("name the target's own rules first"))
+    }
+}
+
+fn append_features(list: &mut String, more: &str) {
+    if !list.is_empty() && !more.is_empty() {
+        list.push(',');
+    }
+    list.push_str(more);
+}
+
+/// Where LLVM IR names its target, and the name.
+fn triple_in(text: &[u8]) -> Option<(usize, String)> {
+    const KEY: &[u8] = b"target triple = \"";
+    let start = memchr::memmem::find(text, KEY)? + KEY.len();
+    Some((start, String::from_utf8_lossy(&text[start..][..memchr::memchr(b'"', &text[start..])?]).into_owned()))
+}
+
+fn as_text(bytes: &[u8]) -> Result<&str> {
+    str::from_utf8(bytes).map_err(|error| {
+        Error::new("this is not UTF-8 text").note("save the file as UTF-8").at(Origin::new(error.valid_up_to()))
+    })
+}

@@ -1,0 +1,55 @@
+//! Shows errors at their place in the source.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use tinsel_selector::Error;
+use tinsel_selector::mir::Origin;
+
+/// A source file, whose origins are byte offsets.
+#[derive(Clone, Copy, Debug)]
+pub struct SourceText<'a> {
+    name: &'a str,
+    text: &'a [u8],
+}
+
+impl<'a> SourceText<'a> {
+    /// A text and the name to show for it.
+    pub fn new(name: &'a str, text: &'a [u8]) -> SourceText<'a> {
+        SourceText { name, text }
+    }
+
+    /// The name to show.
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// A function from an origin to its line number, counted from 1.
+    pub fn line_numbers(&self) -> impl Fn(Origin) -> Option<usize> + use<> {
+        let ends: Vec<_> = memchr::memchr_iter(b'\n', self.text).collect();
+        move |origin| origin.offset().map(|offset| 1 + ends.partition_point(|&end| end < offset))
+    }
+
+    /// An error with its file, line and column, and the line itself.
+    pub fn render(&self, error: &Error) -> String {
+        let group = Group::with_title(Level::ERROR.primary_title(error.message()));
+        let line = error.origin().offset().map(|offset| self.line_at(offset));
+        let group = match &line {
+            Some((number, line, column)) => {
+                let word = line[*column..].find([' ', ',']).unwrap_or(line.len() - column);
+                let mark = AnnotationKind::Primary.span(*column..column + word);
+                group.element(Snippet::source(line.as_str()).line_start(*number).path(self.name).annotation(mark))
+            }
+            None => group.element(annotate_snippets::Origin::path(self.name)),
+        };
+        Renderer::plain().render(&[group.elements(error.notes().iter().map(|note| Level::NOTE.message(note.as_str())))])
+    }
+
+    /// The number and text of the line that holds an offset, and where in that text it is.
+    fn line_at(&self, offset: usize) -> (usize, String, usize) {
+        let (before, after) = self.text.split_at(offset.min(self.text.trim_ascii_end().len()));
+        let head = &before[memchr::memrchr(b'\n', before).map_or(0, |end| end + 1)..];
+        let tail = &after[..memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len())];
+        let shown = |bytes| String::from_utf8_lossy(bytes).replace(|c: char| c.is_control() && c != '\t', "\u{fffd}");
+        let head = shown(head).trim_start_matches('\u{feff}').to_owned();
+        (1 + memchr::memchr_iter(b'\n', before).count(), head.clone() + &shown(tail), head.len())
+    }
+}

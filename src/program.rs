@@ -1,0 +1,233 @@
+//! Takes the functions of a module through a target, in parallel, and joins the results.
+
+use std::cell::RefCell;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use tinsel_codegen::emit::{CompiledFunction, Output, write_assembly, write_object};
+use tinsel_codegen::{Compiled, Target, Workspace, pass_names};
+use tinsel_llvm_ir::{Scratch, Source};
+use tinsel_selector::mir::{Entity, Function, Module, Signature, Symbol};
+use tinsel_selector::tables::RuleSet;
+use tinsel_selector::text::Printer;
+use tinsel_selector::verify::Phase;
+use tinsel_selector::{Error, Result};
+
+use crate::{Compiler, SourceText};
+
+/// Where a program's functions come from.
+pub(crate) enum Input<'a> {
+    Built {
+        module: Box<Module>,
+        functions: Vec<Function>,
+        phase: Phase,
+    },
+    /// Each is read when its turn comes, and dropped once it is compiled.
+    LlvmIr(Box<Source<'a>>),
+}
+
+/// A module and its functions, with the target that they are for. Each kind of output compiles them afresh.
+pub struct Program<'a> {
+    compiler: Compiler,
+    target: Arc<dyn Target>,
+    input: Input<'a>,
+    times: Mutex<IndexMap<&'static str, Duration>>,
+}
+
+/// What became of one function.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The function after the last pass.
+    pub function: Function,
+    /// Its code, and what was recorded on the way.
+    pub compiled: Compiled,
+}
+
+/// What a thread reuses from function to function, and from program to program.
+struct Worker {
+    workspace: Workspace,
+    reader: Scratch,
+    function: Function,
+}
+
+impl Default for Worker {
+    fn default() -> Worker {
+        let function = Function::new(Symbol::new(0), Signature::default());
+        Worker { workspace: Workspace::default(), reader: Scratch::default(), function }
+    }
+}
+
+thread_local! {
+    /// Empty while in use, so a back end that compiles from inside a pass, or panics, spoils nothing.
+    static WORKER: RefCell<Option<Box<Worker>>> = const { RefCell::new(None) };
+}
+
+impl<'a> Program<'a> {
+    pub(crate) fn new(compiler: Compiler, target: Arc<dyn Target>, input: Input<'a>) -> Program<'a> {
+        Program { compiler, target, input, times: Mutex::default() }
+    }
+
+    /// Its symbols and data.
+    pub fn module(&self) -> &Module {
+        match &self.input {
+            Input::Built { module, .. } => module,
+            Input::LlvmIr(source) => source.module(),
+        }
+    }
+
+    /// Its back end.
+    pub fn target(&self) -> &dyn Target {
+        &*self.target
+    }
+
+    /// The rules that it is compiled with.
+    pub fn rules(&self) -> &'static RuleSet {
+        self.compiler.options.rules.unwrap_or(self.target.rules())
+    }
+
+    /// An ELF object file.
+    ///
+    /// # Errors
+    /// If a function is malformed or cannot be compiled, or the compiler stops early.
+    pub fn object(&self) -> Result<Vec<u8>> {
+        let functions = self.code(Output::Object)?;
+        self.timed("write", || write_object(self.module(), &functions, self.target.format()))
+    }
+
+    /// GNU assembly.
+    ///
+    /// # Errors
+    /// As for [`Program::object`].
+    pub fn assembly(&self) -> Result<String> {
+        let functions = self.code(Output::Assembly)?;
+        let text = self.timed("write", || write_assembly(self.module(), &functions, self.target.format()))?;
+        String::from_utf8(text).map_err(|_| Error::new("a name is not UTF-8").note("write an object file instead"))
+    }
+
+    /// Machine IR after the last pass, with the rule that selected each instruction.
+    ///
+    /// # Errors
+    /// If a function is malformed or cannot be compiled.
+    pub fn mir(&self) -> Result<String> {
+        self.print(|_| String::new())
+    }
+
+    /// Like [`Program::mir`], with comments on the rules that fired and nearly fired, and on what passes did. It needs
+    /// [`Compiler::tracing`].
+    ///
+    /// # Errors
+    /// As for [`Program::mir`].
+    pub fn explained_mir(&self, source: SourceText) -> Result<String> {
+        let line_of = source.line_numbers();
+        self.print(|compiled| crate::explain::comments(&compiled.report, self.rules(), source.name(), &line_of))
+    }
+
+    /// Every function as the last pass left it, in order.
+    ///
+    /// # Errors
+    /// As for [`Program::mir`].
+    pub fn outcomes(&self, output: Output) -> Result<Vec<Outcome>> {
+        self.compile(output, |function, compiled| Ok(Outcome { function: function.clone(), compiled }))
+    }
+
+    /// With [`Compiler::time_passes`], the time spent so far in each step, summed over threads.
+    pub fn times(&self) -> Vec<(&'static str, Duration)> {
+        self.times.lock().unwrap_or_else(PoisonError::into_inner).clone().into_iter().collect()
+    }
+
+    /// Checks the passes that the compiler was told to stop after or to skip.
+    ///
+    /// # Errors
+    /// If the target has no such pass, or cannot do without it.
+    pub fn check_pass_names(&self) -> Result<()> {
+        let options = &self.compiler.options;
+        let named = options.stop_after.iter().map(|name| (name, false));
+        for (name, is_skipped) in named.chain(options.disabled.iter().map(|name| (name, true))) {
+            let passes = pass_names(self.target())?.into_iter().filter(|pass| pass.1 || !is_skipped);
+            let names: indexmap::IndexSet<_> = passes.map(|pass| pass.0).collect();
+            if !names.contains(name.as_str()) {
+                let kind = if is_skipped { "optional pass" } else { "pass" };
+                return Err(Error::new(format!("there is no {kind} `{name}`"))
+                    .note(format!("choose from {}", Vec::from_iter(names).join(", "))));
+            }
+        }
+        Ok(())
+    }
+
+    fn code(&self, output: Output) -> Result<Vec<CompiledFunction>> {
+        let stopped = || Error::new("there is no code before the last pass").note("ask for machine IR, or do not stop");
+        self.compile(output, |_, compiled| compiled.code.ok_or_else(stopped))
+    }
+
+    fn print(&self, comments: impl Fn(&Compiled) -> String + Sync) -> Result<String> {
+        let printer = Printer::new(self.module(), self.rules()).with_rule_names(true);
+        let functions = self.compile(Output::Assembly, |function, compiled| {
+            Ok((compiled.phase, format!("\n{}{}", printer.function(function), comments(&compiled))))
+        })?;
+        let header = printer.in_phase(functions.first().map_or(Phase::Generic, |first| first.0)).module_header();
+        Ok(functions.into_iter().fold(header, |text, function| text + &function.1))
+    }
+
+    fn compile<T: Send>(
+        &self,
+        output: Output,
+        keep: impl Fn(&Function, Compiled) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        self.check_pass_names()?;
+        let count = match &self.input {
+            Input::Built { functions, .. } => functions.len(),
+            Input::LlvmIr(source) => source.function_count(),
+        };
+        let compile = |index| {
+            let mut worker = WORKER.take().unwrap_or_default();
+            let kept =
+                self.compile_one(&mut worker, index, output).and_then(|compiled| keep(&worker.function, compiled));
+            WORKER.set(Some(worker));
+            kept
+        };
+        // Every result is collected, so that the error is the first in the file whichever thread met one first.
+        let in_parallel =
+            || (0..count).into_par_iter().with_max_len(1).map(compile).collect::<Vec<_>>().into_iter().collect();
+        match self.compiler.threads.map(usize::from) {
+            _ if count <= 1 => (0..count).map(compile).collect(),
+            Some(1) => (0..count).map(compile).collect(),
+            Some(threads) => (rayon::ThreadPoolBuilder::new().num_threads(threads.min(count)).build())
+                .map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))?
+                .install(in_parallel),
+            None => in_parallel(),
+        }
+    }
+
+    fn compile_one(&self, worker: &mut Worker, index: usize, output: Output) -> Result<Compiled> {
+        let Worker { workspace, reader, function } = worker;
+        let phase = self.timed("read", || match &self.input {
+            Input::Built { functions, phase, .. } => {
+                function.clone_from(&functions[index]);
+                Ok(*phase)
+            }
+            Input::LlvmIr(source) => source.read_function(index, reader, function).map(|()| Phase::Generic),
+        })?;
+        self.compiler.adjust(function);
+        let compiled =
+            workspace.compile(function, phase, self.module(), self.target(), &self.compiler.options, output)?;
+        self.add_times(compiled.report.times.iter().copied());
+        Ok(compiled)
+    }
+
+    fn timed<T>(&self, step: &'static str, run: impl FnOnce() -> T) -> T {
+        let started = self.compiler.options.time_passes.then(Instant::now);
+        let result = run();
+        self.add_times(started.map(|started| (step, started.elapsed())));
+        result
+    }
+
+    pub(crate) fn add_times(&self, times: impl IntoIterator<Item = (&'static str, Duration)>) {
+        if self.compiler.options.time_passes {
+            let mut totals = self.times.lock().unwrap_or_else(PoisonError::into_inner);
+            times.into_iter().for_each(|(step, time)| *totals.entry(step).or_default() += time);
+        }
+    }
+}

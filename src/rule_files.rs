@@ -1,0 +1,59 @@
+//! Rules that are compiled at run time.
+
+use std::path::PathBuf;
+
+use tinsel_matcher_dsl::{Compiled, Diagnostics, FileName, Library, Loader};
+use tinsel_selector::Result;
+
+use crate::backends::{self, BACKENDS};
+
+/// `.pat` files to compile at run time. They may include the shipped ones, as in `include <generic/legalize.pat>`.
+///
+/// The tables are never freed, so compile once and keep them.
+#[derive(Clone, Debug)]
+pub struct RuleFiles {
+    loader: Loader,
+    roots: Vec<FileName>,
+}
+
+impl Default for RuleFiles {
+    fn default() -> RuleFiles {
+        let shipped = BACKENDS.iter().flat_map(|backend| backend.sources);
+        let shipped = shipped.filter_map(|&(path, text)| Some((path.strip_prefix("patterns/")?, text)));
+        RuleFiles { loader: Loader::new("", Library::Embedded(shipped.collect())), roots: Vec::new() }
+    }
+}
+
+impl RuleFiles {
+    /// The built-in rules for a triple, or for the default target.
+    ///
+    /// # Errors
+    /// If there is no back end for it.
+    pub fn built_in(triple: Option<&str>) -> Result<RuleFiles> {
+        Ok(RuleFiles { roots: vec![FileName::Library(backends::find(triple)?.root.into())], ..RuleFiles::default() })
+    }
+
+    /// Adds a file, whose rules win over equally large ones before it.
+    #[must_use]
+    pub fn file(mut self, path: impl Into<PathBuf>) -> RuleFiles {
+        self.roots.push(FileName::Path(path.into()));
+        self
+    }
+
+    /// Adds a file that has this text, whatever is on disk.
+    #[must_use]
+    pub fn text(mut self, path: impl Into<PathBuf>, text: impl Into<String>) -> RuleFiles {
+        let name = FileName::Path(path.into());
+        self.loader = self.loader.with_file(name.clone(), text);
+        self.roots.push(name);
+        self
+    }
+
+    /// Makes the tables that the macro would make of these files.
+    ///
+    /// # Errors
+    /// The mistakes in the files.
+    pub fn compile(&self) -> Result<&'static Compiled, Diagnostics> {
+        Ok(Box::leak(Box::new(tinsel_matcher_dsl::compile(&self.loader, &self.roots)?)))
+    }
+}
