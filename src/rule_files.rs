@@ -18,8 +18,7 @@ pub struct RuleFiles {
 
 impl Default for RuleFiles {
     fn default() -> RuleFiles {
-        let shipped = BACKENDS.iter().flat_map(|backend| backend.sources);
-        let shipped = shipped.filter_map(|&(path, text)| Some((path.strip_prefix("patterns/")?, text)));
+        let shipped = BACKENDS.iter().flat_map(|backend| backend.sources).copied();
         RuleFiles { loader: Loader::new("", Library::Embedded(shipped.collect())), roots: Vec::new() }
     }
 }
