@@ -36,7 +36,7 @@ for (I, name, short, wide, plain, value) in [(ADD, "add", 0, 0b1000, 0b00000, sp
 
 class Returning: s32 = r0..r12, pc;
 reglist short_push_list(v) of GPR if v != 0 && v & ~0x40ff == 0;
-reglist short_pop_list(v) of Low if v != 0;
+reglist short_pop_list of Low range 1..256;
 reglist return_list(v) of Returning if v[15] && popcount(v) >= 2;
 reglist short_return_list(v) of Returning if v[15:8] == 0x80;
 
