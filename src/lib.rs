@@ -20,7 +20,10 @@
 
 mod backends;
 mod compiler;
+mod coverage;
 mod explain;
+#[cfg(feature = "golden")]
+pub mod golden;
 mod language;
 mod place;
 mod program;
@@ -28,6 +31,7 @@ mod program;
 mod rule_files;
 
 pub use compiler::Compiler;
+pub use coverage::Coverage;
 pub use language::Language;
 pub use place::SourceText;
 pub use program::{Outcome, Program};
@@ -38,3 +42,5 @@ pub use tinsel_patterns::rules;
 pub use tinsel_selector as selector;
 pub use tinsel_selector::mir::{Function, Module, Signature, Ty};
 pub use tinsel_selector::{Error, FloatPred, IntPred, Level, Ordering, Result, mir, op};
+#[cfg(feature = "simulator")]
+pub use tinsel_simulator as simulator;

@@ -22,6 +22,11 @@ impl<'a> SourceText<'a> {
         self.name
     }
 
+    /// The text.
+    pub fn text(&self) -> &'a [u8] {
+        self.text
+    }
+
     /// A function from an origin to its line number, counted from 1.
     pub fn line_numbers(&self) -> impl Fn(Origin) -> Option<usize> + use<> {
         let ends: Vec<_> = memchr::memchr_iter(b'\n', self.text).collect();

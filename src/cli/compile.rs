@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use tinsel::selector::Tracing;
 
-use super::{Failure, input, output};
+use super::{Failure, html, input, output};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,6 +35,7 @@ enum Emit {
     Asm,
     Obj,
     Mir,
+    Html,
 }
 
 impl Emit {
@@ -43,6 +44,7 @@ impl Emit {
             "s" | "asm" => Some(Emit::Asm),
             "o" | "obj" => Some(Emit::Obj),
             "mir" => Some(Emit::Mir),
+            "html" | "htm" => Some(Emit::Html),
             _ => None,
         }
     }
@@ -58,9 +60,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (input, compiler) = arguments.input.open()?;
     let compiler = arguments.stop_after.iter().fold(compiler, tinsel::Compiler::stop_after);
     let tracing = if arguments.explain { Tracing::Explain } else { Tracing::Off };
-    let program = input.program(&compiler.time_passes(arguments.time_passes).tracing(tracing))?;
+    let program =
+        input.program(&compiler.time_passes(arguments.time_passes).tracing(tracing).snapshots(emit == Emit::Html))?;
     let bytes = match emit {
         Emit::Asm => program.assembly().map(String::into_bytes),
+        Emit::Html => html::page(&program, input.source()).map(String::into_bytes),
         Emit::Obj => program.object(),
         Emit::Mir if arguments.explain => program.explained_mir(input.source()).map(String::into_bytes),
         Emit::Mir => program.mir().map(String::into_bytes),

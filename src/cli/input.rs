@@ -20,7 +20,7 @@ pub struct Arguments {
 }
 
 /// How to compile.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Options {
     /// Optimise for compile time (0), run time (2) or size (s)
     #[arg(short = 'O', value_name = "LEVEL", default_value = "2", overrides_with = "level")]
@@ -48,7 +48,7 @@ pub struct Options {
     disable: Vec<String>,
     /// Rules to use on top of the built-in ones
     #[arg(long, value_name = "FILE.pat")]
-    rules: Vec<PathBuf>,
+    pub rules: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,8 +1,11 @@
 //! The command line.
 
 mod compile;
+mod coverage;
+mod html;
 mod input;
 mod output;
+mod run;
 mod select;
 
 use std::io::Write;
@@ -24,6 +27,17 @@ enum Command {
     Compile(compile::Arguments),
     /// Print the selected machine IR, each line with its rule
     Select(select::Arguments),
+    /// Compile a file and run it on the built-in simulator
+    Run(run::Arguments),
+    /// Work with rules
+    #[command(subcommand)]
+    Rules(RulesCommand),
+}
+
+#[derive(Subcommand)]
+enum RulesCommand {
+    /// List the rules that some inputs never fire
+    Coverage(coverage::Arguments),
 }
 
 /// Why a command failed, as the text to show.
@@ -44,6 +58,8 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Compile(arguments) => compile::run(&arguments),
         Command::Select(arguments) => select::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Rules(RulesCommand::Coverage(arguments)) => coverage::run(&arguments),
     };
     let (text, status) = match outcome {
         Ok(()) => return ExitCode::SUCCESS,

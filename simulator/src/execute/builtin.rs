@@ -24,6 +24,7 @@ impl Simulator<'_> {
         let result = match opcode {
             op::COPY => self.contents(code, operands[1])?,
             op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD => self.run_load(code, inst)?,
+            // It stands for LLVM's `undef` too, which does not spread as poison does.
             op::G_IMPLICIT_DEF => {
                 let class = operands[0].value().and_then(|value| function.class(value));
                 let ty = self.type_of(code, inst, 0);
@@ -31,7 +32,7 @@ impl Simulator<'_> {
                     .map(|class| self.rules.class(class).ty)
                     .filter(|whole| whole.bits() > ty.bits())
                     .unwrap_or(ty);
-                layout(ty).map(|width| Word::poison(width, &mut self.rng)).collect()
+                layout(ty).map(|width| Word::garbage(width, &mut self.rng)).collect()
             }
             op::G_FREEZE => {
                 self.typed(code, inst, 1)?.0.into_iter().map(|word| Word { poison: false, ..word }).collect()

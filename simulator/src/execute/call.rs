@@ -70,14 +70,14 @@ pub struct ExternalCall {
 impl Simulator<'_> {
     pub(super) fn run_from_outside(&mut self, code: &Rc<Code>, arguments: &[Datum]) -> Run<Vec<Datum>> {
         let signature = &code.function.signature;
+        let stack = self.memory.bounds(Zone::Stack);
+        self.set_stack_pointer(stack.end - 4 * STACK_ALIGN);
         if code.phase == Phase::Generic {
             self.enter_generic(code.clone(), Link::Outside, signature, arguments.to_vec())?;
             self.run()?;
             let results = signature.results.iter().zip(std::mem::take(&mut self.returned));
             return Ok(results.map(|(result, words)| Datum { ty: result.ty, words }).collect());
         }
-        let stack = self.memory.bounds(Zone::Stack);
-        self.set_stack_pointer(stack.end - 4 * STACK_ALIGN);
         self.fill_mailbox(&signature.params, arguments)?;
         self.enter(self.image.driver(&code.function)?, Link::Outside)?;
         self.run()?;
@@ -316,7 +316,7 @@ impl Simulator<'_> {
         Ok(())
     }
 
-    /// Final code must have restored what its caller relies on. For other code, this does the work of an epilogue.
+    /// Code with a frame must have restored what its caller relies on. For other code, this does the work of an epilogue.
     fn leave_lowered(&mut self, code: &Code, mut return_addresses: Vec<u128>) -> Run<Option<Expectation>> {
         let Link::Lowered(expectation) = std::mem::replace(&mut self.frame().link, Link::Outside) else {
             self.leave();
@@ -338,7 +338,7 @@ impl Simulator<'_> {
             Some(name) => Some(format!("${name}")),
             None => (!return_addresses.contains(&expectation.return_address)).then(|| "its return address".to_owned()),
         };
-        if let Some(lost) = lost.filter(|_| code.phase == Phase::Final) {
+        if let Some(lost) = lost.filter(|_| code.phase >= Phase::Framed) {
             return Err(Fault::new(FaultKind::Convention, format!("the function does not restore {lost}")));
         }
         self.set_stack_pointer(expectation.stack_pointer.unwrap_or(0));

@@ -23,6 +23,7 @@ pub fn add_to(library: &mut Library) {
         add_libm(library, ty, suffix);
     }
     library.pure("__gnu_h2f_ieee", &[Ty::F16], Ty::F32, |x| Some(convert_float(x[0], 32)));
+    library.pure("__gnu_d2h_ieee", &[Ty::F64], Ty::F16, |x| Some(convert_float(x[0], 16)));
     library.pure("__gnu_f2h_ieee", &[Ty::F32], Ty::F16, |x| Some(convert_float(x[0], 16)));
 }
 

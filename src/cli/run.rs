@@ -1,0 +1,102 @@
+//! `tinsel run`.
+
+use std::io::Write;
+
+use tinsel::codegen::emit::Output;
+use tinsel::mir::{Function, Structor, Symbol};
+use tinsel::simulator::{Datum, Fault, FaultKind, Image, Program, Simulator};
+use tinsel::{Compiler, Error, Ty};
+
+use super::{Failure, input, output};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: input::Arguments,
+    /// The function to call
+    #[arg(long, value_name = "NAME", default_value = "main")]
+    entry: String,
+    /// Its arguments: numbers, vectors such as '<1, 2>', or text for a pointer
+    #[arg(value_name = "ARG", allow_negative_numbers = true)]
+    arguments: Vec<String>,
+    /// Run the code as it is after a pass; `input` runs it as it was read
+    #[arg(long, value_name = "PASS")]
+    stop_after: Option<String>,
+    /// Give up after this many steps
+    #[arg(long, value_name = "N", default_value_t = 1_000_000_000)]
+    max_steps: u64,
+    /// Stop where poison or undefined bits decide a branch or an address
+    #[arg(long)]
+    strict: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let (input, compiler) = arguments.input.open()?;
+    let compiled = input.program(&arguments.stop_after.iter().fold(compiler, Compiler::stop_after))?;
+    let outcomes = compiled.outcomes(Output::Assembly).map_err(|error| input.failure(&error))?;
+    let (module, name) = (compiled.module(), &arguments.entry);
+    let entry = outcomes.iter().find(|outcome| module.name(outcome.function.symbol) == name.as_bytes());
+    let entry = entry.ok_or_else(|| {
+        let names =
+            outcomes.iter().take(20).map(|outcome| String::from_utf8_lossy(module.name(outcome.function.symbol)));
+        let hint = format!("choose one with `--entry`; the file defines: {}", Vec::from_iter(names).join(", "));
+        Failure::usage(Error::new(format!("there is no function `{name}`")).note(hint))
+    })?;
+    let functions: Vec<_> = outcomes.iter().map(|outcome| outcome.function.clone()).collect();
+    let image = Image::new(module, &functions, entry.compiled.machine).map_err(|fault| input.failure(&fault.into()))?;
+    let (image, program) = (image.with_target(compiled.target()), Program::new(functions, entry.compiled.phase));
+    let mut simulator = Simulator::new(&image, &program).with_step_limit(arguments.max_steps).strict(arguments.strict);
+    let values = values(&mut simulator, &entry.function, arguments).map_err(Failure::usage)?;
+
+    let results = call_each(&mut simulator, in_order(&module.constructors)).and_then(|()| {
+        let results = simulator.call(entry.function.symbol, &values)?;
+        call_each(&mut simulator, in_order(&module.destructors).rev()).map(|()| results)
+    });
+    output::print(simulator.take_output())?;
+    let ending = match results {
+        Ok(results) if results.is_empty() => "returned".to_owned(),
+        Ok(results) => format!("returned {}", Vec::from_iter(results.iter().map(Datum::to_string)).join(", ")),
+        Err(fault) if let FaultKind::Exit(status) = fault.kind() => format!("exited with status {status}"),
+        Err(fault) => return Err(input.failure(&fault.into())),
+    };
+    let count = simulator.instructions();
+    let _ =
+        writeln!(std::io::stderr(), "{name} {ending} after {count} instruction{}", if count == 1 { "" } else { "s" });
+    Ok(())
+}
+
+fn in_order(structors: &[Structor]) -> impl DoubleEndedIterator<Item = Symbol> {
+    let mut sorted = structors.to_vec();
+    sorted.sort_by_key(|structor| structor.priority);
+    sorted.into_iter().map(|structor| structor.function)
+}
+
+fn call_each(simulator: &mut Simulator, mut functions: impl Iterator<Item = Symbol>) -> Result<(), Fault> {
+    functions.try_for_each(|function| simulator.call(function, &[]).map(drop))
+}
+
+fn values(simulator: &mut Simulator, entry: &Function, arguments: &Arguments) -> tinsel::Result<Vec<Datum>> {
+    let (name, texts) = (&arguments.entry, &arguments.arguments);
+    let types: Vec<_> = entry.signature.params.iter().map(|param| param.ty).collect();
+    let string =
+        |simulator: &mut Simulator, ty: Ty, text: &str| simulator.buffer(ty, &[text.as_bytes(), &[0]].concat());
+    if let [count, pointer] = types[..]
+        && name == "main"
+        && pointer.is_pointer()
+    {
+        let mut table = Vec::new();
+        for text in [name].into_iter().chain(texts) {
+            table.extend(&string(simulator, pointer, text)?.bits().to_le_bytes()[..pointer.bytes() as usize]);
+        }
+        table.resize(table.len() + pointer.bytes() as usize, 0);
+        return Ok(vec![Datum::from_bits(count, texts.len() as u128 + 1), simulator.buffer(pointer, &table)?]);
+    }
+    if types.len() != texts.len() {
+        let types = Vec::from_iter(types.iter().map(Ty::to_string)).join(", ");
+        return Err(Error::new(format!("`{name}` takes ({types}), so give one argument for each")));
+    }
+    let value = |(&ty, text): (&Ty, &String)| {
+        if ty.is_pointer() { Ok(string(simulator, ty, text)?) } else { Datum::parse(ty, text) }
+    };
+    types.iter().zip(texts).map(value).collect()
+}

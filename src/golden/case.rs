@@ -1,0 +1,100 @@
+//! Checks one golden file.
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use tinsel_codegen::emit::Output;
+use tinsel_selector::tables::{RuleId, RuleSet};
+use tinsel_selector::{Error, Result, Tracing};
+
+use super::directives::{Directives, Variant};
+use super::expected::{Expected, diff};
+use super::stages;
+use crate::{Compiler, Language, SourceText};
+
+type Fired = Vec<(&'static RuleSet, RuleId)>;
+
+pub struct Verdict {
+    pub outcome: Result<(), String>,
+    pub fired: Fired,
+}
+
+pub fn check_file(path: &Path, compiler: &Compiler, blesses: bool) -> Verdict {
+    let mut fired = Vec::new();
+    let mut check = || {
+        let text = fs::read_to_string(path).map_err(|error| format!("cannot read `{}`: {error}", path.display()))?;
+        let language = Language::of_path(path).expect("files are listed by their endings");
+        match Case::new(path, language, &text)?.compile_all(compiler, &mut fired)? {
+            actual if actual == text => Ok(()),
+            actual if blesses => {
+                fs::write(path, actual).map_err(|error| format!("cannot write `{}`: {error}", path.display()))
+            }
+            actual => {
+                Err(format!("{}\n{}If this is right, run the test with BLESS=1.", path.display(), diff(&text, &actual)))
+            }
+        }
+    };
+    Verdict { outcome: check(), fired }
+}
+
+pub struct Case<'t> {
+    path: &'t Path,
+    language: Language,
+    text: &'t str,
+    directives: Directives<'t>,
+}
+
+fn render(path: &Path, text: &str, error: &Error) -> String {
+    SourceText::new(&path.display().to_string(), text.as_bytes()).render(error)
+}
+
+impl<'t> Case<'t> {
+    pub fn new(path: &'t Path, language: Language, text: &'t str) -> Result<Case<'t>, String> {
+        let directives = Directives::parse(path, text).map_err(|error| render(path, text, &error))?;
+        Ok(Case { path, language, text, directives })
+    }
+
+    /// Compiles and runs every variant, and gives the file as it should be.
+    pub fn compile_all(&self, compiler: &Compiler, fired: &mut Fired) -> Result<String, String> {
+        let mut expected = Expected::new(self.text);
+        for variant in &self.directives.variants {
+            self.compile(compiler.clone(), variant, &mut expected, fired).map_err(|error| match variant.options {
+                "" => render(self.path, self.text, &error),
+                options => render(self.path, self.text, &error.note(format!("with {options}"))),
+            })?;
+        }
+        Ok(expected.render(self.directives.comment))
+    }
+
+    fn compile(&self, compiler: Compiler, variant: &Variant, expected: &mut Expected, fired: &mut Fired) -> Result<()> {
+        let Directives { variants, shown, expects_error, .. } = &self.directives;
+        let label = if variants.iter().filter(|variant| variant.is_shown).count() > 1 { variant.options } else { "" };
+        let compiler = variant
+            .configure(compiler, self.path, self.language, self.text)
+            .map_err(|error| error.at(variant.origin))?;
+        let compiler = compiler.verify(true).snapshots(true).tracing(Tracing::Rules).threads(NonZeroUsize::MIN);
+        let compiled = compiler.read(self.language, self.text.as_bytes()).and_then(|program| {
+            let outcomes = program.outcomes(Output::Assembly)?;
+            if *expects_error && outcomes.iter().all(|outcome| outcome.compiled.code.is_some()) {
+                program.object()?;
+            }
+            Ok((outcomes, program))
+        });
+        if *expects_error && variant.is_shown {
+            let error = compiled.err().ok_or_else(|| Error::new("the file expects an error, but compiles"))?;
+            expected.add_error(label, &error);
+            return Ok(());
+        }
+        let (outcomes, program) = compiled?;
+        let firings = outcomes.iter().flat_map(|outcome| &outcome.compiled.report.firings);
+        fired.extend(firings.map(|firing| (program.rules(), firing.rule)));
+        stages::check(&program, &outcomes, &self.directives)?;
+        for (index, &(name, origin)) in shown.iter().enumerate().filter(|_| variant.is_shown) {
+            let has_name = shown.iter().filter(|other| other.0 != "rules").count() > 1 && name != "rules";
+            let label = [if index == 0 { label } else { "" }, if has_name { name } else { "" }].join(" ");
+            expected.add_shown(label.trim(), name, &program, &outcomes).map_err(|error| error.at(origin))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,114 @@
+//! Golden tests: one file holds an input, what it must compile to, and what it must do when run.
+//!
+//! `docs/testing.md` describes the files. Give the test target `harness = false`, and then:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     tinsel::golden::Goldens::new("tests/golden").run()
+//! }
+//! ```
+
+mod calls;
+mod case;
+mod directives;
+mod expected;
+mod stages;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::{Arc, OnceLock};
+
+use libtest_mimic::{Arguments, Trial};
+use tinsel_selector::tables::RuleSet;
+
+use self::case::{Case, Verdict};
+use crate::{Compiler, Coverage, Language};
+
+/// A folder of golden files, each of which is one test. With `BLESS=1` set, what they expect is rewritten.
+#[must_use]
+pub struct Goldens {
+    folder: PathBuf,
+    compiler: Compiler,
+    coverage: Option<Coverage>,
+}
+
+/// A file, which is checked once however many tests ask.
+struct File {
+    path: PathBuf,
+    compiler: Compiler,
+    verdict: OnceLock<Verdict>,
+}
+
+impl Goldens {
+    /// The files in a folder and those below it.
+    pub fn new(folder: impl Into<PathBuf>) -> Goldens {
+        Goldens { folder: folder.into(), compiler: Compiler::new(), coverage: None }
+    }
+
+    /// Compiles with this, such as one that has your rules or back end. A file's options apply on top.
+    pub fn compiler(self, compiler: Compiler) -> Goldens {
+        Goldens { compiler, ..self }
+    }
+
+    /// Adds the test `coverage`, which fails if a rule fires in no file. Only the `.pat` files whose paths contain
+    /// `within` count.
+    pub fn covering(self, rules: &RuleSet, within: &str) -> Goldens {
+        Goldens { coverage: Some(Coverage::new(rules, |file| file.contains(within))), ..self }
+    }
+
+    /// Runs the tests that the command line selects, as `cargo test` expects.
+    pub fn run(self) -> ExitCode {
+        let mut paths = BTreeMap::new();
+        let listed = find_files(&self.folder, "", &mut paths).map_err(|error| error.to_string());
+        if let Err(error) = listed.and_then(|()| if paths.is_empty() { Err("there are none".into()) } else { Ok(()) }) {
+            eprintln!("error: cannot list the goldens in `{}`: {error}", self.folder.display());
+            return ExitCode::FAILURE;
+        }
+        let (mut trials, mut files) = (Vec::new(), Vec::new());
+        for (name, path) in paths {
+            let file = Arc::new(File { path, compiler: self.compiler.clone(), verdict: OnceLock::new() });
+            files.push(file.clone());
+            trials.push(Trial::test(name, move || Ok(file.verdict().outcome.clone()?)));
+        }
+        trials.extend(self.coverage.map(|mut coverage| {
+            Trial::test("coverage", move || {
+                files
+                    .iter()
+                    .flat_map(|file| &file.verdict().fired)
+                    .for_each(|(rules, rule)| coverage.record(rules, *rule));
+                if coverage.unfired().next().is_none() { Ok(()) } else { Err(coverage.to_string().into()) }
+            })
+        }));
+        libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    }
+}
+
+/// Checks a text as a golden file that expects nothing in particular: it must compile with each of its options, and
+/// every pass must keep what it does. This is for tests that generate their inputs.
+///
+/// # Errors
+/// What went wrong, as text to show.
+pub fn check_behaviour(compiler: &Compiler, language: Language, text: &str) -> Result<(), String> {
+    Case::new(Path::new("generated"), language, text)?.compile_all(compiler, &mut Vec::new()).map(drop)
+}
+
+impl File {
+    fn verdict(&self) -> &Verdict {
+        let blesses = std::env::var_os("BLESS").is_some_and(|value| !value.is_empty() && value != "0");
+        self.verdict.get_or_init(|| case::check_file(&self.path, &self.compiler, blesses))
+    }
+}
+
+fn find_files(folder: &Path, prefix: &str, found: &mut BTreeMap<String, PathBuf>) -> std::io::Result<()> {
+    for entry in std::fs::read_dir(folder)? {
+        let entry = entry?;
+        let (path, name) = (entry.path(), format!("{prefix}{}", entry.file_name().to_string_lossy()));
+        if entry.file_type()?.is_dir() {
+            find_files(&path, &format!("{name}/"), found)?;
+        } else if Language::of_path(&path).is_some() {
+            found.insert(name, path);
+        }
+    }
+    Ok(())
+}
