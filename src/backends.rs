@@ -24,18 +24,26 @@ pub struct Backend {
 pub const BACKENDS: &[Backend] = &[
     #[cfg(feature = "arm")]
     Backend {
-        architectures: &["arm", "thumb"],
+        architectures: &["arm-", "armv", "armeb", "thumb"],
         example: "thumbv7em-none-eabihf",
         root: "arm/all.pat",
         sources: tinsel_patterns::arm::SOURCES,
         create: |options| Ok(Arc::new(tinsel_arm::Arm::new(options)?)),
+    },
+    #[cfg(feature = "aarch64")]
+    Backend {
+        architectures: &["aarch64", "arm64"],
+        example: "aarch64-linux-gnu",
+        root: "aarch64/all.pat",
+        sources: tinsel_patterns::aarch64::SOURCES,
+        create: |options| Ok(Arc::new(tinsel_aarch64::AArch64::new(options)?)),
     },
 ];
 
 /// The back end for a triple; with none, the first.
 pub fn find(triple: Option<&str>) -> Result<&'static Backend> {
     let serves = |backend: &&Backend| {
-        triple.is_none_or(|triple| backend.architectures.iter().any(|start| triple.starts_with(start)))
+        triple.is_none_or(|triple| backend.architectures.iter().any(|start| format!("{triple}-").starts_with(start)))
     };
     BACKENDS.iter().find(serves).ok_or_else(|| {
         let examples: Vec<_> = BACKENDS.iter().map(|backend| format!("`{}`", backend.example)).collect();

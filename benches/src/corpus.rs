@@ -19,6 +19,8 @@ pub enum Program {
 pub enum Flavor {
     /// For [`Platform::LINUX`], at this level.
     Thumb(Level),
+    /// For [`Platform::AARCH64`], at this level.
+    AArch64(Level),
     /// With `-O2 -g` and no other flag but the target.
     Plain,
 }
@@ -26,8 +28,16 @@ pub enum Flavor {
 impl Flavor {
     pub fn level(self) -> Level {
         match self {
-            Self::Thumb(level) => level,
+            Self::Thumb(level) | Self::AArch64(level) => level,
             Self::Plain => Level::O2,
+        }
+    }
+
+    pub fn platform(self) -> Platform {
+        match self {
+            Self::Thumb(_) => Platform::LINUX,
+            Self::AArch64(_) => Platform::AARCH64,
+            Self::Plain => Platform::PLAIN_PIE,
         }
     }
 }
@@ -79,10 +89,7 @@ impl Program {
         sources.push(workloads().join(format!("{}_main.c", self.name())));
         let cache = self.cache(cache, flavor);
         let build = |source: &PathBuf| {
-            let clang = match flavor {
-                Flavor::Thumb(level) => Platform::LINUX.clang(source, level),
-                Flavor::Plain => Platform::PLAIN_PIE.clang(source, flavor.level()).arg("-g"),
-            };
+            let clang = flavor.platform().clang(source, flavor.level()).args((flavor == Flavor::Plain).then_some("-g"));
             cache.build(&format!("{}.ll", stem(source)), clang.flags(self.defines()).arg("-I").input(&folder))
         };
         sources.iter().map(build).collect()
@@ -100,6 +107,7 @@ impl Program {
     fn cache(self, cache: &Cache, flavor: Flavor) -> Cache {
         let flavor = match flavor {
             Flavor::Thumb(level) => level.to_string(),
+            Flavor::AArch64(level) => format!("aarch64-{level}"),
             Flavor::Plain => "plain".to_owned(),
         };
         cache.within("corpus").within(flavor).within(self.name())

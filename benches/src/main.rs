@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use clap::Parser;
 use rayon::prelude::*;
 use std::num::NonZeroUsize;
-use tinsel_bench::{Cache, Command, Flavor, Level, Platform, Program, Tinsel, Tool, repository};
+use tinsel_bench::{Cache, Command, Flavor, Level, Program, Tinsel, Tool, repository};
 
 /// Compares Tinsel with llc-22 on Lua, SQLite, zlib and LZ4.
 ///
@@ -20,6 +20,9 @@ struct Options {
     /// The optimisation levels, each measured on clang's IR of that level
     #[arg(long, value_delimiter = ',', default_value = "O0,O2")]
     levels: Vec<Level>,
+    /// Measure AArch64 in place of Thumb-2
+    #[arg(long)]
+    aarch64: bool,
     /// How many times each compiler is timed, after one run to warm up
     #[arg(long, default_value = "5")]
     runs: NonZeroUsize,
@@ -30,7 +33,11 @@ struct Options {
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    if let Some(advice) = Tool::missing(&[Platform::LINUX.tools(), vec![Tool::HOST_GCC, Tool::TIME]].concat()) {
+    let (target, flavor): (_, fn(Level) -> Flavor) =
+        if options.aarch64 { ("AArch64", Flavor::AArch64) } else { ("Thumb-2", Flavor::Thumb) };
+    if let Some(advice) =
+        Tool::missing(&[flavor(Level::O0).platform().tools(), vec![Tool::HOST_GCC, Tool::TIME]].concat())
+    {
         bail!("the benchmark {advice}");
     }
     let cache = Cache::open()?;
@@ -40,18 +47,18 @@ fn main() -> Result<()> {
         .iter()
         .flat_map(|&level| options.programs.iter().map(move |&program| (program, level)))
         .collect();
-    let modules = wanted.par_iter().map(|&(program, level)| program.ir(&cache, Flavor::Thumb(level)));
+    let modules = wanted.par_iter().map(|&(program, level)| program.ir(&cache, flavor(level)));
     let modules = modules.collect::<Result<Vec<_>>>()?;
     if options.ir_only {
         modules.iter().flatten().for_each(|file| println!("{}", file.display()));
         return Ok(());
     }
     let tinsel = Tinsel::from_environment().map_or_else(build_tinsel, Ok)?;
-    println!("{}", report::method(options.runs.get()));
+    println!("{}", report::method(target, options.runs.get()));
     for &level in &options.levels {
         let compare = |&program: &Program| {
             eprintln!("Measuring {} at -{level}", program.name());
-            measure::compare(&cache, &tinsel, program, level, options.runs.get())
+            measure::compare(&cache, &tinsel, program, flavor(level), options.runs.get())
         };
         print!("{}", report::tables(level, &options.programs.iter().map(compare).collect::<Result<Vec<_>>>()?));
     }

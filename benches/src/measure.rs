@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use object::{Object, ObjectSection};
 use std::fs;
 use std::path::{Path, PathBuf};
-use tinsel_bench::{Cache, Command, Flavor, Level, Platform, Program, Tinsel, Tool, llc, stem};
+use tinsel_bench::{Cache, Command, Flavor, Platform, Program, Tinsel, Tool, llc, stem};
 
 /// One compiler's figures.
 pub struct Figures {
@@ -24,14 +24,14 @@ pub struct Comparison {
     pub passes: (String, String),
 }
 
-pub fn compare(cache: &Cache, tinsel: &Tinsel, program: Program, level: Level, runs: usize) -> Result<Comparison> {
-    let modules = program.ir(cache, Flavor::Thumb(level))?;
+pub fn compare(cache: &Cache, tinsel: &Tinsel, program: Program, flavor: Flavor, runs: usize) -> Result<Comparison> {
+    let (modules, level, platform) = (program.ir(cache, flavor)?, flavor.level(), flavor.platform());
     let scratch = tempfile::tempdir()?;
     let one_thread = |ir: &Path| tinsel.compile(ir, level).flags("-j 1");
     let ours = Build::new(&scratch.path().join("ours"), &modules, one_thread)?;
     let peer = Build::new(&scratch.path().join("peer"), &modules, |ir| llc(ir, level))?;
 
-    let ((mut tinsel, printed), (mut llc, expected)) = (ours.warm_up(cache)?, peer.warm_up(cache)?);
+    let ((mut tinsel, printed), (mut llc, expected)) = (ours.warm_up(cache, platform)?, peer.warm_up(cache, platform)?);
     ensure!(printed == expected, "{} at -{level} prints\n{printed}but llc's build prints\n{expected}", program.name());
     for _ in 0..runs {
         tinsel.seconds.push(ours.time()?);
@@ -59,7 +59,7 @@ impl Build {
     }
 
     /// Takes every figure but time, which `time`'s own start-up would blur. Also returns what the program prints.
-    fn warm_up(&self, cache: &Cache) -> Result<(Figures, String)> {
+    fn warm_up(&self, cache: &Cache, platform: Platform) -> Result<(Figures, String)> {
         let (report, image) = (self.folder.join("memory.txt"), self.folder.join("program"));
         let mut peak_kibibytes = 0;
         for command in &self.commands {
@@ -67,8 +67,8 @@ impl Build {
             peak_kibibytes = peak_kibibytes.max(fs::read_to_string(&report)?.trim().parse()?);
         }
         let code_bytes = self.objects.iter().map(|object| code_bytes(object)).sum::<Result<_>>()?;
-        Platform::LINUX.linker(&self.objects).output(&image).run()?;
-        let (printed, instructions) = Platform::LINUX.count_instructions(cache, &image)?;
+        platform.linker(&self.objects).output(&image).run()?;
+        let (printed, instructions) = platform.count_instructions(cache, &image)?;
         Ok((Figures { seconds: Vec::new(), peak_kibibytes, code_bytes, instructions }, printed))
     }
 

@@ -61,6 +61,17 @@ impl Platform {
     pub const PLAIN_STATIC: Self =
         Self { name: "plain_static", system: System::Linux { pic: true, linking: "-static" }, ..Self::PLAIN_PIE };
 
+    /// Static AArch64 with no vector code.
+    pub const AARCH64: Self = Self {
+        name: "aarch64",
+        clang_target: "--target=aarch64-linux-gnu",
+        cpu: "-fno-pic -fno-tree-vectorize -fno-tree-slp-vectorize",
+        ..Self::LINUX
+    };
+    /// What clang does for AArch64 with no flags: a vectorised PIE.
+    pub const AARCH64_PIE: Self =
+        Self { name: "aarch64_pie", clang_target: Self::AARCH64.clang_target, ..Self::PLAIN_PIE };
+
     pub const BOARDS: [Self; 6] = [
         Self::board("m3", "-mcpu=cortex-m3 -mfloat-abi=soft", AN385),
         Self::board("m4", "-mcpu=cortex-m4 -mfloat-abi=hard", AN386),
@@ -76,18 +87,36 @@ impl Platform {
     }
 
     pub fn named(name: &str) -> Result<Self> {
-        let mut all = [Self::LINUX, Self::PLAIN_PIE, Self::PLAIN_STATIC].into_iter().chain(Self::BOARDS);
+        let mut all = [Self::LINUX, Self::PLAIN_PIE, Self::PLAIN_STATIC, Self::AARCH64, Self::AARCH64_PIE]
+            .into_iter()
+            .chain(Self::BOARDS);
         all.find(|platform| platform.name == name).with_context(|| format!("there is no platform `{name}`"))
     }
 
     /// What it takes to build and run here.
     pub fn tools(self) -> Vec<Tool> {
-        let emulator = if matches!(self.system, System::Board(_)) { Tool::QEMU_SYSTEM } else { Tool::QEMU_USER };
-        vec![Tool::CLANG, Tool::LLC, self.gcc_tool(), emulator]
+        vec![Tool::CLANG, Tool::LLC, self.gcc_tool(), self.qemu().0]
+    }
+
+    fn is_aarch64(self) -> bool {
+        self.clang_target == Self::AARCH64.clang_target
+    }
+
+    /// The emulator, and where it finds shared libraries.
+    fn qemu(self) -> (Tool, &'static str) {
+        match self.system {
+            System::Board(_) => (Tool::QEMU_SYSTEM, ""),
+            _ if self.is_aarch64() => (Tool::A64_QEMU, "/usr/aarch64-linux-gnu"),
+            _ => (Tool::QEMU_USER, "/usr/arm-linux-gnueabihf"),
+        }
     }
 
     fn gcc_tool(self) -> Tool {
-        if matches!(self.system, System::Board(_)) { Tool::BOARD_GCC } else { Tool::LINUX_GCC }
+        match self.system {
+            System::Board(_) => Tool::BOARD_GCC,
+            _ if self.is_aarch64() => Tool::A64_GCC,
+            _ => Tool::LINUX_GCC,
+        }
     }
 
     /// clang making IR of `source`. It still needs its output named.
@@ -162,7 +191,7 @@ impl Platform {
     fn emulator_with(self, image: &Path, plugin: Option<&Path>) -> Command {
         let with_plugin = |qemu: Tool| plugin.iter().fold(qemu.command(), |qemu, file| qemu.arg("-plugin").input(file));
         let qemu = match self.system {
-            System::Linux { .. } => with_plugin(Tool::QEMU_USER).flags("-L /usr/arm-linux-gnueabihf"),
+            System::Linux { .. } => with_plugin(self.qemu().0).args(["-L", self.qemu().1]),
             System::Board(board) => with_plugin(Tool::QEMU_SYSTEM)
                 .args(["-M", board.machine])
                 .flags("-display none -monitor none -serial none -nic none")

@@ -3,11 +3,11 @@
 use crate::measure::{Comparison, Figures};
 use tinsel_bench::Level;
 
-pub fn method(runs: usize) -> String {
+pub fn method(target: &str, runs: usize) -> String {
     let cpu_info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let cpu = cpu_info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(": "));
     format!(
-        "# Tinsel and llc-22 on Thumb-2\n\n\
+        "# Tinsel and llc-22 on {target}\n\n\
          Time is the whole process, `.ll` in and `.o` out, on one thread of {}.\n\
          The speed-up is the median ratio of {runs} alternating runs. Size is `.text*` plus `.rodata*`.\n\
          Executed instructions are counted by QEMU: they are exact, but are not cycles.",

@@ -20,6 +20,9 @@ impl Tool {
         .with("/usr/arm-linux-gnueabihf/lib/libc.a");
     pub const BOARD_GCC: Self = Self::new("arm-none-eabi-gcc", "gcc-arm-none-eabi picolibc-arm-none-eabi")
         .with("/usr/lib/picolibc/arm-none-eabi/include/stdio.h");
+    pub const A64_GCC: Self = Self::new("aarch64-linux-gnu-gcc", "gcc-aarch64-linux-gnu libc6-dev-arm64-cross")
+        .with("/usr/aarch64-linux-gnu/include/stdio.h");
+    pub const A64_QEMU: Self = Self::new("qemu-aarch64", "qemu-user");
     pub const QEMU_USER: Self = Self::new("qemu-arm", "qemu-user");
     pub const QEMU_SYSTEM: Self = Self::new("qemu-system-arm", "qemu-system-arm");
     pub const CSMITH: Self = Self::new("csmith", "csmith libcsmith-dev").with("/usr/include/csmith/csmith.h");

@@ -1,10 +1,13 @@
 //! Gives stack objects their offsets. The target adds what it saves above them, and the prologue and epilogues.
 
-use tinsel_selector::mir::{Align, EntityVec, Function, Inst, Operand, Slot, SlotKind};
-use tinsel_selector::tables::{Props, RuleSet, UnitSet};
+use tinsel_selector::mir::{
+    Align, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, Position, Slot, SlotKind,
+};
+use tinsel_selector::tables::{PhysReg, Props, RuleSet, UnitSet};
 use tinsel_selector::{Error, Result};
 
 use crate::analysis::Effects;
+use crate::optimize::FrameMarks;
 
 /// Offsets must stay well inside 31 bits, whatever is added to them.
 const MAX_FRAME_BYTES: u64 = 1 << 30;
@@ -19,6 +22,16 @@ pub struct SlotUse {
     pub index: usize,
     /// The object.
     pub slot: Slot,
+}
+
+/// The code that builds a target's frame and takes it down.
+pub trait FrameShape {
+    /// Builds the frame.
+    fn prologue(&self, cursor: &mut Cursor);
+    /// Takes it down before an instruction that leaves the function, or that jumps to code with no frame.
+    fn epilogue(&self, function: &mut Function, exit: Inst, live: UnitSet);
+    /// Moves the stack pointer down.
+    fn grow(&self, cursor: &mut Cursor, bytes: u32);
 }
 
 /// The stack objects of an allocated function, and what else decides its frame.
@@ -118,9 +131,81 @@ impl FrameObjects {
         }
     }
 
+    /// The base register and the offset that a mention of an object stands for, with the offset after it added. The
+    /// second register holds the stack pointer as the prologue left it, in a function that moves that later.
+    ///
+    /// # Errors
+    /// If the instruction has no offset.
+    #[inline]
+    pub fn address(
+        &self,
+        function: &Function,
+        used: &SlotUse,
+        frame_bytes: u32,
+        [top, fixed]: [PhysReg; 2],
+    ) -> Result<(PhysReg, i64)> {
+        let Some(added) = function.operands(used.inst).get(used.index + 1).and_then(|offset| offset.imm()) else {
+            return Err(Error::new("a stack object has no offset after it").at(function[used.inst].origin));
+        };
+        let is_left_behind = function.attributes.dynamic_stack && function.slots[used.slot].kind != SlotKind::Outgoing;
+        Ok((if is_left_behind { fixed } else { top }, self.offset(function, used.slot, frame_bytes) + added))
+    }
+
+    /// Adds the prologue and the epilogues: where shrink wrapping has left its marks, or else on entry and at every
+    /// exit. Outgoing arguments lie at the stack pointer, so each `allocate` is followed by new room for them.
+    ///
+    /// # Errors
+    /// If a naked function has stack objects.
+    pub fn add_code(
+        &self,
+        function: &mut Function,
+        rules: &RuleSet,
+        shape: &impl FrameShape,
+        marks: FrameMarks,
+        allocate: Opcode,
+    ) -> Result<()> {
+        let Some(entry) = function.entry().filter(|_| !function.attributes.naked) else {
+            let refuse =
+                |used: &SlotUse| Error::new("a naked function cannot use the stack").at(function[used.inst].origin);
+            return self.uses.first().map_or(Ok(()), |used| Err(refuse(used)));
+        };
+        let leave = |function: &mut Function, exit| {
+            let returns = rules.inst(function.opcode(exit)).props.contains(Props::RETURN);
+            shape.epilogue(
+                function,
+                exit,
+                if returns { Effects::of(function, exit, rules).reads } else { UnitSet(!0) },
+            );
+        };
+        let mut is_marked = false;
+        for inst in (0..function.inst_count()).map(Inst::new) {
+            let opcode = function.opcode(inst);
+            let is_special = opcode == allocate || opcode == marks.prologue || opcode == marks.epilogue;
+            let Some(next) = is_special.then(|| function.block_of(inst).and(function.next(inst))).flatten() else {
+                continue;
+            };
+            if opcode == allocate {
+                shape.grow(&mut Cursor::before(function, next), self.outgoing_bytes);
+                continue;
+            }
+            if opcode == marks.prologue {
+                shape.prologue(&mut Cursor::before(function, inst))
+            } else {
+                leave(function, next)
+            }
+            function.remove(inst);
+            is_marked = true;
+        }
+        if !is_marked {
+            shape.prologue(&mut Cursor::new(function, Position::after_phis(function, entry)));
+            self.exits.iter().for_each(|&exit| leave(function, exit));
+        }
+        Ok(())
+    }
+
     /// How far an object lies above the stack pointer, once that is `frame_bytes` below its value on entry.
     #[inline]
-    pub fn offset(&self, function: &Function, slot: Slot, frame_bytes: u32) -> i64 {
+    fn offset(&self, function: &Function, slot: Slot, frame_bytes: u32) -> i64 {
         match function.slots[slot].kind {
             SlotKind::Incoming(offset) => i64::from(frame_bytes) + i64::from(offset),
             _ => self.offsets[slot].into(),

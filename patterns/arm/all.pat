@@ -5,7 +5,7 @@
 
 include "machine.pat";
 include "operands.pat";
-include "flags.pat";
+include <generic/nzcv.pat>;
 include <generic/combine.pat>;
 
 include "moves.pat";

@@ -68,7 +68,6 @@ pattern pair_comparison(cc, flags) {
         with cc = int_cond(swapped(p)), flags = SBCSrr(bh, ah, CMPrr(bl, al));
 }
 
-fn has_float_cond(p) = !(p in [FloatPred.false, FloatPred.one, FloatPred.ueq, FloatPred.true]);
 fn equality_cond(p) -> Cond = match p { FloatPred.ueq => eq, _ => ne };
 for (P, T) in [(S, f32), (D, f64)] {
     pattern T#_comparison(cc, flags) {

@@ -10,3 +10,9 @@ tinsel_macros::export_rules_macro!();
 pub mod arm {
     tinsel_macros::rules!(library "arm/all.pat");
 }
+
+/// A64, for ARMv8-A.
+#[cfg(feature = "aarch64")]
+pub mod aarch64 {
+    tinsel_macros::rules!(library "aarch64/all.pat");
+}

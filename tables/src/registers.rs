@@ -7,6 +7,15 @@ use crate::{Ty, TypeSet};
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
 pub struct PhysReg(pub u8);
 
+impl PhysReg {
+    /// The register that is declared `steps` after this one.
+    #[inline]
+    #[must_use]
+    pub const fn nth(self, steps: u32) -> PhysReg {
+        PhysReg(self.0 + steps as u8)
+    }
+}
+
 /// A register class: an index into [`RuleSet::classes`](crate::RuleSet::classes).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]

@@ -1,8 +1,8 @@
 //! The whole of a compiled `.pat` file.
 
 use crate::{
-    BankInfo, ClassId, ClassInfo, Evaluator, Expr, ExprId, Features, ImmKind, ImmKindId, InstInfo, Opcode, PhysReg,
-    RegInfo, Rule, RuleId, Ty, TypeSet, UnitSet,
+    BankInfo, ClassId, ClassInfo, Evaluator, Expr, ExprId, Features, ImmKind, ImmKindId, InstInfo, Opcode, OperandKind,
+    PhysReg, RegInfo, Rule, RuleId, Ty, TypeSet, UnitSet,
 };
 
 /// The declarations and match tables of a `.pat` file and all that it includes.
@@ -47,6 +47,22 @@ impl RuleSet {
     #[inline]
     pub fn units(&self, reg: PhysReg) -> UnitSet {
         self.register(reg).units
+    }
+
+    /// The units of the registers that are declared from `first` to `last`.
+    pub const fn span(&self, first: PhysReg, last: PhysReg) -> UnitSet {
+        let own = self.registers[first.0 as usize].units;
+        if first.0 >= last.0 { own } else { own.union(self.span(first.nth(1), last)) }
+    }
+
+    /// Whether an instruction's operand can hold a number.
+    #[inline]
+    pub fn fits(&self, opcode: Opcode, index: usize, number: i64) -> bool {
+        let Some(OperandKind::Immediate(kind)) = self.inst(opcode).operands.get(index).map(|operand| operand.kind)
+        else {
+            return false;
+        };
+        self.imm_kind(kind).fits(number, &mut self.evaluator())
     }
 
     /// A class's declaration.

@@ -6,15 +6,19 @@ use libtest_mimic::Trial;
 use tinsel_bench::{Flavor, Level, Platform, Program};
 
 pub fn cases() -> Vec<Trial> {
-    let builds: [(&str, Flavor, &[Platform]); 3] = [
+    let builds: [(&str, Flavor, &[Platform]); 5] = [
         ("O0", Flavor::Thumb(Level::O0), &[Platform::LINUX]),
         ("O2", Flavor::Thumb(Level::O2), &[Platform::LINUX]),
+        ("aarch64::O0", Flavor::AArch64(Level::O0), &[Platform::AARCH64]),
+        ("aarch64::O2", Flavor::AArch64(Level::O2), &[Platform::AARCH64]),
         ("plain", Flavor::Plain, &[Platform::PLAIN_STATIC, Platform::PLAIN_PIE]),
     ];
     let cases_of = |program: Program| {
         builds.map(|(build, flavor, platforms)| {
             let name = format!("corpus::{}::{build}", program.name());
-            trial(name, Platform::LINUX.tools(), move |case| check(case, program, flavor, platforms))
+            trial(name, [Platform::LINUX.tools(), flavor.platform().tools()].concat(), move |case| {
+                check(case, program, flavor, platforms)
+            })
         })
     };
     Program::ALL.into_iter().flat_map(cases_of).collect()

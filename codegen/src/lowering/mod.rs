@@ -11,15 +11,60 @@ mod stack;
 
 pub use assignment::{Assignment, CallingConvention, Location, Part};
 pub use atomics::{call_atomic_library, fence_atomic};
-pub use calls::{lower_call, lower_params, lower_return};
 pub use inline_asm::{AsmConstraints, AsmPlace, lower_inline_asm};
 pub use stack::{allocate_on_stack, prepare};
 
-use tinsel_selector::mir::{CallData, Cursor, HelperSymbol, Signature, Ty, Value};
+use tinsel_selector::mir::{CallData, Cursor, Function, HelperSymbol, Inst, Position, Signature, Ty, Value};
+use tinsel_selector::tables::PhysReg;
+use tinsel_selector::{Context, Error, Level, Result, op};
 
 /// Calls a function of the C library that has at most one result.
 pub fn call_library(cursor: &mut Cursor, name: &'static str, arguments: &[Value], result: Option<Ty>) -> Option<Value> {
     let signature = Signature::new(arguments.iter().map(|&argument| cursor.ty(argument)), result);
     let callee = cursor.function.helper(HelperSymbol::External(name));
     cursor.call(callee.into(), CallData::from(signature), arguments).pop()
+}
+
+/// Lowers a `G_PARAMS`, `G_CALL` or `G_RETURN`. A target's last resort is to call this.
+///
+/// # Errors
+/// If the convention refuses a value, or the instruction is none of these.
+#[inline]
+pub fn lower_transfer(
+    function: &mut Function,
+    inst: Inst,
+    convention: &impl CallingConvention,
+    context: &Context,
+) -> Result<()> {
+    let optimize = context.level != Level::None;
+    match function.opcode(inst) {
+        op::G_PARAMS => calls::lower_params(function, inst, convention, optimize),
+        op::G_CALL => calls::lower_call(function, inst, convention, optimize),
+        op::G_RETURN => calls::lower_return(function, inst, convention),
+        opcode => {
+            let name = context.machine.rules.inst(opcode).name;
+            Err(Error::new(format!("a rule calls {name} `custom`, but the target has no code for it")))
+        }
+    }
+}
+
+/// Removes an instruction, and gives the uses of its result another value.
+pub fn replace(cursor: &mut Cursor, inst: Inst, result: Option<Value>) {
+    if let Some(new) = result {
+        let new = cursor.reinterpret(cursor.ty(cursor.function.value(inst, 0)), new);
+        cursor.function.replace_value(cursor.function.value(inst, 0), new);
+    }
+    cursor.function.remove(inst);
+}
+
+/// What a register holds before anything can change it.
+pub fn value_on_entry(function: &mut Function, reg: PhysReg, ty: Ty) -> Value {
+    let entry = function.entry().expect("the function has a body");
+    Cursor::new(function, Position::after_phis(function, entry)).compute(op::COPY, ty, &[reg.into()])
+}
+
+/// Makes the function keep a frame pointer, and reads that.
+pub fn frame_address(cursor: &mut Cursor, frame_pointer: PhysReg, ty: Ty) -> Value {
+    cursor.function.attributes.frame_pointer = true;
+    cursor.compute(op::COPY, ty, &[frame_pointer.into()])
 }

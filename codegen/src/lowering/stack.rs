@@ -15,6 +15,7 @@ use super::results::return_through_memory;
 pub fn prepare(function: &mut Function, convention: &impl CallingConvention) -> Result<()> {
     let allocates = |inst| function.opcode(inst) == op::G_DYN_STACKALLOC && function.block_of(inst).is_some();
     function.attributes.dynamic_stack = (0..function.inst_count()).map(Inst::new).any(allocates);
+    function.attributes.frame_pointer &= !function.attributes.naked;
     align_slots_by_hand(function, convention.stack_align());
     return_through_memory(function, convention)?;
     protect_stack(function, convention.rules(), convention.pointer());

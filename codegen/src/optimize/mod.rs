@@ -3,6 +3,7 @@
 mod allocated;
 mod dead_code;
 mod edges;
+mod fall_through;
 mod flow;
 mod generic;
 mod hooks;
@@ -18,6 +19,7 @@ use tinsel_selector::mir::{Block, Cursor, Function, Module, Origin, Position};
 use tinsel_selector::tables::{RuleSet, UnitSet};
 use tinsel_selector::{Level, Machine, Result};
 
+pub use self::fall_through::fall_through;
 use self::flow::Flow;
 pub use self::hooks::{AccessRun, Addressing, EqualityTest, OptimizerHooks, Planned, Transfer, Writeback};
 pub use self::shrink_wrap::FrameMarks;

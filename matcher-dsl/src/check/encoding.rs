@@ -1,6 +1,6 @@
 //! The `asm` and `bits` of a machine instruction.
 
-use tinsel_tables::{AsmPiece, Bits, Encoding, Expr, Field, FieldSource, Leaf, OperandInfo};
+use tinsel_tables::{AsmPiece, Bits, Encoding, Expr, Field, FieldSource, Leaf, OperandInfo, Place};
 
 use super::Scope;
 use crate::diagnostic::Checked;
@@ -26,7 +26,9 @@ impl Scope<'_> {
                     Diagnostic::new(template.span, "a brace is not matched").help("write `{{` or `}}` to print one")
                 );
             };
+            let (name, as_number) = name.strip_prefix('#').map_or((name, false), |name| (name, true));
             let piece = match operands.iter().position(|operand| operand.name == name) {
+                Some(index) if as_number => AsmPiece::Number(self.leaf(Leaf::Operand(Place::root(index as u8)))),
                 Some(index) => AsmPiece::Operand(index as u8),
                 None if name == "table" => AsmPiece::TableStart,
                 None => {

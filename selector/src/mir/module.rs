@@ -55,6 +55,18 @@ pub enum TlsModel {
     LocalExec,
 }
 
+impl TlsModel {
+    /// For a thread-local symbol, the cheapest way that works wherever the module may be linked.
+    pub fn best(symbol: Symbol, module: &Module) -> Option<TlsModel> {
+        let possible = match (module.target.pic && !module.target.pie, module[symbol].is_preemptible()) {
+            (true, _) => TlsModel::GeneralDynamic,
+            (false, true) => TlsModel::InitialExec,
+            (false, false) => TlsModel::LocalExec,
+        };
+        Some(module[symbol].tls?.max(possible))
+    }
+}
+
 /// What a symbol names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

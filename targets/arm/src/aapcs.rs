@@ -6,7 +6,7 @@ use tinsel_selector::mir::{Align, Convention, Cursor, Function, Operand, Param, 
 use tinsel_selector::tables::{RuleSet, UnitSet};
 use tinsel_selector::{Error, Machine, Result, op as generic};
 
-use crate::registers::{CALL_CLOBBERED, nth};
+use crate::registers::CALL_CLOBBERED;
 
 pub(crate) const POINTER: Ty = Ty::pointer(0, 32);
 pub(crate) const STACK_ALIGN: Align = Align::of(8);
@@ -193,7 +193,7 @@ impl Assigner {
     }
 
     fn add_in_core(&mut self, ty: Ty) {
-        self.add(ty, Location::Reg(nth(reg::R0, self.next_core)));
+        self.add(ty, Location::Reg(reg::R0.nth(self.next_core)));
         self.next_core += 1;
     }
 
@@ -241,11 +241,11 @@ impl Assigner {
             match (first.map(|first| first + place * singles), member.ty.element()) {
                 (None, _) => self.add_on_stack(member.ty, singles),
                 (Some(first), Ty::F64) if self.has_doubles => {
-                    (0..singles / 2).for_each(|step| self.add(Ty::F64, Location::Reg(nth(reg::D0, first / 2 + step))));
+                    (0..singles / 2).for_each(|step| self.add(Ty::F64, Location::Reg(reg::D0.nth(first / 2 + step))));
                 }
                 (Some(first), element) => {
                     let part = if element == Ty::F32 { element } else { Ty::S32 };
-                    (0..singles).for_each(|step| self.add(part, Location::Reg(nth(reg::S0, first + step))));
+                    (0..singles).for_each(|step| self.add(part, Location::Reg(reg::S0.nth(first + step))));
                 }
             }
             self.index += 1;

@@ -1,7 +1,7 @@
 //! The branches that end blocks.
 
 use tinsel_patterns::arm::op;
-use tinsel_selector::mir::{Block, Function, Inst, Operand};
+use tinsel_selector::mir::{Block, Function, Inst};
 
 /// A block's end that goes one of two ways: a `Bcc` and then a `B`.
 #[derive(Clone, Copy)]
@@ -21,23 +21,5 @@ impl Fork {
         let test = function.prev(jump).filter(|&test| function.opcode(test) == op::Bcc)?;
         let (taken, otherwise) = (function.operand(test, 2).block()?, function.operand(jump, 0).block()?);
         Some(Fork { test, jump, condition: function.imm(test, 0), taken, otherwise })
-    }
-
-    /// Tests the opposite, and exchanges the ways.
-    pub fn invert(self, function: &mut Function) {
-        function.set_operand(self.test, 0, Operand::Imm(self.condition ^ 1));
-        function.set_operand(self.test, 2, self.otherwise.into());
-        function.set_operand(self.jump, 0, self.taken.into());
-    }
-}
-
-/// Makes the final jump the one that goes to the next block, where either does, since emission drops such a jump.
-pub(crate) fn fall_through(function: &mut Function) {
-    let mut next = function.entry();
-    while let Some(block) = next {
-        next = function.next_block(block);
-        if let Some(fork) = Fork::ending(function, block).filter(|fork| Some(fork.taken) == next) {
-            fork.invert(function);
-        }
     }
 }

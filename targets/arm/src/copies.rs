@@ -5,7 +5,7 @@ use tinsel_selector::mir::{Cursor, Entity, Function, Inst, Operand};
 use tinsel_selector::tables::PhysReg;
 use tinsel_selector::{Error, Machine, Result, op as generic};
 
-use crate::registers::{is_in, nth};
+use crate::registers::is_in;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum File {
@@ -43,9 +43,9 @@ pub(crate) fn expand(function: &mut Function, machine: &Machine) -> Result<()> {
             (Some(File::Core), Some(File::Single)) => op::VMOVRS,
             (Some(File::Double), Some(File::Double)) if machine.has(feature::FP64) => op::VMOVD,
             (Some(File::Double), Some(File::Double)) => {
-                let [to, from] = [to, from].map(|double| nth(reg::S0, 2 * u32::from(double.0 - reg::D0.0)));
+                let [to, from] = [to, from].map(|double| reg::S0.nth(2 * u32::from(double.0 - reg::D0.0)));
                 Cursor::before(function, inst).emit(op::VMOVS, 1, &[to.into(), from.into()]);
-                function.rewrite(inst, op::VMOVS, 1, &[nth(to, 1).into(), nth(from, 1).into()]);
+                function.rewrite(inst, op::VMOVS, 1, &[to.nth(1).into(), from.nth(1).into()]);
                 continue;
             }
             _ => {
@@ -66,7 +66,7 @@ fn move_as_double(function: &mut Function, inst: Inst, to: PhysReg, from: PhysRe
     };
     let double = |low: PhysReg, high: PhysReg, other: PhysReg| {
         let number = u32::from(low.0.checked_sub(reg::S0.0)?);
-        (number % 2 == 0 && high == nth(low, 1) && is_in(class::GPR, other)).then(|| nth(reg::D0, number / 2))
+        (number % 2 == 0 && high == low.nth(1) && is_in(class::GPR, other)).then(|| reg::D0.nth(number / 2))
     };
     if let Some(double) = double(to, next_to, next_from) {
         function.rewrite(inst, op::VMOVDRR, 1, &[double.into(), from.into(), next_from.into()]);

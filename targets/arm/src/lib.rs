@@ -92,10 +92,7 @@ impl Target for Arm {
             frames.lay_out(pass.function, &pass.context)
         })?;
         pipeline.optimize(Stage::Layout, &Thumb2, &registers)?;
-        pipeline.required("branches", Phase::Final, |(): &mut (), pass| {
-            branches::fall_through(pass.function);
-            Ok(())
-        })?;
+        pipeline.fall_through(&Thumb2)?;
         if pipeline.input_phase() < Phase::Final {
             improve_conditions(pipeline)?;
         }

@@ -12,11 +12,11 @@ pub(crate) const FRAME_POINTER: PhysReg = reg::R7;
 /// Holds the stack pointer as the prologue left it, in a function that moves that later.
 pub(crate) const FRAME_BASE: PhysReg = reg::R6;
 
-pub(crate) const LOW: UnitSet = span(reg::R0, reg::R7);
-pub(crate) const CORE: UnitSet = span(reg::R0, reg::LR);
-pub(crate) const FLOAT: UnitSet = span(reg::S0, reg::S31);
+pub(crate) const LOW: UnitSet = RULES.span(reg::R0, reg::R7);
+pub(crate) const CORE: UnitSet = RULES.span(reg::R0, reg::LR);
+pub(crate) const FLOAT: UnitSet = RULES.span(reg::S0, reg::S31);
 pub(crate) const FLAGS: UnitSet = units(reg::CPSR);
-pub(crate) const CALLEE_SAVED: UnitSet = span(reg::R4, reg::R11).union(span(reg::S16, reg::S31));
+pub(crate) const CALLEE_SAVED: UnitSet = RULES.span(reg::R4, reg::R11).union(RULES.span(reg::S16, reg::S31));
 /// What a function with no prologue must leave alone.
 pub(crate) const NEEDS_SAVING: UnitSet = CALLEE_SAVED.union(units(reg::LR));
 pub(crate) const CALL_CLOBBERED: UnitSet =
@@ -27,17 +27,6 @@ pub(crate) const fn units(reg: PhysReg) -> UnitSet {
     RULES.registers[reg.0 as usize].units
 }
 
-/// The units of the registers that are declared from `first` to `last`.
-const fn span(first: PhysReg, last: PhysReg) -> UnitSet {
-    if first.0 == last.0 { units(last) } else { units(first).union(span(PhysReg(first.0 + 1), last)) }
-}
-
-/// The register that is declared `steps` after `first`.
-#[inline]
-pub(crate) const fn nth(first: PhysReg, steps: u32) -> PhysReg {
-    PhysReg(first.0 + steps as u8)
-}
-
 #[inline]
 pub(crate) fn is_in(class: ClassId, reg: PhysReg) -> bool {
     RULES.class(class).members.contains(reg)
@@ -45,7 +34,7 @@ pub(crate) fn is_in(class: ClassId, reg: PhysReg) -> bool {
 
 /// The core registers among these units, with a bit for each number.
 pub(crate) fn core_list(among: UnitSet) -> u16 {
-    (0..16).filter(|&number| among.overlaps(units(nth(reg::R0, number)))).fold(0, |list, number| list | 1 << number)
+    (0..16).filter(|&number| among.overlaps(units(reg::R0.nth(number)))).fold(0, |list, number| list | 1 << number)
 }
 
 /// The registers that a function keeps from the allocator.

@@ -2,19 +2,12 @@
 
 use tinsel_patterns::arm::{RULES, op};
 use tinsel_selector::mir::{Cursor, Opcode};
-use tinsel_selector::tables::{OperandKind, PhysReg, RuleSet};
+use tinsel_selector::tables::PhysReg;
 
 const PLAIN_LIMIT: u32 = 4096;
 
-/// Whether an instruction's operand can hold a number.
-#[inline]
-pub(crate) fn fits(rules: &RuleSet, opcode: Opcode, index: usize, number: i64) -> bool {
-    let OperandKind::Immediate(kind) = rules.inst(opcode).operands[index].kind else { return false };
-    rules.imm_kind(kind).fits(number, &mut rules.evaluator())
-}
-
 pub(crate) fn is_modified_immediate(number: u32) -> bool {
-    fits(&RULES, op::MOVi, 1, (number as i32).into())
+    RULES.fits(op::MOVi, 1, (number as i32).into())
 }
 
 /// Numbers that add up to `total`: modified immediates, and last any that twelve bits hold.

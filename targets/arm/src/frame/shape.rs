@@ -3,16 +3,16 @@
 //! From the stack pointer on entry down lie the argument registers that are wanted in memory, the saved core registers,
 //! the saved floating-point registers, and the objects.
 
-use tinsel_codegen::frame::FrameObjects;
+use tinsel_codegen::frame::{FrameObjects, FrameShape};
 use tinsel_patterns::arm::{RULES, feature, op, reg};
 use tinsel_selector::mir::{Cursor, Function, Inst, Opcode, Operand};
 use tinsel_selector::tables::UnitSet;
 use tinsel_selector::{Context, Error, Level, Result};
 
-use super::arithmetic::{add, fits, grow_stack, shrink_stack};
+use super::arithmetic::{add, grow_stack, shrink_stack};
 use super::interrupt::Handler;
 use crate::aapcs::STACK_ALIGN;
-use crate::registers::{FRAME_BASE, FRAME_POINTER, NEEDS_SAVING, core_list, nth, reserved, units};
+use crate::registers::{FRAME_BASE, FRAME_POINTER, NEEDS_SAVING, core_list, reserved, units};
 
 // Register lists, with a bit for each number.
 const ARGUMENTS: u16 = 0x000f;
@@ -46,7 +46,7 @@ impl Shape {
         }
         let platform = if machine.has(feature::RESERVE_R9) { units(reg::R9) } else { UnitSet::EMPTY };
         let kept = ((objects.written | reserved(function, machine)) & NEEDS_SAVING).without(platform);
-        let doubles = (8..16).filter(|&number| kept.overlaps(units(nth(reg::D0, number))));
+        let doubles = (8..16).filter(|&number| kept.overlaps(units(reg::D0.nth(number))));
         let saved_doubles =
             doubles.clone().min().zip(doubles.max()).map_or(0, |(first, last)| (2u32 << last) - (1 << first));
         let mut shape = Shape {
@@ -97,8 +97,14 @@ impl Shape {
         let list = (is_adjacent && words <= self.max_spare_words).then(|| ARGUMENTS & !(ARGUMENTS >> words))?;
         (list & live == 0).then_some(list)
     }
+}
 
-    pub fn prologue(&self, cursor: &mut Cursor) {
+impl FrameShape for Shape {
+    fn grow(&self, cursor: &mut Cursor, bytes: u32) {
+        grow_stack(cursor, bytes);
+    }
+
+    fn prologue(&self, cursor: &mut Cursor) {
         self.handler.iter().for_each(|handler| handler.enter(cursor));
         push(cursor, self.homed);
         let spare = self.spare(0);
@@ -115,8 +121,7 @@ impl Shape {
         }
     }
 
-    /// Takes the frame down before an instruction that leaves the function, or that jumps to code with no frame.
-    pub fn epilogue(&self, function: &mut Function, exit: Inst, live: UnitSet) {
+    fn epilogue(&self, function: &mut Function, exit: Inst, live: UnitSet) {
         let cursor = &mut Cursor::before(function, exit);
         if self.is_dynamic {
             cursor.emit(op::WriteSP, 0, &[FRAME_BASE.into()]);
@@ -128,7 +133,7 @@ impl Shape {
         let last = self.saved & !self.pushed_later() | spare.unwrap_or(0);
         if cursor.function.opcode(exit) == op::RET && last != 0 && self.homed == 0 && self.handler.is_none() {
             let list = i64::from(last & !LR | PC);
-            let opcode = if fits(&RULES, op::tPOP_RET, 0, list) { op::tPOP_RET } else { op::POP_RET };
+            let opcode = if RULES.fits(op::tPOP_RET, 0, list) { op::tPOP_RET } else { op::POP_RET };
             return function.rewrite(exit, opcode, 0, &[list.into(), Operand::Reads(live)]);
         }
         pop(cursor, last);
@@ -148,8 +153,8 @@ pub(super) fn pop(cursor: &mut Cursor, list: u16) {
 fn move_list(cursor: &mut Cursor, [short, single, wide]: [Opcode; 3], results_of_single: usize, list: u16) {
     match list.count_ones() {
         0 => {}
-        _ if fits(&RULES, short, 0, list.into()) => transfer(cursor, short, list),
-        1 => _ = cursor.emit(single, results_of_single, &[nth(reg::R0, list.ilog2()).into()]),
+        _ if RULES.fits(short, 0, list.into()) => transfer(cursor, short, list),
+        1 => _ = cursor.emit(single, results_of_single, &[reg::R0.nth(list.ilog2()).into()]),
         _ => transfer(cursor, wide, list),
     }
 }

@@ -4,13 +4,13 @@ use tinsel_codegen::analysis::{Effects, LiveUnits};
 use tinsel_codegen::frame::{FrameObjects, SlotUse};
 use tinsel_patterns::arm::{class, op, reg};
 use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Cursor, Function, Inst, Position, SlotKind};
+use tinsel_selector::mir::{Cursor, Function, Inst, Position};
 use tinsel_selector::tables::{PhysReg, UnitSet};
-use tinsel_selector::{Error, Machine, Result};
+use tinsel_selector::{Machine, Result};
 
-use super::arithmetic::{add, fits};
+use super::arithmetic::add;
 use super::shape::{Shape, pop, push};
-use crate::registers::{FRAME_BASE, core_list, is_in, nth, reserved};
+use crate::registers::{FRAME_BASE, core_list, is_in, reserved};
 
 /// An access whose offset its instruction cannot hold.
 struct Distant {
@@ -37,17 +37,11 @@ impl SlotResolver {
     ) -> Result<()> {
         let frame_bytes = shape.bytes();
         self.distant.clear();
-        for &SlotUse { inst, index, slot, .. } in &objects.uses {
+        for used @ &SlotUse { inst, index, .. } in &objects.uses {
             let opcode = function.opcode(inst);
-            let declared = machine.rules.inst(opcode).operands.get(index + 1);
-            let Some(added) = declared.and_then(|_| function.operand(inst, index + 1).imm()) else {
-                return Err(Error::new("a stack object has no offset after it").at(function[inst].origin));
-            };
-            let is_left_behind = function.attributes.dynamic_stack && function.slots[slot].kind != SlotKind::Outgoing;
-            let base = if is_left_behind { FRAME_BASE } else { reg::SP };
-            let offset = objects.offset(function, slot, frame_bytes) + added;
+            let (base, offset) = objects.address(function, used, frame_bytes, [reg::SP, FRAME_BASE])?;
             function.set_operand(inst, index, base.into());
-            if fits(machine.rules, opcode, index + 1, offset) {
+            if machine.rules.fits(opcode, index + 1, offset) {
                 function.set_operand(inst, index + 1, offset.into());
             } else if let (op::ADDri12, Some(to)) = (opcode, function.operand(inst, 0).reg()) {
                 add(&mut Cursor::before(function, inst), to, base, offset);
@@ -87,7 +81,7 @@ impl Distant {
         let Distant { inst, index, base, mut offset } = *self;
         let free = usable & !core_list(live);
         let candidates = if free == 0 { usable & !core_list(effects.reads | effects.writes) } else { free };
-        let scratch = nth(reg::R0, candidates.trailing_zeros());
+        let scratch = reg::R0.nth(candidates.trailing_zeros());
         debug_assert!(is_in(class::GPR, scratch));
         let after = Position::after(function, inst);
         let mut cursor = Cursor::before(function, inst);
@@ -97,7 +91,7 @@ impl Distant {
             offset += 4;
         }
         let mut rests = [0xfff, 0x3fc].into_iter().map(|mask| offset & mask);
-        let rest = rests.find(|&rest| fits(machine.rules, cursor.function.opcode(inst), index + 1, rest)).unwrap_or(0);
+        let rest = rests.find(|&rest| machine.rules.fits(cursor.function.opcode(inst), index + 1, rest)).unwrap_or(0);
         add(&mut cursor, scratch, base, offset - rest);
         cursor.function.set_operand(inst, index, scratch.into());
         cursor.function.set_operand(inst, index + 1, rest.into());

@@ -14,8 +14,9 @@ use tinsel_selector::tables::{AsmPiece, Props, RuleSet};
 use tinsel_selector::{Context, Level};
 
 pub(crate) use self::text::add_conditions;
-use crate::branches::{Fork, fall_through};
+use crate::branches::Fork;
 use crate::compares::zero_test;
+use crate::optimize::Thumb2;
 use crate::registers::FLAGS;
 
 /// The most instructions under one IT.
@@ -57,7 +58,7 @@ impl IfConverter {
             run.guard(function, rules);
         }
         if changed {
-            fall_through(function);
+            tinsel_codegen::optimize::fall_through(function, &Thumb2);
         }
     }
 

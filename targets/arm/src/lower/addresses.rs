@@ -3,9 +3,7 @@
 use object::elf;
 use tinsel_codegen::lowering::call_library;
 use tinsel_patterns::arm::{feature, op as arm, reg};
-use tinsel_selector::mir::{
-    Access, Cursor, HelperSymbol, Inst, MemOperand, Module, Operand, Symbol, TlsModel, Ty, Value,
-};
+use tinsel_selector::mir::{Access, Cursor, HelperSymbol, Inst, MemOperand, Operand, Symbol, TlsModel, Ty, Value};
 use tinsel_selector::{Context, Machine, op};
 
 use super::WORD;
@@ -19,7 +17,7 @@ const NEAR: std::ops::Range<i32> = -32_000..32_768;
 pub(super) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Option<Value> {
     let (module, pic) = (context.module, context.machine.has(feature::PIC));
     let (start, offset) = match cursor.function.operand(inst, 1) {
-        Operand::Symbol(symbol, offset) => match module[symbol].tls {
+        Operand::Symbol(symbol, offset) => match TlsModel::best(symbol, module) {
             Some(model) => (thread_local(cursor, symbol, model, context), offset),
             None if pic && module[symbol].is_preemptible() => {
                 (load_helper(cursor, HelperSymbol::Address(symbol)), offset)
@@ -51,9 +49,9 @@ pub(super) fn thread_pointer(cursor: &mut Cursor, machine: &Machine) -> Value {
     cursor.compute(op::COPY, POINTER, &[reg::R0.into()])
 }
 
-fn thread_local(cursor: &mut Cursor, symbol: Symbol, declared: TlsModel, context: &Context) -> Value {
+fn thread_local(cursor: &mut Cursor, symbol: Symbol, model: TlsModel, context: &Context) -> Value {
     let word = |relocation, suffix| HelperSymbol::Relocated { symbol, relocation, suffix };
-    let from_thread = match declared.max(best_model(symbol, context.module, &context.machine)) {
+    let from_thread = match model {
         TlsModel::GeneralDynamic | TlsModel::LocalDynamic => {
             let descriptor = table_entry(cursor, word(elf::R_ARM_TLS_GD32, "(tlsgd)"));
             return call_library(cursor, "__tls_get_addr", &[descriptor], Some(POINTER)).expect("it has a result");
@@ -69,15 +67,6 @@ fn thread_local(cursor: &mut Cursor, symbol: Symbol, declared: TlsModel, context
     };
     let thread = thread_pointer(cursor, &context.machine);
     cursor.binary(op::G_PTR_ADD, thread, from_thread)
-}
-
-/// The cheapest way that works wherever the module may be linked.
-fn best_model(symbol: Symbol, module: &Module, machine: &Machine) -> TlsModel {
-    match (machine.has(feature::PIC) && !module.target.pie, module[symbol].is_preemptible()) {
-        (true, _) => TlsModel::GeneralDynamic,
-        (false, true) => TlsModel::InitialExec,
-        (false, false) => TlsModel::LocalExec,
-    }
 }
 
 /// The address of an entry in the global offset table, given a word that holds the distance from itself to that.

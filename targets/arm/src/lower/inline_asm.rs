@@ -8,14 +8,14 @@ use tinsel_selector::tables::{ClassId, PhysReg, RuleSet, UnitSet};
 use tinsel_selector::{Error, Machine, Result};
 
 use crate::frame::is_modified_immediate;
-use crate::registers::{FLAGS, is_in, nth, units};
+use crate::registers::{FLAGS, is_in, units};
 
 /// Any two registers in a row, by the number of the first.
 static PAIRS: [[PhysReg; 2]; 12] = {
     let mut pairs = [[reg::R0; 2]; 12];
     let mut first = 0;
     while first < 12 {
-        pairs[first as usize] = [nth(reg::R0, first), nth(reg::R1, first)];
+        pairs[first as usize] = [reg::R0.nth(first), reg::R1.nth(first)];
         first += 1;
     }
     pairs
@@ -77,7 +77,7 @@ impl AsmConstraints for Constraints {
 
     fn clobbered_by(&self, name: &str) -> Option<UnitSet> {
         let number = |prefix| name.strip_prefix(prefix).and_then(|digits: &str| digits.parse::<u32>().ok());
-        let double = |number| if number < 16 { units(nth(reg::D0, number)) } else { UnitSet::EMPTY };
+        let double = |number| if number < 16 { units(reg::D0.nth(number)) } else { UnitSet::EMPTY };
         match (name, number('d'), number('q')) {
             ("cc" | "apsr" | "cpsr", ..) => Some(FLAGS | units(reg::APSR_GE)),
             ("fpscr" | "vfpcc" | "vpr" | "p0", ..) => Some(UnitSet::EMPTY),
@@ -98,7 +98,7 @@ fn register_named(name: &str) -> Option<PhysReg> {
 /// Adds an operand to the text of a template.
 pub(crate) fn print_asm_operand(operand: &InlineOperand<'_>, out: &mut String) -> Result<()> {
     let (text, is_memory) = (operand.text, operand.declared.kind == AsmOperandKind::Memory);
-    let second = |first: PhysReg| RULES.register(nth(first, 1)).name;
+    let second = |first: PhysReg| RULES.register(first.nth(1)).name;
     *out += &match (operand.modifier, operand.operand) {
         ("", _) if is_memory => format!("[{text}]"),
         ("a", Operand::Reg(_)) => format!("[{text}]"),

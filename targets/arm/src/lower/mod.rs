@@ -4,12 +4,10 @@ mod addresses;
 mod atomics;
 mod inline_asm;
 
-use tinsel_codegen::lowering::{self, lower_call, lower_inline_asm, lower_params, lower_return};
+use tinsel_codegen::lowering::{self, lower_inline_asm, replace};
 use tinsel_patterns::arm::{feature, op as arm, reg};
-use tinsel_selector::mir::{
-    Access, Align, Cursor, Function, Inst, MemOperand, Position, SlotData, SlotKind, Ty, Value,
-};
-use tinsel_selector::{Context, Error, Level, Lowering, Machine, Result, op};
+use tinsel_selector::mir::{Access, Align, Cursor, Function, Inst, MemOperand, SlotData, SlotKind, Ty, Value};
+use tinsel_selector::{Context, Lowering, Machine, Result, op};
 
 use self::inline_asm::Constraints;
 pub(crate) use self::inline_asm::print_asm_operand;
@@ -21,7 +19,6 @@ const WORD: Align = Align::of(4);
 /// Readies a function for legalization.
 pub(crate) fn prepare(function: &mut Function, machine: &Machine) -> Result<()> {
     function.attributes.no_jump_tables |= machine.has(feature::EXECUTE_ONLY);
-    function.attributes.frame_pointer &= !function.attributes.naked;
     lowering::prepare(function, &Aapcs(*machine))
 }
 
@@ -33,12 +30,9 @@ impl Lowering for ArmLowering {
     }
 
     fn lower(&mut self, cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()> {
-        let (aapcs, optimize) = (Aapcs(context.machine), context.level != Level::None);
+        let aapcs = Aapcs(context.machine);
         let operand = |cursor: &Cursor, index| cursor.function.value(inst, index);
         let result = match cursor.function.opcode(inst) {
-            op::G_PARAMS => return lower_params(cursor.function, inst, &aapcs, optimize),
-            op::G_CALL => return lower_call(cursor.function, inst, &aapcs, optimize),
-            op::G_RETURN => return lower_return(cursor.function, inst, &aapcs),
             op::INLINEASM => return lower_inline_asm(cursor.function, inst, &Constraints(context.machine)),
             op::G_GLOBAL_VALUE => match addresses::lower(cursor, inst, context) {
                 None => return Ok(()),
@@ -50,11 +44,8 @@ impl Lowering for ArmLowering {
                 cursor.emit(arm::Allocate, 0, &[address.into()]);
                 Some(address)
             }
-            op::G_FRAME_ADDRESS => {
-                cursor.function.attributes.frame_pointer = true;
-                Some(cursor.compute(op::COPY, POINTER, &[FRAME_POINTER.into()]))
-            }
-            op::G_RETURN_ADDRESS => Some(return_address(cursor.function)),
+            op::G_FRAME_ADDRESS => Some(lowering::frame_address(cursor, FRAME_POINTER, POINTER)),
+            op::G_RETURN_ADDRESS => Some(lowering::value_on_entry(cursor.function, reg::LR, POINTER)),
             op::G_VASTART => {
                 let offset = aapcs.first_unnamed(&cursor.function.signature)?;
                 let slot = cursor.function.slots.push(SlotData::new(SlotKind::Incoming(offset), 4, WORD));
@@ -71,29 +62,11 @@ impl Lowering for ArmLowering {
             _ if cursor.function.mems(inst).first().is_some_and(MemOperand::is_atomic) => {
                 return atomics::lower(cursor, inst, &context.machine);
             }
-            opcode => {
-                let name = context.machine.rules.inst(opcode).name;
-                return Err(Error::new(format!("a rule calls {name} `custom`, but the ARM target has no code for it")));
-            }
+            _ => return lowering::lower_transfer(cursor.function, inst, &aapcs, context),
         };
         replace(cursor, inst, result);
         Ok(())
     }
-}
-
-/// Removes an instruction, and gives the uses of its result another value.
-fn replace(cursor: &mut Cursor, inst: Inst, result: Option<Value>) {
-    if let Some(new) = result {
-        let new = cursor.reinterpret(cursor.ty(cursor.function.value(inst, 0)), new);
-        cursor.function.replace_value(cursor.function.value(inst, 0), new);
-    }
-    cursor.function.remove(inst);
-}
-
-/// The link register, before anything can change it.
-fn return_address(function: &mut Function) -> Value {
-    let entry = function.entry().expect("the function has a body");
-    Cursor::new(function, Position::after_phis(function, entry)).compute(op::COPY, POINTER, &[reg::LR.into()])
 }
 
 fn load_pointer(cursor: &mut Cursor, address: Value) -> Value {

@@ -1,12 +1,12 @@
-// The flags N, Z, C and V, and the conditions on them.
+// For targets with the flags N, Z, C and V: how they are set, and the conditions on them.
 
-fn nz(r) = r[31] ++ (r == 0);
+fn nz(r) = (r < 0) ++ (r == 0);
 // C and V are kept or come from the shifter. Nothing may rely on either.
 fn logic_flags(r) = nz(r) ++ undefined(2);
 fn carry_flags(a, b, carry) = {
-    let sum = zext(a, 33) + zext(b, 33) + zext(carry, 33);
-    let r = sum[31:0];
-    nz(r) ++ sum[32] ++ ((a ^ r) & (b ^ r))[31]
+    let sum = zext(a, width(a) + 1) + zext(b, width(a) + 1) + zext(carry, width(a) + 1);
+    let r = zext(sum, width(a));
+    nz(r) ++ (sum < 0) ++ ((a ^ r) & (b ^ r) < 0)
 };
 fn add_flags(a, b) = carry_flags(a, b, 0);
 fn sub_flags(a, b) = carry_flags(a, ~b, 1);
@@ -28,6 +28,7 @@ fn int_cond(p) -> Cond = match p {
     IntPred.eq => eq, IntPred.ne => ne, IntPred.ugt => hi, IntPred.uge => hs, IntPred.ult => lo, IntPred.ule => ls,
     IntPred.sgt => gt, IntPred.sge => ge, IntPred.slt => lt, IntPred.sle => le,
 };
+fn has_float_cond(p) = !(p in [FloatPred.false, FloatPred.one, FloatPred.ueq, FloatPred.true]);
 fn float_cond(p) -> Cond = match p {
     oeq => eq, ogt => gt, oge => ge, olt => mi, ole => ls, ord => vc, uno => vs, ugt => hi, uge => pl, ult => lt, ule => le,
     _ => ne,

@@ -1,0 +1,72 @@
+// Ordered and exclusive accesses. Every one acquires or releases, which suits any ordering that a program can ask for.
+
+inst DMB() { asm "dmb ish"  bits (0xd5033bbf):32  does barrier }
+inst DMB_LOAD() { asm "dmb ishld"  bits (0xd50339bf):32  does barrier }
+inst CompilerBarrier() { asm ""  does barrier }
+
+select fence: G_FENCE(order, 1) if order != Ordering.acquire => DMB();
+select acquire_fence: G_FENCE(acquire, 1) => DMB_LOAD();
+select signal_fence: G_FENCE(_, 0) => CompilerBarrier();
+
+for (Size, suffix, r, sf, log, Stored, comparison) in [
+    (B, "b", "w", 0, 0, from_byte, "uxtb"), (H, "h", "w", 0, 1, from_half, "uxth"), (W, "", "w", 0, 2, from_word, "uxtw"),
+    (X, "", "x", 1, 3, doubleword, "uxtx"),
+] {
+    inst LDAR#Size(out t: GPR, at: GPR) {
+        asm  "ldar{suffix} {r}{#t}, [{at}]"
+        bits log:2 001000 110 11111 1 11111 at:5 t:5
+        does t = zext(load(at, 1 << log), 64)  aligned 1 << log
+    }
+    inst STLR#Size(t: GPR, at: GPR) {
+        asm  "stlr{suffix} {r}{#t}, [{at}]"
+        bits log:2 001000 100 11111 1 11111 at:5 t:5
+        does store(at, zext(t, 8 << log))  aligned 1 << log
+    }
+    select load_acquire: G_LOAD:core(at) mem(size == 1 << log, atomic, align >= size) => LDAR#Size(at);
+    select store_release: G_STORE:Stored(v, at) mem(size == 1 << log, atomic, align >= size) => STLR#Size(v, at);
+
+    // Each loop is one instruction, since a spill between its halves could make the store fail for ever.
+    inst CompareExchange#Size(out early old: GPR, out early failed: GPR, out flags: Flags, at: GPR, expected: GPR, new: GPR) {
+        asm  "ldaxr{suffix} {r}{#old}, [{at}]" "cmp {r}{#old}, {r}{#expected}, {comparison}" "b.ne .+12"
+             "stlxr{suffix} w{#failed}, {r}{#new}, [{at}]" "cbnz w{#failed}, .-16"
+        bits log:2 001000 010 11111 1 11111 at:5 old:5  sf:1 11 01011 001 expected:5 log:3 000 old:5 11111  (0x54000061):32
+             log:2 001000 000 failed:5 1 11111 at:5 new:5  (0x35ffff80 >> 5):27 failed:5
+        does {
+            let seen = load(at, 1 << log);
+            if seen == zext(expected, 8 << log) { store(at, zext(new, 8 << log)) };
+            old = zext(seen, 64); failed = undefined(64); flags = undefined(4)
+        }
+        aligned 1 << log
+    }
+    select compare_exchange: G_ATOMIC_CMPXCHG:Stored(at, expected, new) mem(size == 1 << log, align >= size)
+        => CompareExchange#Size(at, expected, new);
+
+    inst Exchange#Size(out early old: GPR, out early failed: GPR, at: GPR, new: GPR) {
+        asm  "ldaxr{suffix} {r}{#old}, [{at}]" "stlxr{suffix} w{#failed}, {r}{#new}, [{at}]" "cbnz w{#failed}, .-8"
+        bits log:2 001000 010 11111 1 11111 at:5 old:5  log:2 001000 000 failed:5 1 11111 at:5 new:5  (0x35ffffc0 >> 5):27 failed:5
+        does { let seen = load(at, 1 << log); store(at, zext(new, 8 << log)); old = zext(seen, 64); failed = undefined(64) }
+        aligned 1 << log
+    }
+    select exchange: G_ATOMICRMW_XCHG:Stored(at, new) mem(size == 1 << log, align >= size) => Exchange#Size(at, new);
+
+    for (I, name, code, update) in [(ADD, "add", 0b00_01011, rmw_add), (SUB, "sub", 0b10_01011, rmw_sub)] {
+        inst Fetch#I#Size(out early old: GPR, out early new: GPR, out early failed: GPR, at: GPR, x: GPR) {
+            asm  "ldaxr{suffix} {r}{#old}, [{at}]" "{name} {new}, {old}, {x}"
+                 "stlxr{suffix} w{#failed}, {r}{#new}, [{at}]" "cbnz w{#failed}, .-12"
+            bits log:2 001000 010 11111 1 11111 at:5 old:5  1 code:7 000 x:5 000000 old:5 new:5
+                 log:2 001000 000 failed:5 1 11111 at:5 new:5  (0x35ffffa0 >> 5):27 failed:5
+            does {
+                let seen = zext(load(at, 1 << log), 64);
+                store(at, zext(update(seen, x), 8 << log));
+                old = seen; new = update(seen, x); failed = undefined(64)
+            }
+            aligned 1 << log
+        }
+        select fetch_and_update: G_ATOMICRMW_#I:Stored(at, x) mem(size == 1 << log, align >= size) => Fetch#I#Size(at, x);
+    }
+}
+
+legalize G_FENCE { legal; }
+// The other operations become loops round a compare-exchange.
+legalize G_ATOMIC_CMPXCHG, G_ATOMICRMW_XCHG, G_ATOMICRMW_ADD, G_ATOMICRMW_SUB { legal from_byte mem(align >= size); }
+legalize G_LOAD, G_STORE { soften float mem(atomic); legal from_byte mem(atomic, align >= size); lower core mem(atomic); }

@@ -1,0 +1,50 @@
+//! AArch64's flavour of ELF and of GNU assembly.
+
+use object::elf;
+use tinsel_codegen::emit::{DataRelocation, Format, InlineOperand, MappingSymbols};
+use tinsel_selector::Result;
+
+use crate::{AArch64, inline_asm};
+
+const NOP: [u8; 4] = 0xd503_201f_u32.to_le_bytes();
+
+impl Format for AArch64 {
+    fn elf_machine(&self) -> u16 {
+        elf::EM_AARCH64
+    }
+
+    fn address_bytes(&self) -> u8 {
+        8
+    }
+
+    fn has_explicit_addends(&self) -> bool {
+        true
+    }
+
+    fn data_relocation(&self, field: DataRelocation) -> Option<u32> {
+        Some(match field {
+            DataRelocation::Absolute(8) | DataRelocation::Structor => elf::R_AARCH64_ABS64,
+            DataRelocation::Absolute(4) => elf::R_AARCH64_ABS32,
+            DataRelocation::Absolute(2) => elf::R_AARCH64_ABS16,
+            DataRelocation::Relative(8) => elf::R_AARCH64_PREL64,
+            DataRelocation::Relative(4) => elf::R_AARCH64_PREL32,
+            _ => return None,
+        })
+    }
+
+    fn padding(&self) -> &[u8] {
+        &NOP
+    }
+
+    fn mapping_symbols(&self) -> Option<MappingSymbols> {
+        Some(MappingSymbols { code: "$x", data: "$d" })
+    }
+
+    fn longest_instruction(&self) -> u32 {
+        NOP.len() as u32
+    }
+
+    fn inline_operand(&self, operand: &InlineOperand<'_>, out: &mut String) -> Result<()> {
+        inline_asm::print_operand(operand, out)
+    }
+}

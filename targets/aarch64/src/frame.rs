@@ -1,0 +1,135 @@
+//! Lays out the stack frame. From the stack pointer on entry down lie the saved registers and then the objects.
+
+use tinsel_codegen::frame::{FrameObjects, FrameShape};
+use tinsel_codegen::optimize::FrameMarks;
+use tinsel_patterns::aarch64::{RULES, op, reg};
+use tinsel_selector::mir::{Cursor, Function, Inst, Opcode};
+use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
+use tinsel_selector::{Error, Result};
+
+use crate::aapcs::STACK_ALIGN;
+use crate::registers::{FRAME_BASE, FRAME_POINTER, HALF_SAVED, NEEDS_SAVING, SCRATCH, is_vector, reserved};
+
+pub(crate) fn marks() -> FrameMarks {
+    FrameMarks::new(op::Prologue, op::Epilogue)
+}
+
+pub(crate) fn lay_out(function: &mut Function, objects: &mut FrameObjects, rules: &RuleSet) -> Result<()> {
+    objects.lay_out(function, rules, STACK_ALIGN)?;
+    let shape = Shape::new(function, objects)?;
+    let frame_bytes = shape.saved_bytes() + shape.object_bytes;
+    for used in &objects.uses {
+        let (inst, opcode) = (used.inst, function.opcode(used.inst));
+        let (mut base, mut offset) = objects.address(function, used, frame_bytes, [reg::SP, FRAME_BASE])?;
+        if !rules.fits(opcode, used.index + 1, offset) {
+            let rest = Some(offset & 0xfff).filter(|&rest| rules.fits(opcode, used.index + 1, rest)).unwrap_or(0);
+            let mut cursor = Cursor::before(function, inst);
+            let add = if offset < 0 { op::SUBXri } else { op::ADDXri };
+            for term in terms((offset - rest).unsigned_abs()) {
+                cursor.emit(add, 1, &[SCRATCH.into(), std::mem::replace(&mut base, SCRATCH).into(), term.into()]);
+            }
+            offset = rest;
+        }
+        function.set_operand(inst, used.index, base.into());
+        function.set_operand(inst, used.index + 1, offset.into());
+    }
+    objects.add_code(function, rules, &shape, marks(), op::Allocate)
+}
+
+/// Immediates that add up to `total`.
+fn terms(mut total: u64) -> impl Iterator<Item = i64> {
+    std::iter::from_fn(move || {
+        let term = if total < 0x1000 { total } else { total.min(0xff_f000) & !0xfff };
+        total -= term;
+        (term > 0).then_some(term as i64)
+    })
+}
+
+fn move_stack(cursor: &mut Cursor, opcode: Opcode, bytes: u32) {
+    terms(bytes.into()).for_each(|term| _ = cursor.emit(opcode, 0, &[term.into()]));
+}
+
+struct Shape {
+    /// By rising address. The frame pointer and the return address come first, as the record that the former names.
+    saved: Vec<PhysReg>,
+    object_bytes: u32,
+    has_frame_pointer: bool,
+    is_dynamic: bool,
+}
+
+impl Shape {
+    fn new(function: &Function, objects: &FrameObjects) -> Result<Shape> {
+        let attributes = &function.attributes;
+        if objects.written.overlaps(reserved(function)) {
+            return Err(Error::new("inline assembly changes x19 or x29, which this function's frame reserves"));
+        }
+        let mut kept = (objects.written | reserved(function)) & (NEEDS_SAVING | HALF_SAVED);
+        // With the record, there is always a pair to move the stack pointer with.
+        if attributes.frame_pointer || !kept.is_empty() && (kept & NEEDS_SAVING).indices().count() < 2 {
+            kept |= RULES.span(reg::X29, reg::X30);
+        }
+        let order = [(reg::X29, 2), (reg::X19, 10), (reg::V8, 8)].into_iter();
+        let order = order.flat_map(|(first, count)| (0..count).map(move |step| first.nth(step)));
+        Ok(Shape {
+            saved: order.filter(|&reg| kept.overlaps(RULES.units(reg))).collect(),
+            object_bytes: objects.bytes.next_multiple_of(STACK_ALIGN.bytes()),
+            has_frame_pointer: attributes.frame_pointer,
+            is_dynamic: attributes.dynamic_stack,
+        })
+    }
+
+    fn saved_bytes(&self) -> u32 {
+        (8 * self.saved.len() as u32).next_multiple_of(STACK_ALIGN.bytes())
+    }
+
+    /// Moves the saved registers after the first pair, by the opcodes for a pair, a general and a vector register.
+    fn transfer_rest(&self, cursor: &mut Cursor, [pair, general, vector]: [Opcode; 3]) {
+        let mut emit = |opcode, registers: &[PhysReg], offset: usize| {
+            let operands: Vec<_> = registers.iter().chain(&[reg::SP]).map(|&reg| reg.into()).collect();
+            cursor.emit(
+                opcode,
+                RULES.inst(opcode).results.into(),
+                &[&operands[..], &[(offset as i64).into()]].concat(),
+            );
+        };
+        for (index, registers) in self.saved.chunks(2).enumerate().skip(1) {
+            if matches!(*registers, [_, second] if !is_vector(second)) {
+                emit(pair, registers, 16 * index);
+                continue;
+            }
+            for (half, &reg) in registers.iter().enumerate() {
+                emit(if is_vector(reg) { vector } else { general }, &[reg], 16 * index + 8 * half);
+            }
+        }
+    }
+}
+
+impl FrameShape for Shape {
+    fn prologue(&self, cursor: &mut Cursor) {
+        if let [first, second, ..] = self.saved[..] {
+            cursor.emit(op::PUSH, 0, &[first.into(), second.into(), (-i64::from(self.saved_bytes())).into()]);
+        }
+        if self.has_frame_pointer {
+            cursor.emit(op::ReadSP, 1, &[FRAME_POINTER.into()]);
+        }
+        self.transfer_rest(cursor, [op::STPX, op::STRXi, op::STRDi]);
+        self.grow(cursor, self.object_bytes);
+        if self.is_dynamic {
+            cursor.emit(op::ReadSP, 1, &[FRAME_BASE.into()]);
+        }
+    }
+
+    fn epilogue(&self, function: &mut Function, exit: Inst, _: UnitSet) {
+        let mut cursor = Cursor::before(function, exit);
+        self.is_dynamic.then(|| cursor.emit(op::WriteSP, 0, &[FRAME_BASE.into()]));
+        move_stack(&mut cursor, op::ADDsp, self.object_bytes);
+        self.transfer_rest(&mut cursor, [op::LDPX, op::LDRXi, op::LDRDi]);
+        if let [first, second, ..] = self.saved[..] {
+            cursor.emit(op::POP, 2, &[first.into(), second.into(), i64::from(self.saved_bytes()).into()]);
+        }
+    }
+
+    fn grow(&self, cursor: &mut Cursor, bytes: u32) {
+        move_stack(cursor, op::SUBsp, bytes);
+    }
+}

@@ -1,0 +1,79 @@
+//! What the `custom` clauses of the rules stand for.
+
+use tinsel_codegen::lowering::{self, lower_inline_asm};
+use tinsel_patterns::aarch64::{RULES, op as a64, reg};
+use tinsel_selector::mir::{Cursor, HelperSymbol, Inst, Module, Operand, Symbol, TlsModel, Ty, Value};
+use tinsel_selector::{Context, Lowering, Result, op};
+
+use crate::aapcs::{Aapcs64, POINTER, STACK_ALIGN};
+use crate::inline_asm::Constraints;
+use crate::registers::{FRAME_POINTER, SCRATCH};
+use crate::varargs;
+
+pub(crate) struct A64Lowering;
+
+impl Lowering for A64Lowering {
+    fn pointer_type(&self) -> Ty {
+        POINTER
+    }
+
+    fn lower(&mut self, cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()> {
+        let operand = |cursor: &Cursor, index| cursor.function.value(inst, index);
+        let result = match cursor.function.opcode(inst) {
+            op::INLINEASM => return lower_inline_asm(cursor.function, inst, &Constraints(context.machine.rules)),
+            op::G_GLOBAL_VALUE => match address(cursor, inst, context.module) {
+                None => return Ok(()),
+                address => address,
+            },
+            op::G_DYN_STACKALLOC => {
+                let top = lowering::allocate_on_stack(cursor, inst, STACK_ALIGN);
+                cursor.emit(a64::Allocate, 0, &[top.into()]);
+                Some(top)
+            }
+            op::G_FRAME_ADDRESS => Some(lowering::frame_address(cursor, FRAME_POINTER, POINTER)),
+            op::G_RETURN_ADDRESS => Some(lowering::value_on_entry(cursor.function, reg::X30, POINTER)),
+            op::G_VASTART => varargs::start(cursor, operand(cursor, 0)).map(|()| None)?,
+            op::G_VAARG => Some(varargs::next(cursor, operand(cursor, 1), cursor.ty(operand(cursor, 0)))?),
+            op::G_VACOPY => {
+                varargs::copy(cursor, operand(cursor, 0), operand(cursor, 1));
+                None
+            }
+            _ => return lowering::lower_transfer(cursor.function, inst, &Aapcs64(context.machine.rules), context),
+        };
+        lowering::replace(cursor, inst, result);
+        Ok(())
+    }
+}
+
+/// The value of a `G_GLOBAL_VALUE`, or `None` if the rules can select it as it is.
+fn address(cursor: &mut Cursor, inst: Inst, module: &Module) -> Option<Value> {
+    let pair = |cursor: &mut Cursor, opcode, name| cursor.compute(opcode, POINTER, &[name, name]);
+    let (symbol, offset) = match cursor.function.operand(inst, 1) {
+        Operand::Symbol(symbol, offset) => (symbol, offset),
+        name @ Operand::Helper(helper) if matches!(cursor.function.helpers[helper], HelperSymbol::External(_)) => {
+            return Some(pair(cursor, a64::LDRaddress, name));
+        }
+        _ => return None,
+    };
+    let start = match TlsModel::best(symbol, module) {
+        Some(model) => thread_local(cursor, symbol, model),
+        None if module[symbol].is_preemptible() => pair(cursor, a64::LDRaddress, Operand::Symbol(symbol, 0)),
+        None if RULES.fits(a64::MOVaddress, 1, offset.into()) => return None,
+        None => pair(cursor, a64::MOVaddress, Operand::Symbol(symbol, 0)),
+    };
+    Some(cursor.offset(start, offset.into()))
+}
+
+fn thread_local(cursor: &mut Cursor, symbol: Symbol, model: TlsModel) -> Value {
+    let (name, result) = (Operand::Symbol(symbol, 0), cursor.function.new_value(POINTER));
+    match model {
+        TlsModel::LocalExec => cursor.emit(a64::LocalExec, 1, &[result.into(), name, name]),
+        TlsModel::InitialExec => cursor.emit(a64::InitialExec, 2, &[result.into(), SCRATCH.into(), name, name]),
+        TlsModel::GeneralDynamic | TlsModel::LocalDynamic => {
+            let changed = Operand::Writes(RULES.units(reg::X30) | RULES.units(reg::NZCV));
+            cursor.emit(a64::GeneralDynamic, 2, &[reg::X0.into(), SCRATCH.into(), name, name, name, name, changed]);
+            cursor.copy(result, reg::X0)
+        }
+    };
+    result
+}

@@ -1,0 +1,93 @@
+//! `va_list`: three pointers, to the stack arguments and to the ends of two save areas, and an offset back into each.
+
+use tinsel_patterns::aarch64::{op as a64, reg};
+use tinsel_selector::mir::{
+    Access, Align, Cursor, Function, MemOperand, Opcode, Passing, Position, Slot, SlotData, SlotKind, Ty, Value,
+};
+use tinsel_selector::tables::PhysReg;
+use tinsel_selector::{Error, IntPred, Result, op};
+
+use crate::aapcs::{ARGUMENT_REGISTERS, Assigner, POINTER};
+
+const LIST_BYTES: i64 = 32;
+const STACK_FIELD: i64 = 0;
+
+/// The unnamed arguments of one kind of register.
+struct Area {
+    first: PhysReg,
+    store: Opcode,
+    bytes: u32,
+    top_field: i64,
+    offset_field: i64,
+}
+
+const GENERAL: Area = Area { first: reg::X0, store: a64::STRXi, bytes: 8, top_field: 8, offset_field: 24 };
+const VECTOR: Area = Area { first: reg::V0, store: a64::STRQi, bytes: 16, top_field: 16, offset_field: 28 };
+
+pub(crate) fn start(cursor: &mut Cursor, list: Value) -> Result<()> {
+    let named = Assigner::over(&cursor.function.signature.params, Passing::NextMember)?;
+    let unnamed = SlotData::new(SlotKind::Incoming(named.out.stack_bytes as i32), 8, Align::of(8));
+    let unnamed = cursor.function.slots.push(unnamed);
+    let unnamed = cursor.slot_address(POINTER, unnamed);
+    set_field(cursor, list, STACK_FIELD, unnamed);
+    for (area, taken) in [(GENERAL, named.next_general), (VECTOR, named.next_vector)] {
+        let (slot, bytes) = area.save(cursor.function, taken);
+        let start = cursor.slot_address(POINTER, slot);
+        let (top, offset) = (cursor.offset(start, bytes), cursor.constant(Ty::S32, -bytes));
+        set_field(cursor, list, area.top_field, top);
+        set_field(cursor, list, area.offset_field, offset);
+    }
+    Ok(())
+}
+
+impl Area {
+    /// Stores the registers that named arguments have not taken, before anything can change them.
+    fn save(&self, function: &mut Function, taken: u32) -> (Slot, i64) {
+        let (bytes, align) = ((ARGUMENT_REGISTERS - taken) * self.bytes, Align::of(self.bytes.into()));
+        let slot = function.slots.push(SlotData::new(SlotKind::Local, bytes, align));
+        let entry = function.entry().expect("the function has a body");
+        let mut cursor = Cursor::new(function, Position::after_phis(function, entry));
+        for number in taken..ARGUMENT_REGISTERS {
+            let offset = i64::from((number - taken) * self.bytes);
+            let mem = MemOperand::of_slot(Access::Store, slot, bytes, align).piece(offset, self.bytes);
+            cursor.emit_access(self.store, 0, &[self.first.nth(number).into(), slot.into(), offset.into()], mem);
+        }
+        (slot, bytes.into())
+    }
+}
+
+pub(crate) fn copy(cursor: &mut Cursor, to: Value, from: Value) {
+    for offset in (0..LIST_BYTES).step_by(8) {
+        let bits = field(cursor, from, offset, Ty::S64);
+        set_field(cursor, to, offset, bits);
+    }
+}
+
+pub(crate) fn next(cursor: &mut Cursor, list: Value, ty: Ty) -> Result<Value> {
+    if ty.bits() > 64 {
+        return Err(Error::new(format!("`va_arg` cannot take {ty} on AArch64"))
+            .note("expand it in the frontend, as clang does"));
+    }
+    let area = if ty.is_float() || ty.is_vector() { VECTOR } else { GENERAL };
+    let (stack, offset) = (field(cursor, list, STACK_FIELD, POINTER), field(cursor, list, area.offset_field, Ty::S32));
+    let is_saved = cursor.compare_imm(IntPred::Slt, offset, 0);
+    let (top, back) = (field(cursor, list, area.top_field, POINTER), cursor.convert(op::G_SEXT, Ty::S64, offset));
+    let saved = cursor.binary(op::G_PTR_ADD, top, back);
+    let (next_offset, next_stack) = (cursor.binary_imm(op::G_ADD, offset, area.bytes.into()), cursor.offset(stack, 8));
+    let (next_offset, next_stack) =
+        (cursor.select(is_saved, next_offset, offset), cursor.select(is_saved, stack, next_stack));
+    set_field(cursor, list, area.offset_field, next_offset);
+    set_field(cursor, list, STACK_FIELD, next_stack);
+    let address = cursor.select(is_saved, saved, stack);
+    Ok(field(cursor, address, 0, ty))
+}
+
+fn field(cursor: &mut Cursor, list: Value, offset: i64, ty: Ty) -> Value {
+    let address = cursor.offset(list, offset);
+    cursor.load(op::G_LOAD, ty, address, MemOperand::new(Access::Load, ty.bytes(), Align::of(8).at_offset(offset)))
+}
+
+fn set_field(cursor: &mut Cursor, list: Value, offset: i64, value: Value) {
+    let (address, bytes) = (cursor.offset(list, offset), cursor.ty(value).bytes());
+    cursor.store(value, address, MemOperand::new(Access::Store, bytes, Align::of(8).at_offset(offset)));
+}
