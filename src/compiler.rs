@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tinsel_codegen::{Options, Target};
 use tinsel_llvm_ir::Source;
-use tinsel_selector::mir::{Function, Module, Origin, TargetOptions};
+use tinsel_selector::mir::{Function, Module, Origin, TargetOptions, Ty};
 use tinsel_selector::tables::RuleSet;
 use tinsel_selector::verify::Phase;
 use tinsel_selector::{Error, Level, Result, Tracing, text};
@@ -116,6 +116,15 @@ impl Compiler {
         self
     }
 
+    /// The type of the target's plain pointers, for a frontend to build with.
+    ///
+    /// # Errors
+    /// If the target, the CPU or a feature is unknown.
+    pub fn pointer_type(&self) -> Result<Ty> {
+        let target = self.resolve(&mut TargetOptions::default())?;
+        Ok(Ty::pointer(0, 8 * u32::from(target.format().address_bytes())))
+    }
+
     /// A program of functions that a frontend has built.
     ///
     /// # Errors
@@ -139,6 +148,10 @@ impl Compiler {
         let program = match language {
             Language::LlvmIr => self.read_llvm_ir(text),
             Language::Mir => self.read_mir(text),
+            Language::Toy => {
+                let (module, functions) = tinsel_toy::translate(as_text(text)?, self.pointer_type()?.bits())?;
+                self.program(module, functions)
+            }
         };
         program.inspect(|program| program.add_times([("scan", started.elapsed())]))
     }
@@ -148,6 +161,7 @@ impl Compiler {
         self.triple.clone().or_else(|| match language {
             Language::LlvmIr => triple_in(text).map(|(_, triple)| triple),
             Language::Mir => text::target_options(as_text(text).ok()?).ok()?.triple,
+            Language::Toy => None,
         })
     }
 

@@ -10,6 +10,8 @@ pub enum Language {
     LlvmIr,
     /// Machine IR, Tinsel's own or from LLVM's IR translator: `.mir`.
     Mir,
+    /// The toy language of `docs/toy.md`: `.toy`.
+    Toy,
 }
 
 impl Language {
@@ -18,6 +20,7 @@ impl Language {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "ll" | "bc" => Some(Language::LlvmIr),
             "mir" => Some(Language::Mir),
+            "toy" => Some(Language::Toy),
             _ => None,
         }
     }
@@ -27,6 +30,8 @@ impl Language {
         const SIGNS: &[(&[u8], Language)] = &[
             (b"---", Language::Mir),
             (b"function @", Language::Mir),
+            (b"fn ", Language::Toy),
+            (b"extern fn ", Language::Toy),
             (b"define ", Language::LlvmIr),
             (b"target datalayout", Language::LlvmIr),
         ];

@@ -41,6 +41,10 @@ pub use tinsel_codegen as codegen;
 pub use tinsel_patterns::rules;
 pub use tinsel_selector as selector;
 pub use tinsel_selector::mir::{Function, Module, Signature, Ty};
-pub use tinsel_selector::{Error, FloatPred, IntPred, Level, Ordering, Result, mir, op};
+pub use tinsel_selector::{Error, FloatPred, IntPred, Level, Ordering, Result, builder, mir, op};
 #[cfg(feature = "simulator")]
 pub use tinsel_simulator as simulator;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+mod embedding_manual {}

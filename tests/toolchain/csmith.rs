@@ -15,16 +15,18 @@ const ATTEMPTS: u64 = 20;
 const PLATFORM: Platform = Platform::LINUX;
 
 pub fn cases() -> Result<Vec<Trial>> {
-    let seeds = match std::env::var("CSMITH_SEEDS") {
-        Ok(text) => parse_range(&text).with_context(|| format!("CSMITH_SEEDS is `{text}`, not a range like 0..500"))?,
-        Err(_) => QUICK_SEEDS,
-    };
     let case_of = |seed: u32| {
         let level = LEVELS[seed as usize % LEVELS.len()];
         let tools = [PLATFORM.tools(), vec![Tool::CSMITH, Tool::PRLIMIT]].concat();
         trial(format!("csmith::{seed}::{level}"), tools, move |case| check(case, seed, level))
     };
-    Ok(seeds.map(case_of).collect())
+    Ok(seeds("CSMITH_SEEDS", QUICK_SEEDS)?.map(case_of).collect())
+}
+
+/// The range that an environment variable gives, or else `quick`.
+pub fn seeds(variable: &str, quick: Range<u32>) -> Result<Range<u32>> {
+    let Ok(text) = std::env::var(variable) else { return Ok(quick) };
+    parse_range(&text).with_context(|| format!("{variable} is `{text}`, not a range like 0..500"))
 }
 
 fn parse_range(text: &str) -> Option<Range<u32>> {

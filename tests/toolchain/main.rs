@@ -9,14 +9,24 @@ mod case;
 mod corpus;
 mod csmith;
 mod programs;
+mod random_ir;
 mod signatures;
+mod toy;
 
 use libtest_mimic::Arguments;
 use std::process::ExitCode;
 
 fn main() -> anyhow::Result<ExitCode> {
     // The longest cases come first, so that no thread is left alone with one at the end.
-    let suites =
-        [corpus::cases(), programs::cases()?, assembler::cases(), abi::cases()?, boards::cases(), csmith::cases()?];
+    let suites = [
+        corpus::cases(),
+        programs::cases()?,
+        assembler::cases(),
+        abi::cases()?,
+        boards::cases(),
+        csmith::cases()?,
+        random_ir::cases()?,
+        toy::cases()?,
+    ];
     Ok(libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code())
 }

@@ -2,9 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use tinsel_selector::Result;
-use tinsel_selector::mir::{
-    Align, Attributes, Convention, Extension, Param, Passing, StackProtector, TargetOptions, Ty,
-};
+use tinsel_selector::mir::{Align, Attributes, Convention, Extension, Param, Passing, StackProtector, Ty};
 
 use crate::lexer::{Lexer, shown, unescape};
 use crate::types::{Type, Types};
@@ -34,12 +32,13 @@ pub struct ParamAttributes {
     pub param: Param,
     /// The `elementtype`.
     pub element: Option<Type>,
+    has_align: bool,
 }
 
 impl ParamAttributes {
     #[inline]
     pub fn parse(lex: &mut Lexer, types: &mut Types) -> Result<ParamAttributes> {
-        let mut attributes = ParamAttributes { param: Param::new(Ty::S32), element: None };
+        let mut attributes = ParamAttributes { param: Param::new(Ty::S32), element: None, has_align: false };
         while lex.eat_word("noundef") || matches!(lex.peek(), b'a'..=b'z' | b'"') && attributes.parse_one(lex, types)? {
         }
         Ok(attributes)
@@ -54,8 +53,10 @@ impl ParamAttributes {
             b"zeroext" => param.extension = Extension::Zero,
             b"signext" => param.extension = Extension::Sign,
             b"noalias" => param.noalias = true,
-            b"align" if lex.peek() != b'(' => param.align = lex.alignment()?,
-            b"align" => param.align = parenthesised(lex, Lexer::alignment)?,
+            b"align" => {
+                param.align = if lex.peek() == b'(' { parenthesised(lex, Lexer::alignment)? } else { lex.alignment()? };
+                self.has_align = true;
+            }
             b"alignstack" => param.stack_align = Some(parenthesised(lex, Lexer::alignment)?),
             b"elementtype" => self.element = Some(parenthesised(lex, |lex| types.parse(lex))?),
             b"byval" => {
@@ -63,8 +64,7 @@ impl ParamAttributes {
                 let size = u32::try_from(types.size(ty)).ok().filter(|&size| size <= 1 << 30);
                 let size = size.ok_or_else(|| fault(start.at(), "an argument can have at most 1 GiB"))?;
                 param.passing = Passing::ByValue(size);
-                // An `align` comes before or after, and wins either way.
-                if param.align == Align::BYTE {
+                if !self.has_align {
                     param.align = types.align(ty);
                 }
             }
@@ -211,8 +211,8 @@ impl<'t> FunctionAttributes<'t> {
         };
     }
 
-    /// The same in machine IR, for a function of a module with this target.
-    pub fn apply(&self, to: &mut Attributes, target: &TargetOptions) {
+    /// The same in machine IR, for a function of a module whose CPU and features came from `usual`.
+    pub fn apply(&self, to: &mut Attributes, usual: &FunctionAttributes) {
         to.no_optimize = self.has(Switch::NoOptimize);
         to.minimize_size = self.has(Switch::MinimizeSize);
         to.optimize_size = self.has(Switch::OptimizeSize) || to.minimize_size;
@@ -221,8 +221,8 @@ impl<'t> FunctionAttributes<'t> {
         to.no_jump_tables = self.has(Switch::NoJumpTables);
         to.stack_protector = self.protector;
         to.interrupt = self.interrupt.map(text);
-        to.cpu = self.cpu.filter(|&cpu| Some(cpu) != target.cpu.as_deref().map(str::as_bytes)).map(text);
-        to.features = self.features.filter(|&features| features != target.features.as_bytes()).map(text);
+        to.cpu = self.cpu.filter(|&cpu| Some(cpu) != usual.cpu).map(text);
+        to.features = self.features.filter(|&features| Some(features) != usual.features).map(text);
     }
 }
 

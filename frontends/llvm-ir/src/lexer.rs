@@ -156,6 +156,11 @@ impl<'t> Lexer<'t> {
     }
 
     fn after_blanks(&self, mut at: usize) -> usize {
+        if let Some(&[b'\n', b' ', b' ', next]) = self.text.get(at..at + 4)
+            && !is(next, BLANK)
+        {
+            return at + 3;
+        }
         loop {
             match self.byte(at) {
                 b';' => at = self.line_end(at),
@@ -180,6 +185,16 @@ impl<'t> Lexer<'t> {
         let found = self.peek() == byte;
         if found {
             self.advance(1);
+        }
+        found
+    }
+
+    /// Passes these very bytes. It is the quick way through the commonest phrases as LLVM prints them.
+    #[inline(always)]
+    pub fn eat_text(&mut self, text: &str) -> bool {
+        let found = self.rest().starts_with(text.as_bytes());
+        if found {
+            self.advance(text.len());
         }
         found
     }
@@ -249,15 +264,20 @@ impl<'t> Lexer<'t> {
     /// The digits `skip` bytes ahead, if they are a whole word and fit: their value, and where they end from here.
     #[inline(always)]
     pub fn digits(&self, skip: usize) -> Option<(u64, usize)> {
+        const ALWAYS_FIT: usize = 19;
         let (mut number, mut length) = (0u64, skip);
-        loop {
-            let byte = self.byte(self.at + length);
-            if !byte.is_ascii_digit() {
-                return (length != skip && !is(byte, WORD)).then_some((number, length));
-            }
-            number = number.checked_mul(10)?.checked_add(u64::from(byte - b'0'))?;
+        while let digit @ b'0'..=b'9' = self.byte(self.at + length) {
+            number = number.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
             length += 1;
         }
+        let fits = (1..=ALWAYS_FIT).contains(&(length - skip)) || length != skip && self.is_long_number(skip, length);
+        (fits && !is(self.byte(self.at + length), WORD)).then_some((number, length))
+    }
+
+    #[inline(never)]
+    fn is_long_number(&self, start: usize, end: usize) -> bool {
+        let digits = self.rest().get(start..end).and_then(|digits| str::from_utf8(digits).ok());
+        digits.is_some_and(|digits| digits.parse::<u64>().is_ok())
     }
 
     /// A number with no sign.
@@ -285,6 +305,16 @@ impl<'t> Lexer<'t> {
             bytes if bytes.is_power_of_two() => Ok(Align::of(bytes)),
             _ => Err(fault(at, "an alignment must be a power of two")),
         }
+    }
+
+    /// The commonest end of an instruction: a small alignment, and nothing after it.
+    #[inline(always)]
+    pub fn last_alignment(&mut self) -> Option<Align> {
+        let &[digit @ (b'1' | b'2' | b'4' | b'8'), b'\n', ..] = self.rest().strip_prefix(b", align ")? else {
+            return None;
+        };
+        self.at = self.after_blanks(self.at + ", align 4".len());
+        Some(Align::of((digit - b'0').into()))
     }
 
     /// What follows `addrspace`.

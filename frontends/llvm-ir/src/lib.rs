@@ -31,7 +31,7 @@ use tinsel_selector::{Error, Result};
 
 pub use body::Scratch;
 
-use self::attributes::Groups;
+use self::attributes::{FunctionAttributes, Groups};
 use self::labels::Labels;
 use self::lexer::{Lexer, Name};
 use self::metadata::Metadata;
@@ -43,6 +43,8 @@ pub struct Source<'t> {
     module: Module,
     types: ModuleTypes<'t>,
     groups: Groups<'t>,
+    /// The attributes that the module took its CPU and features from.
+    usual: FunctionAttributes<'t>,
     metadata: Metadata,
     labels: Labels<'t>,
     headers: EntityVec<Symbol, Option<Header>>,

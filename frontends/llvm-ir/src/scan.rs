@@ -73,13 +73,14 @@ pub fn scan<'t>(text: &'t [u8], triple: Option<&str>) -> Result<Source<'t>> {
         outline.entity(&mut lex)?;
     }
     let layout = outline.choose_layout(triple)?;
-    let headers = outline.read_trailers()?;
+    let (headers, usual) = outline.read_trailers()?;
     let Outline { mut module, types, bodies, globals, comdats, groups, mut metadata, .. } = outline;
     let types = ModuleTypes::new(layout, &types)?;
     let labels = Labels::find(text, &mut module);
     metadata.read(text, &mut module)?;
     let (rules, keeps_lifetimes) = (&GENERIC, false);
-    let mut source = Source { text, module, types, groups, metadata, labels, headers, bodies, rules, keeps_lifetimes };
+    let mut source =
+        Source { text, module, types, groups, usual, metadata, labels, headers, bodies, rules, keeps_lifetimes };
     let mut local = TypeTable::default();
     globals.iter().try_for_each(|global| globals::read(&mut source, global, &comdats, &mut local))?;
     Ok(source)
@@ -234,7 +235,7 @@ impl<'t> Outline<'t> {
     }
 
     /// Reads what follows each function's parameters. The module gets the CPU and features that most functions have.
-    fn read_trailers(&mut self) -> Result<EntityVec<Symbol, Option<Header>>> {
+    fn read_trailers(&mut self) -> Result<(EntityVec<Symbol, Option<Header>>, FunctionAttributes<'t>)> {
         let mut headers = EntityVec::default();
         headers.reset(self.module.symbols().len(), None);
         let (mut leader, mut lead) = (FunctionAttributes::default(), 0usize);
@@ -255,6 +256,6 @@ impl<'t> Outline<'t> {
         }
         self.module.target.cpu = leader.cpu.map(text);
         self.module.target.features = leader.features.map(text).unwrap_or_default();
-        Ok(headers)
+        Ok((headers, leader))
     }
 }

@@ -147,8 +147,19 @@ impl<'a> Types<'a> {
     }
 
     /// A type that has values.
-    #[inline]
+    #[inline(always)]
     pub fn parse(&mut self, lex: &mut Lexer) -> Result<Type> {
+        // Nearly every type is one of these two, with a comma or a local after it.
+        let ty = match lex.rest() {
+            [b'p', b't', b'r', b' ', b'%', ..] | [b'p', b't', b'r', b',', ..] => self.module.pointer,
+            [b'i', b'3', b'2', b' ', b'%' | b'0'..=b'9', ..] | [b'i', b'3', b'2', b',', ..] => Ty::S32,
+            _ => return self.parse_any(lex),
+        };
+        lex.advance(3);
+        Ok(Type::Value(ty))
+    }
+
+    fn parse_any(&mut self, lex: &mut Lexer) -> Result<Type> {
         let at = lex.at();
         let ty = self.parse_result(lex)?;
         if ty == Type::Void || lex.peek() == b'(' {
@@ -158,7 +169,7 @@ impl<'a> Types<'a> {
     }
 
     /// A type that is no aggregate.
-    #[inline]
+    #[inline(always)]
     pub fn parse_value(&mut self, lex: &mut Lexer) -> Result<Ty> {
         let at = lex.at();
         let ty = self.parse(lex)?;

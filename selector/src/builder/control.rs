@@ -34,7 +34,11 @@ impl FunctionBuilder<'_> {
     /// Ends the block with a jump.
     #[inline]
     pub fn jump(&mut self, target: Block) -> Result<()> {
-        self.add(op::G_BR, 0, &[target.into()], &[]).map(drop)
+        self.check_block(target)?;
+        self.check_open()?;
+        self.add_checked(op::G_BR, 0, &[target.into()])?;
+        self.position = None;
+        Ok(())
     }
 
     /// Ends the block with a two-way branch.
@@ -47,7 +51,13 @@ impl FunctionBuilder<'_> {
     #[inline]
     pub fn hinted_branch(&mut self, condition: Value, hint: Flags, then: Block, otherwise: Block) -> Result<()> {
         self.check_block(otherwise)?;
-        let inst = self.add(op::G_BRCOND, 0, &[condition.into(), then.into()], &[])?;
+        self.check_block(then)?;
+        self.check_open()?;
+        let ty = self.ty(condition)?;
+        if ty != Ty::S1 {
+            return Err(self.error(format_args!("a condition has type s1, not {ty}")));
+        }
+        let inst = self.add_checked(op::G_BRCOND, 0, &[condition.into(), then.into()])?;
         self.function[inst].flags = hint;
         self.jump(otherwise)
     }

@@ -91,7 +91,12 @@ impl FunctionBuilder<'_> {
             return Ok(pointer);
         }
         let bytes = self.constant(ty.to_integer(), bytes)?;
-        self.binary(op::G_PTR_ADD, pointer, bytes)
+        if !ty.is_pointer() {
+            return self.binary(op::G_PTR_ADD, pointer, bytes);
+        }
+        let result = self.function.new_value(ty);
+        self.add_checked(op::G_PTR_ADD, 1, &[result.into(), pointer.into(), bytes.into()])?;
+        Ok(result)
     }
 
     /// A pointer plus a signed index of any width times `stride` bytes.
@@ -109,7 +114,7 @@ impl FunctionBuilder<'_> {
     }
 
     /// The memory operand for an access of `size` bytes at `address`, to pass to [`instruction`](Self::instruction).
-    #[inline]
+    #[inline(always)]
     pub fn mem_operand(&self, access: Access, size: u32, address: Value, memory: Memory) -> Result<MemOperand> {
         let Memory { align, volatile, invariant, ordering, tbaa, range } = memory;
         let space = self.ty(address)?.address_space();

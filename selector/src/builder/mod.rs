@@ -219,6 +219,15 @@ impl<'a> FunctionBuilder<'a> {
         Ok(())
     }
 
+    /// A reopened block takes no second terminator.
+    #[inline]
+    fn check_open(&self) -> Result<()> {
+        match self.position {
+            Some(Position::Before(_)) => Err(self.error(format_args!("the block has already ended"))),
+            _ => Ok(()),
+        }
+    }
+
     #[inline]
     fn position(&self) -> Result<Position> {
         self.position.ok_or_else(|| self.error(format_args!("the block has ended: start another before going on")))
@@ -227,7 +236,7 @@ impl<'a> FunctionBuilder<'a> {
     /// Adds an instruction that the caller has checked. The commonest ones have so little to check that it pays.
     #[inline(always)]
     fn add_checked(&mut self, opcode: Opcode, results: usize, operands: &[Operand]) -> Result<Inst> {
-        Ok(self.function.insert(self.position()?, opcode, results, operands, self.origin))
+        Ok(self.function.insert_inline(self.position()?, opcode, results, operands, self.origin))
     }
 
     /// Adds an instruction if it agrees with its opcode's declaration.
@@ -237,8 +246,8 @@ impl<'a> FunctionBuilder<'a> {
         if !props.contains(Props::GENERIC) {
             return Err(self.error(format_args!("the opcode is not a generic one of the builder's rule set")));
         }
-        if props.contains(Props::TERMINATOR) && matches!(at, Position::Before(_)) {
-            return Err(self.error(format_args!("the block has already ended")));
+        if props.contains(Props::TERMINATOR) {
+            self.check_open()?;
         }
         for value in operands.iter().filter_map(|operand| operand.value()) {
             self.ty(value)?;

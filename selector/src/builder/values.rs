@@ -145,8 +145,14 @@ impl FunctionBuilder<'_> {
     }
 
     fn comparison(&mut self, opcode: Opcode, predicate: i64, a: Value, b: Value) -> Result<Value> {
-        let result = self.function.new_value(self.ty(a)?.with_element(Ty::S1));
-        self.add(opcode, 1, &[result.into(), Operand::Imm(predicate), a.into(), b.into()], &[])?;
+        let ty = self.ty(a)?;
+        let result = self.function.new_value(ty.with_element(Ty::S1));
+        let operands = [result.into(), Operand::Imm(predicate), a.into(), b.into()];
+        if self.ty(b)? == ty && ty.element().is_float() == (opcode == op::G_FCMP) {
+            self.add_checked(opcode, 1, &operands)?;
+        } else {
+            self.add(opcode, 1, &operands, &[])?;
+        }
         Ok(result)
     }
 

@@ -104,11 +104,16 @@ impl Structure {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_use(&self, function: &Function, value: Value, block: Block, reachable: bool) -> Result<()> {
         if self.defined_in[value].is_some_and(|home| home == block || self.dominators.dominates(home, block)) {
             return Ok(());
         }
+        Self::check_stray_use(function, value, block, reachable)
+    }
+
+    #[cold]
+    fn check_stray_use(function: &Function, value: Value, block: Block, reachable: bool) -> Result<()> {
         let home = function.def(value).and_then(|def| function.block_of(def));
         require!(home.is_some(), "a value is used but never defined");
         require!(!reachable || home != Some(block), "a value is used before its definition");

@@ -109,7 +109,7 @@ impl Kind {
 /// Reads words such as `nsw` and `fast`.
 #[inline]
 pub fn flags(lex: &mut Lexer) -> Result<Flags> {
-    let mut flags = Flags::NONE;
+    let mut flags = if lex.eat_text("inbounds nuw ") { Flags::INBOUNDS | Flags::NUW } else { Flags::NONE };
     while !matches!(lex.rest(), [b'i', b'0'..=b'9', ..] | [b'p' | b'%' | b'[' | b'v', ..]) {
         let word = lex.peek_word();
         flags |= match word {

@@ -233,7 +233,7 @@ impl<'a> Body<'a> {
     }
 
     /// Reads `%name`, which must be a block and may be defined later.
-    #[inline]
+    #[inline(always)]
     pub fn block_name(&mut self) -> Result<Block> {
         let at = self.lex.at();
         let name = self.lex.name(b'%')?;

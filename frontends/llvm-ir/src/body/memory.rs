@@ -53,6 +53,9 @@ impl Body<'_> {
     /// Reads the end of an access to a value of type `ty`.
     #[inline(always)]
     fn memory(&mut self, ty: Type, volatile: bool, ordering: Ordering) -> Result<Memory> {
+        if let Some(align) = self.lex.last_alignment() {
+            return Ok(Memory::aligned(align).volatile(volatile).atomic(ordering));
+        }
         let Attachments { align, tbaa, range, is_invariant, .. } = self.attachments()?;
         let align = align.unwrap_or_else(|| match (ty.ty(), ordering) {
             (_, Ordering::NotAtomic) | (None, _) => self.types.align(ty),
@@ -122,13 +125,18 @@ impl Body<'_> {
     /// `atomic` and `volatile`.
     #[inline(always)]
     fn access_words(&mut self) -> (bool, bool) {
+        if !matches!(self.lex.peek(), b'a' | b'v') {
+            return (false, false);
+        }
         (self.lex.eat_word("atomic"), self.lex.eat_word("volatile"))
     }
 
     /// A comma, the address and all that follows it.
     #[inline(always)]
     fn place(&mut self, ty: Type, (is_atomic, volatile): (bool, bool)) -> Result<(Value, Memory)> {
-        let address = self.next_value()?;
+        self.lex.expect(b',')?;
+        let pointer = self.types.parse_value(&mut self.lex)?;
+        let address = self.value(pointer)?;
         let ordering = if is_atomic { self.ordering()? } else { Ordering::NotAtomic };
         Ok((address, self.memory(ty, volatile, ordering)?))
     }

@@ -84,7 +84,7 @@ fn read_once(
     let (attributes, _) = header::trailer(&mut lex, &source.groups, true)?;
     function.reset(text.symbol, signature);
     function.origin = source.module[text.symbol].origin;
-    attributes.apply(&mut function.attributes, &source.module.target);
+    attributes.apply(&mut function.attributes, &source.usual);
     scratch.phis.clear();
     let mut body = Body {
         source,
@@ -127,7 +127,7 @@ impl<'a> Body<'a> {
                 b'%' => {
                     let name = self.lex.name(b'%')?;
                     self.lex.expect(b'=')?;
-                    (Some(name), self.lex.word())
+                    (Some(name), self.opcode_word())
                 }
                 b'}' => return self.end_block(),
                 b'#' => {
@@ -141,7 +141,7 @@ impl<'a> Body<'a> {
                     self.start_block(Some(name))?;
                     continue;
                 }
-                _ => match self.lex.word() {
+                _ => match self.opcode_word() {
                     word @ [_, ..] if self.lex.eat(b':') => {
                         self.start_block(Some(Name::of_word(word)))?;
                         continue;
@@ -164,6 +164,16 @@ impl<'a> Body<'a> {
             if self.lex.peek() == b',' {
                 self.attachments()?;
             }
+        }
+    }
+
+    #[inline(always)]
+    fn opcode_word(&mut self) -> &'a [u8] {
+        match self.lex.peek() {
+            b'l' if self.lex.eat_text("load ") => b"load",
+            b's' if self.lex.eat_text("store ") => b"store",
+            b'g' if self.lex.eat_text("getelementptr ") => b"getelementptr",
+            _ => self.lex.word(),
         }
     }
 

@@ -92,6 +92,19 @@ impl Function {
         operands: &[Operand],
         origin: Origin,
     ) -> Inst {
+        self.insert_inline(at, opcode, results, operands, origin)
+    }
+
+    /// [`Function::insert`] for hot callers whose operands are of known kinds, which makes it a few stores.
+    #[inline(always)]
+    pub(crate) fn insert_inline(
+        &mut self,
+        at: Position,
+        opcode: Opcode,
+        results: usize,
+        operands: &[Operand],
+        origin: Origin,
+    ) -> Inst {
         let inst = self.insts.push(InstData {
             opcode,
             flags: Flags::NONE,
@@ -114,7 +127,7 @@ impl Function {
         inst
     }
 
-    #[inline]
+    #[inline(always)]
     fn attach(&mut self, inst: Inst, operand: Operand, is_result: bool) -> Operand {
         let Operand::Value(value) = operand else { return operand };
         let value = self.resolve(value);
@@ -137,7 +150,7 @@ impl Function {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn link(&mut self, inst: Inst, at: Position) {
         let (block, prev, next) = match at {
             Position::Before(next) => {

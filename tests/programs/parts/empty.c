@@ -1,0 +1,2 @@
+// Its IR shows what clang says about a platform.
+void empty(void) {}
