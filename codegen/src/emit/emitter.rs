@@ -254,8 +254,9 @@ impl Writer<'_> {
         if self.output == Output::Assembly {
             out.bytes.name(Name::Table(function.symbol, inst), self.module).text(":\n");
         }
-        for &target in &function.jump_tables[table.table] {
-            self.instruction(function, inst, table.entry, &[Operand::Block(target)], distance_from(end), out)?;
+        for (index, &target) in function.jump_tables[table.table].iter().enumerate() {
+            let origin = end + table.origin(index, rules) as i64;
+            self.instruction(function, inst, table.entry, &[Operand::Block(target)], distance_from(origin), out)?;
         }
         let size = table.size(function, rules);
         let padded = size.next_multiple_of(self.format.padding().len());

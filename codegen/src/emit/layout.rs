@@ -3,7 +3,7 @@
 //! Most instructions have the same bytes wherever they land. Only the others, the spans, take part in layout.
 
 use tinsel_selector::mir::{Block, EntityVec, Function, Inst, JumpTable, Opcode, Operand};
-use tinsel_selector::tables::{Evaluator, ImmForm, ImmKind, InstInfo, RuleSet};
+use tinsel_selector::tables::{Evaluator, ImmForm, ImmKind, InstInfo, Props, RuleSet};
 use tinsel_selector::{Error, Result};
 
 use crate::operands::imm_kind;
@@ -47,6 +47,12 @@ impl InlineTable {
             let ImmForm::Table { entry } = imm_kind(info, index, rules)?.form else { return None };
             Some(InlineTable { table, entry: entry? })
         })
+    }
+
+    /// Where in the table an entry's distance counts from: data from the table's start, and a branch from its own.
+    pub fn origin(&self, index: usize, rules: &RuleSet) -> usize {
+        let entry = rules.inst(self.entry);
+        if entry.props.contains(Props::DATA) { 0 } else { index * entry.encoding.bytes.len() }
     }
 
     /// Without padding.
@@ -180,9 +186,10 @@ impl Layout {
                 check(imm_kind(info, index, rules), 0, target);
             }
         }
-        if let Some(InlineTable { table, entry }) = InlineTable::after(info, operands, rules) {
-            for &target in &function.jump_tables[table] {
-                check(imm_kind(rules.inst(entry), 0, rules), info.encoding.bytes.len(), target);
+        if let Some(table) = InlineTable::after(info, operands, rules) {
+            let kind = imm_kind(rules.inst(table.entry), 0, rules);
+            for (index, &target) in function.jump_tables[table.table].iter().enumerate() {
+                check(kind, info.encoding.bytes.len() + table.origin(index, rules), target);
             }
         }
         worst

@@ -19,7 +19,8 @@ impl Subject<'_> {
         );
         for (index, mem) in mems.iter().enumerate() {
             self.check_facts(mem)?;
-            if is_generic {
+            // A target's own `op` may have any operands.
+            if usize::from(self.opcode.0) < crate::GENERIC.insts.len() {
                 self.check_generic_access(index, mem)?;
             } else {
                 let needed = if mem.access == Access::Store { Props::STORES } else { Props::LOADS };
