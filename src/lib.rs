@@ -38,6 +38,8 @@ pub use program::{Outcome, Program};
 #[cfg(feature = "rule-compiler")]
 pub use rule_files::RuleFiles;
 pub use tinsel_codegen as codegen;
+#[cfg(feature = "rule-compiler")]
+pub use tinsel_matcher_dsl as dsl;
 pub use tinsel_patterns::rules;
 pub use tinsel_selector as selector;
 pub use tinsel_selector::mir::{Function, Module, Signature, Ty};

@@ -32,6 +32,23 @@ impl RuleFiles {
         Ok(RuleFiles { roots: vec![FileName::Library(backends::find(triple)?.root.into())], ..RuleFiles::default() })
     }
 
+    /// The built-in rules of each back end.
+    pub fn every_built_in() -> Vec<RuleFiles> {
+        let rooted = |root: &str| RuleFiles { roots: vec![FileName::Library(root.into())], ..RuleFiles::default() };
+        BACKENDS.iter().map(|backend| rooted(backend.root)).collect()
+    }
+
+    /// Reads the shipped files from a directory, such as `patterns` in a checkout. Call it before adding text.
+    #[must_use]
+    pub fn library(self, directory: impl Into<PathBuf>) -> RuleFiles {
+        RuleFiles { loader: Loader::new("", Library::Directory(directory.into())), ..self }
+    }
+
+    /// Whether the files declare a bank, and so describe a machine of their own.
+    pub fn declares_machine(&self) -> bool {
+        tinsel_matcher_dsl::declares_machine(&self.loader, &self.roots)
+    }
+
     /// Adds a file, whose rules win over equally large ones before it.
     #[must_use]
     pub fn file(mut self, path: impl Into<PathBuf>) -> RuleFiles {

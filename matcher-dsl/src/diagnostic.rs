@@ -9,9 +9,11 @@ use crate::{Sources, Span};
 /// One mistake.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
+    is_warning: bool,
     message: String,
     /// The first is the place of the mistake.
     labels: Vec<(Span, String)>,
+    notes: Vec<String>,
     help: Vec<String>,
 }
 
@@ -23,8 +25,18 @@ impl Diagnostic {
         Diagnostic::unplaced(message).label(span, "")
     }
 
+    pub(crate) fn warning(span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { is_warning: true, ..Diagnostic::new(span, message) }
+    }
+
     pub(crate) fn unplaced(message: impl Into<String>) -> Diagnostic {
-        Diagnostic { message: message.into(), labels: Vec::new(), help: Vec::new() }
+        Diagnostic {
+            is_warning: false,
+            message: message.into(),
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: Vec::new(),
+        }
     }
 
     /// Points at a further place.
@@ -32,6 +44,13 @@ impl Diagnostic {
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
         self.labels.retain(|label| *label != (span, String::new()));
         self.labels.push((span, text.into()));
+        self
+    }
+
+    /// Adds a fact.
+    #[must_use]
+    pub fn note(mut self, text: impl Into<String>) -> Diagnostic {
+        self.notes.push(text.into());
         self
     }
 
@@ -60,7 +79,8 @@ impl Diagnostic {
 
     /// The message with the source lines that it points at.
     pub fn render(&self, sources: &Sources) -> String {
-        let mut group = annotate_snippets::Group::with_title(Level::ERROR.primary_title(self.message.as_str()));
+        let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
+        let mut group = annotate_snippets::Group::with_title(level.primary_title(self.message.as_str()));
         let mut files: Vec<u16> = self.labels.iter().map(|label| label.0.file).collect();
         files.dedup();
         for file in files {
@@ -72,6 +92,7 @@ impl Diagnostic {
             }
             group = group.element(snippet);
         }
+        group = group.elements(self.notes.iter().map(|note| Level::NOTE.message(note.as_str())));
         group = group.elements(self.help.iter().map(|help| Level::HELP.message(help.as_str())));
         Renderer::plain().render(&[group])
     }

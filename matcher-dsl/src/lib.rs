@@ -2,13 +2,18 @@
 
 mod check;
 mod diagnostic;
+mod listing;
+#[cfg(feature = "prove")]
+pub mod prove;
 mod source;
 mod syntax;
 mod table;
+mod unselected;
 
 use tinsel_tables::{Leaf, RuleSet};
 
 pub use diagnostic::{Diagnostic, Diagnostics};
+pub use listing::Listing;
 pub use source::{File, FileName, Library, Loader, Sources, Span};
 
 /// A checked rule set, with what tools need to speak of it in its author's terms.
@@ -40,6 +45,19 @@ pub struct RuleDetails {
     pub unproved: Option<String>,
 }
 
+impl Compiled {
+    /// What is likely a mistake but does not stop the rules from working, for the files that `wanted` accepts.
+    pub fn warnings(&self, wanted: impl Fn(&FileName) -> bool) -> Vec<Diagnostic> {
+        unselected::warnings(self, |span| wanted(&self.sources.file(span).name))
+    }
+}
+
+/// Whether the files describe a machine, as opposed to adding rules to one. A file that cannot be read does not.
+pub fn declares_machine(loader: &Loader, roots: &[FileName]) -> bool {
+    let layers = syntax::read(loader, roots, &mut Sources::default(), &mut Vec::new());
+    layers.iter().flatten().any(|item| matches!(item, syntax::ast::Item::Bank { .. }))
+}
+
 /// Compiles the prelude and then each of `roots`. The rules of a later root take precedence over those before it.
 pub fn compile(loader: &Loader, roots: &[FileName]) -> Result<Compiled, Diagnostics> {
     let mut sources = Sources::default();
@@ -64,4 +82,8 @@ fn leak<T>(items: impl IntoIterator<Item = T>) -> &'static [T] {
 
 fn leak_str(text: &str) -> &'static str {
     text.to_owned().leak()
+}
+
+fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -170,6 +170,14 @@ impl Sources {
         &self.file(span).text[span.start..span.end]
     }
 
+    /// The text of a line, counted from 1, without the space around it.
+    pub fn line_span(&self, file: u16, line: u32) -> Span {
+        let source = &self.files[usize::from(file)];
+        let start = source.line_starts[line as usize - 1];
+        let text = source.text[start..].lines().next().unwrap_or_default().trim_end();
+        Span { file, start: start + text.len() - text.trim_start().len(), end: start + text.len() }
+    }
+
     /// The line on which a span starts, counted from 1.
     pub fn line(&self, span: Span) -> u32 {
         self.file(span).line_starts.partition_point(|&start| start <= span.start) as u32

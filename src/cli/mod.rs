@@ -5,6 +5,7 @@ mod coverage;
 mod html;
 mod input;
 mod output;
+mod rules;
 mod run;
 mod select;
 
@@ -31,19 +32,15 @@ enum Command {
     Run(run::Arguments),
     /// Work with rules
     #[command(subcommand)]
-    Rules(RulesCommand),
-}
-
-#[derive(Subcommand)]
-enum RulesCommand {
-    /// List the rules that some inputs never fire
-    Coverage(coverage::Arguments),
+    Rules(rules::Command),
 }
 
 /// Why a command failed, as the text to show.
 enum Failure {
     /// Something is wrong with a file: exit status 1.
     Input(String),
+    /// Likewise, and the output has said what.
+    Reported,
     /// The command was called wrongly: exit status 2.
     Usage(String),
 }
@@ -59,10 +56,11 @@ pub fn main() -> ExitCode {
         Command::Compile(arguments) => compile::run(&arguments),
         Command::Select(arguments) => select::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
-        Command::Rules(RulesCommand::Coverage(arguments)) => coverage::run(&arguments),
+        Command::Rules(command) => rules::run(&command),
     };
     let (text, status) = match outcome {
         Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Reported) => return ExitCode::FAILURE,
         Err(Failure::Input(text)) => (text, 1),
         Err(Failure::Usage(text)) => (text, 2),
     };

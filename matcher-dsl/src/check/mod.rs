@@ -23,7 +23,7 @@ use tinsel_tables::{
 use crate::diagnostic::Checked;
 use crate::syntax::ast::{self, Item, Name};
 use crate::table::Tables;
-use crate::{Compiled, Diagnostic, RuleDetails, Sources, Span, leak, leak_str};
+use crate::{Compiled, Diagnostic, RuleDetails, Sources, Span, leak, leak_str, plural};
 
 /// One form of a rule, ready for the table builder.
 pub struct Form {
@@ -214,8 +214,4 @@ impl Unfinished {
         let details = self.forms.into_iter().map(|form| form.details).collect();
         Compiled { rules, sources, details, inst_docs: self.inst_docs, kind_docs: self.kind_docs }
     }
-}
-
-fn plural(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

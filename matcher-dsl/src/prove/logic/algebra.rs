@@ -1,0 +1,217 @@
+//! Finds terms that are equal as polynomials over the integers, which is where bit-level solvers are weakest.
+//!
+//! Slices, extensions and carries are all written with one device, the floor of a polynomial over a power of two. So
+//! a wide product meets the sum of its partial products, and a sum in halves meets the whole sum.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::term::{FALSE, Op, TRUE, Term, Terms, mask};
+
+/// A larger polynomial is not multiplied out.
+const MAX_MONOMIALS: usize = 256;
+
+/// The coefficient of each sorted product of atoms.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Polynomial(BTreeMap<Vec<usize>, u128>);
+
+/// A natural number that is not looked into.
+#[derive(PartialEq, Eq, Hash)]
+enum Atom {
+    /// The unsigned value of a term.
+    Value(Term),
+    /// The polynomial divided by two to the power, rounded down. Its coefficients are below the divisor.
+    Floor(Polynomial, u32),
+}
+
+impl Polynomial {
+    fn constant(value: u128) -> Polynomial {
+        Polynomial(BTreeMap::from([(Vec::new(), value)]))
+    }
+
+    /// Adds a multiple of `other`.
+    fn plus(mut self, times: u128, other: &Polynomial) -> Polynomial {
+        for (product, coefficient) in &other.0 {
+            self.accumulate(product.clone(), coefficient.wrapping_mul(times));
+        }
+        self
+    }
+
+    fn minus(self, times: u128, other: &Polynomial) -> Polynomial {
+        self.plus(times.wrapping_neg(), other)
+    }
+
+    fn accumulate(&mut self, product: Vec<usize>, coefficient: u128) {
+        let sum = self.0.entry(product).or_default();
+        *sum = sum.wrapping_add(coefficient);
+    }
+
+    fn times(&self, other: &Polynomial) -> Option<Polynomial> {
+        if self.0.len() * other.0.len() > MAX_MONOMIALS {
+            return None;
+        }
+        let mut result = Polynomial::default();
+        for ((a, first), (b, second)) in self.0.iter().flat_map(|a| other.0.iter().map(move |b| (a, b))) {
+            let mut product = [&a[..], b].concat();
+            product.sort_unstable();
+            result.accumulate(product, first.wrapping_mul(*second));
+        }
+        Some(result)
+    }
+
+    fn modulo(mut self, bits: u32) -> Polynomial {
+        self.0.retain(|_, coefficient| {
+            *coefficient &= mask(bits);
+            *coefficient != 0
+        });
+        self
+    }
+
+    /// Each coefficient over two to the `bits`, rounded down.
+    fn over(&self, bits: u32) -> Polynomial {
+        Polynomial(self.0.iter().map(|(product, times)| (product.clone(), times >> bits)).collect())
+    }
+
+    fn as_constant(&self) -> Option<u128> {
+        self.0.keys().all(Vec::is_empty).then(|| self.0.values().sum())
+    }
+}
+
+#[derive(Default)]
+struct Algebra {
+    /// Each atom with its largest value, if that is known.
+    atoms: IndexMap<Atom, Option<u128>, FxBuildHasher>,
+    known: FxHashMap<(Term, u32), Polynomial>,
+}
+
+impl Algebra {
+    fn atom(&mut self, atom: Atom, maximum: Option<u128>) -> Polynomial {
+        Polynomial(BTreeMap::from([(vec![self.atoms.insert_full(atom, maximum).0], 1)]))
+    }
+
+    /// `dividend` over two to the `bits`. A dividend right in its `n` low bits gives one right in `n - bits`.
+    fn floor(&mut self, dividend: Polynomial, bits: u32) -> Polynomial {
+        let whole = dividend.over(bits);
+        whole.plus(1, &self.floor_of_remainder(dividend.modulo(bits), bits))
+    }
+
+    /// Gives the many ways to write one floor the same atom.
+    fn floor_of_remainder(&mut self, rest: Polynomial, bits: u32) -> Polynomial {
+        let maximum = self.maximum(&rest).map(|maximum| maximum >> bits);
+        if maximum == Some(0) {
+            return Polynomial::default();
+        }
+        // What cannot carry into the bits above it plays no part.
+        let can_drop = |&low: &u32| self.maximum(&rest.clone().modulo(low)).is_some_and(|maximum| maximum >> low == 0);
+        if let Some(low) = rest.0.values().map(|times| times.trailing_zeros()).filter(|&low| low > 0).find(can_drop) {
+            return self.floor_of_remainder(rest.over(low).modulo(bits - low), bits - low);
+        }
+        let inner_floor = |(product, &times): (&Vec<usize>, &u128)| match (&product[..], times) {
+            (&[atom], 1) => match self.atoms.get_index(atom)?.0 {
+                Atom::Floor(inner, more) if bits + more < 128 => Some((product.clone(), inner.clone(), *more)),
+                _ => None,
+            },
+            _ => None,
+        };
+        let Some((product, inner, more)) = rest.0.iter().find_map(inner_floor) else {
+            return self.atom(Atom::Floor(rest, bits), maximum);
+        };
+        let mut others = rest;
+        others.0.remove(&product);
+        self.floor_of_remainder(inner.plus(1 << more, &others), bits + more)
+    }
+
+    fn maximum(&self, polynomial: &Polynomial) -> Option<u128> {
+        polynomial.0.iter().try_fold(0u128, |sum, (product, &times)| {
+            sum.checked_add(product.iter().try_fold(times, |size, &atom| size.checked_mul(self.atoms[atom]?))?)
+        })
+    }
+
+    /// A polynomial that equals the term's unsigned value in its low `bits`.
+    fn of(&mut self, terms: &mut Terms, term: Term, bits: u32) -> Polynomial {
+        if let Some(known) = self.known.get(&(term, bits)) {
+            return known.clone();
+        }
+        let polynomial = self.expand(terms, term, bits);
+        let polynomial = polynomial.unwrap_or_else(|| self.atom(Atom::Value(term), Some(terms.maximum(term))));
+        let polynomial = polynomial.modulo(bits);
+        self.known.insert((term, bits), polynomial.clone());
+        polynomial
+    }
+
+    fn expand(&mut self, terms: &mut Terms, term: Term, bits: u32) -> Option<Polynomial> {
+        let ((op, a, b), width) = (terms.view(term), terms.width(term));
+        let sizes = [a, b].map(|operand| terms.unsigned_bits(operand));
+        let is_exact = match op {
+            Op::Add => sizes[0].max(sizes[1]) < width,
+            Op::Mul => sizes[0] + sizes[1] <= width,
+            Op::Extract(low) => sizes[0] <= low + width && low + bits <= 128,
+            _ => false,
+        };
+        Some(match op {
+            Op::Const(value) => Polynomial::constant(value),
+            Op::Not => Polynomial::constant(mask(width)).minus(1, &self.of(terms, a, bits)),
+            Op::Concat => self.of(terms, b, bits).plus(1 << terms.width(b), &self.of(terms, a, bits)),
+            Op::SExt => {
+                let sign = terms.sign(a);
+                self.of(terms, a, bits).plus(mask(width) ^ mask(terms.width(a)), &self.of(terms, sign, bits))
+            }
+            Op::Ite => {
+                let otherwise = self.of(terms, terms.node(term).args[2], bits);
+                let change = self.of(terms, b, bits).minus(1, &otherwise);
+                otherwise.plus(1, &change.times(&self.of(terms, a, bits))?)
+            }
+            Op::ULt if terms.width(a) + bits <= 128 => {
+                let exact = terms.width(a) + bits;
+                let difference = self.of(terms, a, exact).minus(1, &self.of(terms, b, exact));
+                Polynomial::default().minus(1, &self.floor(difference, terms.width(a)))
+            }
+            Op::Add | Op::Sub | Op::Mul | Op::URem | Op::SRem | Op::Extract(_) if bits > width && !is_exact => {
+                let unwrapped = self.of(terms, term, width);
+                unwrapped.clone().minus(1 << width, &self.floor(unwrapped, width))
+            }
+            Op::Add => self.of(terms, a, bits).plus(1, &self.of(terms, b, bits)),
+            Op::Sub => self.of(terms, a, bits).minus(1, &self.of(terms, b, bits)),
+            Op::Mul => self.of(terms, a, bits).times(&self.of(terms, b, bits))?,
+            Op::URem | Op::SRem => {
+                let quotient = terms.divide(if op == Op::URem { Op::UDiv } else { Op::SDiv }, a, b);
+                let multiple = self.of(terms, quotient, bits).times(&self.of(terms, b, bits))?;
+                self.of(terms, a, bits).minus(1, &multiple)
+            }
+            Op::Shl if bits <= width && terms.value(a) != Some(1) => {
+                let one = terms.like(a, 1);
+                let power = terms.shift(Op::Shl, one, b);
+                self.of(terms, a, bits).times(&self.of(terms, power, bits))?
+            }
+            Op::Extract(low) => {
+                let whole = self.of(terms, a, low + bits);
+                self.floor(whole, low)
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl Terms {
+    /// Makes terms with the same polynomial the same term, and settles equations whose sides differ by a constant.
+    pub(super) fn merge_polynomials(&mut self, root: Term) -> Term {
+        let (mut algebra, mut first) = (Algebra::default(), FxHashMap::default());
+        self.rewrite(root, |terms, _, term| match (terms.view(term), terms.width(term)) {
+            ((Op::Eq, a, b), _) => {
+                let width = terms.width(a);
+                let difference = algebra.of(terms, a, width).minus(1, &algebra.of(terms, b, width)).modulo(width);
+                difference.as_constant().map_or(term, |difference| if difference == 0 { TRUE } else { FALSE })
+            }
+            (_, 1) => term,
+            (_, width) => {
+                let polynomial = algebra.of(terms, term, width);
+                match polynomial.as_constant() {
+                    Some(value) => terms.constant(value, width),
+                    None => *first.entry((polynomial, width)).or_insert(term),
+                }
+            }
+        })[&root]
+    }
+}

@@ -1,0 +1,111 @@
+//! Constructors of comparisons and choices.
+
+use super::term::{FALSE, Op, TRUE, Term, Terms};
+
+impl Terms {
+    pub fn ite(&mut self, condition: Term, then: Term, otherwise: Term) -> Term {
+        let arm = |terms: &Terms, arm: Term, side: usize| {
+            let node = terms.node(arm);
+            if node.op == Op::Ite && node.args[0] == condition { node.args[side] } else { arm }
+        };
+        match (condition, arm(self, then, 1), arm(self, otherwise, 2)) {
+            (TRUE, only, _) | (FALSE, _, only) => only,
+            (_, then, otherwise) if then == otherwise => then,
+            (_, TRUE, otherwise) => self.or(condition, otherwise),
+            (_, FALSE, otherwise) => self.and_not(otherwise, condition),
+            (_, then, TRUE) => self.implies(condition, then),
+            (_, then, FALSE) => self.and(condition, then),
+            (_, then, otherwise) => match self.view(condition) {
+                (Op::Not, opposite, _) => self.ite(opposite, otherwise, then),
+                _ => self.plain(Op::Ite, self.width(then), &[condition, then, otherwise]),
+            },
+        }
+    }
+
+    pub fn is(&mut self, a: Term, value: u128) -> Term {
+        let value = self.like(a, value);
+        self.eq(a, value)
+    }
+
+    /// Whether any bit is set.
+    pub fn is_true(&mut self, a: Term) -> Term {
+        let is_zero = self.is(a, 0);
+        self.not(is_zero)
+    }
+
+    pub fn eq(&mut self, a: Term, b: Term) -> Term {
+        let (a, b) = self.sorted(a, b);
+        let (known_a, known_b) = (self.facts(a), self.facts(b));
+        let ((base_a, first), (base_b, second)) = (self.base_and_offset(a), self.base_and_offset(b));
+        if base_a == base_b {
+            return if first == second { TRUE } else { FALSE };
+        } else if known_a.ones & known_b.zeros | known_a.zeros & known_b.ones != 0 {
+            return FALSE;
+        } else if self.width(a) == 1 {
+            let differ = self.bitwise(Op::Xor, a, b);
+            return self.not(differ);
+        }
+        let bits = self.signed_bits(a).max(self.signed_bits(b));
+        let (a, b) = match (self.view(a), self.view(b)) {
+            ((Op::Concat, _, low), (Op::Concat | Op::Const(_), ..)) => {
+                let [(a_high, a_low), (b_high, b_low)] = [a, b].map(|whole| self.split(whole, self.width(low)));
+                let (high, low) = (self.eq(a_high, b_high), self.eq(a_low, b_low));
+                return self.and(high, low);
+            }
+            ((Op::Ite, condition, then), (Op::Const(_), ..)) if self.is_table(a) => {
+                let (then, otherwise) = (self.eq(then, b), self.eq(self.node(a).args[2], b));
+                return self.ite(condition, then, otherwise);
+            }
+            _ if bits < self.width(a) => (self.zext(a, bits), self.zext(b, bits)),
+            (_, (Op::Const(_), ..)) if first != 0 => (base_a, self.offset(b, first.wrapping_neg())),
+            ((Op::Sub, x, y), (Op::Const(by), ..)) if self.value(x).is_none() => (x, self.offset(y, by)),
+            ((Op::Xor, x, y), (Op::Const(0), ..)) => (x, y),
+            _ => return self.plain(Op::Eq, 1, &[a, b]),
+        };
+        self.eq(a, b)
+    }
+
+    /// Whether a choice has a constant arm.
+    fn is_table(&self, choice: Term) -> bool {
+        self.node(choice).args[1..].iter().any(|&arm| self.value(arm).is_some())
+    }
+
+    pub fn ult(&mut self, a: Term, b: Term) -> Term {
+        let bits = self.unsigned_bits(a).max(self.unsigned_bits(b));
+        if a == b || self.facts(a).ones >= self.maximum(b) {
+            FALSE
+        } else if self.maximum(a) < self.facts(b).ones {
+            TRUE
+        } else if bits < self.width(a) {
+            let (a, b) = (self.zext(a, bits), self.zext(b, bits));
+            self.ult(a, b)
+        } else if bits == 1 {
+            self.and_not(b, a)
+        } else if self.value(a) == Some(0) {
+            self.is_true(b)
+        } else if let Some(bound) = self.value(b).filter(|bound| bound.is_power_of_two()) {
+            let high = self.extract(a, bound.ilog2(), bits - bound.ilog2());
+            self.is(high, 0)
+        } else {
+            self.plain(Op::ULt, 1, &[a, b])
+        }
+    }
+
+    pub fn slt(&mut self, a: Term, b: Term) -> Term {
+        let bits = self.signed_bits(a).max(self.signed_bits(b));
+        if a == b {
+            FALSE
+        } else if self.is_never_negative(a) && self.is_never_negative(b) {
+            self.ult(a, b)
+        } else if bits < self.width(a) {
+            let (a, b) = (self.zext(a, bits), self.zext(b, bits));
+            self.slt(a, b)
+        } else if self.value(b) == Some(0) {
+            self.sign(a)
+        } else if bits == 1 {
+            self.and_not(a, b)
+        } else {
+            self.plain(Op::SLt, 1, &[a, b])
+        }
+    }
+}

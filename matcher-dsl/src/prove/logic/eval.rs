@@ -1,0 +1,81 @@
+//! Terms on concrete values, by the same arithmetic that the selector and the simulator use.
+
+use rustc_hash::FxHashMap;
+use tinsel_tables::{Bits, Function, apply};
+
+use super::term::{Node, Op, Term, Terms, mask};
+
+/// The values of variables. One that is missing is zero.
+pub type Model = FxHashMap<Term, u128>;
+
+/// A term prepared to be evaluated many times.
+pub struct Program {
+    order: Vec<Term>,
+    values: Vec<u128>,
+}
+
+impl Program {
+    pub fn new(terms: &Terms, root: Term) -> Program {
+        Program { order: terms.reachable(&[root]), values: vec![0; root.index() + 1] }
+    }
+
+    pub fn run(&mut self, terms: &Terms, model: &Model) -> u128 {
+        let mut last = 0;
+        for &term in &self.order {
+            let node = terms.node(term);
+            last = match node.op {
+                Op::Var(_) => model.get(&term).map_or(0, |value| value & mask(node.width)),
+                _ => terms.apply(node, node.args.map(|arg| self.values[arg.index()])),
+            };
+            self.values[term.index()] = last;
+        }
+        last
+    }
+}
+
+impl Terms {
+    pub fn eval(&self, root: Term, model: &Model) -> u128 {
+        Program::new(self, root).run(self, model)
+    }
+
+    /// A node's value, given those of its operands.
+    pub(super) fn apply(&self, node: Node, values: [u128; 3]) -> u128 {
+        let [a, mut b, c] = [0, 1, 2].map(|index| Bits::new(values[index], self.width(node.args[index])));
+        let function = match node.op {
+            Op::Const(value) => return value,
+            Op::Var(_) => unreachable!("a variable has no operands to compute it from"),
+            Op::Extract(low) => return values[0] >> low & mask(node.width),
+            Op::SExt => return a.resize(node.width).unsigned(),
+            Op::Ite => return if a.is_true() { values[1] } else { values[2] },
+            Op::Not => Function::Not,
+            Op::And => Function::And,
+            Op::Or => Function::Or,
+            Op::Xor => Function::Xor,
+            Op::Add => Function::Add,
+            Op::Sub => Function::Sub,
+            Op::Mul => Function::Mul,
+            Op::UDiv => Function::UDiv,
+            Op::URem => Function::URem,
+            Op::SDiv => Function::SDiv,
+            Op::SRem => Function::SRem,
+            Op::Shl => Function::Shl,
+            Op::LShr => Function::LShr,
+            Op::AShr => Function::AShr,
+            Op::Concat => Function::Concat,
+            Op::Eq => Function::Eq,
+            Op::ULt => Function::ULt,
+            Op::SLt => Function::SLt,
+            Op::Clz => Function::Clz,
+            Op::Ctz => Function::Ctz,
+            Op::Popcount => Function::Popcount,
+            Op::Reverse => Function::ReverseBits,
+            Op::Float(function, mode) => {
+                if node.operands().len() == 1 {
+                    b = Bits::number(if function == Function::FRound { mode.into() } else { node.width.into() });
+                }
+                function
+            }
+        };
+        apply(function, a, b, c).expect("terms are built at widths that their operations take").unsigned()
+    }
+}

@@ -1,0 +1,22 @@
+//! Bit-vector formulas, and the means of deciding them. Nothing here knows about rules.
+
+mod abstraction;
+mod algebra;
+mod arithmetic;
+mod bitwise;
+mod compare;
+mod decide;
+mod eval;
+mod facts;
+mod lower;
+mod propagate;
+mod smtlib;
+mod solver;
+mod term;
+#[cfg(test)]
+mod tests;
+
+pub use decide::{Decider, Shared, Verdict};
+pub use eval::Model;
+pub use solver::{Solver, SolverError};
+pub use term::{FALSE, Op, TRUE, Term, Terms, mask};

@@ -1,0 +1,91 @@
+//! Uses each part of a conjunction to simplify the others.
+
+use rustc_hash::FxHashMap;
+
+use super::eval::Model;
+use super::term::{FALSE, Op, TRUE, Term, Terms};
+
+const MAX_ROUNDS: usize = 32;
+
+/// The variables that propagation removed, each with what it equals.
+#[derive(Default)]
+pub struct Solved(Vec<(Term, Term)>);
+
+impl Solved {
+    /// Turns a model of the simplified formula into one of the original.
+    pub fn complete(&self, terms: &Terms, model: &mut Model) {
+        for &(variable, value) in self.0.iter().rev() {
+            model.insert(variable, terms.eval(value, model));
+        }
+    }
+}
+
+impl Terms {
+    pub(super) fn conjuncts(&mut self, formula: Term) -> Vec<Term> {
+        let (mut pending, mut found) = (vec![formula], Vec::new());
+        while let Some(term) = pending.pop() {
+            match self.view(term) {
+                (Op::And, a, b) => pending.extend([a, b]),
+                (Op::Not, inner, _) if let (Op::Or, a, b) = self.view(inner) => {
+                    pending.extend([self.not(a), self.not(b)])
+                }
+                _ if term == TRUE || found.contains(&term) => {}
+                _ => found.push(term),
+            }
+        }
+        found
+    }
+
+    /// A formula that can hold exactly when `formula` can.
+    pub(super) fn propagate(&mut self, mut formula: Term, solved: &mut Solved) -> Term {
+        for _ in 0..MAX_ROUNDS {
+            let conjuncts = self.conjuncts(formula);
+            let equations: Vec<_> = conjuncts.iter().map(|&conjunct| self.as_equation(conjunct)).collect();
+            let mut definitions: Vec<_> =
+                equations.iter().copied().filter(|&(a, b)| self.is_var(a) && self.value(b).is_some()).collect();
+            definitions.sort_unstable();
+            definitions.dedup_by_key(|definition| definition.0);
+            if definitions.is_empty() {
+                let mut both_ways = equations.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+                definitions.extend(both_ways.find(|&(a, b)| self.is_var(a) && !self.reachable(&[b]).contains(&a)));
+            }
+            if !definitions.is_empty() {
+                formula = self.substitute(formula, &definitions);
+                solved.0.extend(definitions);
+                continue;
+            }
+            let simplified = self.replace_known(formula, &equations);
+            if simplified == conjuncts {
+                break;
+            }
+            formula = self.all(simplified);
+        }
+        formula
+    }
+
+    fn as_equation(&self, conjunct: Term) -> (Term, Term) {
+        match self.view(conjunct) {
+            (Op::Eq, a, b) => (a, b),
+            (Op::Not, a, _) => (a, FALSE),
+            _ => (conjunct, TRUE),
+        }
+    }
+
+    /// Replaces terms of known value everywhere but in the equations that say so.
+    fn replace_known(&mut self, formula: Term, equations: &[(Term, Term)]) -> Vec<Term> {
+        let mut known = FxHashMap::default();
+        for &(a, b) in equations {
+            if self.value(b).is_some() {
+                known.insert(a, b)
+            } else {
+                known.insert(self.eq(a, b), TRUE)
+            };
+        }
+        let new = self.rewrite(formula, |_, old, new| known.get(&old).copied().unwrap_or(new));
+        let restate = |&(a, b): &(Term, Term)| {
+            let a = if self.value(b).is_some() { self.rebuild(a, &new) } else { new[&a] };
+            self.eq(a, new.get(&b).copied().unwrap_or(b))
+        };
+        equations.iter().map(restate).collect()
+    }
+}

@@ -1,0 +1,161 @@
+//! Looks for inputs on which a claim fails.
+//!
+//! Where the pattern leaves something open, such as the upper bits of `G_ANYEXT`, a claim fails only if it does so for
+//! every way of filling that in. Likely ways are tried first, since a solver is slow with quantifiers.
+
+use super::case::{Case, Going, Stop};
+use super::claim::Claim;
+use super::logic::{Model, Op, TRUE, Term, Terms, Verdict};
+
+/// How many inputs a rule that is marked `unproved` is tried on, in each case.
+const TRIALS: usize = 2000;
+/// How often a filling that works for one input is added before the solver is left to it.
+const MAX_REFINEMENTS: usize = 3;
+/// All the fillings of this many bits are tried.
+const MAX_ENUMERATED_BITS: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    Prove,
+    Test,
+}
+
+/// The first claim that fails, and a small input on which it does.
+pub fn refute<'c>(
+    case: &mut Case,
+    claims: &'c [Claim],
+    choices: &[Term],
+    method: Method,
+) -> Going<Option<(&'c Claim, Model)>> {
+    let assumed = case.assumptions();
+    let is_open = |terms: &Terms, term: Term| terms.variables(term).iter().any(|variable| choices.contains(variable));
+    // The claims that depend on a choice must all hold for the same one.
+    let all_open = is_open(&case.terms, assumed);
+    let (open, closed): (Vec<_>, Vec<_>) =
+        claims.iter().partition(|claim| all_open || is_open(&case.terms, claim.holds));
+    let mut unknown = None;
+    for group in closed.into_iter().map(|claim| vec![claim]).chain([open]) {
+        let holds = case.terms.all(group.iter().map(|claim| claim.holds));
+        if holds == TRUE {
+            continue;
+        }
+        let fails = case.terms.and_not(assumed, holds);
+        match search(case, fails, &group, choices, method) {
+            Ok(Some(model)) => {
+                let failed = group.iter().find(|claim| case.terms.eval(claim.holds, &model) == 0);
+                return Ok(Some((failed.unwrap_or(&group[0]), model)));
+            }
+            Ok(None) => {}
+            // A later claim may still be refuted, which says more.
+            Err(Stop::Unknown(why)) => unknown = Some(why),
+            Err(other) => return Err(other),
+        }
+    }
+    unknown.map_or(Ok(None), |why| Err(Stop::Unknown(why)))
+}
+
+fn settled(verdict: Verdict) -> Going<Option<Model>> {
+    match verdict {
+        Verdict::Possible(model) => Ok(Some(model)),
+        Verdict::Impossible => Ok(None),
+        Verdict::Unknown => Err(Stop::Unknown("the solver gave no answer in time".to_owned())),
+    }
+}
+
+/// An input for which a case's assumptions hold.
+pub fn witness(case: &mut Case, seed: u64) -> Going<Option<Model>> {
+    let assumed = case.assumptions();
+    match case.terms.guess(assumed, 32, seed) {
+        Some(model) => Ok(Some(model)),
+        None => settled(case.decider.decide(&mut case.terms, assumed)?),
+    }
+}
+
+fn search(case: &mut Case, fails: Term, claims: &[&Claim], choices: &[Term], method: Method) -> Going<Option<Model>> {
+    let variables = case.terms.variables(fails);
+    let (choices, inputs): (Vec<_>, Vec<_>) = variables.into_iter().partition(|variable| choices.contains(variable));
+    let fillings = fillings(&mut case.terms, &choices, claims);
+    let instances: Vec<_> = fillings.iter().map(|filling| case.terms.substitute(fails, filling)).collect();
+    let mut always_fails = case.terms.all(instances);
+    for _ in 0..=MAX_REFINEMENTS {
+        let found = match method {
+            Method::Prove => settled(case.decider.decide(&mut case.terms, always_fails)?)?,
+            Method::Test => case.terms.guess(always_fails, TRIALS, 0),
+        };
+        let Some(mut model) = found else { return Ok(None) };
+        case.terms.shrink(always_fails, &mut model);
+        let pinned: Vec<_> = inputs
+            .iter()
+            .map(|&input| (input, case.terms.like(input, model.get(&input).copied().unwrap_or(0))))
+            .collect();
+        let fails_here = case.terms.substitute(fails, &pinned);
+        let succeeds_here = case.terms.not(fails_here);
+        let way_out =
+            if choices.is_empty() { None } else { settled(case.decider.decide(&mut case.terms, succeeds_here)?)? };
+        let Some(way_out) = way_out else {
+            let shown: Vec<_> =
+                fillings[0].iter().map(|&(choice, value)| (choice, case.terms.eval(value, &model))).collect();
+            model.extend(shown);
+            return Ok(Some(model));
+        };
+        let filling: Vec<_> = choices
+            .iter()
+            .map(|&choice| (choice, case.terms.like(choice, way_out.get(&choice).copied().unwrap_or(0))))
+            .collect();
+        let instance = case.terms.substitute(fails, &filling);
+        always_fails = case.terms.and(always_fails, instance);
+    }
+    settled(case.decider.decide_for_all(&mut case.terms, fails, &choices)?)
+}
+
+/// The likely values of the choices: what the result has in their place, and each value of single bits.
+fn fillings(terms: &mut Terms, choices: &[Term], claims: &[&Claim]) -> Vec<Vec<(Term, Term)>> {
+    let mut pieces = Vec::new();
+    for (old, new, _) in claims.iter().filter_map(|claim| claim.sides.as_ref()).filter(|_| !choices.is_empty()) {
+        align(terms, old.bits, new.bits, choices, &mut pieces);
+    }
+    let mut fillings = vec![Vec::new()];
+    for &choice in choices {
+        let (width, mut taken) = (terms.width(choice), 0);
+        let mut value = terms.constant(0, width);
+        for &(_, low, piece) in pieces.iter().filter(|piece| piece.0 == choice) {
+            let bits = super::logic::mask(terms.width(piece)) << low;
+            if taken & bits == 0 {
+                let wide = terms.zext(piece, width);
+                let placed = terms.shift_by(Op::Shl, wide, low);
+                (value, taken) = (terms.or(value, placed), taken | bits);
+            }
+        }
+        let mut values = vec![value];
+        if width == 1 && taken == 0 && fillings.len() < 1 << MAX_ENUMERATED_BITS {
+            values.push(TRUE);
+        }
+        fillings = values
+            .iter()
+            .flat_map(|&value| fillings.iter().map(move |rest| [&rest[..], &[(choice, value)]].concat()))
+            .collect();
+    }
+    fillings
+}
+
+/// Finds the parts of `new` that lie where `old` has bits of a choice, each with the lowest such bit.
+fn align(terms: &mut Terms, old: Term, new: Term, choices: &[Term], pieces: &mut Vec<(Term, u32, Term)>) {
+    match terms.view(old) {
+        _ if choices.contains(&old) => pieces.push((old, 0, new)),
+        (Op::Extract(low), whole, _) if choices.contains(&whole) => pieces.push((whole, low, new)),
+        (Op::Concat, high, low) => {
+            let (new_high, new_low) = terms.split(new, terms.width(low));
+            align(terms, high, new_high, choices, pieces);
+            align(terms, low, new_low, choices, pieces);
+        }
+        (Op::Ite, _, then) => {
+            align(terms, then, new, choices, pieces);
+            align(terms, terms.node(old).args[2], new, choices, pieces);
+        }
+        (Op::Not, inner, _) => {
+            let new = terms.not(new);
+            align(terms, inner, new, choices, pieces);
+        }
+        _ => {}
+    }
+}

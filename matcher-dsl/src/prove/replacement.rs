@@ -1,0 +1,337 @@
+//! Runs the steps of a rule's result, and says what must hold for them to be valid. This mirrors the selector's `apply`.
+
+use rustc_hash::FxHashMap;
+use tinsel_tables::{
+    Arg, Bits, ExprId, Flags, InstInfo, Leaf, MemSource, Opcode, OperandKind, Place, Query, Stage, Step, Ty, TypeExpr,
+};
+
+use super::case::{Case, Datum, Going, Stop, Style};
+use super::claim::Claims;
+use super::execute::Instruction;
+use super::expr::{Value, eval, fits, holds};
+use super::logic::{FALSE, Term};
+use super::matched::Matched;
+use super::run::{Access, Run};
+use super::types::{access_sizes, agree, takes};
+
+/// The steps cannot go on; a claim that fails says why.
+struct Invalid;
+
+type Building<T> = Going<Result<T, Invalid>>;
+
+/// Unwraps a [`Building`].
+macro_rules! valid {
+    ($building:expr) => {
+        match $building? {
+            Ok(value) => value,
+            Err(Invalid) => return Ok(Err(Invalid)),
+        }
+    };
+}
+
+pub struct Replacement<'m, 'a> {
+    matched: &'m mut Matched<'a>,
+    run: Run,
+    temps: FxHashMap<u8, (Datum, Ty)>,
+    results: FxHashMap<u8, Datum>,
+    /// The registers that hold narrow values.
+    padded: FxHashMap<(Term, u32), Term>,
+    /// Whether a result that is not well typed shows that the rule is not meant for these types.
+    excludes_ill_typed: bool,
+    claims: Claims,
+}
+
+/// All that must hold for the rule's result to stand in for what it matched.
+pub fn claims(case: &mut Case, matched: &mut Matched, excludes_ill_typed: bool) -> Going<Claims> {
+    let run = std::mem::replace(&mut matched.inherited, Run::new());
+    let (temps, results, padded, claims) = Default::default();
+    let mut new = Replacement { matched, run, temps, results, padded, excludes_ill_typed, claims };
+    for &step in new.matched.pattern.rule.steps {
+        if new.step(case, step)?.is_err() {
+            return Ok(new.claims);
+        }
+    }
+    new.compare_results(case)?;
+    new.claims.same_effects(case, &new.matched.run, &new.run);
+    Ok(new.claims)
+}
+
+impl Replacement<'_, '_> {
+    fn selects(&self) -> bool {
+        self.matched.pattern.rule.stage == Stage::Select
+    }
+
+    fn invalid<T>(&mut self, why: String) -> Building<T> {
+        if self.excludes_ill_typed {
+            return Err(Stop::Excluded);
+        }
+        self.claims.add(FALSE, || why);
+        Ok(Err(Invalid))
+    }
+
+    fn eval(&mut self, case: &mut Case, id: ExprId) -> Going<Value> {
+        let value = eval(case, id, self.matched)?;
+        let exists = value.exists(&mut case.terms);
+        self.claims.add(exists, || "the result computes a number that has no value".to_owned());
+        Ok(value)
+    }
+
+    fn pinned(&mut self, case: &mut Case, id: ExprId) -> Going<u32> {
+        let number = self.eval(case, id)?.unsigned(&mut case.terms, 128);
+        case.pin(number)
+    }
+
+    fn ty(&mut self, case: &mut Case, ty: TypeExpr) -> Building<Ty> {
+        let ty = match ty {
+            TypeExpr::Fixed(ty) => ty,
+            TypeExpr::Of(place) => self.matched.typing.of(place).ok_or(Stop::Excluded)?,
+            TypeExpr::Scalar(width) => match self.pinned(case, width)? {
+                0 => return self.invalid("the result has a type of no bits".to_owned()),
+                width => Ty::scalar(width),
+            },
+        };
+        if ty.bits() > Bits::MAX_WIDTH { Err(Stop::TooWide) } else { Ok(Ok(ty)) }
+    }
+
+    fn step(&mut self, case: &mut Case, step: Step) -> Building<()> {
+        match step {
+            Step::Emit { opcode, args, flags, mem } => return self.emit(case, opcode, args, flags, mem),
+            Step::Constant { temp, ty, value } => {
+                let ty = valid!(self.ty(case, ty));
+                let lane = self.eval(case, value)?.signed(&mut case.terms, ty.element_bits());
+                let lanes = ty.lanes() as usize;
+                let bits = case.terms.join(&vec![lane; lanes]);
+                self.temps.insert(temp, (Datum { bits, poison: vec![FALSE; lanes] }, ty));
+            }
+            Step::Split { temp, of } => {
+                let (whole, ty) = self.value(case, of)?;
+                if !ty.bits().is_multiple_of(2) {
+                    return self.invalid(format!("the result splits `{ty}` into halves"));
+                }
+                let ((high, low), poison) = (case.terms.split(whole.bits, ty.bits() / 2), case.terms.any(whole.poison));
+                for (temp, bits) in [(temp, low), (temp + 1, high)] {
+                    self.temps.insert(temp, (Datum { bits, poison: vec![poison] }, Ty::scalar(ty.bits() / 2)));
+                }
+            }
+            Step::Replace { result, with } => {
+                let ((value, ty), wanted) = (self.value(case, with)?, self.matched.typing.of(Place::root(result)));
+                if !self.selects() && Some(ty) != wanted {
+                    return self.invalid(format!("the result is `{ty}`, and the pattern `{}`", wanted.unwrap_or(ty)));
+                }
+                self.results.insert(result, value);
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    fn value(&mut self, case: &mut Case, arg: Arg) -> Going<(Datum, Ty)> {
+        Ok(match arg {
+            Arg::Matched(place) => {
+                let ty = self.matched.typing.of(place).ok_or(Stop::Excluded)?;
+                let mut value = match self.results.get(&place.operand).filter(|_| place.inst == 0) {
+                    Some(defined) => return Ok((defined.clone(), ty)),
+                    None => self.matched.value(case, place)?,
+                };
+                if self.selects() {
+                    let any = case.terms.var(&format!("{} as poison", self.matched.name(place)), ty.bits());
+                    let poison = case.terms.any(value.poison.iter().copied());
+                    value = Datum {
+                        bits: case.terms.ite(poison, any, value.bits),
+                        poison: vec![FALSE; value.poison.len()],
+                    };
+                }
+                (value, ty)
+            }
+            Arg::Register(reg) => {
+                (self.run.register(case, reg).into(), Ty::scalar(case.rules.register(reg).bits.into()))
+            }
+            Arg::Temp(temp) => self.temps[&temp].clone(),
+            _ => unreachable!("the rule compiler gives a value where one is needed"),
+        })
+    }
+
+    /// A value as a register of `width` bits holds it. The bits above a narrow value are anything.
+    fn in_register(&mut self, case: &mut Case, arg: Option<Arg>, bits: Term, width: u32) -> Term {
+        let Some(spare @ 1..) = width.checked_sub(case.terms.width(bits)) else { return case.terms.zext(bits, width) };
+        let Some(Arg::Matched(place)) = arg else {
+            return *self.padded.entry((bits, width)).or_insert_with(|| {
+                let above = case.terms.fresh(spare);
+                case.terms.concat(above, bits)
+            });
+        };
+        let name = format!("the bits above {}", self.matched.name(place));
+        let above = case.terms.var(&name, spare);
+        if case.named.iter().all(|named| named.name != name) {
+            self.matched.upper_bits.push((place, above));
+            case.name(name, above, Style::UnlessZero);
+        }
+        case.terms.concat(above, bits)
+    }
+
+    fn input(&mut self, case: &mut Case, arg: Arg, info: &InstInfo, index: usize) -> Going<(Datum, Ty)> {
+        let operand = info.operands[index];
+        let kind = match operand.kind {
+            OperandKind::Immediate(kind) => case.rules.imm_kind(kind),
+            // A frame slot stands for its address.
+            OperandKind::Register(class)
+                if let Arg::Matched(place) = arg
+                    && self.matched.kind(case, place).is_some() =>
+            {
+                let width = case.rules.class(class).ty.bits();
+                return Ok((self.matched.immediate_as(case, place, width).into(), Ty::scalar(width)));
+            }
+            OperandKind::Typed(_) | OperandKind::Register(_) => {
+                let (mut value, mut ty) = self.value(case, arg)?;
+                if let OperandKind::Register(class) = operand.kind {
+                    ty = Ty::scalar(case.rules.class(class).ty.bits());
+                }
+                value.bits = self.in_register(case, Some(arg), value.bits, ty.bits());
+                return Ok((value, ty));
+            }
+        };
+        let width = kind.width.into();
+        let bits = match arg {
+            Arg::Matched(place) => self.matched.immediate_as(case, place, width),
+            Arg::Offset(place, amount) => {
+                let amount = self.eval(case, amount)?.signed(&mut case.terms, width);
+                let base = self.matched.immediate_as(case, place, width);
+                case.terms.add(base, amount)
+            }
+            Arg::Immediate(value) => {
+                let bits = self.eval(case, value)?.signed(&mut case.terms, width);
+                let fits = fits(case, kind, bits)?;
+                self.claims.add(fits, || format!("`{}` of `{}` does not fit `{}`", operand.name, info.name, kind.name));
+                bits
+            }
+            _ => unreachable!("the rule compiler gives an immediate where one is needed"),
+        };
+        Ok((bits.into(), Ty::scalar(width)))
+    }
+
+    fn emit(&mut self, case: &mut Case, opcode: Opcode, args: &[Arg], flags: Flags, mem: &[MemSource]) -> Building<()> {
+        let info = case.rules.inst(opcode);
+        let (outputs, mut types, mut inputs) = (&args[..info.results.into()], Vec::new(), Vec::new());
+        for (&output, operand) in outputs.iter().zip(info.operands) {
+            types.push(match (output, operand.kind) {
+                (_, OperandKind::Register(class)) => Ty::scalar(case.rules.class(class).ty.bits()),
+                (Arg::NewTemp(_, ty), _) => valid!(self.ty(case, ty)),
+                (Arg::Matched(place), _) => valid!(self.ty(case, TypeExpr::Of(place))),
+                _ => unreachable!("a generic instruction defines values"),
+            });
+        }
+        for (index, &arg) in args.iter().enumerate().skip(outputs.len()) {
+            let (input, ty) = self.input(case, arg, info, index)?;
+            types.push(ty);
+            inputs.push(input);
+        }
+        let size = match mem.first() {
+            Some(MemSource { size: Some(size), .. }) => self.pinned(case, *size)?,
+            Some(source) => self.matched.size(case, self.matched.pattern.node(source.inst))?,
+            None => 0,
+        };
+        let inst = Instruction { info, types: &types, inputs: &inputs, flags, has_unknown_flags: false, size };
+        if !self.selects() {
+            valid!(self.check_types(case, &inst));
+        }
+        let promised = self.matched.pattern.nodes.iter().fold(Flags::NONE, |all, node| all | node.flags);
+        if Flags(flags.0 & !promised.0).intersects(Flags::CONTRACT | Flags::INBOUNDS) {
+            self.claims
+                .add(FALSE, || format!("`{}` has `contract` or `inbounds`, and the pattern does not", info.name));
+        }
+
+        let before = self.run.accesses.len();
+        let values = inst.execute(case, &mut self.run)?;
+        if let Some(source) = mem.first() {
+            let accesses = self.run.accesses[before..].to_vec();
+            self.check_memory_operand(case, info, source, size, &accesses)?;
+        }
+        for ((&output, value), ty) in outputs.iter().zip(values).zip(types) {
+            match output {
+                Arg::NewTemp(temp, _) => drop(self.temps.insert(temp, (value, ty))),
+                Arg::Matched(place) => drop(self.results.insert(place.operand, value)),
+                Arg::Register(reg) => self.run.registers.push((reg, value.bits)),
+                _ => unreachable!("a result is a value or a register"),
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    /// A new generic instruction must pass the verifier.
+    fn check_types(&mut self, case: &mut Case, inst: &Instruction) -> Building<()> {
+        let &Instruction { info, types, inputs, size, .. } = inst;
+        let is_value = |index: usize| matches!(info.operands[index].kind, OperandKind::Typed(_));
+        let values: Vec<_> = (0..types.len()).map(|index| is_value(index).then_some(types[index])).collect();
+        let suits = |index: usize| {
+            let alike =
+                |other: usize| info.operands[other].kind != info.operands[index].kind || types[other] == types[index];
+            !is_value(index) || takes(info, index, types[index]) && (0..index).all(alike)
+        };
+        let listed = || values.iter().flatten().map(Ty::to_string).collect::<Vec<_>>().join(", ");
+        let mut operands = |case: &mut Case, leaf| {
+            Ok(match leaf {
+                Leaf::Width(place) => Value::number(&mut case.terms, types[usize::from(place.operand)].element_bits()),
+                Leaf::Operand(place) => Value::vector(inputs[usize::from(place.operand - info.results)].bits),
+                _ => Value::default(),
+            })
+        };
+        let required = info.requires.map(|requires| holds(case, requires, &mut operands)).transpose()?;
+        if !(0..types.len()).all(suits) || !agree(info, &values) || required == Some(FALSE) {
+            return self.invalid(format!(
+                "the result has a `{}` with operands that it cannot take ({})",
+                info.name,
+                listed()
+            ));
+        }
+        if info.accesses > 0 && !access_sizes(info, types[0]).contains(&size) {
+            return self.invalid(format!("the result has a `{}` of `{}` with a size of {size}", info.name, types[0]));
+        }
+        if let Some(required) = required {
+            self.claims.add(required, || format!("the result has a `{}` whose `requires` does not hold", info.name));
+        }
+        Ok(Ok(()))
+    }
+
+    /// Later passes believe a memory operand, so it must say where the instruction's bytes are.
+    fn check_memory_operand(
+        &mut self,
+        case: &mut Case,
+        info: &InstInfo,
+        source: &MemSource,
+        size: u32,
+        accesses: &[Access],
+    ) -> Going<()> {
+        let Some(&base) = self.matched.addresses.get(&source.inst) else { return Ok(()) };
+        let width = case.terms.width(base);
+        let offset = match source.offset {
+            Some(offset) => self.eval(case, offset)?.signed(&mut case.terms, width),
+            None => case.terms.constant(0, width),
+        };
+        let address = case.terms.add(base, offset);
+        let described = Access { address, bytes: size, when: self.run.continues, is_write: false };
+        self.claims.described(case, info, described, accesses);
+        Ok(())
+    }
+
+    fn compare_results(&mut self, case: &mut Case) -> Going<()> {
+        let root = *self.matched.pattern.root();
+        for place in root.places().take(root.info.results.into()) {
+            let (old, ty) = (self.matched.value(case, place)?, self.matched.typing.of(place).ok_or(Stop::Excluded)?);
+            let mut new = self.results[&place.operand].clone();
+            let replaced = self.matched.pattern.rule.steps.iter().find_map(|step| match *step {
+                Step::Replace { result, with } if result == place.operand => Some(with),
+                _ => None,
+            });
+            new.bits = self.in_register(case, replaced, new.bits, ty.bits());
+            if self.selects() {
+                new.poison = vec![case.terms.any(new.poison); old.poison.len()];
+            }
+            let unused = self.matched.answer(Leaf::Query(Query::Unused, place)).unwrap_or(FALSE);
+            let name = match root.info.results {
+                1 => "the result".to_owned(),
+                _ => format!("the result `{}`", root.info.operands[usize::from(place.operand)].name),
+            };
+            self.claims.refines(case, &name, &old, &new, Style::Typed(ty), unused);
+        }
+        Ok(())
+    }
+}
