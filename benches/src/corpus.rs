@@ -96,8 +96,9 @@ impl Program {
     }
 
     /// What llc's build of the program prints.
-    pub fn expected_output(self, cache: &Cache, level: Level) -> Result<String> {
-        let (flavor, linux) = (Flavor::Thumb(level), Platform::LINUX);
+    pub fn expected_output(self, cache: &Cache, flavor: Flavor) -> Result<String> {
+        let flavor = if flavor == Flavor::Plain { Flavor::Thumb(flavor.level()) } else { flavor };
+        let (linux, level) = (flavor.platform(), flavor.level());
         let (modules, cache) = (self.ir(cache, flavor)?, self.cache(cache, flavor));
         let objects = modules.iter().map(|ir| linux.llc_object(&cache, ir, level)).collect::<Result<Vec<_>>>()?;
         let image = cache.build("reference", linux.linker(&objects))?;

@@ -66,6 +66,11 @@ for (Size, suffix, r, sf, log, Stored, comparison) in [
     }
 }
 
+for (Size, bytes) in [(B, 1), (H, 2), (W, 4)] {
+    select load_acquire_unsigned: G_ZEXTLOAD:core(at) mem(size == bytes, atomic, align >= size) => LDAR#Size(at);
+    select load_acquire_signed: G_SEXTLOAD:core(at) mem(size == bytes, atomic, align >= size) => SBFXX(LDAR#Size(at), 0, 8 * bytes);
+}
+
 legalize G_FENCE { legal; }
 // The other operations become loops round a compare-exchange.
 legalize G_ATOMIC_CMPXCHG, G_ATOMICRMW_XCHG, G_ATOMICRMW_ADD, G_ATOMICRMW_SUB { legal from_byte mem(align >= size); }

@@ -1,14 +1,14 @@
 // Loads and stores.
 
-imm simm9 range -256..256;
+imm simm9: 64 range -256..256;
 
 for log in [0, 1, 2, 3, 4] {
     // Twelve bits of whole elements or nine signed bits of bytes, which are two encodings. The top bit tells them apart.
     fn is_scaled#log(v) = v >= 0 && v & low_mask(log) == 0;
-    imm offset#log(v) range -256..4096 << log if v < 256 || is_scaled#log(v)
+    imm offset#log(v): 64 range -256..4096 << log if v < 256 || is_scaled#log(v)
         encode if is_scaled#log(v) { 0x1000 | v >> log } else { (v & 0x1ff) << 2 };
-    imm scale#log(v) range 0..log + 1 if v == 0 || v == log;
-    imm pair_offset#log(v) range -64 << log..64 << log step 1 << log encode v >>s log;
+    imm scale#log(v): 64 range 0..log + 1 if v == 0 || v == log;
+    imm pair_offset#log(v): 64 range -64 << log..64 << log step 1 << log encode v >>s log;
 }
 
 // The register's class and letter, the size's logarithm, the fields `size`, `V` and `opc`, and the extension.

@@ -1,10 +1,10 @@
 // Immediates, and shifted and extended registers.
 
-imm uimm4 range 0..16;
-imm uimm5 range 0..32;
-imm uimm16 range 0..65536;
+imm uimm4: 64 range 0..16;
+imm uimm5: 64 range 0..32;
+imm uimm16: 64 range 0..65536;
 /// Twelve bits, in place or shifted up by twelve.
-imm add_imm(v) range 0..1 << 24 if v < 4096 || v & 0xfff == 0 encode if v < 4096 { v } else { 0x1000 | v >> 12 };
+imm add_imm(v): 64 range 0..1 << 24 if v < 4096 || v & 0xfff == 0 encode if v < 4096 { v } else { 0x1000 | v >> 12 };
 
 // A run of ones, rotated, and repeated to fill the register. Turned so that a run starts at bit 0, its ones at the
 // bottom and its zeros at the top make one period.
@@ -17,9 +17,9 @@ for (S, _, _, N, _, _) in sizes {
         let period = run_period(v);
         period[6] ++ (-run_start(v) & period - 1)[5:0] ++ (-2 * period | run_ones(v) - 1)[5:0]
     };
-    imm S#_bit range 0..N;
-    imm S#_count range 1..N + 1;
-    imm S#_halfword range 0..N step 16;
+    imm S#_bit: 64 range 0..N;
+    imm S#_count: 64 range 1..N + 1;
+    imm S#_halfword: 64 range 0..N step 16;
 }
 
 enum Shift { lsl, lsr, asr }
@@ -33,7 +33,7 @@ pattern shifted(m, how, n) {
 }
 
 enum Extend { uxtb, uxth, uxtw, sxtb, sxth, sxtw }
-imm extend_shift range 0..5;
+imm extend_shift: 64 range 0..5;
 fn extend_code(how) = if how < Extend.sxtb { unsigned(how) } else { unsigned(how) + 1 };
 fn extend(x, how) = match how {
     Extend.uxtb => zext(x[7:0], 64), Extend.uxth => zext(x[15:0], 64), Extend.uxtw => zext(x[31:0], 64),

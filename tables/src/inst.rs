@@ -248,7 +248,7 @@ pub enum ImmForm {
     /// A mask with one bit for each register number of the class.
     RegisterList(ClassId),
     /// A block. The value is its distance in bytes from the start of this instruction, or from the start of the table
-    /// for a jump table's entry.
+    /// for an entry that is data.
     Label,
     /// A symbol and an offset, which is the value. The ELF relocation applies `at` bytes into the instruction. A
     /// `relative` one to a local symbol in the same section needs no linker: the distance is added to the value.

@@ -1,5 +1,5 @@
 // Each atomic operation at each size and ordering, on one thread.
-//! run: linux plain_pie m3 m33
+//! run: linux plain_pie m3 m33 aarch64 aarch64_pie
 #include "check.h"
 
 #define UPDATE(T, operation, order) \

@@ -70,7 +70,11 @@ OPAQUE void check_real(const char *what, double actual, double expected) {
     if (actual != expected) printf("%s is %.17g, not %.17g\n", what, actual, expected);
 }
 
+#ifdef __aarch64__
+#define CORE(X) X(r, 19) X(r, 20) X(r, 21) X(r, 22) X(r, 23) X(r, 24) X(r, 25) X(r, 26) X(r, 27) X(r, 28)
+#else
 #define CORE(X) X(r, 4) X(r, 5) X(r, 6) X(r, 7) X(r, 8) X(r, 9) X(r, 10) X(r, 11)
+#endif
 #ifdef __ARM_FP
 #define VFP(X) X(d, 8) X(d, 9) X(d, 10) X(d, 11) X(d, 12) X(d, 13) X(d, 14) X(d, 15)
 #else

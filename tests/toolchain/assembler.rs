@@ -7,23 +7,23 @@ use object::elf::{R_ARM_ABS32, SHF_ALLOC, SHF_EXECINSTR};
 use object::{Object, ObjectSection, ObjectSymbol, RelocationFlags, RelocationTarget, SectionFlags, SymbolKind};
 use std::collections::BTreeMap;
 use std::path::Path;
-use tinsel_bench::{Flavor, Level, Platform, Program, stem};
+use tinsel_bench::{Flavor, Level, Program, stem};
 
 pub fn cases() -> Vec<Trial> {
     let cases_of = |program: Program| {
-        [Level::O0, Level::O2].map(|level| {
-            let name = format!("assembler::{}::{level}", program.name());
-            trial(name, Platform::LINUX.tools(), move |case| check(case, program, level))
+        [Flavor::Thumb(Level::O0), Flavor::Thumb(Level::O2), Flavor::AArch64(Level::O2)].map(|flavor| {
+            let name = format!("assembler::{}::{}::{}", program.name(), flavor.platform().name, flavor.level());
+            trial(name, flavor.platform().tools(), move |case| check(case, program, flavor))
         })
     };
     Program::ALL.into_iter().flat_map(cases_of).collect()
 }
 
-fn check(case: &Case, program: Program, level: Level) -> Result<()> {
-    for ir in program.ir(&case.cache, Flavor::Thumb(level))? {
-        let name = stem(&ir);
+fn check(case: &Case, program: Program, flavor: Flavor) -> Result<()> {
+    for ir in program.ir(&case.cache, flavor)? {
+        let (name, level) = (stem(&ir), flavor.level());
         let ours = case.make(&format!("{name}.o"), case.tinsel(&ir, level))?;
-        let theirs = case.assembled(Platform::LINUX, &name, case.tinsel(&ir, level))?;
+        let theirs = case.assembled(flavor.platform(), &name, case.tinsel(&ir, level))?;
         compare(&ours, &theirs).with_context(|| format!("{name}.o differs from {name}.as.o"))?;
     }
     Ok(())

@@ -26,7 +26,7 @@ pub fn cases() -> Vec<Trial> {
 
 fn check(case: &Case, program: Program, flavor: Flavor, platforms: &[Platform]) -> Result<()> {
     let modules = program.ir(&case.cache, flavor)?;
-    let expected = program.expected_output(&case.cache, flavor.level())?;
+    let expected = program.expected_output(&case.cache, flavor)?;
     let objects = modules.iter().map(|ir| case.object(ir, flavor.level())).collect::<Result<Vec<_>>>()?;
     platforms.iter().try_for_each(|&platform| case.expect_output(platform, platform.linker(&objects), &expected))
 }

@@ -12,15 +12,18 @@ const LEVELS: [Level; 3] = [Level::O0, Level::O2, Level::Os];
 /// A program that runs too long gives way to the seed this much further on.
 const REPLACEMENT_STEP: u64 = 100_000_000;
 const ATTEMPTS: u64 = 20;
-const PLATFORM: Platform = Platform::LINUX;
+const PLATFORMS: &str = "linux,aarch64";
 
 pub fn cases() -> Result<Vec<Trial>> {
-    let case_of = |seed: u32| {
+    let seeds = seeds("CSMITH_SEEDS", QUICK_SEEDS)?;
+    let platforms = std::env::var("CSMITH_PLATFORMS").unwrap_or_else(|_| PLATFORMS.to_owned());
+    let platforms = platforms.split(',').map(Platform::named).collect::<Result<Vec<_>>>()?;
+    let case_of = |(platform, seed): (Platform, u32)| {
         let level = LEVELS[seed as usize % LEVELS.len()];
-        let tools = [PLATFORM.tools(), vec![Tool::CSMITH, Tool::PRLIMIT]].concat();
-        trial(format!("csmith::{seed}::{level}"), tools, move |case| check(case, seed, level))
+        let tools = [platform.tools(), vec![Tool::CSMITH, Tool::PRLIMIT]].concat();
+        trial(format!("csmith::{}::{seed}::{level}", platform.name), tools, move |case| check(case, platform, seed, level))
     };
-    Ok(seeds("CSMITH_SEEDS", QUICK_SEEDS)?.map(case_of).collect())
+    Ok(platforms.into_iter().flat_map(|platform| seeds.clone().map(move |seed| (platform, seed))).map(case_of).collect())
 }
 
 /// The range that an environment variable gives, or else `quick`.
@@ -34,24 +37,25 @@ fn parse_range(text: &str) -> Option<Range<u32>> {
     Some(from.parse().ok()?..to.parse().ok()?).filter(|seeds| !seeds.is_empty())
 }
 
-fn check(case: &Case, first_seed: u32, level: Level) -> Result<()> {
+fn check(case: &Case, platform: Platform, first_seed: u32, level: Level) -> Result<()> {
     for seed in (0..ATTEMPTS).map(|attempt| u64::from(first_seed) + attempt * REPLACEMENT_STEP) {
-        if let Some((ir, expected)) = generate(&case.cache, seed, level)? {
-            return case.expect_output(PLATFORM, PLATFORM.linker(&[case.object(&ir, level)?]), &expected);
+        if let Some((ir, expected)) = generate(&case.cache, platform, seed, level)? {
+            return case.expect_output(platform, platform.linker(&[case.object(&ir, level)?]), &expected);
         }
     }
     bail!("none of {ATTEMPTS} programs finished when built by llc")
 }
 
 /// The IR of a program and what it should print, unless it runs too long.
-fn generate(cache: &Cache, seed: u64, level: Level) -> Result<Option<(PathBuf, String)>> {
+fn generate(cache: &Cache, platform: Platform, seed: u64, level: Level) -> Result<Option<(PathBuf, String)>> {
     let cache = cache.within("csmith").within(seed.to_string());
     let source =
         cache.build("program.c", Tool::CSMITH.command().flags("--max-funcs 6 --seed").arg(seed.to_string()))?;
-    let ir = cache.build("program.ll", PLATFORM.clang(&source, level).flags("-w -I/usr/include/csmith"))?;
-    let reference = cache.build("reference", PLATFORM.linker(&[PLATFORM.llc_object(&cache, &ir, level)?]).arg("-s"))?;
+    let cache = if platform.name == Platform::LINUX.name { cache } else { cache.within(platform.name) };
+    let ir = cache.build("program.ll", platform.clang(&source, level).flags("-w -I/usr/include/csmith"))?;
+    let reference = cache.build("reference", platform.linker(&[platform.llc_object(&cache, &ir, level)?]).arg("-s"))?;
     // The limit is on processor time, so a busy machine picks the same programs as an idle one.
-    let run = PLATFORM.emulator(&reference).under(Tool::PRLIMIT.command().arg("--cpu=1"));
+    let run = platform.emulator(&reference).under(Tool::PRLIMIT.command().arg("--cpu=1"));
     let expected = cache.text("expected.txt", &run, || {
         let finished = run.attempt()?;
         Ok(if finished.status.is_some_and(|status| status.success()) { finished.stdout } else { String::new() })
