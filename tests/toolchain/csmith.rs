@@ -21,9 +21,15 @@ pub fn cases() -> Result<Vec<Trial>> {
     let case_of = |(platform, seed): (Platform, u32)| {
         let level = LEVELS[seed as usize % LEVELS.len()];
         let tools = [platform.tools(), vec![Tool::CSMITH, Tool::PRLIMIT]].concat();
-        trial(format!("csmith::{}::{seed}::{level}", platform.name), tools, move |case| check(case, platform, seed, level))
+        trial(format!("csmith::{}::{seed}::{level}", platform.name), tools, move |case| {
+            check(case, platform, seed, level)
+        })
     };
-    Ok(platforms.into_iter().flat_map(|platform| seeds.clone().map(move |seed| (platform, seed))).map(case_of).collect())
+    Ok(platforms
+        .into_iter()
+        .flat_map(|platform| seeds.clone().map(move |seed| (platform, seed)))
+        .map(case_of)
+        .collect())
 }
 
 /// The range that an environment variable gives, or else `quick`.
