@@ -8,13 +8,13 @@ for (S, r, sf, N, _, Int) in sizes {
         (LSL, "lsl", 0, G_SHL, x << by), (LSR, "lsr", 1, G_LSHR, x >> by), (ASR, "asr", 2, G_ASHR, x >>s by),
         (ROR, "ror", 3, G_ROTR, ror(x, by)),
     ] {
-        inst I#S#r(out d: GPR, a: GPR, b: GPR) {
+        inst I#S#v(out d: GPR, a: GPR, b: GPR) {
             asm  "{name} {r}{#d}, {r}{#a}, {r}{#b}"
             bits sf:1 00 11010110 b:5 0010 code:2 a:5 d:5
             does { let x = zext(a, N); let by = zext(b, N) & N - 1; d = gpr(value, N) }
         }
-        select shift: G:Int(a, b) => I#S#r(a, b);
-        select shift_masked: G:Int(a, G_AND(b, N - 1)) => I#S#r(a, b);
+        select shift: G:Int(a, b) => I#S#v(a, b);
+        select shift_masked: G:Int(a, G_AND(b, N - 1)) => I#S#v(a, b);
     }
     for (I, name, code, G, rotation, top, value) in [
         (LSL, "lsl", 0b10, G_SHL, -n & N - 1, N - 1 - n, x << n), (LSR, "lsr", 0b10, G_LSHR, n, N - 1, x >> n),
@@ -73,8 +73,8 @@ for (S, N, Int, Result) in [(W, 32, s32, in_word), (X, 64, s64, s64)] {
     for (X, extend) in [(UB, G_ZEXT), (SB, G_SEXT)] {
         select extend: extend:Result(x) => X#FX#S(x, 0, width(x));
         select extend_in_place: extend#_INREG:Int(x, n) => X#FX#S(x, 0, n);
-        select field: G_#X#FX:Int(x, low, n) => X#FX#S(x, low, n);
         select shifted_field: extend#_INREG:Int(G_LSHR(x, const low), n) if low <u N && low + n <= N => X#FX#S(x, low, n);
+        select extend_in_place_and_shift: G_SHL:Int(extend#_INREG(x, bits), const n) if n <u N => X#FIZ#S(x, n, min(bits, N - n));
         select extend_and_shift: G_SHL:Int(extend(x), const n) if n <u N => X#FIZ#S(x, n, min(width(x), N - n));
     }
     select masked_field: G_AND:Int(G_LSHR(x, const low), const mask) if is_low_mask(mask) && low <u N

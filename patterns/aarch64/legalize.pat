@@ -9,7 +9,7 @@ legalize G_SELECT { legal core | short_float; }
 legalize G_AND, G_OR, G_XOR { legal s1; }
 legalize G_ADD, G_SUB, G_MUL, G_AND, G_OR, G_XOR, G_SHL, G_LSHR, G_ASHR, G_ROTR, G_SDIV, G_UDIV, G_SMULH, G_UMULH { legal computed; }
 legalize G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_ABS, G_CTLZ, G_BSWAP, G_BITREVERSE { legal computed; }
-legalize G_ZEXT_INREG, G_SEXT_INREG, G_UBFX, G_SBFX { legal computed; }
+legalize G_ZEXT_INREG, G_SEXT_INREG { legal computed; }
 legalize G_ADD_PAIR, G_SUB_PAIR { legal s64; }
 legalize G_ZEXT, G_SEXT { legal core, in_word; }
 legalize G_ICMP { legal s1, from_word; }

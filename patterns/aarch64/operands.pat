@@ -49,6 +49,10 @@ pattern extended_subword(x, how) {
     G_SEXT(x:s16) with how = Extend.sxth;
     G_ZEXT_INREG(x, 8) with how = Extend.uxtb;
     G_ZEXT_INREG(x, 16) with how = Extend.uxth;
+    G_SEXT_INREG(x, 8) with how = Extend.sxtb;
+    G_SEXT_INREG(x, 16) with how = Extend.sxth;
+    G_AND(x, 0xff) with how = Extend.uxtb;
+    G_AND(x, 0xffff) with how = Extend.uxth;
 }
 pattern W_extended(x, how) { extended_subword(x, how); }
 pattern X_extended(x, how) {
