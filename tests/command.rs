@@ -1,0 +1,181 @@
+//! The `tinsel` command as a build system sees it: exit statuses, messages and output files.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+const SCALE: &str = "define i32 @scale(i32 %a, i32 %b) {
+  %shifted = shl i32 %b, 2
+  %sum = add i32 %a, %shifted
+  ret i32 %sum
+}
+";
+
+struct Folder(TempDir);
+
+struct Finished {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Folder {
+    fn with(files: &[(&str, &[u8])]) -> Folder {
+        let folder = TempDir::new().unwrap();
+        files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+        Folder(folder)
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tinsel"));
+        command.args(arguments.split(' ')).current_dir(self.0.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    fn run_with_input(&self, arguments: &str, input: &str) -> Finished {
+        let mut child = self.command(arguments).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Finished { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    fn run(&self, arguments: &str) -> Finished {
+        self.run_with_input(arguments, "")
+    }
+
+    #[track_caller]
+    fn succeeds(&self, arguments: &str) -> String {
+        let finished = self.run(arguments);
+        assert_eq!(finished.status, 0, "{}", finished.stderr);
+        finished.stdout
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+}
+
+#[track_caller]
+fn assert_mentions(text: &str, words: &[&str]) {
+    words.iter().for_each(|word| assert!(text.contains(word), "no `{word}` in:\n{text}"));
+}
+
+fn many_functions(count: usize) -> String {
+    (0..count).map(|index| SCALE.replace("scale", &format!("scale{index}"))).collect()
+}
+
+#[test]
+fn bad_input_is_placed_and_explained_and_spares_the_output() {
+    let invoke =
+        "declare void @g()\ndefine void @f() {\n  invoke void @g() to label %a unwind label %a\na:\n  ret void\n}\n";
+    let cases: [(&[u8], &[&str]); 6] = [
+        (b"BC\xc0\xde\x35\x14\0\0", &["in.ll:1:1", "bitcode", "llvm-dis"]),
+        (b"define void @f(i32* %p) {\n  ret void\n}\n", &["in.ll:1:", "pointer"]),
+        (b"\ntarget triple = \"riscv32-unknown-elf\"\n", &["in.ll:2:", "riscv32", "such as"]),
+        (invoke.as_bytes(), &["in.ll:3:3", "invoke", "-fno-exceptions"]),
+        (&SCALE.as_bytes()[..70], &["in.ll:", "end"]),
+        (b"define i32 @f(i64 %a) {\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n", &["in.ll:2:", "64"]),
+    ];
+    for (text, words) in cases {
+        let folder = Folder::with(&[("in.ll", text), ("out.o", b"as it was")]);
+        let finished = folder.run("compile in.ll -o out.o");
+        assert_eq!(finished.status, 1, "{}", finished.stderr);
+        assert_mentions(&finished.stderr, words);
+        assert_eq!(folder.read("out.o"), b"as it was");
+        assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 2, "a temporary file is left");
+    }
+}
+
+#[test]
+fn a_wrong_call_has_status_two() {
+    let folder = Folder::with(&[("in.ll", SCALE.as_bytes())]);
+    for (arguments, word) in [
+        ("compile", "FILE"),
+        ("compile in.ll -O7", "possible values"),
+        ("compile in.ll -j 0", "zero"),
+        ("compile in.ll --stop-after nothing", "legalize"),
+        ("compile in.ll --disable select", "optional"),
+        ("compile in.ll --stop-after select -o out.o", "--emit mir"),
+    ] {
+        let finished = folder.run(arguments);
+        assert_eq!(finished.status, 2, "{arguments}");
+        assert_mentions(&finished.stderr, &[word]);
+    }
+}
+
+#[test]
+fn the_ending_chooses_the_output() {
+    let folder = Folder::with(&[("in.ll", SCALE.as_bytes())]);
+    for (name, start) in [("out.o", &b"\x7fELF"[..]), ("out.s", b"\t.arch"), ("out.mir", b"mir 1")] {
+        folder.succeeds(&format!("compile in.ll -o {name}"));
+        assert!(folder.read(name).starts_with(start), "{name}");
+    }
+}
+
+#[test]
+fn standard_input_may_hold_any_language() {
+    let folder = Folder::with(&[]);
+    let mir = folder.run_with_input("compile - --stop-after input", SCALE).stdout;
+    for text in [SCALE, &mir, &format!("\u{feff}{}", SCALE.replace('\n', "\r\n"))] {
+        assert_mentions(&folder.run_with_input("compile -", text).stdout, &["add.w r0, r0, r1, lsl #2"]);
+    }
+}
+
+#[test]
+fn threads_change_neither_the_output_nor_the_error() {
+    let good = many_functions(40);
+    let bad = good.replace("shl i32", "shl i64");
+    let folder = Folder::with(&[("good.ll", good.as_bytes()), ("bad.ll", bad.as_bytes())]);
+    for threads in [1, 4] {
+        folder.succeeds(&format!("compile good.ll -j {threads} -o {threads}.o"));
+        assert_mentions(&folder.run(&format!("compile bad.ll -j {threads}")).stderr, &["bad.ll:2:"]);
+    }
+    assert_eq!(folder.read("1.o"), folder.read("4.o"));
+}
+
+#[test]
+fn a_closed_pipe_is_a_clean_exit() {
+    let folder = Folder::with(&[("in.ll", many_functions(2000).as_bytes())]);
+    let mut child = folder.command("compile in.ll -O0").spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    let finished = Folder::with(&[("in.ll", SCALE.as_bytes())]).run("compile in.ll -o /dev/full");
+    assert_eq!(finished.status, 1);
+    assert_mentions(&finished.stderr, &["cannot write `/dev/full`", "No space"]);
+}
+
+#[test]
+fn rules_load_at_run_time_and_explain_their_misses() {
+    let rules = "select aligned_word: G_LOAD:s32(p) mem(size == 4, align >= 4) => LDRi(p, 0);";
+    let load = |name, align| {
+        format!("define i32 @{name}(ptr %p) {{\n  %v = load i32, ptr %p, align {align}\n  ret i32 %v\n}}\n")
+    };
+    let text = load("aligned", 4) + &load("packed", 2);
+    let folder = Folder::with(&[("in.ll", text.as_bytes()), ("my.pat", rules.as_bytes())]);
+    assert_mentions(
+        &folder.succeeds("select in.ll --rules my.pat --explain"),
+        &["; aligned_word\n", "; load_word\n", "not aligned_word (my.pat:1): needs align >= 4, the access has align 2"],
+    );
+}
+
+#[test]
+fn rules_that_undo_each_other_are_named() {
+    let rules = "legalize G_SMIN, G_SMAX { lower s32; }
+lower min_by_max: G_SMIN:s32(a, b) => G_XOR(G_SMAX(G_XOR(a, -1), G_XOR(b, -1)), -1);
+lower max_by_min: G_SMAX:s32(a, b) => G_XOR(G_SMIN(G_XOR(a, -1), G_XOR(b, -1)), -1);";
+    let text = "function @f(%a: s32, %b: s32) -> s32 {\n  %r = G_SMIN %a, %b\n  G_RETURN %r\n}\n";
+    let finished = Folder::with(&[("in.mir", text.as_bytes()), ("my.pat", rules.as_bytes())])
+        .run("compile in.mir -O0 --rules my.pat");
+    assert_eq!(finished.status, 1);
+    assert_mentions(&finished.stderr, &["in.mir:2:", "min_by_max (my.pat:2)", "max_by_min (my.pat:3)"]);
+}

@@ -1,0 +1,72 @@
+//! The optimised match tables pick the rule that trying each in turn picks.
+//!
+//! The goldens fire every rule. Their constants, accesses and features are scrambled here, so that rules fail at every
+//! depth too, and the tables have to backtrack.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use fastrand::Rng;
+use tinsel::codegen::emit::Output;
+use tinsel::mir::{Align, Function, Inst, Operand, sign_extend};
+use tinsel::selector::tables::{Features, Stage};
+use tinsel::selector::verify::Phase;
+use tinsel::selector::{Context, Machine, Matcher};
+use tinsel::{Compiler, Language, Level, op};
+
+const SEED: u64 = 1;
+/// The instructions that are tried in each function. The naive table is slow, which is why there is another.
+const ROOTS: usize = 4;
+const NUMBERS: [i64; 14] = [0, 1, -1, 2, 4, 8, 16, 31, 32, 255, 256, 4095, 0xffff, i32::MIN as i64];
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let entries: BTreeSet<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    entries.into_iter().flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+}
+
+fn scramble(function: &mut Function, insts: &[Inst], rng: &mut Rng) {
+    for &inst in insts {
+        if rng.u8(..4) > 0 {
+            continue;
+        }
+        if function.opcode(inst) == op::G_CONSTANT {
+            let bits = function.ty(function.value(inst, 0)).bits();
+            function.set_operand(inst, 1, Operand::Imm(sign_extend(rng.choice(NUMBERS).unwrap(), bits)));
+        }
+        for mem in function.mems_mut(inst) {
+            (mem.align, mem.volatile) = (Align::of(1 << rng.u8(..4)), rng.u8(..4) == 0);
+        }
+    }
+}
+
+#[test]
+fn the_optimised_and_the_naive_table_agree() {
+    let (mut rng, mut matcher, mut chosen) = (Rng::with_seed(SEED), Matcher::default(), BTreeSet::new());
+    let compiler = Compiler::new().snapshots(true).stop_after("banks");
+    for path in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden")) {
+        let (Some(language), text) = (Language::of_path(&path), std::fs::read(&path).unwrap()) else { continue };
+        // Some goldens are about errors, and some need options of their own.
+        let Ok(program) = compiler.read(language, &text) else { continue };
+        for outcome in program.outcomes(Output::Assembly).unwrap_or_default() {
+            let (machine, mut snapshots) = (outcome.compiled.machine, outcome.compiled.report.snapshots);
+            snapshots.retain(|snapshot| matches!(snapshot.pass, "input" | "banks") && snapshot.phase < Phase::Selected);
+            for mut function in snapshots.into_iter().map(|snapshot| snapshot.function) {
+                let mut insts: Vec<_> = function.blocks().flat_map(|block| function.insts(block)).collect();
+                scramble(&mut function, &insts, &mut rng);
+                let features = Features(machine.features.0 ^ rng.u64(..) & rng.u64(..) & rng.u64(..));
+                let context = Context::new(program.module(), Machine::new(machine.rules, features), Level::Speed);
+                matcher.reset(machine.rules);
+                insts.retain(|&inst| !matches!(function.opcode(inst), op::COPY | op::G_PARAMS | op::G_RETURN));
+                rng.shuffle(&mut insts);
+                for (&inst, stage) in insts.iter().take(ROOTS).flat_map(|inst| Stage::ALL.map(|stage| (inst, stage))) {
+                    let [fast, slow] = [Matcher::find, Matcher::find_slowly]
+                        .map(|find| find(&mut matcher, stage, &function, &context, inst));
+                    let name = |rule: Option<_>| rule.map(|rule| machine.rules.describe(rule));
+                    assert_eq!(fast, slow, "{}: {:?} is not {:?}", path.display(), name(fast), name(slow));
+                    chosen.extend(name(fast));
+                }
+            }
+        }
+    }
+    assert!(chosen.len() > 100, "only {} rules were chosen", chosen.len());
+}
