@@ -51,11 +51,11 @@ impl Mailbox {
     }
 
     /// A function that calls `callee` with the mailbox's values and puts the results there.
-    pub fn driver(self, callee: &Function) -> Function {
+    pub fn driver(self, callee: &Function, signature: &Signature) -> Function {
         let mut function = blank(callee, Signature::default());
         let (mut cursor, _) = begin(&mut function);
-        let arguments = self.load_all(&mut cursor, &callee.signature.params);
-        let results = cursor.call(Operand::Symbol(callee.symbol, 0), callee.signature.clone().into(), &arguments);
+        let arguments = self.load_all(&mut cursor, &signature.params);
+        let results = cursor.call(Operand::Symbol(callee.symbol, 0), signature.clone().into(), &arguments);
         self.store_all(&mut cursor, &results);
         cursor.emit(op::G_RETURN, 0, &[]);
         function

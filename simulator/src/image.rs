@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use tinsel_codegen::emit::Output;
 use tinsel_codegen::{Options, Target, Workspace};
 use tinsel_selector::mir::{
-    Definition, EntityVec, Function, Linkage, Module, Operand, Piece, Signature, Symbol, SymbolKind, Ty,
+    Attributes, Definition, EntityVec, Function, Linkage, Module, Operand, Piece, Signature, Symbol, SymbolKind, Ty,
 };
 use tinsel_selector::tables::{self, Effect, Expr, ExprId, PhysReg, RuleSet};
 use tinsel_selector::verify::Phase;
@@ -21,7 +21,7 @@ use crate::memory::{Memory, Zone};
 use crate::program::{Code, insts};
 use crate::registers::Registers;
 use crate::word::Word;
-use crate::{Fault, library};
+use crate::{Fault, Program, library};
 
 /// Undefined variables lie this far apart in seeded memory, from `EXTERNAL_DATA` up.
 const EXTERNAL_SPACING: u64 = 0x1_0000;
@@ -50,11 +50,12 @@ pub struct Image<'a> {
     pub(crate) externals: FxHashMap<Symbol, Signature>,
     /// By opcode: whether its meaning does float arithmetic, so that a NaN it gives may be any.
     pub(crate) makes_floats: Vec<bool>,
+    signatures: FxHashMap<Symbol, Signature>,
     adapters: RefCell<FxHashMap<AdapterKey, Rc<Code>>>,
 }
 
 impl<'a> Image<'a> {
-    /// Lays out a module. `functions` are its bodies as they were read, which show how undefined functions are called.
+    /// Lays out a module. `functions` are its bodies as they were read, which show how all functions are called.
     pub fn new(module: &'a Module, functions: &[Function], machine: Machine) -> Result<Image<'a>, Fault> {
         let rules = machine.rules;
         let pointer = Ty::pointer(0, tinsel_selector::text::pointer_bits(rules));
@@ -76,6 +77,7 @@ impl<'a> Image<'a> {
             mailbox,
             externals: FxHashMap::default(),
             makes_floats: rules.insts.iter().map(|info| effects_use_floats(rules, info.does)).collect(),
+            signatures: functions.iter().map(|function| (function.symbol, function.signature.clone())).collect(),
             adapters: RefCell::default(),
         };
         functions.iter().for_each(|function| image.learn_calls(function));
@@ -167,37 +169,49 @@ impl<'a> Image<'a> {
         }
     }
 
-    pub(crate) fn driver(&self, callee: &Function) -> Run<Rc<Code>> {
-        self.adapter(AdapterKey::Driver(callee.symbol), || self.mailbox.driver(callee))
+    /// The signature that a function had in the input. A target may change it, as for results that go through memory.
+    pub(crate) fn signature<'s>(&'s self, function: &'s Function) -> &'s Signature {
+        self.signatures.get(&function.symbol).unwrap_or(&function.signature)
     }
 
-    pub(crate) fn stub(&self, caller: &Function, signature: &Signature) -> Run<Rc<Code>> {
-        let key = AdapterKey::Stub(
-            caller.attributes.cpu.clone(),
-            caller.attributes.features.clone(),
-            signature.clone().into(),
-        );
-        self.adapter(key, || self.mailbox.stub(caller, signature))
+    /// Whether all of a program can run. It cannot between a target's changing a generic function's signature and its
+    /// lowering the calls.
+    pub fn can_run(&self, program: &Program) -> bool {
+        program.functions.values().all(|code| !self.is_half_lowered(code))
+    }
+
+    pub(crate) fn is_half_lowered(&self, code: &Code) -> bool {
+        code.phase == Phase::Generic
+            && self.signature(&code.function).params.len() != code.function.signature.params.len()
+    }
+
+    pub(crate) fn driver(&self, callee: &Code) -> Run<Rc<Code>> {
+        let (function, signature) = (&callee.function, self.signature(&callee.function));
+        self.adapter(AdapterKey::Driver(function.symbol), || self.mailbox.driver(function, signature))
+    }
+
+    pub(crate) fn stub(&self, caller: &Code, signature: &Signature) -> Run<Rc<Code>> {
+        let Attributes { cpu, features, .. } = &caller.function.attributes;
+        let key = AdapterKey::Stub(cpu.clone(), features.clone(), signature.clone().into());
+        self.adapter(key, || self.mailbox.stub(&caller.function, signature))
     }
 
     fn adapter(&self, key: AdapterKey, build: impl FnOnce() -> Function) -> Run<Rc<Code>> {
         let target = self.target.ok_or_else(|| Fault::unsupported("lowered code needs its target to run"))?;
-        match self.adapters.borrow_mut().entry(key) {
-            Entry::Occupied(entry) => Ok(entry.get().clone()),
-            Entry::Vacant(entry) => {
-                let mut function = build();
-                let mut options = Options::default();
-                (options.level, options.rules) = (Level::None, Some(self.machine.rules));
-                options.stop_after = Some("legalize".into());
-                let mut workspace = Workspace::default();
-                workspace
-                    .compile(&mut function, Phase::Generic, self.module, target, &options, Output::Object)
-                    .map_err(|error| {
-                        Fault::unsupported(format!("the target cannot lower a call to or from the simulator: {error}"))
-                    })?;
-                Ok(entry.insert(Code::new(function, Phase::Legal, true)).clone())
-            }
-        }
+        let mut adapters = self.adapters.borrow_mut();
+        let entry = match adapters.entry(key) {
+            Entry::Occupied(entry) => return Ok(entry.get().clone()),
+            Entry::Vacant(entry) => entry,
+        };
+        let (mut function, mut options) = (build(), Options::default());
+        (options.level, options.rules) = (Level::None, Some(self.machine.rules));
+        options.stop_after = Some("legalize".into());
+        Workspace::default()
+            .compile(&mut function, Phase::Generic, self.module, target, &options, Output::Object)
+            .map_err(|error| {
+                Fault::unsupported(format!("the target cannot lower a call to or from the simulator: {error}"))
+            })?;
+        Ok(entry.insert(Code::new(function, Phase::Legal, true)).clone())
     }
 }
 

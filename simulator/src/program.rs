@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use tinsel_selector::mir::{Function, Inst, Operand, Symbol};
+use tinsel_selector::mir::{Function, Inst, Symbol};
 use tinsel_selector::verify::Phase;
 
 /// A function that is ready to run.
@@ -18,8 +18,7 @@ pub(crate) struct Code {
 
 impl Code {
     pub fn new(function: Function, phase: Phase, is_adapter: bool) -> Rc<Code> {
-        let is_slot = |operand: &Operand| matches!(operand, Operand::Slot(_));
-        let names_slots = insts(&function).any(|inst| function.operands(inst).iter().any(is_slot));
+        let names_slots = phase < Phase::Framed && !function.slots.is_empty();
         Rc::new(Code { function, phase, names_slots, is_adapter })
     }
 }

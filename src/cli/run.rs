@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
+use tinsel::codegen::Compiled;
 use tinsel::codegen::emit::Output;
 use tinsel::mir::{Function, Structor, Symbol};
 use tinsel::simulator::{Datum, Fault, FaultKind, Image, Program, Simulator};
-use tinsel::{Compiler, Error, Ty};
+use tinsel::{Compiler, Error, Outcome, Ty};
 
 use super::{Failure, input, output};
 
@@ -32,24 +33,26 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (input, compiler) = arguments.input.open()?;
+    let inputs = input.program(&compiler.clone().stop_after("input"))?.outcomes(Output::Object);
+    let inputs: Vec<_> = inputs.map_err(|error| input.failure(&error))?.into_iter().map(|read| read.function).collect();
     let compiled = input.program(&arguments.stop_after.iter().fold(compiler, Compiler::stop_after))?;
     let outcomes = compiled.outcomes(Output::Assembly).map_err(|error| input.failure(&error))?;
     let (module, name) = (compiled.module(), &arguments.entry);
-    let entry = outcomes.iter().find(|outcome| module.name(outcome.function.symbol) == name.as_bytes());
-    let entry = entry.ok_or_else(|| {
+    let entry = inputs.iter().zip(&outcomes).find(|(function, _)| module.name(function.symbol) == name.as_bytes());
+    let (entry, Outcome { compiled: Compiled { machine, phase, .. }, .. }) = entry.ok_or_else(|| {
         let names =
             outcomes.iter().take(20).map(|outcome| String::from_utf8_lossy(module.name(outcome.function.symbol)));
         let hint = format!("choose one with `--entry`; the file defines: {}", Vec::from_iter(names).join(", "));
         Failure::usage(Error::new(format!("there is no function `{name}`")).note(hint))
     })?;
     let functions: Vec<_> = outcomes.iter().map(|outcome| outcome.function.clone()).collect();
-    let image = Image::new(module, &functions, entry.compiled.machine).map_err(|fault| input.failure(&fault.into()))?;
-    let (image, program) = (image.with_target(compiled.target()), Program::new(functions, entry.compiled.phase));
+    let image = Image::new(module, &inputs, *machine).map_err(|fault| input.failure(&fault.into()))?;
+    let (image, program) = (image.with_target(compiled.target()), Program::new(functions, *phase));
     let mut simulator = Simulator::new(&image, &program).with_step_limit(arguments.max_steps).strict(arguments.strict);
-    let values = values(&mut simulator, &entry.function, arguments).map_err(Failure::usage)?;
+    let values = values(&mut simulator, entry, arguments).map_err(Failure::usage)?;
 
     let results = call_each(&mut simulator, in_order(&module.constructors)).and_then(|()| {
-        let results = simulator.call(entry.function.symbol, &values)?;
+        let results = simulator.call(entry.symbol, &values)?;
         call_each(&mut simulator, in_order(&module.destructors).rev()).map(|()| results)
     });
     output::print(simulator.take_output())?;

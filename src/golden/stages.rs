@@ -53,25 +53,22 @@ pub fn check(program: &Program, outcomes: &[Outcome], directives: &Directives) -
             running.insert(snapshot.function.clone(), snapshot.phase);
             (track.phase, phase) = (snapshot.phase, snapshot.phase);
         }
-        for (index, snapshot, before) in changed.iter().filter(|_| pass != "input") {
-            let Track { oracle: Some(oracle), text, .. } = &tracks[*index] else { continue };
+        let can_run = image.can_run(&running);
+        for (index, snapshot, before) in changed.iter().filter(|_| can_run && pass != "input") {
+            let Track { oracle: Some(oracle), .. } = &tracks[*index] else { continue };
             oracle.check(&running).map_err(|error| {
                 let name = String::from_utf8_lossy(module.name(snapshot.function.symbol));
                 Error::new(format!("`{pass}` changes what `{name}` does"))
                     .at(snapshot.function.origin)
                     .note(error.to_string())
                     .note(format!("before:\n{before}"))
-                    .note(format!(
-                        "after:\n{}",
-                        if text == before { "the same" } else { "" }.to_owned()
-                            + &printer.with_rule_names(true).function(&snapshot.function)
-                    ))
+                    .note(format!("after:\n{}", printer.with_rule_names(true).function(&snapshot.function)))
             })?;
         }
         if changed.is_empty() {
             continue;
         }
-        for call in &directives.calls {
+        for call in directives.calls.iter().filter(|_| can_run) {
             let blame = if pass == "input" {
                 "the input fails this call".into()
             } else {

@@ -50,7 +50,11 @@ op G_FPTOSI<T: int, U: float>(out d: T, x: U) {
     does {
         let whole = float_to_signed(x, width(d));
         d = whole;
-        if is_nan(x) || whole != float_to_signed(x, 128) { poison }
+        // At 128 bits there is no wider result to compare with, but only a float of that very value gives a limit.
+        let saturates = if width(d) < 128 { whole != float_to_signed(x, 128) } else {
+            whole == max_signed(whole) || whole == min_signed(whole) && (width(x) == 16 || flt(x, signed_to_float(whole, width(x))))
+        };
+        if is_nan(x) || saturates { poison }
     }
 }
 op G_FPTOUI<T: int, U: float>(out d: T, x: U) {
@@ -58,6 +62,8 @@ op G_FPTOUI<T: int, U: float>(out d: T, x: U) {
     does {
         let whole = float_to_unsigned(x, width(d));
         d = whole;
-        if is_nan(x) || width(d) < 128 && unsigned(whole) != float_to_signed(x, 128) { poison }
+        let wide = float_to_signed(x, 128);
+        let saturates = if width(d) < 128 { unsigned(whole) != wide } else { whole == -1 || wide < 0 };
+        if is_nan(x) || saturates { poison }
     }
 }

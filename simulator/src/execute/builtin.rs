@@ -4,6 +4,7 @@
 use tinsel_selector::mir::{AsmOperandKind, Inst, Operand, Ty, sign_extend};
 use tinsel_selector::op;
 use tinsel_selector::tables::{Bits, Effect, Props};
+use tinsel_selector::verify::Phase;
 
 use super::Simulator;
 use crate::Fault;
@@ -52,6 +53,9 @@ impl Simulator<'_> {
                 let address = self.memory.allocate(Zone::Locals, size, align as u32)?;
                 self.address_word(address)
             }
+            op::G_STACKSAVE if let Some(address) = self.stack_pointer().filter(|_| code.phase > Phase::Generic) => {
+                self.address_word(address)
+            }
             op::G_STACKSAVE => self.address_word(self.memory.locals_mark()),
             op::G_VAARG => {
                 let (ty, list) = (self.type_of(code, inst, 0), self.number(code, inst, 1)?);
@@ -90,6 +94,9 @@ impl Simulator<'_> {
                 self.enter_block(code, case.unwrap_or(operands)[1].block().expect("the verifier checks the cases"))
             }
             op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET => self.run_block_operation(code, inst),
+            op::G_STACKRESTORE if code.phase > Phase::Generic && self.image.stack_pointer.is_some() => {
+                self.number(code, inst, 0).map(|address| self.set_stack_pointer(address))
+            }
             op::G_STACKRESTORE => {
                 let mark = self.number(code, inst, 0)?.max(self.frame().locals_mark);
                 self.memory.release_locals(mark);

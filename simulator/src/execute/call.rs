@@ -55,6 +55,7 @@ enum Callee {
 /// A stub's call of the host, with the arguments that it has handed over so far.
 pub struct Serving {
     external: External,
+    signature: Signature,
     arguments: Vec<Datum>,
     asked: Option<Ty>,
 }
@@ -67,9 +68,16 @@ pub struct ExternalCall {
     pub seen: Vec<Datum>,
 }
 
+/// The bytes that a function with no frame yet needs at the stack pointer, for the arguments of its calls.
+pub fn outgoing_room(code: &Code) -> u64 {
+    let outgoing = code.function.slots.values().iter().filter(|slot| slot.kind == SlotKind::Outgoing);
+    let size = outgoing.map(|slot| slot.size).max().filter(|_| code.phase < Phase::Framed);
+    u64::from(size.unwrap_or(0)).next_multiple_of(STACK_ALIGN)
+}
+
 impl Simulator<'_> {
     pub(super) fn run_from_outside(&mut self, code: &Rc<Code>, arguments: &[Datum]) -> Run<Vec<Datum>> {
-        let signature = &code.function.signature;
+        let signature = self.image.signature(&code.function);
         let stack = self.memory.bounds(Zone::Stack);
         self.set_stack_pointer(stack.end - 4 * STACK_ALIGN);
         if code.phase == Phase::Generic {
@@ -79,7 +87,7 @@ impl Simulator<'_> {
             return Ok(results.map(|(result, words)| Datum { ty: result.ty, words }).collect());
         }
         self.fill_mailbox(&signature.params, arguments)?;
-        self.enter(self.image.driver(&code.function)?, Link::Outside)?;
+        self.enter(self.image.driver(code)?, Link::Outside)?;
         self.run()?;
         self.empty_mailbox(&signature.results)
     }
@@ -122,22 +130,19 @@ impl Simulator<'_> {
     /// Does the work of a prologue for a function that has none yet.
     fn place_slots(&mut self, code: &Code) -> Run<Vec<u64>> {
         let entry = self.stack_pointer().unwrap_or(0);
-        let (mut addresses, mut below, mut outgoing) = (Vec::new(), 0, 0);
+        let (mut addresses, mut below) = (Vec::new(), 0);
         for slot in code.function.slots.values() {
             addresses.push(match slot.kind {
                 SlotKind::Incoming(offset) => {
                     below = below.max(offset.min(0).unsigned_abs());
                     entry.wrapping_add_signed(offset.into())
                 }
-                SlotKind::Outgoing => {
-                    outgoing = outgoing.max(slot.size);
-                    0
-                }
+                SlotKind::Outgoing => 0,
                 _ => self.memory.allocate(Zone::Locals, slot.size.into(), slot.align.bytes())?,
             });
         }
         self.set_stack_pointer(
-            entry.wrapping_sub((u64::from(below) + u64::from(outgoing)).next_multiple_of(STACK_ALIGN)),
+            entry.wrapping_sub(u64::from(below).next_multiple_of(STACK_ALIGN) + outgoing_room(code)),
         );
         Ok(addresses)
     }
@@ -176,11 +181,11 @@ impl Simulator<'_> {
     pub(super) fn call_generic(&mut self, code: &Code, inst: Inst) -> Run {
         let (function, first) = (&code.function, code.function.result_count(inst));
         let Operand::Site(site) = function.operands(inst)[first] else { unreachable!("the verifier checks it") };
-        let arguments = self.data(code, inst, first + 2)?;
+        let (signature, arguments) = (&function.call_sites[site].signature, self.data(code, inst, first + 2)?);
         let address = self.number(code, inst, first + 1)?;
         let results = match self.callee_at(address)? {
             Callee::Code(callee) => {
-                return self.enter_generic(callee, Link::Generic, &function.call_sites[site].signature, arguments);
+                return self.enter_generic(callee, Link::Generic, signature, arguments);
             }
             Callee::Host => return self.serve_stub(),
             Callee::External(external) => match self.call_external(external, &arguments)? {
@@ -203,6 +208,9 @@ impl Simulator<'_> {
     }
 
     fn enter_generic(&mut self, callee: Rc<Code>, link: Link, signature: &Signature, arguments: Vec<Datum>) -> Run {
+        if self.image.is_half_lowered(&callee) {
+            return Err(Fault::unsupported("the target has changed the function's signature, but not yet its calls"));
+        }
         let named = callee.function.signature.params.len().min(arguments.len());
         self.enter(callee, link)?;
         for (param, Datum { mut words, .. }) in signature.params.iter().zip(arguments[..named].iter().cloned()) {
@@ -283,10 +291,9 @@ impl Simulator<'_> {
             Callee::Code(callee) => self.enter(callee, Link::Lowered(expectation)),
             Callee::Host => self.serve_stub(),
             Callee::External(external) => {
-                let mut signature = self.signature_of(external);
-                signature.params.truncate(signature.variadic.map_or(usize::MAX, |named| named as usize));
-                self.enter(self.image.stub(&caller.function, &signature)?, Link::Lowered(expectation))?;
-                self.frame().serving = Some(Serving { external, arguments: Vec::new(), asked: None });
+                let serving = self.serving(external);
+                self.enter(self.image.stub(caller, &serving.signature)?, Link::Lowered(expectation))?;
+                self.frame().serving = Some(serving);
                 Ok(())
             }
         }
@@ -346,28 +353,29 @@ impl Simulator<'_> {
         Ok(Some(expectation))
     }
 
-    fn signature_of(&self, external: External) -> Signature {
-        match external {
+    fn serving(&self, external: External) -> Serving {
+        let mut signature = match external {
             External::Library(routine) => routine.signature(self.image),
             External::Unknown(symbol) => self.image.externals[&symbol].clone(),
-        }
+        };
+        signature.params.truncate(signature.variadic.map_or(usize::MAX, |named| named as usize));
+        Serving { external, signature, arguments: Vec::new(), asked: None }
     }
 
     /// Takes what the running stub has put in the mailbox, and answers it.
     fn serve_stub(&mut self) -> Run {
-        let code = self.frame().code.clone();
         let mut serving =
             self.frame().serving.take().ok_or_else(|| Fault::undefined("only a stub may call the host"))?;
-        let handed = serving.asked.map_or(code.function.signature.params.to_vec(), |ty| vec![ty.into()]);
+        let handed = serving.asked.map_or(serving.signature.params.to_vec(), |ty| vec![ty.into()]);
         serving.arguments.extend(self.empty_mailbox(&handed)?);
-        let (external, arguments) = (serving.external, serving.arguments.clone());
+        let (external, arguments, params) =
+            (serving.external, serving.arguments.clone(), serving.signature.results.clone());
         self.frame().serving = Some(serving);
         let request = match self.call_external(external, &arguments)? {
             Reply::Results(results) => {
-                let params = &code.function.signature.results;
                 let results: Vec<_> =
                     params.iter().zip(results).map(|(param, words)| Datum { ty: param.ty, words }).collect();
-                self.fill_mailbox(params, &results)?;
+                self.fill_mailbox(&params, &results)?;
                 0
             }
             Reply::Needs(ty) => {

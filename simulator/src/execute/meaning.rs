@@ -308,6 +308,9 @@ impl Simulator<'_> {
         for &(destination, word) in &outcome.changes {
             match destination {
                 Destination::Result(index) => self.write(operands[usize::from(index)], [word].into()),
+                Destination::Register(reg) if Some(reg) == self.image.stack_pointer => {
+                    self.move_stack_pointer(code, word.bits as u64)
+                }
                 Destination::Register(reg) => self.registers.write(reg, word),
                 Destination::Memory(address) => self.memory.store_word(address, word)?,
             }

@@ -149,7 +149,7 @@ impl<'a> Simulator<'a> {
         let name = self.image.name(function);
         let code = self.program.functions.get(&function);
         let code = code.ok_or_else(|| Fault::unsupported(format!("the function `{name}` is not defined")))?;
-        let params = &code.function.signature.params;
+        let params = &self.image.signature(&code.function).params;
         if !params.iter().map(|param| param.ty).eq(arguments.iter().map(Datum::ty)) {
             let types: Vec<_> = params.iter().map(|param| param.ty.to_string()).collect();
             return Err(Fault::unsupported(format!("`{name}` takes ({})", types.join(", "))));

@@ -4,6 +4,7 @@ use tinsel_selector::mir::{Entity, HelperSymbol, Inst, Operand, Slot, SlotKind, 
 use tinsel_selector::tables::{Bits, InstInfo, OperandKind};
 
 use super::Simulator;
+use super::call::outgoing_room;
 use crate::Fault;
 use crate::fault::Run;
 use crate::image::CODE_ALIGN;
@@ -136,6 +137,12 @@ impl Simulator<'_> {
         if let Some(reg) = self.image.stack_pointer {
             self.registers.write(reg, Word::new(address.into(), self.registers.width(reg)));
         }
+    }
+
+    /// Below a dynamic allocation, the frame will make room for outgoing arguments again.
+    pub(super) fn move_stack_pointer(&mut self, code: &Code, address: u64) {
+        let grows = code.names_slots && self.stack_pointer().is_some_and(|old| address < old);
+        self.set_stack_pointer(address.wrapping_sub(if grows { outgoing_room(code) } else { 0 }));
     }
 
     fn helper_address(&mut self, helper: HelperSymbol) -> Run<u64> {

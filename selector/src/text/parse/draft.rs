@@ -108,7 +108,8 @@ impl<'t> Draft<'t> {
     pub fn define_value(&mut self, name: &'t str, at: usize) -> Result<Value> {
         let value = self.value(name, at);
         if std::mem::replace(&mut self.values[value].is_defined, true) {
-            return Err(error_at(at, format!("`%{name}` is defined twice")));
+            // The names in a heading are defined last.
+            return Err(error_at(at.max(self.values[value].at), format!("`%{name}` is defined twice")));
         }
         self.values[value].at = at;
         Ok(value)
