@@ -1,6 +1,7 @@
 //! Prints Tinsel beside llc on the corpus, as Markdown tables.
 
 mod measure;
+mod passes;
 mod report;
 
 use anyhow::{Context, Result, bail};
@@ -29,6 +30,9 @@ struct Options {
     /// Only build the IR, and list its files
     #[arg(long)]
     ir_only: bool,
+    /// Print what each optional pass buys and costs, instead of the comparison
+    #[arg(long)]
+    passes: bool,
 }
 
 fn main() -> Result<()> {
@@ -54,6 +58,12 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let tinsel = Tinsel::from_environment().map_or_else(build_tinsel, Ok)?;
+    if options.passes {
+        for &level in options.levels.iter().filter(|&&level| level != Level::O0) {
+            print!("{}", passes::table(&cache, &tinsel, &options.programs, flavor(level), options.runs.get())?);
+        }
+        return Ok(());
+    }
     println!("{}", report::method(target, options.runs.get()));
     for &level in &options.levels {
         let compare = |&program: &Program| {

@@ -44,14 +44,14 @@ pub fn compare(cache: &Cache, tinsel: &Tinsel, program: Program, flavor: Flavor,
 }
 
 /// The commands with which one compiler builds a program.
-struct Build {
+pub struct Build {
     folder: PathBuf,
     commands: Vec<Command>,
     objects: Vec<PathBuf>,
 }
 
 impl Build {
-    fn new(folder: &Path, modules: &[PathBuf], compiler: impl Fn(&Path) -> Command) -> Result<Self> {
+    pub fn new(folder: &Path, modules: &[PathBuf], compiler: impl Fn(&Path) -> Command) -> Result<Self> {
         fs::create_dir(folder)?;
         let objects: Vec<_> = modules.iter().map(|ir| folder.join(format!("{}.o", stem(ir)))).collect();
         let commands = modules.iter().zip(&objects).map(|(ir, object)| compiler(ir).output(object)).collect();
@@ -59,7 +59,7 @@ impl Build {
     }
 
     /// Takes every figure but time, which `time`'s own start-up would blur. Also returns what the program prints.
-    fn warm_up(&self, cache: &Cache, platform: Platform) -> Result<(Figures, String)> {
+    pub fn warm_up(&self, cache: &Cache, platform: Platform) -> Result<(Figures, String)> {
         let (report, image) = (self.folder.join("memory.txt"), self.folder.join("program"));
         let mut peak_kibibytes = 0;
         for command in &self.commands {

@@ -64,7 +64,7 @@ fn median_ratio(numerators: &[f64], denominators: &[f64]) -> f64 {
     median(numerators.iter().zip(denominators).map(|(above, below)| above / below).collect())
 }
 
-fn geometric_mean(values: &[f64]) -> f64 {
+pub fn geometric_mean(values: &[f64]) -> f64 {
     (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }
 

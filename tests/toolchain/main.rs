@@ -10,8 +10,10 @@ mod corpus;
 mod csmith;
 mod programs;
 mod random_ir;
+mod sequences;
 mod signatures;
 mod toy;
+mod transfers;
 
 use libtest_mimic::Arguments;
 use std::process::ExitCode;
@@ -27,6 +29,7 @@ fn main() -> anyhow::Result<ExitCode> {
         csmith::cases()?,
         random_ir::cases()?,
         toy::cases()?,
+        transfers::cases()?,
     ];
     Ok(libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code())
 }

@@ -49,12 +49,14 @@ impl Stage {
     fn passes(self) -> &'static [(&'static str, Run)] {
         match self {
             Stage::BeforeLegalizing => {
-                &[("split-conditions", generic::conditions::run), ("duplicate-returns", generic::returns::run)]
+                &[("split-conditions", generic::conditions::run), ("duplicate-returns", generic::returns::run), ("widen-phis", generic::narrow_phis::run)]
             }
             Stage::BeforeSelection => &[
                 ("guess-branches", generic::guess::run),
+                ("reuse-tested", generic::known_inputs::run),
                 ("preheaders", generic::preheaders::run),
                 ("reduce-strength", generic::strength::run),
+                ("shape-addresses", generic::addresses::run),
                 ("sink-generic", sink::run_generic),
             ],
             Stage::BeforeAllocation => &[

@@ -55,7 +55,7 @@ impl OptimizerHooks for Thumb2 {
     }
 
     fn addressing(&self, _: &Machine, ty: Ty) -> Addressing {
-        let mut addressing = Addressing::with_offsets(-255..=1020);
+        let mut addressing = Addressing::with_offsets(if ty.is_float() { -1020..=1020 } else { -255..=4095 });
         if ty.is_float() {
             // As a VLDM or VSTM of one register.
             addressing.steps = ty.bytes().into()..=ty.bytes().into();

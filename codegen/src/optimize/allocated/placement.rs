@@ -4,12 +4,12 @@
 //! since its back edge is a jump that runs every time.
 
 use tinsel_selector::mir::{Block, EntityVec, Function, Inst, JumpTable, Operand, Position};
-use tinsel_selector::tables::ImmForm;
+use tinsel_selector::tables::{ImmForm, Props};
 
 use crate::operands::imm_kind;
 use crate::optimize::edges::{branch_before, final_jump};
 use crate::optimize::flow::{Flow, Level};
-use crate::optimize::insts::table;
+use crate::optimize::insts::{props, table};
 use crate::optimize::{Context, tune};
 
 #[derive(Clone, Copy)]
@@ -62,6 +62,8 @@ fn edges_by_gain(function: &Function, context: &Context, flow: &Flow) -> Vec<(f3
                 function.last_inst(block).and_then(|last| inline_table(function, context, last)).is_some();
         }
     }
+    // Beside a call, the jump that closes a loop is not worth one on the way in.
+    let calls = |block| function.insts(block).any(|inst| props(function, inst, rules).contains(Props::CALL));
     let mut edges = Vec::new();
     for &from in flow.cfg.order() {
         let Some((jump, otherwise)) = final_jump(function, from, rules) else { continue };
@@ -74,7 +76,7 @@ fn edges_by_gain(function: &Function, context: &Context, flow: &Flow) -> Vec<(f3
             edges.extend(forward.map(|(frequency, to)| ((saved + taken_cost * frequency) * bias(to), from, to)));
         } else if !flow.loops.is_back_edge(from, otherwise) {
             edges.push((flow.frequency(from) * jump_factor * (1.0 + taken_cost), from, otherwise));
-        } else if !flow.loops.headed_by(otherwise).is_some_and(|id| dispatches[id]) {
+        } else if !flow.loops.headed_by(otherwise).is_some_and(|id| dispatches[id]) && !(calls(from) && tune("LCALL", 1.0) > 0.0) {
             // Rotating the loop costs a jump on the way in, so it saves no space.
             edges.push((
                 flow.frequency(from) * if context.prefers_size() { 1e-3 } else { tune("BACK", 1.2) },

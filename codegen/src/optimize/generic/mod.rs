@@ -1,7 +1,10 @@
 //! Passes on generic instructions.
 
+pub(super) mod addresses;
 pub(super) mod conditions;
 pub(super) mod guess;
+pub(super) mod known_inputs;
+pub(super) mod narrow_phis;
 pub(super) mod preheaders;
 pub(super) mod returns;
 pub(super) mod strength;

@@ -1,0 +1,85 @@
+//! Shapes addresses so that selection, which sees one access at a time, folds only what is best for all of them.
+
+use tinsel_selector::mir::{Block, Cursor, EntityVec, Function, Inst, Value};
+use tinsel_selector::op;
+
+use crate::optimize::Context;
+use crate::optimize::flow::{Flow, Level};
+use crate::optimize::insts::{home, table};
+
+/// How many leading bits of a large offset go into the shared base: few enough for one addition.
+const BASE_BITS: u32 = 8;
+
+/// An access whose offset no instruction holds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Far {
+    base: Value,
+    offset: i64,
+    reach: i64,
+    access: Inst,
+}
+
+pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+    flow.require(Level::Loops, function, context.rules());
+    let (mut indexed, mut far) = (Vec::<(Inst, Block, Inst, u64)>::new(), Vec::new());
+    for &block in flow.cfg.order() {
+        let is_access = |&inst: &Inst| matches!(function.opcode(inst), op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD | op::G_STORE);
+        for access in function.insts(block).filter(is_access).filter(|&access| !function.mems(access)[0].is_atomic()) {
+            let Some(sum) = function.def_with(function.value(access, 1), op::G_PTR_ADD) else { continue };
+            let addressing = context.hooks.addressing(&context.machine, function.ty(function.value(access, 0)));
+            let (base, reach) = (function.value(sum, 1), *addressing.offsets.end());
+            match function.constant(function.value(sum, 2)) {
+                None if addressing.scales != 0 => indexed.push((access, block, sum, addressing.scales)),
+                Some(offset) if offset > reach && function.def_with(base, op::G_FRAME_INDEX).is_none() => {
+                    far.push(Far { base, offset, reach, access });
+                }
+                _ => {}
+            }
+        }
+    }
+    if !indexed.is_empty() {
+        keep_needed_sums(function, flow, &indexed);
+    }
+    far.sort_unstable();
+    share_bases(function, &far);
+}
+
+/// Stops accesses from redoing a sum that has to be in a register anyway, which would keep its parts alive too.
+fn keep_needed_sums(function: &mut Function, flow: &Flow, indexed: &[(Inst, Block, Inst, u64)]) {
+    let mut foldable: EntityVec<Value, u32> = table(function.value_count(), 0);
+    indexed.iter().for_each(|&(_, _, sum, _)| foldable[function.value(sum, 0)] += 1);
+    let is_needed = |&&(_, block, sum, scales): &&(Inst, Block, Inst, u64)| {
+        let (address, index) = (function.value(sum, 0), function.value(sum, 2));
+        let shift = function.def_with(index, op::G_SHL).and_then(|shift| function.constant(function.value(shift, 2)));
+        let needs_shift = shift.is_some_and(|by| (0..64).contains(&by) && scales >> by & 1 == 0);
+        let is_invariant = |id| home(function, address).is_some_and(|home| !flow.loops.contains(id, home));
+        function.uses(address) > foldable[address]
+            || needs_shift && (function.uses(address) > 1 || function.uses(index) > 1)
+            || flow.loops.innermost(block).is_some_and(is_invariant)
+    };
+    let kept: Vec<Inst> = indexed.iter().filter(is_needed).map(|found| found.0).collect();
+    kept.into_iter().for_each(|access| add_last(function, access, function.value(access, 1), 0));
+}
+
+/// Gives far accesses that are near each other the same nearer base, which later passes then compute once.
+fn share_bases(function: &mut Function, mut far: &[Far]) {
+    while let Some(first) = far.first() {
+        let start = first.offset & -1 << (first.offset.ilog2() + 1).saturating_sub(BASE_BITS);
+        let count = far.iter().take_while(|next| next.base == first.base && next.offset - start <= next.reach).count();
+        for &Far { base, offset, access, .. } in far[..count].iter().filter(|_| count > 1) {
+            let mut cursor = Cursor::before(function, access);
+            let distance = cursor.constant(cursor.ty(base).to_integer(), start);
+            let nearer = cursor.binary(op::G_PTR_ADD, base, distance);
+            add_last(function, access, nearer, offset - start);
+        }
+        far = &far[count.max(1)..];
+    }
+}
+
+/// Makes an access add a constant, even 0, to a base. Selection folds that addition and looks no further.
+fn add_last(function: &mut Function, access: Inst, base: Value, offset: i64) {
+    let mut cursor = Cursor::before(function, access);
+    let offset = cursor.constant(cursor.ty(base).to_integer(), offset);
+    let address = cursor.binary(op::G_PTR_ADD, base, offset);
+    function.set_operand(access, 1, address.into());
+}

@@ -1,0 +1,4 @@
+//! The analyses that optimisation passes share.
+
+mod induction;
+mod registers;
