@@ -22,7 +22,8 @@ pub fn table(cache: &Cache, tinsel: &Tinsel, programs: &[Program], flavor: Flavo
     let level = flavor.level();
     let build = |modules: &[PathBuf], flags: &str| {
         let scratch = tempfile::tempdir()?;
-        Build::new(&scratch.path().join("build"), modules, |ir| tinsel.compile(ir, level).flags(flags))?.warm_up(cache, flavor.platform())
+        Build::new(&scratch.path().join("build"), modules, |ir| tinsel.compile(ir, level).flags(flags))?
+            .warm_up(cache, flavor.platform())
     };
     let baseline = |program: &Program| {
         let modules = program.ir(cache, flavor)?;
@@ -30,7 +31,9 @@ pub fn table(cache: &Cache, tinsel: &Tinsel, programs: &[Program], flavor: Flavo
         Ok(Baseline { modules, printed, instructions: figures.instructions, code_bytes: figures.code_bytes })
     };
     let baselines = programs.iter().map(baseline).collect::<Result<Vec<_>>>()?;
-    let by_size = || baselines.iter().flat_map(|program| &program.modules).map(|ir| (ir.metadata().map_or(0, |file| file.len()), ir));
+    let by_size = || {
+        baselines.iter().flat_map(|program| &program.modules).map(|ir| (ir.metadata().map_or(0, |file| file.len()), ir))
+    };
     let ((_, smallest), (_, largest)) = by_size().min().zip(by_size().max()).context("no IR files")?;
 
     let scratch = tempfile::tempdir()?;
@@ -51,7 +54,11 @@ pub fn table(cache: &Cache, tinsel: &Tinsel, programs: &[Program], flavor: Flavo
         let (mut instructions, mut sizes) = (Vec::new(), Vec::new());
         for baseline in &baselines {
             let (figures, printed) = build(&baseline.modules, &flags)?;
-            ensure!(printed == baseline.printed, "without {pass} a program prints\n{printed}and not\n{}", baseline.printed);
+            ensure!(
+                printed == baseline.printed,
+                "without {pass} a program prints\n{printed}and not\n{}",
+                baseline.printed
+            );
             instructions.push(figures.instructions as f64 / baseline.instructions as f64);
             sizes.push(figures.code_bytes as f64 / baseline.code_bytes as f64);
         }

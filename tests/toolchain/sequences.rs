@@ -43,7 +43,9 @@ pub fn program(seed: u64) -> String {
 
 impl Generator {
     fn body(&mut self) -> String {
-        let variables = |prefix: &str, start: &str| (0..WORDS).map(|at| format!("{prefix}{at} = {start} + {at}")).collect::<Vec<_>>().join(", ");
+        let variables = |prefix: &str, start: &str| {
+            (0..WORDS).map(|at| format!("{prefix}{at} = {start} + {at}")).collect::<Vec<_>>().join(", ")
+        };
         let mut text = format!("    uint32_t {};\n    uint64_t {};\n", variables("w", "n"), variables("l", "0"));
         text += &format!("    float {};\n    double {};\n", variables("f", "0"), variables("d", "0"));
         let mut steps = String::new();

@@ -32,5 +32,7 @@ fn check(case: &Case, platform: Platform, seed: u32, level: Level) -> Result<()>
     let apart = PASSES.iter().fold(case.tinsel(&ir, level), |tinsel, pass| tinsel.args(["--disable", pass]));
     let (apart, merged) = (case.make("apart.o", apart)?, case.object(&ir, level)?);
     ensure!(std::fs::read(&apart)? != std::fs::read(&merged)?, "the passes change nothing, so nothing is tested");
-    [apart, merged].into_iter().try_for_each(|object| case.expect_output(platform, platform.linker(&[object]), &expected))
+    [apart, merged]
+        .into_iter()
+        .try_for_each(|object| case.expect_output(platform, platform.linker(&[object]), &expected))
 }

@@ -48,9 +48,11 @@ type Run = fn(&mut Function, &Context, &mut Flow);
 impl Stage {
     fn passes(self) -> &'static [(&'static str, Run)] {
         match self {
-            Stage::BeforeLegalizing => {
-                &[("split-conditions", generic::conditions::run), ("duplicate-returns", generic::returns::run), ("widen-phis", generic::narrow_phis::run)]
-            }
+            Stage::BeforeLegalizing => &[
+                ("split-conditions", generic::conditions::run),
+                ("duplicate-returns", generic::returns::run),
+                ("widen-phis", generic::narrow_phis::run),
+            ],
             Stage::BeforeSelection => &[
                 ("guess-branches", generic::guess::run),
                 ("reuse-tested", generic::known_inputs::run),

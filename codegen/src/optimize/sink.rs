@@ -114,7 +114,13 @@ impl Sinker<'_> {
         // With no more than one operand to keep alive, going down costs no register.
         let variables = input_values(function, inst).filter(|&value| function.constant(value).is_none()).count();
         let is_compare = matches!(function.opcode(inst), op::G_ICMP | op::G_FCMP);
-        let must_save = if variables == 0 || is_compare { 1.001 } else if variables == 1 { tune("SAVE1", 0.999) } else { tune("SAVE", 0.9) };
+        let must_save = if variables == 0 || is_compare {
+            1.001
+        } else if variables == 1 {
+            tune("SAVE1", 0.999)
+        } else {
+            tune("SAVE", 0.9)
+        };
         let (flow, mut best) = (self.flow, None::<Block>);
         for place in self.ancestors(lowest) {
             if place == block {

@@ -84,7 +84,9 @@ fn computed_trip_counts_are_those_of_runs() {
 #[test]
 fn constant_trip_counts_are_those_of_runs() {
     let mut counted = 0;
-    for ((predicate, step, flags, tested), (start, bound)) in shapes().flat_map(|shape| [(-3, 13), (13, 5)].map(|ends| (shape, ends))) {
+    for ((predicate, step, flags, tested), (start, bound)) in
+        shapes().flat_map(|shape| [(-3, 13), (13, 5)].map(|ends| (shape, ends)))
+    {
         let test = format!("{}, {tested}, {bound}", predicate.name());
         let parsed = counting(&format!("s8 {start}"), step, flags, &test);
         let function = &parsed.functions[0];

@@ -76,7 +76,9 @@ fn edges_by_gain(function: &Function, context: &Context, flow: &Flow) -> Vec<(f3
             edges.extend(forward.map(|(frequency, to)| ((saved + taken_cost * frequency) * bias(to), from, to)));
         } else if !flow.loops.is_back_edge(from, otherwise) {
             edges.push((flow.frequency(from) * jump_factor * (1.0 + taken_cost), from, otherwise));
-        } else if !flow.loops.headed_by(otherwise).is_some_and(|id| dispatches[id]) && !(calls(from) && tune("LCALL", 1.0) > 0.0) {
+        } else if !flow.loops.headed_by(otherwise).is_some_and(|id| dispatches[id])
+            && !(calls(from) && tune("LCALL", 1.0) > 0.0)
+        {
             // Rotating the loop costs a jump on the way in, so it saves no space.
             edges.push((
                 flow.frequency(from) * if context.prefers_size() { 1e-3 } else { tune("BACK", 1.2) },

@@ -23,7 +23,8 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
     flow.require(Level::Loops, function, context.rules());
     let (mut indexed, mut far) = (Vec::<(Inst, Block, Inst, u64)>::new(), Vec::new());
     for &block in flow.cfg.order() {
-        let is_access = |&inst: &Inst| matches!(function.opcode(inst), op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD | op::G_STORE);
+        let is_access =
+            |&inst: &Inst| matches!(function.opcode(inst), op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD | op::G_STORE);
         for access in function.insts(block).filter(is_access).filter(|&access| !function.mems(access)[0].is_atomic()) {
             let Some(sum) = function.def_with(function.value(access, 1), op::G_PTR_ADD) else { continue };
             let addressing = context.hooks.addressing(&context.machine, function.ty(function.value(access, 0)));

@@ -19,7 +19,12 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, _: &m
                 let is_related = |&value: &Value| {
                     tune("RELATED", 0.0) == 0.0 || function.phi_inputs(phi).take(64).any(|other| other.0 == value)
                 };
-                changes.extend(equal.filter(|&value| function.ty(value) == function.ty(input)).filter(is_related).map(|value| (phi, index, value)));
+                changes.extend(
+                    equal
+                        .filter(|&value| function.ty(value) == function.ty(input))
+                        .filter(is_related)
+                        .map(|value| (phi, index, value)),
+                );
             }
         }
     }
@@ -29,11 +34,16 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, _: &m
 /// The value that must equal `number` for control to take an edge.
 fn equal_on_edge(function: &Function, context: &Context, from: Block, to: Block, number: i64) -> Option<Value> {
     let (jump, otherwise) = final_jump(function, from, context.rules())?;
-    let (branch, _, then) = branch_before(function, jump, context.rules()).filter(|found| function.opcode(found.0) == op::G_BRCOND)?;
+    let (branch, _, then) =
+        branch_before(function, jump, context.rules()).filter(|found| function.opcode(found.0) == op::G_BRCOND)?;
     let compare = function.def_with(function.value(branch, 0), op::G_ICMP).filter(|_| then != otherwise)?;
     let wanted = if to == then { IntPred::Eq } else { IntPred::Ne };
     let value = function.value(compare, 2);
     // A value that is only tested may never need a register.
-    let is_folded = function.uses(value) == 1 && function.def(value).is_some_and(|def| function.opcode(def) == op::G_AND);
-    (int_predicate(function, compare) == wanted && function.constant(function.value(compare, 3)) == Some(number) && !is_folded).then_some(value)
+    let is_folded =
+        function.uses(value) == 1 && function.def(value).is_some_and(|def| function.opcode(def) == op::G_AND);
+    (int_predicate(function, compare) == wanted
+        && function.constant(function.value(compare, 3)) == Some(number)
+        && !is_folded)
+        .then_some(value)
 }

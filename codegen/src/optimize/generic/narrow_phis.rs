@@ -90,14 +90,17 @@ fn gains(function: &Function, context: &Context, flow: &Flow, webs: &mut Webs) -
                 op::G_PHI => {
                     let Some(leader) = webs.leader(function.value(inst, 0)) else { continue };
                     let inputs = function.phi_inputs(inst);
-                    let dear = inputs.filter(|&(input, _)| webs.parent[input].is_none() && !comes_extended(function, input));
+                    let dear =
+                        inputs.filter(|&(input, _)| webs.parent[input].is_none() && !comes_extended(function, input));
                     gains[leader] -= dear.map(|(_, from)| weight(from)).sum::<f32>();
                     false
                 }
                 _ => false,
             };
             if wants_zeros {
-                input_values(function, inst).filter_map(|input| webs.leader(input)).for_each(|leader| gains[leader] += weight(block));
+                input_values(function, inst)
+                    .filter_map(|input| webs.leader(input))
+                    .for_each(|leader| gains[leader] += weight(block));
             }
         }
     }
