@@ -33,13 +33,13 @@ for (S, r, sf, N, T, Int) in sizes {
     }
 }
 
-for (I, name, code, value) in [(ADD, "add", 0, a + b), (SUB, "sub", 1, a - b)] {
+for (I, name, code, First, value) in [(ADD, "add", 0, Base, a + b), (SUB, "sub", 1, GPR_SP, a - b)] {
     inst I#Wri(out d: GPR, a: GPR, b: add_imm) {
         asm  "{name} w{#d}, w{#a}, #{b}"
         bits 0 code:1 0 100010 b:13 a:5 d:5
         does d = gpr(value, 32)
     }
-    inst I#Xri(out d: GPR, a: Base, b: add_imm) { asm "{name} {d}, {a}, #{b}"  bits 1 code:1 0 100010 b:13 a:5 d:5  does d = value }
+    inst I#Xri(out d: GPR, a: First, b: add_imm) { asm "{name} {d}, {a}, #{b}"  bits 1 code:1 0 100010 b:13 a:5 d:5  does d = value }
     for (S, r, sf, N, _, _) in sizes {
         inst I#S#rx(out d: GPR, a: GPR, m: GPR, how: Extend, n: extend_shift) {
             asm  "{name} {r}{#d}, {r}{#a}, w{#m}, {how} #{n}"
