@@ -117,6 +117,7 @@ impl<'a> Listing<'a> {
                         labels.entry(target).or_default().push(self.case(key, value));
                     }
                     block.cases = labels.into_iter().map(|(target, labels)| (labels.join(" | "), target)).collect();
+                    block.cases.extend(cases.default().map(|target| ("else".to_owned(), target)));
                     break block.end = format!("switch {}", self.key(key));
                 }
                 Op::Accept(rule) => break block.end = format!("=> {}", self.rules.describe(rule)),

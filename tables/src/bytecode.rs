@@ -1,8 +1,8 @@
 //! The instruction set of match tables, with its writer and its reader side by side.
 //!
-//! A table starts at offset 0. A failed check, an empty switch case and a refused `Accept` all resume at the innermost
-//! `Try`; with none left, nothing matches. Each path through a pattern has its own instruction number, so backtracking
-//! restores nothing.
+//! A table starts at offset 0. A failed check, a switch with nowhere to go and a refused `Accept` all resume at the
+//! innermost `Try`; with none left, nothing matches. Each path through a pattern has its own instruction number, so
+//! backtracking restores nothing.
 
 use crate::{ExprId, Opcode, Place, RuleId, TypeSet};
 
@@ -43,6 +43,7 @@ pub enum Key {
 #[derive(Clone, Copy, Debug)]
 pub struct Cases<'a> {
     first: u16,
+    default: u32,
     targets: &'a [u8],
 }
 
@@ -53,6 +54,12 @@ impl Cases<'_> {
         let at = value.checked_sub(self.first.into())?.checked_mul(4)?;
         let target = u32::from_le_bytes(*self.targets.get(at..)?.first_chunk()?);
         (target != 0).then_some(target as usize)
+    }
+
+    /// Where to go for any other value, and for a key that has none.
+    #[inline]
+    pub fn default(&self) -> Option<usize> {
+        (self.default != 0).then_some(self.default as usize)
     }
 
     /// The values that have a case, with their targets.
@@ -158,10 +165,10 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     fn cases(&mut self) -> Cases<'a> {
-        let (first, count) = (self.u16(), usize::from(self.u16()));
+        let (first, count, default) = (self.u16(), usize::from(self.u16()), self.u32());
         let targets = &self.table[self.at..self.at + 4 * count];
         self.at += 4 * count;
-        Cases { first, targets }
+        Cases { first, default, targets }
     }
 }
 
@@ -198,15 +205,16 @@ impl Writer {
         }
     }
 
-    /// Writes [`Op::Switch`] over the values `first..first + count`. A hole left unfilled is an empty case.
-    pub fn switch(&mut self, key: Key, first: u16, count: u16) -> Vec<Hole> {
+    /// Writes [`Op::Switch`] over the values `first..first + count`. It returns the holes of the default
+    /// and of the cases, any of which may stay unfilled.
+    pub fn switch(&mut self, key: Key, first: u16, count: u16) -> (Hole, Vec<Hole>) {
         match key {
             Key::Opcode(source) => self.put(SWITCH_OPCODE, &[&source_bytes(source)]),
             Key::Type(place) => self.put(SWITCH_TYPE, &[&place_bytes(place)]),
             Key::Value(value) => self.put(SWITCH_VALUE, &[&value.0.to_le_bytes()]),
         }
         self.bytes.extend([first, count].into_iter().flat_map(u16::to_le_bytes));
-        (0..count).map(|_| self.hole()).collect()
+        (self.hole(), (0..count).map(|_| self.hole()).collect())
     }
 
     /// Writes [`Op::Accept`].

@@ -94,6 +94,14 @@ impl Evaluator {
                 let bytes = self.eval(bytes, env)?.unsigned();
                 env.load(address, u32::try_from(bytes).ok().filter(|bytes| (1..=16).contains(bytes))?)?
             }
+            // Most guards compare something with a number.
+            Expr::Apply(Function::Eq, [a, b, _]) if let Expr::Literal { value, width: 0 } = exprs[usize::from(b.0)] => {
+                let a = match exprs[usize::from(a.0)] {
+                    Expr::Leaf(leaf) => env.leaf(leaf)?,
+                    _ => self.eval(a, env)?,
+                };
+                Bits::truth(a.unsigned() == value as u128 || a.signed() == value)
+            }
             Expr::Apply(function, [a, b, c]) => {
                 let arity = function.arity();
                 let a = self.eval(a, env)?;

@@ -1,17 +1,21 @@
 //! Writes the optimised table: rules share their checks, and switch where they differ in one thing.
 //!
-//! A rule joins a group only past rules that cannot match with it, so the first match is the naive table's.
+//! What defines each operand of the root is looked at once: rules that do not care go into every case of its switch.
+//! Deeper down, that would make the table too large. There a rule joins a group only past rules that cannot match with
+//! it. Either way the first match is the naive table's.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use tinsel_tables::bytecode::{Check, Key, Writer};
+use tinsel_tables::bytecode::{Check, Hole, Key, Source, Writer};
 use tinsel_tables::{RuleId, RuleSet};
 
 use super::overlap::{as_equality, exclusive};
 
 /// Larger values are tested one by one, which keeps switches small.
 const MAX_SWITCHED_VALUE: u128 = 64;
+/// The most copies of rules that do not care about an operand that one switch makes.
+const MAX_COPIES: usize = 400;
 
 /// A rule, and the checks that it has still to pass.
 type Candidate = (RuleId, Vec<Check>);
@@ -25,7 +29,7 @@ pub fn write(rules: &RuleSet, candidates: impl Iterator<Item = Candidate>) -> Ve
 struct Tree<'a> {
     rules: &'a RuleSet,
     table: Writer,
-    /// Where each case was written. Failure goes by the interpreter's stack, so one copy serves every switch.
+    /// Where each list of candidates was written. Failure goes by the interpreter's stack, so one copy serves every switch.
     written: FxHashMap<Vec<Candidate>, usize>,
 }
 
@@ -35,6 +39,11 @@ impl Tree<'_> {
             self.table.fail();
         }
         while let Some(first) = candidates.first() {
+            if let Some(source) = first.1.iter().find_map(near_source)
+                && self.decide(&candidates, source)
+            {
+                return;
+            }
             let lead = first.1.first().copied();
             let (group, rest) = match lead {
                 Some(lead) => self.gather(candidates, lead),
@@ -45,9 +54,49 @@ impl Tree<'_> {
                 Some(lead) => self.group(group, lead),
                 None => self.table.accept(group[0].0),
             }
-            resume.into_iter().for_each(|resume| self.table.fill(resume, self.table.offset()));
+            if resume.is_some_and(|resume| self.point_at(resume, &rest)) {
+                return;
+            }
             candidates = rest;
         }
+    }
+
+    /// Points a jump at the table for some candidates, and says whether that is written. If not, it must come next.
+    fn point_at(&mut self, hole: Hole, candidates: &[Candidate]) -> bool {
+        let start = self.written.get(candidates).copied();
+        self.table.fill(hole, start.unwrap_or(self.table.offset()));
+        if start.is_none() {
+            self.written.insert(candidates.to_vec(), self.table.offset());
+        }
+        start.is_some()
+    }
+
+    /// Writes all the candidates under one switch on an opcode, unless that would copy too many.
+    fn decide(&mut self, candidates: &[Candidate], source: Source) -> bool {
+        let wanted = |(_, checks): &Candidate| {
+            checks.iter().enumerate().find_map(|(index, check)| match *check {
+                Check::Opcode(from, opcode) if from == source => Some((index, opcode.0)),
+                _ => None,
+            })
+        };
+        let wanted: Vec<_> = candidates.iter().map(wanted).collect();
+        let mut cases: BTreeMap<u16, Vec<Candidate>> = wanted.iter().flatten().map(|each| (each.1, Vec::new())).collect();
+        let indifferent = wanted.iter().filter(|wanted| wanted.is_none()).count();
+        if cases.len() * indifferent > MAX_COPIES {
+            return false;
+        }
+        let mut default = Vec::new();
+        for (mut candidate, wanted) in candidates.iter().cloned().zip(wanted) {
+            match wanted {
+                Some((index, opcode)) => {
+                    candidate.1.remove(index);
+                    cases.entry(opcode).or_default().push(candidate);
+                }
+                None => cases.values_mut().chain([&mut default]).for_each(|case| case.push(candidate.clone())),
+            }
+        }
+        self.switch(Key::Opcode(source), cases, default);
+        true
     }
 
     /// What a check could be switched on, and the values that pass it.
@@ -100,16 +149,27 @@ impl Tree<'_> {
                 cases.entry(value).or_default().push(candidate.clone());
             }
         }
+        self.switch(key, cases, Vec::new());
+    }
+
+    fn switch(&mut self, key: Key, cases: BTreeMap<u16, Vec<Candidate>>, default: Vec<Candidate>) {
         let (first, last) =
             (cases.keys().next().map_or(0, |&first| first), cases.keys().last().map_or(0, |&last| last));
-        let holes = self.table.switch(key, first, last - first + 1);
-        for (value, candidates) in cases {
-            let here = self.table.offset();
-            let start = *self.written.entry(candidates.clone()).or_insert(here);
-            self.table.fill(holes[usize::from(value - first)], start);
-            if start == here {
+        let (otherwise, holes) = self.table.switch(key, first, last - first + 1);
+        let cases = cases.into_iter().map(|(value, candidates)| (holes[usize::from(value - first)], candidates));
+        for (hole, candidates) in [(otherwise, default)].into_iter().chain(cases) {
+            if !candidates.is_empty() && !self.point_at(hole, &candidates) {
                 self.alternatives(candidates);
             }
         }
+    }
+}
+
+/// The instruction whose opcode a check tests, if that is the root or is reached straight from it.
+fn near_source(check: &Check) -> Option<Source> {
+    match *check {
+        Check::Opcode(Source::Def { of, .. }, _) if of.inst != 0 => None,
+        Check::Opcode(source, _) => Some(source),
+        _ => None,
     }
 }

@@ -83,7 +83,8 @@ impl Matcher {
                 }
                 Op::Check(check) if self.passes(check, function, context) => continue,
                 Op::Switch(key, cases) => {
-                    if let Some(target) = self.key(key, function, context).and_then(|value| cases.target(value)) {
+                    let case = self.key(key, function, context).and_then(|value| cases.target(value));
+if let Some(target) = case.or(cases.default()) {
                         reader.at = target;
                         continue;
                     }
