@@ -57,6 +57,7 @@ impl Stage {
                 ("guess-branches", generic::guess::run),
                 ("reuse-tested", generic::known_inputs::run),
                 ("preheaders", generic::preheaders::run),
+                ("merge-counters", generic::counters::run),
                 ("reduce-strength", generic::strength::run),
                 ("shape-addresses", generic::addresses::run),
                 ("sink-generic", sink::run_generic),

@@ -2,6 +2,7 @@
 
 pub(super) mod addresses;
 pub(super) mod conditions;
+pub(super) mod counters;
 pub(super) mod guess;
 pub(super) mod known_inputs;
 pub(super) mod narrow_phis;
