@@ -28,8 +28,16 @@ for INNER in [G_ZEXT_INREG, G_SEXT_INREG] {
 combine mask_across_extension: G_AND:to_s64(inner @ G_ZEXT_INREG(x, n), const m) if m >> n != 0 && one_use(inner)
     => G_AND(x, m & low_mask(n));
 
-// A narrow constant was sign-extended when its operation was widened. Zero-extended, it keeps the upper bits clear.
-combine extend_mask: G_ZEXT_INREG:to_s64(G_AND(x, const m), n) if m >> n != 0 => G_AND(x, m & low_mask(n));
-for OP in [G_OR, G_XOR] {
-    combine extend_logic: G_ZEXT_INREG:to_s64(OP(x, const c), n) if c >> n != 0 && fits_unsigned(x, n) => OP(x, c & low_mask(n));
+combine extend_mask: G_ZEXT_INREG:to_s64(G_AND(x, const m), n) if m >> n != 0 && !fits_unsigned(x, n)
+    => G_AND(x, m & low_mask(n));
+
+// A comparison gives 0 or 1 anyway, and saying so makes later extensions redundant.
+combine extend_truth: G_ANYEXT(c @ G_ICMP(_, _, _)) => G_ZEXT(c);
+
+// Likewise, a choice between narrow values is made between the wide ones that they come from.
+combine select_before_truncation: G_SELECT(c, G_TRUNC(a), G_TRUNC(b)) => G_TRUNC(G_SELECT(c, a, b));
+combine select_wide_or_constant: G_SELECT(c, G_TRUNC(a), const b) if width(b) < 64 => G_TRUNC(G_SELECT:a(c, a, unsigned(b)));
+combine select_constant_or_wide: G_SELECT(c, const a, G_TRUNC(b)) if width(a) < 64 => G_TRUNC(G_SELECT:b(c, unsigned(a), b));
+for (EXT, f) in [(G_ZEXT, unsigned), (G_SEXT, signed), (G_ANYEXT, unsigned)] {
+    combine select_extended_constants: EXT:to_s64(narrow @ G_SELECT(c, const a, const b)) if one_use(narrow) => G_SELECT(c, f(a), f(b));
 }

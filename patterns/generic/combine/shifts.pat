@@ -8,12 +8,12 @@ for OP in [G_SHL, G_LSHR, G_ASHR] {
 combine spread_sign_twice: G_ASHR(G_ASHR(x, const a), const b) if total(a, b) >=u width(x) => G_ASHR(x, width(x) - 1);
 combine sign_of_shifted: G_LSHR(G_ASHR(x, _), const by) if by == width(x) - 1 => G_LSHR(x, by);
 
-combine zext_by_shifts: G_LSHR(G_SHL(x, const by), by) if by in 1..width(x) => G_ZEXT_INREG(x, width(x) - unsigned(by));
-combine sext_by_shifts: G_ASHR(G_SHL(x, const by), by) if by in 1..width(x) => G_SEXT_INREG(x, width(x) - unsigned(by));
+combine zext_by_shifts: G_LSHR(G_SHL(x, const by), const by) if by in 1..width(x) => G_ZEXT_INREG(x, width(x) - unsigned(by));
+combine sext_by_shifts: G_ASHR(G_SHL(x, const by), const by) if by in 1..width(x) => G_SEXT_INREG(x, width(x) - unsigned(by));
 
 // An element's index that was itself a byte count, as in `p[(q - r) / 4]`.
 for RIGHT in [G_LSHR, G_ASHR] {
-    combine undo_exact_shift: G_SHL(exact RIGHT(x, const by), by) => x;
+    combine undo_exact_shift: G_SHL(exact RIGHT(x, const by), const by) => x;
 }
 
 combine field_of_zext: G_LSHR(inner @ G_ZEXT_INREG(x, n), const low) if low in 1..n && one_use(inner)

@@ -12,6 +12,15 @@ for (op, extend) in [
 ] {
     widen wider_binary: op(a, b) => G_TRUNC(op(extend:wide(a), extend:wide(b)));
 }
+// A constant gets the upper bits that make it small, or that leave those of the other operand alone.
+for op in [G_ADD, G_MUL, G_AND] {
+    widen wider_with_number: op(a, const c) if width(c) < 64
+        => G_TRUNC(op(G_ANYEXT:wide(a), if width(c) == 1 { unsigned(c) } else { signed(c) }));
+}
+for op in [G_OR, G_XOR] {
+    widen wider_with_bits: op(a, const c) if width(c) < 64
+        => G_TRUNC(op(G_ANYEXT:wide(a), if width(c) > 8 && c == -1 { -1 } else { unsigned(c) }));
+}
 for (shift, extend) in [(G_SHL, G_ANYEXT), (G_LSHR, G_ZEXT), (G_ASHR, G_SEXT)] {
     widen wider_shift: shift(a, n) => G_TRUNC(shift(extend:wide(a), G_ZEXT:wide(n)));
 }

@@ -3,22 +3,26 @@
 //! This is not a rule, because the better extension for a load depends on all its users. The load stays where it is,
 //! so it may be volatile, and its users may be anywhere.
 
+use smallvec::SmallVec;
+
 use crate::analysis::Cfg;
 use crate::legalize::is_legal;
-use crate::mir::{Cursor, EntityVec, Function, Inst, Opcode, Position, Value};
-use crate::{Context, IntPred, Matcher, op};
+use crate::mir::{Cursor, EntityVec, Function, Inst, Position, Ty, Value};
+use crate::{Context, IntPred, Machine, Matcher, op};
 
 #[derive(Default)]
 pub(super) struct NarrowValues {
     /// How many more users would extend each value with its sign than with zeros.
     votes: EntityVec<Value, i8>,
+    /// The widened phis, whose inputs are still narrow, each with whether its users prefer a sign extension.
+    phis: Vec<(Inst, bool)>,
 }
 
 impl NarrowValues {
     pub fn widen(&mut self, function: &mut Function, context: &Context, cfg: &Cfg, judge: &mut Matcher) {
         self.votes.reset(function.value_count(), 0);
         for &block in cfg.order().iter().rev() {
-            let mut next = function.last_inst(block);
+            let (mut next, mut body) = (function.last_inst(block), Position::End(block));
             while let Some(inst) = next {
                 next = function.prev(inst);
                 match function.opcode(inst) {
@@ -26,14 +30,22 @@ impl NarrowValues {
                     op::G_ZEXT | op::G_UITOFP => self.vote(function, inst, -1),
                     op::G_ICMP if function.imm(inst, 1) >= IntPred::Sgt as i64 => self.vote(function, inst, 1),
                     op::G_ICMP if function.imm(inst, 1) > IntPred::Ne as i64 => self.vote(function, inst, -1),
-                    op::G_LOAD => {
-                        let is_signed = self.votes.get(function.value(inst, 0)).is_some_and(|&votes| votes > 0);
-                        let opcode = if is_signed { op::G_SEXTLOAD } else { op::G_ZEXTLOAD };
-                        extend_load(function, context, judge, inst, opcode);
+                    op::G_LOAD if let Some(wide) = register_type(function, context, inst) => {
+                        self.widen_load(function, context, judge, inst, wide);
+                    }
+                    op::G_PHI => {
+                        if let Some(wide) = register_type(function, context, inst) {
+                            self.widen_phi(function, inst, wide, body);
+                        }
+                        continue;
                     }
                     _ => {}
                 }
+                body = Position::Before(inst);
             }
+        }
+        for (phi, is_signed) in self.phis.drain(..) {
+            extend_inputs(function, context, phi, is_signed);
         }
     }
 
@@ -42,21 +54,56 @@ impl NarrowValues {
             self.votes[input] = self.votes[input].saturating_add(vote);
         }
     }
+
+    fn widen_load(&self, function: &mut Function, context: &Context, judge: &mut Matcher, load: Inst, wide: Ty) {
+        let [narrow, address] = [0, 1].map(|index| function.value(load, index));
+        if function.mems(load)[0].size != function.ty(narrow).bytes() {
+            return;
+        }
+        let opcode = if self.votes[narrow] > 0 { op::G_SEXTLOAD } else { op::G_ZEXTLOAD };
+        let extended = function.new_value(wide);
+        function.rewrite(load, opcode, 1, &[extended.into(), address.into()]);
+        if is_legal(judge, function, context, load) {
+            let (position, origin) = (Position::after(function, load), function[load].origin);
+            Cursor { function, position, origin }.emit(op::G_TRUNC, 1, &[narrow.into(), extended.into()]);
+        } else {
+            function.rewrite(load, op::G_LOAD, 1, &[narrow.into(), address.into()]);
+        }
+    }
+
+    /// `body` is the position after the block's phis.
+    fn widen_phi(&mut self, function: &mut Function, phi: Inst, wide: Ty, body: Position) {
+        let (narrow, extended, origin) = (function.value(phi, 0), function.new_value(wide), function[phi].origin);
+        let votes = self.votes[narrow].signum();
+        self.vote(function, phi, votes);
+        function.set_operand(phi, 0, extended.into());
+        Cursor { function, position: body, origin }.emit(op::G_TRUNC, 1, &[narrow.into(), extended.into()]);
+        self.phis.push((phi, votes > 0));
+    }
 }
 
-/// Loads a register as wide as the address, if the target can.
-fn extend_load(function: &mut Function, context: &Context, judge: &mut Matcher, load: Inst, opcode: Opcode) {
-    let [narrow, address] = [0, 1].map(|index| function.value(load, index));
-    let (ty, wide) = (function.ty(narrow), function.ty(address).to_integer());
-    if !ty.is_scalar() || ty.bytes() >= wide.bytes() || function.mems(load)[0].size != ty.bytes() {
-        return;
+/// The type of the registers that hold an instruction's result, if that is a narrower integer.
+fn register_type(function: &Function, context: &Context, inst: Inst) -> Option<Ty> {
+    let ty = Some(function.ty(function.value(inst, 0))).filter(|ty| ty.is_scalar() && ty.bits() < 32)?;
+    let Machine { rules, features } = context.machine;
+    Some(rules.class(rules.bank_for(ty, features)?.class).ty).filter(|wide| wide.is_scalar() && wide.bytes() > ty.bytes())
+}
+
+fn extend_inputs(function: &mut Function, context: &Context, phi: Inst, is_signed: bool) {
+    let (wide, origin) = (function.ty(function.value(phi, 0)), function[phi].origin);
+    // A predecessor that is listed twice must give the same value both times.
+    let mut inputs: SmallVec<[_; 8]> = function.phi_inputs(phi).collect();
+    inputs.sort_by_key(|input| input.1);
+    inputs.dedup_by_key(|input| input.1);
+    for (value, from) in &mut inputs {
+        let source = function.def_with(*value, op::G_TRUNC).map(|truncation| function.value(truncation, 1));
+        let position = Position::before_terminators(function, *from, context.machine.rules);
+        let mut cursor = Cursor { function, position, origin };
+        *value = match source.filter(|&source| cursor.ty(source) == wide) {
+            Some(source) => source,
+            None if is_signed && cursor.function.constant(*value).is_some() => cursor.convert(op::G_SEXT, wide, *value),
+            None => cursor.convert(op::G_ANYEXT, wide, *value),
+        };
     }
-    let extended = function.new_value(wide);
-    function.rewrite(load, opcode, 1, &[extended.into(), address.into()]);
-    if is_legal(judge, function, context, load) {
-        let (position, origin) = (Position::after(function, load), function[load].origin);
-        Cursor { function, position, origin }.emit(op::G_TRUNC, 1, &[narrow.into(), extended.into()]);
-    } else {
-        function.rewrite(load, op::G_LOAD, 1, &[narrow.into(), address.into()]);
-    }
+    function.set_phi_inputs(phi, inputs);
 }
