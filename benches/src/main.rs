@@ -1,5 +1,6 @@
 //! Prints Tinsel beside llc on the corpus, as Markdown tables.
 
+mod kernels;
 mod measure;
 mod passes;
 mod report;
@@ -33,18 +34,25 @@ struct Options {
     /// Print what each optional pass buys and costs, instead of the comparison
     #[arg(long)]
     passes: bool,
+    /// Measure the firmware kernels on a Cortex-M4, beside LLVM and GCC, and not the corpus
+    #[arg(long)]
+    kernels: bool,
 }
 
 fn main() -> Result<()> {
     let options = Options::parse();
     let (target, flavor): (_, fn(Level) -> Flavor) =
         if options.aarch64 { ("AArch64", Flavor::AArch64) } else { ("Thumb-2", Flavor::Thumb) };
-    if let Some(advice) =
-        Tool::missing(&[flavor(Level::O0).platform().tools(), vec![Tool::HOST_GCC, Tool::TIME]].concat())
-    {
+    let platform = if options.kernels { kernels::board()? } else { flavor(Level::O0).platform() };
+    if let Some(advice) = Tool::missing(&[platform.tools(), vec![Tool::HOST_GCC, Tool::TIME]].concat()) {
         bail!("the benchmark {advice}");
     }
     let cache = Cache::open()?;
+    let tinsel = || Tinsel::from_environment().map_or_else(build_tinsel, Ok);
+    if options.kernels {
+        print!("{}", kernels::tables(&cache, &tinsel()?)?);
+        return Ok(());
+    }
     eprintln!("Building the corpus's IR");
     let wanted: Vec<_> = options
         .levels
@@ -57,7 +65,7 @@ fn main() -> Result<()> {
         modules.iter().flatten().for_each(|file| println!("{}", file.display()));
         return Ok(());
     }
-    let tinsel = Tinsel::from_environment().map_or_else(build_tinsel, Ok)?;
+    let tinsel = tinsel()?;
     if options.passes {
         for &level in options.levels.iter().filter(|&&level| level != Level::O0) {
             print!("{}", passes::table(&cache, &tinsel, &options.programs, flavor(level), options.runs.get())?);

@@ -10,8 +10,10 @@ mod predicates;
 pub mod regalloc;
 mod schedule;
 mod shorten;
+mod unroll;
 
 pub use pipeline::{Compiled, Options, Pass, Pipeline, Remark, Report, Snapshot, Target, Workspace, pass_names};
 pub use schedule::Scheduler;
 pub use shorten::shorten;
+pub use unroll::Unrolled;
 pub mod analysis;

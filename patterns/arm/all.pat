@@ -20,6 +20,7 @@ include "memory.pat";
 include "multiple.pat";
 include "dsp.pat";
 include "lanes.pat";
+include "parallel.pat";
 include "float.pat";
 include "wide.pat";
 include "short.pat";

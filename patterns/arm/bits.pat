@@ -133,6 +133,7 @@ select insert_field over or_shifted, or_not, or_not_shifted: G_OR:s32(rest @ G_A
 select swap_bytes: G_BSWAP:s32(x) => REV(x);
 select swap_half: G_BSWAP:s16(x) => REV16(x);
 select swap_halves: G_ROTR:s32(G_BSWAP(x), 16) => REV16(x);
+select swap_low_half: G_LSHR:s32(G_BSWAP(x), 16) if fits_unsigned(x, 16) => REV16(x);
 select swap_signed_half: G_SEXT(G_BSWAP:s16(x)) => REVSH(x);
 select swap_signed_low_half: G_ASHR:s32(G_BSWAP(x), 16) => REVSH(x);
 select reverse_bits: G_BITREVERSE:s32(x) => RBIT(x);

@@ -130,3 +130,5 @@ select multiply_add_high over add_imm, add_imm12, add_negative_imm, add_negative
 
 combine accumulate_product_of_halves over add_negation: G_ADD:s64(c, G_SEXT(product(a:s32, b)))
     if has(dsp) && sign_bits(a) > 16 && sign_bits(b) > 16 => G_ARM_SMLALBB(a, b, c);
+combine accumulate_positive_product: G_ADD:s64(c, nneg G_ZEXT(product(a:s32, b))) if has(dsp) && sign_bits(a) > 16 && sign_bits(b) > 16
+    => G_ARM_SMLALBB(a, b, c);

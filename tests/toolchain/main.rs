@@ -8,6 +8,8 @@ mod boards;
 mod case;
 mod corpus;
 mod csmith;
+mod lane_sequences;
+mod merging;
 mod programs;
 mod random_ir;
 mod sequences;
@@ -26,6 +28,7 @@ fn main() -> anyhow::Result<ExitCode> {
         assembler::cases(),
         abi::cases()?,
         boards::cases(),
+        merging::cases()?,
         csmith::cases()?,
         random_ir::cases()?,
         toy::cases()?,

@@ -80,7 +80,8 @@ impl Tree<'_> {
             })
         };
         let wanted: Vec<_> = candidates.iter().map(wanted).collect();
-        let mut cases: BTreeMap<u16, Vec<Candidate>> = wanted.iter().flatten().map(|each| (each.1, Vec::new())).collect();
+        let mut cases: BTreeMap<u16, Vec<Candidate>> =
+            wanted.iter().flatten().map(|each| (each.1, Vec::new())).collect();
         let indifferent = wanted.iter().filter(|wanted| wanted.is_none()).count();
         if cases.len() * indifferent > MAX_COPIES {
             return false;

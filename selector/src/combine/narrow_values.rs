@@ -86,7 +86,8 @@ impl NarrowValues {
 fn register_type(function: &Function, context: &Context, inst: Inst) -> Option<Ty> {
     let ty = Some(function.ty(function.value(inst, 0))).filter(|ty| ty.is_scalar() && ty.bits() < 32)?;
     let Machine { rules, features } = context.machine;
-    Some(rules.class(rules.bank_for(ty, features)?.class).ty).filter(|wide| wide.is_scalar() && wide.bytes() > ty.bytes())
+    Some(rules.class(rules.bank_for(ty, features)?.class).ty)
+        .filter(|wide| wide.is_scalar() && wide.bytes() > ty.bytes())
 }
 
 fn extend_inputs(function: &mut Function, context: &Context, phi: Inst, is_signed: bool) {

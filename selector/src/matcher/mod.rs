@@ -84,7 +84,7 @@ impl Matcher {
                 Op::Check(check) if self.passes(check, function, context) => continue,
                 Op::Switch(key, cases) => {
                     let case = self.key(key, function, context).and_then(|value| cases.target(value));
-if let Some(target) = case.or(cases.default()) {
+                    if let Some(target) = case.or(cases.default()) {
                         reader.at = target;
                         continue;
                     }

@@ -12,6 +12,7 @@ mod guard;
 mod lower;
 mod multiple;
 mod optimize;
+mod parallel;
 mod registers;
 
 use tinsel_codegen::emit::Format;
@@ -29,6 +30,7 @@ use crate::frame::Frames;
 use crate::guard::IfConverter;
 use crate::lower::ArmLowering;
 use crate::optimize::Thumb2;
+use crate::parallel::ParallelDsp;
 use crate::registers::Registers;
 
 /// The back end, set up for one module.
@@ -76,6 +78,10 @@ impl Target for Arm {
 
     fn run(&self, pipeline: &mut Pipeline) -> Result<()> {
         let machine = pipeline.context().machine;
+        pipeline.optional("parallel-dsp", |pairing: &mut ParallelDsp, pass| {
+            pairing.run(pass);
+            Ok(())
+        })?;
         pipeline.share_locals()?;
         let registers = Registers::new(machine);
         pipeline.optimize(Stage::BeforeLegalizing, &Thumb2, &registers)?;

@@ -30,7 +30,8 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
 fn merge(function: &mut Function, kept: &Counter, dropped: &Counter) -> bool {
     let [a, b] = [kept.start, dropped.start].map(|start| function.resolve(start));
     let starts_alike = a == b || function.constant(a).is_some_and(|start| function.constant(b) == Some(start));
-    let [Some(first), Some(second), Some(phi)] = [kept.next, dropped.next, dropped.phi].map(|value| function.def(value))
+    let [Some(first), Some(second), Some(phi)] =
+        [kept.next, dropped.next, dropped.phi].map(|value| function.def(value))
     else {
         return false;
     };
@@ -55,7 +56,8 @@ fn merge(function: &mut Function, kept: &Counter, dropped: &Counter) -> bool {
 }
 
 fn use_bound_after(function: &mut Function, flow: &Flow, induction: &Induction) -> Option<()> {
-    let test = induction.exit_test(function, &flow.loops, induction.latch).filter(|test| test.predicate == IntPred::Ne)?;
+    let test =
+        induction.exit_test(function, &flow.loops, induction.latch).filter(|test| test.predicate == IntPred::Ne)?;
     let bound = function.value(test.compare, if function.value(test.compare, 2) == test.tested { 3 } else { 2 });
     let leaves = |&block: &Block| flow.cfg.successors(block).iter().any(|&to| !flow.loops.contains(induction.id, to));
     if !induction.counters.iter().any(|counter| counter.next == test.tested && function.ty(counter.next).is_scalar())
@@ -66,7 +68,8 @@ fn use_bound_after(function: &mut Function, flow: &Flow, induction: &Induction) 
     }
     let insts = induction.blocks.iter().flat_map(|&block| function.insts(block));
     let operands = insts.flat_map(|inst| (0..function.operands(inst).len()).map(move |index| (inst, index)));
-    let inside: Vec<_> = operands.filter(|&(inst, index)| function.operand(inst, index) == test.tested.into()).collect();
+    let inside: Vec<_> =
+        operands.filter(|&(inst, index)| function.operand(inst, index) == test.tested.into()).collect();
     // One of those is its definition.
     if function.uses(test.tested) as usize >= inside.len() {
         let renamed = Operand::Value(function.new_value(function.ty(test.tested)));

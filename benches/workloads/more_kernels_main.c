@@ -1,0 +1,47 @@
+/* Like kernels_main.c, for more_kernels.c. */
+#include <stdint.h>
+#include <stdio.h>
+
+uint32_t sad_u8(const void *, const void *, int);
+uint32_t sum_u8(const void *, int);
+int64_t convolve_q15(const void *, const void *, int);
+void low_pass_q15(void *, const void *, int);
+void mix_stereo_q15(void *, const void *, int16_t, int16_t, int);
+void magnitude_squared_q15(void *, const void *, int);
+void brighten_u8(void *, uint8_t, int);
+void average_u8(void *, const void *, const void *, int);
+void sub_relu_q7(void *, const void *, const void *, int);
+void grey_from_rgba(void *, const void *, int);
+
+enum { WORDS = 512 };
+static uint32_t a[WORDS], b[WORDS], out[WORDS];
+static volatile int kernel = KERNEL;
+
+static uint32_t run(int n) {
+    switch (kernel) {
+    case 0: return sad_u8(a, b, n);
+    case 1: return sum_u8(a, n);
+    case 2: { int64_t sum = convolve_q15(a, b, n); return sum ^ sum >> 32; }
+    case 3: low_pass_q15(out, a, n); break;
+    case 4: mix_stereo_q15(out, a, 30000, n * -100, n); break;
+    case 5: magnitude_squared_q15(out, a, n); break;
+    case 6: brighten_u8(out, n % 5, n); break;
+    case 7: average_u8(out, a, b, n); break;
+    case 8: sub_relu_q7(out, a, b, n); break;
+    case 9: grey_from_rgba(out, a, n); break;
+    }
+    return 0;
+}
+
+int main(void) {
+    uint32_t state = 1, sum = 0;
+    for (int i = 0; i < WORDS; i++) {
+        state = state * 1664525u + 1013904223u;
+        a[i] = state ^ state >> 13;
+        b[i] = a[i] * 2654435761u;
+    }
+    for (int n = 0; n <= 300; n++) sum = sum * 31 + run(n) + out[n / 8] + out[n / 4];
+    for (int i = 0; i < WORDS; i++) sum = sum * 31 + out[i];
+    printf("%08x\n", (unsigned)sum);
+    return 0;
+}

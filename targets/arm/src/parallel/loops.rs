@@ -1,0 +1,64 @@
+//! Unrolls a loop whose neighbouring lanes belong to different iterations, if they then combine.
+
+use tinsel_codegen::analysis::{Induction, Loops};
+use tinsel_codegen::{Pass, Unrolled};
+use tinsel_selector::analysis::{Cfg, Dominators};
+use tinsel_selector::mir::{Block, Function, Ty};
+use tinsel_selector::op;
+
+use super::ParallelDsp;
+
+/// The most instructions in an unrolled body, constants included.
+const MAX_INSTS: usize = 256;
+
+/// The analyses of control flow.
+#[derive(Default)]
+pub(super) struct Flow {
+    cfg: Cfg,
+    dominators: Dominators,
+    loops: Loops,
+}
+
+impl ParallelDsp {
+    /// `blocks` are the loops that are worth a try.
+    pub(super) fn unroll(&mut self, pass: &mut Pass, blocks: &[Block]) {
+        let (function, rules) = (&*pass.function, pass.context.machine.rules);
+        let Flow { cfg, dominators, loops } = &mut self.flow;
+        cfg.compute(function, rules);
+        dominators.compute(function, cfg);
+        loops.compute(function, cfg, dominators);
+        let plan = |induction: Induction| {
+            let factor = factor(function, loops, &induction)?;
+            let trips = induction.trip_count(function, cfg, loops)?;
+            let is_long = trips.constant(function).is_none_or(|repeats| repeats >= 2 * u64::from(factor));
+            is_long.then_some((induction, factor, trips))
+        };
+        let inductions = Induction::find(function, cfg, loops).into_iter();
+        let wanted = inductions.filter(|induction| blocks.binary_search(&induction.latch).is_ok());
+        for (induction, factor, trips) in wanted.filter_map(plan).collect::<Vec<_>>() {
+            let Some(unrolled) = Unrolled::new(pass.function, rules, &induction, factor) else { continue };
+            if self.pair(pass, unrolled.body(), true) {
+                let origin = pass.function[trips.test().branch].origin;
+                pass.remark(origin, || {
+                    format!("this loop is unrolled {factor} times, which makes its lanes neighbours")
+                });
+                unrolled.attach(pass.function, rules, &trips, Ty::pointer(0, 32));
+            } else {
+                unrolled.discard(pass.function);
+            }
+        }
+    }
+}
+
+/// Enough iterations for two words, or else for one, of the narrowest lanes that the loop loads one after another.
+fn factor(function: &Function, loops: &Loops, induction: &Induction) -> Option<u32> {
+    let lanes_per_word = |load| {
+        let size = Some(function.mems(load)[0].size).filter(|size| matches!(size, 1 | 2))?;
+        let address = induction.expand(function, loops, function.value(load, 1))?;
+        let step = induction.recurrence(function, loops, &address)?.step.as_constant()?;
+        (step.unsigned_abs() == size.into()).then_some(4 / size)
+    };
+    let loads = function.insts(induction.latch).filter(|&inst| function.opcode(inst) == op::G_LOAD);
+    let (lanes, length) = (loads.filter_map(lanes_per_word).max()?, function.insts(induction.latch).count());
+    [2 * lanes, lanes].into_iter().find(|&factor| factor as usize * length <= MAX_INSTS)
+}
