@@ -42,7 +42,22 @@ pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
         Some(quote!((#name, include_str!(#path))))
     });
 
+    // A macro cannot warn, but the use of something deprecated does.
+    let warnings = compiled.warnings(|file| matches!(file, FileName::Path(_))).into_iter().map(|warning| {
+        let text = warning.render(&compiled.sources);
+        let text = text.strip_prefix("warning: ").unwrap_or(&text);
+        quote!(
+            const _: () = {
+                #[deprecated(note = #text)]
+                const RULES: () = ();
+                RULES
+            };
+        )
+    });
+
     quote! {
+        #(#warnings)*
+
         /// The declarations and match tables.
         pub static RULES: #tables::RuleSet = {
             use #tables as tinsel_tables;

@@ -72,6 +72,11 @@ impl Diagnostic {
         }
     }
 
+    /// Where the mistake is.
+    pub fn span(&self) -> Option<Span> {
+        self.labels.first().map(|label| label.0)
+    }
+
     /// The cause, in a line.
     pub fn message(&self) -> &str {
         &self.message
@@ -108,10 +113,9 @@ pub struct Diagnostics {
 impl Diagnostics {
     /// Mistakes in `sources`, put in the order of the files.
     pub fn new(sources: Sources, mut list: Vec<Diagnostic>) -> Diagnostics {
-        let place = |diagnostic: &Diagnostic| diagnostic.labels.first().map(|label| label.0);
-        list.sort_by_key(place);
+        list.sort_by_key(Diagnostic::span);
         // Each member of a family repeats its mistakes.
-        list.dedup_by(|a, b| place(a) == place(b) && (place(a).is_some() || a == b));
+        list.dedup_by(|a, b| a.span() == b.span() && (a.span().is_some() || a == b));
         Diagnostics { sources, list }
     }
 

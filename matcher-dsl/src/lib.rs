@@ -2,13 +2,13 @@
 
 mod check;
 mod diagnostic;
+mod lint;
 mod listing;
 #[cfg(feature = "prove")]
 pub mod prove;
 mod source;
 mod syntax;
 mod table;
-mod unselected;
 
 use tinsel_tables::{Leaf, RuleSet};
 
@@ -43,13 +43,6 @@ pub struct RuleDetails {
     pub variables: Vec<(String, Leaf)>,
     /// Why it is tested and not proved, if it is marked so.
     pub unproved: Option<String>,
-}
-
-impl Compiled {
-    /// What is likely a mistake but does not stop the rules from working, for the files that `wanted` accepts.
-    pub fn warnings(&self, wanted: impl Fn(&FileName) -> bool) -> Vec<Diagnostic> {
-        unselected::warnings(self, |span| wanted(&self.sources.file(span).name))
-    }
 }
 
 /// Whether the files describe a machine, as opposed to adding rules to one. A file that cannot be read does not.

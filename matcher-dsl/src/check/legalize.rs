@@ -26,7 +26,7 @@ impl Scope<'_> {
             for opcode in &block.opcodes {
                 let (matched, action) = self.clause(opcode, clause)?;
                 let mut form = self.new_form(layer, Stage::Legalize, &clause.action, clause.span, &matched);
-                (form.rule.action, form.block) = (Some(action), Some(block.opcodes[0].span));
+                (form.rule.action, form.block) = (Some(action), Some(block.clauses[0].span));
                 self.forms.push(form);
             }
             self.members += 1;

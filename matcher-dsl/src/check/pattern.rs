@@ -303,11 +303,30 @@ pub fn restrict(matched: &mut Matched, place: Place, types: TypeSet, span: Span)
         let error = Diagnostic::new(span, format!("this operand is never `{types}`"));
         return Err(match group.written {
             Some(earlier) => error.label(earlier, "because of this"),
-            None => error.help(format!("it can be `{}`", group.types)),
+            None => error.help(format!("it can be `{}`", abbreviated(group.types))),
         });
     }
     (group.types, group.written) = (group.types & types, Some(span));
     Ok(())
+}
+
+/// A set of types, with the prelude's name for each whole sort in it.
+fn abbreviated(mut types: TypeSet) -> String {
+    let sorts = [
+        ("int", Ty::is_scalar as fn(Ty) -> bool),
+        ("float", Ty::is_float),
+        ("ptr", Ty::is_pointer),
+        ("vector", Ty::is_vector),
+    ];
+    let mut names = Vec::new();
+    for (name, sort) in sorts.map(|(name, test)| (name, TypeSet::matching(test))) {
+        if sort.is_subset(types) {
+            names.push(name);
+            types = TypeSet(types.0 & !sort.0);
+        }
+    }
+    names.extend(types.shapes().map(|shape| shape.name()));
+    names.join(" | ")
 }
 
 fn add_node(matched: &mut Matched, node: Node, info: &InstInfo, defines: Option<Place>) {

@@ -39,7 +39,7 @@ op G_ATOMIC_CMPXCHG<T: int_or_ptr, P: ptr>(out d: T, address: P, expected: T, ne
     }
 }
 /// Scope 0 orders against this thread's signal handlers only, and 1 against all threads.
-op G_FENCE(order: Ordering, scope: number) { does barrier }
+op G_FENCE(order: Ordering, scope: number) { requires scope in 0..2  does barrier }
 
 // The first memory operand is the destination's and the second the source's. Their size is 0 if the length is unknown.
 op G_MEMCPY<P: ptr, Q: ptr, T: int>(to: P, from: Q, length: T) { is loads, stores  accesses 2  does builtin }

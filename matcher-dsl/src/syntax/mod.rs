@@ -3,6 +3,7 @@
 pub mod ast;
 mod item;
 mod parse;
+mod recover;
 mod term;
 
 use rustc_hash::FxHashMap;
@@ -76,7 +77,13 @@ impl Reader<'_> {
         let text = self.loader.read(&name).map_err(|cause| error(format!("cannot read `{name}`: {cause}")))?;
         let file = self.sources.add(name.clone(), &text);
         let text = self.sources.files()[usize::from(file)].text.clone();
-        let nodes = parse::file(file, &text)?;
+        let nodes = match parse::file(file, &text) {
+            Ok(nodes) => nodes,
+            Err(first) => {
+                self.errors.extend(recover::later_errors(file, &text, &first));
+                return Err(first);
+            }
+        };
         self.open.push(name);
         self.items(&nodes, &mut Family::default());
         self.open.pop();

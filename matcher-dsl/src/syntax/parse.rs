@@ -112,6 +112,9 @@ fn expectation(rules: &[Rule]) -> String {
             wanted.push(words);
         }
     }
+    if wanted.contains(&"an expression") {
+        wanted.retain(|words| !["a name", "a number", "a string", "`if`", "`{`", "`(`", "`[`"].contains(words));
+    }
     match wanted.split_last() {
         None => "something else".to_owned(),
         Some((only, [])) => (*only).to_owned(),

@@ -31,11 +31,8 @@ legalize G_UDIVREM, G_SDIVREM, G_FSHL, G_FSHR, G_ROTR, G_UADDO, G_SADDO, G_USUBO
 }
 legalize G_UBFX, G_SBFX { lower; }
 for (divide, name) in [(G_UDIV, udiv), (G_SDIV, div)] {
-    legalize divide {
-        scalarize vector; widen too_narrow to least_int;
-        libcall "__{name}si3" s32; libcall "__{name}di3" s64;
-        lower;
-    }
+    legalize divide { scalarize vector; widen too_narrow to least_int; }
+    legalize divide { libcall "__{name}si3" s32; libcall "__{name}di3" s64; lower; }
 }
 legalize G_ICMP { scalarize vector; lower any, ptr; widen any, too_narrow to least_int; narrow any, too_wide; }
 

@@ -9,11 +9,11 @@ lower absolute: G_ABS(x) => { let sign = G_ASHR(x, width(x) - 1); G_SUB(G_XOR(x,
 
 // Carries.
 
-lower add_with_carry: G_ADD_PAIR(al, ah, bl, bh) => {
+lower add_with_carry: G_ADD_PAIR(al, ah, bl, bh) if width(al) > 1 => {
     let low = G_ADD(al, bl);
     (low, G_ADD(G_ADD(ah, bh), G_ZEXT:al(G_ICMP(ult, low, al))))
 };
-lower subtract_with_borrow: G_SUB_PAIR(al, ah, bl, bh) =>
+lower subtract_with_borrow: G_SUB_PAIR(al, ah, bl, bh) if width(al) > 1 =>
     (G_SUB(al, bl), G_SUB(G_SUB(ah, bh), G_ZEXT:al(G_ICMP(ult, al, bl))));
 fn without_sign(p) -> IntPred = match p { sgt => ugt, sge => uge, slt => ult, sle => ule, _ => p };
 lower compare_high_then_low: G_ICMP_PAIR(p, al, ah, bl, bh) =>

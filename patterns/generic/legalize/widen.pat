@@ -58,8 +58,8 @@ for (saturate, op) in [(G_SADDSAT, G_ADD), (G_SSUBSAT, G_SUB)] {
 for load in [G_LOAD, G_ZEXTLOAD, G_SEXTLOAD] {
     widen wider_load: load(p) => G_TRUNC(load:wide(p));
 }
-widen wider_store: G_STORE(x, p) if width(x) % 8 == 0 => G_STORE(G_ANYEXT:wide(x), p);
-widen padded_store: G_STORE(x, p) if width(x) % 8 != 0 => G_STORE(G_ZEXT:wide(x), p);
+widen wider_store: G_STORE(x, p) mem(8 * size <= width(x)) => G_STORE(G_ANYEXT:wide(x), p);
+widen padded_store: G_STORE(x, p) mem(8 * size > width(x)) => G_STORE(G_ZEXT:wide(x), p);
 // These leave the bits of the access as they would be at its own width.
 for update in [G_ATOMICRMW_XCHG, G_ATOMICRMW_ADD, G_ATOMICRMW_SUB, G_ATOMICRMW_AND, G_ATOMICRMW_OR, G_ATOMICRMW_XOR] {
     widen wider_update: update(p, x) => G_TRUNC(update(p, G_ANYEXT:wide(x)));

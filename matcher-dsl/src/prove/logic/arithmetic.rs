@@ -19,6 +19,15 @@ impl Terms {
         match self.value(offset) {
             Some(0) => base,
             _ if self.width(term) == 1 => self.not(base),
+            // A mask of low bits needs no carries.
+            Some(all)
+                if all == mask(self.width(term))
+                    && let (Op::Shl, one, by) = self.view(base)
+                    && self.value(one) == Some(1) =>
+            {
+                let high = self.shift(Op::Shl, offset, by);
+                self.not(high)
+            }
             _ => self.plain(Op::Add, self.width(term), &[base, offset]),
         }
     }

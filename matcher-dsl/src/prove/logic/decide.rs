@@ -1,9 +1,10 @@
 //! Decides whether a formula can hold, by the cheapest means that works.
 
+use std::hash::Hash;
 use std::sync::Mutex;
 
 use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
 use super::eval::{Model, Program};
 use super::propagate::Solved;
@@ -15,6 +16,9 @@ use super::term::{FALSE, Op, Term, Terms, mask};
 const GUESSES: usize = 12;
 /// How many variables may be split into cases at once.
 const MAX_SPLITS: usize = 2;
+
+/// A solver is quick with shifts of this many bits.
+const MAX_EASY_SHIFT: u32 = 32;
 
 pub enum Verdict {
     Impossible,
@@ -82,12 +86,17 @@ impl<'a> Decider<'a> {
     }
 
     fn decide_within(&mut self, terms: &mut Terms, formula: Term, splits: usize) -> Decided {
+        if formula == FALSE {
+            return Ok(Verdict::Impossible);
+        }
         let mut solved = Solved::default();
         let formula = terms.propagate(formula, &mut solved);
         if formula == FALSE {
             return Ok(Verdict::Impossible);
         }
-        let key = xxh3_128(format!("{:?}", terms.outline(formula)).as_bytes());
+        let mut hasher = Xxh3Default::new();
+        Program::new(terms, formula).outline().hash(&mut hasher);
+        let key = hasher.digest128();
         if self.shared.known().contains(&key) {
             return Ok(Verdict::Impossible);
         }
@@ -109,6 +118,11 @@ impl<'a> Decider<'a> {
         if let Some(model) = terms.guess(formula, GUESSES, 0) {
             return Ok(Verdict::Possible(model));
         }
+        // With its amounts fixed, a wide shift is only a slice, and most cases then need no solver.
+        let splits_first = splits > 0 && terms.has_wide_shift(formula);
+        if splits_first && let Some(verdict) = self.split(terms, formula, splits - 1)? {
+            return Ok(verdict);
+        }
         let abstracted = terms.abstracted(formula);
         let mut first_attempt =
             |this: &mut Self, effort| match this.ask(terms, abstracted.unwrap_or(formula), &[], effort)? {
@@ -124,6 +138,7 @@ impl<'a> Decider<'a> {
             return Ok(Verdict::Possible(model));
         }
         if splits > 0
+            && !splits_first
             && let Some(verdict) = self.split(terms, formula, splits - 1)?
         {
             return Ok(verdict);
@@ -139,17 +154,21 @@ impl<'a> Decider<'a> {
     /// Goes through the values of a variable that has few, such as a shift amount or a power of two.
     fn split(&mut self, terms: &mut Terms, formula: Term, splits: usize) -> Result<Option<Verdict>, SolverError> {
         let conjuncts = terms.conjuncts(formula);
-        for variable in
-            terms.variables(formula).into_iter().filter(|&variable| terms.width(variable) > 1).collect::<Vec<_>>()
-        {
+        for variable in terms.amounts(formula) {
             let own: Vec<_> = conjuncts.iter().copied().filter(|&each| terms.variables(each) == [variable]).collect();
             if own.is_empty() {
                 continue;
             }
             let condition = terms.all(own);
-            let mut values = landmarks(terms.width(variable));
-            values.retain(|&value| terms.eval(condition, &Model::from_iter([(variable, value)])) == 1);
-            let listed: Vec<_> = values.iter().map(|&value| terms.is(variable, value)).collect();
+            let (mut values, mut program) = (landmarks(terms.width(variable)), Program::new(terms, condition));
+            values.retain(|&value| program.run(terms, &Model::from_iter([(variable, value)])) == 1);
+            let runs = values.chunk_by(|a, b| a + 1 == *b).map(|run| {
+                let [first, last] = [run[0], run[run.len() - 1]].map(|bound| terms.like(variable, bound));
+                let outside = [terms.ult(variable, first), terms.ult(last, variable)];
+                let is_outside = terms.any(outside);
+                terms.not(is_outside)
+            });
+            let listed: Vec<_> = runs.collect();
             let is_listed = terms.any(listed);
             let others = terms.and_not(condition, is_listed);
             if terms.guess(others, GUESSES, 0).is_some()
@@ -158,10 +177,14 @@ impl<'a> Decider<'a> {
                 continue;
             }
             for value in values {
-                let is_this = terms.is(variable, value);
-                let case = terms.and(formula, is_this);
+                let constant = terms.like(variable, value);
+                let case = terms.substitute(formula, &[(variable, constant)]);
                 match self.decide_within(terms, case, splits)? {
                     Verdict::Impossible => {}
+                    Verdict::Possible(mut model) => {
+                        model.insert(variable, value);
+                        return Ok(Some(Verdict::Possible(model)));
+                    }
                     verdict => return Ok(Some(verdict)),
                 }
             }
@@ -199,16 +222,22 @@ fn landmarks(width: u32) -> Vec<u128> {
 }
 
 impl Terms {
-    /// A formula's structure, without the names of its variables.
-    fn outline(&self, formula: Term) -> Vec<(Op, u32, Vec<usize>)> {
-        let order: indexmap::IndexSet<Term, rustc_hash::FxBuildHasher> =
-            self.reachable(&[formula]).into_iter().collect();
-        let outline = |&term: &Term| {
-            let node = self.node(term);
-            let operands = node.operands().iter().filter_map(|operand| order.get_index_of(operand)).collect();
-            (if self.is_var(term) { Op::Var(0) } else { node.op }, node.width, operands)
-        };
-        order.iter().map(outline).collect()
+    fn has_wide_shift(&self, formula: Term) -> bool {
+        let is_wide_shift =
+            |term| matches!(self.view(term).0, Op::Shl | Op::LShr | Op::AShr) && self.width(term) > MAX_EASY_SHIFT;
+        self.reachable(&[formula]).into_iter().any(is_wide_shift)
+    }
+
+    /// The variables that shift amounts, factors and divisors are computed from.
+    fn amounts(&self, formula: Term) -> Vec<Term> {
+        let amounts = self.reachable(&[formula]).into_iter().flat_map(|term| match self.view(term) {
+            (Op::Shl | Op::LShr | Op::AShr | Op::UDiv | Op::URem | Op::SDiv | Op::SRem, _, b) => vec![b],
+            (Op::Mul, a, b) => vec![a, b],
+            _ => Vec::new(),
+        });
+        let mut variables = self.reachable(&amounts.collect::<Vec<_>>());
+        variables.retain(|&term| self.is_var(term) && self.width(term) > 1);
+        variables
     }
 
     /// Looks for a model among edge values and random ones.
@@ -224,6 +253,13 @@ impl Terms {
     /// Clears as many of a model's bits as leaves the formula true.
     pub fn shrink(&self, formula: Term, model: &mut Model) {
         let mut program = Program::new(self, formula);
+        // Inputs that must agree in a bit, like two nearby addresses, can lose it only together.
+        for bit in (0..128).rev() {
+            let cleared: Model = model.iter().map(|(&variable, value)| (variable, value & !(1 << bit))).collect();
+            if cleared != *model && program.run(self, &cleared) == 1 {
+                *model = cleared;
+            }
+        }
         for variable in self.variables(formula).repeat(2) {
             let mut best = model.get(&variable).copied().unwrap_or(0);
             let mut attempt = |best: &mut u128, value: u128| {

@@ -1,6 +1,9 @@
 //! Terms on concrete values, by the same arithmetic that the selector and the simulator use.
 
-use rustc_hash::FxHashMap;
+use std::hash::Hash;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use tinsel_tables::{Bits, Function, apply};
 
 use super::term::{Node, Op, Term, Terms, mask};
@@ -10,26 +13,36 @@ pub type Model = FxHashMap<Term, u128>;
 
 /// A term prepared to be evaluated many times.
 pub struct Program {
-    order: Vec<Term>,
+    /// Each node, with the positions of its operands.
+    steps: Vec<(Term, Node, [usize; 3])>,
     values: Vec<u128>,
 }
 
 impl Program {
     pub fn new(terms: &Terms, root: Term) -> Program {
-        Program { order: terms.reachable(&[root]), values: vec![0; root.index() + 1] }
+        let order: IndexSet<Term, FxBuildHasher> = terms.reachable(&[root]).into_iter().collect();
+        let step = |&term: &Term| {
+            (term, terms.node(term), terms.node(term).args.map(|arg| order.get_index_of(&arg).unwrap_or(0)))
+        };
+        Program { steps: order.iter().map(step).collect(), values: vec![0; order.len()] }
     }
 
     pub fn run(&mut self, terms: &Terms, model: &Model) -> u128 {
-        let mut last = 0;
-        for &term in &self.order {
-            let node = terms.node(term);
-            last = match node.op {
+        for (position, &(term, node, operands)) in self.steps.iter().enumerate() {
+            self.values[position] = match node.op {
                 Op::Var(_) => model.get(&term).map_or(0, |value| value & mask(node.width)),
-                _ => terms.apply(node, node.args.map(|arg| self.values[arg.index()])),
+                _ => terms.apply(node, operands.map(|operand| self.values[operand])),
             };
-            self.values[term.index()] = last;
         }
-        last
+        self.values[self.values.len() - 1]
+    }
+
+    /// The term's structure, without the names of its variables.
+    pub fn outline(&self) -> impl Hash {
+        let step = |&(_, node, operands): &(Term, Node, [usize; 3])| {
+            (if let Op::Var(_) = node.op { Op::Var(0) } else { node.op }, node.width, operands)
+        };
+        self.steps.iter().map(step).collect::<Vec<_>>()
     }
 }
 

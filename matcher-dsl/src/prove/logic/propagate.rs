@@ -12,6 +12,20 @@ const MAX_ROUNDS: usize = 32;
 pub struct Solved(Vec<(Term, Term)>);
 
 impl Solved {
+    /// Gives the variables that propagation made the values that they have in a model of the original formula.
+    #[cfg(test)]
+    pub fn carry_over(&self, terms: &Terms, model: &mut Model) {
+        for &(variable, definition) in &self.0 {
+            let (value, mut pending) = (terms.eval(variable, model), vec![(definition, 0)]);
+            while let Some((part, low)) = pending.pop() {
+                match terms.view(part) {
+                    (Op::Concat, high, rest) => pending.extend([(high, low + terms.width(rest)), (rest, low)]),
+                    (Op::Var(_), ..) => _ = model.entry(part).or_insert(value >> low),
+                    _ => {}
+                }
+            }
+        }
+    }
     /// Turns a model of the simplified formula into one of the original.
     pub fn complete(&self, terms: &Terms, model: &mut Model) {
         for &(variable, value) in self.0.iter().rev() {
@@ -49,6 +63,9 @@ impl Terms {
                 let mut both_ways = equations.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
                 definitions.extend(both_ways.find(|&(a, b)| self.is_var(a) && !self.reachable(&[b]).contains(&a)));
             }
+            if definitions.is_empty() {
+                definitions.extend(equations.iter().find_map(|&(a, b)| self.with_known_slice(a, b)));
+            }
             if !definitions.is_empty() {
                 formula = self.substitute(formula, &definitions);
                 solved.0.extend(definitions);
@@ -61,6 +78,15 @@ impl Terms {
             formula = self.all(simplified);
         }
         formula
+    }
+
+    /// If `slice` is part of a variable and `value` constant: the variable, and what it is with new ones for the rest.
+    fn with_known_slice(&mut self, slice: Term, value: Term) -> Option<(Term, Term)> {
+        let (Op::Extract(low), whole, _) = self.view(slice) else { return None };
+        self.value(value).filter(|_| self.is_var(whole))?;
+        let above = self.width(whole) - low - self.width(slice);
+        let parts = [(low > 0).then(|| self.fresh(low)), Some(value), (above > 0).then(|| self.fresh(above))];
+        Some((whole, self.join(&parts.into_iter().flatten().collect::<Vec<_>>())))
     }
 
     fn as_equation(&self, conjunct: Term) -> (Term, Term) {

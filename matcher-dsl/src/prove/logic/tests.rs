@@ -122,6 +122,7 @@ fn propagating_keeps_models() {
         let mut solved = Solved::default();
         let simplified = generator.terms.propagate(formula, &mut solved);
         for mut model in generator.models.clone() {
+            solved.carry_over(&generator.terms, &mut model);
             let (was_model, is_model) =
                 (generator.terms.eval(formula, &model), generator.terms.eval(simplified, &model));
             assert!(was_model <= is_model, "seed {seed}: a model was lost");

@@ -10,7 +10,7 @@ use tinsel_tables::{
     Shape, Stage, Ty,
 };
 
-use crate::{Compiled, Diagnostic, Span};
+use crate::{Compiled, Diagnostic, FileName, Span};
 
 /// The most instructions that are tried for one opcode.
 const MAX_TRIES: usize = 20_000;
@@ -39,6 +39,11 @@ pub fn warnings(compiled: &Compiled, wanted: impl Fn(Span) -> bool) -> Vec<Diagn
         if info.props.contains(Props::STRUCTURAL) || !clauses.iter().any(|clause| is_wanted(clause.0)) {
             continue;
         }
+        // A target's own opcode is made by its own rules, and only in the forms that they need.
+        let declared_in = &compiled.sources.file(compiled.inst_docs[usize::from(root.0)].1).name;
+        if !matches!(declared_in, FileName::Prelude(_)) && !selections.is_empty() {
+            continue;
+        }
         let mut trial = Trial { rules, info, choices: Vec::new(), answers: IndexMap::new() };
         let mut gaps = IndexMap::new();
         for _ in 0..MAX_TRIES {
@@ -54,11 +59,10 @@ pub fn warnings(compiled: &Compiled, wanted: impl Fn(Span) -> bool) -> Vec<Diagn
             let warning = Diagnostic::warning(span, format!("no `select` rule covers a legal `{}`", info.name));
             let warning =
                 if example.is_empty() { warning } else { warning.label(span, format!("legal with {example}")) };
-            (span, warning.help("add a `select` rule that needs no other instruction, or narrow this clause"))
+            warning.help("add a `select` rule that needs no other instruction, or narrow this clause")
         }));
     }
-    warnings.sort_by_key(|warning| warning.0);
-    warnings.into_iter().map(|warning| warning.1).collect()
+    warnings
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,0 +1,4 @@
+include "../machine.pat";
+
+include "include_cycle.pat";
+include "absent.pat";
