@@ -23,26 +23,39 @@ struct Node {
     frequency: f32,
     /// The sum of the weights of its edges.
     total_weight: f32,
-    /// For a header, how often it runs each time that its loop is entered.
-    trips: f32,
-    /// For a header, the frequency of its back edges.
-    returning: f32,
     is_doomed: bool,
     /// The target of its hinted branch, and what that does to the weight of the edge.
     hint: Option<(Block, f32)>,
+}
+
+/// A block, in the form that sending runs down the graph needs.
+#[derive(Clone, Copy)]
+struct Stop {
+    arriving: f32,
+    /// For a header, the frequency of its back edges.
+    returning: f32,
+    /// For a header, how often it runs each time that its loop is entered.
+    trips: f32,
+    /// For a header, the height of its loop.
+    height: Option<u32>,
+    /// Where its edges end in the list.
+    end: u32,
 }
 
 /// How often blocks run and edges are taken, for each call of the function.
 #[derive(Clone, Default)]
 pub struct Frequencies {
     nodes: EntityVec<Block, Node>,
+    /// By position.
+    stops: Vec<Stop>,
+    /// The position of each edge's target, and how likely it is.
+    edges: Vec<(u32, f32)>,
 }
 
 impl Frequencies {
     /// Describes `function` as it is now.
     pub fn compute(&mut self, function: &Function, rules: &RuleSet, cfg: &Cfg, loops: &Loops) {
-        let blank =
-            Node { frequency: 0.0, total_weight: 0.0, trips: 1.0, returning: 0.0, is_doomed: false, hint: None };
+        let blank = Node { frequency: 0.0, total_weight: 0.0, is_doomed: false, hint: None };
         self.nodes.reset(function.block_count(), blank);
         for &block in cfg.order().iter().rev() {
             let returns = |inst| rules.inst(function.opcode(inst)).props.contains(Props::RETURN);
@@ -50,44 +63,60 @@ impl Frequencies {
                 && cfg.successors(block).iter().all(|&to| self.nodes[to].is_doomed);
             self.nodes[block].hint = hint(function, rules, block);
         }
-        for &from in cfg.order() {
-            self.nodes[from].total_weight =
-                cfg.successors(from).iter().map(|&to| self.weight(from, to, cfg, loops)).sum();
-        }
+        self.list_edges(cfg, loops);
         let levels = loops.all().map(|id| loops.height(id) + 1).max().unwrap_or(0);
         for height in 0..levels.min(MAX_LEVELS) {
-            self.propagate(cfg, loops, Some(height));
-            for id in loops.all().filter(|&id| loops.height(id) == height) {
-                let header = &mut self.nodes[loops.header(id)];
+            self.propagate(Some(height));
+            for header in self.stops.iter_mut().filter(|stop| stop.height == Some(height)) {
                 header.trips = 1.0 / (1.0 - header.returning).max(1.0 / MAX_TRIPS);
             }
         }
-        self.propagate(cfg, loops, None);
+        self.propagate(None);
+        cfg.order().iter().zip(&self.stops).for_each(|(&block, stop)| self.nodes[block].frequency = stop.arriving);
+    }
+
+    fn list_edges(&mut self, cfg: &Cfg, loops: &Loops) {
+        self.stops.clear();
+        self.edges.clear();
+        for &from in cfg.order() {
+            let (first, mut total) = (self.edges.len(), 0.0);
+            for &to in cfg.successors(from) {
+                let weight = self.weight(from, to, cfg, loops);
+                total += weight;
+                let is_followed = cfg.position(to) > cfg.position(from) || loops.is_back_edge(from, to);
+                self.edges.extend(cfg.position(to).filter(|_| is_followed).map(|position| (position, weight)));
+            }
+            self.edges[first..].iter_mut().for_each(|edge| edge.1 /= total);
+            self.nodes[from].total_weight = total;
+            let (height, end) = (loops.headed_by(from).map(|id| loops.height(id)), self.edges.len() as u32);
+            self.stops.push(Stop { arriving: 0.0, returning: 0.0, trips: 1.0, height, end });
+        }
     }
 
     /// Sends one run down the graph from the entry, and one afresh from the header of each loop of this height.
-    fn propagate(&mut self, cfg: &Cfg, loops: &Loops, height: Option<u32>) {
-        self.nodes.values_mut().iter_mut().for_each(|node| (node.frequency, node.returning) = (0.0, 0.0));
-        for (position, &block) in cfg.order().iter().enumerate() {
-            let restarts = position == 0 || loops.headed_by(block).is_some_and(|id| Some(loops.height(id)) == height);
-            let node = &mut self.nodes[block];
-            node.frequency = (if restarts { 1.0 } else { node.frequency } * node.trips).clamp(RANGE.0, RANGE.1);
-            for &to in cfg.successors(block) {
-                let taken = self.edge(block, to, cfg, loops);
-                if cfg.position(to) > cfg.position(block) {
-                    self.nodes[to].frequency += taken;
-                } else if loops.is_back_edge(block, to) {
-                    self.nodes[to].returning += taken;
-                }
+    fn propagate(&mut self, height: Option<u32>) {
+        self.stops.iter_mut().for_each(|stop| (stop.arriving, stop.returning) = (0.0, 0.0));
+        let mut first = 0;
+        for position in 0..self.stops.len() {
+            let stop = &mut self.stops[position];
+            let restarts = position == 0 || height.is_some() && stop.height == height;
+            stop.arriving = (if restarts { 1.0 } else { stop.arriving } * stop.trips).clamp(RANGE.0, RANGE.1);
+            let (frequency, end) = (stop.arriving, stop.end as usize);
+            for &(to, likelihood) in &self.edges[std::mem::replace(&mut first, end)..end] {
+                let target = &mut self.stops[to as usize];
+                *(if to as usize > position { &mut target.arriving } else { &mut target.returning }) +=
+                    frequency * likelihood;
             }
         }
     }
 
+    #[inline]
     fn weight(&self, from: Block, to: Block, cfg: &Cfg, loops: &Loops) -> f32 {
         let odds = self.nodes[from].hint.filter(|hint| hint.0 == to).map_or(1.0, |hint| hint.1);
         odds * self.shape_weight(from, to, cfg, loops)
     }
 
+    #[inline]
     fn shape_weight(&self, from: Block, to: Block, cfg: &Cfg, loops: &Loops) -> f32 {
         if self.nodes[to].is_doomed || cfg.position(to) <= cfg.position(from) && !loops.is_back_edge(from, to) {
             UNLIKELY_WEIGHT

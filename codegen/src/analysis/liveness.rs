@@ -104,6 +104,18 @@ struct DistantRead {
     previous: Option<u32>,
 }
 
+/// A block, in the form that the walk from reads to a definition needs.
+#[derive(Clone, Copy)]
+struct Node {
+    extent: Segment,
+    first_predecessor: u32,
+    /// How far into it the value at hand lives, or [`UNREACHED`].
+    reach: Point,
+}
+
+/// No segment ends at the first point.
+const UNREACHED: Point = Point(0);
+
 /// The live interval of every value. A phi reads its inputs at the ends of the predecessors.
 #[derive(Clone, Default)]
 pub struct Liveness {
@@ -112,8 +124,10 @@ pub struct Liveness {
     values: EntityVec<Value, ValueData>,
     segments: Vec<Segment>,
     distant: Vec<DistantRead>,
-    /// By position, how far into each block the value at hand lives.
-    reach: Vec<Option<Point>>,
+    /// By position, with one more that ends the last.
+    nodes: Vec<Node>,
+    /// The positions of each block's predecessors.
+    predecessors: Vec<u32>,
     reached: Vec<u32>,
 }
 
@@ -127,14 +141,17 @@ impl Liveness {
         self.values.reset(function.value_count(), ValueData::default());
         self.segments.clear();
         self.distant.clear();
-        self.reach.clear();
-        self.reach.resize(cfg.order().len(), None);
+        self.nodes.clear();
+        self.predecessors.clear();
         let mut start = Point(0);
         for (position, &block) in cfg.order().iter().enumerate() {
             let end = self.scan(function, rules, block, position as u32, start);
             self.extents[block] = Segment { start, end };
+            self.add_node(Segment { start, end });
+            self.predecessors.extend(cfg.predecessors(block).iter().filter_map(|&from| cfg.position(from)));
             start = end;
         }
+        self.add_node(Segment::default());
         for phi in cfg.order().iter().flat_map(|&block| function.phis(block)) {
             for (value, from) in function.phi_inputs(phi) {
                 if let Some(position) = cfg.position(from) {
@@ -147,7 +164,7 @@ impl Liveness {
             let first = self.segments.len() as u32;
             let ValueData { home, last_distant, .. } = self.values[value];
             if last_distant.is_some() {
-                let Some(left) = budget.checked_sub(self.trace(value, cfg)) else { return false };
+                let Some(left) = budget.checked_sub(self.trace(value)) else { return false };
                 budget = left;
             } else if home.points() > 0 {
                 self.segments.push(home);
@@ -155,6 +172,11 @@ impl Liveness {
             self.values[value].segments = first..self.segments.len() as u32;
         }
         true
+    }
+
+    #[inline]
+    fn add_node(&mut self, extent: Segment) {
+        self.nodes.push(Node { extent, first_predecessor: self.predecessors.len() as u32, reach: UNREACHED });
     }
 
     /// Numbers a block, notes its definitions and reads, and returns its end.
@@ -189,7 +211,7 @@ impl Liveness {
     }
 
     /// Walks back from a value's reads to its definition, and returns how many edges it crossed.
-    fn trace(&mut self, value: Value, cfg: &Cfg) -> usize {
+    fn trace(&mut self, value: Value) -> usize {
         let ValueData { home, home_block, last_distant: mut next, .. } = self.values[value];
         self.reached.clear();
         self.reach_to(home_block, home.end);
@@ -199,8 +221,10 @@ impl Liveness {
         }
         let (mut visited, mut edges) = (1, 0);
         while let Some(&position) = self.reached.get(visited) {
-            for &from in cfg.predecessors(cfg.order()[position as usize]) {
-                self.reach_to(cfg.position(from).unwrap_or(home_block), self.extents[from].end);
+            let (own, next) = (self.nodes[position as usize], self.nodes[position as usize + 1]);
+            for edge in own.first_predecessor..next.first_predecessor {
+                let from = self.predecessors[edge as usize];
+                self.reach_to(from, self.nodes[from as usize].extent.end);
                 edges += 1;
             }
             visited += 1;
@@ -216,9 +240,10 @@ impl Liveness {
             self.reached.sort_unstable();
         }
         for &position in &self.reached {
-            if let Some(end) = self.reach[position as usize].take() {
-                let start = home.start.max(self.extents[cfg.order()[position as usize]].start);
-                Segment { start, end }.append(&mut self.segments, first);
+            let node = &mut self.nodes[position as usize];
+            if node.reach != UNREACHED {
+                let end = std::mem::replace(&mut node.reach, UNREACHED);
+                Segment { start: home.start.max(node.extent.start), end }.append(&mut self.segments, first);
             }
         }
         edges
@@ -226,11 +251,11 @@ impl Liveness {
 
     #[inline]
     fn reach_to(&mut self, position: u32, end: Point) {
-        let reach = &mut self.reach[position as usize];
-        if reach.is_none() {
+        let reach = &mut self.nodes[position as usize].reach;
+        if *reach == UNREACHED {
             self.reached.push(position);
         }
-        *reach = (*reach).max(Some(end));
+        *reach = end.max(*reach);
     }
 
     /// The point at which an instruction reads.

@@ -11,6 +11,8 @@ pub(super) struct RegisterFile {
     containing: Vec<RegSet>,
     /// For each class, its allocatable members.
     usable: Vec<RegSet>,
+    /// For each class, their units.
+    usable_units: Vec<UnitSet>,
 }
 
 impl RegisterFile {
@@ -25,8 +27,10 @@ impl RegisterFile {
         }
         let is_usable = |reg: &&PhysReg| !rules.units(**reg).is_empty() && allocatable.includes(rules.units(**reg));
         let usable_in = |order: &[PhysReg]| order.iter().filter(is_usable).fold(RegSet::EMPTY, |set, &r| set | only(r));
-        let usable = rules.classes.iter().map(|class| usable_in(class.order)).collect();
-        *self = RegisterFile { rules: Some(rules), allocatable, units, containing, usable };
+        let usable: Vec<_> = rules.classes.iter().map(|class| usable_in(class.order)).collect();
+        let units_of = |regs: &RegSet| regs.indices().fold(UnitSet::EMPTY, |all, reg| all | units[reg]);
+        let usable_units = usable.iter().map(units_of).collect();
+        *self = RegisterFile { rules: Some(rules), allocatable, units, containing, usable, usable_units };
     }
 
     #[inline]
@@ -42,6 +46,11 @@ impl RegisterFile {
     #[inline]
     pub fn usable(&self, class: ClassId) -> RegSet {
         self.usable[usize::from(class.0)]
+    }
+
+    #[inline]
+    pub fn usable_units(&self, class: ClassId) -> UnitSet {
+        self.usable_units[usize::from(class.0)]
     }
 
     /// The members of `regs` that have none of these units.

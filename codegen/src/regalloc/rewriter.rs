@@ -97,11 +97,6 @@ impl<'a> Rewriter<'a> {
         usize::from(opcode != op::G_IMPLICIT_DEF) + self.rules.inst(opcode).asm.iter().map(lines).sum::<usize>()
     }
 
-    /// Whether a recipe costs about as little as a copy.
-    pub fn is_cheap(&self, recipe: Inst) -> bool {
-        self.length(recipe) <= 1 && self.function.mems(recipe).is_empty()
-    }
-
     /// Adds a recipe with another result.
     pub fn repeat(&mut self, at: Position, result: Operand, recipe: Inst) -> Inst {
         let data = self.function[recipe];

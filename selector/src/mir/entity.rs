@@ -106,6 +106,11 @@ impl<K, V> Default for EntityVec<K, V> {
 }
 
 impl<K: Entity, V> EntityVec<K, V> {
+    /// No items, and room for this many.
+    pub fn with_capacity(capacity: usize) -> Self {
+        EntityVec { items: Vec::with_capacity(capacity), key: PhantomData }
+    }
+
     /// Adds an item and returns its entity.
     #[inline]
     pub fn push(&mut self, item: V) -> K {

@@ -17,8 +17,8 @@ mod registers;
 
 use tinsel_codegen::emit::Format;
 use tinsel_codegen::optimize::{FrameMarks, Stage};
-use tinsel_codegen::{Pipeline, Target};
-use tinsel_patterns::arm::{RULES, op};
+use tinsel_codegen::{Pipeline, Scheduler, Target};
+use tinsel_patterns::arm::{RULES, op, reg};
 use tinsel_selector::Result;
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Function, TargetOptions};
@@ -98,6 +98,10 @@ impl Target for Arm {
             frames.lay_out(pass.function, &pass.context)
         })?;
         pipeline.optimize(Stage::Layout, &Thumb2, &registers)?;
+        pipeline.optional("schedule", |scheduler: &mut Scheduler, pass| {
+            scheduler.run(pass.function, pass.context.module, machine.rules, machine.rules.units(reg::CPSR));
+            Ok(())
+        })?;
         pipeline.fall_through(&Thumb2)?;
         if pipeline.input_phase() < Phase::Final {
             improve_conditions(pipeline)?;

@@ -6,7 +6,8 @@ use tinsel_selector::tables::PhysReg;
 
 use super::PieceId;
 use super::costs::tune;
-use super::problem::{Partner, Piece, Problem};
+use super::problem::{Partner, Piece, Problem, Site};
+use crate::analysis::{Point, Segment};
 
 /// A piece evicts only those that it outweighs by this factor, which bounds how often a register changes hands.
 const EVICTION_MARGIN: f32 = 1.1;
@@ -59,12 +60,12 @@ impl Problem<'_> {
         let is_hinted = piece.has_partners && piece.sites.iter().any(wants_register);
         let (rank, key) = match (piece.is_deferred, is_local) {
             (true, _) => (0, (piece.weight * piece.points as f32).to_bits()),
-            _ if tune("ORDER", 0.0) == 1.0 => (1, piece.weight.to_bits()),
-            _ if tune("ORDER", 0.0) == 2.0 => {
+            _ if tune("ORDER", 1.0) == 1.0 => (1, piece.weight.to_bits()),
+            _ if tune("ORDER", 1.0) == 2.0 => {
                 (1, (piece.sites.len() as f32 / (piece.points as f32 + tune("OB", 4.0))).to_bits())
             }
-            (false, true) => (if tune("ORDER", 0.0) >= 3.0 { 3 } else { 1 }, !(start.index() as u32)),
-            (false, false) if tune("ORDER", 0.0) == 4.0 => (2, piece.weight.to_bits()),
+            (false, true) => (if tune("ORDER", 1.0) >= 3.0 { 3 } else { 1 }, !(start.index() as u32)),
+            (false, false) if tune("ORDER", 1.0) == 4.0 => (2, piece.weight.to_bits()),
             (false, false) => (2, piece.points),
         };
         let rank = if rank > 0 && is_hinted { rank + 4 } else { rank };
@@ -74,20 +75,24 @@ impl Problem<'_> {
     #[inline]
     pub fn hints(&self, piece: &Piece) -> Hints {
         let mut hints = Hints::new();
-        for site in piece.sites.iter().take_while(|_| piece.has_partners).map(|&site| &self.sites[site]) {
-            for partner in site.partners {
-                let reg = match partner {
+        if !piece.has_partners {
+            return hints;
+        }
+        for &site in piece.sites {
+            let site = &self.sites[site];
+            for partner in &site.partners {
+                let reg = match *partner {
                     Partner::None => break,
-                    Partner::Reg(reg) => Some(reg),
-                    Partner::Site(other) => self.sites[other].reg.filter(|_| self.sites[other].web != site.web),
+                    Partner::Reg(reg) => reg,
+                    Partner::Site(other) => match self.sites[other] {
+                        Site { reg: Some(reg), web, .. } if web != site.web => reg,
+                        _ => continue,
+                    },
                 };
-                match (
-                    reg.filter(|&reg| piece.allowed.contains(reg)),
-                    hints.iter_mut().find(|hint| Some(hint.0) == reg),
-                ) {
-                    (Some(_), Some(known)) => known.1 += site.gain,
-                    (Some(reg), None) => hints.push((reg, site.gain)),
-                    _ => {}
+                match hints.iter_mut().find(|hint| hint.0 == reg) {
+                    Some(known) => known.1 += site.gain,
+                    None if piece.allowed.contains(reg) => hints.push((reg, site.gain)),
+                    None => {}
                 }
             }
         }
@@ -109,14 +114,21 @@ impl Problem<'_> {
 
     #[inline]
     pub fn best_free(&self, piece: &Piece, hints: &Hints) -> Option<PhysReg> {
+        let busy = self.busy_in(piece);
+        let is_free = |reg| !self.file.units(reg).overlaps(busy);
         let mut best = (f32::INFINITY, None);
-        for (tried, reg) in hints.iter().map(|hint| hint.0).chain(self.candidates(piece)).enumerate() {
-            if tried >= hints.len() && best.0 <= 0.0 {
+        for &(reg, _) in hints.iter().filter(|hint| is_free(hint.0)) {
+            let price = self.price(piece, reg, hints);
+            best = if price < best.0 { (price, Some(reg)) } else { best };
+        }
+        let least = piece.high_cost.min(0.0);
+        for reg in self.candidates(piece) {
+            if best.0 <= least {
                 break;
             }
-            let price = self.price(piece, reg, hints);
-            if price < best.0 && self.occupancy.is_free(self.file.units(reg), piece.segments) {
-                best = (price, Some(reg));
+            if is_free(reg) {
+                let price = self.price(piece, reg, hints);
+                best = if price < best.0 { (price, Some(reg)) } else { best };
             }
         }
         best.1
@@ -126,10 +138,19 @@ impl Problem<'_> {
     fn evict_for(&mut self, piece: &Piece, hints: &Hints) -> Option<PhysReg> {
         let choices = piece.allowed.0.count_ones();
         let mut best = (piece.weight / EVICTION_MARGIN, None);
+        // Calls come soon in a long piece, and the walk over its rivals finds the rest.
+        let start = Segment {
+            end: piece.segments[0].end.min(Point::new(piece.segments[0].start.index() + 256)),
+            ..piece.segments[0]
+        };
+        let fixed = self.occupancy.fixed.during(start);
         for reg in hints.iter().map(|hint| hint.0).chain(self.candidates(piece)) {
+            if self.file.units(reg).overlaps(fixed) {
+                continue;
+            }
             let mut heaviest = 0.0f32;
             let is_better = self.all_rivals(piece, reg, |rival| {
-                let Some(rival) = rival.map(|rival| &self.pieces[rival]) else { return false };
+                let rival = &self.pieces[rival];
                 // Of two that cannot be cut, the one with more choices may yet find another register.
                 let weight =
                     if rival.allowed.0.count_ones() > choices { rival.weight.min(f32::MAX) } else { rival.weight };
@@ -143,7 +164,7 @@ impl Problem<'_> {
         let reg = best.1?;
         let mut victims = SmallVec::<[PieceId; 8]>::new();
         self.all_rivals(piece, reg, |rival| {
-            victims.extend(rival);
+            victims.push(rival);
             true
         });
         for victim in victims {

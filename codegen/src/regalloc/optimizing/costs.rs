@@ -2,6 +2,7 @@
 
 use tinsel_selector::mir::Function;
 
+#[inline]
 pub fn tune(name: &str, default: f32) -> f32 {
     use std::sync::OnceLock;
     static ALL: OnceLock<Vec<(String, f32)>> = OnceLock::new();
@@ -29,26 +30,44 @@ impl Prices {
     }
 
     /// One more instruction in a block.
+    #[inline]
     pub fn instruction(self, frequency: f32) -> f32 {
         self.time * frequency + self.size
     }
 
-    /// An operand in a register that short encodings cannot name.
-    pub fn high_register(self) -> f32 {
-        self.size * tune("HIGH", 0.5)
+    /// One of an instruction's registers being one that short encodings cannot name. Any of the others may be too.
+    #[inline]
+    pub fn high_register(self, registers: usize) -> f32 {
+        self.size
+            * if registers < 2 {
+                tune("HIGH1", 1.0)
+            } else if registers == 2 {
+                tune("HIGH2", 0.7)
+            } else {
+                tune("HIGH3", 0.5)
+            }
     }
 
     /// A result in another register than the input that a short encoding ties it to.
-    pub fn three_addresses(self) -> f32 {
-        self.size * tune("TWO", 0.4)
+    #[inline]
+    pub fn three_addresses(self, is_only_way: bool) -> f32 {
+        self.size * if is_only_way { tune("TWO", 0.7) } else { tune("TWO2", 0.25) }
+    }
+
+    /// Keeping a low register from all else for one point, where there are too few.
+    #[inline]
+    pub fn low_rent(self) -> f32 {
+        self.size * tune("LOWRENT", 0.0)
     }
 
     /// Having to save registers at all.
+    #[inline]
     pub fn first_save(self) -> f32 {
         self.instruction(1.0)
     }
 
     /// Saving one more.
+    #[inline]
     pub fn further_save(self) -> f32 {
         self.size * tune("SAVE", 0.3)
     }

@@ -43,7 +43,7 @@ pub(super) fn split<'b>(
         }
         for &to in cfg.successors(from).iter().filter(|&&to| cfg.predecessors(to).len() > 1) {
             // Code on the edge brings a jump with it.
-            let cost = tune("EDGE", 2.0) * prices.instruction(frequencies.edge(from, to, cfg, loops));
+            let cost = tune("EDGE", 1.0) * prices.instruction(frequencies.edge(from, to, cfg, loops));
             let has_phis = out.function.phis(to).next().is_some();
             if cost < block_costs[from.index()]
                 && (has_phis || loops.is_exit(from, to))

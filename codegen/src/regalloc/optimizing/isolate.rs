@@ -6,6 +6,7 @@ use bumpalo::collections::Vec;
 use tinsel_selector::mir::{Block, Cursor, Entity, Function, Inst, Position, Value};
 use tinsel_selector::{Result, op};
 
+use super::encodings::Wishes;
 use crate::regalloc::{Constraints, Rewriter};
 
 /// What a predecessor must give a phi.
@@ -132,11 +133,24 @@ fn isolate_ties(
     }
 }
 
+/// Whether making a constant costs about as little as copying it.
+fn is_like_a_copy(out: &Rewriter, recipe: Inst) -> bool {
+    let (info, operands) = (out.rules.inst(out.function.opcode(recipe)), out.function.operands(recipe));
+    let is_short = || {
+        info.shorter.is_empty() && info.encoding.bytes.len() as f32 <= super::costs::tune("CB", 4.0)
+            || Wishes::of(info, operands, out.rules, out.file).is_short
+    };
+    out.length(recipe) <= 1
+        && out.function.mems(recipe).is_empty()
+        && (super::costs::tune("ANYK", 1.0) > 0.0 || is_short())
+}
+
 /// Copies a value, or makes it again if it is a constant and that costs no more.
 fn define(out: &mut Rewriter, at: Position, to: Value, source: Value, cost_here: f32, block_costs: &[f32]) {
     let function = &*out.function;
     let is_no_hotter = |def| function.block_of(def).is_some_and(|block| cost_here <= block_costs[block.index()]);
-    let recipe = out.recipe(source).filter(|&def| out.is_cheap(def) || function.uses(source) == 0 && is_no_hotter(def));
+    let recipe =
+        out.recipe(source).filter(|&def| is_like_a_copy(out, def) || function.uses(source) == 0 && is_no_hotter(def));
     let suits = |to, source| out.file.usable(source).includes(out.file.usable(to));
     match recipe.filter(|_| function.class(to).zip(function.class(source)).is_some_and(|(to, from)| suits(to, from))) {
         Some(recipe) => out.repeat(at, to.into(), recipe),
@@ -149,7 +163,7 @@ fn repeat_constant_argument(out: &mut Rewriter, copy: Inst, sources: &mut Vec<Va
     let [to, from] = [0, 1].map(|index| out.function.operand(copy, index));
     let Some((reg, source)) = to.reg().zip(from.value()) else { return };
     let suits = out.function.class(source).is_some_and(|class| out.file.usable(class).contains(reg));
-    if let Some(recipe) = out.recipe(source).filter(|&recipe| suits && out.is_cheap(recipe)) {
+    if let Some(recipe) = out.recipe(source).filter(|&recipe| suits && is_like_a_copy(out, recipe)) {
         out.repeat(Position::Before(copy), to, recipe);
         out.function.remove(copy);
         sources.push(source);

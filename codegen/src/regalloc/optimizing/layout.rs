@@ -94,9 +94,9 @@ impl<'b> Layout<'b> {
 
     /// The parts of a segment, one for each block.
     #[inline]
-    pub fn by_block(&self, segment: Segment) -> impl Iterator<Item = (Segment, &'b BlockSpan)> + use<'b> {
-        let blocks = self.blocks[self.steps[segment.start.step()].0 as usize..].iter();
-        blocks.take_while(move |block| block.extent.start < segment.end).map(move |block| {
+    pub fn by_block(&self, segment: Segment) -> impl ExactSizeIterator<Item = (Segment, &'b BlockSpan)> + use<'b> {
+        let [first, last] = [segment.start.step(), (segment.end.index() - 1) / 2];
+        self.blocks[self.steps[first].0 as usize..=self.steps[last].0 as usize].iter().map(move |block| {
             (Segment { start: segment.start.max(block.extent.start), end: segment.end.min(block.extent.end) }, block)
         })
     }

@@ -41,10 +41,12 @@ struct Link {
 struct End(u32);
 
 impl End {
+    #[inline]
     fn link(self) -> usize {
         self.0 as usize / 2
     }
 
+    #[inline]
     fn side(self) -> usize {
         self.0 as usize % 2
     }
@@ -82,6 +84,7 @@ impl Network {
     }
 
     /// Adds the next link, and returns the nodes of its bundles.
+    #[inline]
     pub fn link(&mut self, bundles: [Option<usize>; 2]) -> [Option<u32>; 2] {
         let mut link = Link { nodes: [None; 2], next_end: [None; 2], capacity: [0.0; 2], priced: 0 };
         for (side, bundle) in bundles.into_iter().enumerate() {
@@ -126,10 +129,12 @@ impl Network {
         Some(gain(self)).filter(|&saving| saving > to_beat)
     }
 
+    #[inline]
     pub fn is_chosen(&self, node: u32) -> bool {
         self.nodes[node as usize].chosen == self.solution
     }
 
+    #[inline]
     fn price_link(&mut self, index: usize, terms: &impl Fn(usize) -> Terms) {
         let link = &mut self.links[index];
         if std::mem::replace(&mut link.priced, self.solution) == self.solution {
@@ -148,6 +153,7 @@ impl Network {
         }
     }
 
+    #[inline]
     fn price_node(&mut self, id: u32, terms: &impl Fn(usize) -> Terms) {
         let node = &mut self.nodes[id as usize];
         let mut next = node.first_end.filter(|_| std::mem::replace(&mut node.priced, self.solution) != self.solution);

@@ -5,6 +5,7 @@ mod assign;
 mod coalesce;
 mod costs;
 mod edges;
+mod encodings;
 mod isolate;
 mod layout;
 mod min_cut;
@@ -112,17 +113,17 @@ macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        struct $name(u32);
+        struct $name(std::num::NonZeroU32);
 
         impl tinsel_selector::mir::Entity for $name {
             #[inline]
             fn new(index: usize) -> $name {
-                $name(index as u32)
+                $name(std::num::NonZeroU32::MIN.saturating_add(index as u32))
             }
 
             #[inline]
             fn index(self) -> usize {
-                self.0 as usize
+                self.0.get() as usize - 1
             }
         }
     )*};

@@ -6,94 +6,155 @@ use tinsel_selector::tables::UnitSet;
 use super::PieceId;
 use crate::analysis::{Point, Segment};
 
-const WORD: usize = u64::BITS as usize;
+/// How many points one summary covers.
+const CHUNK: usize = 16;
 
-/// The holder of a unit that is not to be taken away.
-pub(super) const FIXED: PieceId = PieceId(u32::MAX);
+#[inline]
+fn union(sets: &[UnitSet]) -> UnitSet {
+    sets.iter().fold(UnitSet::EMPTY, |all, &set| all | set)
+}
 
+/// A set of units for each point, so that one walk answers for every register.
 #[derive(Default)]
-struct Unit {
-    busy: Vec<u64>,
-    /// It means something only at busy points, and so is never cleared.
-    holders: Vec<PieceId>,
+pub(super) struct Timeline {
+    points: Vec<UnitSet>,
+    chunks: Vec<UnitSet>,
+}
+
+impl Timeline {
+    fn reset(&mut self, points: usize) {
+        self.points.clear();
+        self.chunks.clear();
+        self.points.resize(points.next_multiple_of(CHUNK), UnitSet::EMPTY);
+        self.chunks.resize(points.div_ceil(CHUNK), UnitSet::EMPTY);
+    }
+
+    #[inline]
+    fn add(&mut self, units: UnitSet, segment: Segment) {
+        let (start, end) = (segment.start.index(), segment.end.index());
+        self.points[start..end].iter_mut().for_each(|set| *set |= units);
+        self.chunks[start / CHUNK..end.div_ceil(CHUNK)].iter_mut().for_each(|set| *set |= units);
+    }
+
+    #[inline]
+    fn remove(&mut self, units: UnitSet, segment: Segment) {
+        let (start, end) = (segment.start.index(), segment.end.index());
+        let (first, last) = (start / CHUNK, (end - 1) / CHUNK);
+        self.points[start..end].iter_mut().for_each(|set| *set = set.without(units));
+        self.chunks[first..last].iter_mut().for_each(|set| *set = set.without(units));
+        for chunk in [first, last] {
+            self.chunks[chunk] = union(&self.points[chunk * CHUNK..][..CHUNK]);
+        }
+    }
+
+    #[inline]
+    pub fn at(&self, point: Point) -> UnitSet {
+        self.points[point.index()]
+    }
+
+    /// The units at any point of a segment.
+    #[inline]
+    pub fn during(&self, segment: Segment) -> UnitSet {
+        let (start, end) = (segment.start.index(), segment.end.index());
+        let (first, last) = (start.div_ceil(CHUNK), end / CHUNK);
+        if first >= last {
+            return union(&self.points[start..end]);
+        }
+        union(&self.points[start..first * CHUNK])
+            | union(&self.chunks[first..last])
+            | union(&self.points[last * CHUNK..end])
+    }
+
+    /// Those of `units` that are at any point of some segments.
+    #[inline]
+    pub fn among(&self, units: UnitSet, segments: &[Segment]) -> UnitSet {
+        /// Stopping early, even within a segment, keeps many long values from costing their length each.
+        const STRIDE: usize = 16 * CHUNK;
+        let mut found = UnitSet::EMPTY;
+        for &Segment { mut start, end } in segments {
+            while start < end && !found.includes(units) {
+                let stop = end.min(Point::new(start.index() / CHUNK * CHUNK + STRIDE));
+                found |= self.during(Segment { start, end: stop });
+                start = stop;
+            }
+        }
+        found & units
+    }
+
+    /// The first point of a segment that has any of the units.
+    #[inline]
+    pub fn first(&self, units: UnitSet, segment: Segment) -> Option<Point> {
+        let mut point = segment.start.index();
+        while point < segment.end.index() {
+            if !self.chunks[point / CHUNK].overlaps(units) {
+                point = (point / CHUNK + 1) * CHUNK;
+            } else if self.points[point].overlaps(units) {
+                return Some(Point::new(point));
+            } else {
+                point += 1;
+            }
+        }
+        None
+    }
+
+    /// Likewise, the last.
+    #[inline]
+    pub fn last(&self, units: UnitSet, segment: Segment) -> Option<Point> {
+        let mut end = segment.end.index();
+        while end > segment.start.index() {
+            end -= 1;
+            if !self.chunks[end / CHUNK].overlaps(units) {
+                end -= end % CHUNK;
+            } else if self.points[end].overlaps(units) {
+                return Some(Point::new(end));
+            }
+        }
+        None
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Occupancy {
-    units: Vec<Unit>,
-    /// The units whose arrays are ready. The rest are free everywhere.
-    touched: UnitSet,
-    points: usize,
-}
-
-/// The words that a segment has bits in, with those bits.
-#[inline]
-fn words(segment: Segment) -> impl DoubleEndedIterator<Item = (usize, u64)> {
-    let (start, last) = (segment.start.index(), segment.end.index() - 1);
-    (start / WORD..last / WORD + 1).map(move |word| {
-        let from_start = if word == start / WORD { u64::MAX << (start % WORD) } else { u64::MAX };
-        (word, if word == last / WORD { from_start & u64::MAX >> (WORD - 1 - last % WORD) } else { from_start })
-    })
+    pub busy: Timeline,
+    /// The busy units that no piece holds, and that cannot be taken away.
+    pub fixed: Timeline,
+    /// By unit and point. An entry means something only where a piece has the unit, and so is never cleared.
+    holders: Vec<Vec<PieceId>>,
 }
 
 impl Occupancy {
     pub fn reset(&mut self, points: usize) {
-        self.units.resize_with(UnitSet::CAPACITY, Unit::default);
-        (self.touched, self.points) = (UnitSet::EMPTY, points);
+        self.busy.reset(points);
+        self.fixed.reset(points);
+        self.holders.resize(UnitSet::CAPACITY, Vec::new());
+    }
+
+    #[inline]
+    pub fn fix(&mut self, units: UnitSet, segment: Segment) {
+        self.busy.add(units, segment);
+        self.fixed.add(units, segment);
     }
 
     #[inline]
     pub fn take(&mut self, units: UnitSet, segment: Segment, holder: PieceId) {
-        for unit in units.without(self.touched).indices() {
-            let Unit { busy, holders } = &mut self.units[unit];
-            busy.clear();
-            busy.resize(self.points.div_ceil(WORD), 0);
-            holders.resize(self.points.max(holders.len()), FIXED);
-        }
-        self.touched |= units;
+        self.busy.add(units, segment);
         for unit in units.indices() {
-            let Unit { busy, holders } = &mut self.units[unit];
-            words(segment).for_each(|(word, bits)| busy[word] |= bits);
+            let holders = &mut self.holders[unit];
+            if holders.len() < segment.end.index() {
+                holders.resize(self.busy.points.len(), holder);
+            }
             holders[segment.start.index()..segment.end.index()].fill(holder);
         }
     }
 
     #[inline]
     pub fn release(&mut self, units: UnitSet, segment: Segment) {
-        for unit in units.indices() {
-            words(segment).for_each(|(word, bits)| self.units[unit].busy[word] &= !bits);
-        }
+        self.busy.remove(units, segment);
     }
 
+    /// The piece that holds a unit at a point where that is busy and not fixed.
     #[inline]
-    pub fn is_free(&self, units: UnitSet, segments: &[Segment]) -> bool {
-        (units & self.touched).indices().all(|unit| {
-            let busy = &self.units[unit].busy[..];
-            segments.iter().all(|&segment| words(segment).all(|(word, bits)| busy[word] & bits == 0))
-        })
-    }
-
-    /// The first point of a segment at which one unit is busy, and its holder.
-    #[inline]
-    pub fn first_holder(&self, unit: usize, segment: Segment) -> Option<(Point, PieceId)> {
-        if !self.touched.overlaps(UnitSet(1 << unit)) || segment.start >= segment.end {
-            return None;
-        }
-        let Unit { busy, holders } = &self.units[unit];
-        let (word, bits) = words(segment).map(|(word, bits)| (word, busy[word] & bits)).find(|found| found.1 != 0)?;
-        let point = word * WORD + bits.trailing_zeros() as usize;
-        Some((Point::new(point), holders[point]))
-    }
-
-    /// The first and the last point of a segment at which any of the units is busy.
-    #[inline]
-    pub fn busy_between(&self, units: UnitSet, segment: Segment) -> Option<(Point, Point)> {
-        let busy =
-            |word: usize| (units & self.touched).indices().fold(0, |all, unit| all | self.units[unit].busy[word]);
-        let mut found = words(segment).map(|(word, bits)| (word, busy(word) & bits)).filter(|found| found.1 != 0);
-        let first = found.next()?;
-        let last = found.next_back().unwrap_or(first);
-        let (low, high) = (first.1.trailing_zeros() as usize, last.1.ilog2() as usize);
-        Some((Point::new(first.0 * WORD + low), Point::new(last.0 * WORD + high)))
+    pub fn holder(&self, unit: usize, point: Point) -> PieceId {
+        self.holders[unit][point.index()]
     }
 }

@@ -82,9 +82,9 @@ impl Problem<'_> {
             let piece = &self.pieces[member];
             let hints = self.hints(piece);
             to_beat += former.or_else(|| self.best_free(piece, &hints)).map_or(0.0, |r| self.price(piece, r, &hints));
-            let is_possible = |&reg: &PhysReg| {
-                (!is_pinned || former == Some(reg)) && self.occupancy.is_free(self.file.units(reg), piece.segments)
-            };
+            let busy = self.busy_in(piece);
+            let is_possible =
+                |&reg: &PhysReg| (!is_pinned || former == Some(reg)) && !self.file.units(reg).overlaps(busy);
             let extend = |reg| {
                 let suits = |choice: &&Choice| choice.1.last().is_none_or(|&last| self.follows(order, last, reg));
                 let (price, regs) = choices.iter().filter(suits).min_by(|a, b| a.0.total_cmp(&b.0))?;

@@ -26,15 +26,22 @@ impl Problem<'_> {
         let piece = self.pieces[id];
         let Some(current) = piece.reg else { return };
         let is_low = self.low.overlaps(self.file.units(current));
-        if !piece.has_partners && (is_low || piece.high_cost == 0.0) {
+        if !piece.has_partners && (is_low || piece.high_cost <= 0.0) {
             return;
         }
         let hints = self.hints(&piece);
         let price = self.price(&piece, current, &hints);
-        let low =
-            self.candidates(&piece).filter(|&reg| self.low.overlaps(self.file.units(reg))).take_while(|_| !is_low);
-        let priced = hints.iter().map(|hint| hint.0).chain(low).map(|reg| (self.price(&piece, reg, &hints), reg));
-        let mut better: SmallVec<[_; 8]> = priced.filter(|option| option.0 < price).collect();
+        let mut better = SmallVec::<[_; 8]>::new();
+        let mut consider = |reg| {
+            let other = self.price(&piece, reg, &hints);
+            if other < price && better.iter().all(|&(_, known)| known != reg) {
+                better.push((other, reg));
+            }
+        };
+        hints.iter().for_each(|hint| consider(hint.0));
+        if !is_low && piece.high_cost > 0.0 {
+            self.candidates(&piece).filter(|&reg| self.low.overlaps(self.file.units(reg))).for_each(consider);
+        }
         better.sort_by(|a, b| a.0.total_cmp(&b.0));
         better.into_iter().any(|(_, reg)| self.try_move(id, reg));
     }
@@ -43,8 +50,10 @@ impl Problem<'_> {
     fn try_move(&mut self, id: PieceId, reg: PhysReg) -> bool {
         let mut moved = SmallVec::<[PieceId; MAX_DISPLACED + 2]>::from_slice(&[id]);
         let is_possible = self.all_rivals(&self.pieces[id], reg, |rival| {
-            moved.extend(rival.filter(|rival| !moved.contains(rival)));
-            rival.is_some() && moved.len() <= tune("DISP", MAX_DISPLACED as f32) as usize + 1
+            if !moved.contains(&rival) {
+                moved.push(rival);
+            }
+            moved.len() <= tune("DISP", MAX_DISPLACED as f32) as usize + 1
         });
         if !is_possible
             || !self.afford(moved.iter().map(|&id| self.pieces[id].work()).sum())

@@ -37,8 +37,8 @@ pub(super) struct Site {
     pub is_undefined: bool,
     /// It is one side of a copy, which can be a load or a store if the other side has a register.
     pub may_fold: bool,
-    /// Its instruction has a short form.
-    pub likes_low: bool,
+    /// Of a register that its instruction's short forms cannot name.
+    pub high_cost: f32,
     pub reg: Option<PhysReg>,
     pub web: WebId,
     pub piece: Option<PieceId>,
@@ -68,6 +68,7 @@ pub(super) struct Web<'b> {
     pub recipe: Option<Inst>,
     /// How many instructions it takes to bring it into a register.
     pub load_length: f32,
+    pub has_short_load: bool,
     /// Of a store after every write.
     pub store_cost: f32,
     pub is_split: bool,
@@ -96,6 +97,7 @@ pub(super) struct Piece<'b> {
 
 impl Piece<'_> {
     /// About how many steps it takes to try a register for it.
+    #[inline]
     pub fn work(&self) -> usize {
         self.sites.len() + self.segments.len() + self.points as usize / 16
     }
@@ -141,9 +143,9 @@ impl<'b> Problem<'b> {
     pub fn new_piece(&mut self, web: WebId, segments: &'b [Segment], sites: &'b [SiteId], generation: u8) -> PieceId {
         /// Keeps a short piece from outweighing everything however rarely it runs.
         const POINTS_BIAS: f32 = 16.0;
-        let Web { class, recipe, load_length, .. } = self.webs[web];
+        let Web { class, recipe, load_length, has_short_load, is_split, .. } = self.webs[web];
         let mut allowed = self.file.usable(class);
-        let (mut saving, mut low_sites, mut has_partners, mut may_fold) = (0.0, 0u32, false, true);
+        let (mut saving, mut high_cost, mut has_partners, mut may_fold) = (0.0, 0.0, false, true);
         let mut has_groups = false;
         for &site in sites {
             let site = &mut self.sites[site];
@@ -151,7 +153,7 @@ impl<'b> Problem<'b> {
             has_groups |= site.group.is_some();
             allowed = allowed & site.allowed;
             saving += site.cost;
-            low_sites += u32::from(site.likes_low);
+            high_cost += site.high_cost;
             has_partners |= site.partners[0] != Partner::None;
             may_fold &= site.may_fold;
         }
@@ -163,7 +165,12 @@ impl<'b> Problem<'b> {
         } else {
             discount * saving / (points as f32 + tune("BIAS", POINTS_BIAS))
         };
-        let high_cost = low_sites as f32 * self.prices.high_register();
+        if has_short_load && (is_split || recipe.is_some()) {
+            high_cost += self.prices.high_register(1);
+        }
+        if self.layout.point_count() as f32 > tune("RENTFROM", 300.0) {
+            high_cost -= self.prices.low_rent() * points as f32;
+        }
         let (points, reg, is_deferred) = (points as u32, None, false);
         self.pieces.push(Piece {
             allowed,
@@ -207,18 +214,27 @@ impl<'b> Problem<'b> {
         self.rules.class(self.webs[piece.web].class).order.iter().copied().filter(move |&reg| allowed.contains(reg))
     }
 
-    /// Calls `visit` with what holds `reg` where a piece is live, repeats included, until it returns false.
+    /// The units that are busy somewhere in a piece, of those that its class has.
     #[inline]
-    pub fn all_rivals(&self, piece: &Piece, reg: PhysReg, mut visit: impl FnMut(Option<PieceId>) -> bool) -> bool {
+    pub fn busy_in(&self, piece: &Piece) -> UnitSet {
+        self.occupancy.busy.among(self.file.usable_units(self.webs[piece.web].class), piece.segments)
+    }
+
+    /// Calls `visit` with what holds `reg` where a piece is live, repeats included, until it returns false. A machine
+    /// register's own contents are as bad as that.
+    #[inline]
+    pub fn all_rivals(&self, piece: &Piece, reg: PhysReg, mut visit: impl FnMut(PieceId) -> bool) -> bool {
         for unit in self.file.units(reg).indices() {
             for mut rest in piece.segments.iter().copied() {
-                while let Some((point, holder)) = self.occupancy.first_holder(unit, rest) {
-                    let rival = self.pieces.get(holder);
-                    if !visit(rival.map(|_| holder)) {
+                while let Some(point) = self.occupancy.busy.first(UnitSet(1 << unit), rest) {
+                    if self.occupancy.fixed.at(point).overlaps(UnitSet(1 << unit)) {
                         return false;
                     }
-                    rest.start =
-                        rival.and_then(|rival| Segment::find(rival.segments, point)).map_or(rest.end, |s| s.end);
+                    let rival = self.occupancy.holder(unit, point);
+                    if !visit(rival) {
+                        return false;
+                    }
+                    rest.start = Segment::find(self.pieces[rival].segments, point).map_or(rest.end, |held| held.end);
                 }
             }
         }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
+use smallvec::SmallVec;
 use tinsel_selector::mir::{Entity, EntityVec};
 use tinsel_selector::tables::{PhysReg, UnitSet};
 
@@ -26,6 +27,7 @@ struct Span<'b> {
     nodes: [Option<u32>; 2],
     sites: &'b [SiteId],
     writes: bool,
+    busy: UnitSet,
 }
 
 /// What a region is sought for.
@@ -49,7 +51,11 @@ impl Pricing<'_, '_> {
     #[inline]
     fn obstacle(&self, span: &Span) -> Option<Range<Point>> {
         let Goal::Fit(_, units) = self.goal else { return None };
-        self.occupancy.busy_between(units, span.segment).map(|(first, last)| first.reading()..last.next_step())
+        if !span.busy.overlaps(units) {
+            return None;
+        }
+        let busy = &self.occupancy.busy;
+        Some(busy.first(units, span.segment)?.reading()..busy.last(units, span.segment)?.next_step())
     }
 
     /// What being in the register at each end saves, beside being in memory at both.
@@ -59,7 +65,8 @@ impl Pricing<'_, '_> {
         let load = cost * self.web.load_length;
         // Stores can be made at the writes instead, and then serve all the places where the register is given up.
         let store = tune("STORE", 0.5) * cost.min(self.web.store_cost);
-        let [first, last] = [span.sites.first(), span.sites.last()].map(|site| site.map(|&site| &self.sites[site]));
+        let first = span.sites.first().map(|&site| &self.sites[site]);
+        let last = span.sites.last().map(|&site| &self.sites[site]);
         let first_load = if first.is_some_and(|site| !site.writes) { load } else { 0.0 };
         let last_store = if span.writes { cost } else { 0.0 };
         let Some(obstacle) = self.obstacle(span) else {
@@ -95,6 +102,9 @@ impl Pricing<'_, '_> {
     /// The part of a span that is not in the region, given which of its ends are. It may be empty.
     fn outside(&self, span: &Span, [entry, exit]: [bool; 2]) -> Segment {
         let Segment { start, end } = span.segment;
+        if !entry && !exit {
+            return span.segment;
+        }
         let obstacle = self.obstacle(span);
         if entry && obstacle.is_none() && (exit || span.nodes[1].is_none()) {
             return Segment { start: end, end };
@@ -131,17 +141,18 @@ impl<'b> Problem<'b> {
         let Some((goal, chosen)) = self.best_region(&piece, &spans, scratch) else { return false };
         let pricing = Pricing { goal, web: self.webs[piece.web], sites: self.sites, occupancy: self.occupancy };
         let mut groups = UnionFind::new(chosen.len() + spans.len(), scratch);
-        let mut parts = Vec::with_capacity_in(spans.len(), scratch);
+        let mut parts = Vec::with_capacity_in(spans.len() * 3 / 2, scratch);
+        let is_chosen = |node: Option<u32>| node.is_some_and(|node| chosen[node as usize]);
         for (index, span) in spans.iter().enumerate() {
-            let outside = pricing.outside(span, span.nodes.map(|node| node.is_some_and(|node| chosen[node as usize])));
+            let outside = pricing.outside(span, [is_chosen(span.nodes[0]), is_chosen(span.nodes[1])]);
             let bounds = [span.segment.start, outside.start, outside.end, span.segment.end];
             for (place, pair) in bounds.windows(2).enumerate().filter(|(_, pair)| pair[0] < pair[1]) {
                 let reaches = [pair[0] == span.segment.start, pair[1] == span.segment.end];
                 let mut nodes = span.nodes.iter().zip(reaches).filter_map(|(node, reaches)| node.filter(|_| reaches));
                 let group = nodes.next().map_or(chosen.len() + index, |node| node as usize);
                 nodes.for_each(|node| groups.union(group, node as usize));
-                let [from, to] =
-                    [0, 1].map(|end| span.sites.partition_point(|&site| self.sites[site].point < pair[end]));
+                let before = |point| span.sites.partition_point(|&site| self.sites[site].point < point);
+                let (from, to) = (before(pair[0]), before(pair[1]));
                 let segment = Segment { start: pair[0], end: pair[1] };
                 parts.push(Part { group, segment, sites: &span.sites[from..to], is_inside: place != 1 });
             }
@@ -163,17 +174,48 @@ impl<'b> Problem<'b> {
 
     fn spans<'s>(&mut self, piece: &Piece<'b>, scratch: &'s Bump) -> Vec<'s, Span<'b>> {
         self.network.clear(self.layout.bundle_count());
-        let (mut spans, mut rest) = (Vec::new_in(scratch), piece.sites);
-        for (segment, block) in piece.segments.iter().flat_map(|&segment| self.layout.by_block(segment)) {
-            let (sites, later) = rest.split_at(rest.iter().take_while(|&&s| self.sites[s].point < segment.end).count());
-            let entry = (segment.start == block.extent.start).then_some(block.entry.index());
-            let exit = (segment.end == block.extent.end).then_some(block.exit.index());
-            let writes = sites.iter().any(|&site| self.sites[site].writes && !self.sites[site].is_undefined);
-            spans.push(Span { segment, block, nodes: self.network.link([entry, exit]), sites, writes });
-            rest = later;
+        let count = piece.segments.iter().map(|&segment| self.layout.by_block(segment).len()).sum();
+        let (mut spans, mut rest) = (Vec::with_capacity_in(count, scratch), piece.sites);
+        for &whole in piece.segments {
+            for (segment, block) in self.layout.by_block(whole) {
+                let (sites, later) =
+                    rest.split_at(rest.iter().take_while(|&&s| self.sites[s].point < segment.end).count());
+                let entry = (segment.start == block.extent.start).then_some(block.entry.index());
+                let exit = (segment.end == block.extent.end).then_some(block.exit.index());
+                let writes = sites.iter().any(|&site| self.sites[site].writes && !self.sites[site].is_undefined);
+                let (nodes, busy) = (self.network.link([entry, exit]), self.occupancy.busy.during(segment));
+                spans.push(Span { segment, block, nodes, sites, writes, busy });
+                rest = later;
+            }
         }
         self.budget -= spans.len() as isize;
         spans
+    }
+
+    /// The few registers that are free where it matters most, best first.
+    fn promising_registers(&self, piece: &Piece, spans: &[Span]) -> SmallVec<[(f32, PhysReg); 32]> {
+        let units = self.file.usable_units(self.webs[piece.web].class);
+        let mut merits = [0.0f32; UnitSet::CAPACITY];
+        let through = tune("THROUGH", 0.25);
+        for span in spans {
+            let merit = span.block.cost * if span.sites.is_empty() { through } else { 1.0 };
+            let mut add = |busy: UnitSet, merit| units.without(busy).indices().for_each(|unit| merits[unit] += merit);
+            add(span.busy, merit);
+            // It also counts to be free from an end of the block to the nearest site.
+            if let (Some(&first), Some(&last)) = (span.sites.first(), span.sites.last()) {
+                let before = Segment { end: self.sites[first].end(), ..span.segment };
+                let after = Segment { start: self.sites[last].point, ..span.segment };
+                for (node, part) in span.nodes.iter().zip([before, after]) {
+                    node.iter().for_each(|_| add(self.occupancy.busy.during(part), merit));
+                }
+            }
+        }
+        let merit = |reg| self.file.units(reg).indices().map(|unit| merits[unit]).fold(f32::INFINITY, f32::min);
+        let mut best: SmallVec<[(f32, PhysReg); 32]> =
+            self.candidates(piece).map(|reg| (merit(reg), reg)).filter(|m| m.0 > 0.0).collect();
+        best.sort_by(|a, b| b.0.total_cmp(&a.0));
+        best.truncate(tune("TRIES", 3.0) as usize);
+        best
     }
 
     /// The goal that saves most, and whether each node is in its region.
@@ -182,9 +224,12 @@ impl<'b> Problem<'b> {
         let gainful = Vec::from_iter_in(with_sites, scratch);
         let chosen = scratch.alloc_slice_fill_copy(self.network.node_count(), false);
         let (mut best, mut to_beat) = (None, 0.0);
-        let fits = self.candidates(piece).map(|reg| Goal::Fit(reg, self.file.units(reg)));
-        let dense =
-            Some(Goal::Dense(piece.weight * tune("RENT", 1.0))).filter(|_| piece.generation < tune("DGEN", 2.0) as u8);
+        let fits =
+            self.promising_registers(piece, spans).into_iter().map(|(_, reg)| Goal::Fit(reg, self.file.units(reg)));
+        let fits = Vec::from_iter_in(fits, scratch).into_iter();
+        let is_hot = |&span: &u32| spans[span as usize].block.cost > tune("DHOT", 8.0);
+        let may_evict = piece.generation < tune("DGEN", 2.0) as u8 && gainful.iter().any(is_hot);
+        let dense = may_evict.then_some(Goal::Dense(piece.weight * tune("RENT", 1.0)));
         for goal in fits.chain(dense) {
             let pricing = Pricing { goal, web: self.webs[piece.web], sites: self.sites, occupancy: self.occupancy };
             let terms = |index: usize| pricing.terms(&spans[index]);

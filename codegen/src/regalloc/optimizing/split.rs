@@ -16,6 +16,7 @@ const MAX_GENERATIONS: u8 = 3;
 impl<'b> Problem<'b> {
     pub fn cut(&mut self, id: PieceId) {
         let piece = self.pieces[id];
+        self.webs[piece.web].is_split = true;
         if let [only] = *piece.segments
             && only.end < self.layout.block_at(only.start).extent.end
             && !self.layout.is_border(only.start)
@@ -23,10 +24,12 @@ impl<'b> Problem<'b> {
             && only == self.hull(piece.sites)
         {
             self.cut_within_block(id);
-        } else if piece.generation >= tune("GEN", MAX_GENERATIONS.into()) as u8 || !self.cut_by_region(id) {
+        } else if piece.generation >= tune("GEN", MAX_GENERATIONS.into()) as u8
+            || piece.weight < tune("THETA", 0.0)
+            || !self.cut_by_region(id)
+        {
             self.cut_by_block(id);
         }
-        self.webs[piece.web].is_split = true;
     }
 
     /// From the first of some sites to the last.
@@ -69,7 +72,7 @@ impl<'b> Problem<'b> {
     /// Cuts at the long gaps between sites that no register is free across.
     fn cut_within_block(&mut self, id: PieceId) {
         let piece = self.pieces[id];
-        let mut free = piece.allowed;
+        let (mut free, units) = (piece.allowed, self.file.usable_units(self.webs[piece.web].class));
         // The places in `piece.sites` after each gap, with its length and whether a register is free up to there.
         let mut gaps = SmallVec::<[(usize, usize, bool); 8]>::new();
         for (place, pair) in piece.sites.windows(2).enumerate() {
@@ -78,8 +81,7 @@ impl<'b> Problem<'b> {
             }
             let (before, after) = (&self.sites[pair[0]], &self.sites[pair[1]]);
             let across = [Segment { start: before.point, end: after.end() }];
-            let still_free = |&reg: &_| free.contains(reg) && self.occupancy.is_free(self.file.units(reg), &across);
-            free = self.candidates(&piece).filter(still_free).fold(RegSet::EMPTY, |set, reg| set | only(reg));
+            free = self.file.clear_of(free, self.occupancy.busy.among(units, &across));
             // Nothing is lost by cutting before a write.
             let length = if after.writes { usize::MAX / 2 } else { after.point.index() - before.point.index() };
             gaps.push((place + 1, length, !free.is_empty()));

@@ -77,7 +77,7 @@ impl<'b> Stores<'b> {
         }
         for end in self.flows.drain(..).flatten() {
             if let End::Bundle(bundle) = end {
-                (self.nodes[bundle.index()], self.groups.0[bundle.index()]) = (Node::default(), bundle.0);
+                (self.nodes[bundle.index()], self.groups.0[bundle.index()]) = (Node::default(), bundle.index() as u32);
             }
         }
     }

@@ -4,7 +4,6 @@ use bumpalo::collections::Vec;
 use tinsel_selector::mir::Entity;
 use tinsel_selector::tables::PhysReg;
 
-use super::occupancy::FIXED;
 use super::problem::{Problem, Site, Web};
 use super::stores::{End, Stores};
 use super::{SiteId, WebId};
@@ -83,9 +82,9 @@ fn bridge(problem: &mut Problem, stays: &mut [Stay]) {
             && gap.end < problem.layout.block_at(gap.start).extent.end
             && Segment::find(web.segments, gap.start).is_some_and(|live| live.end > gap.end)
             && next_site(problem, &web, gap.start).is_none_or(|site| site.point >= gap.end)
-            && problem.occupancy.is_free(units, &[gap])
+            && problem.occupancy.busy.first(units, gap).is_none()
         {
-            problem.occupancy.take(units, gap, FIXED);
+            problem.occupancy.fix(units, gap);
             stays[index - 1].segment.end = gap.end;
         }
     }

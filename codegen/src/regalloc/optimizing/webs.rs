@@ -3,13 +3,14 @@
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
 use tinsel_selector::mir::{Entity, EntityVec, Inst, Operand, Value};
-use tinsel_selector::tables::{RegSet, ShortOperand, UnitSet};
+use tinsel_selector::tables::{RegSet, UnitSet};
 use tinsel_selector::{Result, op};
 
 use super::coalesce::{Coalescer, Member};
-use super::costs::Prices;
+use super::costs::{Prices, tune};
+use super::encodings::Wishes;
 use super::layout::{BlockSpan, Layout};
-use super::occupancy::{FIXED, Occupancy};
+use super::occupancy::Occupancy;
 use super::problem::{Partner, Problem, Site, Storage, Web};
 use super::{SiteId, WebId};
 use crate::analysis::{Liveness, Point, Segment};
@@ -66,7 +67,7 @@ pub(super) fn build<'a: 'b, 'b>(
         prices,
         sites,
         occupancy,
-        values: Vec::with_capacity_in(layout.point_count(), scratch),
+        values: Vec::with_capacity_in(layout.point_count() * 3 / 2, scratch),
         coalescer: Coalescer::new(members, scratch),
         copies: Vec::new_in(scratch),
         bound: Vec::new_in(scratch),
@@ -101,8 +102,8 @@ pub(super) fn build<'a: 'b, 'b>(
         callee_saved: out.hooks.callee_saved(out.function),
         used: out.written(),
         sites,
+        pieces: EntityVec::with_capacity(webs.len() * 3 / 2),
         webs,
-        pieces: EntityVec::default(),
         groups: EntityVec::default(),
         occupancy,
         network,
@@ -121,7 +122,15 @@ impl<'b> Scan<'_, '_, 'b> {
         let precedes_terminator = is_terminator && self.out.function.next(inst).is_some();
         self.hold_machine_registers(needs, point, block, precedes_terminator);
         let first_input = self.sites.len();
-        let likes_low = !self.out.rules.inst(opcode).shorter.is_empty();
+        let (rules, file) = (self.out.rules, self.out.file);
+        let mut wishes = Wishes::of(rules.inst(opcode), self.out.function.operands(inst), rules, file);
+        if wishes.ties != 0 {
+            let dying = needs.inputs.iter().filter(|input| !self.liveness.is_live_at(input.value, point.writing()));
+            wishes.ties &= dying.fold(0, |places, input| places | 1 << input.index);
+        }
+        let likes_low = wishes.likes_low && (wishes.ties != 0 || !wishes.needs_tie);
+        let high_cost =
+            if likes_low { self.prices.high_register(needs.inputs.len() + needs.results.len()) } else { 0.0 };
         let site = |mention: &Mention, point, writes| Site {
             allowed: mention.allowed,
             point,
@@ -131,9 +140,9 @@ impl<'b> Scan<'_, '_, 'b> {
             is_dropped: false,
             is_undefined: opcode == op::G_IMPLICIT_DEF,
             may_fold: opcode == op::G_IMPLICIT_DEF,
-            likes_low,
+            high_cost,
             reg: None,
-            web: WebId(0),
+            web: WebId::new(0),
             piece: None,
             group: None,
             cost: block.cost,
@@ -158,8 +167,8 @@ impl<'b> Scan<'_, '_, 'b> {
         }
         if opcode == op::COPY {
             self.pair_copy(inst, first_input);
-        } else if likes_low && needs.results.len() == 1 {
-            self.pair_two_address(inst, first_input, needs);
+        } else if wishes.ties != 0 && needs.results.len() == 1 {
+            self.pair_two_address(wishes, first_input, needs);
         }
     }
 
@@ -182,13 +191,13 @@ impl<'b> Scan<'_, '_, 'b> {
     fn hold_machine_registers(&mut self, needs: &Constraints, point: Point, block: &BlockSpan, is_early: bool) {
         for unit in needs.reads.indices() {
             let start = std::mem::replace(&mut self.held_until[unit], point).max(block.extent.start).min(point);
-            self.occupancy.take(UnitSet(1 << unit), Segment { start, end: point.writing() }, FIXED);
+            self.occupancy.fix(UnitSet(1 << unit), Segment { start, end: point.writing() });
         }
         self.out.note_written(needs.writes);
         let writes = needs.writes & self.out.file.allocatable();
         if !writes.is_empty() {
             let start = if is_early { point } else { point.writing() };
-            self.occupancy.take(writes, Segment { start, end: point.next_step() }, FIXED);
+            self.occupancy.fix(writes, Segment { start, end: point.next_step() });
             writes.indices().for_each(|unit| self.held_until[unit] = start);
         }
     }
@@ -224,30 +233,14 @@ impl<'b> Scan<'_, '_, 'b> {
     }
 
     /// Pairs a result with the inputs that die here and that a short form could tie it to.
-    fn pair_two_address(&mut self, inst: Inst, first_input: usize, needs: &Constraints) {
-        let (rules, result) = (self.out.rules, SiteId::new(first_input + needs.inputs.len()));
-        let info = rules.inst(self.out.function.opcode(inst));
-        let mut tied = 0u64;
-        for form in info.shorter {
-            // A short form ties two operands either by declaration or by its guard, which is not looked into.
-            let declared =
-                rules.inst(form.to).operands.iter().zip(form.operands).filter(|pair| pair.0.tied_to.is_some());
-            for (_, &source) in declared {
-                tied |= if let ShortOperand::Same(index) = source { 1 << index } else { 0 };
-            }
-        }
-        if let Some(pair) = info.commutes.map(|(a, b)| 1 << a | 1 << b).filter(|pair| tied & pair != 0) {
-            tied |= pair;
-        }
-        let after = self.liveness.point(inst).writing();
-        let suits =
-            |input: &Mention| tied >> input.index.min(63) & 1 != 0 && !self.liveness.is_live_at(input.value, after);
-        for (place, (offset, _)) in needs.inputs.iter().enumerate().filter(|input| suits(input.1)).take(2).enumerate() {
+    fn pair_two_address(&mut self, wishes: Wishes, first_input: usize, needs: &Constraints) {
+        let (result, gain) =
+            (SiteId::new(first_input + needs.inputs.len()), self.prices.three_addresses(wishes.needs_tie));
+        let tied = needs.inputs.iter().enumerate().filter(|(_, input)| wishes.ties >> input.index & 1 != 0);
+        for (place, (offset, _)) in tied.take(2).enumerate() {
             let input = SiteId::new(first_input + offset);
-            self.sites[result].partners[place] = Partner::Site(input);
-            self.sites[input].partners[0] = Partner::Site(result);
-            (self.sites[input].gain, self.sites[result].gain) =
-                (self.prices.three_addresses(), self.prices.three_addresses());
+            (self.sites[result].partners[place], self.sites[result].gain) = (Partner::Site(input), gain);
+            (self.sites[input].partners[0], self.sites[input].gain) = (Partner::Site(result), gain);
         }
     }
 
@@ -275,9 +268,9 @@ impl<'b> Scan<'_, '_, 'b> {
             }
         }
         let ids = self.scratch.alloc_slice_fill_copy(self.out.function.value_count(), None);
-        let mut webs: EntityVec<WebId, Web> = EntityVec::default();
+        let mut webs: EntityVec<WebId, Web> = EntityVec::with_capacity(self.sites.len() / 2);
         // For each web, its first value, how many sites it has, and whether they all see what the first wrote.
-        let mut tallies = Vec::with_capacity_in(self.out.function.value_count(), self.scratch);
+        let mut tallies = Vec::with_capacity_in(self.sites.len() / 2, self.scratch);
         for id in self.sites.keys() {
             let (site, value) = (&mut self.sites[id], self.values[id.index()]);
             let (leader, class) = (self.coalescer.leader(value), self.out.function.class(value));
@@ -291,6 +284,7 @@ impl<'b> Scan<'_, '_, 'b> {
                     class,
                     recipe: None,
                     load_length: 1.0,
+                    has_short_load: true,
                     store_cost: 0.0,
                     is_split: false,
                 })
@@ -301,23 +295,27 @@ impl<'b> Scan<'_, '_, 'b> {
             *count += 1;
             webs[site.web].store_cost += if site.writes && !site.is_undefined { site.cost } else { 0.0 };
         }
-        let mut lists = Vec::with_capacity_in(webs.len(), self.scratch);
-        lists.extend(tallies.iter().map(|tally| Vec::with_capacity_in(tally.1, self.scratch)));
+        let mut total = 0;
+        tallies.iter_mut().for_each(|tally| (tally.1, total) = (total, total + tally.1));
+        let lists = self.scratch.alloc_slice_fill_copy(total, SiteId::new(0));
         for (id, site) in self.sites.iter().filter(|(_, site)| !site.is_dropped) {
-            lists[site.web.index()].push(id);
+            let next = &mut tallies[site.web.index()].1;
+            (lists[*next], *next) = (id, *next + 1);
         }
-        for ((web, sites), (value, _, is_uniform)) in webs.values_mut().iter_mut().zip(lists).zip(tallies) {
-            web.sites = sites.into_bump_slice();
+        let (lists, mut start): (&'b [SiteId], _) = (lists, 0);
+        for (web, (value, end, is_uniform)) in webs.values_mut().iter_mut().zip(tallies) {
+            web.sites = &lists[std::mem::replace(&mut start, end)..end];
             if let Some(recipe) = self.out.recipe(value).filter(|_| is_uniform) {
                 let segments = self.scratch.alloc_slice_copy(web.segments);
                 segments[0].start = segments[0].start.reading();
                 self.sites[web.sites[0]].is_dropped = true;
-                let load_length = self.out.length(recipe) as f32;
+                let load_length = (self.out.length(recipe) as f32).powf(tune("LEN", 1.0));
                 *web = Web {
                     segments,
                     sites: &web.sites[1..],
                     recipe: Some(recipe),
                     load_length,
+                    has_short_load: self.sites[web.sites[0]].high_cost > 0.0,
                     store_cost: 0.0,
                     ..*web
                 };
