@@ -33,7 +33,11 @@ impl Registers {
 
     #[inline]
     pub fn read(&self, reg: PhysReg) -> Word {
-        let parts = self.rules.units(reg).indices().map(|unit| self.cells[unit]);
+        let units = self.rules.units(reg);
+        if units.0.is_power_of_two() {
+            return self.cells[units.0.trailing_zeros() as usize];
+        }
+        let parts = units.indices().map(|unit| self.cells[unit]);
         parts.reduce(Word::below).unwrap_or_else(|| self.cells[UnitSet::CAPACITY + usize::from(reg.0)])
     }
 
@@ -41,6 +45,10 @@ impl Registers {
     #[inline]
     pub fn write(&mut self, reg: PhysReg, word: Word) {
         let units = self.rules.units(reg);
+        if units.0.is_power_of_two() {
+            self.cells[units.0.trailing_zeros() as usize] = word;
+            return;
+        }
         let Some(width) = word.width.checked_div(units.0.count_ones()) else {
             self.cells[UnitSet::CAPACITY + usize::from(reg.0)] = word;
             return;

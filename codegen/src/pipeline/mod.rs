@@ -44,6 +44,12 @@ pub trait Target: Send + Sync {
         self.rules().register_named("lr")
     }
 
+    /// The argument registers that a prologue stores just below the incoming arguments, lowest address first, as far
+    /// as stack objects reach there. The simulator does that for code that has no prologue yet.
+    fn pushed_arguments(&self) -> &[PhysReg] {
+        &[]
+    }
+
     /// Names its passes in order, up to the last before emission. Any may be skipped, as all are after `--stop-after`
     /// or when the pipeline only lists them, so all work belongs inside one.
     ///

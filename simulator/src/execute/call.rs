@@ -141,6 +141,14 @@ impl Simulator<'_> {
                 _ => self.memory.allocate(Zone::Locals, slot.size.into(), slot.align.bytes())?,
             });
         }
+        let mut address = entry;
+        for &reg in self.image.target.map_or(&[][..], |target| target.pushed_arguments()).iter().rev() {
+            let word = self.registers.read(reg);
+            address = address.wrapping_sub((word.width / 8).into());
+            if entry.wrapping_sub(address) <= below.into() {
+                self.memory.store_word(address, word)?;
+            }
+        }
         self.set_stack_pointer(
             entry.wrapping_sub(u64::from(below).next_multiple_of(STACK_ALIGN) + outgoing_room(code)),
         );

@@ -1,6 +1,5 @@
 //! Runs an instruction by its `does`.
 
-use smallvec::SmallVec;
 use tinsel_selector::mir::{Block, Entity, Flags, Inst, Opcode, Operand, Ty};
 use tinsel_selector::tables::{
     Bits, Effect, Env, Evaluator, ExprId, ImmForm, InstInfo, Leaf, MemField, OperandKind, PhysReg, Props,
@@ -39,37 +38,74 @@ enum Control {
 }
 
 /// What one execution does. Nothing has changed yet.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Outcome {
-    changes: SmallVec<[(Destination, Word); 3]>,
+    changes: Vec<(Destination, Word)>,
     control: Control,
     /// The lowest address accessed, and the one after the highest.
     span: Option<(u64, u64)>,
     makes_poison: bool,
 }
 
-/// The inputs of one execution.
+/// What is executed.
 #[derive(Clone, Copy)]
-struct Subject<'a> {
+struct Subject {
     info: &'static InstInfo,
     flags: Flags,
     access_size: Option<u32>,
+    gives_any_nan: bool,
+}
+
+/// The storage that every execution reuses.
+pub struct Scratch {
+    evaluator: Evaluator,
     /// Results first, as zeros of their widths.
-    operands: &'a [Word],
+    operands: Vec<Word>,
+    /// The real one, and one to compare it with.
+    outcomes: [Outcome; 2],
+}
+
+impl Scratch {
+    pub fn new(evaluator: Evaluator) -> Box<Scratch> {
+        Box::new(Scratch { evaluator, operands: Vec::new(), outcomes: Default::default() })
+    }
 }
 
 struct Execution<'s, 'a> {
     simulator: &'s mut Simulator<'a>,
-    subject: Subject<'s>,
+    subject: Subject,
+    operands: &'s [Word],
     /// What replaces undefined bits: 0 for nothing, 1 for zeros, 2 for ones, or a seed.
     filling: u64,
-    outcome: Outcome,
+    outcome: &'s mut Outcome,
     read_poison: bool,
     read_undefined: bool,
     fault: Option<Fault>,
 }
 
-impl Execution<'_, '_> {
+impl<'s, 'a> Execution<'s, 'a> {
+    #[inline]
+    fn new(
+        simulator: &'s mut Simulator<'a>,
+        subject: Subject,
+        operands: &'s [Word],
+        filling: u64,
+        outcome: &'s mut Outcome,
+    ) -> Self {
+        outcome.changes.clear();
+        (outcome.control, outcome.span, outcome.makes_poison) = (Control::Next, None, false);
+        Execution {
+            simulator,
+            subject,
+            operands,
+            filling,
+            outcome,
+            read_poison: false,
+            read_undefined: false,
+            fault: None,
+        }
+    }
+
     /// `key` tells inputs apart, so that one is filled alike each time that it is read.
     #[inline]
     fn fill(&mut self, word: Word, key: u64) -> Bits {
@@ -104,7 +140,7 @@ impl Execution<'_, '_> {
 
     /// The registers of a list operand, each with its address.
     fn listed(&self, list: u8, start: Bits) -> Option<Vec<(PhysReg, Bits)>> {
-        let (rules, mask) = (self.simulator.rules, self.subject.operands[usize::from(list)].bits);
+        let (rules, mask) = (self.simulator.rules, self.operands[usize::from(list)].bits);
         let OperandKind::Immediate(kind) = self.subject.info.operands[usize::from(list)].kind else { return None };
         let ImmForm::RegisterList(class) = rules.imm_kind(kind).form else { return None };
         let mut address = start.unsigned();
@@ -126,7 +162,7 @@ impl Execution<'_, '_> {
                     evaluator.set_local(local, value);
                 }
                 Effect::Set(result, value) => {
-                    let value = eval(self, value)?.resize(self.subject.operands[usize::from(result)].width);
+                    let value = eval(self, value)?.resize(self.operands[usize::from(result)].width);
                     self.outcome.changes.push((Destination::Result(result), value.into()));
                 }
                 Effect::SetRegister(reg, value) => {
@@ -179,7 +215,7 @@ impl Execution<'_, '_> {
 impl Env for Execution<'_, '_> {
     #[inline]
     fn leaf(&mut self, leaf: Leaf) -> Option<Bits> {
-        let Subject { operands, flags, access_size, .. } = self.subject;
+        let (operands, Subject { flags, access_size, .. }) = (self.operands, self.subject);
         Some(match leaf {
             Leaf::Operand(place) => self.fill(operands[usize::from(place.operand)], place.operand.into()),
             Leaf::Register(reg) => self.fill(self.simulator.registers.read(reg), 0x100 | u64::from(reg.0)),
@@ -214,84 +250,90 @@ impl Env for Execution<'_, '_> {
 }
 
 impl Simulator<'_> {
-    /// `None` if the meaning needs more bits than a word has, or is not declared.
-    #[inline]
-    fn evaluate(&mut self, subject: Subject) -> Run<Option<Outcome>> {
-        let mut evaluator = self.evaluator.take().expect("evaluations do not nest");
-        let outcome = self.evaluate_with(&mut evaluator, subject);
-        self.evaluator = Some(evaluator);
-        outcome
+    fn with_scratch<T>(&mut self, run: impl FnOnce(&mut Self, &mut Scratch) -> T) -> T {
+        let mut scratch = self.scratch.take().expect("evaluations do not nest");
+        let result = run(self, &mut scratch);
+        self.scratch = Some(scratch);
+        result
     }
 
-    fn evaluate_with(&mut self, evaluator: &mut Evaluator, subject: Subject) -> Run<Option<Outcome>> {
-        let (outcome, fault) = (Outcome::default(), None);
-        let mut execution = Execution {
-            simulator: self,
-            subject,
-            filling: 0,
-            outcome,
-            read_poison: false,
-            read_undefined: false,
-            fault,
-        };
+    /// Works out the outcome of the scratch's operands. False if the meaning needs more bits than a word has, or is
+    /// not declared.
+    fn evaluate(&mut self, scratch: &mut Scratch, subject: Subject) -> Run<bool> {
+        let Scratch { evaluator, operands, outcomes: [first, other] } = scratch;
+        let mut execution = Execution::new(self, subject, operands, 0, first);
         if execution.run(evaluator, subject.info.does).is_none() {
-            return execution.fault.map_or(Ok(None), Err);
+            return execution.fault.map_or(Ok(false), Err);
         }
-        let mut first = std::mem::take(&mut execution.outcome);
-        if execution.simulator.is_strict && execution.read_undefined {
+        let Execution { read_undefined, read_poison, .. } = execution;
+        if self.is_strict && read_undefined {
             for filling in 1..=FILLINGS {
-                execution.filling = filling;
-                let ran = execution.run(evaluator, subject.info.does);
-                let other = std::mem::take(&mut execution.outcome);
+                let ran = Execution::new(self, subject, operands, filling, other).run(evaluator, subject.info.does);
                 let same_places =
                     first.changes.iter().map(|change| change.0).eq(other.changes.iter().map(|change| change.0));
                 if ran.is_none() || !same_places || (first.control, first.span) != (other.control, other.span) {
                     return Err(depends_on_undefined());
                 }
                 first.makes_poison |= other.makes_poison;
-                for ((_, word), (_, other)) in first.changes.iter_mut().zip(other.changes) {
+                for ((_, word), (_, other)) in first.changes.iter_mut().zip(&other.changes) {
                     word.undefined |= word.bits ^ other.bits;
                 }
             }
-            first.makes_poison |= execution.read_poison && subject.info.props.contains(Props::GENERIC);
+            first.makes_poison |= read_poison && subject.info.props.contains(Props::GENERIC);
         }
         if first.makes_poison {
             first.changes.retain(|change| !matches!(change.0, Destination::Result(_)));
-            for (result, word) in (0..subject.info.results).zip(subject.operands) {
+            for (result, word) in (0..subject.info.results).zip(operands) {
                 first.changes.push((Destination::Result(result), Word::poison(word.width, &mut self.rng)));
             }
         }
-        Ok(Some(first))
+        if subject.gives_any_nan {
+            first.changes.iter_mut().for_each(|(_, word)| *word = word.with_any_nan());
+        }
+        Ok(true)
     }
 
     pub(super) fn run_meaning(&mut self, code: &Code, inst: Inst) -> Run {
         let function = &code.function;
-        let (opcode, operands) = (function.opcode(inst), function.operands(inst));
-        let info = self.rules.inst(opcode);
+        let info = self.rules.inst(function.opcode(inst));
         let is_generic = info.props.contains(Props::GENERIC);
-        let is_large = |ty: Ty| ty.is_vector() || ty.bits() > Bits::MAX_WIDTH;
-        if is_generic && operands.iter().filter_map(|operand| operand.value()).any(|value| is_large(function.ty(value)))
-        {
-            return self.run_by_lanes(code, inst);
-        }
-        let mut words = SmallVec::<[Word; 8]>::new();
-        for (index, &operand) in operands.iter().enumerate().take(info.operands.len()) {
-            let width = self.width_of(code, info, index, operand);
-            words.push(if index < info.results.into() { zeros(width) } else { self.word(code, operand, width)? });
-        }
-        let access_size = function.mems(inst).first().map(|mem| mem.size);
-        let subject = Subject { info, flags: function[inst].flags, access_size, operands: &words };
-        let Some(mut outcome) = self.evaluate(subject)? else {
-            return if is_generic { self.run_by_lanes(code, inst) } else { Err(no_meaning(info)) };
+        let is_large = |operand: &Operand| {
+            operand
+                .value()
+                .map(|value| function.ty(value))
+                .is_some_and(|ty| ty.is_vector() || ty.bits() > Bits::MAX_WIDTH)
         };
-        if self.is_strict && is_generic && info.results > 0 && self.makes_float(opcode, self.type_of(code, inst, 0)) {
-            outcome.changes.iter_mut().for_each(|(_, word)| *word = word.with_any_nan());
+        let fits_words = !is_generic || !function.operands(inst).iter().any(is_large);
+        if fits_words && self.with_scratch(|simulator, scratch| simulator.run_on_words(scratch, code, inst, info))? {
+            return Ok(());
         }
-        self.commit(code, inst, info, &outcome)
+        if is_generic { self.run_by_lanes(code, inst) } else { Err(no_meaning(info)) }
     }
 
-    fn makes_float(&self, opcode: Opcode, result: Ty) -> bool {
-        result.is_float() && self.image.makes_floats[usize::from(opcode.0)]
+    fn run_on_words(&mut self, scratch: &mut Scratch, code: &Code, inst: Inst, info: &'static InstInfo) -> Run<bool> {
+        let function = &code.function;
+        scratch.operands.clear();
+        for (index, &operand) in function.operands(inst)[..info.operands.len()].iter().enumerate() {
+            let width = self.width_of(code, info, index, operand);
+            scratch.operands.push(if index < info.results.into() {
+                zeros(width)
+            } else {
+                self.word(code, operand, width)?
+            });
+        }
+        let gives_any_nan =
+            info.results > 0 && self.gives_any_nan(function.opcode(inst), || self.type_of(code, inst, 0));
+        let access_size = function.mems(inst).first().map(|mem| mem.size);
+        let is_known =
+            self.evaluate(scratch, Subject { info, flags: function[inst].flags, access_size, gives_any_nan })?;
+        if is_known {
+            self.commit(code, inst, info, &scratch.outcomes[0])?;
+        }
+        Ok(is_known)
+    }
+
+    fn gives_any_nan(&self, opcode: Opcode, result: impl FnOnce() -> Ty) -> bool {
+        self.is_strict && self.image.makes_floats[usize::from(opcode.0)] && result().is_float()
     }
 
     fn commit(&mut self, code: &Code, inst: Inst, info: &InstInfo, outcome: &Outcome) -> Run {
@@ -307,7 +349,7 @@ impl Simulator<'_> {
         }
         for &(destination, word) in &outcome.changes {
             match destination {
-                Destination::Result(index) => self.write(operands[usize::from(index)], [word].into()),
+                Destination::Result(index) => self.write_word(operands[usize::from(index)], word),
                 Destination::Register(reg) if Some(reg) == self.image.stack_pointer => {
                     self.move_stack_pointer(code, word.bits as u64)
                 }
@@ -380,16 +422,19 @@ impl Simulator<'_> {
             return Err(no_meaning(info));
         }
         if operands.iter().all(|words| words.len() == 1) {
-            let words: Vec<_> = operands.iter().map(|words| words[0]).collect();
-            if let Some(outcome) = self.evaluate(Subject { info, flags, access_size: None, operands: &words })? {
+            let subject = Subject { info, flags, access_size: None, gives_any_nan: self.gives_any_nan(opcode, || ty) };
+            let outcome = self.with_scratch(|simulator, scratch| {
+                scratch.operands.splice(.., operands.iter().map(|words| words[0]));
+                simulator.evaluate(scratch, subject).map(|is_known| is_known.then(|| scratch.outcomes[0].clone()))
+            });
+            if let Some(outcome) = outcome? {
                 if outcome.control == Control::Undefined {
                     return Err(undefined_behaviour(info));
                 }
                 let mut computed = vec![Words::new(); results.len()];
                 for (destination, word) in outcome.changes {
                     let Destination::Result(index) = destination else { continue };
-                    let is_float = self.is_strict && self.makes_float(opcode, ty);
-                    computed[usize::from(index)] = [if is_float { word.with_any_nan() } else { word }].into();
+                    computed[usize::from(index)] = [word].into();
                 }
                 return Ok(computed);
             }

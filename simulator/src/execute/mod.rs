@@ -14,12 +14,13 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use tinsel_selector::mir::{Block, Entity, HelperSymbol, Inst, Symbol, Ty};
 use tinsel_selector::op;
-use tinsel_selector::tables::{Evaluator, RuleSet};
+use tinsel_selector::tables::RuleSet;
 use tinsel_selector::text::Printer;
 use tinsel_selector::verify::Phase;
 
 pub(crate) use self::call::ExternalCall;
 use self::call::{Link, Serving};
+use self::meaning::Scratch;
 use crate::fault::Run;
 use crate::library::Heap;
 use crate::memory::{Memory, Zone};
@@ -56,8 +57,8 @@ pub struct Simulator<'a> {
     pub(crate) image: &'a Image<'a>,
     program: &'a Program,
     rules: &'static RuleSet,
-    /// Taken out while it runs, since expressions read the rest.
-    evaluator: Option<Box<Evaluator>>,
+    /// Taken out while it is in use, since expressions read the rest.
+    scratch: Option<Box<Scratch>>,
     pub(crate) memory: Memory,
     pub(crate) heap: Heap,
     registers: Registers,
@@ -82,7 +83,7 @@ impl<'a> Simulator<'a> {
             image,
             program,
             rules: image.machine.rules,
-            evaluator: Some(Box::new(image.machine.rules.evaluator())),
+            scratch: Some(Scratch::new(image.machine.rules.evaluator())),
             memory: image.memory.clone(),
             heap: Heap::default(),
             registers: image.registers.clone(),

@@ -122,6 +122,16 @@ impl Simulator<'_> {
         }
     }
 
+    #[inline]
+    pub(super) fn write_word(&mut self, operand: Operand, word: Word) {
+        match operand {
+            Operand::Reg(reg) if word.width == self.registers.width(reg) && !word.poison => {
+                self.registers.write(reg, word)
+            }
+            _ => self.write(operand, [word].into()),
+        }
+    }
+
     pub(super) fn slot_address(&mut self, code: &Code, slot: Slot) -> u64 {
         match (code.function.slots[slot].kind, self.stack_pointer()) {
             (SlotKind::Outgoing, Some(address)) => address,

@@ -22,7 +22,7 @@ use tinsel_patterns::arm::{RULES, op, reg};
 use tinsel_selector::Result;
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Function, TargetOptions};
-use tinsel_selector::tables::{Features, RuleSet};
+use tinsel_selector::tables::{Features, PhysReg, RuleSet};
 use tinsel_selector::verify::Phase;
 
 use crate::cpu::Cpu;
@@ -74,6 +74,10 @@ impl Target for Arm {
 
     fn format(&self) -> &dyn Format {
         self
+    }
+
+    fn pushed_arguments(&self) -> &[PhysReg] {
+        &[reg::R0, reg::R1, reg::R2, reg::R3]
     }
 
     fn run(&self, pipeline: &mut Pipeline) -> Result<()> {
