@@ -15,6 +15,7 @@ pub struct Tool {
 impl Tool {
     pub const CLANG: Self = Self::new("clang-22", "clang-22");
     pub const LLC: Self = Self::new("llc-22", "llvm-22");
+    pub const LLVM_MC: Self = Self::new("llvm-mc-22", "llvm-22");
     pub const HOST_GCC: Self = Self::new("gcc", "gcc");
     pub const LINUX_GCC: Self = Self::new("arm-linux-gnueabihf-gcc", "gcc-arm-linux-gnueabihf libc6-dev-armhf-cross")
         .with("/usr/arm-linux-gnueabihf/lib/libc.a");

@@ -86,7 +86,7 @@ for (I, name, code, addend) in [(ADC, "adc", 0b1010, b), (SBC, "sbc", 0b1011, ~b
         does d = a + addend + zext(carry[1], 32)
     }
     inst I#ri(out d: GPR, a: GPR, b: mod_imm, carry: Flags) {
-        asm  "{name}.w {d}, {a}, #{b}"
+        asm  "{name} {d}, {a}, #{b}"
         bits 11110 b[11] 0 code:4 0 a:4  0 b[10:8] d:4 b[7:0]
         does d = a + addend + zext(carry[1], 32)
     }
@@ -101,7 +101,7 @@ for (I, name, code, addend) in [(ADC, "adc", 0b1010, b), (SBC, "sbc", 0b1011, ~b
         does { d = a + addend + zext(carry[1], 32); flags = carry_flags(a, addend, carry[1]) }
     }
     inst I#S#ri(out d: GPR, out flags: Flags, a: GPR, b: mod_imm, carry: Flags) {
-        asm  "{name}s.w {d}, {a}, #{b}"
+        asm  "{name}s {d}, {a}, #{b}"
         bits 11110 b[11] 0 code:4 1 a:4  0 b[10:8] d:4 b[7:0]
         does { d = a + addend + zext(carry[1], 32); flags = carry_flags(a, addend, carry[1]) }
     }
@@ -111,12 +111,19 @@ for (I, name, code, addend) in [(ADC, "adc", 0b1010, b), (SBC, "sbc", 0b1011, ~b
 
 pattern sum(a, b) { G_ADD(a, b); G_PTR_ADD(a, b); }
 
+// Folding this would put the constant in a register, which pays only if the shift goes and size does not matter.
+pattern kept_shift(s) {
+    s @ G_SHL(_, const _) if has(for_size) || !one_use(s);
+    s @ G_LSHR(_, const _) if has(for_size) || !one_use(s);
+}
+
 select add: sum(a, b) => ADDrr(a, b);
 select add_imm over add_imm12, add_negative_imm12: sum(a, const k) => ADDri(a, k);
 select add_imm12: sum(a, const k) => ADDri12(a, k);
 select add_negative_imm over add_imm, add_negative_imm12: sum(a, const k) if k < 0 => SUBri(a, -k);
 select add_negative_imm12 over add_imm12: sum(a, const k) => SUBri12(a, -k);
 select add_shifted: sum(a, shifted(m, how, n)) => ADDrs(a, m, how, n);
+select add_imm_to_shifted: G_ADD:s32(kept_shift(a), const k) => ADDri(a, k);
 select add_negated: G_PTR_ADD(a, G_SUB(0, b)) => SUBrr(a, b);
 
 select sub: G_SUB:s32(a, b) => SUBrr(a, b);

@@ -29,8 +29,8 @@ list exclusive_updates = [
 // Each loop is one instruction, since a spill between its halves could make the store fail for ever.
 for (Size, suffix, log, narrow) in exclusive_sizes {
     inst CompareExchange#Size(out early old: GPR, out early failed: Low, out flags: Flags, at: GPR, expected: GPR, new: GPR) {
-        asm  "ldrex{suffix} {old}, [{at}]" "cmp.w {old}, {expected}" "bne.n .+10"
-             "strex{suffix} {failed}, {new}, [{at}]" "cmp {failed}, #0" "bne.n .-16"
+        asm  "1: ldrex{suffix} {old}, [{at}]" "cmp.w {old}, {expected}" "bne.n 2f"
+             "strex{suffix} {failed}, {new}, [{at}]" "cmp {failed}, #0" "bne.n 1b; 2:"
         bits 1110 1000 narrow:1 101 at:4  old:4 (exclusive_load_size(log)):12
              (0xebb):12 old:4  (0x0f0):12 expected:4  (0xd103):16
              1110 1000 narrow:1 100 at:4  new:4 (exclusive_store_size(log, failed)):12
@@ -40,9 +40,10 @@ for (Size, suffix, log, narrow) in exclusive_sizes {
             if seen == expected { store(at, zext(new, 8 << log)) };
             old = seen; failed = undefined(32); flags = undefined(4)
         }
+        aligned 1 << log
     }
     inst Exchange#Size(out early old: GPR, out early failed: Low, out flags: Flags, at: GPR, new: GPR) {
-        asm  "ldrex{suffix} {old}, [{at}]" "strex{suffix} {failed}, {new}, [{at}]" "cmp {failed}, #0" "bne.n .-10"
+        asm  "1: ldrex{suffix} {old}, [{at}]" "strex{suffix} {failed}, {new}, [{at}]" "cmp {failed}, #0" "bne.n 1b"
         bits 1110 1000 narrow:1 101 at:4  old:4 (exclusive_load_size(log)):12
              1110 1000 narrow:1 100 at:4  new:4 (exclusive_store_size(log, failed)):12
              00101 failed:3 00000000  (0xd1f9):16
@@ -51,13 +52,14 @@ for (Size, suffix, log, narrow) in exclusive_sizes {
             store(at, zext(new, 8 << log));
             old = seen; failed = undefined(32); flags = undefined(4)
         }
+        aligned 1 << log
     }
-    select exchange: G_ATOMICRMW_XCHG:word(at, new) mem(size == 1 << log) => Exchange#Size(at, new);
+    select exchange: G_ATOMICRMW_XCHG:word(at, new) mem(size == 1 << log, align >= size) => Exchange#Size(at, new);
 
     for (I, name, code, update) in exclusive_updates {
         inst Fetch#I#Size(out early old: GPR, out early new: GPR, out early failed: Low, out flags: Flags, at: GPR, x: GPR) {
-            asm  "ldrex{suffix} {old}, [{at}]" "{name}.w {new}, {old}, {x}"
-                 "strex{suffix} {failed}, {new}, [{at}]" "cmp {failed}, #0" "bne.n .-14"
+            asm  "1: ldrex{suffix} {old}, [{at}]" "{name}.w {new}, {old}, {x}"
+                 "strex{suffix} {failed}, {new}, [{at}]" "cmp {failed}, #0" "bne.n 1b"
             bits 1110 1000 narrow:1 101 at:4  old:4 (exclusive_load_size(log)):12
                  1110101 code:4 0 old:4  0000 new:4 0000 x:4
                  1110 1000 narrow:1 100 at:4  new:4 (exclusive_store_size(log, failed)):12
@@ -67,24 +69,25 @@ for (Size, suffix, log, narrow) in exclusive_sizes {
                 store(at, zext(update(seen, x), 8 << log));
                 old = seen; new = update(seen, x); failed = undefined(32); flags = undefined(4)
             }
+            aligned 1 << log
         }
-        select fetch_and_update: G_ATOMICRMW_#I:s32(at, x) mem(size == 1 << log) => Fetch#I#Size(at, x);
+        select fetch_and_update: G_ATOMICRMW_#I:s32(at, x) mem(size == 1 << log, align >= size) => Fetch#I#Size(at, x);
     }
 
     inst LoadAcquire#Size(out t: GPR, at: GPR) {
         asm  "lda{suffix} {t}, [{at}]"
         bits 1110 1000 1101 at:4  t:4 1111 10 log:2 1111
-        does t = zext(load(at, 1 << log), 32)  needs v8m
+        does t = zext(load(at, 1 << log), 32)  aligned 1 << log  needs v8m
     }
     inst StoreRelease#Size(t: GPR, at: GPR) {
         asm  "stl{suffix} {t}, [{at}]"
         bits 1110 1000 1100 at:4  t:4 1111 10 log:2 1111
-        does store(at, zext(t, 8 << log))  needs v8m
+        does store(at, zext(t, 8 << log))  aligned 1 << log  needs v8m
     }
 }
 
 for (Size, bytes, expectation) in [(Byte, 1, UXTB(expected)), (Half, 2, UXTH(expected)), (Word, 4, expected)] {
-    select compare_exchange: G_ATOMIC_CMPXCHG:word(at, expected, new) mem(size == bytes)
+    select compare_exchange: G_ATOMIC_CMPXCHG:word(at, expected, new) mem(size == bytes, align >= size)
         => CompareExchange#Size(at, expectation, new);
 }
 
@@ -104,7 +107,7 @@ inst LoadPairAtomic(out low: GPR, out high: GPR, at: GPR) {
     does { low = load32(at); high = load32(at + 4) }  aligned 8  needs a_profile
 }
 inst StorePairAtomic(out early failed: Low, out early spare: GPR, out flags: Flags, at: GPR, low: GPR, high: GPR) {
-    asm  "ldrexd {failed}, {spare}, [{at}]" "strexd {failed}, {low}, {high}, [{at}]" "cmp {failed}, #0" "bne.n .-10"
+    asm  "1: ldrexd {failed}, {spare}, [{at}]" "strexd {failed}, {low}, {high}, [{at}]" "cmp {failed}, #0" "bne.n 1b"
     bits 1110 1000 1101 at:4  failed:4 spare:4 0111 1111
          1110 1000 1100 at:4  low:4 high:4 0111 failed:4
          00101 failed:3 00000000  (0xd1f9):16
@@ -115,9 +118,9 @@ inst CompareExchangePair(
     out early old_low: GPR, out early old_high: GPR, out early failed: Low, out flags: Flags,
     at: GPR, expected_low: GPR, expected_high: GPR, low: GPR, high: GPR
 ) {
-    asm  "ldrexd {old_low}, {old_high}, [{at}]"
-         "cmp.w {old_low}, {expected_low}" "it eq" "cmpeq.w {old_high}, {expected_high}" "bne.n .+10"
-         "strexd {failed}, {low}, {high}, [{at}]" "cmp {failed}, #0" "bne.n .-22"
+    asm  "1: ldrexd {old_low}, {old_high}, [{at}]"
+         "cmp.w {old_low}, {expected_low}" "it eq" "cmpeq.w {old_high}, {expected_high}" "bne.n 2f"
+         "strexd {failed}, {low}, {high}, [{at}]" "cmp {failed}, #0" "bne.n 1b; 2:"
     bits 1110 1000 1101 at:4  old_low:4 old_high:4 0111 1111
          (0xebb):12 old_low:4  (0x0f0):12 expected_low:4  (0xbf08):16
          (0xebb):12 old_high:4  (0x0f0):12 expected_high:4  (0xd103):16

@@ -37,12 +37,12 @@ for (I, name, other, code, taken) in [(CBZ, "cbz", "cbnz", 0, a == 0), (CBNZ, "c
         does if taken { jump(to) }  relax I#_near
     }
     inst I#_near(a: Low, to: second_within_2k) {
-        asm  "{other} {a}, .+4" "b.n {to}"
+        asm  "{other} {a}, 1f" "b.n {to}; 1:"
         bits 1011 (1 - code):1 001 00000 a:3  11100 to[11:1]
         does if taken { jump(to) }  relax I#_far
     }
     inst I#_far(a: Low, to: second_within_16m) {
-        asm  "{other} {a}, .+6" "b.w {to}"
+        asm  "{other} {a}, 1f" "b.w {to}; 1:"
         bits 1011 (1 - code):1 001 00001 a:3  11110 to[24] to[21:12]  10 to[23] 1 to[22] to[11:1]
         does if taken { jump(to) }
     }

@@ -123,6 +123,8 @@ pattern product_of_halves(c, result) {
 }
 select multiply_add_halves over add_extended, add_shifted, add_scaled: G_ADD:s32(c, product_of_halves(c, result)) => result;
 
+select long_multiply_add_bottoms: G_ARM_SMLALBB_PAIR(signed_half(a), signed_half(b), cl, ch) => SMLALBB(a, b, cl, ch);
+
 legalize G_SMULH { legal s32 if has(dsp); }
 select multiply_high: G_SMULH:s32(a, b) => SMMUL(a, b);
 select multiply_add_high over add_imm, add_imm12, add_negative_imm, add_negative_imm12, multiply_add, add_extended:

@@ -43,6 +43,15 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
             does d = value  needs unit, version
         }
     }
+    for (I, name, code, if_less, if_greater, if_equal) in [(VMAXNM, "vmaxnm", 0, b, a, a & b), (VMINNM, "vminnm", 1, a, b, a | b)] {
+        inst I#P(out d: R, a: R, b: R) {
+            asm  "{name}.{T} {d}, {a}, {b}"
+            bits 1111 1110 1 d[x] 00 a[h:l]  d[h:l] 101 sz:1 a[x] code:1 b[x] 0 b[h:l]
+            does d = if flt(a, b) { if_less } else if flt(b, a) { if_greater } else if feq(a, b) { if_equal }
+                else if is_signalling(a) || is_signalling(b) { fadd(a, b) } else if is_nan(a) { b } else { a }
+            commutes a, b  needs unit, fp_armv8
+        }
+    }
     inst VMOVcc#P(out d: R, old: d, m: R, cc: Cond, flags: Flags) {
         asm  "it {cc}" "vmov{cc}.{T} {d}, {m}"
         bits 1011 1111 cc:4 1000  1110 1110 1 d[x] 11 0000  d[h:l] 101 sz:1 01 m[x] 0 m[h:l]
@@ -164,7 +173,7 @@ for (P, T, bytes) in [(S, f32, 4), (D, f64, 8)] {
     select load_float: G_LOAD:T(offset_address(base, offset)) mem(size == bytes, align >= 4) => VLDR#P(base, offset);
     select store_float: G_STORE:T(v, offset_address(base, offset)) mem(size == bytes, align >= 4) => VSTR#P(v, base, offset);
 
-    for (G, I) in [(G_FADD, VADD), (G_FSUB, VSUB), (G_FMUL, VMUL), (G_FDIV, VDIV)] {
+    for (G, I) in [(G_FADD, VADD), (G_FSUB, VSUB), (G_FMUL, VMUL), (G_FDIV, VDIV), (G_FMINNUM, VMINNM), (G_FMAXNUM, VMAXNM)] {
         select float_binary: G:T(a, b) => I#P(a, b);
     }
     for (G, I) in [

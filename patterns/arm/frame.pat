@@ -43,32 +43,32 @@ reglist short_return_list(v) of Returning if v[15:8] == 0x80;
 inst PUSH(regs: core_list) {
     asm  "push.w {regs}"
     bits (0xe92d):16  regs:16
-    does { let top = sp - 4 * popcount(regs); store_list(top, regs); sp = top }
+    does { let top = sp - 4 * popcount(regs); store_list(top, regs); sp = top }  aligned 4
 }
 inst tPUSH(regs: short_push_list) {
     asm  "push {regs}"
     bits 1011 010 regs[14] regs[7:0]
-    does { let top = sp - 4 * popcount(regs); store_list(top, regs); sp = top }
+    does { let top = sp - 4 * popcount(regs); store_list(top, regs); sp = top }  aligned 4
 }
 inst POP(regs: core_list) {
     asm  "pop.w {regs}"
     bits (0xe8bd):16  regs:16
-    does { load_list(sp, regs); sp = sp + 4 * popcount(regs) }
+    does { load_list(sp, regs); sp = sp + 4 * popcount(regs) }  aligned 4
 }
 inst tPOP(regs: short_pop_list) {
     asm  "pop {regs}"
     bits 1011 1100 regs:8
-    does { load_list(sp, regs); sp = sp + 4 * popcount(regs) }
+    does { load_list(sp, regs); sp = sp + 4 * popcount(regs) }  aligned 4
 }
 inst POP_RET(regs: return_list) {
     asm  "pop.w {regs}"
     bits (0xe8bd):16  regs:16
-    does { load_list(sp, regs); sp = sp + 4 * popcount(regs); return }
+    does { load_list(sp, regs); sp = sp + 4 * popcount(regs); return }  aligned 4
 }
 inst tPOP_RET(regs: short_return_list) {
     asm  "pop {regs}"
     bits 1011 1101 regs:8
-    does { load_list(sp, regs); sp = sp + 4 * popcount(regs); return }
+    does { load_list(sp, regs); sp = sp + 4 * popcount(regs); return }  aligned 4
 }
 shorten POP_RET(regs) => tPOP_RET(regs);
 
@@ -79,10 +79,10 @@ inst POP1(out t: GPR) { asm "ldr {t}, [sp], #4"  bits (0xf85d):16  t:4 (0xb04):1
 inst VPUSH(regs: double_list) {
     asm  "vpush {regs}"
     bits (0xed2d):16  regs[12:9] 1011 regs[7:0]
-    does { let top = sp - 8 * popcount(regs); store_list(top, regs); sp = top }  needs fp32
+    does { let top = sp - 8 * popcount(regs); store_list(top, regs); sp = top }  aligned 4  needs fp32
 }
 inst VPOP(regs: double_list) {
     asm  "vpop {regs}"
     bits (0xecbd):16  regs[12:9] 1011 regs[7:0]
-    does { load_list(sp, regs); sp = sp + 8 * popcount(regs) }  needs fp32
+    does { load_list(sp, regs); sp = sp + 8 * popcount(regs) }  aligned 4  needs fp32
 }

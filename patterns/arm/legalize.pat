@@ -12,6 +12,14 @@ legalize G_ZEXT, G_SEXT { legal s8 | s16 | s32, subword; }
 legalize G_ICMP { legal s1, word; }
 legalize G_ICMP_PAIR { legal s1, s32 if !is_equality(p); }
 
+// A narrow constant is extended at once, in the way that an immediate is likeliest to hold.
+for (extend, value, wanted) in [(G_ZEXT, unsigned(k), !is_signed(p)), (G_SEXT, signed(k), is_signed(p))] {
+    widen compare_with_constant: G_ICMP(p, a:subword, const k) if wanted => G_ICMP(p, extend:wide(a), value);
+}
+widen add_negative_constant: G_ADD:subword(a, const k) if k < 0 => G_TRUNC(G_ADD(G_ANYEXT:wide(a), signed(k)));
+widen clear_few_bits: G_AND:s16(a, const k) if k < 0 && !mod_imm(unsigned(k)) && mod_imm(~signed(k))
+    => G_TRUNC(G_AND(G_ANYEXT:wide(a), signed(k)));
+
 for (X, u) in [(S, ""), (U, "u")] {
     legalize G_#X#DIV { legal s32 if has(hwdiv); runtime "__aeabi_{u}idiv" s32; runtime "__aeabi_{u}ldivmod" s64; }
     legalize G_#X#DIVREM { runtime "__aeabi_{u}idivmod" s32 if !has(hwdiv); runtime "__aeabi_{u}ldivmod" s64; }
@@ -42,7 +50,9 @@ for (T, unit) in [(f32, fp32), (f64, fp64)] {
     legalize G_LOAD, G_STORE { legal T mem(align >= 4) if has(unit); }
     legalize G_FCONSTANT, G_SELECT, G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FMULADD, G_FNEG, G_FABS, G_FSQRT { legal T if has(unit); }
     legalize G_FMA { legal T if has(unit) && has(vfp4); }
-    legalize G_FRINT, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND { legal T if has(unit) && has(fp_armv8); }
+    legalize G_FRINT, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND, G_FMINNUM, G_FMAXNUM {
+        legal T if has(unit) && has(fp_armv8);
+    }
     legalize G_FCMP { legal s1, T if has(unit) && !(p in [false, true]); }
     legalize G_SITOFP, G_UITOFP { legal T, s32 if has(unit); }
     legalize G_FPTOSI, G_FPTOUI { legal s32, T if has(unit); }

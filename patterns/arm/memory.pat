@@ -10,7 +10,7 @@ for (I, name, is_signed, log, extend) in [
     (LDRSH, "ldrsh", 1, 1, sext), (LDRSB, "ldrsb", 1, 0, sext),
 ] {
     inst I#i(out t: GPR, base: Base, offset: offset12) {
-        asm  "{name}.w {t}, [{base}, #{offset}]"
+        asm  "{name}{.w if uimm12(offset)} {t}, [{base}, #{offset}]"
         bits 1111100 is_signed:1 offset[12] log:2 1 base:4  t:4 offset[11:0]
         does t = extend(load(base + offset, 1 << log), 32)  latency 3
     }
@@ -33,7 +33,7 @@ for (I, name, is_signed, log, extend) in [
 
 for (I, name, log) in [(STR, "str", 2), (STRH, "strh", 1), (STRB, "strb", 0)] {
     inst I#i(t: GPR, base: Base, offset: offset12) {
-        asm  "{name}.w {t}, [{base}, #{offset}]"
+        asm  "{name}{.w if uimm12(offset)} {t}, [{base}, #{offset}]"
         bits 1111100 0 offset[12] log:2 0 base:4  t:4 offset[11:0]
         does store(base + offset, zext(t, 8 << log))
     }

@@ -35,6 +35,8 @@ select shl_pair: G_ARM_SHL_PAIR(al, ah, n) => {
     let high = ORRrr(ORRrr(LSLrr(ah, n), LSRrr(al, RSBri(n, 32))), LSLrr(al, SUBri(n, 32)));
     (LSLrr(al, n), high)
 };
+select shl_word_to_pair: G_ARM_SHL_PAIR(al, 0, n) => (LSLrr(al, n), ORRrr(LSRrr(al, RSBri(n, 32)), LSLrr(al, SUBri(n, 32))));
+select shl_one_to_pair: G_ARM_SHL_PAIR(one @ G_CONSTANT(1), 0, n) => (LSLrr(one, n), LSLrr(one, SUBri(n, 32)));
 select lshr_pair: G_ARM_LSHR_PAIR(al, ah, n)
     => (ORRrr(ORRrr(LSRrr(al, n), LSLrr(ah, RSBri(n, 32))), LSRrr(ah, SUBri(n, 32))), LSRrr(ah, n));
 select ashr_pair: G_ARM_ASHR_PAIR(al, ah, n) => {

@@ -274,6 +274,8 @@ pub enum ImmForm {
 pub enum AsmPiece {
     Text(&'static str),
     Operand(u8),
+    /// Text that is printed only if the expression holds.
+    When(ExprId, &'static str),
     /// A computed number.
     Number(ExprId),
     /// The label at the start of the jump table that this entry belongs to.

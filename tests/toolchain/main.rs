@@ -10,6 +10,7 @@ mod corpus;
 mod csmith;
 mod lane_sequences;
 mod merging;
+mod instructions;
 mod programs;
 mod random_ir;
 mod sequences;
@@ -26,6 +27,7 @@ fn main() -> anyhow::Result<ExitCode> {
         corpus::cases(),
         programs::cases()?,
         assembler::cases(),
+        instructions::cases(),
         abi::cases()?,
         boards::cases(),
         merging::cases()?,

@@ -30,6 +30,7 @@ impl Printer<'_> {
             return Some(());
         }
         let table_start = Name::Table(self.function.symbol, inst);
+        let mut leaves = |leaf| leaf_value(leaf, info, self.rules, |index| Some(numbers[index]));
         out.push(b'\t');
         for piece in info.asm {
             match *piece {
@@ -48,10 +49,9 @@ impl Printer<'_> {
                         (operand, _) => self.operand(operand, out)?,
                     }
                 }
-                AsmPiece::Number(expr) => {
-                    let mut leaves = |leaf| leaf_value(leaf, info, self.rules, |index| Some(numbers[index]));
-                    out.number(evaluator.eval(expr, &mut leaves)?.signed() as i64);
-                }
+                AsmPiece::When(test, text) if evaluator.eval(test, &mut leaves)?.is_true() => _ = out.text(text),
+                AsmPiece::When(..) => {}
+                AsmPiece::Number(expr) => _ = out.number(evaluator.eval(expr, &mut leaves)?.signed() as i64),
                 AsmPiece::TableStart => _ = out.name(table_start, self.module),
             }
         }

@@ -1,6 +1,6 @@
 //! The `asm` and `bits` of a machine instruction.
 
-use tinsel_tables::{AsmPiece, Bits, Encoding, Expr, Field, FieldSource, Leaf, OperandInfo, Place};
+use tinsel_tables::{AsmPiece, Bits, Encoding, Expr, Field, FieldSource, ImmKindId, Leaf, OperandInfo, Place};
 
 use super::Scope;
 use crate::diagnostic::Checked;
@@ -10,7 +10,7 @@ use crate::{Diagnostic, Span, leak, leak_str};
 const MAX_BITS: usize = 1024;
 
 impl Scope<'_> {
-    /// `{name}` prints an operand, `{table}` the start of a jump table, and `{{` and `}}` a brace.
+    /// `{{` and `}}` print a brace.
     pub(super) fn asm(&mut self, template: &Name, operands: &[OperandInfo]) -> Checked<&'static [AsmPiece]> {
         let (mut pieces, mut text, mut rest) = (Vec::new(), String::new(), template.text.as_str());
         while let Some(at) = rest.find(['{', '}']) {
@@ -26,21 +26,35 @@ impl Scope<'_> {
                     Diagnostic::new(template.span, "a brace is not matched").help("write `{{` or `}}` to print one")
                 );
             };
-            let (name, as_number) = name.strip_prefix('#').map_or((name, false), |name| (name, true));
-            let piece = match operands.iter().position(|operand| operand.name == name) {
-                Some(index) if as_number => AsmPiece::Number(self.leaf(Leaf::Operand(Place::root(index as u8)))),
-                Some(index) => AsmPiece::Operand(index as u8),
-                None if name == "table" => AsmPiece::TableStart,
-                None => {
-                    return Err(Diagnostic::new(template.span, format!("`{name}` is not an operand"))
-                        .suggest(name, operands.iter().map(|operand| operand.name)));
-                }
-            };
+            let piece = self.asm_piece(name, template.span, operands)?;
             pieces.extend([AsmPiece::Text(leak_str(&std::mem::take(&mut text))), piece]);
             rest = after;
         }
         pieces.push(AsmPiece::Text(leak_str(&(text + rest))));
         Ok(leak(pieces.into_iter().filter(|piece| !matches!(piece, AsmPiece::Text("")))))
+    }
+
+    /// `{name}` prints an operand, `{#name}` its number, `{table}` the start of a jump table, and
+    /// `{text if kind(name)}` the text if the operand fits the kind.
+    fn asm_piece(&mut self, written: &str, span: Span, operands: &[OperandInfo]) -> Checked<AsmPiece> {
+        let index_of = |name: &str| {
+            operands.iter().position(|operand| operand.name == name).map(|index| index as u8).ok_or_else(|| {
+                Diagnostic::new(span, format!("`{name}` is not an operand"))
+                    .suggest(name, operands.iter().map(|operand| operand.name))
+            })
+        };
+        if let Some((text, test)) = written.split_once(" if ") {
+            let (kind, name) = (test.strip_suffix(')').and_then(|test| test.split_once('(')))
+                .ok_or_else(|| Diagnostic::new(span, "expected `{text if kind(operand)}`"))?;
+            let kind = ImmKindId(self.kinds.find(&Name { text: kind.to_owned(), span })?.0 as u8);
+            let value = self.leaf(Leaf::Operand(Place::root(index_of(name)?)));
+            return Ok(AsmPiece::When(self.fits(kind, value), leak_str(text)));
+        }
+        Ok(match written.strip_prefix('#') {
+            Some(name) => AsmPiece::Number(self.leaf(Leaf::Operand(Place::root(index_of(name)?)))),
+            None if written == "table" && index_of(written).is_err() => AsmPiece::TableStart,
+            None => AsmPiece::Operand(index_of(written)?),
+        })
     }
 
     /// Bits are written from the top of the first word down.

@@ -70,6 +70,7 @@ fn swapped(p) -> IntPred = match p {
 fn inverted(p) -> IntPred = match p {
     eq => ne, ne => eq, ugt => ule, uge => ult, ult => uge, ule => ugt, sgt => sle, sge => slt, slt => sge, sle => sgt,
 };
+fn as_unsigned(p) -> IntPred = match p { sgt => ugt, sge => uge, slt => ult, sle => ule, _ => p };
 
 fn is_nan(x) = !feq(x, x);
 fn fneg(x) = x ^ min_signed(x);

@@ -24,7 +24,11 @@ for (name, mode) in [(G_FRINT, 0), (G_FCEIL, 1), (G_FFLOOR, 2), (G_INTRINSIC_TRU
     op name<T: float>(out d: T, x: T) { is lanewise  does d = fround(x, mode) }
 }
 
-fn either_number(a, b) = if is_nan(a) || !is_nan(b) && undefined(1) { b } else { a };
+fn is_signalling(x) = is_nan(x) && (x >> match width(x) { 16 => 9, 32 => 22, 64 => 51, _ => 111 }) & 1 == 0;
+// A quiet NaN gives way to a number, and a signalling one may. Either zero may count as the lesser.
+fn either_number(a, b) =
+    if (is_signalling(a) || is_signalling(b)) && undefined(1) { fadd(a, b) }
+    else if is_nan(a) || !is_nan(b) && undefined(1) { b } else { a };
 /// C's `fmin`.
 op G_FMINNUM<T: float>(out d: T, a: T, b: T) {
     is lanewise  commutes a, b

@@ -12,7 +12,6 @@ for (LOHI, HIGH) in [(G_UMUL_LOHI, G_UMULH), (G_SMUL_LOHI, G_SMULH)] {
 }
 combine product_of_one: G_UMUL_LOHI(x, 1) => (x, 0);
 
-fn as_unsigned(p) -> IntPred = match p { sgt => ugt, sge => uge, slt => ult, sle => ule, _ => p };
 
 combine compare_low_halves: G_ICMP_PAIR(p, al, const high, bl, const high) => G_ICMP(as_unsigned(p), al, bl);
 combine compare_high_halves: G_ICMP_PAIR(p, _, ah, const low, bh)

@@ -15,9 +15,8 @@ lower add_with_carry: G_ADD_PAIR(al, ah, bl, bh) if width(al) > 1 => {
 };
 lower subtract_with_borrow: G_SUB_PAIR(al, ah, bl, bh) if width(al) > 1 =>
     (G_SUB(al, bl), G_SUB(G_SUB(ah, bh), G_ZEXT:al(G_ICMP(ult, al, bl))));
-fn without_sign(p) -> IntPred = match p { sgt => ugt, sge => uge, slt => ult, sle => ule, _ => p };
 lower compare_high_then_low: G_ICMP_PAIR(p, al, ah, bl, bh) =>
-    G_SELECT(G_ICMP(eq, ah, bh), G_ICMP(without_sign(p), al, bl), G_ICMP(p, ah, bh));
+    G_SELECT(G_ICMP(eq, ah, bh), G_ICMP(as_unsigned(p), al, bl), G_ICMP(p, ah, bh));
 
 // Overflow and saturation.
 

@@ -1,0 +1,75 @@
+//! Checks the declarations of instructions against the outside: `bits` against assemblers, `does` against an emulator.
+//!
+//! Only a [`Subject`] knows its target.
+
+mod encodings;
+mod execution;
+mod meaning;
+mod samples;
+mod thumb;
+
+use crate::case::trial;
+use libtest_mimic::Trial;
+use tinsel_bench::{Platform, Tool};
+use tinsel_codegen::emit::Format;
+use tinsel_selector::tables::RuleSet;
+
+/// A target, and the outside tools that know its instructions.
+struct Subject {
+    name: &'static str,
+    rules: &'static RuleSet,
+    format: fn() -> Box<dyn Format>,
+    /// Each with the name of its test, and its flags.
+    assemblers: &'static [(&'static str, Tool, &'static str)],
+    /// The lines that start an assembly file, for each of some CPUs that have every instruction between them.
+    preambles: &'static [&'static str],
+    /// Instructions that govern those after them, and so cannot run alone.
+    prefixes: &'static [&'static str],
+    /// The lines that an assembler wants after a sample with this text.
+    sequel: fn(&str) -> String,
+    /// Where `runner.c` runs.
+    platform: fn() -> Platform,
+    /// Assembly that defines `enter`, which calls a sample on the registers in `state` and saves them there again, and
+    /// the macros `start`, `fall` and `take`: what comes before a sample, after it, and where its branch goes.
+    harness: &'static str,
+    /// The size of `fall`.
+    exit_bytes: i64,
+    /// The registers in `state`, each in whole words. Those that lie over others are left out.
+    state: fn() -> Vec<String>,
+    /// Features whose instructions the emulated CPU lacks.
+    lacks: &'static [&'static str],
+}
+
+pub fn cases() -> Vec<Trial> {
+    let mut cases = Vec::new();
+    for subject in [&thumb::THUMB] {
+        for &(name, tool, flags) in subject.assemblers {
+            let name = format!("instructions::{}::{name}", subject.name);
+            cases.push(trial(name, vec![tool], move |case| encodings::check(case, subject, tool, flags)));
+        }
+        let name = format!("instructions::{}::qemu", subject.name);
+        cases.push(trial(name, (subject.platform)().tools(), move |case| execution::check(case, subject)));
+    }
+    cases
+}
+
+/// What went wrong with each instruction.
+#[derive(Default)]
+struct Faults(std::collections::BTreeMap<&'static str, Vec<String>>);
+
+impl Faults {
+    const SHOWN_PER_INSTRUCTION: usize = 2;
+
+    fn add(&mut self, instruction: &'static str, fault: String) {
+        self.0.entry(instruction).or_default().push(fault);
+    }
+
+    fn verdict(self, judge: &str) -> anyhow::Result<()> {
+        let list = self.0.iter().map(|(instruction, faults)| {
+            let shown = faults[..faults.len().min(Self::SHOWN_PER_INSTRUCTION)].join("\n    ");
+            format!("  {instruction}, in {} samples:\n    {shown}\n", faults.len())
+        });
+        anyhow::ensure!(self.0.is_empty(), "{judge} disagrees about\n{}", list.collect::<String>());
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! Thumb-2 as a subject.
+
+use super::Subject;
+use object::elf;
+use tinsel_bench::{Platform, Tool};
+use tinsel_codegen::emit::{DataRelocation, Format};
+use tinsel_patterns::arm::Cond;
+
+pub static THUMB: Subject = Subject {
+    name: "arm",
+    rules: &tinsel_patterns::arm::RULES,
+    format: || Box::new(Thumb),
+    assemblers: &[
+        ("gnu_as", Tool::LINUX_GCC, "-c"),
+        ("llvm_mc", Tool::LLVM_MC, "-triple=thumbv7-linux-gnueabihf -filetype=obj"),
+    ],
+    preambles: &[
+        ".cpu cortex-a7\n.fpu neon-vfpv4\n",
+        ".arch armv8-a\n.fpu neon-fp-armv8\n",
+        ".arch armv8.1-m.main\n.fpu fpv5-d16\n.arch_extension mve.fp\n",
+    ],
+    prefixes: &["IT"],
+    sequel: |sample| fill_it_block(sample).unwrap_or_default(),
+    platform: || Platform::LINUX,
+    harness: include_str!("thumb.s"),
+    exit_bytes: 4,
+    state: || {
+        let numbered = |stem, count| (0..count).map(move |number| format!("{stem}{number}"));
+        numbered('r', 13).chain(["sp", "lr", "cpsr", "apsr_ge"].map(String::from)).chain(numbered('s', 32)).collect()
+    },
+    lacks: &["v8_1m"],
+};
+
+/// An instruction for each that the IT in `sample` governs.
+fn fill_it_block(sample: &str) -> Option<String> {
+    let mut words = sample.lines().find(|line| line.contains("@ else"))?.split_whitespace();
+    let (slots, condition) = (words.next()?.strip_prefix('i')?, words.next()?);
+    let opposite = Cond::ALL[Cond::ALL.iter().position(|cond| cond.name() == condition)? ^ 1].name();
+    Some(slots.chars().map(|slot| format!("\tnop{}\n", if slot == 't' { condition } else { opposite })).collect())
+}
+
+/// The least that the emitter needs. It names no CPU, which is left to the preambles.
+struct Thumb;
+
+impl Format for Thumb {
+    fn elf_machine(&self) -> u16 {
+        elf::EM_ARM
+    }
+
+    fn address_bytes(&self) -> u8 {
+        4
+    }
+
+    fn has_explicit_addends(&self) -> bool {
+        false
+    }
+
+    fn data_relocation(&self, _: DataRelocation) -> Option<u32> {
+        None
+    }
+
+    fn padding(&self) -> &[u8] {
+        &[0x00, 0xbf]
+    }
+
+    fn preamble(&self) -> String {
+        ".syntax unified\n.thumb\n".to_owned()
+    }
+}
