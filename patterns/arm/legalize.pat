@@ -12,14 +12,6 @@ legalize G_ZEXT, G_SEXT { legal s8 | s16 | s32, subword; }
 legalize G_ICMP { legal s1, word; }
 legalize G_ICMP_PAIR { legal s1, s32 if !is_equality(p); }
 
-// A narrow constant is extended at once, in the way that an immediate is likeliest to hold.
-for (extend, value, wanted) in [(G_ZEXT, unsigned(k), !is_signed(p)), (G_SEXT, signed(k), is_signed(p))] {
-    widen compare_with_constant: G_ICMP(p, a:subword, const k) if wanted => G_ICMP(p, extend:wide(a), value);
-}
-widen add_negative_constant: G_ADD:subword(a, const k) if k < 0 => G_TRUNC(G_ADD(G_ANYEXT:wide(a), signed(k)));
-widen clear_few_bits: G_AND:s16(a, const k) if k < 0 && !mod_imm(unsigned(k)) && mod_imm(~signed(k))
-    => G_TRUNC(G_AND(G_ANYEXT:wide(a), signed(k)));
-
 for (X, u) in [(S, ""), (U, "u")] {
     legalize G_#X#DIV { legal s32 if has(hwdiv); runtime "__aeabi_{u}idiv" s32; runtime "__aeabi_{u}ldivmod" s64; }
     legalize G_#X#DIVREM { runtime "__aeabi_{u}idivmod" s32 if !has(hwdiv); runtime "__aeabi_{u}ldivmod" s64; }
