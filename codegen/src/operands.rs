@@ -6,7 +6,7 @@ use tinsel_selector::tables::{
 };
 
 /// Whether an operand of this kind can hold `operand`. How far a label reaches is left to layout.
-#[inline]
+#[inline(always)]
 pub(crate) fn suits(operand: Operand, kind: OperandKind, rules: &RuleSet, evaluator: &mut Evaluator) -> bool {
     match kind {
         OperandKind::Register(class) => operand.reg().is_some_and(|reg| rules.class(class).members.contains(reg)),

@@ -44,7 +44,7 @@ pub fn shorten(function: &mut Function, machine: &Machine) {
 }
 
 /// The units that an instruction reads, and those that it writes on every way out of its block.
-#[inline]
+#[inline(always)]
 fn reads_and_writes(function: &Function, inst: Inst, rules: &RuleSet) -> (UnitSet, UnitSet) {
     let (mut reads, mut writes) = (UnitSet::EMPTY, UnitSet::EMPTY);
     let results = function.result_count(inst);

@@ -44,7 +44,7 @@ for (If, z, other, code, taken) in [(Z, "z", "nz", 0, tested == 0), (NZ, "nz", "
 }
 
 table branch_table of B;
-inst TableJump(out scratch: Scratch, index: GPR, targets: branch_table) {
+inst TableJump(out early scratch: Scratch, index: GPR, targets: branch_table) {
     asm  "adr {scratch}, .+12" "add {scratch}, {scratch}, {index}, lsl #2" "br {scratch}"
     bits 0001 0000 (3):19 scratch:5  1000 1011 000 index:5 000010 scratch:5 scratch:5  (0xd61f):16 000000 scratch:5 00000
     does { scratch = undefined(64); jump_table(targets, index) }

@@ -17,7 +17,7 @@ pub struct Effects {
 
 impl Effects {
     /// Those of one instruction.
-    #[inline]
+    #[inline(always)]
     pub fn of(function: &Function, inst: Inst, rules: &RuleSet) -> Effects {
         let mut effects = Effects::default();
         let (results, operands) = (function.result_count(inst), function.operands(inst));

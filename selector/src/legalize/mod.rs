@@ -4,6 +4,7 @@
 //! a merge, a bit cast or a built vector), its users take the pieces out again, and the wrapper dies. Definitions are
 //! visited before their users, so a user always finds the wrapper; only phis have to wait.
 
+mod accesses;
 mod atomic;
 mod bitcast;
 mod block_memory;
@@ -18,6 +19,7 @@ mod vector;
 
 use tinsel_tables::{Action, Props, RuleId, RuleSet, Stage, TypeSet};
 
+use self::accesses::LegalAccesses;
 use self::phi::{Pieces, SplitPhi};
 use crate::analysis::Cfg;
 use crate::mir::{Cursor, Entity, Function, Inst, Operand, Ty, Value};
@@ -45,6 +47,7 @@ pub trait Lowering {
 #[derive(Default)]
 pub struct Legalizer {
     cfg: Cfg,
+    accesses: LegalAccesses,
     doubtful: Vec<Inst>,
     wrappers: Vec<Inst>,
 }
@@ -61,15 +64,18 @@ impl Legalizer {
         matcher: &mut Matcher,
         lowering: &mut dyn Lowering,
     ) -> Result<()> {
-        let Legalizer { cfg, doubtful, wrappers } = self;
+        let Legalizer { cfg, accesses, doubtful, wrappers } = self;
         let (rules, banked) = (context.machine.rules, banked_types(&context.machine));
         matcher.reset(rules);
         cfg.compute(function, rules);
         function.remove_unreachable_blocks(cfg);
+        accesses.turn_to(context.machine);
         doubtful.clear();
         wrappers.clear();
         for &block in cfg.order() {
-            doubtful.extend(function.insts(block).filter(|&inst| !is_plainly_legal(function, rules, banked, inst)));
+            doubtful.extend(function.insts(block).filter(|&inst| {
+                !is_plainly_legal(function, rules, banked, inst) && !accesses.admits(function, context, matcher, inst)
+            }));
         }
         let (phis, path) = Default::default();
         let mut run = Run { function, context, matcher, lowering, banked, wrappers, phis, path };

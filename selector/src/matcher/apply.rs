@@ -25,6 +25,9 @@ impl Matcher {
             self.record(id, function, context);
         }
         self.build::<false>(id, function, context)?;
+        if context.machine.rules.rule(id).folded.is_empty() {
+            return Ok(());
+        }
         for inst in self.replaced(id, context).skip(1) {
             if function.block_of(inst).is_some() {
                 function.remove(inst);
@@ -119,7 +122,10 @@ impl<const TRIAL: bool> Builder<'_, TRIAL> {
         let info = self.context.machine.rules.inst(opcode);
         let mut operands = SmallVec::<[Operand; 8]>::new();
         for (&arg, declared) in args.iter().zip(info.operands) {
-            operands.push(self.operand(arg, declared.kind)?);
+            operands.push(match arg {
+                Arg::Matched(place) => self.matcher.matched.operand(self.cursor.function, place),
+                _ => self.operand(arg, declared.kind)?,
+            });
         }
         for index in (0..info.results.into()).filter(|&index| TRIAL && matches!(args[index], Arg::Matched(_))) {
             operands[index] = self.cursor.function.new_value(self.cursor.ty(operands[index].value()?)).into();

@@ -1,7 +1,10 @@
 //! The instructions that a pattern has matched, and what its expressions can read from them.
 
+use std::cell::Cell;
+
 use tinsel_tables::{Bits, Env, Features, Leaf, MemField, OperandKind, Place, Query};
 
+use super::Matcher;
 use crate::Context;
 use crate::analysis::KnownBits;
 use crate::analysis::alias::pointer_distance;
@@ -13,11 +16,20 @@ pub(super) struct Matched {
     /// The number of the instruction that each was reached from.
     users: [u8; 256],
     pub wide: u32,
+    /// An expression has read more than types, memory operands and features.
+    looked_at_values: Cell<bool>,
+}
+
+impl Matcher {
+    /// Whether any match since the last call has depended on more than types, memory operands and features.
+    pub(crate) fn take_looked_at_values(&mut self) -> bool {
+        self.matched.looked_at_values.take()
+    }
 }
 
 impl Default for Matched {
     fn default() -> Matched {
-        Matched { insts: [Inst::new(0); 256], users: [0; 256], wide: 0 }
+        Matched { insts: [Inst::new(0); 256], users: [0; 256], wide: 0, looked_at_values: Cell::new(false) }
     }
 }
 
@@ -72,6 +84,9 @@ impl Env for Inputs<'_> {
     fn leaf(&mut self, leaf: Leaf) -> Option<Bits> {
         let Inputs { matched, function, context, .. } = *self;
         let value = |place| matched.operand(function, place).value();
+        if !matches!(leaf, Leaf::Mem { .. } | Leaf::Width(_) | Leaf::Feature(_)) {
+            matched.looked_at_values.set(true);
+        }
         Some(match leaf {
             Leaf::Operand(place) => self.immediate(place)?,
             Leaf::Constant(number) => {

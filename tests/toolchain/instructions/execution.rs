@@ -165,6 +165,8 @@ fn interesting(width: u32, is_float: bool, rng: &mut Rng) -> Bits {
         (1, false, _) => (rng.i32(..) >> rng.u32(0..32)) as u128,
         (_, true, 32) => (float as f32).to_bits().into(),
         (_, true, 64) => float.to_bits().into(),
+        (_, true, 128) if rng.bool() => (float as f32).to_bits().into(),
+        (_, true, 128) => float.to_bits().into(),
         _ if width < 32 => rng.u128(..),
         _ => (0..4).fold(0, |lanes, _| lanes << 32 | u128::from(EDGES[rng.usize(..EDGES.len())])),
     };
@@ -233,6 +235,10 @@ fn is_nan(bytes: &[u8]) -> bool {
         (2, bits) => bits & 0x7fff > 0x7c00,
         (4, bits) => f32::from_bits(bits as u32).is_nan(),
         (8, bits) => f64::from_bits(bits as u64).is_nan(),
+        // A narrower float, in a register whose other bits are zero.
+        (16, bits) => {
+            [2, 4, 8].into_iter().find(|size| bits >> (8 * size) == 0).is_some_and(|size| is_nan(&bytes[..size]))
+        }
         _ => false,
     }
 }

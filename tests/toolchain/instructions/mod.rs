@@ -2,6 +2,8 @@
 //!
 //! Only a [`Subject`] knows its target.
 
+#[cfg(feature = "aarch64")]
+mod a64;
 mod encodings;
 mod execution;
 mod meaning;
@@ -42,7 +44,11 @@ struct Subject {
 
 pub fn cases() -> Vec<Trial> {
     let mut cases = Vec::new();
-    for subject in [&thumb::THUMB] {
+    for subject in [
+        &thumb::THUMB,
+        #[cfg(feature = "aarch64")]
+        &a64::A64,
+    ] {
         for &(name, tool, flags) in subject.assemblers {
             let name = format!("instructions::{}::{name}", subject.name);
             cases.push(trial(name, vec![tool], move |case| encodings::check(case, subject, tool, flags)));

@@ -210,7 +210,7 @@ impl Function {
     }
 
     /// Changes one operand.
-    #[inline]
+    #[inline(always)]
     pub fn set_operand(&mut self, inst: Inst, index: usize, operand: Operand) {
         debug_assert!(index < self.operands(inst).len());
         let (at, is_result) = (self.insts[inst].first_operand as usize + index, index < self.result_count(inst));
@@ -266,7 +266,9 @@ impl Function {
             return;
         }
         for index in 0..self.operands.len() {
-            if let Operand::Value(mut value) = self.operands[index] {
+            if let Operand::Value(mut value) = self.operands[index]
+                && self.values[value].replaced_by.is_some()
+            {
                 let last = self.resolve(value);
                 self.operands[index] = Operand::Value(last);
                 // Shortening the chain keeps a long run of copies linear.

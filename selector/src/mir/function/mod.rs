@@ -355,13 +355,13 @@ impl Function {
     }
 
     /// Whether removing the instruction would change nothing.
-    #[inline]
+    #[inline(always)]
     pub fn is_dead(&self, inst: Inst, rules: &RuleSet) -> bool {
-        let props = rules.inst(self.opcode(inst)).props;
         let unused = |result: &Operand| result.value().is_some_and(|value| self.uses(value) == 0);
-        self.results(inst).iter().all(unused)
-            && !props.intersects(Props::PINNED)
-            && (!props.contains(Props::LOADS) || self.has_only_plain_accesses(inst))
+        self.results(inst).iter().all(unused) && {
+            let props = rules.inst(self.opcode(inst)).props;
+            !props.intersects(Props::PINNED) && (!props.contains(Props::LOADS) || self.has_only_plain_accesses(inst))
+        }
     }
 
     /// Whether the instruction has memory operands, none of them volatile or atomic.
