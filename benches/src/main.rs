@@ -4,6 +4,7 @@ mod kernels;
 mod measure;
 mod passes;
 mod report;
+mod scaling;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
@@ -37,6 +38,9 @@ struct Options {
     /// Measure the firmware kernels on a Cortex-M4, beside LLVM and GCC, and not the corpus
     #[arg(long)]
     kernels: bool,
+    /// Measure how time and memory grow with the input, and not the corpus
+    #[arg(long)]
+    scaling: bool,
 }
 
 fn main() -> Result<()> {
@@ -52,6 +56,9 @@ fn main() -> Result<()> {
     if options.kernels {
         print!("{}", kernels::tables(&cache, &tinsel()?)?);
         return Ok(());
+    }
+    if options.scaling {
+        return scaling::report(&tinsel()?, &options.levels, options.runs.get());
     }
     eprintln!("Building the corpus's IR");
     let wanted: Vec<_> = options

@@ -10,6 +10,7 @@ mod corpus;
 mod csmith;
 mod instructions;
 mod lane_sequences;
+mod limits;
 mod merging;
 mod programs;
 mod random_ir;
@@ -34,6 +35,7 @@ fn main() -> anyhow::Result<ExitCode> {
         csmith::cases()?,
         random_ir::cases()?,
         toy::cases()?,
+        limits::cases(),
         transfers::cases()?,
     ];
     Ok(libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code())

@@ -9,6 +9,7 @@ use tinsel_selector::mir::{Comdat, Entity, HelperSymbol, Symbol, SymbolKind, Vis
 use tinsel_selector::{Error, Result};
 
 use super::Referent;
+use super::buffer::File;
 use super::names::{Text, is_local, is_private};
 use super::object::{Base, Contents, Image};
 use super::sections::{STACK_NOTE, SectionId};
@@ -40,7 +41,7 @@ struct Placed {
 pub(super) fn write(image: &Image<'_>, contents: &[Contents]) -> Result<Vec<u8>> {
     let (plan, format) = (image.plan, image.plan.format);
     let (names, extra, is_rela) = (Bump::new(), format.extra_section(), format.has_explicit_addends());
-    let mut file = Vec::new();
+    let mut file = File::default();
     let mut writer = Writer::new(Endianness::Little, format.address_bytes() == 8, &mut file);
     writer.reserve_file_header();
 
@@ -149,7 +150,7 @@ pub(super) fn write(image: &Image<'_>, contents: &[Contents]) -> Result<Vec<u8>>
     writer.write_symtab_shndx_section_header();
     writer.write_strtab_section_header();
     writer.write_shstrtab_section_header();
-    Ok(file)
+    Ok(file.0.into_vec())
 }
 
 fn reserve_contents<'a>(name: &'a [u8], kind: u32, bytes: &[u8], writer: &mut Writer<'a>) -> SectionHeader {

@@ -4,6 +4,7 @@
 //! module's data. GNU `as` makes the same section contents from the assembly as the object has.
 
 mod assembly;
+mod buffer;
 mod compiled;
 mod elf;
 mod emitter;

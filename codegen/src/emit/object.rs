@@ -5,6 +5,7 @@ use tinsel_selector::mir::{Align, Data, Entity, Module, Piece, Symbol};
 use tinsel_selector::tables::Evaluator;
 use tinsel_selector::{Error, Result};
 
+use super::buffer::Buffer;
 use super::encode::toggle_fields;
 use super::inline_asm::needs_assembler;
 use super::names::{is_local, is_private};
@@ -58,7 +59,7 @@ pub(super) struct Fixup {
 #[derive(Default)]
 pub(super) struct Contents {
     pub size: u64,
-    pub bytes: Vec<u8>,
+    pub bytes: Buffer,
     pub fixups: Vec<Fixup>,
     /// The offsets at which runs of code and of data start, each with whether it is code.
     pub runs: Vec<(u64, bool)>,
@@ -75,12 +76,14 @@ impl Contents {
     /// Zeros up to an instruction's alignment, and then `padding`.
     fn align_code(&mut self, align: Align, padding: &[u8]) {
         let end = self.bytes.len().next_multiple_of(align.bytes() as usize);
-        self.bytes.resize(self.bytes.len().next_multiple_of(padding.len()).min(end), 0);
-        self.bytes.extend(padding.iter().cycle().take(end - self.bytes.len()));
+        self.bytes.pad_to(self.bytes.len().next_multiple_of(padding.len()).min(end));
+        while self.bytes.len() < end {
+            self.bytes.append(&padding[..padding.len().min(end - self.bytes.len())]);
+        }
     }
 
     fn align_data(&mut self, align: Align) {
-        self.bytes.resize(self.bytes.len().next_multiple_of(align.bytes() as usize), 0);
+        self.bytes.pad_to(self.bytes.len().next_multiple_of(align.bytes() as usize));
     }
 }
 
@@ -152,7 +155,7 @@ impl Image<'_> {
         if section.kind == SHT_NOBITS {
             return Ok(out);
         }
-        out.bytes.try_reserve_exact(size as usize).map_err(|_| elf::out_of_memory())?;
+        out.bytes = Buffer::with_room(size as usize).ok_or_else(elf::out_of_memory)?;
         let has_code = section.items.iter().any(|item| matches!(item.1, Item::Function(_)));
         for &(align, item) in &section.items {
             if has_code && !matches!(item, Item::Function(_)) {
@@ -183,7 +186,7 @@ impl Image<'_> {
 
     fn function(&self, function: &CompiledFunction, section: SectionId, out: &mut Contents) {
         let start = out.bytes.len() as u64;
-        out.bytes.extend_from_slice(&function.bytes);
+        out.bytes.append(&function.bytes);
         out.start_run(start, true);
         for data in &function.data {
             out.start_run(start + u64::from(data.start), false);
@@ -210,8 +213,8 @@ impl Image<'_> {
         for piece in &data.pieces {
             let &Piece::Address { symbol, offset, relative_to, bytes } = piece else {
                 match piece {
-                    Piece::Bytes(bytes) => out.bytes.extend_from_slice(bytes),
-                    _ => out.bytes.resize(out.bytes.len() + piece.size() as usize, 0),
+                    Piece::Bytes(bytes) => out.bytes.append(bytes),
+                    _ => out.bytes.pad_to(out.bytes.len() + piece.size() as usize),
                 }
                 continue;
             };
@@ -258,7 +261,7 @@ impl Image<'_> {
         let offset = out.bytes.len() as u64;
         out.fixups.extend(relocation.map(|(kind, base)| Fixup { offset, kind, base, addend: value }));
         let held = if relocation.is_some() && self.plan.format.has_explicit_addends() { 0 } else { value };
-        out.bytes.extend_from_slice(&held.to_le_bytes()[..bytes.into()]);
+        out.bytes.append(&held.to_le_bytes()[..bytes.into()]);
     }
 }
 
