@@ -152,3 +152,11 @@ for (G, how) in [(G_SHL, lsl), (G_ASHR, asr)] {
     select clamp_unsigned_shifted: clamped(G:s32(x, const by), least, most) if is_limit(most) && least == 0
         => USAT_#how(popcount(most), x, by);
 }
+
+// A mask's bits may be anything where the value's are known to be 0, so take those that make it cheapest.
+combine mask_by_clearing over redundant_mask, empty_mask: G_AND:s32(x, const m)
+    if m > 0xff && needs_constant(m) && !is_low_mask(m) && fits_unsigned(x, 16) && mod_imm(~m & 0xffff)
+    => G_AND(x, m | -0x10000);
+combine mask_of_halfword over redundant_mask, empty_mask: G_AND:s32(x, const m)
+    if m < 0 && needs_constant(m) && !is_field(~m) && fits_unsigned(x, 16)
+    => G_AND(x, m & 0xffff);

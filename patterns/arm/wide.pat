@@ -57,6 +57,7 @@ for (name, X, extend, widen) in [(signed, S, G_SEXT, sext), (unsigned, U, G_ZEXT
 }
 pattern long_product(c, accumulate) {
     product(G_SEXT(a:s32), G_SEXT(b:s32)) with accumulate = G_ARM_SMLAL(a, b, lo(c), hi(c));
+    product(G_SEXT(a:s32), const k) if k == sext(k[31:0], 64) with accumulate = G_ARM_SMLAL(a, k, lo(c), hi(c));
     product(G_ZEXT(a:s32), G_ZEXT(b:s32)) with accumulate = G_ARM_UMLAL(a, b, lo(c), hi(c));
 }
 combine accumulate_long_product: G_ADD:s64(c, long_product(c, accumulate))

@@ -115,60 +115,67 @@ impl<'a> Reader<'a> {
     /// The next instruction.
     #[inline(always)]
     pub fn read(&mut self) -> Op<'a> {
-        match self.take::<1>()[0] {
-            TRY => Op::Try(self.u32() as usize),
-            CHECK_OPCODE => Op::Check(Check::Opcode(self.source(), Opcode(self.u16()))),
-            CHECK_TYPE => Op::Check(Check::Type(self.place(), TypeSet(self.u32()))),
-            CHECK_SAME => Op::Check(Check::Same(self.place(), self.place())),
-            CHECK_SAME_TYPE => Op::Check(Check::SameType(self.place(), self.place())),
-            CHECK_GUARD => Op::Check(Check::Guard(ExprId(self.u16()))),
-            SWITCH_OPCODE => Op::Switch(Key::Opcode(self.source()), self.cases()),
-            SWITCH_TYPE => Op::Switch(Key::Type(self.place()), self.cases()),
-            SWITCH_VALUE => Op::Switch(Key::Value(ExprId(self.u16())), self.cases()),
-            ACCEPT => Op::Accept(RuleId(self.u16())),
-            _ => Op::Fail,
+        let head = Head(u64::from_le_bytes(*self.table[self.at..].first_chunk().expect("the table is padded")));
+        let (length, op) = match head.byte(0) {
+            TRY => (5, Op::Try(head.u32(1) as usize)),
+            CHECK_OPCODE => (6, Op::Check(Check::Opcode(head.source(), Opcode(head.u16(4))))),
+            CHECK_TYPE => (7, Op::Check(Check::Type(head.place(1), TypeSet(head.u32(3))))),
+            CHECK_SAME => (5, Op::Check(Check::Same(head.place(1), head.place(3)))),
+            CHECK_SAME_TYPE => (5, Op::Check(Check::SameType(head.place(1), head.place(3)))),
+            CHECK_GUARD => (3, Op::Check(Check::Guard(ExprId(head.u16(1))))),
+            SWITCH_OPCODE => return Op::Switch(Key::Opcode(head.source()), self.cases(head, 4)),
+            SWITCH_TYPE => return Op::Switch(Key::Type(head.place(1)), self.cases(head, 3)),
+            SWITCH_VALUE => return Op::Switch(Key::Value(ExprId(head.u16(1))), self.cases(head, 3)),
+            ACCEPT => (3, Op::Accept(RuleId(head.u16(1)))),
+            _ => (1, Op::Fail),
+        };
+        self.at += length;
+        op
+    }
+
+    /// The cases of a switch whose key ends `from` bytes into it.
+    #[inline(always)]
+    fn cases(&mut self, head: Head, from: usize) -> Cases<'a> {
+        let (start, count) = (self.at + from + 4, usize::from(head.u16(from + 2)));
+        self.at = start + 4 * (1 + count);
+        let (default, targets) = self.table[start..self.at].split_first_chunk().expect("a switch has a default");
+        Cases { first: head.u16(from), default: u32::from_le_bytes(*default), targets }
+    }
+}
+
+/// The first eight bytes of an instruction, which hold all of it but a switch's targets. Taking its fields from one
+/// load is several times faster than loading each.
+#[derive(Clone, Copy)]
+struct Head(u64);
+
+impl Head {
+    #[inline(always)]
+    fn u32(self, at: usize) -> u32 {
+        (self.0 >> (8 * at)) as u32
+    }
+
+    #[inline(always)]
+    fn u16(self, at: usize) -> u16 {
+        self.u32(at) as u16
+    }
+
+    #[inline(always)]
+    fn byte(self, at: usize) -> u8 {
+        self.u32(at) as u8
+    }
+
+    #[inline(always)]
+    fn place(self, at: usize) -> Place {
+        Place { inst: self.byte(at), operand: self.byte(at + 1) }
+    }
+
+    #[inline(always)]
+    fn source(self) -> Source {
+        match (self.place(1), self.byte(3)) {
+            (_, 0) => Source::Root,
+            (Place { operand: EARLIER_STORE, .. }, into) => Source::EarlierStore { into },
+            (of, into) => Source::Def { of, into },
         }
-    }
-
-    #[inline(always)]
-    fn take<const N: usize>(&mut self) -> [u8; N] {
-        let mut bytes = [0; N];
-        bytes.copy_from_slice(&self.table[self.at..self.at + N]);
-        self.at += N;
-        bytes
-    }
-
-    #[inline(always)]
-    fn u16(&mut self) -> u16 {
-        u16::from_le_bytes(self.take())
-    }
-
-    #[inline(always)]
-    fn u32(&mut self) -> u32 {
-        u32::from_le_bytes(self.take())
-    }
-
-    #[inline(always)]
-    fn place(&mut self) -> Place {
-        let [inst, operand] = self.take();
-        Place { inst, operand }
-    }
-
-    #[inline(always)]
-    fn source(&mut self) -> Source {
-        match self.take() {
-            [_, _, 0] => Source::Root,
-            [_, EARLIER_STORE, into] => Source::EarlierStore { into },
-            [inst, operand, into] => Source::Def { of: Place { inst, operand }, into },
-        }
-    }
-
-    #[inline(always)]
-    fn cases(&mut self) -> Cases<'a> {
-        let (first, count, default) = (self.u16(), usize::from(self.u16()), self.u32());
-        let targets = &self.table[self.at..self.at + 4 * count];
-        self.at += 4 * count;
-        Cases { first, default, targets }
     }
 }
 
@@ -232,8 +239,9 @@ impl Writer {
         self.bytes[hole.0..hole.0 + 4].copy_from_slice(&(target as u32).to_le_bytes());
     }
 
-    /// The table.
-    pub fn finish(self) -> Vec<u8> {
+    /// The table, padded so that eight bytes can be read at its last instruction.
+    pub fn finish(mut self) -> Vec<u8> {
+        self.bytes.extend([FAIL; 7]);
         self.bytes
     }
 

@@ -18,3 +18,22 @@ for OP in [G_SUB, G_XOR] {
 // Either extension of a narrow operand keeps equality, so use the one that it has already.
 combine compare_signed_narrow: G_ICMP(p, G_ZEXT_INREG(x, n), const c) if is_equality(p) && c >> n == 0 && fits_signed(x, n)
     => G_ICMP(p, x, c << width(c) - n >>s width(c) - n);
+
+// A test of a range, as in `(uint8_t)(c - '0') < 10`. A sum that would wrap round fails it either way.
+combine range_test over compare_signed_narrow: G_ICMP(p, wrapped @ G_ZEXT_INREG(G_ADD:to_s64(x, const c), n), const k)
+    if p in [ult, uge, ugt, ule] && k <u c & low_mask(n) && one_use(wrapped) && fits_unsigned(x, n)
+    => G_ICMP(p, G_ADD(x, c | ~low_mask(n)), k);
+
+// Choosing twice needs neither truth value in a register.
+types chosen_twice = s8 | s16 | s32 | ptr;
+pattern own_comparison(c) { c @ G_ICMP(_, _, _) if one_use(c); }
+pattern both_hold(c, d) {
+    whole @ G_AND(own_comparison(c), own_comparison(d)) if one_use(whole);
+    whole @ G_SELECT(own_comparison(c), own_comparison(d), 0) if one_use(whole);
+}
+pattern either_holds(c, d) {
+    whole @ G_OR(own_comparison(c), own_comparison(d)) if one_use(whole);
+    whole @ G_SELECT(own_comparison(c), 1, own_comparison(d)) if one_use(whole);
+}
+combine select_on_both: G_SELECT(both_hold(c, d), a:chosen_twice, b) => G_SELECT(c, G_SELECT(d, a, b), b);
+combine select_on_either: G_SELECT(either_holds(c, d), a:chosen_twice, b) => G_SELECT(c, a, G_SELECT(d, a, b));

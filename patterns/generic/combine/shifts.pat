@@ -24,3 +24,8 @@ combine top_field: G_SEXT_INREG(G_LSHR(x, const low), n) if unsigned(low) + n ==
 
 combine shift_back: G_SHL(G_LSHR(x, const right), const left) if left <=u right && right <u width(x) && ctz(maybe_one(x)) >= unsigned(right)
     => G_LSHR(x, right - left);
+combine shifted_to_zero over neutral_operand, shifted_zero: G_LSHR(x, const by) if maybe_one(x) >> by == 0 => 0;
+
+combine funnel_right_of_itself: G_FSHR(x, x, n) => G_ROTR(x, n);
+combine funnel_left_of_itself: G_FSHL(x, x, n) if is_power_of_two(width(x)) => G_ROTR(x, G_SUB(0, n));
+combine rotate_less over neutral_operand: G_ROTR(x, const n) if n >=u width(x) => G_ROTR(x, unsigned(n) %u width(x));

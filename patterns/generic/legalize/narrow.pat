@@ -22,6 +22,10 @@ narrow product_of_halves: G_MUL(a, b) => {
     let (low, high) = G_UMUL_LOHI(lo(a), lo(b));
     G_MERGE_VALUES(low, G_ADD(G_ADD(high, G_MUL(lo(a), hi(b))), G_MUL(hi(a), lo(b))))
 };
+narrow product_of_signed_halves: G_MUL(a, b) if sign_bits(b) > half(b) && sign_bits(a) > half(a) => {
+    let (low, high) = G_SMUL_LOHI(lo(a), lo(b));
+    G_MERGE_VALUES(low, high)
+};
 narrow high_product_of_halves: G_UMULH(a, b) => {
     let low = G_ZEXT:a(G_UMULH(lo(a), lo(b)));
     let (l1, h1) = G_UMUL_LOHI(hi(a), lo(b));

@@ -56,7 +56,7 @@ impl Combiner {
         }
         self.list_live(function, context);
 
-        let mut firings_left = MAX_FIRINGS_PER_INST * self.pending.len() + TRAIL;
+        let mut firings_left = MAX_FIRINGS_PER_INST * function.inst_count() + TRAIL;
         let mut trail = Vec::new();
         while let Some(root) = self.pending.pop() {
             let Some(rule) = self.find(function, context, matcher, phase, root)? else { continue };
@@ -72,6 +72,7 @@ impl Combiner {
     }
 
     fn list_live(&mut self, function: &mut Function, context: &Context) {
+        let has_rules = Matcher::roots(Stage::Combine, context.machine.rules);
         self.pending.clear();
         for &block in self.cfg.order().iter().rev() {
             let mut next = function.last_inst(block);
@@ -79,7 +80,7 @@ impl Combiner {
                 next = function.prev(inst);
                 if function.is_dead(inst, context.machine.rules) {
                     function.remove(inst);
-                } else {
+                } else if has_rules(function.opcode(inst)) {
                     self.pending.push(inst);
                 }
             }

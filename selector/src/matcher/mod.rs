@@ -12,7 +12,7 @@ pub use self::explain::{Firing, Miss, Tracing};
 use self::inputs::{Inputs, Matched};
 use crate::Context;
 use crate::analysis::KnownBits;
-use crate::mir::{Function, Inst};
+use crate::mir::{Function, Inst, Opcode};
 
 /// Finds and applies rules. Keep one for each thread, and [`reset`](Matcher::reset) it for each pass.
 pub struct Matcher {
@@ -52,20 +52,28 @@ impl Matcher {
     #[inline]
     pub fn find(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
         self.matched.start(root);
-        self.walk(Reader::new(context.machine.rules.tables[stage as usize], 0), 0, function, context)
+        self.walk(context.machine.rules.tables[stage as usize], 0, function, context)
     }
 
     /// The next rule that matches, for a caller that does not want the one that [`Matcher::find`] gave.
     pub(crate) fn find_next(&mut self, stage: Stage, function: &Function, context: &Context) -> Option<RuleId> {
-        let depth = self.open_tries.checked_sub(1)?;
-        let reader = Reader::new(context.machine.rules.tables[stage as usize], self.resumes[depth] as usize);
-        self.walk(reader, depth, function, context)
+        let open_tries = Some(self.open_tries).filter(|&open_tries| open_tries > 0)?;
+        self.walk(context.machine.rules.tables[stage as usize], open_tries, function, context)
     }
 
     /// The same answer as [`Matcher::find`], from trying one rule after another.
     pub fn find_slowly(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
         self.matched.start(root);
-        self.walk(Reader::new(context.machine.rules.naive_tables[stage as usize], 0), 0, function, context)
+        self.walk(context.machine.rules.naive_tables[stage as usize], 0, function, context)
+    }
+
+    /// A test for the opcodes that some rule of a stage has as its root.
+    pub(crate) fn roots(stage: Stage, rules: &RuleSet) -> impl Fn(Opcode) -> bool + use<> {
+        let first = Reader::new(rules.tables[stage as usize], 0).read();
+        move |opcode| match first {
+            Op::Switch(Key::Opcode(Source::Root), cases) => cases.target(opcode.0.into()).is_some(),
+            _ => true,
+        }
     }
 
     /// Sets the width that `wide` stands for in `widen` rules.
@@ -73,7 +81,10 @@ impl Matcher {
         self.matched.wide = bits;
     }
 
-    fn walk(&mut self, mut reader: Reader, mut depth: usize, function: &Function, context: &Context) -> Option<RuleId> {
+    /// Starts at the beginning, or resumes at the innermost of the `Try`s that are open.
+    fn walk(&mut self, table: &[u8], open_tries: usize, function: &Function, context: &Context) -> Option<RuleId> {
+        let mut depth = open_tries.saturating_sub(1);
+        let mut reader = Reader::new(table, if open_tries == 0 { 0 } else { self.resumes[depth] as usize });
         loop {
             match reader.read() {
                 Op::Try(resume) => {

@@ -101,3 +101,74 @@ define i32 @signed_byte(ptr %p) {
 ;>   %5:_(s32) = G_SELECT %3(s1), %4, %1
 ;>   $r0 = COPY %5
 ;>   RET reads($r0)
+
+define i1 @is_digit(ptr %p) {
+  %v1 = load i8, ptr %p
+  %v2 = add i8 %v1, -48
+  %v3 = icmp ult i8 %v2, 10
+  ret i1 %v3
+}
+;>   %0:_(p0) = COPY $r0
+;>   %1:_(s32) = G_ZEXTLOAD %0(p0) :: (load (s8))
+;>   %2:_(s32) = G_CONSTANT i32 -48
+;>   %3:_(s32) = G_ADD %1, %2
+;>   %4:_(s32) = G_CONSTANT i32 10
+;>   %5:_(s1) = G_ICMP intpred(ult), %3(s32), %4
+;>   %6:_(s32) = G_ZEXT %5(s1)
+;>   $r0 = COPY %6
+;>   RET reads($r0)
+
+define i1 @range_that_wraps(ptr %p) {
+  %v1 = load i8, ptr %p
+  %v2 = add i8 %v1, 5
+  %v3 = icmp ult i8 %v2, 10
+  ret i1 %v3
+}
+;>   %0:_(p0) = COPY $r0
+;>   %1:_(s32) = G_ZEXTLOAD %0(p0) :: (load (s8))
+;>   %2:_(s32) = G_CONSTANT i32 5
+;>   %3:_(s32) = G_ADD %1, %2
+;>   %4:_(s32) = G_ZEXT_INREG %3, 8
+;>   %5:_(s32) = G_CONSTANT i32 10
+;>   %6:_(s1) = G_ICMP intpred(ult), %4(s32), %5
+;>   %7:_(s32) = G_ZEXT %6(s1)
+;>   $r0 = COPY %7
+;>   RET reads($r0)
+
+define i32 @both(i32 %x, i32 %y) {
+  %v1 = icmp sgt i32 %x, 0
+  %v2 = icmp sgt i32 %y, 0
+  %v3 = and i1 %v1, %v2
+  %v4 = select i1 %v3, i32 %x, i32 7
+  ret i32 %v4
+}
+;>   %0:_(s32) = COPY $r0
+;>   %1:_(s32) = COPY $r1
+;>   %2:_(s32) = G_CONSTANT i32 0
+;>   %3:_(s1) = G_ICMP intpred(sgt), %0(s32), %2
+;>   %4:_(s32) = G_CONSTANT i32 0
+;>   %5:_(s1) = G_ICMP intpred(sgt), %1(s32), %4
+;>   %6:_(s32) = G_CONSTANT i32 7
+;>   %7:_(s32) = G_SELECT %5(s1), %0, %6
+;>   %8:_(s32) = G_SELECT %3(s1), %7, %6
+;>   $r0 = COPY %8
+;>   RET reads($r0)
+
+define i32 @either(i32 %x, i32 %y) {
+  %v1 = icmp sgt i32 %x, 0
+  %v2 = icmp sgt i32 %y, 0
+  %v3 = select i1 %v1, i1 true, i1 %v2
+  %v4 = select i1 %v3, i32 %x, i32 7
+  ret i32 %v4
+}
+;>   %0:_(s32) = COPY $r0
+;>   %1:_(s32) = COPY $r1
+;>   %2:_(s32) = G_CONSTANT i32 0
+;>   %3:_(s1) = G_ICMP intpred(sgt), %0(s32), %2
+;>   %4:_(s32) = G_CONSTANT i32 0
+;>   %5:_(s1) = G_ICMP intpred(sgt), %1(s32), %4
+;>   %6:_(s32) = G_CONSTANT i32 7
+;>   %7:_(s32) = G_SELECT %5(s1), %0, %6
+;>   %8:_(s32) = G_SELECT %3(s1), %0, %7
+;>   $r0 = COPY %8
+;>   RET reads($r0)

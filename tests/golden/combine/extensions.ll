@@ -221,5 +221,6 @@ join:
 ;>   G_BR %bb.2
 ;> bb.2:
 ;>   %5:_(s32) = G_PHI %3, %bb.0, %4, %bb.1
-;>   $r0 = COPY %5
+;>   %6:_(s32) = G_ASSERT_ZEXT %5, 8
+;>   $r0 = COPY %6
 ;>   RET reads($r0)

@@ -112,3 +112,28 @@ define i32 @round_trips(i32 %x) {
 ;>   %0:_(s32) = COPY $r0
 ;>   $r0 = COPY %0
 ;>   RET reads($r0)
+
+define i32 @mask_by_clearing(ptr %p) {
+  %v1 = load i16, ptr %p
+  %v2 = zext i16 %v1 to i32
+  %v3 = and i32 %v2, 65533
+  ret i32 %v3
+}
+;>   %0:_(p0) = COPY $r0
+;>   %1:_(s32) = G_ZEXTLOAD %0(p0) :: (load (s16))
+;>   %2:_(s32) = G_CONSTANT i32 -3
+;>   %3:_(s32) = G_AND %1, %2
+;>   $r0 = COPY %3
+;>   RET reads($r0)
+
+define i16 @mask_of_halfword(ptr %p) {
+  %v1 = load i16, ptr %p
+  %v2 = and i16 %v1, -3520
+  ret i16 %v2
+}
+;>   %0:_(p0) = COPY $r0
+;>   %1:_(s32) = G_ZEXTLOAD %0(p0) :: (load (s16))
+;>   %2:_(s32) = G_CONSTANT i32 62016
+;>   %3:_(s32) = G_AND %1, %2
+;>   $r0 = COPY %3
+;>   RET reads($r0)

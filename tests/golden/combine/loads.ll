@@ -226,3 +226,16 @@ define i32 @lane(ptr %p) {
 ;>   %3:_(s32) = G_SEXTLOAD %2(p0) :: (load (s8))
 ;>   $r0 = COPY %3
 ;>   RET reads($r0)
+
+define i32 @inner_byte(ptr %p) {
+  %v1 = load i32, ptr %p
+  %v2 = lshr i32 %v1, 8
+  %v3 = and i32 %v2, 255
+  ret i32 %v3
+}
+;>   %0:_(p0) = COPY $r0
+;>   %1:_(s32) = G_CONSTANT i32 1
+;>   %2:_(p0) = G_PTR_ADD %0, %1(s32)
+;>   %3:_(s32) = G_ZEXTLOAD %2(p0) :: (load (s8))
+;>   $r0 = COPY %3
+;>   RET reads($r0)

@@ -117,3 +117,63 @@ define i64 @extended_division(i32 %x, i32 %y) {
 ;>   $r0 = COPY %4
 ;>   $r1 = COPY %5
 ;>   RET reads($r0, $r1)
+
+define i64 @signed_product(i32 %x, i32 %y) {
+  %v1 = sext i32 %x to i64
+  %v2 = sext i32 %y to i64
+  %v3 = mul i64 %v1, %v2
+  ret i64 %v3
+}
+;>   %0:_(s32) = COPY $r0
+;>   %1:_(s32) = COPY $r1
+;>   %2:_(s32), %3:_(s32) = G_SMUL_LOHI %0, %1
+;>   $r0 = COPY %2
+;>   $r1 = COPY %3
+;>   RET reads($r0, $r1)
+
+define i32 @high_half(i32 %x, i32 %y) {
+  %v1 = sext i32 %x to i64
+  %v2 = sext i32 %y to i64
+  %v3 = mul i64 %v1, %v2
+  %v4 = lshr i64 %v3, 32
+  %v5 = trunc i64 %v4 to i32
+  ret i32 %v5
+}
+;>   %0:_(s32) = COPY $r0
+;>   %1:_(s32) = COPY $r1
+;>   %2:_(s32) = G_IMPLICIT_DEF
+;>   %3:_(s32) = G_SMULH %0, %1
+;>   $r0 = COPY %3
+;>   RET reads($r0)
+
+define i64 @product_with_constant(i64 %c, i32 %x) {
+  %v1 = sext i32 %x to i64
+  %v2 = mul i64 %v1, -77
+  %v3 = add i64 %v2, %c
+  ret i64 %v3
+}
+;>   %0:_(s32) = COPY $r0
+;>   %1:_(s32) = COPY $r1
+;>   %2:_(s32) = COPY $r2
+;>   %3:_(s32) = G_CONSTANT i32 -77
+;>   %4:_(s32), %5:_(s32) = G_ARM_SMLAL %2, %3, %0, %1
+;>   $r0 = COPY %4
+;>   $r1 = COPY %5
+;>   RET reads($r0, $r1)
+
+define i64 @disjoint_lows(i64 %x, i8 %y) {
+  %v1 = and i64 %x, -256
+  %v2 = zext i8 %y to i64
+  %v3 = add i64 %v1, %v2
+  ret i64 %v3
+}
+;>   %0:_(s32) = COPY $r0
+;>   %1:_(s32) = COPY $r1
+;>   %2:_(s32) = COPY $r2
+;>   %3:_(s32) = G_CONSTANT i32 -256
+;>   %4:_(s32) = G_AND %0, %3
+;>   %5:_(s32) = G_ZEXT_INREG %2, 8
+;>   %6:_(s32) = G_OR %4, %5
+;>   $r0 = COPY %6
+;>   $r1 = COPY %1
+;>   RET reads($r0, $r1)

@@ -120,3 +120,32 @@ define i32 @top_field(i32 %x) {
 ;>   %2:_(s32) = G_ASHR %0, %1
 ;>   $r0 = COPY %2
 ;>   RET reads($r0)
+
+define i32 @to_zero(i32 %x) {
+  %v1 = and i32 %x, 255
+  %v2 = lshr i32 %v1, 8
+  ret i32 %v2
+}
+;>   %0:_(s32) = G_CONSTANT i32 0
+;>   $r0 = COPY %0
+;>   RET reads($r0)
+
+define i32 @rotate_left(i32 %x) {
+  %v1 = call i32 @llvm.fshl.i32(i32 %x, i32 %x, i32 5)
+  ret i32 %v1
+}
+;>   %0:_(s32) = COPY $r0
+;>   %1:_(s32) = G_CONSTANT i32 27
+;>   %2:_(s32) = G_ROTR %0, %1
+;>   $r0 = COPY %2
+;>   RET reads($r0)
+
+define i32 @rotate_right(i32 %x, i32 %y) {
+  %v1 = call i32 @llvm.fshr.i32(i32 %x, i32 %x, i32 %y)
+  ret i32 %v1
+}
+;>   %0:_(s32) = COPY $r0
+;>   %1:_(s32) = COPY $r1
+;>   %2:_(s32) = G_ROTR %0, %1
+;>   $r0 = COPY %2
+;>   RET reads($r0)

@@ -16,6 +16,8 @@ const MAX_ACCESSES: usize = 64;
 /// A longer loop, or one that calls, is taken to have no register to spare.
 const SHORT_LOOP: usize = 80;
 const SPARE_REGISTERS: i32 = 2;
+/// The instructions that each iteration may pay for a register that is not spare.
+const SPILL_COST: f32 = 2.0;
 
 struct Access {
     inst: Inst,
@@ -211,9 +213,10 @@ impl Reducer<'_> {
         let variable_steps = groups.iter().filter(|group| group.recurrence.step.as_constant().is_none()).count();
         let registers = (groups.len() + variable_steps) as i32 - savings.registers;
         let least_gain = if self.context.prefers_size() { 0.9 } else { tune("LSR", 0.4) };
-        let pays = savings.instructions - additions as f32 >= least_gain && registers <= self.spare_registers;
+        let spills = (registers - self.spare_registers).max(0);
+        let pays = savings.instructions - additions as f32 - SPILL_COST * spills as f32 >= least_gain;
         if pays {
-            self.spare_registers -= registers;
+            self.spare_registers -= registers - spills;
         }
         pays
     }

@@ -126,13 +126,16 @@ fn is_loop(function: &Function, block: Block) -> bool {
 
 /// A quick test that passes over nearly all the blocks of ordinary code.
 fn is_promising(function: &Function, block: Block) -> bool {
-    let (mut narrow_loads, mut products) = (0, 0);
+    let [mut loads, mut stores, mut products, mut sums] = [0; 4];
     for inst in function.insts(block) {
         match function.opcode(inst) {
-            op::G_LOAD if function.mems(inst)[0].size < 4 => narrow_loads += 1,
+            op::G_LOAD if function.mems(inst)[0].size < 4 => loads += 1,
+            op::G_STORE if function.mems(inst)[0].size < 4 => stores += 1,
             op::G_MUL => products += 1,
+            op::G_ADD | op::G_SUB => sums += 1,
             _ => {}
         }
     }
-    narrow_loads >= 2 || products >= 2 || narrow_loads == 1 && is_loop(function, block)
+    let is_in_block = products >= 2 && sums >= 1 || loads >= 2 && (stores >= 2 || products + sums >= 2);
+    is_in_block || loads >= 1 && stores + sums >= 1 && is_loop(function, block)
 }
