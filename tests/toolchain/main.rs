@@ -12,12 +12,14 @@ mod instructions;
 mod lane_sequences;
 mod limits;
 mod merging;
+mod page;
 mod programs;
 mod random_ir;
 mod sequences;
 mod signatures;
 mod toy;
 mod transfers;
+mod translator;
 
 use libtest_mimic::Arguments;
 use std::process::ExitCode;
@@ -36,6 +38,8 @@ fn main() -> anyhow::Result<ExitCode> {
         random_ir::cases()?,
         toy::cases()?,
         limits::cases(),
+        translator::cases()?,
+        page::cases(),
         transfers::cases()?,
     ];
     Ok(libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code())

@@ -5,8 +5,9 @@ use std::fmt::{self, Display, Write};
 
 use tinsel::codegen::Snapshot;
 use tinsel::codegen::emit::Output;
-use tinsel::mir::{Entity, Origin};
+use tinsel::mir::Origin;
 use tinsel::selector::text::Printer;
+use tinsel::selector::verify::Phase;
 use tinsel::{Outcome, Program, Result, SourceText};
 
 /// Text that is safe between tags and in quoted attributes.
@@ -45,7 +46,8 @@ impl Page<'_> {
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{title}</title>
 <style>{style}</style>
 <header><h1>{title}</h1><label>Function <select></select></label>
-<p>Click a value, register or line to follow it, and a heading to fold it. A bar marks what a pass changed.</p></header>
+<label><input type="checkbox"> Every pass that changes it</label>
+<p>Click a value, register or line to follow it, and a heading to fold or unfold it. A bar marks what a pass changed.</p></header>
 <main>The file defines no function.</main>"#
         )?;
         for outcome in outcomes {
@@ -60,9 +62,11 @@ impl Page<'_> {
     fn write_function(&mut self, outcome: &Outcome) -> fmt::Result {
         let snapshots = &outcome.compiled.report.snapshots;
         self.write_source(&snapshots[0])?;
-        let mut before = Vec::new();
+        let (mut before, mut phase) = (Vec::new(), None);
         for snapshot in snapshots {
-            before = self.write_pass(snapshot, &before)?;
+            let is_milestone =
+                phase.replace(snapshot.phase) != Some(snapshot.phase) && snapshot.phase <= Phase::Allocated;
+            before = self.write_pass(snapshot, &before, is_milestone)?;
         }
         if let Some(code) = &outcome.compiled.code {
             self.open_column("assembly", "", true)?;
@@ -90,28 +94,29 @@ impl Page<'_> {
         writeln!(self.out, "</section></details>")
     }
 
-    /// Gives the lines, to compare the next pass's with. A pass that changes none gets a folded, empty column.
+    /// Gives the lines, to compare the next pass's with. A pass that changes none gets an empty column.
     fn write_pass(
         &mut self,
         Snapshot { pass, function, .. }: &Snapshot,
         before: &[String],
+        is_open: bool,
     ) -> Result<Vec<String>, fmt::Error> {
         let rules = self.program.rules();
         let printer = Printer::new(self.program.module(), rules).with_lasting_numbers().of(function);
         let insts = || function.blocks().flat_map(|block| function.insts(block));
         let lines: Vec<_> = insts().map(|inst| printer.inst(inst)).collect();
         if lines == before {
-            self.open_column(pass, "no change", false)?;
+            self.open_column(pass, "", false)?;
             return writeln!(self.out, "</section></details>").map(|()| lines);
         }
-        self.open_column(pass, &lines.len().to_string(), true)?;
+        self.open_column(pass, &lines.len().to_string(), is_open)?;
         let old: HashSet<_> = before.iter().collect();
         for (inst, line) in insts().zip(&lines) {
             if let Some(block) = function.block_of(inst).filter(|_| function.prev(inst).is_none()) {
                 writeln!(self.out, r#"<div class="block">{}:</div>"#, printer.block(block))?;
             }
             let class = if old.is_empty() || old.contains(line) { "inst" } else { "inst changed" };
-            write!(self.out, r#"<div class="{class}" data-inst="{}""#, inst.index())?;
+            write!(self.out, r#"<div class="{class}""#)?;
             (self.line_of)(function[inst].origin)
                 .into_iter()
                 .try_for_each(|number| write!(self.out, r#" data-line="{number}""#))?;

@@ -1,9 +1,10 @@
-const [menu, main] = ["select", "main"].map((tag) => document.querySelector(tag));
+const [menu, everyPass, main] = ["select", "input", "main"].map((tag) => document.querySelector(tag));
 const functions = [...document.querySelectorAll("template")];
 const NAME = /(%(?:[a-z-]+\.)?\d+|\$\w+)/;
 
 function show() {
   main.replaceChildren(functions[menu.selectedIndex].content.cloneNode(true));
+  if (everyPass.checked) main.querySelectorAll("details:has(div)").forEach((column) => (column.open = true));
   for (const line of main.querySelectorAll(".inst, .block")) {
     const parts = line.firstChild.textContent.split(NAME);
     const name = (text) => Object.assign(document.createElement("b"), { textContent: text });
@@ -18,13 +19,11 @@ function mark(selector, kind, test) {
 
 function follow(target) {
   const name = target.matches("b") ? target.textContent : undefined;
-  const source = name ? undefined : target.closest("div")?.dataset.line;
   const picked = mark("b", "picked", (element) => element.textContent === name);
-  // A value has no name after allocation, but the instruction that defines it keeps its number.
+  // A value may be folded away and has no name after allocation, so the source line that defines it is followed too.
   const definitions = picked.filter((element) => /^%\d/.test(name) && element.nextSibling?.textContent.startsWith(":"));
-  const numbers = new Set(definitions.map((element) => element.parentNode.dataset.inst));
-  const isFollowed = ({ dataset }) => numbers.has(dataset.inst) || (source !== undefined && dataset.line === source);
-  mark("section div", "followed", isFollowed);
+  const source = (name ? definitions[0] : target)?.closest("div")?.dataset.line;
+  mark("section div", "followed", ({ dataset }) => source !== undefined && dataset.line === source);
   for (const column of main.querySelectorAll("details")) {
     const first = column.querySelector(".followed, .picked");
     if (first && !column.contains(target)) {
@@ -34,6 +33,6 @@ function follow(target) {
 }
 
 menu.append(...functions.map((template) => new Option(template.dataset.name)));
-menu.addEventListener("change", show);
+[menu, everyPass].forEach((control) => control.addEventListener("change", () => functions.length && show()));
 main.addEventListener("click", ({ target }) => target.closest("section") && follow(target));
 if (functions.length) show();

@@ -108,6 +108,7 @@ impl<'t> Parser<'t> {
                 _ => {}
             }
         }
+        self.forget_missing_bodies();
         match draft {
             Some(draft) => Err(crate::Error::new("the function has no `body:`").at(draft.function.origin)),
             None => Ok(()),

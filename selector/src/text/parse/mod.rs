@@ -15,7 +15,7 @@ use tinsel_tables::{Features, Props, RuleSet};
 pub(super) use self::header::target_options;
 use self::scanner::{Scanner, error_at};
 use super::{Parsed, spelling};
-use crate::mir::{Definition, Function, Module, Opcode, Origin, Symbol, SymbolKind};
+use crate::mir::{Definition, Function, Linkage, Module, Opcode, Origin, Symbol, SymbolKind};
 use crate::verify::{Phase, verify_for};
 use crate::{Error, Result};
 
@@ -133,6 +133,16 @@ impl<'t> Parser<'t> {
         }
         (self.module[symbol].kind, self.module[symbol].definition) = (kind, Definition::Code);
         Ok(())
+    }
+
+    /// A function that only LLVM's embedded IR defines is taken to be elsewhere, so that a file may be trimmed.
+    pub fn forget_missing_bodies(&mut self) {
+        for symbol in self.module.symbols().filter(|symbol| !self.defined.contains(symbol)) {
+            let data = &mut self.module[symbol];
+            if data.definition == Definition::Code {
+                (data.definition, data.linkage, data.comdat) = (Definition::Undefined, Linkage::External, None);
+            }
+        }
     }
 
     pub fn opcode(&self, name: &str) -> Option<Opcode> {

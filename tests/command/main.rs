@@ -1,5 +1,7 @@
 //! The `tinsel` command as a build system sees it: exit statuses, messages and output files.
 
+mod simulator;
+
 use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};

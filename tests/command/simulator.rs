@@ -1,0 +1,103 @@
+//! `tinsel run`, `tinsel rules coverage` and `--emit html`, and the checks that goldens rest on.
+
+use tinsel::golden::check_behaviour;
+use tinsel::{Compiler, Language, RuleFiles};
+
+use crate::{Folder, SCALE, assert_mentions};
+
+const GREET: &str = r#"@format = constant [7 x i8] c"%d %s\0A\00"
+declare i32 @printf(ptr, ...)
+define i32 @main(i32 %count, ptr %arguments) {
+  %second = getelementptr ptr, ptr %arguments, i32 1
+  %text = load ptr, ptr %second
+  call i32 (ptr, ...) @printf(ptr @format, i32 %count, ptr %text)
+  ret i32 3
+}
+define i32 @past_the_end() {
+  %end = getelementptr i8, ptr @format, i32 8
+  %word = load volatile i32, ptr %end, align 1
+  ret i32 %word
+}
+define void @spin() {
+  br label %again
+again:
+  br label %again
+}
+"#;
+
+/// It is wrong only where the sum is used as more than 16 bits.
+const WRONG: &str = "select wrong_sum: G_ADD:s32(a, G_SHL(b, 2)) => UXTH(ADDrs(a, b, lsl, 2));\n";
+
+fn folder() -> Folder {
+    let files = [("scale.ll", SCALE), ("greet.ll", GREET), ("wrong.pat", WRONG)];
+    Folder::with(&files.map(|(name, text)| (name, text.as_bytes())))
+}
+
+#[test]
+fn run_reports_the_result_and_the_count() {
+    let folder = folder();
+    assert_eq!(folder.run("run scale.ll --entry scale -9 0x2").stderr, "scale returned -1 after 2 instructions\n");
+    for pass in ["input", "legalize", "select", "allocate", "frame", "emit"] {
+        let finished = folder.run(&format!("run greet.ll --stop-after {pass} né"));
+        assert_eq!((finished.status, finished.stdout.as_str()), (0, "2 né\n"), "{}", finished.stderr);
+        assert_mentions(&finished.stderr, &["main returned 3 after"]);
+    }
+}
+
+#[test]
+fn run_explains_faults_and_wrong_calls() {
+    let folder = folder();
+    let cases: [(&str, i32, &[&str]); 5] = [
+        ("greet.ll --entry past_the_end", 1, &["greet.ll:11:3", "4-byte load", "not inside an object"]),
+        ("greet.ll --entry spin --max-steps 1000", 1, &["after 1000 steps", "spin"]),
+        ("scale.ll", 2, &["no function `main`", "scale"]),
+        ("scale.ll --entry scale 1", 2, &["(s32, s32)"]),
+        ("scale.ll --entry scale 1 x", 2, &["`x` is no value of type s32"]),
+    ];
+    for (arguments, status, words) in cases {
+        let finished = folder.run(&format!("run {arguments}"));
+        assert_eq!(finished.status, status, "{arguments}");
+        assert_mentions(&finished.stderr, words);
+    }
+}
+
+#[test]
+fn coverage_lists_the_rules_that_never_fire() {
+    let folder = folder();
+    assert_eq!(folder.succeeds("rules coverage wrong.pat scale.ll"), "1 of 1 rules fired, 0 did not\n");
+    let report = folder.succeeds("rules coverage wrong.pat greet.ll");
+    assert_eq!(report, "wrong.pat:1: select wrong_sum\n0 of 1 rules fired, 1 did not\n");
+}
+
+#[test]
+fn a_wrong_rule_is_caught_and_its_pass_is_named() {
+    let rules = &RuleFiles::built_in(None).unwrap().text("wrong.pat", WRONG).compile().unwrap().rules;
+    let check =
+        |compiler: Compiler, head: &str| check_behaviour(&compiler, Language::LlvmIr, &format!("{head}\n{SCALE}"));
+    let call = ";! trials: 0\n;! call: scale(65536, 1) = 65540";
+    assert_eq!(check(Compiler::new(), call), Ok(()));
+    let by_trials = check(Compiler::new().rules(rules), "").unwrap_err();
+    assert_mentions(&by_trials, &["`select` changes what `scale` does", "for the call scale(", "; wrong_sum"]);
+    let by_call = check(Compiler::new().rules(rules), call).unwrap_err();
+    assert_mentions(&by_call, &["`select` changes what this call does", "gives 4, not 65540", "generated:2:1"]);
+    for (head, message) in [
+        (";! call: scale(1, 1) = 6", "the input fails this call"),
+        (";! call: scale(1)", "the number of arguments is 2"),
+        (";! call: scale 1", "a call is written"),
+        (";! shows: asm", "no directive `shows`"),
+        (";! show: selected", "no pass `selected` ran"),
+        (";! options: --cpu", "takes a value"),
+        (";! skip: other", "no function `other`"),
+        (";! error", "expects an error, but compiles"),
+    ] {
+        assert_mentions(&check(Compiler::new(), head).unwrap_err(), &[message]);
+    }
+}
+
+#[test]
+fn the_page_keeps_names_as_text() {
+    let text = SCALE.replace("@scale", r#"@"</template><img src=x>\22""#);
+    let page = Folder::with(&[("a.ll", text.as_bytes())]).succeeds("compile a.ll --emit html");
+    assert_mentions(&page, &["&#60;img src=x&#62;&#34;", "<summary>select"]);
+    assert!(!page.contains("<img"));
+}
