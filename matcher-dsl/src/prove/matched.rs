@@ -375,9 +375,11 @@ impl<'a> Matched<'a> {
                 Query::KnownZero => terms.and(lane, answer),
                 Query::KnownOne => terms.and_not(answer, lane),
                 Query::SignBits => {
-                    let (sign, whole) = (terms.shift_by(Op::AShr, lane, width), terms.like(answer, width.into()));
-                    let (differing, others) = (terms.bitwise(Op::Xor, lane, sign), terms.sub(whole, answer));
-                    terms.shift(Op::LShr, differing, others)
+                    let copies = terms.offset(answer, u128::MAX);
+                    let raised = terms.shift(Op::Shl, lane, copies);
+                    let restored = terms.shift(Op::AShr, raised, copies);
+                    let is_same = terms.eq(lane, restored);
+                    terms.not(is_same)
                 }
                 Query::OneUse | Query::Unused => return Ok(answer),
             };

@@ -8,7 +8,7 @@ use super::pattern::{Classes, Pattern};
 /// The widths that machines have. The commonest comes first, since it makes the best counterexample.
 const USUAL_WIDTHS: [u32; 6] = [32, 8, 16, 64, 1, 128];
 /// These stand for the other widths. A pattern with several free types multiplies them, and gets fewer.
-const ODD_WIDTHS: [u32; 7] = [2, 7, 12, 24, 33, 48, 96];
+const ODD_WIDTHS: [u32; 7] = [2, 7, 12, 24, 33, 48, 66];
 const FEWER_ODD_WIDTHS: [u32; 5] = [3, 12, 24, 48, 65];
 
 /// A type for each value of a pattern.

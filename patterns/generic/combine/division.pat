@@ -23,7 +23,8 @@ combine srem_by_constant: G_SREM:to_s64(x, const d) if d > 0 && by_reciprocal(d)
 fn newton(d, x) = x * (2 - d * x);
 fn inverse(d) = newton(d, newton(d, newton(d, newton(d, newton(d, d)))));
 for (DIV, SHIFT, shifted) in [(G_UDIV, G_LSHR, fold_LSHR), (G_SDIV, G_ASHR, fold_ASHR)] {
-    combine exact_division over udiv_by_multiply, udiv_by_even, udiv_by_long_multiply, sdiv_by_multiply, sdiv_by_long_multiply, sdiv_by_power_of_two:
+    combine exact_division over udiv_by_multiply, udiv_by_even, udiv_by_long_multiply, sdiv_by_multiply, sdiv_by_long_multiply, sdiv_by_power_of_two
+        unproved "a solver cannot follow Newton's steps":
         exact DIV:to_s64(x, const d) if d > 1 => G_MUL(exact SHIFT(x, ctz(d)), inverse(shifted(d, ctz(d))));
 }
 
@@ -34,22 +35,27 @@ fn excess(d, k) = unsigned(d) - (1 << k) %u unsigned(d);
 fn udiv_fits(x, d) = excess(d, width(d) + floor_log2(d)) <=u 1 << floor_log2(d) + clz(maybe_one(x));
 fn sdiv_fits(d) = excess(d, width(d) + floor_log2(d) - 1) <=u 1 << floor_log2(d);
 
-combine udiv_by_multiply: G_UDIV:to_s64(x, const d) if by_reciprocal(d) && udiv_fits(x, d)
+combine udiv_by_multiply unproved "a solver cannot bound the reciprocal's error":
+    G_UDIV:to_s64(x, const d) if by_reciprocal(d) && udiv_fits(x, d)
     => G_LSHR(G_UMULH(x, reciprocal(d, width(d) + floor_log2(d))), floor_log2(d));
 // Once a shift has cleared the dividend's top bit, the rule above applies.
-combine udiv_by_even: G_UDIV:to_s64(x, const d) if by_reciprocal(d) && !udiv_fits(x, d) && d[0] == 0
+combine udiv_by_even unproved "a solver cannot compare two wide divisions":
+    G_UDIV:to_s64(x, const d) if by_reciprocal(d) && !udiv_fits(x, d) && d[0] == 0
     => G_UDIV(G_LSHR(x, ctz(d)), d >> ctz(d));
 // The reciprocal needs one more bit than fits, which stands for adding `x`. Halving first keeps that from overflowing.
-combine udiv_by_long_multiply: G_UDIV:to_s64(x, const d) if by_reciprocal(d) && !udiv_fits(x, d) && d[0] == 1 => {
+combine udiv_by_long_multiply unproved "a solver cannot bound the reciprocal's error":
+    G_UDIV:to_s64(x, const d) if by_reciprocal(d) && !udiv_fits(x, d) && d[0] == 1 => {
     let high = G_UMULH(x, ((2 << floor_log2(d)) - unsigned(d) << width(d)) /u unsigned(d) + 1);
     G_LSHR(G_ADD(G_LSHR(G_SUB(x, high), 1), high), floor_log2(d))
 };
 
-combine sdiv_by_multiply: G_SDIV:to_s64(x, const d) if d > 0 && by_reciprocal(d) && sdiv_fits(d) => {
+combine sdiv_by_multiply unproved "a solver cannot bound the reciprocal's error":
+    G_SDIV:to_s64(x, const d) if d > 0 && by_reciprocal(d) && sdiv_fits(d) => {
     let high = G_SMULH(x, reciprocal(d, width(d) + floor_log2(d) - 1));
     G_SUB(G_ASHR(high, floor_log2(d) - 1), G_ASHR(x, width(x) - 1))
 };
-combine sdiv_by_long_multiply: G_SDIV:to_s64(x, const d) if d > 0 && by_reciprocal(d) && !sdiv_fits(d) => {
+combine sdiv_by_long_multiply unproved "a solver cannot bound the reciprocal's error":
+    G_SDIV:to_s64(x, const d) if d > 0 && by_reciprocal(d) && !sdiv_fits(d) => {
     let high = G_ADD(G_SMULH(x, reciprocal(d, width(d) + floor_log2(d))), x);
     G_SUB(G_ASHR(high, floor_log2(d)), G_ASHR(x, width(x) - 1))
 };

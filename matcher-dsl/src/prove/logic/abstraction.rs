@@ -11,16 +11,16 @@ impl Terms {
         }
     }
 
-    /// A formula that can hold if `formula` can, or `None` if there is nothing to leave out.
-    pub(super) fn abstracted(&mut self, formula: Term) -> Option<Term> {
-        let formula = self.rewrite(formula, |terms, _, term| match terms.view(term) {
+    /// A formula that can hold if `original` can, or `None` if there is nothing to leave out.
+    pub(super) fn abstracted(&mut self, original: Term) -> Option<Term> {
+        let formula = self.rewrite(original, |terms, _, term| match terms.view(term) {
             (op @ (Op::SDiv | Op::SRem), a, b) => terms.divide_magnitudes(op, a, b),
             _ => term,
-        })[&formula];
+        })[&original];
         let mut costly = self.reachable(&[formula]);
         costly.retain(|&term| self.is_costly(term));
         if costly.is_empty() {
-            return None;
+            return (formula != original).then_some(formula);
         }
         let mut facts = vec![formula];
         for (index, &term) in costly.iter().enumerate() {

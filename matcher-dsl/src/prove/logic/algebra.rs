@@ -13,6 +13,9 @@ use super::term::{FALSE, Op, TRUE, Term, Terms, mask};
 /// A larger polynomial is not multiplied out.
 const MAX_MONOMIALS: usize = 256;
 
+/// How far into a sum its bound is looked for.
+const MAX_BOUND_DEPTH: u32 = 4;
+
 /// The coefficient of each sorted product of atoms.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Polynomial(BTreeMap<Vec<usize>, u128>);
@@ -143,13 +146,12 @@ impl Algebra {
 
     fn expand(&mut self, terms: &mut Terms, term: Term, bits: u32) -> Option<Polynomial> {
         let ((op, a, b), width) = (terms.view(term), terms.width(term));
-        let sizes = [a, b].map(|operand| terms.unsigned_bits(operand));
-        let is_exact = match op {
-            Op::Add => sizes[0].max(sizes[1]) < width,
-            Op::Mul => sizes[0] + sizes[1] <= width,
-            Op::Extract(low) => sizes[0] <= low + width && low + bits <= 128,
-            _ => false,
-        };
+        let is_exact = bits > width
+            && match op {
+                Op::Add | Op::Mul => terms.unwrapped_maximum(term, MAX_BOUND_DEPTH).is_some(),
+                Op::Extract(low) => terms.unsigned_bits(a) <= low + width && low + bits <= 128,
+                _ => false,
+            };
         Some(match op {
             Op::Const(value) => Polynomial::constant(value),
             Op::Not => Polynomial::constant(mask(width)).minus(1, &self.of(terms, a, bits)),
@@ -195,6 +197,13 @@ impl Algebra {
 }
 
 impl Terms {
+    /// The largest value of a sum or a product, if it never wraps.
+    fn unwrapped_maximum(&self, term: Term, depth: u32) -> Option<u128> {
+        let (op @ (Op::Add | Op::Mul), a, b) = self.view(term) else { return None };
+        let inner = |operand| self.unwrapped_maximum(operand, depth.checked_sub(1)?);
+        let [a, b] = [a, b].map(|operand| inner(operand).unwrap_or(self.maximum(operand)));
+        if op == Op::Add { a.checked_add(b) } else { a.checked_mul(b) }.filter(|&most| most <= mask(self.width(term)))
+    }
     /// Makes terms with the same polynomial the same term, and settles equations whose sides differ by a constant.
     pub(super) fn merge_polynomials(&mut self, root: Term) -> Term {
         let (mut algebra, mut first) = (Algebra::default(), FxHashMap::default());

@@ -88,6 +88,7 @@ impl Terms {
     /// `UDiv`, `URem`, `SDiv` or `SRem`.
     pub fn divide(&mut self, op: Op, a: Term, b: Term) -> Term {
         let by = self.value(b).filter(|by| by.is_power_of_two());
+        let bits = self.unsigned_bits(a).max(self.unsigned_bits(b)).max(1);
         match (op, by) {
             (Op::UDiv, Some(by)) => self.shift_by(Op::LShr, a, by.ilog2()),
             (Op::URem, Some(by)) => {
@@ -97,15 +98,35 @@ impl Terms {
             (Op::SDiv | Op::SRem, _) if self.is_never_negative(a) && self.is_never_negative(b) => {
                 self.divide(if op == Op::SDiv { Op::UDiv } else { Op::URem }, a, b)
             }
-            (Op::SDiv | Op::SRem, Some(_)) if self.value(a).is_none() => self.divide_magnitudes(op, a, b),
+            (Op::SDiv | Op::SRem, Some(by)) if self.is_never_negative(b) => self.divide_by_shifting(op, a, by.ilog2()),
+            (Op::UDiv | Op::URem, _) if bits < self.width(a) => {
+                let (x, y) = (self.zext(a, bits), self.zext(b, bits));
+                let narrow = self.divide(op, x, y);
+                let (wide, by_zero, ones) = (self.zext(narrow, self.width(a)), self.is(b, 0), self.like(a, u128::MAX));
+                if op == Op::UDiv { self.ite(by_zero, ones, wide) } else { wide }
+            }
             _ => self.plain(op, self.width(a), &[a, b]),
         }
+    }
+
+    /// `SDiv` or `SRem` by two to the `log`.
+    fn divide_by_shifting(&mut self, op: Op, a: Term, log: u32) -> Term {
+        let sign = self.shift_by(Op::AShr, a, self.width(a));
+        let bias = self.shift_by(Op::LShr, sign, self.width(a) - log);
+        let biased = self.add(a, bias);
+        let quotient = self.shift_by(Op::AShr, biased, log);
+        let multiple = self.shift_by(Op::Shl, quotient, log);
+        if op == Op::SDiv { quotient } else { self.sub(a, multiple) }
     }
 
     /// `SDiv` or `SRem`, by way of the unsigned operation.
     pub(super) fn divide_magnitudes(&mut self, op: Op, a: Term, b: Term) -> Term {
         let signs = [a, b].map(|operand| self.sign(operand));
-        let [x, y] = [(a, signs[0]), (b, signs[1])].map(|(operand, sign)| self.negate_if(sign, operand));
+        let [x, y] = [(a, signs[0]), (b, signs[1])].map(|(operand, sign)| {
+            let narrow = self.zext(operand, self.signed_bits(operand));
+            let magnitude = self.negate_if(sign, narrow);
+            self.zext(magnitude, self.width(operand))
+        });
         let magnitude = self.divide(if op == Op::SDiv { Op::UDiv } else { Op::URem }, x, y);
         let is_negative = if op == Op::SDiv { self.bitwise(Op::Xor, signs[0], signs[1]) } else { signs[0] };
         self.negate_if(is_negative, magnitude)

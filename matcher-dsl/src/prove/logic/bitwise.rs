@@ -60,6 +60,13 @@ impl Terms {
             (Op::Xor, Some(bits)) if bits == all => return self.not(a),
             _ => {}
         }
+        // Negations move outwards, so that a test and its opposite meet.
+        for (negated, other) in [(a, b), (b, a)] {
+            if let (Op::Xor, 1, (Op::Not, inner, _)) = (op, width, self.view(negated)) {
+                let opposite = self.bitwise(op, inner, other);
+                return self.not(opposite);
+            }
+        }
         // A mask of copies of one bit is a choice.
         for (mask, other) in [(a, b), (b, a)] {
             if let (Op::SExt, bit, _) = self.view(mask)

@@ -15,6 +15,9 @@ impl Terms {
             (_, FALSE, otherwise) => self.and_not(otherwise, condition),
             (_, then, TRUE) => self.implies(condition, then),
             (_, then, FALSE) => self.and(condition, then),
+            (_, then, otherwise) if (self.value(then), self.value(otherwise)) == (Some(1), Some(0)) => {
+                self.zext(condition, self.width(then))
+            }
             (_, then, otherwise) => match self.view(condition) {
                 (Op::Not, opposite, _) => self.ite(opposite, otherwise, then),
                 _ => self.plain(Op::Ite, self.width(then), &[condition, then, otherwise]),
@@ -56,13 +59,26 @@ impl Terms {
                 let (then, otherwise) = (self.eq(then, b), self.eq(self.node(a).args[2], b));
                 return self.ite(condition, then, otherwise);
             }
+            ((Op::Ite, first, x), (Op::Ite, second, _)) if let Some(agree) = self.same_choice(a, b) => {
+                let other = self.node(a).args[2];
+                let second = if agree { second } else { self.not(second) };
+                let (same_way, same_arms) = (self.eq(first, second), self.eq(x, other));
+                return self.or(same_way, same_arms);
+            }
             _ if bits < self.width(a) => (self.zext(a, bits), self.zext(b, bits)),
             (_, (Op::Const(_), ..)) if first != 0 => (base_a, self.offset(b, first.wrapping_neg())),
             ((Op::Sub, x, y), (Op::Const(by), ..)) if self.value(x).is_none() => (x, self.offset(y, by)),
             ((Op::Xor, x, y), (Op::Const(0), ..)) => (x, y),
+            ((Op::Not, x, _), (Op::Const(_) | Op::Not, ..)) => (x, self.not(b)),
             _ => return self.plain(Op::Eq, 1, &[a, b]),
         };
         self.eq(a, b)
+    }
+
+    /// If two choices have the same arms, whether those are in the same order.
+    fn same_choice(&self, a: Term, b: Term) -> Option<bool> {
+        let [[_, w, x], [_, y, z]] = [a, b].map(|choice| self.node(choice).args);
+        ((w, x) == (y, z) || (w, x) == (z, y)).then_some(w == y)
     }
 
     /// Whether a choice has a constant arm.
@@ -81,8 +97,9 @@ impl Terms {
             self.ult(a, b)
         } else if bits == 1 {
             self.and_not(b, a)
-        } else if self.value(a) == Some(0) {
-            self.is_true(b)
+        } else if let Some(low) = self.value(a).filter(|&low| low & low.wrapping_add(1) == 0) {
+            let high = self.extract(b, low.count_ones(), bits - low.count_ones());
+            self.is_true(high)
         } else if let Some(bound) = self.value(b).filter(|bound| bound.is_power_of_two()) {
             let high = self.extract(a, bound.ilog2(), bits - bound.ilog2());
             self.is(high, 0)

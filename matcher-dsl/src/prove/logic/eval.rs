@@ -5,6 +5,7 @@ use std::hash::Hash;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use tinsel_tables::{Bits, Function, apply};
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::term::{Node, Op, Term, Terms, mask};
 
@@ -37,12 +38,14 @@ impl Program {
         self.values[self.values.len() - 1]
     }
 
-    /// The term's structure, without the names of its variables.
-    pub fn outline(&self) -> impl Hash {
+    /// A hash of the term's structure, without the names of its variables.
+    pub fn fingerprint(&self) -> u128 {
         let step = |&(_, node, operands): &(Term, Node, [usize; 3])| {
             (if let Op::Var(_) = node.op { Op::Var(0) } else { node.op }, node.width, operands)
         };
-        self.steps.iter().map(step).collect::<Vec<_>>()
+        let mut hasher = Xxh3Default::new();
+        self.steps.iter().for_each(|each| step(each).hash(&mut hasher));
+        hasher.digest128()
     }
 }
 

@@ -8,10 +8,12 @@ mod compare;
 mod decide;
 mod eval;
 mod facts;
+mod guess;
 mod lower;
 mod propagate;
 mod smtlib;
 mod solver;
+mod split;
 mod term;
 #[cfg(test)]
 mod tests;

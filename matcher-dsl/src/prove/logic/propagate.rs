@@ -20,6 +20,7 @@ impl Solved {
             while let Some((part, low)) = pending.pop() {
                 match terms.view(part) {
                     (Op::Concat, high, rest) => pending.extend([(high, low + terms.width(rest)), (rest, low)]),
+                    (Op::SExt, inner, _) => pending.push((inner, low)),
                     (Op::Var(_), ..) => _ = model.entry(part).or_insert(value >> low),
                     _ => {}
                 }
@@ -50,9 +51,32 @@ impl Terms {
         found
     }
 
+    /// A conjunction as parts that share no variable, the largest first.
+    pub(super) fn independent_parts(&mut self, formula: Term) -> Vec<Term> {
+        let mut parts: Vec<(Vec<Term>, Vec<Term>)> = Vec::new();
+        for conjunct in self.conjuncts(formula) {
+            let own = self.variables(conjunct);
+            let linked = parts.extract_if(.., |part| part.1.iter().any(|variable| own.contains(variable)));
+            let (conjuncts, variables): (Vec<_>, Vec<_>) = linked.unzip();
+            parts.push(([conjuncts.concat(), vec![conjunct]].concat(), [variables.concat(), own].concat()));
+        }
+        let mut parts: Vec<_> = parts
+            .into_iter()
+            .map(|(mut conjuncts, _)| {
+                conjuncts.sort_by_key(|&conjunct| self.order(conjunct));
+                self.all(conjuncts)
+            })
+            .collect();
+        parts.sort_by_cached_key(|&part| std::cmp::Reverse(self.reachable(&[part]).len()));
+        parts
+    }
+
     /// A formula that can hold exactly when `formula` can.
     pub(super) fn propagate(&mut self, mut formula: Term, solved: &mut Solved) -> Term {
         for _ in 0..MAX_ROUNDS {
+            if self.value(formula).is_some() {
+                break;
+            }
             let conjuncts = self.conjuncts(formula);
             let equations: Vec<_> = conjuncts.iter().map(|&conjunct| self.as_equation(conjunct)).collect();
             let mut definitions: Vec<_> =
@@ -64,7 +88,10 @@ impl Terms {
                 definitions.extend(both_ways.find(|&(a, b)| self.is_var(a) && !self.reachable(&[b]).contains(&a)));
             }
             if definitions.is_empty() {
-                definitions.extend(equations.iter().find_map(|&(a, b)| self.with_known_slice(a, b)));
+                let mut both_ways = equations.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+                definitions.extend(
+                    both_ways.find_map(|(a, b)| self.with_known_slice(a, b).or_else(|| self.as_extension(a, b))),
+                );
             }
             if !definitions.is_empty() {
                 formula = self.substitute(formula, &definitions);
@@ -87,6 +114,14 @@ impl Terms {
         let above = self.width(whole) - low - self.width(slice);
         let parts = [(low > 0).then(|| self.fresh(low)), Some(value), (above > 0).then(|| self.fresh(above))];
         Some((whole, self.join(&parts.into_iter().flatten().collect::<Vec<_>>())))
+    }
+
+    /// Likewise, if `extended` is the sign extension of the variable's own low bits.
+    fn as_extension(&mut self, variable: Term, extended: Term) -> Option<(Term, Term)> {
+        let (Op::SExt, low, _) = self.view(extended) else { return None };
+        let is_own = self.is_var(variable) && self.zext(variable, self.width(low)) == low;
+        let narrow = is_own.then(|| self.fresh(self.width(low)))?;
+        Some((variable, self.sext(narrow, self.width(variable))))
     }
 
     fn as_equation(&self, conjunct: Term) -> (Term, Term) {

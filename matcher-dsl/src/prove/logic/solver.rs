@@ -10,7 +10,7 @@ use super::smtlib::Script;
 
 /// What a solver of unknown units may spend on a first attempt, and what z3 may.
 const BRIEF_TIME: Duration = Duration::from_secs(2);
-const BRIEF_RESOURCES: u32 = 400_000;
+const BRIEF_RESOURCES: u32 = 250_000;
 
 /// The solver cannot be used.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -178,7 +178,7 @@ impl Terms {
     }
 
     /// Sorts commuting operands, constants last.
-    fn order(&self, term: Term) -> (bool, u64) {
+    pub(super) fn order(&self, term: Term) -> (bool, u64) {
         self.derived.get(term.index()).map_or((true, 0), |derived| (self.value(term).is_some(), derived.1))
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use tinsel_tables::Function;
 
-use super::decide::interesting;
+use super::guess::interesting;
 use super::propagate::Solved;
 use super::smtlib::script;
 use super::solver::{Answer, Effort, Session};
