@@ -62,6 +62,6 @@ widen wider_store: G_STORE(x, p) mem(8 * size <= width(x)) => G_STORE(G_ANYEXT:w
 widen padded_store: G_STORE(x, p) mem(8 * size > width(x)) => G_STORE(G_ZEXT:wide(x), p);
 // These leave the bits of the access as they would be at its own width.
 for update in [G_ATOMICRMW_XCHG, G_ATOMICRMW_ADD, G_ATOMICRMW_SUB, G_ATOMICRMW_AND, G_ATOMICRMW_OR, G_ATOMICRMW_XOR] {
-    widen wider_update: update(p, x) => G_TRUNC(update(p, G_ANYEXT:wide(x)));
+    widen wider_update: update(p, x) mem(8 * size <= width(x)) => G_TRUNC(update(p, G_ANYEXT:wide(x)));
 }
 widen wider_exchange: G_ATOMIC_CMPXCHG(p, old, new) => G_TRUNC(G_ATOMIC_CMPXCHG(p, G_ZEXT:wide(old), G_ZEXT:wide(new)));
