@@ -168,6 +168,8 @@ impl Liveness {
                 budget = left;
             } else if home.points() > 0 {
                 self.segments.push(home);
+            } else {
+                continue;
             }
             self.values[value].segments = first..self.segments.len() as u32;
         }
@@ -189,7 +191,9 @@ impl Liveness {
                 in_terminators = rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR);
             }
             self.points[inst] = point;
-            for value in function.inputs(inst).iter().filter(|_| !is_phi).filter_map(|input| input.value()) {
+            let (results, inputs) = function.operands(inst).split_at(function.result_count(inst));
+            for input in if is_phi { &[] } else { inputs } {
+                let Some(value) = input.value() else { continue };
                 let data = &mut self.values[value];
                 if data.home_block == position {
                     data.home.end = data.home.end.max(point.writing());
@@ -197,7 +201,7 @@ impl Liveness {
                     self.read_distantly(value, position, point.writing());
                 }
             }
-            for value in function.results(inst).iter().filter_map(|result| result.value()) {
+            for value in results.iter().filter_map(|result| result.value()) {
                 let home = Segment { start: if is_phi { start } else { point.writing() }, end: point.next_step() };
                 (self.values[value].home, self.values[value].home_block) = (home, position);
             }

@@ -79,11 +79,11 @@ impl Allocator {
         verify: bool,
     ) -> Result<UnitSet> {
         self.scratch.reset();
+        self.file.describe(machine.rules, hooks.allocatable(function));
         if mode == Mode::Optimizing {
-            self.optimizer.prepare(function, machine.rules, &self.scratch);
+            self.optimizer.prepare(function, machine.rules, &self.file, &self.scratch);
         }
         let before = verify.then(|| function.clone());
-        self.file.describe(machine.rules, hooks.allocatable(function));
         let mut rewriter = Rewriter::new(function, machine.rules, &self.file, hooks);
         if mode == Mode::Fast || !self.optimizer.allocate(&mut rewriter, &mut self.constraints, &self.scratch)? {
             fast::allocate(&mut rewriter, &mut self.constraints, &self.scratch)?;

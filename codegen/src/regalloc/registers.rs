@@ -1,6 +1,6 @@
 //! The registers that one function may use, in the forms that allocation asks for.
 
-use tinsel_selector::tables::{ClassId, PhysReg, RegSet, RuleSet, UnitSet};
+use tinsel_selector::tables::{ClassId, Opcode, PhysReg, RegSet, RuleSet, UnitSet};
 
 #[derive(Default)]
 pub(super) struct RegisterFile {
@@ -13,6 +13,10 @@ pub(super) struct RegisterFile {
     usable: Vec<RegSet>,
     /// For each class, their units.
     usable_units: Vec<UnitSet>,
+    /// For each opcode, whether it has a tied input.
+    ties: Vec<bool>,
+    /// How many times it has been described.
+    version: u32,
 }
 
 impl RegisterFile {
@@ -30,7 +34,23 @@ impl RegisterFile {
         let usable: Vec<_> = rules.classes.iter().map(|class| usable_in(class.order)).collect();
         let units_of = |regs: &RegSet| regs.indices().fold(UnitSet::EMPTY, |all, reg| all | units[reg]);
         let usable_units = usable.iter().map(units_of).collect();
-        *self = RegisterFile { rules: Some(rules), allocatable, units, containing, usable, usable_units };
+        let mut ties = std::mem::take(&mut self.ties);
+        if !self.rules.is_some_and(|known| std::ptr::eq(known, rules)) {
+            ties = rules.insts.iter().map(|inst| inst.operands.iter().any(|input| input.tied_to.is_some())).collect();
+        }
+        let version = self.version.wrapping_add(1);
+        *self =
+            RegisterFile { rules: Some(rules), allocatable, units, containing, usable, usable_units, ties, version };
+    }
+
+    /// It changes whenever the description does.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    #[inline]
+    pub fn has_ties(&self, opcode: Opcode) -> bool {
+        self.ties[usize::from(opcode.0)]
     }
 
     #[inline]

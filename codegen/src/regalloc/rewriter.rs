@@ -45,6 +45,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// The bytes that a register of this class fills.
+    #[inline]
     pub fn spill_size(&self, class: ClassId) -> u32 {
         let class = self.rules.class(class);
         class.order.first().map_or(class.ty.bytes(), |&reg| u32::from(self.rules.register(reg).bits).div_ceil(8))

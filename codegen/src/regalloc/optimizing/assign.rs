@@ -2,10 +2,9 @@
 
 use smallvec::SmallVec;
 use tinsel_selector::mir::Entity;
-use tinsel_selector::tables::PhysReg;
+use tinsel_selector::tables::{PhysReg, UnitSet};
 
 use super::PieceId;
-use super::costs::tune;
 use super::problem::{Partner, Piece, Problem, Site};
 use crate::analysis::{Point, Segment};
 
@@ -47,29 +46,19 @@ impl Problem<'_> {
         true
     }
 
-    /// Pieces that want a particular machine register come first, then those that cross blocks, longest first, then
-    /// the rest in program order, which packs them tightly.
+    /// Pieces that want a particular machine register come first, and those that wait to be cut last. Otherwise the
+    /// heaviest does, so that few are evicted.
+    #[inline]
     pub fn enqueue(&mut self, id: PieceId) {
-        if std::mem::replace(&mut self.pieces[id].is_queued, true) {
+        let piece = &mut self.pieces[id];
+        if std::mem::replace(&mut piece.is_queued, true) {
             return;
         }
-        let piece = &self.pieces[id];
-        let (start, end) = (piece.segments[0].start, piece.segments[piece.segments.len() - 1].end);
-        let is_local = end <= self.layout.block_at(start).extent.end;
-        let wants_register = |&site| matches!(self.sites[site].partners[0], Partner::Reg(_));
-        let is_hinted = piece.has_partners && piece.sites.iter().any(wants_register);
-        let (rank, key) = match (piece.is_deferred, is_local) {
-            (true, _) => (0, (piece.weight * piece.points as f32).to_bits()),
-            _ if tune("ORDER", 1.0) == 1.0 => (1, piece.weight.to_bits()),
-            _ if tune("ORDER", 1.0) == 2.0 => {
-                (1, (piece.sites.len() as f32 / (piece.points as f32 + tune("OB", 4.0))).to_bits())
-            }
-            (false, true) => (if tune("ORDER", 1.0) >= 3.0 { 3 } else { 1 }, !(start.index() as u32)),
-            (false, false) if tune("ORDER", 1.0) == 4.0 => (2, piece.weight.to_bits()),
-            (false, false) => (2, piece.points),
+        let (rank, key) = match piece.is_deferred {
+            true => (0, piece.weight * piece.points as f32),
+            false => (1 + u64::from(piece.wants_register), piece.weight),
         };
-        let rank = if rank > 0 && is_hinted { rank + 4 } else { rank };
-        self.queue.push((rank << 32 | u64::from(key), id));
+        self.queue.push((rank << 32 | u64::from(key.to_bits()), id));
     }
 
     #[inline]
@@ -114,7 +103,12 @@ impl Problem<'_> {
 
     #[inline]
     pub fn best_free(&self, piece: &Piece, hints: &Hints) -> Option<PhysReg> {
-        let busy = self.busy_in(piece);
+        self.cheapest(piece, hints, self.busy_in(piece)).map(|best| best.1)
+    }
+
+    /// The best register that has none of the `busy` units, with its price.
+    #[inline]
+    pub fn cheapest(&self, piece: &Piece, hints: &Hints, busy: UnitSet) -> Option<(f32, PhysReg)> {
         let is_free = |reg| !self.file.units(reg).overlaps(busy);
         let mut best = (f32::INFINITY, None);
         for &(reg, _) in hints.iter().filter(|hint| is_free(hint.0)) {
@@ -131,7 +125,7 @@ impl Problem<'_> {
                 best = if price < best.0 { (price, Some(reg)) } else { best };
             }
         }
-        best.1
+        best.1.map(|reg| (best.0, reg))
     }
 
     /// Frees the register whose heaviest holder is lightest.

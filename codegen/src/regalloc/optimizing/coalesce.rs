@@ -22,26 +22,23 @@ struct Stretch {
 struct Group<'b> {
     stretches: Vec<'b, Stretch>,
     run_starts: Vec<'b, u32>,
-    allowed: RegSet,
 }
 
 impl Group<'_> {
-    fn runs(&self) -> impl Iterator<Item = &[Stretch]> {
-        let ends = self.run_starts.iter().skip(1).map(|&end| end as usize).chain([self.stretches.len()]);
-        self.run_starts.iter().zip(ends).map(|(&start, end)| &self.stretches[start as usize..end])
-    }
-
-    fn overlapping(&self, segment: Segment) -> impl Iterator<Item = &Stretch> {
-        self.runs().flat_map(move |run| {
-            let first = run.partition_point(|stretch| stretch.segment.end <= segment.start);
-            run[first..].iter().take_while(move |stretch| stretch.segment.start < segment.end)
+    /// Whether all that is live during a stretch has the same contents.
+    #[inline]
+    fn agrees_with(&self, own: Stretch) -> bool {
+        let mut end = self.stretches.len();
+        self.run_starts.iter().rev().all(|&start| {
+            let run = &self.stretches[start as usize..std::mem::replace(&mut end, start as usize)];
+            let later = run[run.partition_point(|other| other.segment.end <= own.segment.start)..].iter();
+            later.take_while(|other| other.segment.start < own.segment.end).all(|other| other.contents == own.contents)
         })
     }
 
-    fn absorb(&mut self, other: &Group) {
-        self.allowed = self.allowed & other.allowed;
+    fn absorb(&mut self, others: &[Stretch]) {
         let mut start = self.stretches.len();
-        self.stretches.extend_from_slice_copy(&other.stretches);
+        self.stretches.extend_from_slice_copy(others);
         while let Some(&last) = self.run_starts.last()
             && start - last as usize <= 2 * (self.stretches.len() - start)
         {
@@ -49,19 +46,19 @@ impl Group<'_> {
             self.run_starts.pop();
         }
         self.run_starts.push(start as u32);
-        self.stretches[start..].sort_by_key(|stretch| stretch.segment.start);
-        let mut kept = start;
-        for index in start + 1..self.stretches.len() {
-            let next = self.stretches[index];
-            let last = &mut self.stretches[kept];
+        let run = &mut self.stretches[start..];
+        run.sort_by_key(|stretch| stretch.segment.start);
+        let mut kept = 0;
+        for index in 1..run.len() {
+            let (next, last) = (run[index], &mut run[kept]);
             if next.segment.start <= last.segment.end && next.contents == last.contents {
                 last.segment.end = last.segment.end.max(next.segment.end);
             } else {
                 kept += 1;
-                self.stretches[kept] = next;
+                run[kept] = next;
             }
         }
-        self.stretches.truncate(kept + 1);
+        self.stretches.truncate(start + kept + 1);
     }
 }
 
@@ -71,21 +68,36 @@ pub(super) struct Member<'b> {
     pub segments: &'b [Segment],
     /// The value that it is a copy of, or itself.
     pub contents: Value,
+    /// For a leader, what suits its whole web.
     pub allowed: RegSet,
+}
+
+impl Member<'_> {
+    fn stretches(&self) -> impl Iterator<Item = Stretch> {
+        self.segments.iter().map(|&segment| Stretch { segment, contents: self.contents })
+    }
 }
 
 pub(super) struct Coalescer<'b> {
     pub members: &'b mut [Member<'b>],
     leaders: UnionFind<'b>,
-    /// For each leader that has taken part in a join.
+    /// For each leader that others have been tried against.
     groups: &'b mut [Option<&'b mut Group<'b>>],
+    /// The stretches of a value that is in no group.
+    lone: Vec<'b, Stretch>,
     scratch: &'b Bump,
 }
 
 impl<'b> Coalescer<'b> {
     pub fn new(members: &'b mut [Member<'b>], scratch: &'b Bump) -> Coalescer<'b> {
         let groups = scratch.alloc_slice_fill_with(members.len(), |_| None);
-        Coalescer { leaders: UnionFind::new(members.len(), scratch), members, groups, scratch }
+        Coalescer {
+            leaders: UnionFind::new(members.len(), scratch),
+            members,
+            groups,
+            lone: Vec::new_in(scratch),
+            scratch,
+        }
     }
 
     #[inline]
@@ -93,34 +105,40 @@ impl<'b> Coalescer<'b> {
         Value::new(self.leaders.find(value.index()))
     }
 
-    fn take_group(&mut self, leader: Value) -> &'b mut Group<'b> {
-        self.groups[leader.index()].take().unwrap_or_else(|| {
-            let Member { segments, contents, allowed } = self.members[leader.index()];
-            let stretches =
-                Vec::from_iter_in(segments.iter().map(|&segment| Stretch { segment, contents }), self.scratch);
-            self.scratch.alloc(Group { stretches, run_starts: bumpalo::vec![in self.scratch; 0], allowed })
-        })
+    #[inline]
+    fn size(&self, leader: usize) -> usize {
+        self.groups[leader].as_ref().map_or(self.members[leader].segments.len(), |group| group.stretches.len())
     }
 
     /// Joins the webs of two values if they can be, or without looking if they `must` be.
     pub fn join(&mut self, a: Value, b: Value, must: bool) {
-        let [a, b] = [a, b].map(|value| self.leader(value));
-        if a == b {
+        let (a, b) = (self.leaders.find(a.index()), self.leaders.find(b.index()));
+        let allowed = self.members[a].allowed & self.members[b].allowed;
+        if a == b || !must && allowed.is_empty() {
             return;
         }
-        let mut pair = [a, b].map(|leader| (leader, self.take_group(leader)));
-        pair.sort_by_key(|entry| entry.1.stretches.len());
-        let [(minor, small), (major, large)] = pair;
-        let agrees = |own: &Stretch| large.overlapping(own.segment).all(|other| other.contents == own.contents);
-        if must || small.allowed.overlaps(large.allowed) && small.stretches.iter().all(agrees) {
-            if !small.stretches.is_empty() {
+        let rank = |leader: usize| (self.size(leader), self.groups[leader].is_some());
+        let (minor, major) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
+        let large = self.groups[major].take().unwrap_or_else(|| {
+            let mut stretches = Vec::with_capacity_in(self.members[major].segments.len() + 7, self.scratch);
+            self.members[major].stretches().for_each(|stretch| stretches.push(stretch));
+            let mut run_starts = Vec::with_capacity_in(4, self.scratch);
+            run_starts.push(0);
+            self.scratch.alloc(Group { stretches, run_starts })
+        });
+        let small = self.groups[minor].as_ref().map(|group| &group.stretches).unwrap_or_else(|| {
+            self.lone.clear();
+            self.members[minor].stretches().for_each(|stretch| self.lone.push(stretch));
+            &self.lone
+        });
+        if must || small.iter().all(|&stretch| large.agrees_with(stretch)) {
+            if !small.is_empty() {
                 large.absorb(small);
             }
-            self.leaders.union(major.index(), minor.index());
-        } else {
-            self.groups[minor.index()] = Some(small);
+            self.members[major].allowed = allowed;
+            self.leaders.union(major, minor);
         }
-        self.groups[major.index()] = Some(large);
+        self.groups[major] = Some(large);
     }
 
     /// Where the web of a leader is live.

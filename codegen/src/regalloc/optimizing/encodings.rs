@@ -1,79 +1,107 @@
 //! What an instruction's short forms ask of its registers.
 
-use tinsel_selector::mir::Operand;
-use tinsel_selector::tables::{ImmForm, InstInfo, OperandKind, RuleSet, ShortOperand, Shortening};
+use std::ops::Range;
+
+use smallvec::SmallVec;
+use tinsel_selector::mir::{Opcode, Operand};
+use tinsel_selector::tables::{ImmForm, ImmKind, InstInfo, OperandKind, RuleSet, ShortOperand, Shortening};
 
 use crate::regalloc::RegisterFile;
 
+/// Some of an instruction's operands, by their places.
+type Places = u32;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Wishes {
-    /// Some form fits, given low registers.
-    pub is_short: bool,
     /// Every form that fits needs low registers, or else a tie.
     pub likes_low: bool,
     /// Every form that fits needs a tie.
     pub needs_tie: bool,
-    /// The places of the inputs that it is worth sharing a register with the result.
-    pub ties: u32,
+    /// The inputs that it is worth sharing a register with the result.
+    pub ties: Places,
 }
 
-/// What one form needs.
-struct Needs {
-    low: bool,
-    ties: u32,
+/// What one short form needs of the long form's operands.
+#[derive(Default)]
+struct Form {
+    low: Places,
+    tied: Places,
+    /// These must be registers that no value gets, such as the stack pointer.
+    special: Places,
+    numbers: SmallVec<[(u8, &'static ImmKind); 1]>,
+    has_guard: bool,
 }
 
-impl Wishes {
+/// The short forms of the opcodes that have been asked about.
+#[derive(Default)]
+pub(super) struct Encodings {
+    /// The version of the register file that they were worked out for.
+    version: u32,
+    by_opcode: Vec<Option<Range<u32>>>,
+    forms: Vec<Form>,
+}
+
+impl Encodings {
+    pub fn reset(&mut self, rules: &RuleSet, file: &RegisterFile) {
+        if std::mem::replace(&mut self.version, file.version()) != file.version() {
+            self.forms.clear();
+            self.by_opcode.clear();
+            self.by_opcode.resize(rules.insts.len(), None);
+        }
+    }
+
     #[inline]
-    pub fn of(info: &InstInfo, operands: &[Operand], rules: &RuleSet, file: &RegisterFile) -> Wishes {
+    pub fn wishes(&mut self, opcode: Opcode, operands: &[Operand], rules: &RuleSet, file: &RegisterFile) -> Wishes {
+        let Range { start, end } = *self.by_opcode[usize::from(opcode.0)].get_or_insert_with(|| {
+            let (info, start) = (rules.inst(opcode), self.forms.len() as u32);
+            self.forms.extend(info.shorter.iter().map(|form| Form::of(form, info, rules, file)));
+            start..self.forms.len() as u32
+        });
+        if start == end {
+            return Wishes::default();
+        }
+        let places = operands.iter().take(Places::BITS as usize).enumerate();
+        let values = places.fold(0, |all, (place, operand)| all | Places::from(operand.value().is_some()) << place);
+        let is_out_of_range = |&(place, kind): &(u8, &ImmKind)| {
+            let fits = |number| (kind.min..=kind.max).contains(&number) && number & i64::from(kind.step - 1) == 0;
+            operands[usize::from(place)].imm().is_some_and(|number| !fits(number))
+        };
         let (mut has_low_form, mut low_ties, mut any_ties) = (false, 0, 0);
-        for form in info.shorter {
-            match needs(form, info, operands, rules, file) {
+        for form in &self.forms[start as usize..end as usize] {
+            match (form.low & values != 0, form.tied & values) {
+                _ if form.special & values != 0 || form.numbers.iter().any(is_out_of_range) => {}
                 // A guard may ask for anything, and is not looked into.
-                Some(Needs { low: false, .. }) if form.guard.is_some() => {}
-                Some(Needs { low: false, ties: 0 }) => return Wishes { is_short: true, ..Wishes::default() },
-                Some(Needs { low: false, ties }) => any_ties |= ties,
-                Some(Needs { low: true, ties: 0 }) => has_low_form = true,
-                Some(Needs { low: true, ties }) => low_ties |= ties,
-                None => {}
+                (false, _) if form.has_guard => {}
+                (false, 0) => return Wishes::default(),
+                (false, ties) => any_ties |= ties,
+                (true, 0) => has_low_form = true,
+                (true, ties) => low_ties |= ties,
             }
         }
         let ties = any_ties | if has_low_form { 0 } else { low_ties };
-        let likes_low = has_low_form || low_ties != 0;
-        Wishes { is_short: likes_low || ties != 0, likes_low, needs_tie: !has_low_form, ties }
+        Wishes { likes_low: has_low_form || low_ties != 0, needs_tie: !has_low_form, ties }
     }
 }
 
-/// `None` if the operands rule the form out whatever their registers.
-#[inline]
-fn needs(
-    form: &Shortening,
-    info: &InstInfo,
-    operands: &[Operand],
-    rules: &RuleSet,
-    file: &RegisterFile,
-) -> Option<Needs> {
-    let mut needs = Needs { low: false, ties: 0 };
-    for (declared, &source) in rules.inst(form.to).operands.iter().zip(form.operands) {
-        let ShortOperand::Same(index) = source else { continue };
-        let (long, operand) = (&info.operands[usize::from(index)], operands[usize::from(index)]);
-        match (declared.kind, long.kind, operand) {
-            (OperandKind::Immediate(kind), _, Operand::Imm(number)) => {
-                let kind = rules.imm_kind(kind);
-                let is_in_range = (kind.min..=kind.max).contains(&number) && number & i64::from(kind.step - 1) == 0;
-                if kind.form == ImmForm::Number && !is_in_range {
-                    return None;
+impl Form {
+    #[cold]
+    fn of(short: &Shortening, info: &InstInfo, rules: &RuleSet, file: &RegisterFile) -> Form {
+        let mut form = Form { has_guard: short.guard.is_some(), ..Form::default() };
+        for (declared, &source) in rules.inst(short.to).operands.iter().zip(short.operands) {
+            let ShortOperand::Same(place) = source else { continue };
+            let long = &info.operands[usize::from(place)];
+            match (declared.kind, long.kind) {
+                (OperandKind::Immediate(kind), _) if rules.imm_kind(kind).form == ImmForm::Number => {
+                    form.numbers.push((place, rules.imm_kind(kind)));
                 }
-            }
-            (OperandKind::Register(class), OperandKind::Register(long_class), Operand::Value(_)) => {
-                if file.usable(class).is_empty() {
-                    return None;
+                (OperandKind::Register(class), OperandKind::Register(long_class)) => {
+                    form.special |= Places::from(file.usable(class).is_empty()) << place;
+                    form.low |= Places::from(!file.usable(class).includes(file.usable(long_class))) << place;
+                    form.tied |= Places::from(declared.tied_to.is_some() && long.tied_to.is_none()) << place;
                 }
-                needs.low |= !file.usable(class).includes(file.usable(long_class));
-                needs.ties |= u32::from(declared.tied_to.is_some() && long.tied_to.is_none()) << index;
+                _ => {}
             }
-            _ => {}
         }
+        form
     }
-    Some(needs)
 }

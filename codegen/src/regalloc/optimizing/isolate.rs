@@ -6,7 +6,6 @@ use bumpalo::collections::Vec;
 use tinsel_selector::mir::{Block, Cursor, Entity, Function, Inst, Position, Value};
 use tinsel_selector::{Result, op};
 
-use super::encodings::Wishes;
 use crate::regalloc::{Constraints, Rewriter};
 
 /// What a predecessor must give a phi.
@@ -33,7 +32,7 @@ pub(super) fn isolate(out: &mut Rewriter, needs: &mut Constraints, block_costs: 
             let opcode = out.function.opcode(inst);
             if opcode == op::G_PHI {
                 isolate_phi(out, inst, body, given, &mut copies);
-            } else if opcode == op::INLINEASM || out.rules.inst(opcode).operands.iter().any(|o| o.tied_to.is_some()) {
+            } else if opcode == op::INLINEASM || out.file.has_ties(opcode) {
                 needs.gather(out.function, inst, out.rules, out.file)?;
                 isolate_ties(out, inst, block, needs, block_costs, &mut sources);
             } else if opcode == op::COPY {
@@ -135,14 +134,7 @@ fn isolate_ties(
 
 /// Whether making a constant costs about as little as copying it.
 fn is_like_a_copy(out: &Rewriter, recipe: Inst) -> bool {
-    let (info, operands) = (out.rules.inst(out.function.opcode(recipe)), out.function.operands(recipe));
-    let is_short = || {
-        info.shorter.is_empty() && info.encoding.bytes.len() as f32 <= super::costs::tune("CB", 4.0)
-            || Wishes::of(info, operands, out.rules, out.file).is_short
-    };
-    out.length(recipe) <= 1
-        && out.function.mems(recipe).is_empty()
-        && (super::costs::tune("ANYK", 1.0) > 0.0 || is_short())
+    out.length(recipe) <= 1 && out.function.mems(recipe).is_empty()
 }
 
 /// Copies a value, or makes it again if it is a constant and that costs no more.

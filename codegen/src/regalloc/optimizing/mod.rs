@@ -28,7 +28,7 @@ use tinsel_selector::analysis::{Cfg, Dominators};
 use tinsel_selector::mir::Function;
 use tinsel_selector::tables::RuleSet;
 
-use super::{Constraints, Groups, Rewriter};
+use super::{Constraints, Groups, RegisterFile, Rewriter};
 use crate::analysis::{Frequencies, Liveness, Loops};
 
 /// The analyses and the large arrays, kept from one function to the next.
@@ -45,11 +45,11 @@ pub(super) struct Optimizer {
 
 impl Optimizer {
     /// The first step, and the only one that reorders or removes the function's own work.
-    pub fn prepare(&mut self, function: &mut Function, rules: &RuleSet, scratch: &Bump) {
+    pub fn prepare(&mut self, function: &mut Function, rules: &RuleSet, file: &RegisterFile, scratch: &Bump) {
         self.cfg.compute(function, rules);
         prepare::remove_unreachable(function, &self.cfg, scratch);
         prepare::simplify_phis(function, &self.cfg, scratch);
-        prepare::shorten_overlaps(function, rules, &self.cfg, scratch);
+        prepare::shorten_overlaps(function, rules, file, &self.cfg, scratch);
     }
 
     /// Returns false if the live sets or some instruction's operands defeated it. The function is then still in SSA form.

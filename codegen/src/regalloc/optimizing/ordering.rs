@@ -3,11 +3,12 @@
 use bumpalo::collections::Vec;
 use smallvec::SmallVec;
 use tinsel_selector::mir::Entity;
-use tinsel_selector::tables::PhysReg;
+use tinsel_selector::tables::{PhysReg, RegSet, UnitSet};
 
 use super::problem::Problem;
 use super::{GroupId, PieceId, SiteId};
 use crate::analysis::Liveness;
+use crate::regalloc::registers::only;
 use crate::regalloc::{GroupOrder, Groups};
 
 #[derive(Clone, Copy)]
@@ -16,8 +17,18 @@ pub(super) struct Group<'b> {
     sites: &'b [SiteId],
 }
 
-/// Registers for the first members of a group, and their price.
-type Choice = (f32, SmallVec<[PhysReg; 16]>);
+/// Registers for the first members of a group.
+#[derive(Clone, Copy, Default)]
+struct Choice {
+    price: f32,
+    regs: RegSet,
+    units: UnitSet,
+    last: Option<PhysReg>,
+}
+
+fn cheapest_of<'c>(choices: impl Iterator<Item = &'c Choice>) -> Option<Choice> {
+    choices.min_by(|a, b| a.price.total_cmp(&b.price)).copied()
+}
 
 impl Problem<'_> {
     pub fn add_groups(&mut self, groups: &Groups, liveness: &Liveness) {
@@ -37,6 +48,7 @@ impl Problem<'_> {
         }
     }
 
+    #[inline]
     fn follows(&self, order: GroupOrder, before: PhysReg, after: PhysReg) -> bool {
         let [before, after] = [before, after].map(|reg| u32::from(self.rules.register(reg).number));
         after == before + 1 || order == GroupOrder::Ascending && after > before
@@ -51,6 +63,7 @@ impl Problem<'_> {
     }
 
     /// Whether a piece is in a group that has what it asked for.
+    #[inline]
     pub fn is_pinned(&self, id: PieceId) -> bool {
         let piece = &self.pieces[id];
         piece.has_groups && piece.sites.iter().filter_map(|&site| self.sites[site].group).any(|g| self.is_in_order(g))
@@ -68,40 +81,50 @@ impl Problem<'_> {
         let members: SmallVec<[PieceId; 16]> = sites.iter().filter_map(|&site| self.sites[site].piece).collect();
         let is_repeat = |place: usize| members[..place].contains(&members[place]);
         if members.len() < sites.len()
-            || !self.afford(members.iter().map(|&member| members.len() + 8 * self.pieces[member].work()).sum())
-            || (0..members.len()).any(is_repeat)
             || self.is_in_order(id)
+            || !self.afford(members.iter().map(|&member| members.len() + self.pieces[member].work()).sum())
+            || (0..members.len()).any(is_repeat)
         {
             return false;
         }
-        let mut choices: SmallVec<[Choice; 16]> = smallvec::smallvec![Choice::default()];
+        let (mut choices, mut longer) = (bumpalo::vec![in self.scratch; Choice::default()], Vec::new_in(self.scratch));
         let pinned: SmallVec<[bool; 16]> = members.iter().map(|&member| self.is_pinned(member)).collect();
         let former: SmallVec<[_; 16]> = members.iter().map(|&member| self.take_back(member)).collect();
         let mut to_beat = self.sites[sites[0]].cost * (sites.len() - 1) as f32;
         for ((&member, &former), is_pinned) in members.iter().zip(&former).zip(pinned) {
             let piece = &self.pieces[member];
             let hints = self.hints(piece);
-            to_beat += former.or_else(|| self.best_free(piece, &hints)).map_or(0.0, |r| self.price(piece, r, &hints));
             let busy = self.busy_in(piece);
-            let is_possible =
-                |&reg: &PhysReg| (!is_pinned || former == Some(reg)) && !self.file.units(reg).overlaps(busy);
-            let extend = |reg| {
-                let suits = |choice: &&Choice| choice.1.last().is_none_or(|&last| self.follows(order, last, reg));
-                let (price, regs) = choices.iter().filter(suits).min_by(|a, b| a.0.total_cmp(&b.0))?;
-                Some((price + self.price(piece, reg, &hints), regs.iter().copied().chain([reg]).collect()))
-            };
-            choices = self.candidates(piece).filter(is_possible).filter_map(extend).collect();
-        }
-        let is_apart = |regs: &[PhysReg]| {
-            (1..regs.len())
-                .all(|end| regs[..end].iter().all(|&r| !self.file.units(r).overlaps(self.file.units(regs[end]))))
-        };
-        let best = choices.into_iter().filter(|choice| choice.0 < to_beat).min_by(|a, b| a.0.total_cmp(&b.0));
-        let best = best.filter(|best| is_apart(&best.1));
-        for (place, &member) in members.iter().enumerate() {
-            if let Some(reg) = best.as_ref().map(|best| best.1[place]).or(former[place]) {
-                self.give(member, reg);
+            let apart = || self.cheapest(piece, &hints, busy).map_or(0.0, |best| best.0);
+            to_beat += former.map_or_else(apart, |reg| self.price(piece, reg, &hints));
+            for reg in self.candidates(piece).filter(|&reg| !is_pinned || former == Some(reg)) {
+                let units = self.file.units(reg);
+                let suits = |choice: &&Choice| {
+                    !units.overlaps(choice.units) && choice.last.is_none_or(|last| self.follows(order, last, reg))
+                };
+                if !units.overlaps(busy)
+                    && let Some(best) = cheapest_of(choices.iter().filter(suits))
+                {
+                    let price = best.price + self.price(piece, reg, &hints);
+                    longer.push(Choice {
+                        price,
+                        regs: best.regs | only(reg),
+                        units: best.units | units,
+                        last: Some(reg),
+                    });
+                }
             }
+            std::mem::swap(&mut choices, &mut longer);
+            longer.clear();
+        }
+        let best = cheapest_of(choices.iter()).filter(|best| best.price < to_beat);
+        let mut regs = former;
+        if let Some(best) = best {
+            regs = best.regs.indices().map(|index| Some(PhysReg(index as u8))).collect();
+            regs.sort_by_key(|reg| reg.map(|reg| self.rules.register(reg).number));
+        }
+        for (&member, reg) in members.iter().zip(regs) {
+            reg.into_iter().for_each(|reg| self.give(member, reg));
         }
         best.is_some()
     }

@@ -30,11 +30,14 @@ impl Problem<'_> {
             return;
         }
         let hints = self.hints(&piece);
+        if (is_low || piece.high_cost <= 0.0) && hints.iter().all(|hint| hint.0 == current) || self.is_pinned(id) {
+            return;
+        }
         let price = self.price(&piece, current, &hints);
         let mut better = SmallVec::<[_; 8]>::new();
         let mut consider = |reg| {
-            let other = self.price(&piece, reg, &hints);
-            if other < price && better.iter().all(|&(_, known)| known != reg) {
+            let other = self.price(&piece, reg, &hints) - price;
+            if other < 0.0 && better.iter().all(|&(_, known)| known != reg) {
                 better.push((other, reg));
             }
         };
@@ -43,43 +46,45 @@ impl Problem<'_> {
             self.candidates(&piece).filter(|&reg| self.low.overlaps(self.file.units(reg))).for_each(consider);
         }
         better.sort_by(|a, b| a.0.total_cmp(&b.0));
-        better.into_iter().any(|(_, reg)| self.try_move(id, reg));
+        better.into_iter().any(|(change, reg)| self.try_move(id, current, reg, change));
     }
 
-    /// Moves a piece, and its rivals to wherever is free, if that is cheaper on the whole.
-    fn try_move(&mut self, id: PieceId, reg: PhysReg) -> bool {
-        let mut moved = SmallVec::<[PieceId; MAX_DISPLACED + 2]>::from_slice(&[id]);
-        let is_possible = self.all_rivals(&self.pieces[id], reg, |rival| {
-            if !moved.contains(&rival) {
-                moved.push(rival);
-            }
-            moved.len() <= tune("DISP", MAX_DISPLACED as f32) as usize + 1
-        });
-        if !is_possible
-            || !self.afford(moved.iter().map(|&id| self.pieces[id].work()).sum())
-            || moved.iter().any(|&id| self.is_pinned(id))
-        {
+    /// Moves a piece, and its rivals to wherever is free, if that keeps the `change` in price below nothing.
+    fn try_move(&mut self, id: PieceId, from: PhysReg, to: PhysReg, mut change: f32) -> bool {
+        let mut moves = SmallVec::<[(PieceId, PhysReg); MAX_DISPLACED + 2]>::new();
+        moves.push((id, to));
+        let is_possible = self.afford(self.pieces[id].work())
+            && self.all_rivals(&self.pieces[id], to, |rival| {
+                if moves.iter().all(|known| known.0 != rival) {
+                    moves.push((rival, to));
+                }
+                // Rivals in one register are never live together, so they cannot take each other's refuge.
+                self.pieces[rival].reg == Some(to) && moves.len() <= MAX_DISPLACED + 1
+            });
+        if !is_possible {
             return false;
         }
-        let (used, mut change) = (self.used, 0.0);
-        let mut former = SmallVec::<[PhysReg; MAX_DISPLACED + 2]>::new();
-        for &id in &moved {
-            former.extend(self.take_back(id));
-            change -= self.price(&self.pieces[id], former[former.len() - 1], &self.hints(&self.pieces[id]));
+        for (rival, refuge) in &mut moves[1..] {
+            if !self.afford(self.pieces[*rival].work()) || self.is_pinned(*rival) {
+                return false;
+            }
+            let piece = &self.pieces[*rival];
+            let mut busy = self.busy_in(piece);
+            if self.all_rivals(piece, from, |holder| holder == id) {
+                busy = busy.without(self.file.units(from)) | self.file.units(to);
+            }
+            if self.candidates(piece).all(|reg| self.file.units(reg).overlaps(busy)) {
+                return false;
+            }
+            let hints = self.hints(piece);
+            let Some((price, reg)) = self.cheapest(piece, &hints, busy) else { return false };
+            (*refuge, change) = (reg, change + price - self.price(piece, to, &hints));
         }
-        let all_placed = moved.iter().all(|&other| {
-            let (piece, hints) = (&self.pieces[other], self.hints(&self.pieces[other]));
-            let Some(reg) = (if other == id { Some(reg) } else { self.best_free(piece, &hints) }) else { return false };
-            change += self.price(piece, reg, &hints);
-            self.give(other, reg);
-            true
-        });
-        if all_placed && change < -self.prices.further_save() / 16.0 {
-            return true;
+        if change >= -self.prices.further_save() / 16.0 {
+            return false;
         }
-        moved.iter().for_each(|&id| _ = self.take_back(id));
-        moved.iter().zip(former).for_each(|(&id, reg)| self.give(id, reg));
-        self.used = used;
-        false
+        moves.iter().for_each(|&(id, _)| _ = self.take_back(id));
+        moves.iter().for_each(|&(id, reg)| self.give(id, reg));
+        true
     }
 }

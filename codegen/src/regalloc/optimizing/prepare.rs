@@ -10,6 +10,8 @@ use tinsel_selector::mir::{Block, Entity, Function, Inst, Operand, Position, Val
 use tinsel_selector::op;
 use tinsel_selector::tables::{Props, RuleSet};
 
+use crate::regalloc::RegisterFile;
+
 /// How many instructions one may be moved past.
 const MAX_DISTANCE: usize = 24;
 
@@ -59,12 +61,19 @@ struct Notes {
 struct Preparer<'a> {
     function: &'a mut Function,
     rules: &'a RuleSet,
+    file: &'a RegisterFile,
     notes: &'a mut [Notes],
 }
 
-pub(super) fn shorten_overlaps(function: &mut Function, rules: &RuleSet, cfg: &Cfg, scratch: &Bump) {
+pub(super) fn shorten_overlaps(
+    function: &mut Function,
+    rules: &RuleSet,
+    file: &RegisterFile,
+    cfg: &Cfg,
+    scratch: &Bump,
+) {
     let notes = scratch.alloc_slice_fill_copy(function.value_count(), Notes::default());
-    let mut preparer = Preparer { function, rules, notes };
+    let mut preparer = Preparer { function, rules, file, notes };
     let mut wishes = Vec::new_in(scratch);
     for &block in cfg.order() {
         preparer.note_phis(block, cfg);
@@ -89,19 +98,31 @@ impl Preparer<'_> {
         }
     }
 
+    #[inline]
     fn has_later_reads(&self, value: Value) -> bool {
         self.notes[value.index()].reads < self.function.uses(value)
     }
 
     /// Commutes an instruction, and lists the values that its results would replace but that are read again.
+    #[inline]
     fn visit(&mut self, inst: Inst, block: Block, wishes: &mut Vec<(Inst, Value)>) {
-        let info = self.rules.inst(self.function.opcode(inst));
-        if self.function.opcode(inst) == op::G_PHI {
+        let opcode = self.function.opcode(inst);
+        if opcode == op::G_PHI {
             return;
         }
-        for value in self.function.inputs(inst).iter().filter_map(|input| input.value()) {
+        let (results, inputs) = self.function.operands(inst).split_at(self.function.result_count(inst));
+        for value in inputs.iter().filter_map(|input| input.value()) {
             self.notes[value.index()].reads += 1;
         }
+        for result in results.iter().filter_map(|result| result.value()) {
+            if let Some(old) = self.notes[result.index()].replaces.filter(|&old| self.has_later_reads(old)) {
+                wishes.push((inst, old));
+            }
+        }
+        if !self.file.has_ties(opcode) {
+            return;
+        }
+        let info = self.rules.inst(opcode);
         if let Some((a, b)) = info.commutes.map(|(a, b)| (usize::from(a), usize::from(b))) {
             match (info.operands[a].tied_to, info.operands[b].tied_to) {
                 _ if info.operands[a].kind != info.operands[b].kind => {}
@@ -112,8 +133,7 @@ impl Preparer<'_> {
         }
         let operands = info.operands.iter().zip(self.function.operands(inst));
         let tied = operands.filter_map(|(declared, operand)| declared.tied_to.and(operand.value()));
-        let phis = self.function.results(inst).iter().filter_map(|result| self.notes[result.value()?.index()].replaces);
-        wishes.extend(tied.chain(phis).filter(|&old| self.has_later_reads(old)).map(|old| (inst, old)));
+        wishes.extend(tied.filter(|&old| self.has_later_reads(old)).map(|old| (inst, old)));
     }
 
     fn commute(&mut self, inst: Inst, block: Block, result: usize, places: [usize; 2]) {

@@ -7,6 +7,7 @@ use tinsel_selector::mir::{Entity, EntityVec, Inst};
 use tinsel_selector::tables::{ClassId, PhysReg, RegSet, RuleSet, UnitSet};
 
 use super::costs::{Prices, tune};
+use super::encodings::Encodings;
 use super::layout::Layout;
 use super::min_cut::Network;
 use super::occupancy::Occupancy;
@@ -86,6 +87,8 @@ pub(super) struct Piece<'b> {
     /// What a high register would cost it.
     pub high_cost: f32,
     pub has_partners: bool,
+    /// One of them is a machine register.
+    pub wants_register: bool,
     pub has_groups: bool,
     pub is_queued: bool,
     pub reg: Option<PhysReg>,
@@ -107,6 +110,7 @@ impl Piece<'_> {
 #[derive(Default)]
 pub(super) struct Storage {
     pub sites: EntityVec<SiteId, Site>,
+    pub encodings: Encodings,
     pub occupancy: Occupancy,
     pub network: Network,
     pub queue: BinaryHeap<(u64, PieceId)>,
@@ -146,7 +150,7 @@ impl<'b> Problem<'b> {
         let Web { class, recipe, load_length, has_short_load, is_split, .. } = self.webs[web];
         let mut allowed = self.file.usable(class);
         let (mut saving, mut high_cost, mut has_partners, mut may_fold) = (0.0, 0.0, false, true);
-        let mut has_groups = false;
+        let (mut has_groups, mut wants_register) = (false, false);
         for &site in sites {
             let site = &mut self.sites[site];
             site.piece = Some(PieceId::new(self.pieces.len()));
@@ -155,6 +159,7 @@ impl<'b> Problem<'b> {
             saving += site.cost;
             high_cost += site.high_cost;
             has_partners |= site.partners[0] != Partner::None;
+            wants_register |= matches!(site.partners[0], Partner::Reg(_));
             may_fold &= site.may_fold;
         }
         let points: usize = segments.iter().map(|segment| segment.points()).sum();
@@ -181,6 +186,7 @@ impl<'b> Problem<'b> {
             weight,
             high_cost,
             has_partners,
+            wants_register,
             has_groups,
             is_queued: false,
             reg,

@@ -214,7 +214,7 @@ impl<'b> Problem<'b> {
         let mut best: SmallVec<[(f32, PhysReg); 32]> =
             self.candidates(piece).map(|reg| (merit(reg), reg)).filter(|m| m.0 > 0.0).collect();
         best.sort_by(|a, b| b.0.total_cmp(&a.0));
-        best.truncate(tune("TRIES", 3.0) as usize);
+        best.truncate(tune("TRIES", 2.0) as usize);
         best
     }
 
@@ -228,7 +228,9 @@ impl<'b> Problem<'b> {
             self.promising_registers(piece, spans).into_iter().map(|(_, reg)| Goal::Fit(reg, self.file.units(reg)));
         let fits = Vec::from_iter_in(fits, scratch).into_iter();
         let is_hot = |&span: &u32| spans[span as usize].block.cost > tune("DHOT", 8.0);
-        let may_evict = piece.generation < tune("DGEN", 2.0) as u8 && gainful.iter().any(is_hot);
+        let may_evict = piece.generation < tune("DGEN", 2.0) as u8
+            && spans.len() as f32 <= tune("DSPANS", 128.0)
+            && gainful.iter().any(is_hot);
         let dense = may_evict.then_some(Goal::Dense(piece.weight * tune("RENT", 1.0)));
         for goal in fits.chain(dense) {
             let pricing = Pricing { goal, web: self.webs[piece.web], sites: self.sites, occupancy: self.occupancy };

@@ -4,14 +4,13 @@ use smallvec::SmallVec;
 use tinsel_selector::mir::Entity;
 use tinsel_selector::tables::RegSet;
 
-use super::costs::tune;
 use super::problem::{Partner, Problem};
 use super::{PieceId, SiteId, WebId};
 use crate::analysis::Segment;
 use crate::regalloc::registers::only;
 
 /// How many times the same code may be cut by region.
-const MAX_GENERATIONS: u8 = 3;
+const MAX_GENERATIONS: u8 = 2;
 
 impl<'b> Problem<'b> {
     pub fn cut(&mut self, id: PieceId) {
@@ -24,10 +23,7 @@ impl<'b> Problem<'b> {
             && only == self.hull(piece.sites)
         {
             self.cut_within_block(id);
-        } else if piece.generation >= tune("GEN", MAX_GENERATIONS.into()) as u8
-            || piece.weight < tune("THETA", 0.0)
-            || !self.cut_by_region(id)
-        {
+        } else if piece.generation >= MAX_GENERATIONS || !self.cut_by_region(id) {
             self.cut_by_block(id);
         }
     }

@@ -8,7 +8,7 @@ use tinsel_selector::{Result, op};
 
 use super::coalesce::{Coalescer, Member};
 use super::costs::{Prices, tune};
-use super::encodings::Wishes;
+use super::encodings::{Encodings, Wishes};
 use super::layout::{BlockSpan, Layout};
 use super::occupancy::Occupancy;
 use super::problem::{Partner, Problem, Site, Storage, Web};
@@ -32,6 +32,7 @@ struct Scan<'s, 'a, 'b> {
     liveness: &'b Liveness,
     prices: Prices,
     sites: &'s mut EntityVec<SiteId, Site>,
+    encodings: &'s mut Encodings,
     occupancy: &'s mut Occupancy,
     /// For each site.
     values: Vec<'b, Value>,
@@ -53,9 +54,10 @@ pub(super) fn build<'a: 'b, 'b>(
     storage: &'b mut Storage,
     scratch: &'b Bump,
 ) -> Result<Problem<'b>> {
-    let Storage { sites, occupancy, network, queue, cutting } = storage;
+    let Storage { sites, encodings, occupancy, network, queue, cutting } = storage;
     sites.clear();
     queue.clear();
+    encodings.reset(out.rules, out.file);
     occupancy.reset(layout.point_count());
     let members = scratch.alloc_slice_fill_with(out.function.value_count(), |index| {
         let contents = Value::new(index);
@@ -66,6 +68,7 @@ pub(super) fn build<'a: 'b, 'b>(
         liveness,
         prices,
         sites,
+        encodings,
         occupancy,
         values: Vec::with_capacity_in(layout.point_count() * 3 / 2, scratch),
         coalescer: Coalescer::new(members, scratch),
@@ -110,7 +113,7 @@ pub(super) fn build<'a: 'b, 'b>(
         queue,
         cutting,
         redundant,
-        budget: (BUDGET.0 * layout.point_count() + BUDGET.1) as isize,
+        budget: (tune("BUD", 40.0) as usize * layout.point_count() + BUDGET.1 / 10) as isize,
     })
 }
 
@@ -123,7 +126,7 @@ impl<'b> Scan<'_, '_, 'b> {
         self.hold_machine_registers(needs, point, block, precedes_terminator);
         let first_input = self.sites.len();
         let (rules, file) = (self.out.rules, self.out.file);
-        let mut wishes = Wishes::of(rules.inst(opcode), self.out.function.operands(inst), rules, file);
+        let mut wishes = self.encodings.wishes(opcode, self.out.function.operands(inst), rules, file);
         if wishes.ties != 0 {
             let dying = needs.inputs.iter().filter(|input| !self.liveness.is_live_at(input.value, point.writing()));
             wishes.ties &= dying.fold(0, |places, input| places | 1 << input.index);
@@ -210,7 +213,7 @@ impl<'b> Scan<'_, '_, 'b> {
             }
             _ => Some(self.out.spill_size(function.class(operand.value()?)?)),
         };
-        let [to, from] = [0, 1].map(|index| function.operand(inst, index));
+        let &[to, from] = function.operands(inst) else { return };
         let may_fold = size(to) == size(from);
         let (first, second) = (SiteId::new(first_site), SiteId::new(first_site + 1));
         let mut pair = |site: SiteId, partner| {
@@ -250,11 +253,11 @@ impl<'b> Scan<'_, '_, 'b> {
         if self.out.function.attributes.calls_returns_twice {
             return;
         }
-        self.copies.sort_by(|a, b| b.cost.total_cmp(&a.cost));
+        self.copies.sort_unstable_by_key(|copy| (!copy.cost.to_bits(), copy.to));
         for copy in &self.copies {
             let (to, from) = (self.values[copy.to.index()], self.values[copy.from.index()]);
             // In a web with other definitions, a constant could no longer be made again.
-            if self.out.recipe(from).is_none() || self.out.function.uses(from) == 1 {
+            if self.out.function.uses(from) == 1 || self.out.recipe(from).is_none() {
                 self.coalescer.join(to, from, false);
             }
         }
@@ -305,7 +308,7 @@ impl<'b> Scan<'_, '_, 'b> {
         let (lists, mut start): (&'b [SiteId], _) = (lists, 0);
         for (web, (value, end, is_uniform)) in webs.values_mut().iter_mut().zip(tallies) {
             web.sites = &lists[std::mem::replace(&mut start, end)..end];
-            if let Some(recipe) = self.out.recipe(value).filter(|_| is_uniform) {
+            if is_uniform && let Some(recipe) = self.out.recipe(value) {
                 let segments = self.scratch.alloc_slice_copy(web.segments);
                 segments[0].start = segments[0].start.reading();
                 self.sites[web.sites[0]].is_dropped = true;
