@@ -25,6 +25,7 @@ include "float.pat";
 include "wide.pat";
 include "short.pat";
 include "guarded.pat";
+include "loops.pat";
 
 include "calls.pat";
 include "frame.pat";

@@ -41,8 +41,6 @@ inst tNEGS(out d: Low, out flags: Flags, a: Low) {
     bits 010000 1001 a:3 d:3
     does { d = -a; flags = sub_flags(zext(0, 32), a) }
 }
-shorten ADDrr(d, a, b) => tADDrr(d, a, b);
-shorten ADDrr(d, a, b) => tADDrr(d, b, a);
 shorten RSBri(d, a, 0) => tNEGS(d, cpsr, a);
 shorten RSBSri(d, flags, a, 0) => tNEGS(d, flags, a);
 for I in [ADDri, ADDri12] {
@@ -75,6 +73,10 @@ for (I, name, code, value, status) in [(ADD, "add", 0, a + b, add_flags(a, b)), 
         shorten I#ri12(d, a, b) => t#I#S#short(d, cpsr, a, b);
     }
 }
+
+// These come second, since under an IT assemblers choose the form above for low registers.
+shorten ADDrr(d, a, b) => tADDrr(d, a, b);
+shorten ADDrr(d, a, b) => tADDrr(d, b, a);
 
 for (I, name, code, addend) in [(ADC, "adc", 0b0101, b), (SBC, "sbc", 0b0110, ~b)] {
     inst t#I#S(out d: Low, out flags: Flags, a: d, b: Low, carry: Flags) {

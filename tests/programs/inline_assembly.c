@@ -6,6 +6,8 @@
 __asm__(".text\n.syntax unified\n.thumb_func\n.type triple, %function\ntriple: add r0, r0, r0, lsl #1\n bx lr");
 int triple(int);
 
+__attribute__((naked, noinline)) static int difference(int a, int b) { __asm__("sub r0, r0, r1\n\tbx lr"); }
+
 #define X8(text) text text text text text text text text
 
 static uint32_t global = 5;
@@ -30,6 +32,11 @@ int main(void) {
     /* A short branch around this would be out of range. */
     SINGLES(uint32_t, "long", if (a & 1) __asm__ volatile(X8(X8(X8("add.w %0, %0, #1\n\t"))) : "+r"(a)); mix(a));
     SINGLES(int16_t, "module", mix(triple(a)));
+    PAIRS(int16_t, "naked", mix(difference(a, b)));
+#ifdef __OPTIMIZE__
+    register uintptr_t sp __asm__("sp");
+    SINGLES(uint32_t, "stack pointer", __asm__ volatile("mov %0, %1" : "=r"(a) : "r"(sp)); mix(a % 4));
+#endif
 #ifdef __ARM_FP
     PAIRS(int16_t, "single", float r; __asm__("vsub.f32 %0, %1, %2" : "=t"(r) : "t"((float)a), "t"((float)b)); mix_real(r));
 #endif

@@ -89,7 +89,10 @@ pub fn lower_inline_asm(function: &mut Function, inst: Inst, target: &impl AsmCo
             (Home::Registers(regs, ty), false) => {
                 inputs.push(regs[0].into());
                 reads |= units_of(&regs[1..], rules);
-                sent.extend(regs.iter().copied().zip(parts_of(&mut cursor, *ty, regs.len())));
+                // A variable in the stack pointer is a way to read that, and is often never given a value.
+                if !rules.units(regs[0]).is_empty() {
+                    sent.extend(regs.iter().copied().zip(parts_of(&mut cursor, *ty, regs.len())));
+                }
             }
         }
     }

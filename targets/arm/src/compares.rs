@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 use tinsel_codegen::analysis::Effects;
 use tinsel_patterns::arm::{Cond, RULES, class, op, reg};
 use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Function, Inst, Opcode, Operand};
+use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Opcode, Operand, Position};
 use tinsel_selector::tables::{OperandKind, Props, RuleSet, UnitSet};
+use tinsel_selector::{Context, Level};
 
 use crate::branches::Fork;
 use crate::frame::is_modified_immediate;
@@ -47,10 +48,24 @@ pub(crate) fn fold(function: &mut Function, rules: &RuleSet) {
             let earlier = std::iter::successors(function.prev(inst), |&inst| function.prev(inst));
             if repeats(function, inst, earlier, rules) || fold_one(function, inst, rules).is_some() {
                 function.remove(inst);
+            } else {
+                next = delay(function, inst, rules).or(next);
             }
         }
         next_block = function.next_block(block);
     }
+}
+
+/// Moves a compare down to its first reader, so that what lay between can be short. Returns that reader.
+fn delay(function: &mut Function, compare: Inst, rules: &RuleSet) -> Option<Inst> {
+    let own = Effects::of(function, compare, rules);
+    let mut later = std::iter::successors(function.next(compare), |&inst| function.next(inst)).take(REACH);
+    let stop = later.find(|&inst| {
+        own.conflicts_with(Effects::of(function, inst, rules))
+            || rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR)
+    })?;
+    function.move_inst(compare, Position::Before(stop));
+    Some(stop)
 }
 
 /// Whether the flags come from the same compare of the same values, given what ran before, latest first.
@@ -161,12 +176,14 @@ pub(crate) fn zero_test(function: &Function, fork: Fork, rules: &RuleSet) -> Opt
     (function.opcode(compare) == op::CMPri && fork.condition <= Cond::Ne as i64 && suits).then_some(compare)
 }
 
-/// Uses `CBZ` and `CBNZ`. Even where they must relax, they are no longer than a compare and a branch.
-pub(crate) fn branch_on_zero(function: &mut Function, rules: &RuleSet) {
-    let mut next = function.entry();
+/// Uses `CBZ` and `CBNZ`, which only go forwards. Relaxed, they skip a jump: that is no longer than a compare and a
+/// branch, but slower, so a branch backwards becomes one only for size.
+pub(crate) fn branch_on_zero(function: &mut Function, context: &Context, passed: &mut EntityVec<Block, bool>) {
+    let (rules, mut next) = (context.machine.rules, function.entry());
+    passed.reset(function.block_count(), false);
     while let Some(block) = next {
-        next = function.next_block(block);
-        let Some(fork) = Fork::ending(function, block) else { continue };
+        (next, passed[block]) = (function.next_block(block), context.level == Level::Speed);
+        let Some(fork) = Fork::ending(function, block).filter(|fork| !passed[fork.taken]) else { continue };
         if let Some(compare) = zero_test(function, fork, rules) {
             let opcode = if fork.condition == Cond::Eq as i64 { op::CBZ } else { op::CBNZ };
             function.rewrite(fork.test, opcode, 0, &[function.operand(compare, 1), fork.taken.into()]);

@@ -9,6 +9,7 @@ mod cpu;
 mod format;
 mod frame;
 mod guard;
+mod loops;
 mod lower;
 mod multiple;
 mod optimize;
@@ -21,13 +22,14 @@ use tinsel_codegen::{Pipeline, Scheduler, Target};
 use tinsel_patterns::arm::{RULES, op, reg};
 use tinsel_selector::Result;
 use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Function, TargetOptions};
+use tinsel_selector::mir::{Block, EntityVec, Function, TargetOptions};
 use tinsel_selector::tables::{Features, PhysReg, RuleSet};
 use tinsel_selector::verify::Phase;
 
 use crate::cpu::Cpu;
 use crate::frame::Frames;
 use crate::guard::IfConverter;
+use crate::loops::{Counting, Expander};
 use crate::lower::ArmLowering;
 use crate::optimize::Thumb2;
 use crate::parallel::ParallelDsp;
@@ -90,10 +92,22 @@ impl Target for Arm {
         let registers = Registers::new(machine);
         pipeline.optimize(Stage::BeforeLegalizing, &Thumb2, &registers)?;
         pipeline.required("prepare", Phase::Generic, |(): &mut (), pass| lower::prepare(pass.function, &machine))?;
+        pipeline.optional("count-elements", |counting: &mut Counting, pass| {
+            counting.count_elements(pass);
+            Ok(())
+        })?;
         pipeline.legalize(&mut ArmLowering)?;
+        pipeline.optional("hardware-loops", |counting: &mut Counting, pass| {
+            counting.count_iterations(pass);
+            Ok(())
+        })?;
         pipeline.optimize(Stage::BeforeSelection, &Thumb2, &registers)?;
         pipeline.select()?;
         pipeline.optimize(Stage::BeforeAllocation, &Thumb2, &registers)?;
+        pipeline.optional("pin-counters", |counting: &mut Counting, pass| {
+            counting.pin_counters(pass);
+            Ok(())
+        })?;
         pipeline.allocate(&registers)?;
         pipeline.optimize(Stage::BeforeFrame, &Thumb2, &registers)?;
         pipeline.shrink_wrap(FrameMarks::new(op::Prologue, op::Epilogue), &registers)?;
@@ -116,6 +130,10 @@ impl Target for Arm {
 
 /// These take code whose flags stay within a block and whose blocks name all their successors, and leave neither so.
 fn improve_conditions(pipeline: &mut Pipeline) -> Result<()> {
+    pipeline.optional("expand-loops", |expander: &mut Expander, pass| {
+        expander.run(pass);
+        Ok(())
+    })?;
     pipeline.optional("fold-compares", |(): &mut (), pass| {
         compares::fold(pass.function, pass.context.machine.rules);
         Ok(())
@@ -124,8 +142,8 @@ fn improve_conditions(pipeline: &mut Pipeline) -> Result<()> {
         converter.run(pass.function, &pass.context);
         Ok(())
     })?;
-    pipeline.optional("compare-and-branch", |(): &mut (), pass| {
-        compares::branch_on_zero(pass.function, pass.context.machine.rules);
+    pipeline.optional("compare-and-branch", |passed: &mut EntityVec<Block, bool>, pass| {
+        compares::branch_on_zero(pass.function, &pass.context, passed);
         Ok(())
     })?;
     pipeline.optional("reuse-flags", |cfg: &mut Cfg, pass| {

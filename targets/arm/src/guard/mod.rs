@@ -7,7 +7,7 @@ mod moves;
 mod text;
 
 use tinsel_codegen::analysis::{Effects, LiveUnits};
-use tinsel_patterns::arm::{op, reg};
+use tinsel_patterns::arm::{feature, op, reg};
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, Cursor, Flags, Function, Inst, Position};
 use tinsel_selector::tables::{AsmPiece, Props, RuleSet};
@@ -86,7 +86,9 @@ fn guarded_length(function: &Function, inst: Inst, rules: &RuleSet) -> Option<u3
     let transfers = info.props.intersects(Props::CALL | Props::TERMINATOR) && !info.props.contains(Props::RETURN);
     // These encodings of the floating-point unit have no condition.
     let is_unconditional = matches!(*info.encoding.bytes, [_, 0xfe, _, _]);
-    let is_special = info.asm.is_empty() || matches!(function.opcode(inst), op::UDF | op::ExceptionReturn);
+    let is_special = info.asm.is_empty()
+        || info.needs.overlaps(feature::V8_1M)
+        || matches!(function.opcode(inst), op::UDF | op::ExceptionReturn);
     if transfers || is_unconditional || is_special || (effects.reads | effects.writes).overlaps(FLAGS) {
         return None;
     }

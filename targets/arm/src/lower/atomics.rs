@@ -31,7 +31,7 @@ fn acquire_or_release(cursor: &mut Cursor, inst: Inst, mem: MemOperand) -> Optio
     let (size, bits) = (mem.size.ilog2() as usize, Ty::scalar(cursor.ty(value).bits()));
     if mem.access == Access::Store {
         let value = cursor.reinterpret(bits, value);
-        let word = cursor.resize(op::G_ZEXT, Ty::S32, value);
+        let word = cursor.resize(if bits.bits() < 8 * mem.size { op::G_ZEXT } else { op::G_ANYEXT }, Ty::S32, value);
         let opcode = [arm::StoreReleaseByte, arm::StoreReleaseHalf, arm::StoreReleaseWord][size];
         cursor.emit_access(opcode, 0, &[word.into(), address.into()], mem);
         return None;

@@ -1,0 +1,7 @@
+//! The low-overhead loops of ARMv8.1-M. `patterns/arm/loops.pat` gives the idea.
+
+mod count;
+mod expand;
+
+pub(crate) use self::count::Counting;
+pub(crate) use self::expand::Expander;
