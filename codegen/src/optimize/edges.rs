@@ -124,14 +124,8 @@ impl PhiRepair {
     }
 }
 
-/// Puts a block of its own on each of some edges, which are sorted by source. `jump` ends each.
-pub(super) fn split_edges(
-    function: &mut Function,
-    flow: &mut Flow,
-    rules: &RuleSet,
-    edges: &[(Block, Block)],
-    jump: impl Fn(&mut Cursor, Block),
-) {
+/// Puts a block of its own on each of some edges, which are sorted by source. The code must be generic.
+pub(super) fn split_edges(function: &mut Function, flow: &mut Flow, rules: &RuleSet, edges: &[(Block, Block)]) {
     if edges.is_empty() {
         return;
     }
@@ -141,7 +135,7 @@ pub(super) fn split_edges(
         let from = edges[0].0;
         for &(_, to) in edges {
             let block = function.new_block_after(from);
-            jump(&mut Cursor::new(function, Position::End(block)), to);
+            Cursor::new(function, Position::End(block)).jump(to);
             repair.stands_for(function, block, from);
             repair.changed(to);
             between[to] = Some(block);

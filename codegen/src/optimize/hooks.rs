@@ -124,6 +124,11 @@ pub trait OptimizerHooks {
         None
     }
 
+    /// An instruction that adds a number to a register in place and leaves the flags alone.
+    fn addition(&self, _reg: PhysReg, _number: i64) -> Option<Planned> {
+        None
+    }
+
     /// What a load or store of a type can do for its address.
     fn addressing(&self, _machine: &Machine, _ty: Ty) -> Addressing {
         Addressing::with_offsets(0..=0)

@@ -116,22 +116,18 @@ pub(super) fn duplicate(function: &mut Function, inst: Inst, at: Position) -> In
     copy
 }
 
-/// For each value, whether all its users only move it to another register, so that sharing it would save nothing.
-pub(super) fn only_copied(function: &Function, rules: &RuleSet) -> EntityVec<Value, bool> {
-    let mut copied = table(function.value_count(), true);
-    for inst in function.blocks().flat_map(|block| function.insts(block)) {
-        let opcode = function.opcode(inst);
-        if opcode == op::COPY || opcode == op::G_PHI {
-            continue;
-        }
-        let (declared, results) = (rules.inst(opcode).operands, function.result_count(inst));
-        for (index, operand) in function.operands(inst).iter().enumerate().skip(results) {
-            if let Operand::Value(value) = *operand {
-                copied[value] &= declared.get(index).is_some_and(|declared| declared.tied_to.is_some());
-            }
-        }
-    }
-    copied
+/// Whether the one user of an instruction's result only moves it to another register, so that sharing it would save
+/// nothing. A constant is made just before its user, or else at the end of a block for a phi.
+pub(super) fn is_only_copied(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
+    const MAX_SCAN: usize = 24;
+    let value = function.value(inst, 0);
+    let mut later = std::iter::successors(function.next(inst), |&inst| function.next(inst)).take(MAX_SCAN);
+    let user = later
+        .find_map(|user| Some((user, function.operands(user).iter().position(|&operand| operand == value.into())?)));
+    let is_tied =
+        |opcode, index: usize| rules.inst(opcode).operands.get(index).is_some_and(|operand| operand.tied_to.is_some());
+    function.uses(value) == 1
+        && user.is_none_or(|(user, index)| function.opcode(user) == op::COPY || is_tied(function.opcode(user), index))
 }
 
 /// Narrows the classes of the values among `operands` to those that `opcode` declares, or else changes nothing.

@@ -1,7 +1,6 @@
 //! The optimisation passes that suit any target. `docs/optimization.md` says what each does.
 
 mod allocated;
-mod dead_code;
 mod edges;
 mod fall_through;
 mod flow;
@@ -9,7 +8,6 @@ mod generic;
 mod hooks;
 mod insts;
 mod shrink_wrap;
-mod sink;
 mod ssa;
 mod transfers;
 
@@ -56,20 +54,18 @@ impl Stage {
             Stage::BeforeSelection => &[
                 ("guess-branches", generic::guess::run),
                 ("reuse-tested", generic::known_inputs::run),
-                ("preheaders", generic::preheaders::run),
+                ("split-edges", generic::split_edges::run),
                 ("merge-counters", generic::counters::run),
                 ("reduce-strength", generic::strength::run),
                 ("shape-addresses", generic::addresses::run),
-                ("sink-generic", sink::run_generic),
+                ("sink", generic::sink::run),
             ],
             Stage::BeforeAllocation => &[
-                ("dead-code", dead_code::run),
-                ("sink", sink::run),
+                ("dead-code", ssa::dead_code::run),
                 ("licm", ssa::licm::run),
                 ("cse", ssa::cse::run),
                 ("group-accesses", transfers::group::run),
                 ("writeback", ssa::writeback::run),
-                ("delay-increments", ssa::increments::run),
             ],
             Stage::BeforeFrame => &[
                 ("propagate-copies", allocated::copies::run),

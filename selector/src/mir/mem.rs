@@ -66,7 +66,7 @@ pub enum Object {
     Slot(Slot),
     /// A global.
     Symbol(Symbol),
-    /// What the `noalias` parameter with this index points into.
+    /// What the parameter with this index points into.
     Param(u32),
 }
 

@@ -34,12 +34,10 @@ impl Subject<'_> {
     fn check_facts(&self, mem: &MemOperand) -> Result<()> {
         let object_exists = match mem.object {
             Object::Slot(slot) => self.function.slots.get(slot).is_some(),
-            Object::Param(index) => {
-                self.function.signature.params.get(index as usize).is_some_and(|param| param.noalias)
-            }
+            Object::Param(index) => (index as usize) < self.function.signature.params.len(),
             Object::Unknown | Object::Symbol(_) => true,
         };
-        require!(object_exists, "the memory operand names no stack object or `noalias` parameter of this function");
+        require!(object_exists, "the memory operand names no stack object or parameter of this function");
         let is_possible = match mem.ordering {
             Ordering::Acquire => mem.access != Access::Store,
             Ordering::Release => mem.access != Access::Load,

@@ -5,6 +5,7 @@ use tinsel_codegen::regalloc::GroupOrder;
 use tinsel_patterns::arm::{Cond, op};
 use tinsel_selector::Machine;
 use tinsel_selector::mir::{Align, Function, Inst, Opcode, Operand, Ty};
+use tinsel_selector::tables::PhysReg;
 
 use crate::multiple;
 
@@ -52,6 +53,11 @@ impl OptimizerHooks for Thumb2 {
             op::SUBri | op::SUBri12 => Some((function.operand(inst, 1), -function.imm(inst, 2))),
             _ => None,
         }
+    }
+
+    fn addition(&self, reg: PhysReg, number: i64) -> Option<Planned> {
+        let opcode = if number < 0 { op::SUBri } else { op::ADDri };
+        (number.abs() <= u8::MAX.into()).then(|| (opcode, vec![reg.into(), reg.into(), number.abs().into()]))
     }
 
     fn addressing(&self, _: &Machine, ty: Ty) -> Addressing {

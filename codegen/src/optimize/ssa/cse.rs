@@ -1,13 +1,13 @@
 //! Reuses the result of an instruction that dominates another just like it, and flags that are still as they were set.
 
-use tinsel_selector::mir::{Block, Entity, EntityVec, Function, Inst, Operand, Value};
+use tinsel_selector::mir::{Block, Entity, EntityVec, Function, Inst, Operand};
 use tinsel_selector::op;
 use tinsel_selector::tables::{Props, RuleSet, UnitSet};
 
 use crate::analysis::Effects;
 use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{
-    hash_inst, length, loads_variable, names_registers, only_copied, props, same_computation, table,
+    hash_inst, is_only_copied, length, loads_variable, names_registers, props, same_computation, table,
 };
 use crate::optimize::{Context, tune};
 
@@ -34,7 +34,6 @@ struct Cse<'a> {
     rules: &'a RuleSet,
     flow: &'a Flow,
     status: UnitSet,
-    only_copied: EntityVec<Value, bool>,
     buckets: Vec<Option<u32>>,
     entries: Vec<Entry>,
     stretches: u32,
@@ -48,7 +47,6 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
         rules,
         flow,
         status: context.status,
-        only_copied: only_copied(function, rules),
         buckets: vec![None; (function.inst_count() / 2).next_power_of_two()],
         entries: Vec::new(),
         stretches: 0,
@@ -133,7 +131,7 @@ impl Cse<'_> {
         let is_constant = function.inputs(inst).iter().all(|input| input.value().is_none());
         let is_cheap = length(function.opcode(inst), self.rules) == 1 && function.mems(inst).is_empty();
         match (is_constant, is_cheap) {
-            (true, true) => is_near && !self.only_copied[function.value(inst, 0)] && tune("CHEAP", 1.0) > 0.0,
+            (true, true) => is_near && !is_only_copied(function, inst, self.rules) && tune("CHEAP", 1.0) > 0.0,
             (true, false) => is_near || tune("FAR", 1.0) > 0.0,
             (false, _) => true,
         }

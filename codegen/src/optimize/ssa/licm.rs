@@ -9,9 +9,9 @@ use tinsel_selector::tables::Props;
 use super::pressure::{Banks, PerBank};
 use crate::analysis::Loop;
 use crate::optimize::flow::{Flow, Level};
-use crate::optimize::generic::preheaders::preheader;
+use crate::optimize::generic::split_edges::preheader;
 use crate::optimize::insts::{
-    hash_inst, home, input_values, is_movable, length, loads_variable, may_change_memory, only_copied, props,
+    hash_inst, home, input_values, is_movable, is_only_copied, length, loads_variable, may_change_memory, props,
     result_values, same_computation, table,
 };
 use crate::optimize::{Context, tune};
@@ -40,7 +40,6 @@ struct Hoister<'a> {
     context: &'a Context<'a>,
     flow: &'a Flow,
     banks: Banks,
-    only_copied: EntityVec<Value, bool>,
     /// The last loop that counted a value as held throughout, and the last block that counted it as live.
     held_in: EntityVec<Value, Option<Loop>>,
     live_in: EntityVec<Value, Option<Block>>,
@@ -71,7 +70,6 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
         context,
         flow,
         banks: Banks::new(function, context),
-        only_copied: only_copied(function, rules),
         held_in: table(function.value_count(), None),
         live_in: table(function.value_count(), None),
     };
@@ -189,9 +187,8 @@ impl Hoister<'_> {
         for group in found.chunk_by(|a, b| same_computation(function, a.1, b.1) && classes(a.1).eq(classes(b.1))) {
             let cost = length(function.opcode(group[0].1), rules) as f32;
             let saved_by = |&(_, inst, block): &(u64, Inst, Block)| {
-                let is_copied = result_values(function, inst).all(|value| self.only_copied[value]);
-                let is_constant = input_values(function, inst).next().is_none();
-                self.flow.frequency(block) * if is_copied && is_constant { cost - 1.0 } else { cost }
+                let is_copied = input_values(function, inst).next().is_none() && is_only_copied(function, inst, rules);
+                self.flow.frequency(block) * if is_copied { cost - 1.0 } else { cost }
             };
             let gain =
                 group.iter().map(saved_by).sum::<f32>() - self.flow.frequency(preheader) * cost * tune("GAIN", 1.5);

@@ -62,17 +62,6 @@ impl Users {
         self.uses.push(Use { earlier, ..new });
     }
 
-    /// Notes that an instruction now stands at `spot`.
-    pub fn moved(&mut self, function: &Function, inst: Inst, spot: Spot) {
-        for value in function.inputs(inst).iter().filter_map(|input| input.value()) {
-            let mut next = self.latest[value];
-            while let Some(found) = next.map(|index| &mut self.uses[index as usize]) {
-                found.spot = if found.inst == inst { spot } else { found.spot };
-                next = found.earlier;
-            }
-        }
-    }
-
     /// The uses of a wanted value that are still there.
     pub fn of(&self, function: &Function, value: Value) -> impl Iterator<Item = Use> {
         let at = |index: Option<u32>| index.map(|index| self.uses[index as usize]);

@@ -54,7 +54,7 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
 }
 
 /// The offset that an operand's user would need if the operand were `step` further on.
-pub(super) fn rebased_offset(function: &Function, rules: &RuleSet, user: Use, step: i64) -> Option<i64> {
+fn rebased_offset(function: &Function, rules: &RuleSet, user: Use, step: i64) -> Option<i64> {
     let opcode = Some(function.opcode(user.inst)).filter(|&opcode| takes_offset(rules, opcode, user.index))?;
     let new = function.operand(user.inst, user.index + 1).imm()? - step;
     let kind = rules.inst(opcode).operands[user.index + 1].kind;
@@ -91,6 +91,9 @@ fn fold(
     let mut later = SmallVec::<[(Use, i64); 4]>::new();
     for &user in uses.iter().filter(|user| user.spot.order > access.spot.order) {
         let offset = rebased_offset(function, rules, user, step).filter(|_| access.spot.precedes(user.spot, flow))?;
+        if is_in_run(function, user.inst, context.hooks) {
+            return None;
+        }
         later.push((user, offset));
     }
     // Offsets below a base have only long encodings.

@@ -1,5 +1,7 @@
 //! Before allocation: puts the members of each run side by side by rising address, and lists them for the allocator.
 
+use std::collections::VecDeque;
+
 use tinsel_selector::mir::{Function, Position};
 
 use super::runs::{Finder, Member, Run, last_in_block};
@@ -14,15 +16,34 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, _: &m
         finder.gather(function, block, |function, run| {
             let end = Position::after(function, last_in_block(run));
             run.iter().for_each(|member| function.move_inst(member.inst, end));
+            delay_addition(function, context, run);
         });
         next = function.next_block(block);
     }
 }
 
+/// Moves an addition to a run's base from just above the run to below it, where it can become writeback.
+fn delay_addition(function: &mut Function, context: &Context, run: &Run) -> Option<()> {
+    const MAX_SCAN: usize = 16;
+    let last = run[run.len() - 1].inst;
+    let above = || std::iter::successors(Some(last), |&inst| function.prev(inst)).take(run.len() + MAX_SCAN);
+    let addition =
+        above().find(|&inst| context.hooks.as_addition(function, inst).is_some_and(|sum| sum.0 == run[0].base))?;
+    let sum = function.operand(addition, 0).value()?;
+    if !above().take_while(|&inst| inst != addition).any(|inst| function.inputs(inst).contains(&sum.into())) {
+        function.move_inst(addition, Position::after(function, last));
+    }
+    Some(())
+}
+
 /// Asks the allocator for the order of registers that lets each run of accesses become one instruction.
 /// It is for [`RegisterHooks::groups`](crate::regalloc::RegisterHooks::groups).
 pub fn list_transfers(function: &Function, hooks: &dyn OptimizerHooks, groups: &mut Groups) {
+    /// How many runs back one may find the run that it continues.
+    const MAX_RECENT: usize = 4;
     let mut run = Run::new();
+    // The last members of the latest runs that are in order, each of which can move its base on to the next.
+    let mut recent = VecDeque::<Member>::new();
     for inst in function.blocks().flat_map(|block| function.insts(block)) {
         let member = Member::of(function, inst, hooks).filter(|_| function.has_only_plain_accesses(inst));
         let goes_on =
@@ -30,10 +51,13 @@ pub fn list_transfers(function: &Function, hooks: &dyn OptimizerHooks, groups: &
         if !run.last().is_none_or(goes_on) {
             let is_repeated =
                 |(index, member): (usize, &Member)| run[..index].iter().any(|other| other.data == member.data);
-            if let Some(order) = hooks.transfer_order(run[0].opcode, run[0].offset, run.len())
+            let offset = if recent.iter().any(|end| end.is_followed_by(&run[0])) { 0 } else { run[0].offset };
+            if let Some(order) = hooks.transfer_order(run[0].opcode, offset, run.len())
                 && !run.iter().enumerate().any(is_repeated)
             {
                 groups.add(order, run.iter().map(|member| (member.inst, 0)));
+                recent.push_front(run[run.len() - 1]);
+                recent.truncate(MAX_RECENT);
             }
             run.clear();
         }

@@ -1,17 +1,20 @@
 //! After allocation: replaces each run by as few instructions as the target can, and folds in what moves its base.
 
 use smallvec::SmallVec;
-use tinsel_selector::mir::{Function, Inst, MemOperand, Object, Position};
+use tinsel_selector::mir::{Function, Inst, MemOperand, Object, Operand, Position};
 use tinsel_selector::tables::{PhysReg, Props};
 
 use super::runs::{Finder, Member, Run, last_in_block};
 use crate::analysis::Effects;
+use crate::operands::suits;
 use crate::optimize::flow::Flow;
 use crate::optimize::insts::props;
 use crate::optimize::{AccessRun, Context, Planned};
 
 /// How far after a run the next thing that happens to its base is looked for.
 const MAX_SCAN: usize = 24;
+/// Likewise in all, when further accesses through the base keep turning up.
+const MAX_CHAIN: usize = 128;
 
 /// What next happens to a base register.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,9 +27,13 @@ enum Fate {
 
 pub(in crate::optimize) fn run(function: &mut Function, context: &Context, _: &mut Flow) {
     let mut finder = Finder::new(context, false);
-    let mut next = function.entry();
+    let (mut runs, mut next) = (Vec::<Run>::new(), function.entry());
     while let Some(block) = next {
-        finder.gather(function, block, |function, run| _ = merge(function, context, run));
+        finder.gather(function, block, |_, run| runs.push(run.clone()));
+        for mut run in runs.drain(..) {
+            run.iter_mut().for_each(|member| member.refresh(function));
+            merge(function, context, &run);
+        }
         let mut next_inst = function.first_inst(block);
         while let Some(inst) = next_inst {
             next_inst = function.next(inst);
@@ -62,7 +69,14 @@ fn merge(function: &mut Function, context: &Context, run: &Run) -> Option<()> {
     let last = last_in_block(run);
     let end = Position::after(function, last);
     let writer = run.iter().position(|member| member.is_load(function) && member.data == member.base);
-    let fate = if writer.is_none() { fate(function, context, last, base) } else { Fate::Unknown };
+    let (mut fate, later) =
+        if writer.is_none() { fate(function, context, last, base) } else { (Fate::Unknown, Run::new()) };
+    if !later.is_empty() {
+        if move_base_on(function, context, run, &later, fate).is_some() {
+            return Some(());
+        }
+        fate = Fate::Unknown;
+    }
     if let Fate::Moved(addition, step) = fate
         && replace(function, context, run, end, Some(step), false).is_some()
     {
@@ -84,6 +98,40 @@ fn merge(function: &mut Function, context: &Context, run: &Run) -> Option<()> {
         start += count;
     }
     place(function, context, &run[postponed], end, false);
+    Some(())
+}
+
+/// Lets a run move its base past itself, where a further run starts that can then be one instruction too.
+fn move_base_on(function: &mut Function, context: &Context, run: &Run, later: &Run, fate: Fate) -> Option<()> {
+    let (rules, last) = (context.rules(), run[run.len() - 1]);
+    let distance = last.offset + i64::from(last.bytes);
+    let next = later.iter().position(|member| last.is_followed_by(member))?;
+    let count = 1 + later[next..].windows(2).take_while(|pair| pair[0].is_followed_by(&pair[1])).count();
+    let ends_exactly = matches!(fate, Fate::Moved(_, step) if step == distance + count as i64 * i64::from(last.bytes));
+    let still_reaches = |member: &Member| {
+        let kind = rules.inst(member.opcode).operands[2].kind;
+        suits(Operand::Imm(member.offset - distance), kind, rules, &mut rules.evaluator())
+    };
+    if !ends_exactly && context.hooks.transfer_order(last.opcode, 0, count).is_none()
+        || !later.iter().all(still_reaches)
+    {
+        return None;
+    }
+    let rest = match fate {
+        Fate::Moved(addition, step) if step == distance => Some((addition, None)),
+        Fate::Moved(addition, step) => {
+            Some((addition, Some(context.hooks.addition(last.base.reg()?, step - distance)?)))
+        }
+        Fate::Overwritten => None,
+        Fate::Unknown => return None,
+    };
+    replace(function, context, run, Position::after(function, last_in_block(run)), Some(distance), false)?;
+    later.iter().for_each(|member| function.set_operand(member.inst, 2, Operand::Imm(member.offset - distance)));
+    match rest {
+        Some((addition, Some((opcode, operands)))) => function.rewrite(addition, opcode, 1, &operands),
+        Some((addition, None)) => function.remove(addition),
+        None => {}
+    }
     Some(())
 }
 
@@ -141,21 +189,40 @@ fn merged_mem(function: &Function, members: &[Member]) -> MemOperand {
     merged
 }
 
-fn fate(function: &Function, context: &Context, after: Inst, base: PhysReg) -> Fate {
+/// What becomes of a base after an instruction, and the single accesses that go through it until then.
+fn fate(function: &Function, context: &Context, after: Inst, base: PhysReg) -> (Fate, Run) {
     let (rules, units) = (context.rules(), context.rules().units(base));
-    for inst in std::iter::successors(function.next(after), |&inst| function.next(inst)).take(MAX_SCAN) {
-        let Effects { reads, writes } = Effects::of(function, inst, rules);
+    let (mut later, mut allowance) = (Run::new(), if units.is_empty() { 1 } else { MAX_SCAN });
+    for inst in std::iter::successors(function.next(after), |&inst| function.next(inst)).take(MAX_CHAIN) {
+        let (Effects { reads, writes }, props) = (Effects::of(function, inst, rules), props(function, inst, rules));
         if reads.overlaps(units) {
-            let addition =
-                context.hooks.as_addition(function, inst).filter(|_| function.results(inst) == [base.into()]);
-            return addition.map_or(Fate::Unknown, |(_, step)| Fate::Moved(inst, step));
+            let is_through_base = |member: &Member| {
+                member.base == base.into() && (member.data != member.base || member.is_load(function))
+            };
+            if let Some(member) = Member::of(function, inst, context.hooks).filter(is_through_base) {
+                later.push(member);
+                allowance = MAX_SCAN;
+            } else {
+                let addition =
+                    context.hooks.as_addition(function, inst).filter(|sum| function.results(inst) == [sum.0]);
+                return (addition.map_or(Fate::Unknown, |(_, step)| Fate::Moved(inst, step)), later);
+            }
         }
-        if props(function, inst, rules).contains(Props::TERMINATOR) {
+        let is_dropped = props.contains(Props::RETURN)
+            && context
+                .registers
+                .allocatable(function)
+                .without(context.registers.callee_saved(function))
+                .overlaps(units);
+        if is_dropped && props.contains(Props::NO_FALLTHROUGH)
+            || writes.overlaps(units) && !props.contains(Props::TERMINATOR)
+        {
+            return (Fate::Overwritten, later);
+        }
+        allowance -= 1;
+        if props.contains(Props::TERMINATOR) || allowance == 0 {
             break;
         }
-        if writes.overlaps(units) {
-            return Fate::Overwritten;
-        }
     }
-    Fate::Unknown
+    (Fate::Unknown, later)
 }

@@ -49,6 +49,11 @@ impl Member {
         })
     }
 
+    /// Reads the offset again, which changes when the base is moved earlier.
+    pub fn refresh(&mut self, function: &Function) {
+        self.offset = function.imm(self.inst, 2);
+    }
+
     pub fn is_followed_by(&self, next: &Member) -> bool {
         (self.opcode, self.base, self.offset + i64::from(self.bytes)) == (next.opcode, next.base, next.offset)
     }
@@ -86,13 +91,15 @@ pub(super) struct Finder<'a> {
     context: &'a Context<'a>,
     /// With what tells one base from another, and the stretch without a call that each stands in.
     members: Vec<((usize, u32), Member)>,
+    /// How often each register has been written, which tells its contents apart.
+    writes: Vec<usize>,
     /// Whether registers are still to be allocated, so that runs must be short and remarks are of use.
     is_early: bool,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(context: &'a Context<'a>, is_early: bool) -> Finder<'a> {
-        Finder { context, members: Vec::new(), is_early }
+        Finder { context, members: Vec::new(), writes: Vec::new(), is_early }
     }
 
     /// Calls `visit` with each run of a block, once its members stand together in their old order.
@@ -120,17 +127,23 @@ impl<'a> Finder<'a> {
         let rules = self.context.rules();
         self.members.clear();
         let mut stretch = 0;
+        self.writes.resize(rules.registers.len(), 0);
         for (position, inst) in (0..).zip(function.insts(block)) {
             if let Some(member) = Member::of(function, inst, self.context.hooks) {
                 let base = match member.base {
                     Operand::Value(value) => 3 * value.index(),
                     Operand::Slot(slot) => 3 * slot.index() + 1,
-                    Operand::Reg(reg) => 3 * usize::from(reg.0) + 2,
+                    Operand::Reg(reg) => {
+                        3 * (usize::from(reg.0) + rules.registers.len() * self.writes[usize::from(reg.0)]) + 2
+                    }
                     _ => continue,
                 };
                 self.members.push(((base, stretch), Member { position, ..member }));
             } else if props(function, inst, rules).contains(Props::CALL) {
                 stretch += 1;
+            }
+            for reg in function.results(inst).iter().filter_map(|result| result.reg()) {
+                self.writes[usize::from(reg.0)] += 1;
             }
         }
     }

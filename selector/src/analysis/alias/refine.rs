@@ -29,7 +29,8 @@ fn locate(mem: &mut MemOperand, function: &Function, module: &Module, address: V
     let object = match root {
         Root::Slot(slot) => Object::Slot(slot),
         Root::Symbol(symbol) => Object::Symbol(symbol),
-        Root::Param(index) if function.signature.params[index as usize].noalias => Object::Param(index),
+        // Any parameter is worth naming beside a `noalias` one, since it cannot reach what that does.
+        Root::Param(index) if function.signature.params.iter().any(|param| param.noalias) => Object::Param(index),
         Root::Param(_) => return,
     };
     if mem.object == Object::Unknown || mem.object == object && mem.offset.is_none() {

@@ -1,47 +1,17 @@
-//! Moves instructions to the blocks that use them, where those run less often. It works before and after selection.
+//! Moves instructions to the blocks that use them, where those run less often.
 
-use tinsel_selector::mir::{Block, Cursor, EntityVec, Function, Inst, Position, Value};
+use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Position, Value};
 use tinsel_selector::op;
 use tinsel_selector::tables::RuleSet;
 
-use super::edges::{can_retarget, split_edges};
-use super::flow::{Flow, Level};
-use super::insts::{home, input_values, is_movable, loads_variable, may_change_memory, result_values, table};
-use super::{Context, tune};
+use crate::optimize::flow::{Flow, Level};
+use crate::optimize::insts::{home, input_values, is_movable, loads_variable, may_change_memory, result_values, table};
+use crate::optimize::{Context, tune};
 
 /// How many levels of the dominator tree an instruction may go down.
 const MAX_DEPTH: usize = 48;
 
-/// Before selection, it also makes blocks on the edges whose phi inputs only they need.
-pub(super) fn run_generic(function: &mut Function, context: &Context, flow: &mut Flow) {
-    let rules = context.rules();
-    flow.require(Level::Frequencies, function, rules);
-    let mut edges = Vec::new();
-    for &to in flow.cfg.order().iter().filter(|&&to| flow.cfg.predecessors(to).len() > 1) {
-        for (value, from) in function.phis(to).flat_map(|phi| function.phi_inputs(phi)) {
-            let is_private = |def| {
-                function.uses(value) == 1
-                    && function.block_of(def) == Some(from)
-                    && is_movable(function, def, rules)
-                    && function.opcode(def) != op::G_IMPLICIT_DEF
-            };
-            if flow.cfg.successors(from).len() > 1
-                && function.def(value).is_some_and(is_private)
-                && flow.edge_frequency(from, to) <= flow.frequency(from) * tune("EDGE", 0.55)
-                && !flow.loops.is_back_edge(from, to)
-                && can_retarget(function, from, to, rules)
-            {
-                edges.push((from, to));
-            }
-        }
-    }
-    edges.sort_unstable();
-    edges.dedup();
-    split_edges(function, flow, rules, &edges, |cursor: &mut Cursor, to| cursor.jump(to));
-    run(function, context, flow);
-}
-
-pub(super) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
     let rules = context.rules();
     flow.require(Level::Graph, function, rules);
     if flow.cfg.order().len() == 1 {

@@ -1,13 +1,15 @@
-//! Gives each loop one block that all its entries pass through, where what it needs can be prepared.
+//! Makes blocks for other passes to put code in: one before each loop, and one on each edge that has a phi input of its
+//! own and is not the likely way. Those that stay empty go again after allocation.
 
-use tinsel_selector::mir::{Block, Cursor, Function, Operand, Position};
+use tinsel_selector::mir::{Block, Cursor, Flags, Function, Operand, Position};
 use tinsel_selector::op;
+use tinsel_selector::tables::RuleSet;
 
 use crate::analysis::Loop;
 use crate::optimize::Context;
-use crate::optimize::edges::{can_retarget, retarget};
+use crate::optimize::edges::{branch_before, can_retarget, final_jump, retarget, split_edges};
 use crate::optimize::flow::{Flow, Level};
-use crate::optimize::insts::table;
+use crate::optimize::insts::{is_movable, table};
 
 /// The block outside a loop that goes to its header and nowhere else, if that is the only way in.
 pub(in crate::optimize) fn preheader(flow: &Flow, id: Loop) -> Option<Block> {
@@ -22,6 +24,45 @@ fn entries(flow: &Flow, id: Loop) -> impl Iterator<Item = Block> {
 pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
     let rules = context.rules();
     flow.require(Level::Loops, function, rules);
+    let edges = edges_with_own_inputs(function, flow, rules);
+    add_preheaders(function, flow, rules);
+    split_edges(function, flow, rules, &edges);
+}
+
+fn edges_with_own_inputs(function: &Function, flow: &Flow, rules: &RuleSet) -> Vec<(Block, Block)> {
+    let mut edges = Vec::new();
+    let is_join = |&&to: &&Block| flow.cfg.predecessors(to).len() > 1 && flow.loops.headed_by(to).is_none();
+    for &to in flow.cfg.order().iter().filter(is_join) {
+        for (value, from) in function.phis(to).flat_map(|phi| function.phi_inputs(phi)) {
+            let is_own = |def| {
+                function.block_of(def) == Some(from)
+                    && is_movable(function, def, rules)
+                    && function.opcode(def) != op::G_IMPLICIT_DEF
+            };
+            if flow.cfg.successors(from).len() > 1
+                && function.uses(value) == 1
+                && function.def(value).is_some_and(is_own)
+                && (!is_likely(function, flow, rules, from, to)
+                    || crate::optimize::tune("EDGE", 0.0) > 0.0 && !flow.loops.is_back_edge(from, to))
+                && can_retarget(function, from, to, rules)
+            {
+                edges.push((from, to));
+            }
+        }
+    }
+    edges.sort_unstable();
+    edges.dedup();
+    edges
+}
+
+fn is_likely(function: &Function, flow: &Flow, rules: &RuleSet, from: Block, to: Block) -> bool {
+    let Some((jump, otherwise)) = final_jump(function, from, rules) else { return false };
+    let Some((branch, _, then)) = branch_before(function, jump, rules) else { return false };
+    let (hint, other) = if to == then { (Flags::LIKELY, otherwise) } else { (Flags::UNLIKELY, then) };
+    function[branch].flags.contains(hint) || flow.loops.is_exit(from, other) && !flow.loops.is_exit(from, to)
+}
+
+fn add_preheaders(function: &mut Function, flow: &mut Flow, rules: &RuleSet) {
     let old_blocks = function.block_count();
     let (mut made_for, mut sources) = (table::<Block, _>(old_blocks, None), Vec::new());
     for id in flow.loops.all() {
