@@ -79,6 +79,12 @@ fn the_manuals_example_reads() {
 }
 
 #[test]
+fn a_phi_takes_literals() {
+    let text = "function @f() {\nG_BR %bb.1\nbb.1:\n%i = G_PHI s8 7, %bb.entry, %i, %bb.1\nG_BR %bb.1\n}";
+    assert!(reprint(text).unwrap().contains("bb.0:\n  %0:_(s8) = G_CONSTANT i8 7\n  G_BR %bb.1\n"));
+}
+
+#[test]
 fn mistakes_are_shown_at_their_place() {
     for (line, place, message) in [
         ("%r = G_AD %a, %a", "G_AD", "did you mean `G_ADD`?"),
@@ -91,6 +97,7 @@ fn mistakes_are_shown_at_their_place() {
         ("%r:s0 = G_TRUNC %a", "s0", "s0"),
         ("%r = G_ICMP intpred(lt), %a, %a", "intpred", "`lt`"),
         ("%r:s32 = G_LOAD p0 0 :: (load (s32), align 3)", "3)", "power of two"),
+        ("; note\rG_TRAP", "\r", "carriage return"),
         ("G_BR %bb.nowhere", "%bb.nowhere", "nowhere"),
         ("%r = G_ADD %r, %a", "%r", "defin"),
     ] {

@@ -11,9 +11,9 @@ pub use self::llvm::embedded_ir;
 use self::parse::Parser;
 pub use self::print::{FunctionPrinter, Printer};
 pub use self::spelling::pointer_bits;
-use crate::Result;
-use crate::mir::{Function, Module, TargetOptions};
+use crate::mir::{Function, Module, Origin, TargetOptions};
 use crate::verify::Phase;
+use crate::{Error, Result};
 
 /// What a MIR file holds.
 #[derive(Clone, Debug)]
@@ -29,6 +29,7 @@ pub struct Parsed {
 
 /// What a MIR file says about its machine, which decides the rule set to [`parse`] it with.
 pub fn target_options(text: &str) -> Result<TargetOptions> {
+    check_line_ends(text)?;
     if llvm::is_yaml(text) { Ok(llvm::target_options(text)) } else { parse::target_options(text) }
 }
 
@@ -39,6 +40,7 @@ pub fn parse(text: &str, rules: &RuleSet) -> Result<Parsed> {
 
 /// Like [`parse`], with symbols that are already declared, such as those of the file's [`embedded_ir`].
 pub fn parse_in(module: Module, text: &str, rules: &RuleSet) -> Result<Parsed> {
+    check_line_ends(text)?;
     let mut parser = Parser::new(module, text, rules);
     if llvm::is_yaml(text) {
         parser.llvm_file()?;
@@ -46,4 +48,15 @@ pub fn parse_in(module: Module, text: &str, rules: &RuleSet) -> Result<Parsed> {
         parser.file()?;
     }
     parser.finish()
+}
+
+/// Without this, a file with the line ends of old Macs would be one line, and perhaps one comment.
+fn check_line_ends(text: &str) -> Result<()> {
+    let alone =
+        text.match_indices('\r').find(|found| !matches!(text.as_bytes().get(found.0 + 1), None | Some(b'\n' | b'\r')));
+    alone.map_or(Ok(()), |(at, _)| {
+        let error =
+            Error::new("the line ends in a carriage return alone").note("save the file with LF or CRLF line ends");
+        Err(error.at(Origin::new(at)))
+    })
 }

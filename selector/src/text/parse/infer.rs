@@ -161,9 +161,14 @@ impl<'t> Parser<'t> {
         }
         let mut cursor = Cursor { function, position: Position::End(inst.block), origin: Origin::new(inst.at) };
         let mut operands = inst.results.clone();
+        // A phi's constants must come before every predecessor, and of those only the first block is sure to be read.
+        if let Some(entry) = cursor.function.entry().filter(|_| inst.opcode == op::G_PHI) {
+            cursor.position = Position::before_terminators(cursor.function, entry, self.rules);
+        }
         for (input, at) in &inst.inputs {
             operands.push(self.operand(&mut cursor, inst, operands.len(), input, *at)?);
         }
+        cursor.position = Position::End(inst.block);
         if inst.opcode == op::G_CALL && !matches!(operands.get(results), Some(Operand::Site(_))) {
             let types = |operands: &[Operand]| -> Vec<Ty> {
                 operands.iter().filter_map(|operand| operand.value()).map(|value| cursor.ty(value)).collect()
@@ -190,8 +195,8 @@ impl<'t> Parser<'t> {
         let kind =
             if let Some(OperandKind::Immediate(kind)) = declared { Some(self.rules.imm_kind(kind)) } else { None };
         let first_type = inst.value(0).map(|first| cursor.ty(first));
-        let takes_value =
-            matches!(declared, Some(OperandKind::Typed(_))) || matches!(inst.opcode, op::G_CALL | op::G_RETURN);
+        let takes_value = matches!(declared, Some(OperandKind::Typed(_)))
+            || matches!(inst.opcode, op::G_CALL | op::G_RETURN | op::G_PHI);
         Ok(Operand::Imm(match (input, kind.map(|kind| kind.form)) {
             (&Input::Ready(operand), _) => return Ok(operand),
             (&Input::Literal(written, literal), _) if takes_value => {
