@@ -62,10 +62,10 @@ pub fn compile(loader: &Loader, roots: &[FileName]) -> Result<Compiled, Diagnost
     }
     let mut checked = check::check(&layers, &sources, &mut errors);
     let tables = table::build(&mut checked, &mut errors);
-    match tables {
-        Some(tables) if errors.is_empty() => Ok(checked.finish(tables, sources)),
-        _ => Err(Diagnostics::new(sources, errors)),
-    }
+    let Some(tables) = tables.filter(|_| errors.is_empty()) else { return Err(Diagnostics::new(sources, errors)) };
+    let compiled = checked.finish(tables, sources);
+    let errors = lint::slots::errors(&compiled);
+    if errors.is_empty() { Ok(compiled) } else { Err(Diagnostics::new(compiled.sources, errors)) }
 }
 
 /// Rule sets hold `'static` data, so that one type serves for tables made by the macro and at run time.

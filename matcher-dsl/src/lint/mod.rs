@@ -1,12 +1,13 @@
-//! Warnings: what is likely a mistake, but does not stop the rules from working.
+//! Checks of a finished rule set.
 
+pub mod slots;
 mod unencoded;
 mod unselected;
 
 use crate::{Compiled, Diagnostic, FileName, Span};
 
 impl Compiled {
-    /// The warnings about the files that `wanted` accepts, in their order.
+    /// What is likely a mistake but does not stop the rules from working, in the files that `wanted` accepts.
     pub fn warnings(&self, wanted: impl Fn(&FileName) -> bool) -> Vec<Diagnostic> {
         let wanted = |span: Span| wanted(&self.sources.file(span).name);
         let mut warnings = [unencoded::warnings(self, wanted), unselected::warnings(self, wanted)].concat();

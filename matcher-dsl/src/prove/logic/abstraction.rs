@@ -1,6 +1,7 @@
 //! Treats the operations that are costly to solve as unknown functions with a few known properties. What is
 //! impossible even then is impossible.
 
+use super::propagate::Solved;
 use super::term::{Op, Term, Terms};
 
 impl Terms {
@@ -17,6 +18,7 @@ impl Terms {
             (op @ (Op::SDiv | Op::SRem), a, b) => terms.divide_magnitudes(op, a, b),
             _ => term,
         })[&original];
+        let formula = if formula == original { formula } else { self.propagate(formula, &mut Solved::default()) };
         let mut costly = self.reachable(&[formula]);
         costly.retain(|&term| self.is_costly(term));
         if costly.is_empty() {

@@ -55,6 +55,9 @@ impl Terms {
                 let (high, low) = (self.eq(a_high, b_high), self.eq(a_low, b_low));
                 return self.and(high, low);
             }
+            ((Op::Ite, _, then), (Op::Const(0), ..)) if self.negate(self.node(a).args[2]) == then => {
+                (self.node(a).args[2], b)
+            }
             ((Op::Ite, condition, then), (Op::Const(_), ..)) if self.is_table(a) => {
                 let (then, otherwise) = (self.eq(then, b), self.eq(self.node(a).args[2], b));
                 return self.ite(condition, then, otherwise);
@@ -86,7 +89,24 @@ impl Terms {
         self.node(choice).args[1..].iter().any(|&arm| self.value(arm).is_some())
     }
 
+    /// Whether a count of zeros, which may be zero-extended, is at least `least`.
+    fn has_zeros(&mut self, count: Term, least: u128) -> Option<Term> {
+        let (op, x) = match self.view(count) {
+            (Op::Concat, high, low) if self.value(high) == Some(0) => return self.has_zeros(low, least),
+            (op @ (Op::Clz | Op::Ctz), x, _) => (op, x),
+            _ => return None,
+        };
+        let least = u32::try_from(least).ok().filter(|least| (1..=self.width(x)).contains(least))?;
+        let end = self.extract(x, if op == Op::Ctz { 0 } else { self.width(x) - least }, least);
+        Some(self.is(end, 0))
+    }
+
     pub fn ult(&mut self, a: Term, b: Term) -> Term {
+        if let Some(has_more) = self.value(a).and_then(|bound| self.has_zeros(b, bound.checked_add(1)?)) {
+            return has_more;
+        } else if let Some(has_as_many) = self.value(b).and_then(|bound| self.has_zeros(a, bound)) {
+            return self.not(has_as_many);
+        }
         let bits = self.unsigned_bits(a).max(self.unsigned_bits(b));
         if a == b || self.facts(a).ones >= self.maximum(b) {
             FALSE

@@ -38,6 +38,8 @@ impl Shared {
 pub struct Decider<'a> {
     session: Session<'a>,
     shared: &'a Shared,
+    /// For each formula that was found possible, the values of its variables.
+    models: FxHashMap<u128, Vec<u128>>,
     /// The values that pass each condition on a variable of some width, where they are few.
     pub(super) listed: FxHashMap<(u128, u32), Option<Rc<[u128]>>>,
 }
@@ -46,7 +48,7 @@ type Decided = Result<Verdict, SolverError>;
 
 impl<'a> Decider<'a> {
     pub fn new(solver: &'a Solver, shared: &'a Shared) -> Decider<'a> {
-        Decider { session: Session::new(solver), shared, listed: FxHashMap::default() }
+        Decider { session: Session::new(solver), shared, models: FxHashMap::default(), listed: FxHashMap::default() }
     }
 
     pub fn decide(&mut self, terms: &mut Terms, formula: Term) -> Decided {
@@ -102,9 +104,7 @@ impl<'a> Decider<'a> {
         }
         let mut whole = Some(Model::default());
         for (part, key) in parts.into_iter().zip(keys) {
-            let part = terms.merge_polynomials(part);
-            let part = terms.propagate(part, &mut solved);
-            match self.search(terms, part, splits)? {
+            match self.decide_part(terms, part, key, splits)? {
                 Verdict::Possible(model) => whole.iter_mut().for_each(|whole| whole.extend(&model)),
                 Verdict::Unknown => whole = None,
                 Verdict::Impossible => {
@@ -115,6 +115,22 @@ impl<'a> Decider<'a> {
         }
         whole.iter_mut().for_each(|model| solved.complete(terms, model));
         Ok(whole.map_or(Verdict::Unknown, Verdict::Possible))
+    }
+
+    fn decide_part(&mut self, terms: &mut Terms, part: Term, key: u128, splits: usize) -> Decided {
+        let (variables, mut solved) = (terms.variables(part), Solved::default());
+        if let Some(values) = self.models.get(&key) {
+            return Ok(Verdict::Possible(variables.into_iter().zip(values.iter().copied()).collect()));
+        }
+        let merged = terms.merge_polynomials(part);
+        let merged = terms.propagate(merged, &mut solved);
+        let mut verdict = self.search(terms, merged, splits)?;
+        if let Verdict::Possible(model) = &mut verdict {
+            solved.complete(terms, model);
+            self.models
+                .insert(key, variables.iter().map(|variable| model.get(variable).copied().unwrap_or(0)).collect());
+        }
+        Ok(verdict)
     }
 
     fn search(&mut self, terms: &mut Terms, formula: Term, splits: usize) -> Decided {
@@ -128,30 +144,21 @@ impl<'a> Decider<'a> {
             return Ok(Verdict::Impossible);
         }
         let abstracted = terms.abstracted(formula);
-        let mut first_attempt =
-            |this: &mut Self, effort| match this.ask(terms, abstracted.unwrap_or(formula), &[], effort)? {
-                Verdict::Possible(model) if abstracted.is_some() && terms.eval(formula, &model) == 0 => Ok(None),
-                verdict => Ok::<_, SolverError>(Some(verdict)),
-            };
-        let is_worth_more_effort = match first_attempt(self, Effort::Brief)? {
-            Some(Verdict::Unknown) => abstracted.is_some(),
-            Some(verdict) => return Ok(verdict),
-            None => false,
+        let cases = if splits > 0 { self.cases(terms, formula)? } else { None };
+        let effort = if cases.is_some() { Effort::Brief } else { Effort::Full };
+        let is_exact = match self.ask(terms, abstracted.unwrap_or(formula), &[], effort)? {
+            Verdict::Possible(model) if abstracted.is_some() && terms.eval(formula, &model) == 0 => false,
+            Verdict::Unknown => abstracted.is_none(),
+            verdict => return Ok(verdict),
         };
         if let Some(model) = terms.guess(formula, 50 * GUESSES, 1) {
             return Ok(Verdict::Possible(model));
         }
-        if splits > 0
-            && let Some(cases) = self.cases(terms, formula)?
-        {
-            return self.decide_each(terms, formula, cases, splits - 1);
+        match cases {
+            Some(cases) => self.decide_each(terms, formula, cases, splits - 1),
+            None if is_exact => Ok(Verdict::Unknown),
+            None => self.ask(terms, formula, &[], Effort::Full),
         }
-        if let Some(abstracted) = abstracted.filter(|_| is_worth_more_effort)
-            && let Verdict::Impossible = self.ask(terms, abstracted, &[], Effort::Full)?
-        {
-            return Ok(Verdict::Impossible);
-        }
-        self.ask(terms, formula, &[], Effort::Full)
     }
 
     fn decide_each(&mut self, terms: &mut Terms, formula: Term, (variable, values): Cases, splits: usize) -> Decided {

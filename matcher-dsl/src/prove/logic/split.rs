@@ -9,7 +9,7 @@ use super::propagate::Solved;
 use super::solver::{Effort, SolverError};
 use super::term::{FALSE, Op, Term, Terms, mask};
 
-/// The values up to this are tried, and those that are one run of ones or of zeros.
+/// The values up to this are tried, and those that are a run of ones, its complement, or one more than it.
 const SMALL: u128 = 256;
 const MAX_CASES: usize = 2200;
 /// How many variables may be split at once.
@@ -94,7 +94,7 @@ impl Decider<'_> {
         let mut others = terms.and(condition, is_large);
         let mut values: Vec<_> = (0..=SMALL.min(mask(width))).collect();
         if !self.is_impossible(terms, others)? {
-            for bits in [variable, terms.not(variable)] {
+            for bits in [variable, terms.not(variable), terms.offset(variable, u128::MAX)] {
                 let below = terms.offset(bits, u128::MAX);
                 let filled = terms.or(bits, below);
                 let carried = terms.offset(filled, 1);
@@ -106,7 +106,7 @@ impl Decider<'_> {
                 return Ok(None);
             }
             let runs = (0..=width).flat_map(|top| (0..=top).map(move |low| mask(top) ^ mask(low)));
-            values.extend(runs.flat_map(|run| [run, run ^ mask(width)]));
+            values.extend(runs.flat_map(|run| [run, run ^ mask(width), run.wrapping_add(1) & mask(width)]));
             values.sort_unstable();
             values.dedup();
         }
@@ -123,16 +123,20 @@ impl Decider<'_> {
 }
 
 impl Terms {
-    /// The variables and their remainders that shift amounts, factors and divisors are computed from.
+    /// The variables that shift amounts, factors and divisors are computed from, and the remainders in shift amounts.
     fn amounts(&self, formula: Term) -> Vec<Term> {
-        let amounts = self.reachable(&[formula]).into_iter().flat_map(|term| match self.view(term) {
-            (Op::Shl | Op::LShr | Op::AShr | Op::UDiv | Op::URem | Op::SDiv | Op::SRem, _, b) => vec![b],
-            (Op::Mul, a, b) => vec![a, b],
-            _ => Vec::new(),
-        });
-        let mut variables = self.reachable(&amounts.collect::<Vec<_>>());
-        variables.retain(|&term| (self.is_var(term) || self.count_of_values(term).is_some()) && self.width(term) > 1);
-        variables
+        let (mut amounts, mut others) = (Vec::new(), Vec::new());
+        for term in self.reachable(&[formula]) {
+            match self.view(term) {
+                (Op::Shl | Op::LShr | Op::AShr, _, b) => amounts.push(b),
+                (Op::UDiv | Op::URem | Op::SDiv | Op::SRem, _, b) => others.push(b),
+                (Op::Mul, a, b) => others.extend([a, b]),
+                _ => {}
+            }
+        }
+        let remainders = self.reachable(&amounts).into_iter().filter(|&term| self.count_of_values(term).is_some());
+        let variables = self.reachable(&[amounts, others].concat()).into_iter().filter(|&term| self.is_var(term));
+        variables.chain(remainders).filter(|&term| self.width(term) > 1).collect()
     }
 
     /// How many values a variable has when it is taken modulo a small number.
