@@ -37,6 +37,6 @@ for bytes in [1, 2] {
 
 for OLD in loads {
     combine load_inner_bytes: and_mask(field @ G_LSHR(x @ OLD(p) mem(8 * size >= unsigned(by) + popcount(m)), const by), m)
-        if m in [0xff, 0xffff] && by & 7 == 0 && by > 0 && one_use(field) && one_use(x)
+        if m in [0xff, 0xffff] && by & 7 == 0 && by > 0 && unsigned(by) + popcount(m) <= width(x) && one_use(field) && one_use(x)
         => G_ZEXTLOAD(G_PTR_ADD(p, unsigned(by) >> 3)) mem(offset = unsigned(by) >> 3, size = popcount(m) >> 3);
 }
