@@ -30,6 +30,7 @@ include "loops.pat";
 include "calls.pat";
 include "frame.pat";
 include "atomics.pat";
+include "mve/all.pat";
 include "legalize.pat";
 
 include <generic/legalize.pat>;

@@ -134,7 +134,7 @@ pub trait OptimizerHooks {
         Addressing::with_offsets(0..=0)
     }
 
-    /// The forms with writeback of an access whose last operands are a base and an offset.
+    /// The forms with writeback of an access whose operands include a base and then an offset.
     fn writeback(&self, _opcode: Opcode) -> Option<Writeback> {
         None
     }

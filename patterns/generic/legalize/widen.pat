@@ -33,6 +33,9 @@ for op in [G_ZEXT_INREG, G_SEXT_INREG] {
 
 widen wider_signed_compare: G_ICMP(p, a, b) if is_signed(p) => G_ICMP(p, G_SEXT:wide(a), G_SEXT:wide(b));
 widen wider_compare: G_ICMP(p, a, b) if !is_signed(p) => G_ICMP(p, G_ZEXT:wide(a), G_ZEXT:wide(b));
+for (extend, number, wanted) in [(G_SEXT, signed(c), is_signed(p)), (G_ZEXT, unsigned(c), !is_signed(p))] {
+    widen wider_compare_with_number: G_ICMP(p, a, const c) if width(c) < 64 && wanted => G_ICMP(p, extend:wide(a), number);
+}
 
 widen wider_leading_zeros: G_CTLZ(x) => G_TRUNC(G_ADD(G_CTLZ(G_ZEXT:wide(x)), width(x) - wide));
 widen wider_trailing_zeros: G_CTTZ(x) => G_TRUNC(G_UMIN(G_CTTZ(G_ANYEXT:wide(x)), width(x)));

@@ -12,10 +12,11 @@ enum File {
     Core,
     Single,
     Double,
+    Quad,
 }
 
 fn file_of(reg: PhysReg) -> Option<File> {
-    let files = [(class::GPR_SP, File::Core), (class::SPR, File::Single), (class::DPR, File::Double)];
+    let files = [(class::GPR_SP, File::Core), (class::SPR, File::Single), (class::DPR, File::Double), (class::QPR, File::Quad)];
     files.into_iter().find(|file| is_in(file.0, reg)).map(|file| file.1)
 }
 
@@ -33,6 +34,7 @@ pub(crate) fn expand(function: &mut Function, machine: &Machine) -> Result<()> {
         let Some((to, from)) = as_copy(function, inst) else { continue };
         function[inst].opcode = match (file_of(to), file_of(from)) {
             (Some(File::Core), Some(File::Core)) => op::MOVr,
+            (Some(File::Quad), Some(File::Quad)) => op::VMOVQ,
             (Some(File::Single), Some(File::Single)) => op::VMOVS,
             (Some(File::Single), Some(File::Core)) | (Some(File::Core), Some(File::Single))
                 if move_as_double(function, inst, to, from) =>

@@ -15,6 +15,7 @@ mod multiple;
 mod optimize;
 mod parallel;
 mod registers;
+mod vectors;
 
 use tinsel_codegen::emit::Format;
 use tinsel_codegen::optimize::{FrameMarks, Stage};
@@ -34,6 +35,7 @@ use crate::lower::ArmLowering;
 use crate::optimize::Thumb2;
 use crate::parallel::ParallelDsp;
 use crate::registers::Registers;
+use crate::vectors::Vectors;
 
 /// The back end, set up for one module.
 #[derive(Clone, Debug)]
@@ -91,6 +93,10 @@ impl Target for Arm {
         pipeline.share_locals()?;
         let registers = Registers::new(machine);
         pipeline.optimize(Stage::BeforeLegalizing, &Thumb2, &registers)?;
+        pipeline.required("vectors", Phase::Generic, |vectors: &mut Vectors, pass| {
+            vectors.run(pass);
+            Ok(())
+        })?;
         pipeline.required("prepare", Phase::Generic, |(): &mut (), pass| lower::prepare(pass.function, &machine))?;
         pipeline.optional("count-elements", |counting: &mut Counting, pass| {
             counting.count_elements(pass);
@@ -102,8 +108,16 @@ impl Target for Arm {
             Ok(())
         })?;
         pipeline.optimize(Stage::BeforeSelection, &Thumb2, &registers)?;
+        pipeline.required("build-vectors", Phase::Legal, |(): &mut (), pass| {
+            vectors::build_vectors(pass.function, &machine);
+            Ok(())
+        })?;
         pipeline.select()?;
         pipeline.optimize(Stage::BeforeAllocation, &Thumb2, &registers)?;
+        pipeline.required("forward-predicates", Phase::Selected, |(): &mut (), pass| {
+            vectors::forward_predicates(pass.function, &machine);
+            Ok(())
+        })?;
         pipeline.optional("pin-counters", |counting: &mut Counting, pass| {
             counting.pin_counters(pass);
             Ok(())

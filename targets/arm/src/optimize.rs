@@ -61,6 +61,11 @@ impl OptimizerHooks for Thumb2 {
     }
 
     fn addressing(&self, _: &Machine, ty: Ty) -> Addressing {
+        if ty.is_vector() {
+            let mut addressing = Addressing::with_offsets(-127..=127);
+            addressing.steps = -127..=127;
+            return addressing;
+        }
         let mut addressing = Addressing::with_offsets(if ty.is_float() { -1020..=1020 } else { -255..=4095 });
         if ty.is_float() {
             // As a VLDM or VSTM of one register.
@@ -72,7 +77,8 @@ impl OptimizerHooks for Thumb2 {
     }
 
     fn writeback(&self, opcode: Opcode) -> Option<Writeback> {
-        WRITEBACK_FORMS.iter().find(|forms| forms[0] == opcode).map(|forms| Writeback::new(forms[1], forms[2]))
+        let mut all = WRITEBACK_FORMS.iter().chain(&crate::vectors::WRITEBACK_FORMS);
+        all.find(|forms| forms[0] == opcode).map(|forms| Writeback::new(forms[1], forms[2]))
     }
 
     #[inline]

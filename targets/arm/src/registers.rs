@@ -20,7 +20,7 @@ pub(crate) const CALLEE_SAVED: UnitSet = RULES.span(reg::R4, reg::R11).union(RUL
 /// What a function with no prologue must leave alone.
 pub(crate) const NEEDS_SAVING: UnitSet = CALLEE_SAVED.union(units(reg::LR));
 pub(crate) const CALL_CLOBBERED: UnitSet =
-    CORE.union(FLOAT).without(CALLEE_SAVED).union(FLAGS).union(units(reg::APSR_GE));
+    CORE.union(FLOAT).without(CALLEE_SAVED).union(FLAGS).union(units(reg::APSR_GE)).union(units(reg::VPR));
 
 #[inline]
 pub(crate) const fn units(reg: PhysReg) -> UnitSet {
@@ -74,11 +74,11 @@ impl RegisterHooks for Registers {
     }
 
     fn spill(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
-        transfer(cursor, Access::Store, [op::STRi, op::VSTRS, op::VSTRD], reg, slot);
+        transfer(cursor, Access::Store, [op::STRi, op::VSTRS, op::VSTRD, op::VSTRW], reg, slot);
     }
 
     fn reload(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
-        transfer(cursor, Access::Load, [op::LDRi, op::VLDRS, op::VLDRD], reg, slot);
+        transfer(cursor, Access::Load, [op::LDRi, op::VLDRS, op::VLDRD, op::VLDRW], reg, slot);
     }
 
     fn jump(&self, cursor: &mut Cursor, target: Block) {
@@ -90,8 +90,9 @@ impl RegisterHooks for Registers {
     }
 }
 
-fn transfer(cursor: &mut Cursor, access: Access, [core, single, double]: [Opcode; 3], reg: PhysReg, slot: Slot) {
+fn transfer(cursor: &mut Cursor, access: Access, [core, single, double, quad]: [Opcode; 4], reg: PhysReg, slot: Slot) {
     let (opcode, size) = match reg {
+        _ if is_in(class::QPR, reg) => (quad, 16),
         _ if is_in(class::DPR, reg) => (double, 8),
         _ if is_in(class::SPR, reg) => (single, 4),
         _ => (core, 4),

@@ -22,5 +22,5 @@ pub static A64: Subject = Subject {
         let general = (0..31).map(|number| format!("x{number}")).chain(["sp".to_owned()]);
         general.chain((0..32).map(|number| format!("v{number}"))).chain(["nzcv".to_owned()]).collect()
     },
-    lacks: &[],
+    runs: |_| true,
 };

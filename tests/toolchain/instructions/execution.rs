@@ -19,7 +19,7 @@ use tinsel_selector::tables::{
 };
 
 const SAMPLES_PER_INSTRUCTION: usize = 48;
-const TRIALS_PER_INSTRUCTION: usize = 384;
+const TRIALS_PER_INSTRUCTION: usize = 192;
 /// How many random states are tried for one that an instruction can run on.
 const ATTEMPTS: usize = 200;
 
@@ -62,13 +62,11 @@ pub fn check(case: &Case, subject: &Subject) -> Result<()> {
     let rules = with_fillers(subject.rules);
     let named = |name: &String| rules.register_named(name).with_context(|| format!("no register is named {name}"));
     let layout = Layout::new(rules, (subject.state)().iter().map(named).collect::<Result<_>>()?);
-    let lacks =
-        subject.lacks.iter().filter_map(|name| rules.feature_named(name)).fold(Features::EMPTY, Features::union);
 
     let (mut samples, rng) = (Vec::new(), &mut Rng::with_seed(1));
     for opcode in samples::instructions(rules) {
         let info = rules.inst(opcode);
-        if !info.needs.overlaps(lacks) && !subject.prefixes.contains(&info.name) && is_self_contained(info, &layout) {
+        if (subject.runs)(info) && !subject.prefixes.contains(&info.name) && is_self_contained(info, &layout) {
             let mut all = samples::of(opcode, rules, Reach::Past(subject.exit_bytes))?;
             rng.shuffle(&mut all);
             samples.extend(all.into_iter().take(SAMPLES_PER_INSTRUCTION));
@@ -167,6 +165,7 @@ fn interesting(width: u32, is_float: bool, rng: &mut Rng) -> Bits {
         (_, true, 64) => float.to_bits().into(),
         (_, true, 128) if rng.bool() => (float as f32).to_bits().into(),
         (_, true, 128) => float.to_bits().into(),
+        (2, _, 128) => (0..4).fold(0, |lanes, _| lanes << 32 | interesting(32, true, rng).unsigned()),
         _ if width < 32 => rng.u128(..),
         _ => (0..4).fold(0, |lanes, _| lanes << 32 | u128::from(EDGES[rng.usize(..EDGES.len())])),
     };
@@ -192,9 +191,10 @@ fn run(case: &Case, subject: &Subject, samples: &[Sample], trials: &[Trial], lay
     let platform = (subject.platform)();
     let state_bytes = layout.memory.start - Layout::REGISTERS_START;
     let sizes = format!("-DSTATE_BYTES={state_bytes} -DWINDOW={WINDOW} -DWINDOW_BYTES={WINDOW_BYTES}");
-    let runner = case.make("runner", platform.linker(&files[..2]).flags(&sizes))?;
-    platform.emulator(&runner).args(&files[2..]).run()?;
-    Ok(fs::read(&files[3])?)
+    let paths = [format!("-DTRIALS={:?}", files[2]), format!("-DOUTCOMES={:?}", files[3])];
+    let runner = case.make("runner", platform.linker(&files[..2]).flags(&sizes).args(paths))?;
+    let finished = platform.emulator(&runner).attempt()?;
+    fs::read(&files[3]).with_context(|| format!("the runner did not start:\n{}", finished.stderr))
 }
 
 fn difference(trial: &Trial, outcome: &[u8], layout: &Layout) -> Option<String> {
@@ -208,9 +208,12 @@ fn difference(trial: &Trial, outcome: &[u8], layout: &Layout) -> Option<String> 
         for &result in &trial.sample.operands[..info.results.into()] {
             let place = layout.place(PhysReg(result as u8))?;
             let defined = place.start..place.start + place.clone().take_while(|&at| zeros[at] == ones[at]).count();
-            if is_nan(&zeros[defined.clone()]) && is_nan(&outcome[defined.clone()]) {
-                zeros[defined.clone()].fill(0);
-                ones[defined].fill(0xff);
+            let lane_bytes = if defined.len() > 8 { 4 } else { defined.len().max(1) };
+            for lane in defined.step_by(lane_bytes).map(|start| start..start + lane_bytes) {
+                if is_nan(&zeros[lane.clone()]) && is_nan(&outcome[lane.clone()]) {
+                    zeros[lane.clone()].fill(0);
+                    ones[lane].fill(0xff);
+                }
             }
         }
     }

@@ -14,9 +14,10 @@ use crate::case::trial;
 use libtest_mimic::Trial;
 use tinsel_bench::{Platform, Tool};
 use tinsel_codegen::emit::Format;
-use tinsel_selector::tables::RuleSet;
+use tinsel_selector::tables::{InstInfo, RuleSet};
 
 /// A target, and the outside tools that know its instructions.
+#[derive(Clone, Copy)]
 struct Subject {
     name: &'static str,
     rules: &'static RuleSet,
@@ -38,14 +39,15 @@ struct Subject {
     exit_bytes: i64,
     /// The registers in `state`, each in whole words. Those that lie over others are left out.
     state: fn() -> Vec<String>,
-    /// Features whose instructions the emulated CPU lacks.
-    lacks: &'static [&'static str],
+    /// Whether this is the CPU on which to run an instruction.
+    runs: fn(&InstInfo) -> bool,
 }
 
 pub fn cases() -> Vec<Trial> {
     let mut cases = Vec::new();
     for subject in [
         &thumb::THUMB,
+        &thumb::MVE,
         #[cfg(feature = "aarch64")]
         &a64::A64,
     ] {

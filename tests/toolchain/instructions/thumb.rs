@@ -4,7 +4,8 @@ use super::Subject;
 use object::elf;
 use tinsel_bench::{Platform, Tool};
 use tinsel_codegen::emit::{DataRelocation, Format};
-use tinsel_patterns::arm::Cond;
+use tinsel_patterns::arm::{Cond, feature};
+use tinsel_selector::tables::Features;
 
 pub static THUMB: Subject = Subject {
     name: "arm",
@@ -28,7 +29,20 @@ pub static THUMB: Subject = Subject {
         let numbered = |stem, count| (0..count).map(move |number| format!("{stem}{number}"));
         numbered('r', 13).chain(["sp", "lr", "cpsr", "apsr_ge"].map(String::from)).chain(numbered('s', 32)).collect()
     },
-    lacks: &["v8_1m"],
+    runs: |info| !info.needs.overlaps(feature::V8_1M | VECTOR_UNIT),
+};
+
+const VECTOR_UNIT: Features = feature::MVE.union(feature::MVE_FLOAT);
+
+/// The vector instructions run on a board. Its samples keep the real stack, and have the predicate in its place.
+pub static MVE: Subject = Subject {
+    name: "mve",
+    assemblers: &[],
+    platform: || Platform::named("m55").expect("there is such a board"),
+    harness: concat!(".set BOARD, 1\n", include_str!("thumb.s")),
+    state: || (THUMB.state)().into_iter().map(|name| if name == "sp" { "vpr".to_owned() } else { name }).collect(),
+    runs: |info| info.needs.overlaps(VECTOR_UNIT) && !info.needs.overlaps(feature::V8_1M),
+    ..THUMB
 };
 
 /// An instruction for each that the IT in `sample` governs.

@@ -22,7 +22,7 @@
         b.w taken
         .endm
 
-@ int enter(const void *sample): whether the sample branched. TPIDRURW holds r0 while the others are saved.
+@ int enter(const void *sample): whether the sample branched. TPIDRURW or the stack holds r0 while the others are saved.
         .global enter
         .type enter, %function
 enter:  push {r4-r12, lr}
@@ -39,13 +39,22 @@ enter:  push {r4-r12, lr}
         lsl r1, #28
         orr r1, r1, r2, lsl #16
         msr APSR_nzcvqg, r1
+        .ifdef BOARD
+        ldr r1, [r0, #SP]
+        vmsr p0, r1
+        .else
         ldr sp, [r0, #SP]
+        .endif
         ldr lr, [r0, #LR]
         address r1, next
         ldr pc, [r1]
 
         .macro leave branched
+        .ifdef BOARD
+        push {r0}
+        .else
         mcr p15, 0, r0, c13, c0, 2
+        .endif
         address r0, state + 4
         stm r0, {r1-r12}
         mov.w r3, #\branched
@@ -55,9 +64,15 @@ fell:   leave 0
 taken:  leave 1
 
 save:   sub r0, #4
+        .ifdef BOARD
+        pop {r1}
+        vmrs r2, p0
+        .else
         mrc p15, 0, r1, c13, c0, 2
+        mov r2, sp
+        .endif
         str r1, [r0]
-        str sp, [r0, #SP]
+        str r2, [r0, #SP]
         str lr, [r0, #LR]
         mrs r1, APSR
         ubfx r2, r1, #16, #4

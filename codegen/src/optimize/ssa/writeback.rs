@@ -29,7 +29,10 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
     let (mut is_base, mut additions) = (table(function.value_count(), false), Vec::new());
     for inst in flow.cfg.order().iter().flat_map(|&block| function.insts(block)) {
         if !function.mems(inst).is_empty() {
-            if let [.., Operand::Value(base), Operand::Imm(_)] = *function.operands(inst) {
+            // A predicate may follow the offset.
+            if let [.., Operand::Value(base), Operand::Imm(_)] | [.., Operand::Value(base), Operand::Imm(_), Operand::Reg(_)] =
+                *function.operands(inst)
+            {
                 is_base[base] = true;
             }
         } else if let Some((Operand::Value(base), step)) = context.hooks.as_addition(function, inst)
@@ -74,8 +77,8 @@ fn fold(
     let forms = context.hooks.writeback(function.opcode(access.inst))?;
     let mut operands = Operands::from_slice(function.operands(access.inst));
     let opcode = match operands[access.index + 1..] {
-        [Operand::Imm(0)] => forms.after,
-        [Operand::Imm(offset)] if offset == step => forms.before,
+        [Operand::Imm(0), ..] => forms.after,
+        [Operand::Imm(offset), ..] if offset == step => forms.before,
         _ => return None,
     };
     // A base from outside a loop is needed again by the next iteration.
@@ -83,7 +86,7 @@ fn fold(
     if !is_last_life
         || is_in_run(function, access.inst, context.hooks)
         || operands[..access.index].contains(&base.into())
-        || !suits(Operand::Imm(step), rules.inst(opcode).operands.last()?.kind, rules, &mut rules.evaluator())
+        || !suits(Operand::Imm(step), rules.inst(opcode).operands.get(access.index + 2)?.kind, rules, &mut rules.evaluator())
         || !users.of(function, next).all(|user| access.spot.precedes(user.spot, flow))
     {
         return None;
@@ -104,7 +107,7 @@ fn fold(
         return None;
     }
     let results = function.result_count(access.inst);
-    *operands.last_mut()? = Operand::Imm(step);
+    operands[access.index + 1] = Operand::Imm(step);
     operands.insert(results, next.into());
     if !constrain(function, opcode, &operands, rules) {
         return None;

@@ -152,6 +152,8 @@ impl Cpu {
             (feature::VFP4, self.has("vfp4d16sp")),
             (feature::FAST_FMA, self.has("vfp4d16sp") && self.fast_fma),
             (feature::FP_ARMV8, self.has("fp-armv8d16sp")),
+            (feature::MVE, has_unit && self.has("mve")),
+            (feature::MVE_FLOAT, has_unit && self.has("mve.fp")),
             (feature::HARD_FLOAT, self.hard_float),
             (feature::PIC, self.pic),
             (feature::RESERVE_R9, self.has("reserve-r9")),

@@ -87,7 +87,7 @@ fn guarded_length(function: &Function, inst: Inst, rules: &RuleSet) -> Option<u3
     // These encodings of the floating-point unit have no condition.
     let is_unconditional = matches!(*info.encoding.bytes, [_, 0xfe, _, _]);
     let is_special = info.asm.is_empty()
-        || info.needs.overlaps(feature::V8_1M)
+        || info.needs.overlaps(feature::V8_1M | feature::MVE | feature::MVE_FLOAT)
         || matches!(function.opcode(inst), op::UDF | op::ExceptionReturn);
     if transfers || is_unconditional || is_special || (effects.reads | effects.writes).overlaps(FLAGS) {
         return None;

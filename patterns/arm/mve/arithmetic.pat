@@ -1,0 +1,98 @@
+// Integer arithmetic on lanes.
+
+legalize G_ADD, G_SUB, G_MUL, G_AND, G_OR, G_XOR, G_SHL, G_LSHR, G_ASHR, G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_ABS, G_CTLZ,
+    G_SADDSAT, G_UADDSAT, G_SSUBSAT, G_USUBSAT { legal int_vector if has(mve); }
+legalize G_ZEXT_INREG, G_SEXT_INREG { legal int_vector if has(mve); }
+
+for (I, name, G, u, code, value) in [
+    (VAND, "vand", G_AND, 0, 0b00, a & b), (VORR, "vorr", G_OR, 0, 0b10, a | b), (VEOR, "veor", G_XOR, 1, 0b00, a ^ b),
+] {
+    inst I(out d: QPR, a: QPR, b: QPR) {
+        asm  "{name} {d}, {a}, {b}"
+        bits 111 u:1 1111 00 code:2 a:3 0  d:3 0 0001 0101 b:3 0
+        does d = value  commutes a, b  needs mve
+    }
+    select vector_logic: G:int_vector(a, b) => I(a, b);
+}
+
+for (T, w, n, size) in lane_sizes {
+    for (I, F, name, G, u, code) in [
+        (VADD, vadd, "vadd.i", G_ADD, 0, 0b1000_0100), (VSUB, vsub, "vsub.i", G_SUB, 1, 0b1000_0100),
+        (VMUL, vmul, "vmul.i", G_MUL, 0, 0b1001_0101),
+        (VMAXS, vmaxs, "vmax.s", G_SMAX, 0, 0b0110_0100), (VMAXU, vmaxu, "vmax.u", G_UMAX, 1, 0b0110_0100),
+        (VMINS, vmins, "vmin.s", G_SMIN, 0, 0b0110_0101), (VMINU, vminu, "vmin.u", G_UMIN, 1, 0b0110_0101),
+        (VQADDS, vqadds, "vqadd.s", G_SADDSAT, 0, 0b0000_0101), (VQADDU, vqaddu, "vqadd.u", G_UADDSAT, 1, 0b0000_0101),
+        (VQSUBS, vqsubs, "vqsub.s", G_SSUBSAT, 0, 0b0010_0101), (VQSUBU, vqsubu, "vqsub.u", G_USUBSAT, 1, 0b0010_0101),
+    ] {
+        inst I#_#w(out d: QPR, a: QPR, b: QPR) {
+            asm  "{name}{w} {d}, {a}, {b}"
+            bits 111 u:1 1111 00 size:2 a:3 0  d:3 0 code:8 b:3 0
+            does d = F#_#n(a, b, 0, w)  needs mve
+        }
+        select vector_binary: G:T(a, b) => I#_#w(a, b);
+    }
+
+    // These take one operand for all lanes from a core register.
+    for (I, F, name, G, code) in [
+        (VADD, vadd, "vadd", G_ADD, 0b0_1111_0100), (VSUB, vsub, "vsub", G_SUB, 0b1_1111_0100), (VMUL, vmul, "vmul", G_MUL, 0b1_1110_0110),
+    ] {
+        inst I#r_#w(out d: QPR, a: QPR, x: GPR) {
+            asm  "{name}.i{w} {d}, {a}, {x}"
+            bits 1110 1110 00 size:2 a:3 1  d:3 code:9 x:4
+            does d = F#_#n(a, splat#w(x), 0, w)  needs mve
+        }
+        select vector_with_scalar: G:T(a, G_ARM_SPLAT(x)) => I#r_#w(a, x);
+    }
+    inst VMLAr_#w(out d: QPR, c: d, a: QPR, x: GPR) {
+        asm  "vmla.s{w} {d}, {a}, {x}"
+        bits 1110 1110 00 size:2 a:3 1  d:3 0 1110 0100 x:4
+        does d = vadd_#n(c, vmul_#n(a, splat#w(x), 0, w), 0, w)  needs mve
+    }
+    select vector_multiply_add: G_ADD:T(c, p @ G_MUL(a, G_ARM_SPLAT(x))) if one_use(p) => VMLAr_#w(c, a, x);
+
+    for (I, F, name, code) in [(VABS, vabs, "vabs.s", 0b1_0011_0), (VNEG, vneg, "vneg.s", 0b1_0011_1), (VCLZ, vclz, "vclz.i", 0b0_0100_1)] {
+        inst I#_#w(out d: QPR, a: QPR) {
+            asm  "{name}{w} {d}, {a}"
+            bits 1111 1111 1011 size:2 0 code[5]  d:3 0 code[4:0] 100 a:3 0
+            does d = F#_#n(a, a, 0, w)  needs mve
+        }
+    }
+    select vector_abs: G_ABS:T(a) => VABS_#w(a);
+    select vector_leading_zeros: G_CTLZ:T(a) => VCLZ_#w(a);
+    select vector_negate: G_SUB:T(G_ARM_SPLAT(0), a) => VNEG_#w(a);
+
+    imm lane_shift#w range 1..w;
+    for (I, F, name, G, u, code, field) in [
+        (VSHL, vshl, "vshl.i", G_SHL, 0, 0b0101, w + k),
+        (VSHRS, vshrs, "vshr.s", G_ASHR, 0, 0b0000, 2 * w - k), (VSHRU, vshru, "vshr.u", G_LSHR, 1, 0b0000, 2 * w - k),
+    ] {
+        inst I#i_#w(out d: QPR, a: QPR, k: lane_shift#w) {
+            asm  "{name}{w} {d}, {a}, #{k}"
+            bits 111 u:1 1111 10 field:6  d:3 0 code:4 0101 a:3 0
+            does d = F#_#n(a, a, k, w)  needs mve
+        }
+        select vector_shift_imm: G:T(a, G_ARM_SPLAT(const k)) => I#i_#w(a, k);
+    }
+    // A negative amount shifts to the right.
+    for (X, x, is_unsigned, right, extend) in [(S, s, 0, G_ASHR, G_SEXT_INREG), (U, u, 1, G_LSHR, G_ZEXT_INREG)] {
+        inst VSHL#X#_#w(out d: QPR, a: QPR, b: QPR) {
+            asm  "vshl.{x}{w} {d}, {a}, {b}"
+            bits 111 is_unsigned:1 1111 00 size:2 b:3 0  d:3 0 0100 0100 a:3 0
+            does d = vshl#x#_#n(a, b, 0, w)  needs mve
+        }
+        select vector_shift_right: right:T(a, b) => VSHL#X#_#w(a, VNEG_#w(b));
+        select vector_extend_bits: extend:T(a, k) => VSHR#X#i_#w(VSHLi_#w(a, w - k), w - k);
+        select vector_extend_top: extend:T(G_LSHR(a, G_ARM_SPLAT(const by)), k) if by + k == w => VSHR#X#i_#w(a, by);
+    }
+    select vector_shift_left: G_SHL:T(a, b) => VSHLU_#w(a, b);
+}
+
+for (T, w, n, half) in [(v8s16, 16, 8, 8), (v4s32, 32, 4, 16)],
+    (X, x, is_unsigned, extend) in [(S, s, 0, G_SEXT_INREG), (U, u, 1, G_ZEXT_INREG)] {
+    inst VMOVLB#X#_#w(out d: QPR, a: QPR) {
+        asm  "vmovlb.{x}{half} {d}, {a}"
+        bits 111 is_unsigned:1 1110 101 half:5  d:3 0 1111 0100 a:3 0
+        does d = vmovl#x#_#n(a, a, 0, w)  needs mve
+    }
+    select vector_extend_half: extend:T(a, half) => VMOVLB#X#_#w(a);
+}

@@ -1,0 +1,56 @@
+// Copies, splats and single lanes.
+
+inst VMOVQ(out d: QPR, m: QPR) {
+    asm  "vmov {d}, {m}"
+    bits 1110 1111 0010 m:3 0  d:3 0 0001 0101 m:3 0
+    does d = m  needs mve
+}
+
+fn splat(x, w) = match w { 8 => splat8(x), 16 => splat16(x), _ => splat32(x) };
+fn get_lane(v, i, w) = zext(zext(v >> zext(i, 32) * w, w), 32);
+fn set_lane(v, x, i, w) = {
+    let at = zext(i, 32) * w;
+    v & ~(zext(low_mask(w), 128) << at) | zext(zext(x, w), 128) << at
+};
+
+/// The low bits of `x` in every lane.
+op G_ARM_SPLAT<V: full_vector, T: s32>(out d: V, x: T) { does d = splat(x, width(d)) }
+op G_ARM_GET_LANE<T: s32, V: full_vector>(out d: T, v: V, i: number) { does d = get_lane(v, i, width(v)) }
+op G_ARM_SET_LANE<V: full_vector, T: s32>(out d: V, v: V, x: T, i: number) { does d = set_lane(v, x, i, width(v)) }
+
+types v4x32 = v4s32 | v4f32;
+for (T, w, n, size, mode, get) in [(v16s8, 8, 16, 0, 0b1110, "u8"), (v8s16, 16, 8, 1, 0b1000, "u16"), (v4x32, 32, 4, 2, 0b0000, "32")] {
+    imm lane_of_#n range 0..n;
+    inst VDUP#w(out d: QPR, x: GPR) {
+        asm  "vdup.{w} {d}, {x}"
+        bits 1110 1110 1 (w == 8):1 10 d:3 0  x:4 1011 00 (w == 16):1 1 0000
+        does d = splat#w(x)  needs mve
+    }
+    inst VMOVi#w(out d: QPR, k: uimm8) {
+        asm  "vmov.i{w} {d}, #{k}"
+        bits 111 k[7] 1111 1000 0 k[6:4]  d:3 0 mode:4 0101 k[3:0]
+        does d = splat#w(k)  needs mve
+    }
+    inst VGET#w(out x: GPR, v: QPR, i: lane_of_#n) {
+        asm  "vmov.{get} {x}, {v}[{i}]"
+        bits 1110 1110 (w != 32):1 (w == 8):1 (i << size)[2] 1 v:3 (i << size)[3]  x:4 1011 0 (i << size | size & 1)[1:0] 1 0000
+        does x = get_lane(v, i, w)  needs mve
+    }
+    inst VSET#w(out d: QPR, v: d, x: GPR, i: lane_of_#n) {
+        asm  "vmov.{w} {d}[{i}], {x}"
+        bits 1110 1110 0 (w == 8):1 (i << size)[2] 0 d:3 (i << size)[3]  x:4 1011 0 (i << size | size & 1)[1:0] 1 0000
+        does d = set_lane(v, x, i, w)  needs mve
+    }
+    select splat: G_ARM_SPLAT:T(x) => VDUP#w(x);
+    select splat_byte: G_ARM_SPLAT:T(const k) => VMOVi#w(k);
+    select get_lane: G_ARM_GET_LANE(v:T, i) if i in 0..n => VGET#w(v, i);
+    select set_lane: G_ARM_SET_LANE:T(v, x, i) if i in 0..n => VSET#w(v, x, i);
+}
+select same_vector: G_BITCAST:full_vector(x:full_vector) => x;
+select frozen_vector: G_FREEZE:full_vector(x) => COPY(x);
+
+legalize G_ARM_SPLAT, G_ARM_GET_LANE, G_ARM_SET_LANE { legal; }
+legalize G_BITCAST { legal full_vector, full_vector if has(mve); }
+// Scalarised code finds its lanes in a built vector. One that is still used after that is made by `build-vectors`.
+legalize G_BUILD_VECTOR { legal full_vector if has(mve); }
+legalize G_EXTRACT_VECTOR_ELT { custom any, full_vector if has(mve); }

@@ -1,0 +1,54 @@
+// Sums across lanes, and sums of their products. Each adds to a number in core registers.
+
+class Even: s32 = r0, r2, r4, r6, r12, lr, r8, r10;
+class Odd: s32 = r1, r3, r5, r7, r9, r11;
+
+for (X, x, is_unsigned, extend) in [(S, s, 0, sext), (U, u, 1, zext)] {
+    for (F, lane) in [(sum, extend(a, 64)), (dot, extend(a, 64) * extend(b, 64))] {
+        fn x#F#_1(a, b, w) = lane;
+        for (n, m) in doublings {
+            fn x#F#_#n(a, b, w) = x#F#_#m(zext(a >> m * w, m * w), zext(b >> m * w, m * w), w) + x#F#_#m(zext(a, m * w), zext(b, m * w), w);
+        }
+        fn x#F(a, b, w) = match w { 8 => x#F#_16(a, b, 8), 16 => x#F#_8(a, b, 16), _ => x#F#_4(a, b, 32) };
+    }
+
+    op G_ARM_VADDV#X<T: s32, V: int_vector>(out d: T, c: T, a: V) { does d = c + x#sum(a, a, width(a))[31:0] }
+    op G_ARM_VMLAV#X<T: s32, V: int_vector>(out d: T, c: T, a: V, b: V) { does d = c + x#dot(a, b, width(a))[31:0] }
+    for (T, w, n, size) in lane_sizes {
+        inst VADDV#X#_#w(out d: Even, c: d, a: QPR) {
+            asm  "vaddva.{x}{w} {d}, {a}"
+            bits 111 is_unsigned:1 1110 1111 size:2 01  d:4 1111 0010 a:3 0
+            does d = c + x#sum#_#n(a, a, w)[31:0]  needs mve
+        }
+        inst VMLAV#X#_#w(out d: Even, c: d, a: QPR, b: QPR) {
+            asm  "vmlava.{x}{w} {d}, {a}, {b}"
+            bits 111 is_unsigned:1 1110 1111 a:3 (w == 32):1  d:4 111 (w == 8):1 0010 b:3 0
+            does d = c + x#dot#_#n(a, b, w)[31:0]  needs mve
+        }
+        select sum_lanes: G_ARM_VADDV#X(c, a:T) => VADDV#X#_#w(c, a);
+        select sum_products: G_ARM_VMLAV#X(c, a:T, b) => VMLAV#X#_#w(c, a, b);
+    }
+
+    op G_ARM_VADDLV#X<T: s32, V: v4s32>(out low: T, out high: T, cl: T, ch: T, a: V) {
+        does { let r = (ch ++ cl) + x#sum_4(a, a, 32); low = r[31:0]; high = r[63:32] }
+    }
+    inst VADDLV#X(out low: Even, out high: Odd, cl: low, ch: high, a: QPR) {
+        asm  "vaddlva.{x}32 {low}, {high}, {a}"
+        bits 111 is_unsigned:1 1110 1 high[3:1] 1001  low:4 1111 0010 a:3 0
+        does { let r = (ch ++ cl) + x#sum_4(a, a, 32); low = r[31:0]; high = r[63:32] }  needs mve
+    }
+    select long_sum_lanes: G_ARM_VADDLV#X(cl, ch, a:v4s32) => VADDLV#X(cl, ch, a);
+
+    op G_ARM_VMLALV#X<T: s32, V: v8s16 | v4s32>(out low: T, out high: T, cl: T, ch: T, a: V, b: V) {
+        does { let r = (ch ++ cl) + x#dot(a, b, width(a)); low = r[31:0]; high = r[63:32] }
+    }
+    for (T, w, n) in [(v8s16, 16, 8), (v4s32, 32, 4)] {
+        inst VMLALV#X#_#w(out low: Even, out high: Odd, cl: low, ch: high, a: QPR, b: QPR) {
+            asm  "vmlalva.{x}{w} {low}, {high}, {a}, {b}"
+            bits 111 is_unsigned:1 1110 1 high[3:1] a:3 (w == 32):1  low:4 1110 0010 b:3 0
+            does { let r = (ch ++ cl) + x#dot#_#n(a, b, w); low = r[31:0]; high = r[63:32] }  needs mve
+        }
+        select long_sum_products: G_ARM_VMLALV#X(cl, ch, a:T, b) => VMLALV#X#_#w(cl, ch, a, b);
+    }
+    legalize G_ARM_VADDV#X, G_ARM_VMLAV#X, G_ARM_VADDLV#X, G_ARM_VMLALV#X { legal; }
+}

@@ -1,0 +1,98 @@
+//! Moves between scalars and the lanes of a register.
+
+use smallvec::SmallVec;
+use tinsel_patterns::arm::{feature, op as arm};
+use tinsel_selector::mir::{Cursor, Entity, Extension, Function, Inst, Ty, Value};
+use tinsel_selector::{IntPred, Machine, op};
+
+/// The bits of a constant integer or float, sign-extended.
+pub(super) fn constant_bits(function: &Function, scalar: Value) -> Option<i64> {
+    function.constant(scalar).or_else(|| Some(function.imm(function.def_with(scalar, op::G_FCONSTANT)?, 1)))
+}
+
+/// A lane's value as an `s32`.
+pub(super) fn to_word(cursor: &mut Cursor, scalar: Value, extension: Extension) -> Value {
+    let bits = cursor.ty(scalar).bits();
+    match (constant_bits(cursor.function, scalar), extension) {
+        (Some(number), Extension::Sign) => cursor.constant(Ty::S32, number),
+        (Some(number), _) => cursor.constant(Ty::S32, number & ((1 << bits) - 1)),
+        _ if bits == 32 => cursor.reinterpret(Ty::S32, scalar),
+        (_, Extension::Any) => cursor.convert(op::G_ANYEXT, Ty::S32, scalar),
+        (_, Extension::Zero) => cursor.convert(op::G_ZEXT, Ty::S32, scalar),
+        (_, Extension::Sign) => cursor.convert(op::G_SEXT, Ty::S32, scalar),
+    }
+}
+
+pub(super) fn splat(cursor: &mut Cursor, ty: Ty, word: Value) -> Value {
+    cursor.compute(arm::G_ARM_SPLAT, ty, &[word.into()])
+}
+
+pub(super) fn get_lane(cursor: &mut Cursor, register: Value, lane: u32, element: Ty) -> Value {
+    let word = cursor.compute(arm::G_ARM_GET_LANE, Ty::S32, &[register.into(), i64::from(lane).into()]);
+    if element.bits() == 32 { cursor.reinterpret(element, word) } else { cursor.convert(op::G_TRUNC, element, word) }
+}
+
+/// The value of a `G_EXTRACT_VECTOR_ELT` from one register. An index past the end may give any lane.
+pub(crate) fn extract(cursor: &mut Cursor, inst: Inst) -> Value {
+    let [vector, index] = [1, 2].map(|operand| cursor.function.value(inst, operand));
+    let ty = cursor.ty(vector);
+    let lane = |cursor: &mut Cursor, lane| match cursor.function.def_with(vector, op::G_BUILD_VECTOR) {
+        Some(_) => cursor.lane(vector, lane),
+        None => get_lane(cursor, vector, lane, ty.element()),
+    };
+    if let Some(known) = cursor.function.constant(index) {
+        let unsigned = known as u64 & u64::MAX >> 64u32.saturating_sub(cursor.ty(index).bits());
+        return lane(cursor, unsigned as u32 % ty.lanes());
+    }
+    let index = cursor.resize(op::G_ZEXT, Ty::S32, index);
+    (1..ty.lanes()).fold(lane(cursor, 0), |chosen, number| {
+        let (is_it, value) = (cursor.compare_imm(IntPred::Eq, index, number.into()), lane(cursor, number));
+        cursor.select(is_it, value, chosen)
+    })
+}
+
+/// Replaces each `G_BUILD_VECTOR` that is still needed as a whole.
+pub(crate) fn build_vectors(function: &mut Function, machine: &Machine) {
+    if !machine.has(feature::MVE) {
+        return;
+    }
+    for inst in (0..function.inst_count()).map(Inst::new) {
+        if function.opcode(inst) == op::G_BUILD_VECTOR && function.block_of(inst).is_some() {
+            let whole = function.value(inst, 0);
+            let built = (function.uses(whole) > 0).then(|| build(&mut Cursor::before(function, inst), inst));
+            function.remove(inst);
+            built.into_iter().for_each(|built| function.replace_value(whole, built));
+        }
+    }
+    function.settle_replacements();
+}
+
+fn build(cursor: &mut Cursor, inst: Inst) -> Value {
+    let function = &*cursor.function;
+    let ty = function.ty(function.value(inst, 0));
+    let mut lanes: SmallVec<[Value; 16]> = (1..=ty.lanes() as usize).map(|index| function.value(inst, index)).collect();
+    let mut filled = ty;
+    // Constants go in a word at a time.
+    if let Some(numbers) = lanes.iter().map(|&lane| constant_bits(function, lane)).collect::<Option<Vec<_>>>()
+        && numbers.iter().any(|&number| number != numbers[0])
+    {
+        let bits = ty.element_bits();
+        let word = |lanes: &[i64]| lanes.iter().rev().fold(0, |word, &lane| word << bits | lane & ((1 << bits) - 1));
+        lanes = numbers.chunks((32 / bits) as usize).map(|lanes| cursor.constant(Ty::S32, word(lanes))).collect();
+        filled = Ty::vector(4, Ty::S32);
+    }
+    let alike = |function: &Function, a: Value, b: Value| {
+        a == b || constant_bits(function, a).is_some_and(|bits| constant_bits(function, b) == Some(bits))
+    };
+    // Start with the last lane everywhere: a sum starts as one number and then zeros.
+    let common = lanes[lanes.len() - 1];
+    let word = to_word(cursor, common, Extension::Any);
+    let mut vector = splat(cursor, filled, word);
+    for (index, &lane) in (0i64..).zip(&lanes) {
+        if !alike(cursor.function, lane, common) && cursor.function.def_with(lane, op::G_IMPLICIT_DEF).is_none() {
+            let word = to_word(cursor, lane, Extension::Any);
+            vector = cursor.compute(arm::G_ARM_SET_LANE, filled, &[vector.into(), word.into(), index.into()]);
+        }
+    }
+    cursor.reinterpret(ty, vector)
+}

@@ -1,0 +1,256 @@
+//! Loads and stores of vectors, which also widen and narrow their lanes.
+
+use tinsel_patterns::arm::op as arm;
+use tinsel_selector::mir::{
+    Access, Align, Cursor, Extension, Function, Inst, MemOperand, Opcode, Operand, SlotData, SlotKind, Ty, Value,
+};
+use tinsel_selector::op;
+
+use super::forms::{ALL_LANES, Form, Forms, Pieces, Values};
+use super::operations::shuffled_lanes;
+use super::{REGISTER_BITS, is_mask, natural_width, piece_count, piece_type, size_code};
+use crate::aapcs::POINTER;
+
+const GATHERS: [Opcode; 3] = [arm::G_ARM_GATHERB, arm::G_ARM_GATHERH, arm::G_ARM_GATHERW];
+const SCATTERS: [Opcode; 3] = [arm::G_ARM_SCATTERB, arm::G_ARM_SCATTERH, arm::G_ARM_SCATTERW];
+
+/// A vector in memory. Its lanes are aligned to their size, unless they go between memory and lanes of that size.
+#[derive(Clone, Copy)]
+struct Place {
+    ty: Ty,
+    address: Value,
+    mem: MemOperand,
+    mask: Option<Value>,
+}
+
+/// A load that is made again for each width of lanes that is wanted. Lanes outside its mask are zero.
+#[derive(Clone)]
+pub(super) struct Loaded {
+    /// Where memory is as it should be.
+    at: Inst,
+    place: Place,
+    pub mask: Option<Value>,
+    made: Vec<(u32, bool, Values)>,
+}
+
+impl Forms {
+    pub fn load(&mut self, cursor: &mut Cursor, inst: Inst) -> Option<Form> {
+        let function = &*cursor.function;
+        let place = place_of(function, inst)?;
+        let otherwise = place.mask.map(|_| function.value(inst, 3));
+        let otherwise =
+            otherwise.filter(|&value| !self.is_zero(function, value) && function.def_with(value, op::G_IMPLICIT_DEF).is_none());
+        let width = natural_width(place.ty);
+        let loaded = match (function.opcode(inst), otherwise) {
+            (op::G_GATHER, _) => self.gather(cursor, place),
+            (_, None) if is_aligned(place) => {
+                return Some(Form::Loaded(Loaded { at: inst, place, mask: place.mask, made: Vec::new() }));
+            }
+            _ => Pieces { width, values: self.load_pieces(cursor, place, width, false) },
+        };
+        let Some((mask, otherwise)) = place.mask.zip(otherwise) else { return Some(Form::Registers(loaded)) };
+        let otherwise = self.pieces(cursor, otherwise, loaded.width, Extension::Any);
+        Some(Form::Registers(self.blend(cursor, mask, loaded, &otherwise, place.ty)))
+    }
+
+    pub fn read(&mut self, function: &mut Function, value: Value, mut loaded: Loaded, width: u32, extension: Extension) -> Values {
+        let is_signed = extension == Extension::Sign && width > loaded.place.ty.element_bits();
+        if let Some(made) = loaded.made.iter().find(|made| (made.0, made.1) == (width, is_signed)) {
+            return made.2.clone();
+        }
+        let values = self.load_pieces(&mut Cursor::before(function, loaded.at), loaded.place, width, is_signed);
+        loaded.made.push((width, is_signed, values.clone()));
+        self.set(value, Form::Loaded(loaded));
+        values
+    }
+
+    pub fn store(&mut self, cursor: &mut Cursor, inst: Inst) {
+        let Some(place) = place_of(cursor.function, inst) else { return };
+        let value = cursor.function.value(inst, 0);
+        if cursor.function.opcode(inst) == op::G_SCATTER {
+            let values = self.pieces(cursor, value, 32, Extension::Any);
+            self.scattered(cursor, place, |cursor, index, rest, mem| {
+                let operands = [&[cursor.reinterpret(piece_type(Ty::S8, 32), values[index]).into()], rest].concat();
+                cursor.emit_access(SCATTERS[size_code(place.ty.element_bits())], 0, &operands, mem);
+            });
+        } else if self.store_interleaved(cursor, value, place).is_none() {
+            let width = if is_aligned(place) { self.common_width(cursor.function, &[value]) } else { natural_width(place.ty) };
+            let values = self.pieces(cursor, value, width, Extension::Any);
+            self.store_pieces(cursor, place, &Pieces { width, values });
+        }
+        cursor.function.remove(inst);
+    }
+
+    /// Changes the width of lanes, which no instruction does in order but loads and stores.
+    pub fn through_memory(&mut self, cursor: &mut Cursor, ty: Ty, held: &Pieces, width: u32, extension: Extension) -> Values {
+        let (size, align) = (ty.bytes(), Align::of(4));
+        let slot = cursor.function.slots.push(SlotData::new(SlotKind::Local, size, align));
+        let address = cursor.slot_address(POINTER, slot);
+        let place = |access| Place { ty, address, mem: MemOperand::of_slot(access, slot, size, align), mask: None };
+        self.store_pieces(cursor, place(Access::Store), held);
+        self.load_pieces(cursor, place(Access::Load), width, extension == Extension::Sign)
+    }
+
+    fn load_pieces(&mut self, cursor: &mut Cursor, place: Place, width: u32, is_signed: bool) -> Values {
+        let (opcode, lanes) = match (place.ty.element_bits(), width, is_signed) {
+            (8, 16, true) => (arm::G_ARM_VLDRBS16, 16),
+            (8, 16, false) => (arm::G_ARM_VLDRBU16, 16),
+            (8, 32, true) => (arm::G_ARM_VLDRBS32, 32),
+            (8, 32, false) => (arm::G_ARM_VLDRBU32, 32),
+            (16, 32, true) => (arm::G_ARM_VLDRHS32, 32),
+            (16, 32, false) => (arm::G_ARM_VLDRHU32, 32),
+            _ => whole_lanes(place, [arm::G_ARM_VLDRB, arm::G_ARM_VLDRH, arm::G_ARM_VLDRW]),
+        };
+        let mut values = Values::new();
+        self.contiguous(cursor, place, width, |cursor, _, rest, mem| {
+            let loaded = cursor.function.new_value(piece_type(Ty::S8, lanes));
+            cursor.emit_access(opcode, 1, &[&[loaded.into()], rest].concat(), mem);
+            values.push(cursor.reinterpret(piece_type(place.ty, width), loaded));
+        });
+        values
+    }
+
+    fn store_pieces(&mut self, cursor: &mut Cursor, place: Place, pieces: &Pieces) {
+        let (opcode, lanes) = match (place.ty.element_bits(), pieces.width) {
+            (8, 16) => (arm::G_ARM_VSTRB16, 16),
+            (8, 32) => (arm::G_ARM_VSTRB32, 32),
+            (16, 32) => (arm::G_ARM_VSTRH32, 32),
+            _ => whole_lanes(place, [arm::G_ARM_VSTRB, arm::G_ARM_VSTRH, arm::G_ARM_VSTRW]),
+        };
+        self.contiguous(cursor, place, pieces.width, |cursor, index, rest, mem| {
+            let stored = cursor.reinterpret(piece_type(Ty::S8, lanes), pieces.values[index]);
+            cursor.emit_access(opcode, 0, &[&[stored.into()], rest].concat(), mem);
+        });
+    }
+
+    fn lane_predicates(&mut self, cursor: &mut Cursor, place: Place, width: u32) -> Values {
+        match place.mask {
+            Some(mask) => self.predicates(cursor, mask, width),
+            None => Values::from_elem(cursor.constant(Ty::S32, ALL_LANES), piece_count(place.ty, width) as usize),
+        }
+    }
+
+    /// Calls `access` for each register, with its index, its address and predicate, and its memory operand.
+    fn contiguous(
+        &mut self,
+        cursor: &mut Cursor,
+        place: Place,
+        width: u32,
+        mut access: impl FnMut(&mut Cursor, usize, &[Operand], MemOperand),
+    ) {
+        let bytes = REGISTER_BITS / width * place.ty.element_bits() / 8;
+        for (index, predicate) in self.lane_predicates(cursor, place, width).into_iter().enumerate() {
+            let offset = index as i64 * i64::from(bytes);
+            let address = cursor.offset(place.address, offset);
+            access(cursor, index, &[address.into(), predicate.into()], place.mem.piece(offset, bytes));
+        }
+    }
+
+    /// As [`Forms::contiguous`], with a base and offsets for an address.
+    fn scattered(
+        &mut self,
+        cursor: &mut Cursor,
+        place: Place,
+        mut access: impl FnMut(&mut Cursor, usize, &[Operand], MemOperand),
+    ) {
+        let (base, offsets) = match self.get(place.address) {
+            Some(&Form::Offsets(base, offsets)) => (base, offsets),
+            _ => (cursor.constant(POINTER, 0), place.address),
+        };
+        let offsets = self.pieces(cursor, offsets, 32, Extension::Any);
+        let mem = MemOperand::new(place.mem.access, place.mem.size, place.mem.align);
+        for (index, predicate) in self.lane_predicates(cursor, place, 32).into_iter().enumerate() {
+            access(cursor, index, &[base, offsets[index], predicate].map(Operand::from), mem);
+        }
+    }
+
+    fn gather(&mut self, cursor: &mut Cursor, place: Place) -> Pieces {
+        let mut values = Values::new();
+        self.scattered(cursor, place, |cursor, _, rest, mem| {
+            let loaded = cursor.function.new_value(piece_type(Ty::S8, 32));
+            cursor.emit_access(GATHERS[size_code(place.ty.element_bits())], 1, &[&[loaded.into()], rest].concat(), mem);
+            values.push(cursor.reinterpret(piece_type(place.ty, 32), loaded));
+        });
+        Pieces { width: 32, values }
+    }
+
+    /// Two vectors whose lanes are stored in turn are each scattered to every other place.
+    fn store_interleaved(&mut self, cursor: &mut Cursor, value: Value, place: Place) -> Option<()> {
+        let function = &*cursor.function;
+        let shuffle = function.def_with(value, op::G_SHUFFLE_VECTOR).filter(|_| place.mask.is_none() && is_aligned(place))?;
+        let sources = [1, 2].map(|index| function.value(shuffle, index));
+        let (half, bytes) = (i64::from(function.ty(sources[0]).lanes()), i64::from(place.ty.element().bytes()));
+        let in_turn = (0..half).flat_map(|lane| [lane, half + lane]);
+        if half < 4 || !in_turn.eq(shuffled_lanes(function, shuffle)) {
+            return None;
+        }
+        let all = cursor.constant(Ty::S32, ALL_LANES);
+        let steps = [0, 1, 2, 3].map(|lane| cursor.constant(Ty::S32, 2 * lane * bytes));
+        let steps = cursor.vector(&steps);
+        for (turn, source) in (0..).zip(sources) {
+            for (index, piece) in (0..).zip(self.pieces(cursor, source, 32, Extension::Any)) {
+                let offset = (8 * index + turn) * bytes;
+                let operands = [cursor.reinterpret(piece_type(Ty::S8, 32), piece), cursor.offset(place.address, offset), steps, all];
+                let mem = MemOperand::new(Access::Store, bytes as u32, Align::of(bytes as u64));
+                cursor.emit_access(SCATTERS[size_code(8 * bytes as u32)], 0, &operands.map(Operand::from), mem);
+            }
+        }
+        Some(())
+    }
+}
+
+/// What an access is about, if MVE can make it.
+fn place_of(function: &Function, inst: Inst) -> Option<Place> {
+    let (ty, address, mem) = (function.ty(function.value(inst, 0)), function.value(inst, 1), function.mems(inst)[0]);
+    let place = Place { ty, address, mem, mask: (function.operands(inst).len() > 2).then(|| function.value(inst, 2)) };
+    let is_scattered = function.ty(address).is_vector();
+    let suits = match is_scattered {
+        true => is_aligned(place),
+        false => mem.size == ty.bytes() && (is_aligned(place) || natural_width(ty) == ty.element_bits()),
+    };
+    (suits && mem.is_plain() && !is_mask(ty) && function.ty(address).element() == POINTER).then_some(place)
+}
+
+fn is_aligned(place: Place) -> bool {
+    place.mem.align >= Align::of(place.ty.element().bytes().into())
+}
+
+/// A predicate has a bit for each byte, so bytes can stand in for lanes that are not aligned.
+fn whole_lanes(place: Place, opcodes: [Opcode; 3]) -> (Opcode, u32) {
+    let width = if is_aligned(place) { place.ty.element_bits() } else { 8 };
+    (opcodes[size_code(width)], width)
+}
+
+/// Each access with its pre-indexed and post-indexed forms.
+pub(crate) const WRITEBACK_FORMS: [[Opcode; 3]; 30] = [
+    [arm::VLDRB, arm::VLDRB_pre, arm::VLDRB_post],
+    [arm::VLDRB_t, arm::VLDRB_pre_t, arm::VLDRB_post_t],
+    [arm::VLDRH, arm::VLDRH_pre, arm::VLDRH_post],
+    [arm::VLDRH_t, arm::VLDRH_pre_t, arm::VLDRH_post_t],
+    [arm::VLDRW, arm::VLDRW_pre, arm::VLDRW_post],
+    [arm::VLDRW_t, arm::VLDRW_pre_t, arm::VLDRW_post_t],
+    [arm::VLDRBS16, arm::VLDRBS16_pre, arm::VLDRBS16_post],
+    [arm::VLDRBS16_t, arm::VLDRBS16_pre_t, arm::VLDRBS16_post_t],
+    [arm::VLDRBU16, arm::VLDRBU16_pre, arm::VLDRBU16_post],
+    [arm::VLDRBU16_t, arm::VLDRBU16_pre_t, arm::VLDRBU16_post_t],
+    [arm::VLDRBS32, arm::VLDRBS32_pre, arm::VLDRBS32_post],
+    [arm::VLDRBS32_t, arm::VLDRBS32_pre_t, arm::VLDRBS32_post_t],
+    [arm::VLDRBU32, arm::VLDRBU32_pre, arm::VLDRBU32_post],
+    [arm::VLDRBU32_t, arm::VLDRBU32_pre_t, arm::VLDRBU32_post_t],
+    [arm::VLDRHS32, arm::VLDRHS32_pre, arm::VLDRHS32_post],
+    [arm::VLDRHS32_t, arm::VLDRHS32_pre_t, arm::VLDRHS32_post_t],
+    [arm::VLDRHU32, arm::VLDRHU32_pre, arm::VLDRHU32_post],
+    [arm::VLDRHU32_t, arm::VLDRHU32_pre_t, arm::VLDRHU32_post_t],
+    [arm::VSTRB, arm::VSTRB_pre, arm::VSTRB_post],
+    [arm::VSTRB_t, arm::VSTRB_pre_t, arm::VSTRB_post_t],
+    [arm::VSTRH, arm::VSTRH_pre, arm::VSTRH_post],
+    [arm::VSTRH_t, arm::VSTRH_pre_t, arm::VSTRH_post_t],
+    [arm::VSTRW, arm::VSTRW_pre, arm::VSTRW_post],
+    [arm::VSTRW_t, arm::VSTRW_pre_t, arm::VSTRW_post_t],
+    [arm::VSTRB16, arm::VSTRB16_pre, arm::VSTRB16_post],
+    [arm::VSTRB16_t, arm::VSTRB16_pre_t, arm::VSTRB16_post_t],
+    [arm::VSTRB32, arm::VSTRB32_pre, arm::VSTRB32_post],
+    [arm::VSTRB32_t, arm::VSTRB32_pre_t, arm::VSTRB32_post_t],
+    [arm::VSTRH32, arm::VSTRH32_pre, arm::VSTRH32_post],
+    [arm::VSTRH32_t, arm::VSTRH32_pre_t, arm::VSTRH32_post_t],
+];

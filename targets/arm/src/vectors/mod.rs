@@ -1,0 +1,177 @@
+//! Brings vectors to what MVE computes on: whole registers, and predicates with a bit for each byte.
+//!
+//! A vector of another size becomes several registers, or one with lanes wider than its own. An instruction that has no
+//! such form is left for the legalizer to scalarise. So that it finds its lanes, each converted value stays defined, by
+//! a built vector that dies if nothing needs it.
+
+mod forms;
+mod lanes;
+mod memory;
+mod operations;
+mod predicates;
+mod reductions;
+
+use smallvec::SmallVec;
+use tinsel_codegen::Pass;
+use tinsel_patterns::arm::feature;
+use tinsel_selector::analysis::Cfg;
+use tinsel_selector::mir::{Cursor, Extension, Flags, Function, Inst, Operand, Position, Ty, Value};
+use tinsel_selector::{Machine, op};
+
+use self::forms::{Form, Forms, Pieces};
+pub(crate) use self::lanes::{build_vectors, extract};
+pub(crate) use self::memory::WRITEBACK_FORMS;
+pub(crate) use self::predicates::forward_predicates;
+
+const REGISTER_BITS: u32 = 128;
+/// More lanes than this would fill all the registers.
+const MOST_LANES: u32 = 32;
+
+/// Whether values of a type can be kept in registers, or in predicates.
+fn is_supported(ty: Ty) -> bool {
+    let element = ty.element();
+    let fits = matches!(element.bits(), 8 | 16 | 32) && (!element.is_float() || element == Ty::F32);
+    ty.lanes().is_power_of_two() && (4..=MOST_LANES).contains(&ty.lanes()) && (fits || element == Ty::S1)
+}
+
+fn is_native(ty: Ty) -> bool {
+    is_supported(ty) && ty.bits() == REGISTER_BITS && !ty.element().is_pointer()
+}
+
+fn is_mask(ty: Ty) -> bool {
+    ty.element() == Ty::S1
+}
+
+/// The narrowest lanes in which a vector fills whole registers.
+fn natural_width(ty: Ty) -> u32 {
+    ty.element_bits().max(REGISTER_BITS / ty.lanes()).max(8)
+}
+
+/// The type of a register that holds part of a vector in lanes of `width` bits.
+fn piece_type(ty: Ty, width: u32) -> Ty {
+    Ty::vector(REGISTER_BITS / width, if ty.element().is_float() { Ty::F32 } else { Ty::scalar(width) })
+}
+
+fn piece_count(ty: Ty, width: u32) -> u32 {
+    ty.lanes() * width / REGISTER_BITS
+}
+
+/// The index of a lane's width in a table for 8, 16 and 32 bits.
+fn size_code(width: u32) -> usize {
+    width.ilog2() as usize - 3
+}
+
+/// The pass, with storage that is reused.
+#[derive(Default)]
+pub(crate) struct Vectors {
+    cfg: Cfg,
+    forms: Forms,
+    insts: Vec<Inst>,
+    /// Each phi of a vector that is no one register, with the phis of its pieces.
+    phis: Vec<(Inst, SmallVec<[Inst; 4]>)>,
+}
+
+impl Vectors {
+    pub fn run(&mut self, pass: &mut Pass) {
+        let (function, machine) = (&mut *pass.function, pass.context.machine);
+        if !machine.has(feature::MVE) || !function.values().any(|value| function.ty(value).is_vector()) {
+            return;
+        }
+        self.cfg.compute(function, machine.rules);
+        function.remove_unreachable_blocks(&self.cfg);
+        self.list_insts(function);
+        self.insts.iter().rev().for_each(|&inst| reductions::fuse(function, inst, machine.rules));
+
+        self.list_insts(function);
+        self.forms.clear();
+        self.phis.clear();
+        for index in 0..self.insts.len() {
+            self.convert(function, self.insts[index], &machine);
+        }
+        for (whole, parts) in std::mem::take(&mut self.phis) {
+            self.fill_phi(function, whole, &parts, &machine);
+        }
+        function.settle_replacements();
+        self.list_insts(function);
+        for &inst in self.insts.iter().rev() {
+            if function.is_dead(inst, machine.rules) {
+                function.remove(inst);
+            }
+        }
+    }
+
+    /// Definitions come before their users.
+    fn list_insts(&mut self, function: &Function) {
+        self.insts.clear();
+        self.insts.extend(self.cfg.order().iter().flat_map(|&block| function.insts(block)));
+    }
+
+    fn convert(&mut self, function: &mut Function, inst: Inst, machine: &Machine) {
+        let types = || function.operands(inst).iter().filter_map(|operand| Some(function.ty(operand.value()?)));
+        if !types().any(Ty::is_vector) || types().any(|ty| ty.is_vector() && !is_supported(ty)) {
+            return;
+        }
+        if function.opcode(inst) == op::G_PHI {
+            return self.split_phi(function, inst);
+        }
+        let cursor = &mut Cursor::before(function, inst);
+        let form = match cursor.function.opcode(inst) {
+            op::G_STORE | op::G_MASKED_STORE | op::G_SCATTER => return self.forms.store(cursor, inst),
+            op::G_LOAD | op::G_MASKED_LOAD | op::G_GATHER => self.forms.load(cursor, inst),
+            op::G_VECREDUCE_ADD => return self.forms.sum(cursor, inst),
+            _ => self.forms.operation(cursor, inst, machine),
+        };
+        let Some(form) = form else { return };
+        let result = cursor.function.value(inst, 0);
+        let stays = matches!(form, Form::Splat(_) | Form::FirstLanes(_));
+        self.forms.set(result, form);
+        if !stays {
+            self.redefine(cursor, inst, result);
+        }
+    }
+
+    /// Makes `inst` define its result from that value's form.
+    fn redefine(&mut self, cursor: &mut Cursor, inst: Inst, result: Value) {
+        let (opcode, inputs) = self.forms.wrapper(cursor, result);
+        let operands: Vec<Operand> = [result].into_iter().chain(inputs).map(Operand::from).collect();
+        cursor.function.rewrite(inst, opcode, 1, &operands);
+        cursor.function.set_mems(inst, &[]);
+        cursor.function[inst].flags = Flags::NONE;
+    }
+
+    /// The whole phi stays, with a result that nothing uses, until its inputs have their forms.
+    fn split_phi(&mut self, function: &mut Function, phi: Inst) {
+        let (result, block) = (function.value(phi, 0), function.block_of(phi).expect("the phi is in a block"));
+        let ty = function.ty(result);
+        if is_native(ty) || is_mask(ty) {
+            return;
+        }
+        let width = natural_width(ty);
+        let values: SmallVec<_> = (0..piece_count(ty, width)).map(|_| function.new_value(piece_type(ty, width))).collect();
+        let unused = function.new_value(ty);
+        function.set_operand(phi, 0, unused.into());
+        let mut cursor = Cursor::before(function, phi);
+        self.phis.push((phi, values.iter().map(|&value: &Value| cursor.emit(op::G_PHI, 1, &[value.into()])).collect()));
+        self.forms.set(result, Form::Registers(Pieces { width, values }));
+        cursor.position = Position::after_phis(cursor.function, block);
+        let (opcode, inputs) = self.forms.wrapper(&mut cursor, result);
+        let operands: Vec<Operand> = [result].into_iter().chain(inputs).map(Operand::from).collect();
+        cursor.emit(opcode, 1, &operands);
+    }
+
+    fn fill_phi(&mut self, function: &mut Function, whole: Inst, parts: &[Inst], machine: &Machine) {
+        let mut inputs: Vec<_> = function.phi_inputs(whole).collect();
+        inputs.sort_by_key(|input| input.1);
+        inputs.dedup_by_key(|input| input.1);
+        let width = natural_width(function.ty(function.value(whole, 0)));
+        let pieces_of = |&(value, from)| {
+            let position = Position::before_terminators(function, from, machine.rules);
+            (self.forms.pieces(&mut Cursor::new(function, position), value, width, Extension::Any), from)
+        };
+        let inputs: Vec<_> = inputs.iter().map(pieces_of).collect();
+        for (index, &part) in parts.iter().enumerate() {
+            function.set_phi_inputs(part, inputs.iter().map(|(pieces, from)| (pieces[index], *from)));
+        }
+        function.remove(whole);
+    }
+}
