@@ -308,7 +308,11 @@ impl Replacement<'_, '_> {
         };
         let address = case.terms.add(base, offset);
         let described = Access { address, bytes: size, when: self.run.continues, is_write: false };
-        self.claims.described(case, info, described, accesses);
+        // Scattered lanes are no one range, but are described as well as they were if they stay where they were.
+        let places = |accesses: &[Access]| accesses.iter().map(|each| (each.address, each.bytes)).collect::<Vec<_>>();
+        let is_unchanged =
+            source.offset.or(source.size).is_none() && places(accesses) == places(&self.matched.run.accesses);
+        self.claims.described(case, info, (!is_unchanged).then_some(described), accesses);
         Ok(())
     }
 

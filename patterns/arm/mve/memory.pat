@@ -8,8 +8,10 @@ for log in [0, 1, 2] {
 fn lanes_at_1(at, p, bytes, w, is_signed) =
     if !p[0] { zext(0, w) } else if is_signed { sext(load(at, bytes), w) } else { zext(load(at, bytes), w) };
 for (n, m) in doublings {
-    fn lanes_at_#n(at, p, bytes, w, is_signed) =
-        lanes_at_#m(at + m * bytes, p >> m * w / 8, bytes, w, is_signed) ++ lanes_at_#m(at, p, bytes, w, is_signed);
+    fn lanes_at_#n(at, p, bytes, w, is_signed) = {
+        let first = lanes_at_#m(at, p, bytes, w, is_signed);
+        lanes_at_#m(at + m * bytes, p >> m * w / 8, bytes, w, is_signed) ++ first
+    };
 }
 
 // What follows the base in assembly, the P and W bits, and the address.

@@ -54,6 +54,8 @@ struct Subject {
     flags: Flags,
     access_size: Option<u32>,
     gives_any_nan: bool,
+    /// The type of the vectors that a target's opcode takes whole.
+    vector: Option<Ty>,
 }
 
 /// The storage that every execution reuses.
@@ -223,7 +225,10 @@ impl Env for Execution<'_, '_> {
                 let garbage = Word::garbage(width.into(), &mut self.simulator.rng);
                 self.fill(garbage, garbage.bits as u64)
             }
-            Leaf::Width(place) => Bits::number(operands[usize::from(place.operand)].width.into()),
+            Leaf::Width(place) => {
+                let width = operands[usize::from(place.operand)].width;
+                Bits::number(self.subject.vector.filter(|ty| ty.bits() == width).map_or(width, Ty::element_bits).into())
+            }
             Leaf::Mem { field: MemField::Size, .. } => Bits::number(access_size?.into()),
             Leaf::HasFlags(_, wanted) => Bits::number(flags.contains(wanted).into()),
             Leaf::Feature(index) => Bits::number((self.simulator.image.machine.features.0 >> index & 1).into()),
@@ -279,7 +284,9 @@ impl Simulator<'_> {
                     word.undefined |= word.bits ^ other.bits;
                 }
             }
-            first.makes_poison |= read_poison && subject.info.props.contains(Props::GENERIC);
+            // One lane of poison leaves the others of a whole vector as they are.
+            first.makes_poison |=
+                read_poison && subject.info.props.contains(Props::GENERIC) && subject.vector.is_none();
         }
         if first.makes_poison {
             first.changes.retain(|change| !matches!(change.0, Destination::Result(_)));
@@ -297,11 +304,13 @@ impl Simulator<'_> {
         let function = &code.function;
         let info = self.rules.inst(function.opcode(inst));
         let is_generic = info.props.contains(Props::GENERIC);
+        let is_targets = usize::from(function.opcode(inst).0) >= tinsel_selector::GENERIC.insts.len();
+        let takes_whole_vectors = is_targets && !info.props.contains(Props::LANEWISE);
         let is_large = |operand: &Operand| {
             operand
                 .value()
                 .map(|value| function.ty(value))
-                .is_some_and(|ty| ty.is_vector() || ty.bits() > Bits::MAX_WIDTH)
+                .is_some_and(|ty| ty.is_vector() && !takes_whole_vectors || ty.bits() > Bits::MAX_WIDTH)
         };
         let fits_words = !is_generic || !function.operands(inst).iter().any(is_large);
         if fits_words && self.with_scratch(|simulator, scratch| simulator.run_on_words(scratch, code, inst, info))? {
@@ -324,8 +333,10 @@ impl Simulator<'_> {
         let gives_any_nan =
             info.results > 0 && self.gives_any_nan(function.opcode(inst), || self.type_of(code, inst, 0));
         let access_size = function.mems(inst).first().map(|mem| mem.size);
-        let is_known =
-            self.evaluate(scratch, Subject { info, flags: function[inst].flags, access_size, gives_any_nan })?;
+        let typed = function.operands(inst).iter().filter(|_| info.props.contains(Props::GENERIC));
+        let vector = typed.filter_map(|operand| Some(function.ty(operand.value()?))).find(|ty| ty.is_vector());
+        let subject = Subject { info, flags: function[inst].flags, access_size, gives_any_nan, vector };
+        let is_known = self.evaluate(scratch, subject)?;
         if is_known {
             self.commit(code, inst, info, &scratch.outcomes[0])?;
         }
@@ -340,7 +351,10 @@ impl Simulator<'_> {
         let operands = code.function.operands(inst);
         if let Some((start, end)) = outcome.span {
             check_alignment(start, info.align.into(), info.name, "needs")?;
-            if let [mem] = code.function.mems(inst) {
+            // Under a predicate, the first byte that is accessed need not be the one that was promised.
+            if let [mem] = code.function.mems(inst)
+                && end - start >= mem.size.into()
+            {
                 self.check_promises(code, mem, start, end - start)?;
             }
         }
@@ -422,7 +436,13 @@ impl Simulator<'_> {
             return Err(no_meaning(info));
         }
         if operands.iter().all(|words| words.len() == 1) {
-            let subject = Subject { info, flags, access_size: None, gives_any_nan: self.gives_any_nan(opcode, || ty) };
+            let subject = Subject {
+                info,
+                flags,
+                access_size: None,
+                gives_any_nan: self.gives_any_nan(opcode, || ty),
+                vector: None,
+            };
             let outcome = self.with_scratch(|simulator, scratch| {
                 scratch.operands.splice(.., operands.iter().map(|words| words[0]));
                 simulator.evaluate(scratch, subject).map(|is_known| is_known.then(|| scratch.outcomes[0].clone()))

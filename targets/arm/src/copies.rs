@@ -16,7 +16,8 @@ enum File {
 }
 
 fn file_of(reg: PhysReg) -> Option<File> {
-    let files = [(class::GPR_SP, File::Core), (class::SPR, File::Single), (class::DPR, File::Double), (class::QPR, File::Quad)];
+    let files =
+        [(class::GPR_SP, File::Core), (class::SPR, File::Single), (class::DPR, File::Double), (class::QPR, File::Quad)];
     files.into_iter().find(|file| is_in(file.0, reg)).map(|file| file.1)
 }
 

@@ -11,6 +11,15 @@ define void @bytes(ptr %p, ptr %q) {
   store <16 x i8> %r, ptr %p, align 1
   ret void
 }
+;>   %0:gpr = COPY $r0
+;>   %1:gpr = COPY $r1
+;>   %2:qpr = VLDRB %0, 0 :: (load (s128), align 1)  ; load_lanes
+;>   %3:qpr = VLDRB %1, 0 :: (load (s128), align 1)  ; load_lanes
+;>   %4:qpr = VADD_8 %2, %3  ; vector_binary
+;>   %5:qpr = VMUL_8 %4, %3  ; vector_binary
+;>   %6:qpr = VEOR %5, %2  ; vector_logic
+;>   VSTRB %6, %0, 0 :: (store (s128), align 1)  ; store_lanes
+;>   RET reads()
 
 define void @saturating(ptr %p, ptr %q) {
   %a = load <8 x i16>, ptr %p, align 2
@@ -21,6 +30,15 @@ define void @saturating(ptr %p, ptr %q) {
   store <8 x i16> %r, ptr %p, align 2
   ret void
 }
+;>   %0:gpr = COPY $r0
+;>   %1:gpr = COPY $r1
+;>   %2:qpr = VLDRH %0, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %3:qpr = VLDRH %1, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %4:qpr = VQADDS_16 %2, %3  ; vector_binary
+;>   %5:qpr = VQSUBU_16 %4, %3  ; vector_binary
+;>   %6:qpr = VMINS_16 %5, %2  ; vector_binary
+;>   VSTRH %6, %0, 0 :: (store (s128), align 2)  ; store_lanes
+;>   RET reads()
 
 define void @unary(ptr %p) {
   %a = load <4 x i32>, ptr %p, align 4
@@ -30,6 +48,13 @@ define void @unary(ptr %p) {
   store <4 x i32> %r, ptr %p, align 4
   ret void
 }
+;>   %0:gpr = COPY $r0
+;>   %1:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
+;>   %2:qpr = VNEG_32 %1  ; vector_negate
+;>   %3:qpr = VABS_32 %2  ; vector_abs
+;>   %4:qpr = VCLZ_32 %3  ; vector_leading_zeros
+;>   VSTRW %4, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   RET reads()
 
 define void @with_scalar(ptr %p, ptr %q, i32 %n) {
   %a = load <4 x i32>, ptr %p, align 4
@@ -42,6 +67,15 @@ define void @with_scalar(ptr %p, ptr %q, i32 %n) {
   store <4 x i32> %r, ptr %p, align 4
   ret void
 }
+;>   %0:gpr = COPY $r0
+;>   %1:gpr = COPY $r1
+;>   %2:gpr = COPY $r2
+;>   %3:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
+;>   %4:qpr = VLDRW %1, 0 :: (load (s128), align 4)  ; load_lanes
+;>   %5:qpr = VMLAr_32 %4, %3, %2  ; vector_multiply_add
+;>   %6:qpr = VSUBr_32 %5, %2  ; vector_with_scalar
+;>   VSTRW %6, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   RET reads()
 
 define void @constants(ptr %p) {
   %a = load <8 x i16>, ptr %p, align 2
@@ -51,6 +85,24 @@ define void @constants(ptr %p) {
   store <8 x i16> %r, ptr %p, align 2
   ret void
 }
+;>   %0:gpr = COPY $r0
+;>   %1:qpr = VLDRH %0, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %2:qpr = VMOVi16 15  ; splat_byte
+;>   %3:qpr = VAND %1, %2  ; vector_logic
+;>   %4:gpr = MOVi 4096  ; constant
+;>   %5:qpr = VDUP16 %4  ; splat
+;>   %6:qpr = VORR %3, %5  ; vector_logic
+;>   %7:gpr = MOVi32 458758  ; constant_word
+;>   %8:qpr = VDUP32 %7  ; splat
+;>   %9:gpr = MOVi 65536  ; constant
+;>   %10:qpr = VSET32 %8, %9, 0  ; set_lane
+;>   %11:gpr = MOVi32 196610  ; constant_word
+;>   %12:qpr = VSET32 %10, %11, 1  ; set_lane
+;>   %13:gpr = MOVi32 327684  ; constant_word
+;>   %14:qpr = VSET32 %12, %13, 2  ; set_lane
+;>   %15:qpr = VADD_16 %6, %14  ; vector_binary
+;>   VSTRH %15, %0, 0 :: (store (s128), align 2)  ; store_lanes
+;>   RET reads()
 
 define void @shifts(ptr %p, ptr %q) {
   %a = load <8 x i16>, ptr %p, align 2
@@ -63,6 +115,20 @@ define void @shifts(ptr %p, ptr %q) {
   store <8 x i16> %r, ptr %p, align 2
   ret void
 }
+;>   %0:gpr = COPY $r0
+;>   %1:gpr = COPY $r1
+;>   %2:qpr = VLDRH %0, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %3:qpr = VLDRH %1, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %4:qpr = VMOVi16 15  ; splat_byte
+;>   %5:qpr = VAND %3, %4  ; vector_logic
+;>   %6:qpr = VSHLU_16 %2, %5  ; vector_shift_left
+;>   %7:qpr = VNEG_16 %5  ; vector_shift_right
+;>   %8:qpr = VSHLS_16 %6, %7  ; vector_shift_right
+;>   %9:qpr = VNEG_16 %5  ; vector_shift_right
+;>   %10:qpr = VSHLU_16 %8, %9  ; vector_shift_right
+;>   %11:qpr = VSHLi_16 %10, 3  ; vector_shift_imm
+;>   VSTRH %11, %0, 0 :: (store (s128), align 2)  ; store_lanes
+;>   RET reads()
 
 define void @narrow(ptr %p, ptr %q) {
   %a = load <4 x i8>, ptr %p, align 1
@@ -72,6 +138,16 @@ define void @narrow(ptr %p, ptr %q) {
   store <4 x i8> %r, ptr %p, align 1
   ret void
 }
+;>   %0:low = COPY $r0
+;>   %1:low = COPY $r1
+;>   %2:qpr = VLDRBU32 %0, 0 :: (load (s32), align 1)  ; load_lanes
+;>   %3:qpr = VLDRBU32 %1, 0 :: (load (s32), align 1)  ; load_lanes
+;>   %4:qpr = VADD_32 %2, %3  ; vector_binary
+;>   %5:qpr = VSHLi_32 %4, 24  ; vector_extend_bits
+;>   %6:qpr = VSHRSi_32 %5, 24  ; vector_extend_bits
+;>   %7:qpr = VSHRSi_32 %6, 1  ; vector_shift_imm
+;>   VSTRB32 %7, %0, 0 :: (store (s32), align 1)  ; store_lanes
+;>   RET reads()
 
 define void @narrow_halves(ptr %p, ptr %q) {
   %a = load <4 x i16>, ptr %p, align 2
@@ -81,6 +157,15 @@ define void @narrow_halves(ptr %p, ptr %q) {
   store <4 x i16> %r, ptr %p, align 2
   ret void
 }
+;>   %0:low = COPY $r0
+;>   %1:low = COPY $r1
+;>   %2:qpr = VLDRHU32 %0, 0 :: (load (s64), align 2)  ; load_lanes
+;>   %3:qpr = VLDRHU32 %1, 0 :: (load (s64), align 2)  ; load_lanes
+;>   %4:qpr = VADD_32 %2, %3  ; vector_binary
+;>   %5:qpr = VMOVLBU_32 %4  ; vector_extend_half
+;>   %6:qpr = VMAXU_32 %5, %2  ; vector_binary
+;>   VSTRH32 %6, %0, 0 :: (store (s64), align 2)  ; store_lanes
+;>   RET reads()
 
 define void @through_wider_lanes(ptr %p, ptr %q) {
   %a = load <8 x i16>, ptr %p, align 2
@@ -93,6 +178,19 @@ define void @through_wider_lanes(ptr %p, ptr %q) {
   store <8 x i16> %r, ptr %p, align 2
   ret void
 }
+;>   %0:low = COPY $r0
+;>   %1:low = COPY $r1
+;>   %2:qpr = VLDRHS32 %0, 0 :: (load (s64), align 2)  ; load_lanes
+;>   %3:qpr = VLDRHS32 %0, 8 :: (load (s64), align 2)  ; load_lanes
+;>   %4:qpr = VLDRHU32 %1, 0 :: (load (s64), align 2)  ; load_lanes
+;>   %5:qpr = VLDRHU32 %1, 8 :: (load (s64), align 2)  ; load_lanes
+;>   %6:qpr = VMUL_32 %2, %4  ; vector_binary
+;>   %7:qpr = VMUL_32 %3, %5  ; vector_binary
+;>   %8:qpr = VSHRSi_32 %6, 15  ; vector_shift_imm
+;>   %9:qpr = VSHRSi_32 %7, 15  ; vector_shift_imm
+;>   VSTRH32 %8, %0, 0 :: (store (s64), align 2)  ; store_lanes
+;>   VSTRH32 %9, %0, 8 :: (store (s64), align 2)  ; store_lanes
+;>   RET reads()
 
 define void @widen_a_result(ptr %p, ptr %q) {
   %a = load <8 x i16>, ptr %p, align 2
@@ -102,6 +200,19 @@ define void @widen_a_result(ptr %p, ptr %q) {
   store <8 x i32> %r, ptr %p, align 4
   ret void
 }
+;>   %stack.0 = local size 16 align 4
+;>   %0:gpr = COPY $r0
+;>   %1:gpr = COPY $r1
+;>   %2:qpr = VLDRH %0, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %3:qpr = VLDRH %1, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %4:qpr = VADD_16 %2, %3  ; vector_binary
+;>   %5:low = ADDri12 %stack.0, 0  ; frame_address
+;>   VSTRH %4, %stack.0, 0 :: (store (s128) into %stack.0, align 4)  ; store_lanes
+;>   %6:qpr = VLDRHS32 %5, 0 :: (load (s64) from %stack.0, align 4)  ; load_lanes
+;>   %7:qpr = VLDRHS32 %5, 8 :: (load (s64) from %stack.0 + 8, align 4)  ; load_lanes
+;>   VSTRW %6, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   VSTRW %7, %0, 16 :: (store (s128), align 4)  ; store_lanes
+;>   RET reads()
 
 define void @odd_minus_even(ptr %p) {
   %a = load <8 x i16>, ptr %p, align 2
@@ -113,6 +224,13 @@ define void @odd_minus_even(ptr %p) {
   store <4 x i32> %r, ptr %p, align 4
   ret void
 }
+;>   %0:gpr = COPY $r0
+;>   %1:qpr = VLDRH %0, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %2:qpr = VMOVLBS_32 %1  ; vector_extend_half
+;>   %3:qpr = VSHRSi_32 %1, 16  ; vector_extend_top
+;>   %4:qpr = VSUB_32 %3, %2  ; vector_binary
+;>   VSTRW %4, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   RET reads()
 
 define void @same_bits(ptr %p, ptr %q) {
   %a = load <8 x i16>, ptr %p, align 2
@@ -124,6 +242,16 @@ define void @same_bits(ptr %p, ptr %q) {
   store <4 x i32> %r, ptr %p, align 4
   ret void
 }
+;>   %0:gpr = COPY $r0
+;>   %1:gpr = COPY $r1
+;>   %2:qpr = VLDRH %0, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %3:qpr = VLDRH %1, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %4:qpr = VADD_16 %2, %3  ; vector_binary
+;>   %5:qpr = COPY %4
+;>   %6:qpr = COPY %5  ; frozen_vector
+;>   %7:qpr = VSHRUi_32 %6, 8  ; vector_shift_imm
+;>   VSTRW %7, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   RET reads()
 
 define i8 @one_lane(ptr %p, ptr %q) {
   %a = load <16 x i8>, ptr %p, align 1
@@ -132,6 +260,15 @@ define i8 @one_lane(ptr %p, ptr %q) {
   %r = extractelement <16 x i8> %s, i32 11
   ret i8 %r
 }
+;>   %0:gpr = COPY $r0
+;>   %1:gpr = COPY $r1
+;>   %2:qpr = VLDRB %0, 0 :: (load (s128), align 1)  ; load_lanes
+;>   %3:qpr = VLDRB %1, 0 :: (load (s128), align 1)  ; load_lanes
+;>   %4:qpr = VADD_8 %2, %3  ; vector_binary
+;>   %5:qpr = COPY %4
+;>   %6:gpr = VGET8 %5, 11  ; get_lane
+;>   $r0 = COPY %6
+;>   RET reads($r0)
 
 define i32 @any_lane(ptr %p, i32 %n) {
   %a = load <4 x i32>, ptr %p, align 4
@@ -139,6 +276,23 @@ define i32 @any_lane(ptr %p, i32 %n) {
   %r = extractelement <4 x i32> %a, i32 %i
   ret i32 %r
 }
+;>   %0:gpr = COPY $r0
+;>   %1:gpr = COPY $r1
+;>   %2:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
+;>   %3:qpr = COPY %2
+;>   %4:gpr = ANDri %1, 3  ; and_imm
+;>   %5:gpr = VGET32 %3, 0  ; get_lane
+;>   %6:gpr = VGET32 %3, 1  ; get_lane
+;>   $cpsr = CMPri %4, 1  ; choose
+;>   %7:gpr = MOVccr %5, %6, eq, $cpsr  ; choose
+;>   %8:gpr = VGET32 %3, 2  ; get_lane
+;>   $cpsr = CMPri %4, 2  ; choose
+;>   %9:gpr = MOVccr %7, %8, eq, $cpsr  ; choose
+;>   %10:gpr = VGET32 %3, 3  ; get_lane
+;>   $cpsr = CMPri %4, 3  ; choose
+;>   %11:gpr = MOVccr %9, %10, eq, $cpsr  ; choose
+;>   $r0 = COPY %11
+;>   RET reads($r0)
 
 ; No instruction divides lanes.
 define void @scalarised(ptr %p, ptr %q) {
@@ -150,3 +304,30 @@ define void @scalarised(ptr %p, ptr %q) {
   store <4 x i32> %r, ptr %p, align 4
   ret void
 }
+;>   %0:gpr = COPY $r0
+;>   %1:gpr = COPY $r1
+;>   %2:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
+;>   %3:qpr = COPY %2
+;>   %4:qpr = VLDRW %1, 0 :: (load (s128), align 4)  ; load_lanes
+;>   %5:qpr = VMOVi32 1  ; splat_byte
+;>   %6:qpr = VORR %4, %5  ; vector_logic
+;>   %7:qpr = COPY %6
+;>   %8:gpr = VGET32 %3, 0  ; get_lane
+;>   %9:gpr = VGET32 %7, 0  ; get_lane
+;>   %10:gpr = UDIV %8, %9  ; unsigned_divide
+;>   %11:gpr = VGET32 %3, 1  ; get_lane
+;>   %12:gpr = VGET32 %7, 1  ; get_lane
+;>   %13:gpr = UDIV %11, %12  ; unsigned_divide
+;>   %14:gpr = VGET32 %3, 2  ; get_lane
+;>   %15:gpr = VGET32 %7, 2  ; get_lane
+;>   %16:gpr = UDIV %14, %15  ; unsigned_divide
+;>   %17:gpr = VGET32 %3, 3  ; get_lane
+;>   %18:gpr = VGET32 %7, 3  ; get_lane
+;>   %19:gpr = UDIV %17, %18  ; unsigned_divide
+;>   %20:qpr = VDUP32 %19  ; splat
+;>   %21:qpr = VSET32 %20, %10, 0  ; set_lane
+;>   %22:qpr = VSET32 %21, %13, 1  ; set_lane
+;>   %23:qpr = VSET32 %22, %16, 2  ; set_lane
+;>   %24:qpr = VADD_32 %23, %2  ; vector_binary
+;>   VSTRW %24, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   RET reads()

@@ -17,6 +17,20 @@ define void @arithmetic(ptr %p, ptr %q) {
   store <4 x i32> %r, ptr %p, align 4
   ret void
 }
+;>   %0:low = COPY $r0
+;>   %1:low = COPY $r1
+;>   %2:qpr = VLDRBS32 %0, 0 :: (load (s32))  ; load_lanes
+;>   %3:qpr = VLDRBU32 %1, 0 :: (load (s32))  ; load_lanes
+;>   %4:qpr = VITOF %2  ; vector_float_unary
+;>   %5:qpr = VUTOF %3  ; vector_float_unary
+;>   %6:qpr = VFADD %4, %5  ; vector_float
+;>   %7:gpr = MOVi 1056964608  ; constant
+;>   %8:qpr = VFMULr %6, %7  ; vector_float_with_scalar
+;>   %9:qpr = VFNEG %8  ; vector_float_unary
+;>   %10:qpr = VFABS %9  ; vector_float_unary
+;>   %11:qpr = VFTOU %10  ; vector_float_unary
+;>   VSTRW %11, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   RET reads()
 
 define void @fused(ptr %p, ptr %q) {
   %a0 = load <4 x i8>, ptr %p
@@ -29,6 +43,15 @@ define void @fused(ptr %p, ptr %q) {
   store <4 x float> %r, ptr %p, align 4
   ret void
 }
+;>   %0:low = COPY $r0
+;>   %1:low = COPY $r1
+;>   %2:qpr = VLDRBS32 %0, 0 :: (load (s32))  ; load_lanes
+;>   %3:qpr = VLDRBU32 %1, 0 :: (load (s32))  ; load_lanes
+;>   %4:qpr = VITOF %2  ; vector_float_unary
+;>   %5:qpr = VUTOF %3  ; vector_float_unary
+;>   %6:qpr = VFMAQ %4, %4, %5  ; vector_fused
+;>   VSTRW %6, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   RET reads()
 
 define void @fused_by_scalar(ptr %p, ptr %q) {
   %a0 = load <4 x i8>, ptr %p
@@ -41,6 +64,16 @@ define void @fused_by_scalar(ptr %p, ptr %q) {
   store <4 x float> %r, ptr %p, align 4
   ret void
 }
+;>   %0:low = COPY $r0
+;>   %1:low = COPY $r1
+;>   %2:qpr = VLDRBS32 %0, 0 :: (load (s32))  ; load_lanes
+;>   %3:qpr = VLDRBU32 %1, 0 :: (load (s32))  ; load_lanes
+;>   %4:qpr = VITOF %2  ; vector_float_unary
+;>   %5:qpr = VUTOF %3  ; vector_float_unary
+;>   %6:gpr = MOVi32 1077936128  ; constant_word
+;>   %7:qpr = VFMAQr %4, %5, %6  ; vector_fused_by_scalar
+;>   VSTRW %7, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   RET reads()
 
 define void @fused_plus_scalar(ptr %p, ptr %q) {
   %a0 = load <4 x i8>, ptr %p
@@ -53,6 +86,16 @@ define void @fused_plus_scalar(ptr %p, ptr %q) {
   store <4 x float> %r, ptr %p, align 4
   ret void
 }
+;>   %0:low = COPY $r0
+;>   %1:low = COPY $r1
+;>   %2:qpr = VLDRBS32 %0, 0 :: (load (s32))  ; load_lanes
+;>   %3:qpr = VLDRBU32 %1, 0 :: (load (s32))  ; load_lanes
+;>   %4:qpr = VITOF %2  ; vector_float_unary
+;>   %5:qpr = VUTOF %3  ; vector_float_unary
+;>   %6:gpr = MOVi32 1077936128  ; constant_word
+;>   %7:qpr = VFMASQr %4, %5, %6  ; vector_fused_plus_scalar
+;>   VSTRW %7, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   RET reads()
 
 define void @compare(ptr %p, ptr %q) {
   %a0 = load <4 x i8>, ptr %p
@@ -68,3 +111,19 @@ define void @compare(ptr %p, ptr %q) {
   store <4 x float> %r, ptr %p, align 4
   ret void
 }
+;>   %0:low = COPY $r0
+;>   %1:low = COPY $r1
+;>   %2:qpr = VLDRBS32 %0, 0 :: (load (s32))  ; load_lanes
+;>   %3:qpr = VLDRBU32 %1, 0 :: (load (s32))  ; load_lanes
+;>   %4:qpr = VITOF %2  ; vector_float_unary
+;>   %5:qpr = VUTOF %3  ; vector_float_unary
+;>   $vpr = VFCMPogt %4, %5  ; vector_float_compare
+;>   %6:gpr = VMRS $vpr  ; vector_float_compare
+;>   %7:qpr = VMOVi32 0  ; splat_byte
+;>   $vpr = VFCMPogt %7, %4  ; vector_float_compare_reversed
+;>   %8:gpr = VMRS $vpr  ; vector_float_compare_reversed
+;>   %9:gpr = ORRrr %6, %8  ; or
+;>   $vpr = VMSR %9  ; vector_choose
+;>   %10:qpr = VPSEL %4, %5, $vpr  ; vector_choose
+;>   VSTRW %10, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   RET reads()

@@ -7,12 +7,27 @@ define i32 @words(ptr %p) {
   %r = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %a)
   ret i32 %r
 }
+;>   %0:gpr = COPY $r0
+;>   %1:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
+;>   %2:qpr = COPY %1
+;>   %3:even = MOVi 0  ; constant
+;>   %4:even = VADDVU_32 %3, %2  ; sum_lanes
+;>   $r0 = COPY %4
+;>   RET reads($r0)
 
 define i32 @several_registers(ptr %p) {
   %a = load <8 x i32>, ptr %p, align 4
   %r = call i32 @llvm.vector.reduce.add.v8i32(<8 x i32> %a)
   ret i32 %r
 }
+;>   %0:gpr = COPY $r0
+;>   %1:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
+;>   %2:qpr = VLDRW %0, 16 :: (load (s128), align 4)  ; load_lanes
+;>   %3:even = MOVi 0  ; constant
+;>   %4:even = VADDVU_32 %3, %1  ; sum_lanes
+;>   %5:even = VADDVU_32 %4, %2  ; sum_lanes
+;>   $r0 = COPY %5
+;>   RET reads($r0)
 
 define i32 @bytes(ptr %p, i32 %n) {
   %a = load <16 x i8>, ptr %p, align 1
@@ -21,6 +36,13 @@ define i32 @bytes(ptr %p, i32 %n) {
   %r = add i32 %s, %n
   ret i32 %r
 }
+;>   %0:gpr = COPY $r0
+;>   %1:even = COPY $r1
+;>   %2:qpr = VLDRB %0, 0 :: (load (s128), align 1)  ; load_lanes
+;>   %3:qpr = COPY %2
+;>   %4:even = VADDVU_8 %1, %3  ; sum_lanes
+;>   $r0 = COPY %4
+;>   RET reads($r0)
 
 define i64 @long(ptr %p) {
   %a = load <4 x i32>, ptr %p, align 4
@@ -28,6 +50,15 @@ define i64 @long(ptr %p) {
   %r = call i64 @llvm.vector.reduce.add.v4i64(<4 x i64> %w)
   ret i64 %r
 }
+;>   %0:gpr = COPY $r0
+;>   %1:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
+;>   %2:qpr = COPY %1
+;>   %3:even = MOVi 0  ; constant
+;>   %4:odd = MOVi 0  ; constant
+;>   %5:even, %6:odd = VADDLVS %3, %4, %2  ; long_sum_lanes
+;>   $r0 = COPY %5
+;>   $r1 = COPY %6
+;>   RET reads($r0, $r1)
 
 define i32 @products(ptr %p, ptr %q, i32 %n) {
   %a = load <8 x i16>, ptr %p, align 2
@@ -41,6 +72,26 @@ define i32 @products(ptr %p, ptr %q, i32 %n) {
   %r = call i32 @llvm.vector.reduce.add.v8i32(<8 x i32> %z)
   ret i32 %r
 }
+;>   %0:gpr = COPY $r0
+;>   %1:gpr = COPY $r1
+;>   %2:gpr = COPY $r2
+;>   %3:qpr = VLDRH %0, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %4:qpr = VLDRH %1, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %5:qpr = COPY %4
+;>   %6:gpr = ANDri %2, 31  ; and_imm
+;>   %7:gpr = SUBri %6, 0  ; sub_imm
+;>   $cpsr = CMPri %6, 0  ; choose_imm
+;>   %8:gpr = MOVcci %7, 0, lo, $cpsr  ; choose_imm
+;>   %9:even = MOVi 0  ; constant
+;>   %10:qpr = VMOVi16 0  ; splat_byte
+;>   $vpr = VCTP16 %8  ; first_lanes
+;>   %11:gpr = VMRS $vpr  ; first_lanes
+;>   $vpr = VMSR %11  ; vector_choose
+;>   %12:qpr = VPSEL %3, %10, $vpr  ; vector_choose
+;>   %13:qpr = COPY %12
+;>   %14:even = VMLAVS_16 %9, %13, %5  ; sum_products
+;>   $r0 = COPY %14
+;>   RET reads($r0)
 
 define i64 @long_products(ptr %p, ptr %q) {
   %a = load <8 x i16>, ptr %p, align 2
@@ -52,6 +103,18 @@ define i64 @long_products(ptr %p, ptr %q) {
   %r = call i64 @llvm.vector.reduce.add.v8i64(<8 x i64> %w)
   ret i64 %r
 }
+;>   %0:gpr = COPY $r0
+;>   %1:gpr = COPY $r1
+;>   %2:qpr = VLDRH %0, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %3:qpr = COPY %2
+;>   %4:qpr = VLDRH %1, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %5:qpr = COPY %4
+;>   %6:even = MOVi 0  ; constant
+;>   %7:odd = MOVi 0  ; constant
+;>   %8:even, %9:odd = VMLALVS_16 %6, %7, %3, %5  ; long_sum_products
+;>   $r0 = COPY %8
+;>   $r1 = COPY %9
+;>   RET reads($r0, $r1)
 
 ; These products may wrap before they are extended.
 define i64 @wrapped_products(ptr %p, ptr %q) {
@@ -62,6 +125,18 @@ define i64 @wrapped_products(ptr %p, ptr %q) {
   %r = call i64 @llvm.vector.reduce.add.v4i64(<4 x i64> %w)
   ret i64 %r
 }
+;>   %0:gpr = COPY $r0
+;>   %1:gpr = COPY $r1
+;>   %2:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
+;>   %3:qpr = VLDRW %1, 0 :: (load (s128), align 4)  ; load_lanes
+;>   %4:qpr = VMUL_32 %2, %3  ; vector_binary
+;>   %5:qpr = COPY %4
+;>   %6:even = MOVi 0  ; constant
+;>   %7:odd = MOVi 0  ; constant
+;>   %8:even, %9:odd = VADDLVU %6, %7, %5  ; long_sum_lanes
+;>   $r0 = COPY %8
+;>   $r1 = COPY %9
+;>   RET reads($r0, $r1)
 
 define i32 @carried_round_a_loop(ptr %p) {
 entry:
@@ -79,3 +154,26 @@ exit:
   %r = call i32 @llvm.vector.reduce.add.v8i32(<8 x i32> %more)
   ret i32 %r
 }
+;> bb.0:
+;>   %0:low = COPY $r0
+;>   %1:qpr = VLDRHU32 %0, 0 :: (load (s64), align 2)  ; load_lanes
+;>   %2:qpr = VLDRHU32 %0, 8 :: (load (s64), align 2)  ; load_lanes
+;>   %3:gpr = MOVi 0  ; constant
+;>   %4:qpr = VMOVi32 0  ; splat_byte
+;>   B %bb.1  ; jump
+;> bb.1:
+;>   %5:gpr = G_PHI %3, %bb.0, %10, %bb.1
+;>   %6:qpr = G_PHI %4, %bb.0, %8, %bb.1
+;>   %7:qpr = G_PHI %4, %bb.0, %9, %bb.1
+;>   %8:qpr = VADD_32 %6, %1  ; vector_binary
+;>   %9:qpr = VADD_32 %7, %2  ; vector_binary
+;>   %10:gpr = ADDri %5, 1  ; add_imm
+;>   $cpsr = CMPri %10, 3  ; branch
+;>   Bcc eq, $cpsr, %bb.2  ; branch
+;>   B %bb.1  ; jump
+;> bb.2:
+;>   %11:even = MOVi 0  ; constant
+;>   %12:even = VADDVU_32 %11, %8  ; sum_lanes
+;>   %13:even = VADDVU_32 %12, %9  ; sum_lanes
+;>   $r0 = COPY %13
+;>   RET reads($r0)

@@ -116,7 +116,8 @@ impl Reducer<'_> {
         let (induction, loops) = (self.induction, &self.flow.loops);
         let is_access = |&(inst, _): &(Inst, Block)| {
             // A target's own accesses of vectors have their address in the same place.
-            let ty = |index: usize| function.operands(inst).get(index).and_then(|it| it.value()).map(|it| function.ty(it));
+            let ty =
+                |index: usize| function.operands(inst).get(index).and_then(|it| it.value()).map(|it| function.ty(it));
             let is_of_vector = || ty(0).is_some_and(|ty| ty.is_vector()) && ty(1).is_some_and(|ty| ty.is_pointer());
             matches!(function.opcode(inst), op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD | op::G_STORE)
                 || function.mems(inst).len() == 1 && is_of_vector()

@@ -30,8 +30,8 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
     for inst in flow.cfg.order().iter().flat_map(|&block| function.insts(block)) {
         if !function.mems(inst).is_empty() {
             // A predicate may follow the offset.
-            if let [.., Operand::Value(base), Operand::Imm(_)] | [.., Operand::Value(base), Operand::Imm(_), Operand::Reg(_)] =
-                *function.operands(inst)
+            if let [.., Operand::Value(base), Operand::Imm(_)]
+            | [.., Operand::Value(base), Operand::Imm(_), Operand::Reg(_)] = *function.operands(inst)
             {
                 is_base[base] = true;
             }
@@ -86,7 +86,12 @@ fn fold(
     if !is_last_life
         || is_in_run(function, access.inst, context.hooks)
         || operands[..access.index].contains(&base.into())
-        || !suits(Operand::Imm(step), rules.inst(opcode).operands.get(access.index + 2)?.kind, rules, &mut rules.evaluator())
+        || !suits(
+            Operand::Imm(step),
+            rules.inst(opcode).operands.get(access.index + 2)?.kind,
+            rules,
+            &mut rules.evaluator(),
+        )
         || !users.of(function, next).all(|user| access.spot.precedes(user.spot, flow))
     {
         return None;

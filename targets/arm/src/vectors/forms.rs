@@ -78,7 +78,8 @@ impl Forms {
             }
             Some(Form::Offsets(base, offsets)) => {
                 let base = to_word(cursor, base, extension);
-                let (base, offsets) = (splat(cursor, piece_type(ty, width), base), self.pieces(cursor, offsets, width, extension));
+                let (base, offsets) =
+                    (splat(cursor, piece_type(ty, width), base), self.pieces(cursor, offsets, width, extension));
                 return offsets.iter().map(|&piece| cursor.binary(op::G_ADD, piece, base)).collect();
             }
             Some(Form::Loaded(loaded)) => return self.read(cursor.function, value, loaded, width, extension),
@@ -95,7 +96,10 @@ impl Forms {
             _ => return held.values,
         };
         let bits = i64::from(ty.element_bits());
-        held.values.iter().map(|&piece| cursor.compute(opcode, cursor.ty(piece), &[piece.into(), bits.into()])).collect()
+        held.values
+            .iter()
+            .map(|&piece| cursor.compute(opcode, cursor.ty(piece), &[piece.into(), bits.into()]))
+            .collect()
     }
 
     /// A mask as one predicate for each register of lanes with `width` bits.
@@ -113,7 +117,11 @@ impl Forms {
             }
             Some(Form::FirstLanes(count)) => {
                 let predicate = |piece: u32| {
-                    let rest = if piece == 0 { count } else { cursor.binary_imm(op::G_USUBSAT, count, (piece * lanes).into()) };
+                    let rest = if piece == 0 {
+                        count
+                    } else {
+                        cursor.binary_imm(op::G_USUBSAT, count, (piece * lanes).into())
+                    };
                     cursor.compute(arm::G_ARM_VCTP, Ty::S32, &[rest.into(), (size_code(width) as i64).into()])
                 };
                 pieces.map(predicate).collect()
@@ -136,8 +144,11 @@ impl Forms {
     /// The opcode and inputs that define a value again from its form.
     pub fn wrapper(&mut self, cursor: &mut Cursor, value: Value) -> (Opcode, Vec<Value>) {
         let (ty, width) = (cursor.ty(value), self.common_width(cursor.function, &[value]));
-        let pieces =
-            if is_mask(ty) { self.predicates(cursor, value, width) } else { self.pieces(cursor, value, width, Extension::Any) };
+        let pieces = if is_mask(ty) {
+            self.predicates(cursor, value, width)
+        } else {
+            self.pieces(cursor, value, width, Extension::Any)
+        };
         if cursor.ty(pieces[0]) == ty {
             return (op::COPY, pieces.to_vec());
         }

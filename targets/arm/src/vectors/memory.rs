@@ -38,8 +38,8 @@ impl Forms {
         let function = &*cursor.function;
         let place = place_of(function, inst)?;
         let otherwise = place.mask.map(|_| function.value(inst, 3));
-        let otherwise =
-            otherwise.filter(|&value| !self.is_zero(function, value) && function.def_with(value, op::G_IMPLICIT_DEF).is_none());
+        let otherwise = otherwise
+            .filter(|&value| !self.is_zero(function, value) && function.def_with(value, op::G_IMPLICIT_DEF).is_none());
         let width = natural_width(place.ty);
         let loaded = match (function.opcode(inst), otherwise) {
             (op::G_GATHER, _) => self.gather(cursor, place),
@@ -53,7 +53,14 @@ impl Forms {
         Some(Form::Registers(self.blend(cursor, mask, loaded, &otherwise, place.ty)))
     }
 
-    pub fn read(&mut self, function: &mut Function, value: Value, mut loaded: Loaded, width: u32, extension: Extension) -> Values {
+    pub fn read(
+        &mut self,
+        function: &mut Function,
+        value: Value,
+        mut loaded: Loaded,
+        width: u32,
+        extension: Extension,
+    ) -> Values {
         let is_signed = extension == Extension::Sign && width > loaded.place.ty.element_bits();
         if let Some(made) = loaded.made.iter().find(|made| (made.0, made.1) == (width, is_signed)) {
             return made.2.clone();
@@ -74,7 +81,8 @@ impl Forms {
                 cursor.emit_access(SCATTERS[size_code(place.ty.element_bits())], 0, &operands, mem);
             });
         } else if self.store_interleaved(cursor, value, place).is_none() {
-            let width = if is_aligned(place) { self.common_width(cursor.function, &[value]) } else { natural_width(place.ty) };
+            let width =
+                if is_aligned(place) { self.common_width(cursor.function, &[value]) } else { natural_width(place.ty) };
             let values = self.pieces(cursor, value, width, Extension::Any);
             self.store_pieces(cursor, place, &Pieces { width, values });
         }
@@ -82,7 +90,14 @@ impl Forms {
     }
 
     /// Changes the width of lanes, which no instruction does in order but loads and stores.
-    pub fn through_memory(&mut self, cursor: &mut Cursor, ty: Ty, held: &Pieces, width: u32, extension: Extension) -> Values {
+    pub fn through_memory(
+        &mut self,
+        cursor: &mut Cursor,
+        ty: Ty,
+        held: &Pieces,
+        width: u32,
+        extension: Extension,
+    ) -> Values {
         let (size, align) = (ty.bytes(), Align::of(4));
         let slot = cursor.function.slots.push(SlotData::new(SlotKind::Local, size, align));
         let address = cursor.slot_address(POINTER, slot);
@@ -177,7 +192,8 @@ impl Forms {
     /// Two vectors whose lanes are stored in turn are each scattered to every other place.
     fn store_interleaved(&mut self, cursor: &mut Cursor, value: Value, place: Place) -> Option<()> {
         let function = &*cursor.function;
-        let shuffle = function.def_with(value, op::G_SHUFFLE_VECTOR).filter(|_| place.mask.is_none() && is_aligned(place))?;
+        let shuffle =
+            function.def_with(value, op::G_SHUFFLE_VECTOR).filter(|_| place.mask.is_none() && is_aligned(place))?;
         let sources = [1, 2].map(|index| function.value(shuffle, index));
         let (half, bytes) = (i64::from(function.ty(sources[0]).lanes()), i64::from(place.ty.element().bytes()));
         let in_turn = (0..half).flat_map(|lane| [lane, half + lane]);
@@ -190,7 +206,12 @@ impl Forms {
         for (turn, source) in (0..).zip(sources) {
             for (index, piece) in (0..).zip(self.pieces(cursor, source, 32, Extension::Any)) {
                 let offset = (8 * index + turn) * bytes;
-                let operands = [cursor.reinterpret(piece_type(Ty::S8, 32), piece), cursor.offset(place.address, offset), steps, all];
+                let operands = [
+                    cursor.reinterpret(piece_type(Ty::S8, 32), piece),
+                    cursor.offset(place.address, offset),
+                    steps,
+                    all,
+                ];
                 let mem = MemOperand::new(Access::Store, bytes as u32, Align::of(bytes as u64));
                 cursor.emit_access(SCATTERS[size_code(8 * bytes as u32)], 0, &operands.map(Operand::from), mem);
             }

@@ -147,7 +147,8 @@ impl Vectors {
             return;
         }
         let width = natural_width(ty);
-        let values: SmallVec<_> = (0..piece_count(ty, width)).map(|_| function.new_value(piece_type(ty, width))).collect();
+        let values: SmallVec<_> =
+            (0..piece_count(ty, width)).map(|_| function.new_value(piece_type(ty, width))).collect();
         let unused = function.new_value(ty);
         function.set_operand(phi, 0, unused.into());
         let mut cursor = Cursor::before(function, phi);

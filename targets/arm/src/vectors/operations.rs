@@ -16,7 +16,8 @@ impl Forms {
         let function = &*cursor.function;
         let opcode = function.opcode(inst);
         let ty = function.ty(function.results(inst).first()?.value()?);
-        let inputs: Values = (1..function.operands(inst).len()).filter_map(|at| function.operand(inst, at).value()).collect();
+        let inputs: Values =
+            (1..function.operands(inst).len()).filter_map(|at| function.operand(inst, at).value()).collect();
         let source = function.ty(*inputs.first()?);
         let has_floats = machine.has(feature::MVE_FLOAT);
         let (native, extension) = match opcode {
@@ -30,7 +31,9 @@ impl Forms {
             op::G_TRUNC | op::G_ANYEXT | op::G_PTRTOINT | op::G_INTTOPTR | op::G_ZEXT | op::G_SEXT => {
                 return Some(self.resize(cursor, opcode, ty, inputs[0]));
             }
-            op::G_BITCAST if [ty, source].iter().all(|&ty| ty.is_vector() && natural_width(ty) == ty.element_bits()) => {
+            op::G_BITCAST
+                if [ty, source].iter().all(|&ty| ty.is_vector() && natural_width(ty) == ty.element_bits()) =>
+            {
                 let width = ty.element_bits();
                 let pieces = self.pieces(cursor, inputs[0], source.element_bits(), Any);
                 let values = pieces.iter().map(|&piece| cursor.reinterpret(piece_type(ty, width), piece)).collect();
@@ -103,7 +106,8 @@ impl Forms {
         let width = self.common_width(cursor.function, &[source]).max(natural_width(ty));
         let values = match opcode {
             _ if is_mask(cursor.ty(source)) => {
-                let (predicates, truth) = (self.predicates(cursor, source, width), if opcode == op::G_SEXT { -1 } else { 1 });
+                let (predicates, truth) =
+                    (self.predicates(cursor, source, width), if opcode == op::G_SEXT { -1 } else { 1 });
                 predicates.iter().map(|&predicate| truth_lanes(cursor, predicate, width, truth)).collect()
             }
             op::G_ZEXT => self.pieces(cursor, source, width, Extension::Zero),
@@ -122,7 +126,8 @@ impl Forms {
     fn compare(&mut self, cursor: &mut Cursor, inst: Inst, inputs: &[Value]) -> Form {
         let (function, predicate) = (&*cursor.function, IntPred::ALL[cursor.function.imm(inst, 1) as usize]);
         let counts_lanes = function.def_with(inputs[0], op::G_BUILD_VECTOR).is_some_and(|steps| {
-            (1..function.operands(steps).len()).all(|at| function.constant(function.value(steps, at)) == Some(at as i64 - 1))
+            (1..function.operands(steps).len())
+                .all(|at| function.constant(function.value(steps, at)) == Some(at as i64 - 1))
         });
         if let (IntPred::Ult, true, Some(&Form::Splat(count))) = (predicate, counts_lanes, self.get(inputs[1]))
             && function.ty(count) == Ty::S32
@@ -141,7 +146,8 @@ impl Forms {
         if matches!(FloatPred::ALL[predicate as usize], False | One | Ord | Uno | Ueq | True) {
             return None;
         }
-        let values = self.each_piece(cursor, arm::G_ARM_VFCMP, Ty::S32, Some(predicate.into()), inputs, (32, Extension::Any));
+        let values =
+            self.each_piece(cursor, arm::G_ARM_VFCMP, Ty::S32, Some(predicate.into()), inputs, (32, Extension::Any));
         Some(Form::Predicates(Pieces { width: 32, values }))
     }
 
@@ -160,7 +166,14 @@ impl Forms {
     }
 
     /// The lanes of `then` that a mask or a truth value chooses, and the others of `otherwise`.
-    pub fn blend(&mut self, cursor: &mut Cursor, condition: Value, then: Pieces, otherwise: &[Value], ty: Ty) -> Pieces {
+    pub fn blend(
+        &mut self,
+        cursor: &mut Cursor,
+        condition: Value,
+        then: Pieces,
+        otherwise: &[Value],
+        ty: Ty,
+    ) -> Pieces {
         let Pieces { width, values } = then;
         let predicates = match cursor.ty(condition).is_vector() {
             true => self.predicates(cursor, condition, width),

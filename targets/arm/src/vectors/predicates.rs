@@ -2,8 +2,8 @@
 
 use tinsel_codegen::analysis::Effects;
 use tinsel_patterns::arm::{feature, op, reg};
-use tinsel_selector::mir::Function;
 use tinsel_selector::Machine;
+use tinsel_selector::mir::Function;
 
 use crate::registers::units;
 
@@ -33,7 +33,9 @@ pub(crate) fn forward_predicates(function: &mut Function, machine: &Machine) {
                 }
                 op::VMSR if held.is_some() && held == function.operand(inst, 1).value() => idle.push(inst),
                 op::VMSR => (held, counted) = (function.operand(inst, 1).value(), None),
-                _ if Effects::of(function, inst, rules).writes.overlaps(units(reg::VPR)) => (held, counted) = (None, None),
+                _ if Effects::of(function, inst, rules).writes.overlaps(units(reg::VPR)) => {
+                    (held, counted) = (None, None)
+                }
                 _ => {}
             }
         }

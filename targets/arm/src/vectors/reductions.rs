@@ -48,7 +48,9 @@ fn terms_of(function: &Function, mut vector: Value) -> Option<Terms> {
     let input = |value: Value, opcode, index| Some(function.value(function.def_with(value, opcode)?, index));
     let is_zeros = |value| {
         let lanes = function.def_with(value, op::G_BUILD_VECTOR).map(|build| function.inputs(build));
-        lanes.is_some_and(|lanes| lanes.iter().all(|lane| lane.value().and_then(|lane| function.constant(lane)) == Some(0)))
+        lanes.is_some_and(|lanes| {
+            lanes.iter().all(|lane| lane.value().and_then(|lane| function.constant(lane)) == Some(0))
+        })
     };
     let mask = input(vector, op::G_SELECT, 1).filter(|_| input(vector, op::G_SELECT, 3).is_some_and(is_zeros));
     vector = mask.and(input(vector, op::G_SELECT, 2)).unwrap_or(vector);
@@ -87,14 +89,16 @@ fn add_terms(cursor: &mut Cursor, start: Value, terms: &Terms) -> Value {
         let (first, chosen) = (factors[0], cursor.select(mask, factors[0], zeros));
         factors.iter_mut().filter(|factor| **factor == first).for_each(|factor| *factor = chosen);
     }
-    let factors: Vec<Operand> = factors.iter().map(|&factor| cursor.convert(terms.extend, register, factor).into()).collect();
+    let factors: Vec<Operand> =
+        factors.iter().map(|&factor| cursor.convert(terms.extend, register, factor).into()).collect();
     let [short, long] = match (factors.len(), terms.extend) {
         (1, op::G_SEXT) => [arm::G_ARM_VADDVS, arm::G_ARM_VADDLVS],
         (1, _) => [arm::G_ARM_VADDVU, arm::G_ARM_VADDLVU],
         (_, op::G_SEXT) => [arm::G_ARM_VMLAVS, arm::G_ARM_VMLALVS],
         _ => [arm::G_ARM_VMLAVU, arm::G_ARM_VMLALVU],
     };
-    let add_short = |cursor: &mut Cursor, start: Value| cursor.compute(short, Ty::S32, &[&[start.into()], &factors[..]].concat());
+    let add_short =
+        |cursor: &mut Cursor, start: Value| cursor.compute(short, Ty::S32, &[&[start.into()], &factors[..]].concat());
     if ty.bits() <= 32 {
         let start = cursor.convert(op::G_ANYEXT, Ty::S32, start);
         let sum = add_short(cursor, start);
@@ -121,7 +125,9 @@ impl Forms {
         }
         let pieces = self.pieces(cursor, vector, self.common_width(cursor.function, &[vector]), Extension::Any);
         let zero = cursor.constant(Ty::S32, 0);
-        let sum = pieces.iter().fold(zero, |sum, &piece| cursor.compute(arm::G_ARM_VADDVU, Ty::S32, &[sum.into(), piece.into()]));
+        let sum = pieces
+            .iter()
+            .fold(zero, |sum, &piece| cursor.compute(arm::G_ARM_VADDVU, Ty::S32, &[sum.into(), piece.into()]));
         let sum = cursor.convert(op::G_TRUNC, cursor.ty(old), sum);
         cursor.function.remove(inst);
         cursor.function.replace_value(old, sum);
