@@ -50,6 +50,12 @@ impl Terms {
         }
         let bits = self.signed_bits(a).max(self.signed_bits(b));
         let (a, b) = match (self.view(a), self.view(b)) {
+            ((Op::Popcount, x, _), (Op::Const(1), ..)) => {
+                let below = self.offset(x, u128::MAX);
+                let others = self.and(x, below);
+                let (has_one, has_more) = (self.is_true(x), self.is_true(others));
+                return self.and_not(has_one, has_more);
+            }
             ((Op::Concat, _, low), (Op::Concat | Op::Const(_), ..)) => {
                 let [(a_high, a_low), (b_high, b_low)] = [a, b].map(|whole| self.split(whole, self.width(low)));
                 let (high, low) = (self.eq(a_high, b_high), self.eq(a_low, b_low));

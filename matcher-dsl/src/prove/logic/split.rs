@@ -118,7 +118,7 @@ impl Decider<'_> {
     fn is_impossible(&mut self, terms: &mut Terms, formula: Term) -> Result<bool, SolverError> {
         let formula = terms.propagate(formula, &mut Solved::default());
         Ok(terms.guess(formula, 32, 0).is_none()
-            && matches!(self.ask(terms, formula, &[], Effort::Brief)?, Verdict::Impossible))
+            && matches!(self.ask(terms, formula, &[], Effort::Full)?, Verdict::Impossible))
     }
 }
 
