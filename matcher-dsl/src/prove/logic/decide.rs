@@ -18,6 +18,9 @@ const GUESSES: usize = 12;
 /// How many variables may be split into cases at once.
 const MAX_SPLITS: usize = 2;
 
+/// So few cases are easier apart than together.
+const FEW_CASES: usize = 4;
+
 pub enum Verdict {
     Impossible,
     Possible(Model),
@@ -145,6 +148,9 @@ impl<'a> Decider<'a> {
         }
         let abstracted = terms.abstracted(formula);
         let cases = if splits > 0 { self.cases(terms, formula)? } else { None };
+        if let Some(cases) = cases.clone().filter(|cases| cases.1.len() <= FEW_CASES) {
+            return self.decide_each(terms, formula, cases, splits - 1);
+        }
         let effort = if cases.is_some() { Effort::Brief } else { Effort::Full };
         let is_exact = match self.ask(terms, abstracted.unwrap_or(formula), &[], effort)? {
             Verdict::Possible(model) if abstracted.is_some() && terms.eval(formula, &model) == 0 => false,
@@ -163,8 +169,7 @@ impl<'a> Decider<'a> {
 
     fn decide_each(&mut self, terms: &mut Terms, formula: Term, (variable, values): Cases, splits: usize) -> Decided {
         for &value in &*values {
-            let is_this = terms.is(variable, value);
-            let case = terms.and(formula, is_this);
+            let case = terms.fixed(formula, variable, value);
             match self.decide_within(terms, case, splits)? {
                 Verdict::Impossible => {}
                 verdict => return Ok(verdict),

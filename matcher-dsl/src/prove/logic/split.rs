@@ -38,13 +38,7 @@ impl Decider<'_> {
         let (low, high) = values.split_at(values.len() / 2);
         for &value in high.iter().chain(low) {
             *budget = budget.saturating_sub(1);
-            let constant = terms.like(variable, value);
-            let is_this = terms.eq(variable, constant);
-            let case = if terms.is_var(variable) {
-                terms.substitute(formula, &[(variable, constant)])
-            } else {
-                terms.and(formula, is_this)
-            };
+            let case = terms.fixed(formula, variable, value);
             let case = terms.propagate(case, &mut Solved::default());
             if case != FALSE
                 && (*budget == 0 || depth == 1 || !self.falls_apart_within(terms, case, depth - 1, budget)?)
@@ -67,11 +61,7 @@ impl Decider<'_> {
             if let Some(count) = terms.count_of_values(variable)
                 && !terms.is_var(variable)
             {
-                // One that has been split already is still there, in the equation that fixes it.
-                let is_fixed = conjuncts.iter().any(
-                    |each| matches!(terms.view(each.0), (Op::Eq, a, b) if a == variable && terms.value(b).is_some()),
-                );
-                best = best.or((!is_fixed).then(|| (variable, (0..count).collect())));
+                best = best.or(Some((variable, (0..count).collect())));
                 continue;
             }
             let condition = terms.all(conjuncts.iter().filter(|each| each.1 == [variable]).map(|each| each.0));
@@ -123,6 +113,13 @@ impl Decider<'_> {
 }
 
 impl Terms {
+    /// A formula where `term` has one value.
+    pub(super) fn fixed(&mut self, formula: Term, term: Term, value: u128) -> Term {
+        let constant = self.like(term, value);
+        let (case, is_this) = (self.substitute(formula, &[(term, constant)]), self.eq(term, constant));
+        self.and(case, is_this)
+    }
+
     /// The variables that shift amounts, factors and divisors are computed from, and the remainders in shift amounts.
     fn amounts(&self, formula: Term) -> Vec<Term> {
         let (mut amounts, mut others) = (Vec::new(), Vec::new());
