@@ -171,6 +171,21 @@ fn rules_load_at_run_time_and_explain_their_misses() {
 }
 
 #[test]
+fn explain_says_why_neighbouring_accesses_stay_apart() {
+    let sum = |name, align| {
+        format!(
+            "define i32 @{name}(ptr %p) {{\n  %q = getelementptr i8, ptr %p, i32 4\n  %a = load i32, ptr %p, align {align}\n  \
+             %b = load i32, ptr %q, align {align}\n  %r = add i32 %a, %b\n  ret i32 %r\n}}\n"
+        )
+    };
+    let text = sum("aligned", 4) + &sum("packed", 2);
+    assert_mentions(
+        &Folder::with(&[("in.ll", text.as_bytes())]).succeeds("compile in.ll --emit mir --explain"),
+        &["in.ll:3: merge-accesses: neighbouring accesses are merged", "in.ll:11: group-accesses", "aligned to a word"],
+    );
+}
+
+#[test]
 fn rules_that_undo_each_other_are_named() {
     let rules = "legalize G_SMIN, G_SMAX { lower s32; }
 lower min_by_max: G_SMIN:s32(a, b) => G_XOR(G_SMAX(G_XOR(a, -1), G_XOR(b, -1)), -1);

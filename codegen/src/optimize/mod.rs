@@ -149,12 +149,3 @@ impl Context<'_> {
         self.registers.jump(&mut Cursor::new(function, at), target);
     }
 }
-
-fn tune(name: &'static str, default: f32) -> f32 {
-    static ALL: std::sync::OnceLock<Vec<(String, f32)>> = std::sync::OnceLock::new();
-    let all = ALL.get_or_init(|| {
-        let text = std::env::var("TUNE").unwrap_or_default();
-        text.split(',').filter_map(|item| item.split_once('=')).map(|(k, v)| (k.into(), v.parse().unwrap())).collect()
-    });
-    all.iter().find(|item| item.0 == name).map_or(default, |item| item.1)
-}

@@ -9,10 +9,10 @@ use tinsel_selector::op;
 use tinsel_selector::tables::{OperandKind, PhysReg, Props, RuleSet, UnitSet};
 
 use crate::analysis::Effects;
+use crate::optimize::Context;
 use crate::optimize::edges::{branch_before, final_jump};
 use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{is_constant, length, props, same_computation, table};
-use crate::optimize::{Context, tune};
 
 /// When more is known, the oldest is forgotten.
 const MAX_FACTS: usize = 16;
@@ -220,11 +220,7 @@ impl Tracker<'_> {
             let suits = match info.operands[index].kind {
                 OperandKind::Register(class) => {
                     let is_cheap = |reg| self.low_cost.includes(self.rules.units(reg));
-                    // Reading the register that it writes gives an instruction a shorter form.
-                    let is_in_place = function.results(inst).contains(&reg.into()) && tune("INPLACE", 0.0) > 0.0;
-                    self.rules.class(class).members.contains(source)
-                        && (is_cheap(source) || !is_cheap(reg))
-                        && !is_in_place
+                    self.rules.class(class).members.contains(source) && (is_cheap(source) || !is_cheap(reg))
                 }
                 _ => self.is_like(source, reg),
             };

@@ -6,9 +6,9 @@ use tinsel_selector::op;
 use tinsel_selector::tables::{OperandKind, PhysReg, Props, UnitSet};
 
 use crate::analysis::{Effects, LiveUnits};
+use crate::optimize::Context;
 use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{is_constant, props, table};
-use crate::optimize::{Context, tune};
 
 /// How far before a copy the instruction that wrote its source is looked for.
 const MAX_SCAN: usize = 12;
@@ -46,8 +46,7 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
                 }
                 if let &[a, b] = successors
                     && (function.opcode(inst) == op::COPY && !effects.reads.is_empty()
-                        || is_constant(function, inst, rules) && tune("SINKC", 1.0) > 0.0)
-                    && tune("SINKCOPY", 1.0) > 0.0
+                        || is_constant(function, inst, rules))
                     && !effects.conflicts_with(below)
                     && live_in[a].overlaps(effects.writes) != live_in[b].overlaps(effects.writes)
                     && let to = if live_in[a].overlaps(effects.writes) { a } else { b }

@@ -7,10 +7,17 @@ use tinsel_selector::mir::{Block, EntityVec, Function, Inst, JumpTable, Operand,
 use tinsel_selector::tables::{ImmForm, Props};
 
 use crate::operands::imm_kind;
+use crate::optimize::Context;
 use crate::optimize::edges::{branch_before, final_jump};
 use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{props, table};
-use crate::optimize::{Context, tune};
+
+/// What a taken branch costs beyond its instruction.
+const TAKEN_COST: f32 = 0.1;
+/// How much a jump counts, since it also takes space, and how much one that closes a loop does. Rotating a loop needs a
+/// jump on the way in, so it saves no space.
+const SPEED_FACTORS: (f32, f32) = (1.5, 1.2);
+const SIZE_FACTORS: (f32, f32) = (1e6, 1e-3);
 
 #[derive(Clone, Copy)]
 struct Link {
@@ -34,10 +41,7 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
     }
     // The program's own order keeps related code together, and so branches short and forwards.
     let chain = |head| std::iter::successors(Some(head), |&block| links[block].next);
-    let mut heads: Vec<Block> = function.blocks().filter(|&block| block != entry && links[block].is_head).collect();
-    if tune("RPO", 0.0) > 0.0 {
-        heads.sort_by_key(|&head| flow.cfg.position(head));
-    }
+    let heads: Vec<Block> = function.blocks().filter(|&block| block != entry && links[block].is_head).collect();
     let mut last = entry;
     for block in chain(entry).skip(1).chain(heads.into_iter().flat_map(chain)) {
         function.unplace_block(block);
@@ -53,8 +57,7 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
 /// The edges that could fall through, with the instructions that each would save.
 fn edges_by_gain(function: &Function, context: &Context, flow: &Flow) -> Vec<(f32, Block, Block)> {
     let rules = context.rules();
-    // What a taken branch costs beyond its instruction, and how much more a jump counts because it also takes space.
-    let (taken_cost, jump_factor) = (tune("TAKEN", 0.1), if context.prefers_size() { 1e6 } else { tune("JUMP", 1.5) });
+    let (jump_factor, latch_factor) = if context.prefers_size() { SIZE_FACTORS } else { SPEED_FACTORS };
     let mut dispatches = table(flow.loops.all().count(), false);
     for &block in flow.cfg.order() {
         if let Some(id) = flow.loops.innermost(block) {
@@ -73,18 +76,11 @@ fn edges_by_gain(function: &Function, context: &Context, flow: &Flow) -> Vec<(f3
             let forward = ways.into_iter().filter(|way| !flow.loops.is_back_edge(from, way.1));
             // Between equals, the program's own order wins.
             let bias = |to| if function.next_block(from) == Some(to) { 1.001 } else { 1.0 };
-            edges.extend(forward.map(|(frequency, to)| ((saved + taken_cost * frequency) * bias(to), from, to)));
+            edges.extend(forward.map(|(frequency, to)| ((saved + TAKEN_COST * frequency) * bias(to), from, to)));
         } else if !flow.loops.is_back_edge(from, otherwise) {
-            edges.push((flow.frequency(from) * jump_factor * (1.0 + taken_cost), from, otherwise));
-        } else if !flow.loops.headed_by(otherwise).is_some_and(|id| dispatches[id])
-            && !(calls(from) && tune("LCALL", 1.0) > 0.0)
-        {
-            // Rotating the loop costs a jump on the way in, so it saves no space.
-            edges.push((
-                flow.frequency(from) * if context.prefers_size() { 1e-3 } else { tune("BACK", 1.2) },
-                from,
-                otherwise,
-            ));
+            edges.push((flow.frequency(from) * jump_factor * (1.0 + TAKEN_COST), from, otherwise));
+        } else if !flow.loops.headed_by(otherwise).is_some_and(|id| dispatches[id]) && !calls(from) {
+            edges.push((flow.frequency(from) * latch_factor, from, otherwise));
         }
     }
     edges.sort_by(|a, b| b.0.total_cmp(&a.0));

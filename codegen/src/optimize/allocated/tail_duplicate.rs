@@ -1,20 +1,25 @@
 //! Replaces a jump to a short block by a copy of the block: returns, computed gotos and the tests of loops.
 
 use smallvec::SmallVec;
-use tinsel_selector::mir::{Block, Function, Inst, Position};
+use tinsel_selector::mir::{Block, Function, Inst, Operand, Position};
 use tinsel_selector::op;
 use tinsel_selector::tables::Props;
 
 use super::placement::{inline_table, swap_ways};
+use crate::optimize::Context;
 use crate::optimize::edges::{branch_before, final_jump, has_table, only_jump, remove_unreachable};
 use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{duplicate, length, props};
-use crate::optimize::{Context, tune};
 
 /// The most instructions that are copied for one jump.
 const MAX_COPIED: usize = 12;
 /// Each copy of a computed goto adds an edge to each of its targets. This bounds those of a function.
 const MAX_NEW_EDGES: usize = 1 << 16;
+/// A copy may end in a jump of its own, which is then replaced in turn.
+const MAX_COPIES: usize = 2;
+/// How many instructions may be added to save one jump in each call of the function, and how many such jumps count.
+const JUMP_PRICE: f32 = 4.0;
+const MAX_FREQUENCY: f32 = 2.0;
 
 type Path = SmallVec<[Inst; MAX_COPIED]>;
 
@@ -30,11 +35,11 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
     flow.require(Level::Frequencies, function, rules);
     let (mut edges_left, mut changed) = (MAX_NEW_EDGES, false);
     for block in sources.into_iter().filter(|&block| flow.cfg.position(block).is_some()) {
-        for _ in 0..tune("DUPS", 2.0) as usize {
+        for _ in 0..MAX_COPIES {
             let Some((jump, target)) = far_jump(function, block) else { break };
             let Some(path) = path_from(function, context, target) else { break };
             let new_edges = path.iter().flat_map(|&inst| function.operands(inst)).map(|operand| match *operand {
-                tinsel_selector::mir::Operand::Table(table) => function.jump_tables[table].len(),
+                Operand::Table(table) => function.jump_tables[table].len(),
                 _ => 0,
             });
             let new_edges = new_edges.sum::<usize>();
@@ -103,5 +108,5 @@ fn pays(function: &Function, context: &Context, flow: &Flow, block: Block, path:
         return false;
     }
     // Each copy of a computed goto is also predicted on its own.
-    has_table(function, last) || flow.frequency(block).min(tune("DUPCAP", 2.0)) * saved * tune("DUP", 4.0) >= growth
+    has_table(function, last) || flow.frequency(block).min(MAX_FREQUENCY) * saved * JUMP_PRICE >= growth
 }

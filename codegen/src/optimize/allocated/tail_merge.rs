@@ -9,15 +9,17 @@ use tinsel_selector::op;
 use tinsel_selector::tables::{Props, UnitSet};
 
 use crate::analysis::Effects;
+use crate::optimize::Context;
 use crate::optimize::edges::{has_table, only_jump};
 use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{hash_inst, length, props, same_operands};
-use crate::optimize::{Context, tune};
 
 /// How many instructions at the end of a block are compared.
 const MAX_TAIL: usize = 32;
 /// Merging tails makes new ones, of the blocks that now jump to the same place.
 const MAX_ROUNDS: usize = 3;
+/// How many instructions must be saved for one more jump in each call of the function.
+const JUMP_PRICE: f32 = 8.0;
 
 struct Tail {
     block: Block,
@@ -25,7 +27,7 @@ struct Tail {
 }
 
 pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
-    for _ in 0..tune("ROUNDS", MAX_ROUNDS as f32) as usize {
+    for _ in 0..MAX_ROUNDS {
         if !merge(function, context, flow) {
             break;
         }
@@ -109,14 +111,14 @@ fn is_same(function: &Function, a: Inst, b: Inst) -> bool {
 /// `frequency` is that of the less frequent of the two paths, which is the one that will jump.
 fn pays(function: &Function, context: &Context, block: Block, tails: [&[Inst]; 2], frequency: f32) -> bool {
     let rules = context.rules();
-    let whole = tails.iter().filter(|tail| tail.last().is_some_and(|&first| function.prev(first).is_none())).count();
-    if whole as f32 >= tune("WHOLE", 1.0) {
+    // A block that goes entirely needs no jump: its predecessors are led to the other.
+    if tails.iter().any(|tail| tail.last().is_some_and(|&first| function.prev(first).is_none())) {
         return true;
     }
-    let is_jump = only_jump(function, block, rules).is_some();
     let saved = tails[0].iter().map(|&inst| length(function.opcode(inst), rules)).sum::<u32>() - 1;
-    let saved = saved as f32 - if is_jump { 0.0 } else { tune("NOTJUMP", 0.5) };
-    if context.prefers_size() { saved > 0.0 } else { saved > frequency * tune("MERGE", 8.0) }
+    // A tail that ended in a jump had to pay for one anyway.
+    let saved = saved as f32 - if only_jump(function, block, rules).is_some() { 0.0 } else { 0.5 };
+    saved > if context.prefers_size() { 0.0 } else { frequency * JUMP_PRICE }
 }
 
 /// Leaves of an access's description only what is true of another as well.

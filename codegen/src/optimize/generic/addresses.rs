@@ -49,17 +49,38 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
 fn keep_needed_sums(function: &mut Function, flow: &Flow, indexed: &[(Inst, Block, Inst, u64)]) {
     let mut foldable: EntityVec<Value, u32> = table(function.value_count(), 0);
     indexed.iter().for_each(|&(_, _, sum, _)| foldable[function.value(sum, 0)] += 1);
-    let is_needed = |&&(_, block, sum, scales): &&(Inst, Block, Inst, u64)| {
+    let (mut kept, mut repeated) = (Vec::new(), Vec::new());
+    for &(access, block, sum, scales) in indexed {
         let (address, index) = (function.value(sum, 0), function.value(sum, 2));
         let shift = function.def_with(index, op::G_SHL).and_then(|shift| function.constant(function.value(shift, 2)));
         let needs_shift = shift.is_some_and(|by| (0..64).contains(&by) && scales >> by & 1 == 0);
         let is_invariant = |id| home(function, address).is_some_and(|home| !flow.loops.contains(id, home));
-        function.uses(address) > foldable[address]
-            || needs_shift && (function.uses(address) > 1 || function.uses(index) > 1)
+        if needs_shift && (function.uses(address) > 1 || function.uses(index) > 1)
             || flow.loops.innermost(block).is_some_and(is_invariant)
-    };
-    let kept: Vec<Inst> = indexed.iter().filter(is_needed).map(|found| found.0).collect();
+        {
+            kept.push(access);
+        } else if function.uses(address) > foldable[address] {
+            let can_wait = flow.cfg.successors(block).len() > 1
+                && function.uses(address) == 2
+                && is_only_user_in_block(function, sum, access);
+            if can_wait { repeated.push((access, sum)) } else { kept.push(access) }
+        }
+    }
     kept.into_iter().for_each(|access| add_last(function, access, function.value(access, 1), 0));
+    // With a sum of its own for this access, the other can sink to the path that needs it.
+    for (access, sum) in repeated {
+        let [base, index] = [1, 2].map(|at| function.value(sum, at));
+        let address = Cursor::before(function, access).binary(op::G_PTR_ADD, base, index);
+        function.set_operand(access, 1, address.into());
+    }
+}
+
+/// Whether an access is the one instruction in the rest of a sum's block, which must be short, that uses the sum.
+fn is_only_user_in_block(function: &Function, sum: Inst, access: Inst) -> bool {
+    const MAX_SCAN: usize = 16;
+    let rest = || std::iter::successors(function.next(sum), |&inst| function.next(inst));
+    let uses_sum = |&inst: &Inst| function.inputs(inst).contains(&function.operand(sum, 0));
+    rest().nth(MAX_SCAN).is_none() && rest().filter(uses_sum).eq([access])
 }
 
 /// Gives far accesses that are near each other the same nearer base, which later passes then compute once.

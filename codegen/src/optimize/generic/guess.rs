@@ -3,9 +3,9 @@
 use tinsel_selector::mir::{Flags, Function, Inst};
 use tinsel_selector::{IntPred, op};
 
+use crate::optimize::Context;
 use crate::optimize::edges::{branch_before, final_jump};
 use crate::optimize::flow::{Flow, Level};
-use crate::optimize::{Context, tune};
 use crate::predicates::int_predicate;
 
 pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
@@ -37,22 +37,8 @@ fn usually_holds(function: &Function, compare: Inst) -> Option<bool> {
     match (int_predicate(function, compare), function.constant(function.value(compare, 3))) {
         (IntPred::Eq, _) if function.ty(left).is_pointer() => Some(false),
         (IntPred::Ne, _) if function.ty(left).is_pointer() => Some(true),
-        (IntPred::Eq | IntPred::Ne, Some(0)) if tune("ZERO", 1.0) == 0.0 => None,
-        (predicate @ (IntPred::Eq | IntPred::Ne), Some(0)) if tune("ZERO", 1.0) == 2.0 && is_status(function, left) => {
-            Some(predicate == IntPred::Eq)
-        }
         (IntPred::Eq, Some(0 | -1)) | (IntPred::Slt, Some(0 | 1)) => Some(false),
         (IntPred::Ne | IntPred::Sgt, Some(0 | -1)) => Some(true),
         _ => None,
     }
-}
-
-/// Whether a number is what a call returned, and so perhaps an error code.
-fn is_status(function: &Function, value: tinsel_selector::mir::Value) -> bool {
-    let is_result =
-        |value| function.def_with(value, op::COPY).is_some_and(|copy| function.block_of(copy) != function.entry());
-    is_result(value)
-        || function
-            .def_with(value, op::G_PHI)
-            .is_some_and(|phi| function.phi_inputs(phi).take(4).any(|input| is_result(input.0)))
 }

@@ -3,9 +3,9 @@
 use tinsel_selector::mir::{Block, Function, Value};
 use tinsel_selector::{IntPred, op};
 
+use crate::optimize::Context;
 use crate::optimize::edges::{branch_before, final_jump};
 use crate::optimize::flow::Flow;
-use crate::optimize::{Context, tune};
 use crate::predicates::int_predicate;
 
 pub(in crate::optimize) fn run(function: &mut Function, context: &Context, _: &mut Flow) {
@@ -15,15 +15,8 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, _: &m
             for (index, (input, from)) in function.phi_inputs(phi).enumerate() {
                 let Some(number) = function.constant(input) else { continue };
                 let equal = equal_on_edge(function, context, from, block, number);
-                // Only another input of the phi is sure to want its register.
-                let is_related = |&value: &Value| {
-                    tune("RELATED", 0.0) == 0.0 || function.phi_inputs(phi).take(64).any(|other| other.0 == value)
-                };
                 changes.extend(
-                    equal
-                        .filter(|&value| function.ty(value) == function.ty(input))
-                        .filter(is_related)
-                        .map(|value| (phi, index, value)),
+                    equal.filter(|&value| function.ty(value) == function.ty(input)).map(|value| (phi, index, value)),
                 );
             }
         }

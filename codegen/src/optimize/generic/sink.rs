@@ -4,12 +4,14 @@ use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Position, Value};
 use tinsel_selector::op;
 use tinsel_selector::tables::RuleSet;
 
+use crate::optimize::Context;
 use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{home, input_values, is_movable, loads_variable, may_change_memory, result_values, table};
-use crate::optimize::{Context, tune};
 
 /// How many levels of the dominator tree an instruction may go down.
 const MAX_DEPTH: usize = 48;
+/// Frequencies closer than this count as equal.
+const ROUNDING: f32 = 0.001;
 
 pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
     let rules = context.rules();
@@ -81,16 +83,10 @@ impl Sinker<'_> {
             return None;
         }
         let is_load = loads_variable(function, inst, rules);
-        // With no more than one operand to keep alive, going down costs no register.
-        let variables = input_values(function, inst).filter(|&value| function.constant(value).is_none()).count();
+        // A constant or a comparison is best beside its user, even where that runs just as often.
+        let is_constant = input_values(function, inst).all(|value| function.constant(value).is_some());
         let is_compare = matches!(function.opcode(inst), op::G_ICMP | op::G_FCMP);
-        let must_save = if variables == 0 || is_compare {
-            1.001
-        } else if variables == 1 {
-            tune("SAVE1", 0.999)
-        } else {
-            tune("SAVE", 0.9)
-        };
+        let must_save = if is_constant || is_compare { 1.0 + ROUNDING } else { 1.0 - ROUNDING };
         let (flow, mut best) = (self.flow, None::<Block>);
         for place in self.ancestors(lowest) {
             if place == block {

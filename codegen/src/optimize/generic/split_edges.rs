@@ -42,8 +42,7 @@ fn edges_with_own_inputs(function: &Function, flow: &Flow, rules: &RuleSet) -> V
             if flow.cfg.successors(from).len() > 1
                 && function.uses(value) == 1
                 && function.def(value).is_some_and(is_own)
-                && (!is_likely(function, flow, rules, from, to)
-                    || crate::optimize::tune("EDGE", 0.0) > 0.0 && !flow.loops.is_back_edge(from, to))
+                && !is_likely(function, flow, rules, from, to)
                 && can_retarget(function, from, to, rules)
             {
                 edges.push((from, to));

@@ -6,9 +6,9 @@ use tinsel_selector::tables::Props;
 use tinsel_selector::{IntPred, op};
 
 use crate::analysis::{Atom, Counter, ExitTest, Induction, Linear, Recurrence};
+use crate::optimize::Context;
 use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{home, input_values, props};
-use crate::optimize::{Context, tune};
 use crate::predicates::int_predicate;
 
 const MAX_GROUPS: usize = 16;
@@ -217,7 +217,7 @@ impl Reducer<'_> {
         let additions = groups.iter().filter(|group| self.mover(function, group).is_none()).count();
         let variable_steps = groups.iter().filter(|group| group.recurrence.step.as_constant().is_none()).count();
         let registers = (groups.len() + variable_steps) as i32 - savings.registers;
-        let least_gain = if self.context.prefers_size() { 0.9 } else { tune("LSR", 0.4) };
+        let least_gain = if self.context.prefers_size() { 0.9 } else { 0.4 };
         let spills = (registers - self.spare_registers).max(0);
         let pays = savings.instructions - additions as f32 - SPILL_COST * spills as f32 >= least_gain;
         if pays {

@@ -5,11 +5,11 @@ use tinsel_selector::op;
 use tinsel_selector::tables::{Props, RuleSet, UnitSet};
 
 use crate::analysis::Effects;
+use crate::optimize::Context;
 use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{
     hash_inst, is_only_copied, length, loads_variable, names_registers, props, same_computation, table,
 };
-use crate::optimize::{Context, tune};
 
 /// How many entries of one bucket are compared.
 const MAX_PROBES: usize = 8;
@@ -130,11 +130,7 @@ impl Cse<'_> {
     fn is_worth_keeping(&self, function: &Function, inst: Inst, is_near: bool) -> bool {
         let is_constant = function.inputs(inst).iter().all(|input| input.value().is_none());
         let is_cheap = length(function.opcode(inst), self.rules) == 1 && function.mems(inst).is_empty();
-        match (is_constant, is_cheap) {
-            (true, true) => is_near && !is_only_copied(function, inst, self.rules) && tune("CHEAP", 1.0) > 0.0,
-            (true, false) => is_near || tune("FAR", 1.0) > 0.0,
-            (false, _) => true,
-        }
+        !is_constant || !is_cheap || is_near && !is_only_copied(function, inst, self.rules)
     }
 
     fn reuse(&self, function: &mut Function, inst: Inst, earlier: Inst) -> bool {

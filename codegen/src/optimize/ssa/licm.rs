@@ -8,13 +8,13 @@ use tinsel_selector::tables::Props;
 
 use super::pressure::{Banks, PerBank};
 use crate::analysis::Loop;
+use crate::optimize::Context;
 use crate::optimize::flow::{Flow, Level};
 use crate::optimize::generic::split_edges::preheader;
 use crate::optimize::insts::{
     hash_inst, home, input_values, is_movable, is_only_copied, length, loads_variable, may_change_memory, props,
     result_values, same_computation, table,
 };
-use crate::optimize::{Context, tune};
 
 /// A loop with more instructions that change memory keeps its loads.
 const MAX_WRITERS: usize = 16;
@@ -22,6 +22,12 @@ const MAX_WRITERS: usize = 16;
 const MAX_ROUNDS: usize = 4;
 /// An instruction that costs more may trap or be slow, and runs only where the program ran it.
 const MAX_SPECULATED_COST: u16 = 3;
+/// Registers kept back, since the estimate of what a loop needs is low.
+const RESERVE: PerBank = PerBank::all(1);
+/// A loop whose calls run less often than this, for each entry, may use the registers that they change.
+const RARE_CALLS: f32 = 0.5;
+/// How many times over a hoisted instruction must pay for itself.
+const LEAST_RETURN: f32 = 1.5;
 
 /// What is known of a loop, its inner loops included.
 #[derive(Clone, Default)]
@@ -128,9 +134,9 @@ impl Hoister<'_> {
         let (held, local) = self.pressure(function, id, summary);
         let mut needed = held.plus(local);
         let Some(preheader) = preheader(self.flow, id) else { return needed };
-        let mut spare = self.banks.available.minus(needed).minus(PerBank::all(tune("MARGIN", 1.0) as i32));
-        if summary.calls > self.flow.frequency(preheader) * tune("CALLS", 0.5) {
-            spare = spare.min(self.banks.preserved.minus(held).minus(PerBank::all(tune("CMARGIN", 1.0) as i32)));
+        let mut spare = self.banks.available.minus(needed).minus(RESERVE);
+        if summary.calls > self.flow.frequency(preheader) * RARE_CALLS {
+            spare = spare.min(self.banks.preserved.minus(held).minus(RESERVE));
         }
         for _ in 0..MAX_ROUNDS {
             let mut enabled_more = false;
@@ -190,8 +196,7 @@ impl Hoister<'_> {
                 let is_copied = input_values(function, inst).next().is_none() && is_only_copied(function, inst, rules);
                 self.flow.frequency(block) * if is_copied { cost - 1.0 } else { cost }
             };
-            let gain =
-                group.iter().map(saved_by).sum::<f32>() - self.flow.frequency(preheader) * cost * tune("GAIN", 1.5);
+            let gain = group.iter().map(saved_by).sum::<f32>() - self.flow.frequency(preheader) * cost * LEAST_RETURN;
             if gain > 0.0 {
                 groups.push((gain, group.iter().map(|member| member.1).collect::<SmallVec<_>>()));
             }

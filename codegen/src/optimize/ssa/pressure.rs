@@ -13,7 +13,7 @@ const MAX_BANKS: usize = 4;
 pub(in crate::optimize) struct PerBank([i32; MAX_BANKS]);
 
 impl PerBank {
-    pub fn all(count: i32) -> PerBank {
+    pub const fn all(count: i32) -> PerBank {
         PerBank([count; MAX_BANKS])
     }
 

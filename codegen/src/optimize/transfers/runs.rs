@@ -7,7 +7,7 @@ use tinsel_selector::tables::{Props, UnitSet};
 
 use crate::analysis::Effects;
 use crate::optimize::insts::{props, takes_offset};
-use crate::optimize::{Context, OptimizerHooks, Transfer, tune};
+use crate::optimize::{Context, OptimizerHooks, Transfer};
 
 /// How many other instructions an access may pass, for each member of its run. Passing one holds a register longer.
 const PASSED_PER_MEMBER: usize = 5;
@@ -173,7 +173,7 @@ impl<'a> Finder<'a> {
         let anchor = moving.remove(0);
         let base = anchor.base.reg().map_or(UnitSet::EMPTY, |reg| rules.units(reg));
         let effects = |inst| Effects::of(function, inst, rules);
-        let mut allowance = run.len() * tune("PASS", PASSED_PER_MEMBER as f32) as usize;
+        let mut allowance = run.len() * PASSED_PER_MEMBER;
         // What the members met so far have loaded.
         let mut loaded = effects(anchor.inst).writes;
         let mut at = anchor.inst;
