@@ -83,6 +83,7 @@ fn qualifiers_and_packing_reach_memory_operands() {
 #[test]
 fn line_endings_tabs_and_a_byte_order_mark_change_nothing() {
     let text = std::fs::read_to_string("examples/sort.toy").unwrap();
+    assert_eq!(input_mir(&text.replace('\n', "\r")), input_mir(&text));
     assert_eq!(input_mir(&format!("\u{feff}{}", text.replace('\n', "\r\n").replace("    ", "\t"))), input_mir(&text));
 }
 

@@ -67,6 +67,11 @@ pub fn scan<'t>(text: &'t [u8], triple: Option<&str>) -> Result<Source<'t>> {
     if text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff") {
         return Err(unsupported(0, "UTF-16 text", "save the file as UTF-8"));
     }
+    if memchr::memchr(b'\n', text).is_none()
+        && let Some(at) = memchr::memchr(b'\r', text.trim_ascii_end())
+    {
+        return Err(unsupported(at, "ending lines in a carriage return alone", "save the file with LF or CRLF"));
+    }
     let mut outline = Outline::default();
     let mut lex = Lexer::new(text, if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 });
     while !lex.is_at_end() {

@@ -105,6 +105,11 @@ fn bitcode_is_refused_with_advice() {
 }
 
 #[test]
+fn a_comment_does_not_swallow_a_file_of_carriage_returns() {
+    assert!(outcome("; comment\r@x = global i8 0\r").contains("carriage return"));
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     const DEPTH: usize = 50_000;
     let nest = |open: &str, inside: &str, close: &str| open.repeat(DEPTH) + inside + &close.repeat(DEPTH);

@@ -16,7 +16,7 @@ pub fn tokens(text: &str) -> Result<Vec<Word<'_>>> {
     loop {
         rest = rest.trim_start();
         if rest.starts_with("//") {
-            rest = rest.trim_start_matches(|c| c != '\n');
+            rest = rest.trim_start_matches(|c| c != '\n' && c != '\r');
             continue;
         }
         let at = Origin::new(text.len() - rest.len());

@@ -40,6 +40,7 @@ fn merge(function: &mut Function, kept: &Counter, dropped: &Counter) -> bool {
     if !(starts_alike
         && function.ty(kept.phi) == function.ty(dropped.phi)
         && kept.step == dropped.step
+        && second != phi
         && is_increment(first, kept)
         && is_increment(second, dropped)
         && later.take(MAX_DISTANCE).any(|inst| inst == second))
