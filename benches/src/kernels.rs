@@ -1,4 +1,4 @@
-//! Counts the instructions that the firmware kernels execute on a Cortex-M4, beside LLVM and GCC.
+//! Counts the instructions that the firmware kernels execute on a Cortex-M board, beside LLVM and GCC.
 
 use crate::report::geometric_mean;
 use anyhow::{Result, ensure};
@@ -10,21 +10,17 @@ use tinsel_bench::{Cache, Level, Platform, Tinsel, Tool, workloads};
 /// Each is a file of kernels, which `NAME_main.c` runs by their number.
 const SUITES: [&str; 2] = ["kernels", "more_kernels"];
 
-pub fn board() -> Result<Platform> {
-    Platform::named("m4")
-}
-
-pub fn tables(cache: &Cache, tinsel: &Tinsel) -> Result<String> {
-    let tables = SUITES.iter().map(|suite| table(&cache.within("kernels").within(suite), tinsel, suite));
-    Ok("# Kernels on a Cortex-M4\n\n\
-        Instructions are counted by QEMU over every length from 0 to 300: they are exact, but are not cycles.\n\
+pub fn tables(cache: &Cache, tinsel: &Tinsel, board: Platform) -> Result<String> {
+    let cache = cache.within("kernels").within(board.name);
+    let tables = SUITES.iter().map(|suite| table(&cache.within(suite), tinsel, board, suite));
+    Ok(format!("# Kernels on a Cortex-{}\n\n", board.name.to_uppercase())
+        + "Instructions are counted by QEMU over every length from 0 to 300: they are exact, but are not cycles.\n\
         Tinsel compiles clang's `-O2` IR. The ratio is to the best of the other three.\n"
-        .to_owned()
         + &tables.collect::<Result<String>>()?)
 }
 
-fn table(cache: &Cache, tinsel: &Tinsel, suite: &str) -> Result<String> {
-    let (board, source, scratch) = (board()?, workloads().join(format!("{suite}.c")), tempfile::tempdir()?);
+fn table(cache: &Cache, tinsel: &Tinsel, board: Platform, suite: &str) -> Result<String> {
+    let (source, scratch) = (workloads().join(format!("{suite}.c")), tempfile::tempdir()?);
     let ir = |flag: &str| {
         cache.build(&format!("kernels{flag}.ll"), board.clang(&source, Level::O2).arg("-ffreestanding").arg(flag))
     };
@@ -41,7 +37,7 @@ fn table(cache: &Cache, tinsel: &Tinsel, suite: &str) -> Result<String> {
         let driver =
             board.gcc(&workloads().join(format!("{suite}_main.c")), Level::O2).flags(&format!("-O1 -DKERNEL={number}"));
         let driver = cache.build(&format!("driver{number}.o"), driver)?;
-        count(cache, &driver, &objects, &scratch.path().join(format!("image{number}")))
+        count(cache, board, &driver, &objects, &scratch.path().join(format!("image{number}")))
     };
     let counts = (-1..names.len() as i32).into_par_iter().map(count_all).collect::<Result<Vec<_>>>()?;
 
@@ -58,8 +54,8 @@ fn table(cache: &Cache, tinsel: &Tinsel, suite: &str) -> Result<String> {
 }
 
 /// The instructions that a driver executes with each object. All must print the same.
-fn count(cache: &Cache, driver: &Path, objects: &[PathBuf], image: &Path) -> Result<Vec<u64>> {
-    let (board, mut runs) = (board()?, Vec::new());
+fn count(cache: &Cache, board: Platform, driver: &Path, objects: &[PathBuf], image: &Path) -> Result<Vec<u64>> {
+    let mut runs = Vec::new();
     for object in objects {
         board.linker(&[driver.to_owned(), object.clone()]).output(image).run()?;
         runs.push(board.count_instructions(cache, image)?);

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use clap::Parser;
 use rayon::prelude::*;
 use std::num::NonZeroUsize;
-use tinsel_bench::{Cache, Command, Flavor, Level, Program, Tinsel, Tool, repository};
+use tinsel_bench::{Cache, Command, Flavor, Level, Platform, Program, Tinsel, Tool, repository};
 
 /// Compares Tinsel with llc-22 on Lua, SQLite, zlib and LZ4.
 ///
@@ -35,9 +35,12 @@ struct Options {
     /// Print what each optional pass buys and costs, instead of the comparison
     #[arg(long)]
     passes: bool,
-    /// Measure the firmware kernels on a Cortex-M4, beside LLVM and GCC, and not the corpus
+    /// Measure the firmware kernels on a Cortex-M board, beside LLVM and GCC, and not the corpus
     #[arg(long)]
     kernels: bool,
+    /// The board for the kernels
+    #[arg(long, default_value = "m4", requires = "kernels", value_parser = ["m4", "m7", "m33", "m55"])]
+    board: String,
     /// Measure how time and memory grow with the input, and not the corpus
     #[arg(long)]
     scaling: bool,
@@ -47,14 +50,14 @@ fn main() -> Result<()> {
     let options = Options::parse();
     let (target, flavor): (_, fn(Level) -> Flavor) =
         if options.aarch64 { ("AArch64", Flavor::AArch64) } else { ("Thumb-2", Flavor::Thumb) };
-    let platform = if options.kernels { kernels::board()? } else { flavor(Level::O0).platform() };
+    let platform = if options.kernels { Platform::named(&options.board)? } else { flavor(Level::O0).platform() };
     if let Some(advice) = Tool::missing(&[platform.tools(), vec![Tool::HOST_GCC, Tool::TIME]].concat()) {
         bail!("the benchmark {advice}");
     }
     let cache = Cache::open()?;
     let tinsel = || Tinsel::from_environment().map_or_else(build_tinsel, Ok);
     if options.kernels {
-        print!("{}", kernels::tables(&cache, &tinsel()?)?);
+        print!("{}", kernels::tables(&cache, &tinsel()?, platform)?);
         return Ok(());
     }
     if options.scaling {

@@ -5,7 +5,7 @@ legalize G_LOAD, G_ZEXTLOAD, G_SEXTLOAD, G_STORE, G_ATOMIC_CMPXCHG {
     custom mem(atomic, size > 4);
     custom mem(atomic, align < size);
 }
-legalize G_ATOMIC_CMPXCHG { legal word; }
+legalize G_ATOMIC_CMPXCHG { legal word mem(size in [1, 2, 4], align >= size); }
 legalize G_FENCE { legal; }
 
 inst DMB_ISH() { asm "dmb ish"  bits (0xf3bf8f5b):32  does barrier  needs a_profile }

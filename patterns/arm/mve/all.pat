@@ -7,3 +7,4 @@ include "float.pat";
 include "predicates.pat";
 include "memory.pat";
 include "reduce.pat";
+include "tail.pat";

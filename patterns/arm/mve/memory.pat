@@ -1,5 +1,5 @@
 // Loads and stores of vectors, whose lanes may be narrower in memory. A form with `_t` brings its own VPST: it does
-// not touch the memory of the lanes that its predicate turns off, and loads zero into them.
+// not touch the memory of the lanes that its predicate turns off, and loads zero into them. `tail.pat` explains `_u`.
 
 for log in [0, 1, 2] {
     imm vector_offset#log(v) range -127 << log..(127 << log) + 1 step 1 << log encode if v < 0 { -v >> log } else { 0x80 + (v >> log) };
@@ -43,6 +43,11 @@ for (M, m, log, T, w, n, width_code, Into, x, is_signed, Fixed, Moving) in vecto
         bits (0xfe710f4d):32  111 u:1 1101 offset[7] 001 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
         does t = lanes_at_#n(base + offset, p, 1 << log, w, is_signed)  aligned 1 << log  needs mve
     }
+    inst VLDR#M#Into#_u(out t: QPR, base: Fixed, offset: vector_offset#log, p: Predicate) {
+        asm  "vldr{m}.{x}{w} {t}, [{base}, #{offset}]"
+        bits 111 u:1 1101 offset[7] 001 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
+        does t = lanes_at_#n(base + offset, p, 1 << log, w, is_signed)  aligned 1 << log  needs mve, v8_1m
+    }
     for (Mode, rest, is_pre, address) in vector_writebacks {
         inst VLDR#M#Into#_#Mode(out t: QPR, out next: Moving, base: next, offset: vector_offset#log) {
             asm  "vldr{m}.{x}{w} {t}, [{base}{rest}"
@@ -53,6 +58,11 @@ for (M, m, log, T, w, n, width_code, Into, x, is_signed, Fixed, Moving) in vecto
             asm  "vpst" "vldr{m}t.{x}{w} {t}, [{base}{rest}"
             bits (0xfe710f4d):32  111 u:1 110 is_pre:1 offset[7] 011 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
             does { t = lanes_at_#n(address, p, 1 << log, w, is_signed); next = base + offset }  aligned 1 << log  needs mve
+        }
+        inst VLDR#M#Into#_#Mode#_u(out t: QPR, out next: Moving, base: next, offset: vector_offset#log, p: Predicate) {
+            asm  "vldr{m}.{x}{w} {t}, [{base}{rest}"
+            bits 111 u:1 110 is_pre:1 offset[7] 011 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
+            does { t = lanes_at_#n(address, p, 1 << log, w, is_signed); next = base + offset }  aligned 1 << log  needs mve, v8_1m
         }
     }
     op G_ARM_VLDR#M#Into<V: T, P: ptr32, I: s32>(out d: V, at: P, mask: I) { does d = lanes_at_#n(at, mask, 1 << log, w, is_signed) }
@@ -81,6 +91,11 @@ for (M, m, log, T, w, n, width_code, From, Fixed, Moving) in vector_stores,
         bits (0xfe710f4d):32  1110 1101 offset[7] 000 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
         does { let at = base + offset; all }  aligned 1 << log  needs mve
     }
+    inst VSTR#M#From#_u(t: QPR, base: Fixed, offset: vector_offset#log, on: Predicate) {
+        asm  "vstr{m}.{w} {t}, [{base}, #{offset}]"
+        bits 1110 1101 offset[7] 000 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
+        does { let at = base + offset; all }  aligned 1 << log  needs mve, v8_1m
+    }
     for (Mode, rest, is_pre, address) in vector_writebacks {
         inst VSTR#M#From#_#Mode(out next: Moving, t: QPR, base: next, offset: vector_offset#log) {
             asm  "vstr{m}.{w} {t}, [{base}{rest}"
@@ -91,6 +106,11 @@ for (M, m, log, T, w, n, width_code, From, Fixed, Moving) in vector_stores,
             asm  "vpst" "vstr{m}t.{w} {t}, [{base}{rest}"
             bits (0xfe710f4d):32  1110 110 is_pre:1 offset[7] 010 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
             does { let at = address; all; next = base + offset }  aligned 1 << log  needs mve
+        }
+        inst VSTR#M#From#_#Mode#_u(out next: Moving, t: QPR, base: next, offset: vector_offset#log, on: Predicate) {
+            asm  "vstr{m}.{w} {t}, [{base}{rest}"
+            bits 1110 110 is_pre:1 offset[7] 010 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
+            does { let at = address; all; next = base + offset }  aligned 1 << log  needs mve, v8_1m
         }
     }
     op G_ARM_VSTR#M#From<V: T, P: ptr32, I: s32>(t: V, at: P, on: I) { does all }
@@ -127,6 +147,11 @@ for (M, m, log) in [(B, "b", 0), (H, "h", 1), (W, "w", 2)],
         bits (0xfe710f4d):32  1111 1100 1001 base:4  t:3 0 1111 0 log[1] 0 log[0] offsets:3 0
         does t = gathered(base, offsets, p, 1 << log)  aligned 1 << log  needs mve
     }
+    inst VGATHER#M#_u(out early t: QPR, base: GPR, offsets: QPR, p: Predicate) {
+        asm  "vldr{m}.u32 {t}, [{base}, {offsets}]"
+        bits 1111 1100 1001 base:4  t:3 0 1111 0 log[1] 0 log[0] offsets:3 0
+        does t = gathered(base, offsets, p, 1 << log)  aligned 1 << log  needs mve, v8_1m
+    }
     inst VSCATTER#M(t: QPR, base: GPR, offsets: QPR) {
         asm  "vstr{m}.32 {t}, [{base}, {offsets}]"
         bits 1110 1100 1000 base:4  t:3 0 1111 0 log[1] 0 log[0] offsets:3 0
@@ -136,6 +161,11 @@ for (M, m, log) in [(B, "b", 0), (H, "h", 1), (W, "w", 2)],
         asm  "vpst" "vstr{m}t.32 {t}, [{base}, {offsets}]"
         bits (0xfe710f4d):32  1110 1100 1000 base:4  t:3 0 1111 0 log[1] 0 log[0] offsets:3 0
         does all  aligned 1 << log  needs mve
+    }
+    inst VSCATTER#M#_u(t: QPR, base: GPR, offsets: QPR, on: Predicate) {
+        asm  "vstr{m}.32 {t}, [{base}, {offsets}]"
+        bits 1110 1100 1000 base:4  t:3 0 1111 0 log[1] 0 log[0] offsets:3 0
+        does all  aligned 1 << log  needs mve, v8_1m
     }
     op G_ARM_GATHER#M<V: v4s32, P: ptr32, I: s32>(out d: V, base: P, offsets: V, mask: I) { does d = gathered(base, offsets, mask, 1 << log) }
     op G_ARM_SCATTER#M<V: v4s32, P: ptr32, I: s32>(t: V, base: P, offsets: V, on: I) { does all }

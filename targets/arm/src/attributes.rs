@@ -77,7 +77,8 @@ pub(crate) fn directives(cpu: &Cpu, options: &TargetOptions, out: &mut String) {
 /// The directives that make an assembler accept the CPU's instructions.
 pub(crate) fn instruction_set(cpu: &Cpu, out: &mut String) {
     let has = |feature| cpu.features().includes(feature);
-    _ = match cpu.name {
+    // GNU as 2.40 knows ARMv8.1-M, but none of its CPUs.
+    _ = match cpu.name.filter(|_| !has(feature::V8_1M)) {
         Some(name) => writeln!(out, "\t.cpu {name}"),
         None => writeln!(out, "\t.arch {}", cpu.architecture.name()),
     };

@@ -20,7 +20,7 @@ mod vectors;
 use tinsel_codegen::emit::Format;
 use tinsel_codegen::optimize::{FrameMarks, Stage};
 use tinsel_codegen::{Pipeline, Scheduler, Target};
-use tinsel_patterns::arm::{RULES, op, reg};
+use tinsel_patterns::arm::{RULES, feature, op, reg};
 use tinsel_selector::Result;
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, EntityVec, Function, TargetOptions};
@@ -146,6 +146,12 @@ impl Target for Arm {
 fn improve_conditions(pipeline: &mut Pipeline) -> Result<()> {
     pipeline.optional("expand-loops", |expander: &mut Expander, pass| {
         expander.run(pass);
+        Ok(())
+    })?;
+    pipeline.optional("vpt-blocks", |(): &mut (), pass| {
+        if pass.context.machine.has(feature::MVE) {
+            loops::share_predicates(pass.function);
+        }
         Ok(())
     })?;
     pipeline.optional("fold-compares", |(): &mut (), pass| {

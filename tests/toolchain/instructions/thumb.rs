@@ -21,7 +21,7 @@ pub static THUMB: Subject = Subject {
         ".arch armv8.1-m.main\n.fpu fpv5-d16\n.arch_extension mve.fp\n",
     ],
     prefixes: &["IT"],
-    sequel: |sample| fill_it_block(sample).unwrap_or_default(),
+    sequel: |sample| fill_it_block(sample).or_else(|| fill_vpt_block(sample)).unwrap_or_default(),
     platform: || Platform::LINUX,
     harness: include_str!("thumb.s"),
     exit_bytes: 4,
@@ -51,6 +51,13 @@ fn fill_it_block(sample: &str) -> Option<String> {
     let (slots, condition) = (words.next()?.strip_prefix('i')?, words.next()?);
     let opposite = Cond::ALL[Cond::ALL.iter().position(|cond| cond.name() == condition)? ^ 1].name();
     Some(slots.chars().map(|slot| format!("\tnop{}\n", if slot == 't' { condition } else { opposite })).collect())
+}
+
+/// Likewise for a VPST.
+fn fill_vpt_block(sample: &str) -> Option<String> {
+    let slots =
+        sample.lines().find(|line| line.contains("@ shared"))?.split_whitespace().next()?.strip_prefix("vps")?;
+    Some("\tvmovt q0, q1\n".repeat(slots.len()))
 }
 
 /// The least that the emitter needs. It names no CPU, which is left to the preambles.

@@ -314,6 +314,7 @@ impl Body<'_> {
                 self.builder.reinterpret(ty, half)?
             }
             ("stepvector" | "experimental.stepvector", []) => self.steps(ty)?,
+            ("experimental.cttz.elts", &[lanes, _]) => self.first_nonzero_lane(ty, lanes)?,
             ("get.active.lane.mask", &[start, limit]) => self.active_lanes(ty.lanes(), start, limit)?,
             ("vector.reverse", &[x]) => self.shuffled(x, x, (0..ty.lanes().into()).rev())?,
             ("vector.extract", &[x, start]) => {

@@ -92,6 +92,19 @@ impl Body<'_> {
         self.builder.vector(&lanes)
     }
 
+    /// The index of the first lane that is not zero, or else the number of lanes.
+    pub fn first_nonzero_lane(&mut self, ty: Ty, vector: Value) -> Result<Value> {
+        let from = self.ty(vector);
+        let mut found = self.builder.constant(ty, from.lanes().into())?;
+        for index in (0..from.lanes()).rev() {
+            let (lane, zero) = (self.builder.lane(vector, index)?, self.builder.constant(from.element(), 0)?);
+            let (is_set, index) =
+                (self.builder.compare(IntPred::Ne, lane, zero)?, self.builder.constant(ty, index.into())?);
+            found = self.builder.select(is_set, index, found)?;
+        }
+        Ok(found)
+    }
+
     /// Which of `first`, `first + 1` and so on are below `limit`.
     pub fn active_lanes(&mut self, lanes: u32, first: Value, limit: Value) -> Result<Value> {
         let remaining = self.builder.binary(op::G_USUBSAT, limit, first)?;

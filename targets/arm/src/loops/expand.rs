@@ -5,9 +5,10 @@ use tinsel_codegen::analysis::{Effects, LiveUnits};
 use tinsel_patterns::arm::{Cond, class, feature, op, reg};
 use tinsel_selector::Level;
 use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand};
+use tinsel_selector::mir::{Block, Cursor, EntityVec, Function, Inst, Opcode, Operand, Position};
 use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
 
+use super::tail::TailLoop;
 use crate::branches::Fork;
 use crate::registers::{FLAGS, is_in, units};
 
@@ -80,13 +81,39 @@ impl Expander {
     fn expand(&self, pass: &mut Pass, latch: &Latch) -> Result<(), &'static str> {
         let (function, rules) = (&mut *pass.function, pass.context.machine.rules);
         if latch.amount != 1 {
-            return Err("it counts elements");
+            return self.predicate_tail(function, latch, rules);
         }
         latch.end_with(function, op::LE);
         let Some((entry, copy)) = self.start_of(function, latch, rules) else { return Ok(()) };
         if self.skip_if_empty(function, entry, copy, rules).is_none() && pass.context.level == Level::Speed {
             function[copy].opcode = op::DLS;
         }
+        Ok(())
+    }
+
+    fn predicate_tail(&self, function: &mut Function, latch: &Latch, rules: &RuleSet) -> Result<(), &'static str> {
+        let &[entry, _] = self.cfg.predecessors(latch.header) else { return Err("it is entered from several places") };
+        let tail = TailLoop::check(function, latch, entry, self.live.live_in(latch.exit), rules)?;
+        let jump = function.last_inst(entry).filter(|&jump| function.opcode(jump) == op::B);
+        let jump =
+            jump.filter(|&jump| function.operand(jump, 0) == latch.header.into()).ok_or("it is entered by a branch")?;
+        // Nothing may come between the start and the loop, and no other way may pass the start.
+        let (mut at, mut count) = (Position::Before(jump), reg::LR.into());
+        if function.terminators(entry, rules).count() > 1 {
+            let between = function.new_block_after(entry);
+            function.set_operand(jump, 0, between.into());
+            at = Position::Before(Cursor::new(function, Position::End(between)).emit(op::B, 0, &[latch.header.into()]));
+        } else if let Some((_, copy)) = self.start_of(function, latch, rules) {
+            let source = Effects::of(function, copy, rules).reads;
+            let mut later = function.insts_backwards(entry).take_while(|&inst| inst != copy);
+            let is_kept = later.all(|inst| !Effects::of(function, inst, rules).writes.overlaps(source));
+            drop(later);
+            if is_kept {
+                count = function.operand(copy, 1);
+                function.remove(copy);
+            }
+        }
+        tail.rewrite(&mut Cursor::new(function, at), count, latch);
         Ok(())
     }
 
@@ -149,7 +176,7 @@ impl Latch {
         steps.then_some(Latch { block, header, exit, fork, test, step, counter, amount })
     }
 
-    pub fn end_with(&self, function: &mut Function, opcode: tinsel_selector::mir::Opcode) {
+    pub fn end_with(&self, function: &mut Function, opcode: Opcode) {
         function.rewrite(
             self.fork.test,
             opcode,

@@ -2,6 +2,8 @@
 
 mod count;
 mod expand;
+mod tail;
 
 pub(crate) use self::count::Counting;
 pub(crate) use self::expand::Expander;
+pub(crate) use self::tail::share_predicates;
