@@ -46,11 +46,16 @@ impl Scheduler {
 
     fn make_nodes(&mut self, function: &Function, rules: &RuleSet, flags: UnitSet) {
         self.nodes.clear();
-        let mut live = UnitSet::EMPTY;
+        // What a comparison below reads. Its maker may come to set the flags itself, so it must stay near.
+        let (mut live, mut compared, mut is_above_comparison) = (UnitSet::EMPTY, UnitSet::EMPTY, false);
         for (place, &inst) in self.insts.iter().enumerate().rev() {
             let (info, effects) = (rules.inst(function.opcode(inst)), Effects::of(function, inst, rules));
             let mut node = Node { first: place, length: 1, effects, latency: info.latency.into(), props: info.props };
-            if let Some(rest) = self.nodes.pop_if(|_| !live.is_empty()) {
+            let is_compared = effects.writes.overlaps(compared) && info.latency == 1;
+            if is_compared {
+                node.effects.reads |= flags;
+            }
+            if let Some(rest) = self.nodes.pop_if(|_| !live.is_empty() || is_compared && is_above_comparison) {
                 node.effects.reads |= rest.effects.reads.without(effects.writes);
                 node.effects.writes |= rest.effects.writes;
                 node.latency = node.latency.max(rest.latency + 1);
@@ -59,6 +64,9 @@ impl Scheduler {
             }
             self.nodes.push(node);
             live = effects.live_before(live) & flags;
+            is_above_comparison = !effects.writes.is_empty() && flags.includes(effects.writes);
+            compared =
+                if is_above_comparison { effects.reads.without(flags) } else { compared.without(effects.writes) };
         }
         self.nodes.reverse();
     }

@@ -79,6 +79,15 @@ fn a_comparison_stays_next_to_its_reader() {
 }
 
 #[test]
+fn what_is_compared_is_made_next_to_the_comparison() {
+    let mut code = Code::new();
+    let [first, second, counter] = [load(&mut code, R0), double(&mut code, R0), double(&mut code, R1)];
+    let compare = code.emit(op::CMP, 1, &[FLAGS.into(), R1.into(), R1.into()]);
+    let pick = code.emit(op::PICK, 1, &[R0.into(), R0.into(), R1.into(), FLAGS.into()]);
+    assert_eq!(order(code, &[first, second, counter, compare, pick]), [0, 1, 2, 3, 4]);
+}
+
+#[test]
 fn a_load_for_the_next_trip_of_a_loop_starts_early() {
     for (repeats, expected) in [(true, [0, 2, 1]), (false, [0, 1, 2])] {
         let mut code = Code::new();

@@ -143,7 +143,7 @@ fn build(shape: Shape, size: usize) -> Code {
 #[test]
 fn large_functions_keep_meaning() {
     for (&(name, shape), mode) in SHAPES.iter().flat_map(|shape| MODES.map(|mode| (shape, mode))) {
-        let before = build(shape, 200);
+        let before = build(shape, if name == "live at once" { 1500 } else { 200 });
         let after = before.allocate(&mut Allocator::default(), &Hooks::default(), mode, true).unwrap();
         assert!(agree(&before.function, &after.function, 0), "{name} in {mode:?}");
     }

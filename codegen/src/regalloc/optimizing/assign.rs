@@ -10,6 +10,12 @@ use crate::analysis::{Point, Segment};
 
 /// A piece evicts only those that it outweighs by this factor, which bounds how often a register changes hands.
 const EVICTION_MARGIN: f32 = 1.1;
+/// Trying a piece with more points than this takes time in proportion to them.
+const LONG: u32 = 1024;
+/// How many long pieces are tried for each point, on average. The rest, which are the lightest, live in memory.
+const MAX_LONG_TRIES: usize = 200;
+/// How far into a piece machine registers are looked for at once. The walk over its rivals finds the rest.
+const GLANCE: usize = 256;
 
 /// What a piece gains from each register that a partner has.
 pub(super) type Hints = SmallVec<[(PhysReg, f32); 8]>;
@@ -25,14 +31,23 @@ impl Problem<'_> {
             let piece = self.new_piece(id, web.segments, web.sites, 0);
             if web.load_length == 0.0 { self.cut_by_block(piece) } else { self.enqueue(piece) }
         }
+        let mut long_budget = MAX_LONG_TRIES * self.layout.point_count();
         while let Some((_, id)) = self.queue.pop() {
             self.pieces[id].is_queued = false;
             let piece = self.pieces[id];
             if piece.reg.is_some() || piece.has_groups && self.assign_with_group(id) {
                 continue;
             }
+            if piece.points > LONG {
+                let Some(left) = long_budget.checked_sub(piece.points as usize) else {
+                    self.give_up(id);
+                    continue;
+                };
+                long_budget = left;
+            }
             let hints = self.hints(&piece);
-            if let Some(reg) = self.best_free(&piece, &hints).or_else(|| self.evict_for(&piece, &hints)) {
+            let free = self.best_free(&piece, &hints);
+            if let Some(reg) = if free.is_some() || piece.is_deferred { free } else { self.evict_for(&piece, &hints) } {
                 self.give(id, reg);
             } else if piece.weight.is_infinite() {
                 return false;
@@ -115,9 +130,8 @@ impl Problem<'_> {
             let price = self.price(piece, reg, hints);
             best = if price < best.0 { (price, Some(reg)) } else { best };
         }
-        let least = piece.high_cost.min(0.0);
         for reg in self.candidates(piece) {
-            if best.0 <= least {
+            if best.0 <= 0.0 {
                 break;
             }
             if is_free(reg) {
@@ -132,9 +146,8 @@ impl Problem<'_> {
     fn evict_for(&mut self, piece: &Piece, hints: &Hints) -> Option<PhysReg> {
         let choices = piece.allowed.0.count_ones();
         let mut best = (piece.weight / EVICTION_MARGIN, None);
-        // Calls come soon in a long piece, and the walk over its rivals finds the rest.
         let start = Segment {
-            end: piece.segments[0].end.min(Point::new(piece.segments[0].start.index() + 256)),
+            end: piece.segments[0].end.min(Point::new(piece.segments[0].start.index() + GLANCE)),
             ..piece.segments[0]
         };
         let fixed = self.occupancy.fixed.during(start);

@@ -2,16 +2,6 @@
 
 use tinsel_selector::mir::Function;
 
-#[inline]
-pub fn tune(name: &str, default: f32) -> f32 {
-    use std::sync::OnceLock;
-    static ALL: OnceLock<Vec<(String, f32)>> = OnceLock::new();
-    let all = ALL.get_or_init(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("RA_")?.to_owned(), v.parse().ok()?))).collect()
-    });
-    all.iter().find(|e| e.0 == name).map_or(default, |e| e.1)
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Prices {
     /// Of running an instruction.
@@ -25,7 +15,7 @@ impl Prices {
         if function.attributes.optimize_size || function.attributes.minimize_size {
             Prices { time: 0.02, size: 1.0 }
         } else {
-            Prices { time: 1.0, size: tune("SIZE", 0.05) }
+            Prices { time: 1.0, size: 0.05 }
         }
     }
 
@@ -38,26 +28,13 @@ impl Prices {
     /// One of an instruction's registers being one that short encodings cannot name. Any of the others may be too.
     #[inline]
     pub fn high_register(self, registers: usize) -> f32 {
-        self.size
-            * if registers < 2 {
-                tune("HIGH1", 1.0)
-            } else if registers == 2 {
-                tune("HIGH2", 0.7)
-            } else {
-                tune("HIGH3", 0.5)
-            }
+        self.size * [1.0, 1.0, 0.7, 0.5][registers.min(3)]
     }
 
     /// A result in another register than the input that a short encoding ties it to.
     #[inline]
     pub fn three_addresses(self, is_only_way: bool) -> f32 {
-        self.size * if is_only_way { tune("TWO", 0.7) } else { tune("TWO2", 0.25) }
-    }
-
-    /// Keeping a low register from all else for one point, where there are too few.
-    #[inline]
-    pub fn low_rent(self) -> f32 {
-        self.size * tune("LOWRENT", 0.0)
+        self.size * if is_only_way { 0.7 } else { 0.25 }
     }
 
     /// Having to save registers at all.
@@ -69,6 +46,6 @@ impl Prices {
     /// Saving one more.
     #[inline]
     pub fn further_save(self) -> f32 {
-        self.size * tune("SAVE", 0.3)
+        self.size * 0.3
     }
 }

@@ -1,4 +1,4 @@
-//! Puts blocks on the critical edges that are much better places for code than their ends, and takes out again those
+//! Puts blocks on the critical edges that are better places for code than their ends, and takes out again those
 //! that get none.
 
 use bumpalo::Bump;
@@ -8,7 +8,7 @@ use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, Cursor, Entity, Inst, Operand, Position};
 use tinsel_selector::tables::{ImmForm, OperandKind};
 
-use super::costs::{Prices, tune};
+use super::costs::Prices;
 use crate::analysis::{Frequencies, Loops};
 use crate::regalloc::Rewriter;
 
@@ -42,8 +42,7 @@ pub(super) fn split<'b>(
             continue;
         }
         for &to in cfg.successors(from).iter().filter(|&&to| cfg.predecessors(to).len() > 1) {
-            // Code on the edge brings a jump with it.
-            let cost = tune("EDGE", 1.0) * prices.instruction(frequencies.edge(from, to, cfg, loops));
+            let cost = prices.instruction(frequencies.edge(from, to, cfg, loops));
             let has_phis = out.function.phis(to).next().is_some();
             if cost < block_costs[from.index()]
                 && (has_phis || loops.is_exit(from, to))

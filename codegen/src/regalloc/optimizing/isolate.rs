@@ -3,7 +3,7 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
-use tinsel_selector::mir::{Block, Cursor, Entity, Function, Inst, Position, Value};
+use tinsel_selector::mir::{Block, Cursor, Entity, Function, Inst, Operand, Position, Value};
 use tinsel_selector::{Result, op};
 
 use crate::regalloc::{Constraints, Rewriter};
@@ -45,7 +45,7 @@ pub(super) fn isolate(out: &mut Rewriter, needs: &mut Constraints, block_costs: 
     let readers = scratch.alloc_slice_fill_copy(out.function.value_count(), 0);
     for group in copies.chunk_by_mut(|a, b| a.from == b.from) {
         put_reads_before_writes(group, readers);
-        let at = Position::before_terminators(out.function, group[0].from, out.rules);
+        let at = place_for(out, group);
         group
             .iter()
             .for_each(|copy| define(out, at, copy.to, copy.source, block_costs[copy.from.index()], block_costs));
@@ -56,6 +56,24 @@ pub(super) fn isolate(out: &mut Rewriter, needs: &mut Constraints, block_costs: 
         }
     }
     Ok(())
+}
+
+/// The end of the copies' block. They go above a comparison there, where the flags do not rule out short forms, unless
+/// it reads something that they replace.
+fn place_for(out: &Rewriter, copies: &[EdgeCopy]) -> Position {
+    let function = &*out.function;
+    let at = Position::before_terminators(function, copies[0].from, out.rules);
+    let Position::Before(terminator) = at else { return at };
+    let may_follow = |&inst: &Inst| {
+        let is_replaced = |input: &Operand| copies.iter().any(|copy| *input == copy.replaces.into());
+        matches!(*function.results(inst), [Operand::Reg(flags)] if !out.file.units(flags).overlaps(out.file.allocatable())
+            && function.inputs(terminator).contains(&flags.into()))
+            && function
+                .inputs(inst)
+                .iter()
+                .all(|input| matches!(input, Operand::Value(_) | Operand::Imm(_)) && !is_replaced(input))
+    };
+    function.prev(terminator).filter(may_follow).map_or(at, Position::Before)
 }
 
 fn like(function: &mut Function, value: Value) -> Value {

@@ -4,33 +4,29 @@ use smallvec::SmallVec;
 use tinsel_selector::tables::PhysReg;
 
 use super::PieceId;
-use super::costs::tune;
 use super::problem::Problem;
 
 /// The most pieces that are moved to make room for one.
 const MAX_DISPLACED: usize = 3;
+/// Steps for each point, beyond a start that covers any small function.
+const BUDGET: (usize, usize) = (30, 10_000);
 
 impl Problem<'_> {
     pub fn polish(&mut self) {
-        self.budget =
-            self.budget.max(0).min(tune("PB", 50.0) as isize * self.layout.point_count() as isize + 10_000) + 1000;
+        self.budget = (BUDGET.0 * self.layout.point_count() + BUDGET.1) as isize;
         self.groups.keys().for_each(|id| _ = self.put_in_order(id));
-        for _ in 0..tune("ROUNDS", 1.0) as usize {
-            for id in self.pieces.keys() {
-                self.improve(id);
-            }
-        }
+        self.pieces.keys().for_each(|id| self.improve(id));
     }
 
     fn improve(&mut self, id: PieceId) {
         let piece = self.pieces[id];
         let Some(current) = piece.reg else { return };
         let is_low = self.low.overlaps(self.file.units(current));
-        if !piece.has_partners && (is_low || piece.high_cost <= 0.0) {
+        if !piece.has_partners && (is_low || piece.high_cost == 0.0) {
             return;
         }
         let hints = self.hints(&piece);
-        if (is_low || piece.high_cost <= 0.0) && hints.iter().all(|hint| hint.0 == current) || self.is_pinned(id) {
+        if (is_low || piece.high_cost == 0.0) && hints.iter().all(|hint| hint.0 == current) || self.is_pinned(id) {
             return;
         }
         let price = self.price(&piece, current, &hints);

@@ -6,7 +6,7 @@ use bumpalo::Bump;
 use tinsel_selector::mir::{Entity, EntityVec, Inst};
 use tinsel_selector::tables::{ClassId, PhysReg, RegSet, RuleSet, UnitSet};
 
-use super::costs::{Prices, tune};
+use super::costs::Prices;
 use super::encodings::Encodings;
 use super::layout::Layout;
 use super::min_cut::Network;
@@ -165,16 +165,10 @@ impl<'b> Problem<'b> {
         let points: usize = segments.iter().map(|segment| segment.points()).sum();
         let is_minimal = points <= 2 && segments[0].start.step() == (segments[segments.len() - 1].end.index() - 1) / 2;
         let discount = if recipe.is_some() { 0.5 * load_length } else { 1.0 };
-        let weight = if is_minimal && !may_fold {
-            f32::INFINITY
-        } else {
-            discount * saving / (points as f32 + tune("BIAS", POINTS_BIAS))
-        };
+        let weight =
+            if is_minimal && !may_fold { f32::INFINITY } else { discount * saving / (points as f32 + POINTS_BIAS) };
         if has_short_load && (is_split || recipe.is_some()) {
             high_cost += self.prices.high_register(1);
-        }
-        if self.layout.point_count() as f32 > tune("RENTFROM", 300.0) {
-            high_cost -= self.prices.low_rent() * points as f32;
         }
         let (points, reg, is_deferred) = (points as u32, None, false);
         self.pieces.push(Piece {
@@ -226,8 +220,8 @@ impl<'b> Problem<'b> {
         self.occupancy.busy.among(self.file.usable_units(self.webs[piece.web].class), piece.segments)
     }
 
-    /// Calls `visit` with what holds `reg` where a piece is live, repeats included, until it returns false. A machine
-    /// register's own contents are as bad as that.
+    /// Calls `visit` with what holds `reg` where a piece is live, repeats included, and returns true. It stops, and
+    /// returns false, when `visit` does or when the register is fixed there.
     #[inline]
     pub fn all_rivals(&self, piece: &Piece, reg: PhysReg, mut visit: impl FnMut(PieceId) -> bool) -> bool {
         for unit in self.file.units(reg).indices() {

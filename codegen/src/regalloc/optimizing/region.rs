@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 use tinsel_selector::mir::{Entity, EntityVec};
 use tinsel_selector::tables::{PhysReg, UnitSet};
 
-use super::costs::tune;
 use super::layout::BlockSpan;
 use super::min_cut::Terms;
 use super::occupancy::Occupancy;
@@ -18,6 +17,12 @@ use crate::analysis::{Point, Segment};
 
 /// A loss that no gain makes up for.
 const FORBIDDEN: f32 = -1e30;
+/// For how many registers a region is sought. More find nothing better on real code.
+const MAX_TRIES: usize = 2;
+/// What a register that is free through a block with no sites is worth, beside one that is free at a site.
+const PASSAGE_MERIT: f32 = 0.25;
+/// A dense region is sought only for a piece with a site that costs more than this, and with at most this many spans.
+const DENSE_LIMITS: (f32, usize) = (8.0, 128);
 
 /// An unbroken part of a piece within one block.
 struct Span<'b> {
@@ -64,7 +69,7 @@ impl Pricing<'_, '_> {
         let cost = span.block.cost;
         let load = cost * self.web.load_length;
         // Stores can be made at the writes instead, and then serve all the places where the register is given up.
-        let store = tune("STORE", 0.5) * cost.min(self.web.store_cost);
+        let store = 0.5 * cost.min(self.web.store_cost);
         let first = span.sites.first().map(|&site| &self.sites[site]);
         let last = span.sites.last().map(|&site| &self.sites[site]);
         let first_load = if first.is_some_and(|site| !site.writes) { load } else { 0.0 };
@@ -196,9 +201,8 @@ impl<'b> Problem<'b> {
     fn promising_registers(&self, piece: &Piece, spans: &[Span]) -> SmallVec<[(f32, PhysReg); 32]> {
         let units = self.file.usable_units(self.webs[piece.web].class);
         let mut merits = [0.0f32; UnitSet::CAPACITY];
-        let through = tune("THROUGH", 0.25);
         for span in spans {
-            let merit = span.block.cost * if span.sites.is_empty() { through } else { 1.0 };
+            let merit = span.block.cost * if span.sites.is_empty() { PASSAGE_MERIT } else { 1.0 };
             let mut add = |busy: UnitSet, merit| units.without(busy).indices().for_each(|unit| merits[unit] += merit);
             add(span.busy, merit);
             // It also counts to be free from an end of the block to the nearest site.
@@ -214,7 +218,7 @@ impl<'b> Problem<'b> {
         let mut best: SmallVec<[(f32, PhysReg); 32]> =
             self.candidates(piece).map(|reg| (merit(reg), reg)).filter(|m| m.0 > 0.0).collect();
         best.sort_by(|a, b| b.0.total_cmp(&a.0));
-        best.truncate(tune("TRIES", 2.0) as usize);
+        best.truncate(MAX_TRIES);
         best
     }
 
@@ -224,22 +228,17 @@ impl<'b> Problem<'b> {
         let gainful = Vec::from_iter_in(with_sites, scratch);
         let chosen = scratch.alloc_slice_fill_copy(self.network.node_count(), false);
         let (mut best, mut to_beat) = (None, 0.0);
-        let fits =
-            self.promising_registers(piece, spans).into_iter().map(|(_, reg)| Goal::Fit(reg, self.file.units(reg)));
-        let fits = Vec::from_iter_in(fits, scratch).into_iter();
-        let is_hot = |&span: &u32| spans[span as usize].block.cost > tune("DHOT", 8.0);
-        let may_evict = piece.generation < tune("DGEN", 2.0) as u8
-            && spans.len() as f32 <= tune("DSPANS", 128.0)
-            && gainful.iter().any(is_hot);
-        let dense = may_evict.then_some(Goal::Dense(piece.weight * tune("RENT", 1.0)));
+        let file = self.file;
+        let fits = self.promising_registers(piece, spans).into_iter().map(|(_, reg)| Goal::Fit(reg, file.units(reg)));
+        let is_hot = |&span: &u32| spans[span as usize].block.cost > DENSE_LIMITS.0;
+        let may_evict = spans.len() <= DENSE_LIMITS.1 && gainful.iter().any(is_hot);
+        let dense = may_evict.then_some(Goal::Dense(piece.weight));
         for goal in fits.chain(dense) {
             let pricing = Pricing { goal, web: self.webs[piece.web], sites: self.sites, occupancy: self.occupancy };
             let terms = |index: usize| pricing.terms(&spans[index]);
             let handicap = match goal {
-                Goal::Fit(reg, _) => {
-                    self.price(piece, reg, &Default::default()).min(self.prices.first_save()) * tune("HAND", 0.5)
-                }
-                Goal::Dense(_) => to_beat * tune("DENSE", 0.5),
+                Goal::Fit(reg, _) => self.price(piece, reg, &Default::default()).min(self.prices.first_save()) / 2.0,
+                Goal::Dense(_) => to_beat / 2.0,
             };
             let bound = self.network.begin(&gainful, &terms);
             let budget = self.budget.max(0) as usize;

@@ -57,6 +57,13 @@ impl<'b> Problem<'b> {
         }
     }
 
+    /// Keeps only what each instruction needs.
+    pub fn give_up(&mut self, id: PieceId) {
+        let piece = self.pieces[id];
+        self.webs[piece.web].is_split = true;
+        self.keep_each_step(piece.web, piece.sites);
+    }
+
     fn keep_each_step(&mut self, web: WebId, mut sites: &'b [SiteId]) {
         while let Some(&first) = sites.first() {
             let (run, later) = sites.split_at(sites.iter().take_while(|&&s| self.step(s) == self.step(first)).count());

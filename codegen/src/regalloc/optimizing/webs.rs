@@ -7,7 +7,7 @@ use tinsel_selector::tables::{RegSet, UnitSet};
 use tinsel_selector::{Result, op};
 
 use super::coalesce::{Coalescer, Member};
-use super::costs::{Prices, tune};
+use super::costs::Prices;
 use super::encodings::{Encodings, Wishes};
 use super::layout::{BlockSpan, Layout};
 use super::occupancy::Occupancy;
@@ -18,7 +18,7 @@ use crate::regalloc::constraints::Mention;
 use crate::regalloc::{Constraints, Rewriter};
 
 /// Optional work may take this many steps for each point, beyond a start that covers any small function.
-const BUDGET: (usize, usize) = (200, 100_000);
+const BUDGET: (usize, usize) = (40, 10_000);
 
 /// A copy between values, as the sites that write and read.
 struct Copy {
@@ -113,7 +113,7 @@ pub(super) fn build<'a: 'b, 'b>(
         queue,
         cutting,
         redundant,
-        budget: (tune("BUD", 40.0) as usize * layout.point_count() + BUDGET.1 / 10) as isize,
+        budget: (BUDGET.0 * layout.point_count() + BUDGET.1) as isize,
     })
 }
 
@@ -312,7 +312,7 @@ impl<'b> Scan<'_, '_, 'b> {
                 let segments = self.scratch.alloc_slice_copy(web.segments);
                 segments[0].start = segments[0].start.reading();
                 self.sites[web.sites[0]].is_dropped = true;
-                let load_length = (self.out.length(recipe) as f32).powf(tune("LEN", 1.0));
+                let load_length = self.out.length(recipe) as f32;
                 *web = Web {
                     segments,
                     sites: &web.sites[1..],
