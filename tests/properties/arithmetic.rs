@@ -71,6 +71,26 @@ pub fn integers(body: &mut Body) {
     body.give(result);
 }
 
+/// Division by a constant, whose rules are `unproved`. A reciprocal's error is largest next to the last multiple.
+pub fn divisions(body: &mut Body) {
+    let (ty, is_signed, is_exact) =
+        (body.pick(&[Ty::S8, Ty::S16, Ty::S32, Ty::S32, Ty::S64]), body.rng.bool(), body.rng.u8(..4) == 0);
+    let (low, high): (i128, i128) =
+        if is_signed { (-1 << (ty.bits() - 1), 1 << (ty.bits() - 1)) } else { (0, 1 << ty.bits()) };
+    let magnitude = (body.rng.i128(0..high) >> body.rng.u32(..ty.bits())).max(3);
+    let divisor = if is_signed && body.rng.bool() { -magnitude } else { magnitude };
+    let multiples = [low, -magnitude, 0, magnitude, high - 1].map(|near| near / magnitude * magnitude);
+    let steps: &[i128] = if is_exact { &[0] } else { &[-1, 0, 1] };
+    let dividends = multiples.iter().flat_map(|multiple| steps.iter().map(move |step| multiple + step));
+    for dividend in dividends.filter(|dividend| (low..high).contains(dividend)) {
+        body.prelude += &format!(";! call: f({dividend}) = {}\n", dividend / divisor);
+    }
+    let (x, flag, opcode) =
+        (body.param(ty), if is_exact { "exact " } else { "" }, if is_signed { "SDIV" } else { "UDIV" });
+    let quotient = body.define(ty, format!("{flag}G_{opcode} {x}, {divisor}"));
+    body.give(quotient);
+}
+
 /// Several operations that share values and change widths, which gives the combiner and larger rules work.
 pub fn expressions(body: &mut Body) {
     let odd = body.integer(64);

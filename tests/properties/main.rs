@@ -19,7 +19,8 @@ type Generate = fn(&mut Body);
 
 /// Each kind of function, with how many seeds it gets by default.
 const FAMILIES: &[(&str, Generate, u64)] = &[
-    ("integers", arithmetic::integers, 120),
+    ("integers", arithmetic::integers, 80),
+    ("divisions", arithmetic::divisions, 100),
     ("expressions", arithmetic::expressions, 60),
     ("floats", arithmetic::floats, 80),
     ("conversions", arithmetic::conversions, 60),
