@@ -50,7 +50,8 @@ select same_vector: G_BITCAST:full_vector(x:full_vector) => x;
 select frozen_vector: G_FREEZE:full_vector(x) => COPY(x);
 
 legalize G_ARM_SPLAT, G_ARM_GET_LANE, G_ARM_SET_LANE { legal; }
+legalize G_FREEZE { legal full_vector if has(mve); }
 legalize G_BITCAST { legal full_vector, full_vector if has(mve); }
 // Scalarised code finds its lanes in a built vector. One that is still used after that is made by `build-vectors`.
-legalize G_BUILD_VECTOR, G_FREEZE { legal full_vector if has(mve); }
+legalize G_BUILD_VECTOR { custom full_vector if has(mve); }
 legalize G_EXTRACT_VECTOR_ELT { custom any, full_vector if has(mve); }

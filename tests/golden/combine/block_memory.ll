@@ -75,7 +75,7 @@ define void @too_long(ptr noalias %p, ptr noalias %q) {
 ;>   $r0 = COPY %0
 ;>   $r1 = COPY %1
 ;>   $r2 = COPY %2
-;>   BL &memcpy, reads($r0-$r2), writes($r0-$r3, $r12, $lr, $d0-$d7, $cpsr)
+;>   BL &memcpy, reads($r0-$r2), writes($r0-$r3, $r12, $lr, $cpsr, $q0-$q3, $vpr)
 ;>   RET reads()
 
 define void @volatile_copy(ptr noalias %p, ptr noalias %q) {
@@ -88,7 +88,7 @@ define void @volatile_copy(ptr noalias %p, ptr noalias %q) {
 ;>   $r0 = COPY %0
 ;>   $r1 = COPY %1
 ;>   $r2 = COPY %2
-;>   BL &memcpy, reads($r0-$r2), writes($r0-$r3, $r12, $lr, $d0-$d7, $cpsr)
+;>   BL &memcpy, reads($r0-$r2), writes($r0-$r3, $r12, $lr, $cpsr, $q0-$q3, $vpr)
 ;>   RET reads()
 
 define void @for_size(ptr noalias %p, ptr noalias %q) optsize {
@@ -101,7 +101,7 @@ define void @for_size(ptr noalias %p, ptr noalias %q) optsize {
 ;>   $r0 = COPY %0
 ;>   $r1 = COPY %1
 ;>   $r2 = COPY %2
-;>   BL &memcpy, reads($r0-$r2), writes($r0-$r3, $r12, $lr, $d0-$d7, $cpsr)
+;>   BL &memcpy, reads($r0-$r2), writes($r0-$r3, $r12, $lr, $cpsr, $q0-$q3, $vpr)
 ;>   RET reads()
 
 define void @move(ptr %p, ptr %q) {
@@ -142,7 +142,7 @@ define void @long_move(ptr %p, ptr %q) {
 ;>   $r0 = COPY %0
 ;>   $r1 = COPY %1
 ;>   $r2 = COPY %2
-;>   BL &memmove, reads($r0-$r2), writes($r0-$r3, $r12, $lr, $d0-$d7, $cpsr)
+;>   BL &memmove, reads($r0-$r2), writes($r0-$r3, $r12, $lr, $cpsr, $q0-$q3, $vpr)
 ;>   RET reads()
 
 define void @fill(ptr %p) {

@@ -20,8 +20,8 @@ define void @wrapped(ptr noalias %0, ptr %1, ptr %2) {
 ;>   %0:gpr = COPY $r0
 ;>   %1:gpr = COPY $r1
 ;>   %2:gpr = COPY $r2
-;>   %3:gpr = LDRi %2, 0 :: (load (s32), align 2)  ; load_word
-;>   %4:gpr = LDRi %1, 0 :: (load (s32), align 2)  ; load_word
+;>   %3:gpr = LDRi %2, 0 :: (load (s32) from %param.2, align 2)  ; load_word
+;>   %4:gpr = LDRi %1, 0 :: (load (s32) from %param.1, align 2)  ; load_word
 ;>   %5:gpr = UADD16 %3, %4  ; wrap_lanes
 ;>   STRi %5, %0, 0 :: (store (s32) into %param.0, align 2)  ; store_word
 ;>   RET reads()
@@ -43,8 +43,8 @@ define void @saturated(ptr noalias %0, ptr %1, ptr %2) {
 ;>   %0:gpr = COPY $r0
 ;>   %1:gpr = COPY $r1
 ;>   %2:gpr = COPY $r2
-;>   %3:gpr = LDRi %1, 0 :: (load (s32), align 2)  ; load_word
-;>   %4:gpr = LDRi %2, 0 :: (load (s32), align 2)  ; load_word
+;>   %3:gpr = LDRi %1, 0 :: (load (s32) from %param.1, align 2)  ; load_word
+;>   %4:gpr = LDRi %2, 0 :: (load (s32) from %param.2, align 2)  ; load_word
 ;>   %5:gpr = QSUB16 %3, %4  ; parallel
 ;>   STRi %5, %0, 0 :: (store (s32) into %param.0, align 2)  ; store_word
 ;>   RET reads()
@@ -96,8 +96,8 @@ define void @saturated_bytes(ptr noalias %0, ptr %1, ptr %2) {
 ;>   %0:gpr = COPY $r0
 ;>   %1:gpr = COPY $r1
 ;>   %2:gpr = COPY $r2
-;>   %3:gpr = LDRi %2, 0 :: (load (s32), align 1)  ; load_word
-;>   %4:gpr = LDRi %1, 0 :: (load (s32), align 1)  ; load_word
+;>   %3:gpr = LDRi %2, 0 :: (load (s32) from %param.2, align 1)  ; load_word
+;>   %4:gpr = LDRi %1, 0 :: (load (s32) from %param.1, align 1)  ; load_word
 ;>   %5:gpr = UQADD8 %3, %4  ; parallel
 ;>   STRi %5, %0, 0 :: (store (s32) into %param.0, align 1)  ; store_word
 ;>   RET reads()
@@ -127,8 +127,8 @@ define void @halved(ptr noalias %0, ptr %1, ptr %2) {
 ;>   %0:gpr = COPY $r0
 ;>   %1:gpr = COPY $r1
 ;>   %2:gpr = COPY $r2
-;>   %3:gpr = LDRi %2, 0 :: (load (s32), align 2)  ; load_word
-;>   %4:gpr = LDRi %1, 0 :: (load (s32), align 2)  ; load_word
+;>   %3:gpr = LDRi %2, 0 :: (load (s32) from %param.2, align 2)  ; load_word
+;>   %4:gpr = LDRi %1, 0 :: (load (s32) from %param.1, align 2)  ; load_word
 ;>   %5:gpr = SHADD16 %3, %4  ; parallel
 ;>   STRi %5, %0, 0 :: (store (s32) into %param.0, align 2)  ; store_word
 ;>   RET reads()
@@ -160,8 +160,8 @@ define void @rectified(ptr noalias %0, ptr %1, ptr %2) {
 ;>   %0:gpr = COPY $r0
 ;>   %1:gpr = COPY $r1
 ;>   %2:gpr = COPY $r2
-;>   %3:gpr = LDRi %2, 0 :: (load (s32), align 2)  ; load_word
-;>   %4:gpr = LDRi %1, 0 :: (load (s32), align 2)  ; load_word
+;>   %3:gpr = LDRi %2, 0 :: (load (s32) from %param.2, align 2)  ; load_word
+;>   %4:gpr = LDRi %1, 0 :: (load (s32) from %param.1, align 2)  ; load_word
 ;>   %5:gpr = QADD16 %3, %4  ; parallel
 ;>   %6:gpr = MOVi 0  ; constant
 ;>   %7:gpr = SSUB16 %5, %6  ; greater_lanes
@@ -186,8 +186,8 @@ define void @lesser(ptr noalias %0, ptr %1, ptr %2) {
 ;>   %0:gpr = COPY $r0
 ;>   %1:gpr = COPY $r1
 ;>   %2:gpr = COPY $r2
-;>   %3:gpr = LDRi %1, 0 :: (load (s32), align 2)  ; load_word
-;>   %4:gpr = LDRi %2, 0 :: (load (s32), align 2)  ; load_word
+;>   %3:gpr = LDRi %1, 0 :: (load (s32) from %param.1, align 2)  ; load_word
+;>   %4:gpr = LDRi %2, 0 :: (load (s32) from %param.2, align 2)  ; load_word
 ;>   %5:gpr = USUB16 %3, %4  ; lesser_lanes
 ;>   %6:gpr = SEL %4, %3  ; lesser_lanes
 ;>   STRi %6, %0, 0 :: (store (s32) into %param.0, align 2)  ; store_word
@@ -206,7 +206,7 @@ define void @masked(ptr noalias %0, ptr %1, ptr readnone %2) {
 }
 ;>   %0:gpr = COPY $r0
 ;>   %1:gpr = COPY $r1
-;>   %2:gpr = LDRi %1, 0 :: (load (s32), align 2)  ; load_word
+;>   %2:gpr = LDRi %1, 0 :: (load (s32) from %param.1, align 2)  ; load_word
 ;>   %3:gpr = MOVi32 267390960  ; constant_word
 ;>   %4:gpr = ANDrr %2, %3  ; and
 ;>   STRi %4, %0, 0 :: (store (s32) into %param.0, align 2)  ; store_word
@@ -239,8 +239,8 @@ define void @other_limit(ptr noalias %0, ptr %1, ptr %2) {
 ;>   %0:gpr = COPY $r0
 ;>   %1:gpr = COPY $r1
 ;>   %2:gpr = COPY $r2
-;>   %3:gpr = LDRSHi %1, 0 :: (load (s16))  ; load_signed_half
-;>   %4:gpr = LDRSHi %2, 0 :: (load (s16))  ; load_signed_half
+;>   %3:gpr = LDRSHi %1, 0 :: (load (s16) from %param.1)  ; load_signed_half
+;>   %4:gpr = LDRSHi %2, 0 :: (load (s16) from %param.2)  ; load_signed_half
 ;>   %5:gpr = ADDrr %4, %3  ; add
 ;>   %6:gpr = MOVi32 -32768  ; constant_word
 ;>   $cpsr = CMPrr %5, %6  ; smax
@@ -248,8 +248,8 @@ define void @other_limit(ptr noalias %0, ptr %1, ptr %2) {
 ;>   $cpsr = CMPri %7, 32768  ; smin_imm
 ;>   %8:gpr = MOVcci %7, 32768, ge, $cpsr  ; smin_imm
 ;>   STRHi %8, %0, 0 :: (store (s16) into %param.0)  ; store_half
-;>   %9:gpr = LDRSHi %1, 2 :: (load (s16))  ; load_signed_half
-;>   %10:gpr = LDRSHi %2, 2 :: (load (s16))  ; load_signed_half
+;>   %9:gpr = LDRSHi %1, 2 :: (load (s16) from %param.1 + 2)  ; load_signed_half
+;>   %10:gpr = LDRSHi %2, 2 :: (load (s16) from %param.2 + 2)  ; load_signed_half
 ;>   %11:gpr = ADDrr %10, %9  ; add
 ;>   %12:gpr = MOVi32 -32768  ; constant_word
 ;>   $cpsr = CMPrr %11, %12  ; smax

@@ -511,8 +511,8 @@ define i32 @past_other_store(ptr %0, ptr %1, ptr noalias %2) {
 ;>   %2:gpr = COPY $r2
 ;>   %3:gpr = MOVi 0  ; constant_subword
 ;>   STRHi %3, %2, 0 :: (store (s16) into %param.2)  ; store_half
-;>   %4:gpr = LDRi %0, 0 :: (load (s32), align 2)  ; load_word
-;>   %5:gpr = LDRi %1, 0 :: (load (s32), align 2)  ; load_word
+;>   %4:gpr = LDRi %0, 0 :: (load (s32) from %param.0, align 2)  ; load_word
+;>   %5:gpr = LDRi %1, 0 :: (load (s32) from %param.1, align 2)  ; load_word
 ;>   %6:gpr = SMUAD %5, %4  ; first_of_sum
 ;>   $r0 = COPY %6
 ;>   RET reads($r0)
@@ -538,7 +538,7 @@ define i32 @past_call(ptr %0, ptr %1) {
 ;>   %1:gpr = COPY $r1
 ;>   %2:gpr = LDRSHi %0, 0 :: (load (s16))  ; load_signed_half
 ;>   %3:gpr = LDRSHi %1, 0 :: (load (s16))  ; load_signed_half
-;>   BL @other, reads(), writes($r0-$r3, $r12, $lr, $d0-$d7, $cpsr)
+;>   BL @other, reads(), writes($r0-$r3, $r12, $lr, $cpsr, $q0-$q3, $vpr)
 ;>   %4:gpr = LDRSHi %0, 2 :: (load (s16))  ; load_signed_half
 ;>   %5:gpr = LDRSHi %1, 2 :: (load (s16))  ; load_signed_half
 ;>   %6:gpr = MUL %5, %4  ; multiply

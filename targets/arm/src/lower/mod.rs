@@ -38,6 +38,7 @@ impl Lowering for ArmLowering {
                 None => return Ok(()),
                 address => address,
             },
+            op::G_BUILD_VECTOR => return Ok(()),
             op::G_EXTRACT_VECTOR_ELT => Some(crate::vectors::extract(cursor, inst)),
             op::G_THREAD_POINTER => Some(addresses::thread_pointer(cursor, &context.machine)),
             op::G_DYN_STACKALLOC => {
