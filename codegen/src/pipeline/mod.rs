@@ -72,6 +72,8 @@ pub struct Pipeline<'a> {
     /// The phase that the passes named so far lead to.
     named: Phase,
     is_stopped: bool,
+    /// How many instructions there were when the combiner last ran.
+    combined: usize,
     /// Set to collect each pass's name, and whether it is optional.
     listing: Option<Vec<(&'static str, bool)>>,
 }
@@ -186,10 +188,14 @@ impl<'a> Pipeline<'a> {
     /// # Errors
     /// If the rules go round in a circle.
     pub fn combine(&mut self, name: &'static str) -> Result<()> {
-        let phase = self.named;
+        let (phase, mut combined) = (self.named, self.combined);
         self.optional(name, |combiner: &mut Combiner, pass| {
-            combiner.run(pass.function, &pass.context, pass.matcher, phase)
-        })
+            combiner.run(pass.function, &pass.context, pass.matcher, phase, combined)?;
+            combined = pass.function.inst_count();
+            Ok(())
+        })?;
+        self.combined = combined;
+        Ok(())
     }
 
     /// The passes that take legal code to the target's instructions.

@@ -95,6 +95,7 @@ impl Workspace {
             start: phase,
             named: Phase::Generic,
             is_stopped: false,
+            combined: 0,
             listing: None,
         })
     }

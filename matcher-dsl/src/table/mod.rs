@@ -6,7 +6,7 @@ mod tree;
 mod witness;
 
 use tinsel_tables::bytecode::{Check, Writer};
-use tinsel_tables::{Action, Opcode, Place, Props, RuleId, Shape, Stage, TypeSet};
+use tinsel_tables::{Action, Opcode, Place, Props, RuleId, Shape, Stage, Ty, TypeSet};
 
 use crate::check::{Form, Unfinished};
 use crate::{Diagnostic, leak};
@@ -28,11 +28,25 @@ pub fn build(checked: &mut Unfinished, errors: &mut Vec<Diagnostic>) -> Option<T
     let naive = Stage::ALL.map(|stage| naive_table(forms, stage));
     let optimised = Stage::ALL.map(|stage| {
         let of_stage = forms.iter().zip(0..).filter(|(form, _)| form.rule.stage == stage);
-        leak(tree::write(rules, of_stage.map(|(form, id)| (RuleId(id), form.checks.clone()))))
+        leak(tree::write(rules, of_stage.map(|(form, id)| (RuleId(id), in_order_of_use(form)))))
     });
     let last_generic = rules.insts.iter().rposition(|inst| inst.props.contains(Props::GENERIC))?;
     let always_legal = leak((0..=last_generic).map(|opcode| always_legal(forms, Opcode(opcode as u16))));
     Some(Tables { optimised, naive, always_legal })
+}
+
+/// A combine seldom fires, and a test of types that ordinary code passes is never the reason. So those come last.
+fn in_order_of_use(form: &Form) -> Vec<Check> {
+    let usual = [TypeSet::matching(Ty::is_pointer), TypeSet::matching(|ty| ty == Ty::S1)];
+    let is_usual = |check: &Check| {
+        let Check::Type(_, types) = *check else { return false };
+        [Ty::S8, Ty::S32, Ty::S64].iter().all(|&ty| types.contains(ty)) || usual.contains(&types)
+    };
+    let mut checks = form.checks.clone();
+    if form.rule.stage == Stage::Combine {
+        checks.sort_by_key(is_usual);
+    }
+    checks
 }
 
 /// Each rule in turn, with nothing shared.

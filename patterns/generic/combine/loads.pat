@@ -6,9 +6,12 @@ for (EXT, LOAD) in [(G_ZEXT, G_ZEXTLOAD), (G_SEXT, G_SEXTLOAD)] {
     combine extending_load: EXT(x @ G_LOAD(p) mem(8 * size == width(x))) if one_use(x) => LOAD(p);
 }
 
+for (EXT, LOAD, OTHER) in [(G_ZEXT_INREG, G_ZEXTLOAD, G_SEXTLOAD), (G_SEXT_INREG, G_SEXTLOAD, G_ZEXTLOAD)], OLD in [G_LOAD, OTHER] {
+    combine extend_load: EXT(x @ OLD(p) mem(8 * size == n), n) if one_use(x) => LOAD(p);
+}
+
 for OLD in loads {
     for (EXT, LOAD) in [(G_ZEXT_INREG, G_ZEXTLOAD), (G_SEXT_INREG, G_SEXTLOAD)] {
-        combine extend_load: EXT(x @ OLD(p) mem(8 * size == n), n) if one_use(x) => LOAD(p);
         combine narrow_load: EXT(x @ OLD(p) mem(8 * size > n), n) if n in [8, 16, 32] && one_use(x)
             => LOAD(p) mem(size = n >> 3);
     }

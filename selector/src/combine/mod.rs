@@ -12,14 +12,16 @@ use self::narrow_values::NarrowValues;
 use crate::analysis::Cfg;
 use crate::analysis::alias::refine_mem_operands;
 use crate::legalize::is_legal;
-use crate::mir::{Entity, Function, Inst, Value};
+use crate::mir::{Entity, EntityVec, Function, Inst, Operand, Value};
 use crate::verify::Phase;
-use crate::{Context, Error, Matcher, Result};
+use crate::{Context, Error, Matcher, Result, op};
 
 /// Rules that end fire a few times for each instruction. Far more than that means that they go round in a circle.
 const MAX_FIRINGS_PER_INST: usize = 64;
 /// How many of the last firings are searched for the circle.
 const TRAIL: usize = 64;
+/// How many users in a row may match because of a change.
+const REACH: u8 = 3;
 
 /// Combines instructions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
@@ -28,6 +30,8 @@ pub struct Combiner {
     narrow_values: NarrowValues,
     /// What is still to be visited, the next last.
     pending: Vec<Inst>,
+    /// For each value, how many users in a row are worth a second look. One that is not listed is new.
+    news: EntityVec<Value, u8>,
     /// Values that may have lost their last use.
     released: Vec<Value>,
     /// Asks the `legalize` table while the other matcher holds a match.
@@ -37,6 +41,8 @@ pub struct Combiner {
 impl Combiner {
     /// Combines a function that is in `phase`, and keeps it there: a legal function gets only legal instructions.
     ///
+    /// The first `combined` instructions have been through an earlier run, and are looked at only near newer ones.
+    ///
     /// # Errors
     /// If the rules go round in a circle.
     pub fn run(
@@ -45,6 +51,7 @@ impl Combiner {
         context: &Context,
         matcher: &mut Matcher,
         phase: Phase,
+        combined: usize,
     ) -> Result<()> {
         matcher.reset(context.machine.rules);
         self.judge.reset(context.machine.rules);
@@ -58,7 +65,11 @@ impl Combiner {
 
         let mut firings_left = MAX_FIRINGS_PER_INST * function.inst_count() + TRAIL;
         let mut trail = Vec::new();
+        self.news.reset(if combined == 0 { 0 } else { function.value_count() }, 0);
         while let Some(root) = self.pending.pop() {
+            if function.block_of(root).is_none() || combined > 0 && !self.has_news(function, root, combined) {
+                continue;
+            }
             let Some(rule) = self.find(function, context, matcher, phase, root)? else { continue };
             firings_left -= 1;
             trail.extend((firings_left < TRAIL).then_some(rule));
@@ -87,6 +98,37 @@ impl Combiner {
         }
     }
 
+    /// Whether an instruction is new or near something new, which its results then pass on.
+    #[inline]
+    fn has_news(&mut self, function: &Function, inst: Inst, combined: usize) -> bool {
+        let of_input = |input: Value| match function.def(input) {
+            // No rule starts at a constant, so it is not visited itself.
+            Some(def) if def.index() < combined || function.opcode(def) != op::G_CONSTANT => self.news_of(input),
+            // With no definition, the value has been replaced.
+            _ => REACH,
+        };
+        let news = match function.result_count(inst) {
+            _ if inst.index() >= combined => REACH + 1,
+            // One of its results may have lost its last use.
+            2.. => REACH,
+            _ => function.inputs(inst).iter().filter_map(|input| input.value()).map(of_input).max().unwrap_or(0),
+        };
+        self.spread(function.results(inst), news.saturating_sub(1));
+        news > 0
+    }
+
+    fn news_of(&self, value: Value) -> u8 {
+        self.news.get(value).copied().unwrap_or(REACH)
+    }
+
+    fn spread(&mut self, operands: &[Operand], news: u8) {
+        for value in operands.iter().filter_map(|operand| operand.value()) {
+            if self.news_of(value) < news {
+                self.news[value] = news;
+            }
+        }
+    }
+
     /// The first rule that matches and whose result the target can take.
     #[inline]
     fn find(
@@ -97,9 +139,6 @@ impl Combiner {
         phase: Phase,
         root: Inst,
     ) -> Result<Option<RuleId>> {
-        if function.block_of(root).is_none() {
-            return Ok(None);
-        }
         let mut found = matcher.find(Stage::Combine, function, context, root);
         while let Some(rule) = found
             && !self.is_acceptable(rule, function, context, matcher, phase)?
@@ -145,6 +184,7 @@ impl Combiner {
         replaced.into_iter().for_each(|inst| self.release_inputs(function, inst));
         let first_new = function.inst_count();
         matcher.apply(rule, function, context)?;
+        self.spread(function.operands(root), REACH);
         self.pending.push(root);
         self.pending.extend((first_new..function.inst_count()).rev().map(Inst::new));
 

@@ -4,7 +4,7 @@ use tinsel_tables::{Props, Rule, RuleId};
 
 use super::Matcher;
 use crate::analysis::alias::{may_alias, must_stay_ordered, pointer_distance};
-use crate::mir::{Function, Inst, MemOperand};
+use crate::mir::{Function, Inst, MemOperand, Operand};
 use crate::{Context, op};
 
 /// The most instructions that an access moves past.
@@ -69,7 +69,11 @@ pub(super) fn earlier_store(function: &Function, context: &Context, root: Inst) 
     let rules = context.machine.rules;
     let root_stores = function.opcode(root) == op::G_STORE;
     let earlier = std::iter::successors(function.prev(root), |&inst| function.prev(inst)).take(MAX_DISTANCE);
-    for inst in earlier.filter(|&inst| rules.inst(function.opcode(inst)).props.intersects(Props::MEMORY)) {
+    let props = |inst| rules.inst(function.opcode(inst)).props;
+    // Alias queries are costly, and few accesses come after a store through the same pointer.
+    let mut stores = earlier.clone().take_while(|&inst| !props(inst).contains(Props::CALL));
+    stores.find(|&inst| function.opcode(inst) == op::G_STORE && base(function, inst) == base(function, root))?;
+    for inst in earlier.filter(|&inst| props(inst).intersects(Props::MEMORY)) {
         if must_stay_ordered(function, rules, inst, root) {
             return None;
         }
@@ -81,4 +85,23 @@ pub(super) fn earlier_store(function: &Function, context: &Context, root: Inst) 
         }
     }
     None
+}
+
+/// The pointer or the object that an access's address is an offset from, looking a bounded way back.
+fn base(function: &Function, access: Inst) -> Operand {
+    const MAX_STEPS: usize = 4;
+    let mut pointer = function.value(access, 1);
+    for _ in 0..MAX_STEPS {
+        match function.def(pointer).map(|def| (def, function.opcode(def))) {
+            Some((add, op::G_PTR_ADD)) => pointer = function.value(add, 1),
+            Some((def, op::G_FRAME_INDEX | op::G_GLOBAL_VALUE)) => {
+                return match function.operand(def, 1) {
+                    Operand::Symbol(symbol, _) => Operand::Symbol(symbol, 0),
+                    object => object,
+                };
+            }
+            _ => break,
+        }
+    }
+    pointer.into()
 }

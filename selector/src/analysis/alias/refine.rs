@@ -15,7 +15,10 @@ pub fn refine_mem_operands(function: &mut Function, module: &Module, known: &mut
         for index in 0..function.mems(inst).len() {
             let Some(address) = address_of(function, inst, index) else { continue };
             let mut mem = function.mems(inst)[index];
-            mem.align = mem.align.max(Align::of(!known.bits(function, module, address).zero as u64));
+            // No instruction asks more than this of an access of a word or two.
+            if mem.align.bytes() < 4 || !(1..=8).contains(&mem.size) {
+                mem.align = mem.align.max(Align::of(!known.bits(function, module, address).zero as u64));
+            }
             locate(&mut mem, function, module, address);
             function.mems_mut(inst)[index] = mem;
         }
