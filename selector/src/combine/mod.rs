@@ -102,9 +102,9 @@ impl Combiner {
     #[inline]
     fn has_news(&mut self, function: &Function, inst: Inst, combined: usize) -> bool {
         let of_input = |input: Value| match function.def(input) {
-            // No rule starts at a constant, so it is not visited itself.
-            Some(def) if def.index() < combined || function.opcode(def) != op::G_CONSTANT => self.news_of(input),
-            // With no definition, the value has been replaced.
+            // A parameter or a call's result that is now copied from a register is still the same unknown.
+            Some(def) if def.index() < combined || function.opcode(def) == op::COPY => self.news_of(input),
+            // The value is new, or it has no definition and so has been replaced.
             _ => REACH,
         };
         let news = match function.result_count(inst) {
