@@ -4,7 +4,10 @@
 class Link: s32 = lr;
 
 /// Takes the counter after its step.
-op G_ARM_GOES_ON<B: s1, T: s32>(out d: B, stepped: T, step: number) { does d = step <u zext(stepped + step, 32) }
+op G_ARM_GOES_ON<B: s1, T: s32>(out d: B, stepped: T, step: number) {
+    requires step in 0..1 << 31
+    does d = step <u zext(stepped + step, 32)
+}
 legalize G_ARM_GOES_ON { legal; }
 
 /// It only remains where the step itself cannot set the flags.

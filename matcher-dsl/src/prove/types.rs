@@ -103,6 +103,7 @@ fn allowed(rules: &RuleSet, pattern: &Pattern, group: &[Place]) -> TypeSet {
     // Only what has a bank reaches selection, and a target has no other pointers than those.
     let mut allowed = match pattern.rule.stage {
         Stage::Select if !banked.is_empty() => banked,
+        _ if pattern.root().info.name == "G_ADDRSPACE_CAST" => TypeSet::ANY,
         _ if !(banked & pointers).is_empty() => TypeSet::matching(|ty| !ty.is_pointer() || banked.contains(ty)),
         _ => TypeSet::ANY,
     };

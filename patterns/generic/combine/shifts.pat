@@ -22,7 +22,7 @@ combine field_of_sext: G_ASHR(inner @ G_SEXT_INREG(x, n), const low) if low in 1
     => G_SEXT_INREG(G_LSHR(x, low), n - low);
 combine top_field: G_SEXT_INREG(G_LSHR(x, const low), n) if unsigned(low) + n == width(x) => G_ASHR(x, low);
 
-combine shift_back: G_SHL(G_LSHR(x, const right), const left) if left <=u right && right <u width(x) && ctz(maybe_one(x)) >= unsigned(right)
+combine shift_back: G_SHL:to_s64(G_LSHR(x, const right), const left) if left <=u right && right <u width(x) && ctz(maybe_one(x)) >= unsigned(right)
     => G_LSHR(x, right - left);
 combine shifted_to_zero over neutral_operand, shifted_zero: G_LSHR(x, const by) if maybe_one(x) >> by == 0 => 0;
 

@@ -35,18 +35,19 @@ for n in [1, 2] {
             => G_STORE(G_CONSTANT:s32(sext(zext(joined(low, high, n), 32), 0)), to_low) mem(from = access, size = 2 * n);
         combine merge_stores:
             later @ G_STORE(part(x, now), to_#now) mem(size == n) after earlier @ G_STORE(part(x, before), to_#before) mem(size == n)
-            if high == low + 8 * n && width(x) >= 16 * n && distance(to_#before, to_#now) == direction * n
+            if low <u width(x) && high == low + 8 * n && width(x) >= 16 * n && distance(to_#before, to_#now) == direction * n
             => G_STORE(G_LSHR(x, low), to_low) mem(from = access, size = 2 * n);
     }
 }
 for (now, before, access, direction) in orders {
     combine merge_reversed_bytes:
         later @ G_STORE(part(x, now), to_#now) mem(size == 1) after earlier @ G_STORE(part(x, before), to_#before) mem(size == 1)
-        if low == high + 8 && low + 8 <= width(x) && width(x) % 16 == 0 && distance(to_#before, to_#now) == direction
+        if high <u width(x) && high & 7 == 0 && low == high + 8 && low + 8 <= width(x) && width(x) % 16 == 0
+            && distance(to_#before, to_#now) == direction
         => G_STORE(G_LSHR(G_BSWAP(x), width(x) - 8 - low), to_low) mem(from = access, size = 2);
     combine merge_reversed_halves:
         later @ G_STORE(reversed_part(x, now), to_#now) mem(size == 2)
         after earlier @ G_STORE(reversed_part(x, before), to_#before) mem(size == 2)
-        if high == low + 16 && width(x) >= 32 && distance(to_#before, to_#now) == direction * 2
+        if low <u width(x) && high == low + 16 && width(x) >= 32 && distance(to_#before, to_#now) == direction * 2
         => G_STORE(G_LSHR(G_BSWAP(x), low), to_low) mem(from = access, size = 4);
 }

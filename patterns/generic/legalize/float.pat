@@ -45,7 +45,8 @@ lower multiply_then_add: G_FMULADD(a, b, c) => G_FADD(G_FMUL(a, b), c);
 // Half precision is computed in a format with over twice the digits, where rounding twice does no harm.
 
 for op in [G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM, G_FMINNUM, G_FMAXNUM] {
-    lower half_binary: op:f16(a, b) => G_FPTRUNC(op(G_FPEXT:f32(a), G_FPEXT:f32(b)));
+    lower half_binary unproved "a solver is too slow to show that rounding twice is harmless":
+        op:f16(a, b) => G_FPTRUNC(op(G_FPEXT:f32(a), G_FPEXT:f32(b)));
 }
 for op in [G_FSQRT, G_FRINT, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND] {
     lower half_unary: op:f16(x) => G_FPTRUNC(op(G_FPEXT:f32(x)));

@@ -117,6 +117,9 @@ impl Scope<'_> {
 
     fn membership(&mut self, value: ExprId, set: &Term, env: &mut Env, kind: Option<ImmKindId>) -> Checked<ExprId> {
         match &set.kind {
+            TermKind::Array(members) if members.len() > MAX_DEPTH => {
+                Err(Diagnostic::new(set.span, format!("a set has at most {MAX_DEPTH} members")))
+            }
             TermKind::Array(members) if !members.is_empty() => {
                 let mut found = None;
                 for member in members.iter().rev() {
