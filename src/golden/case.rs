@@ -83,7 +83,7 @@ impl<'t> Case<'t> {
         });
         if *expects_error && variant.is_shown {
             let error = compiled.err().ok_or_else(|| Error::new("the file expects an error, but compiles"))?;
-            expected.add_error(label, &error);
+            expected.add_error(label, &error, self.path);
             return Ok(());
         }
         let (outcomes, program) = compiled?;

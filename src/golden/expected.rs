@@ -1,6 +1,7 @@
 //! The lines of a golden file that hold what it compiles to. They are comments, so the file is an ordinary input.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use indexmap::IndexSet;
 use tinsel_selector::mir::Origin;
@@ -36,10 +37,11 @@ impl<'t> Expected<'t> {
         lines.extend(body.lines().map(str::to_owned));
     }
 
-    /// Puts an error under its line.
-    pub fn add_error(&mut self, label: &str, error: &Error) {
+    /// Puts an error under its line. Files beside `path` go by their names, so that the text is the same anywhere.
+    pub fn add_error(&mut self, label: &str, error: &Error, path: &Path) {
+        let folder = path.with_file_name("").display().to_string();
         let line = self.lines_from(error.origin()).next();
-        self.add(line.map(|line| line.1), label, &format!("error: {error}"));
+        self.add(line.map(|line| line.1), label, &format!("error: {error}").replace(&folder, ""));
     }
 
     /// Puts what `show:` names under each function, or at the end.
