@@ -16,14 +16,19 @@ pub struct Coverage {
 impl Coverage {
     /// The rules in the files whose paths pass `counts`, with none fired.
     pub fn new(rules: &RuleSet, counts: impl Fn(&str) -> bool) -> Coverage {
-        let mut coverage = Coverage { rules: BTreeMap::new() };
+        Coverage { rules: BTreeMap::new() }.with(rules, counts)
+    }
+
+    /// Adds the rules of another rule set. Those in files that both have count once.
+    #[must_use]
+    pub fn with(mut self, rules: &RuleSet, counts: impl Fn(&str) -> bool) -> Coverage {
         for rule in rules.rules.iter().filter(|rule| rule.stage != Stage::Legalize) {
             let file = rules.files[usize::from(rule.file)];
             if counts(file) {
-                coverage.rules.entry((file, rule.line)).or_insert((rule.stage, rule.name, false));
+                self.rules.entry((file, rule.line)).or_insert((rule.stage, rule.name, false));
             }
         }
-        coverage
+        self
     }
 
     /// Notes that a rule has fired. `rules` may be another rule set that has the same files.

@@ -53,8 +53,10 @@ impl Goldens {
 
     /// Adds the test `coverage`, which fails if a rule fires in no file. Only the `.pat` files whose paths contain
     /// `within` count.
-    pub fn covering(self, rules: &RuleSet, within: &str) -> Goldens {
-        Goldens { coverage: Some(Coverage::new(rules, |file| file.contains(within))), ..self }
+    pub fn covering(mut self, rules: &RuleSet, within: &str) -> Goldens {
+        let counts = |file: &str| file.contains(within);
+        self.coverage = Some(self.coverage.map_or_else(|| Coverage::new(rules, counts), |own| own.with(rules, counts)));
+        self
     }
 
     /// Runs the tests that the command line selects, as `cargo test` expects.

@@ -1,8 +1,9 @@
 //! Every file below this folder is a test; `docs/testing.md` describes them.
 
 use tinsel::golden::Goldens;
+use tinsel_patterns::{aarch64, arm};
 
 fn main() -> std::process::ExitCode {
     let goldens = Goldens::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden"));
-    goldens.covering(&tinsel_patterns::arm::RULES, "patterns/").run()
+    goldens.covering(&arm::RULES, "patterns/").covering(&aarch64::RULES, "patterns/").run()
 }
