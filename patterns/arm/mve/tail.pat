@@ -38,3 +38,5 @@ inst VPSEL_u(out d: QPR, a: QPR, b: QPR, p: Predicate) {
     bits 1110 1111 0010 a:3 0  d:3 0 0001 0101 a:3 0
     does d = by_predicate(p, a, b)  needs mve, v8_1m
 }
+/// Where `a` is in place already, that takes no instruction.
+inst VPSEL_in_place(out d: QPR, a: d, b: QPR, p: Predicate) { asm ""  does d = by_predicate(p, a, b)  needs mve, v8_1m }

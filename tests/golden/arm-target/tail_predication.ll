@@ -104,7 +104,6 @@ exit:
 ;> .LBB2_1:
 ;>   vldrw.u32 q0, [r1], #16
 ;>   veor q0, q0, q2
-;>   vmov q0, q0
 ;>   vaddva.u32 r0, q0
 ;>   letp lr, .LBB2_1
 ;>   pop {pc}

@@ -1,7 +1,7 @@
 //! Gives counted loops, on generic code, a counter that runs down.
 
 use tinsel_codegen::Pass;
-use tinsel_codegen::analysis::{Atom, Counter, ExitTest, Induction, Linear, Loops, TripCount};
+use tinsel_codegen::analysis::{Atom, ExitTest, Induction, Linear, Loops, TripCount};
 use tinsel_patterns::arm::{class, feature, op as arm};
 use tinsel_selector::analysis::{Cfg, Dominators};
 use tinsel_selector::mir::{Block, Cursor, Flags, Function, Inst, Position, Ty, Value};
@@ -44,8 +44,7 @@ impl Counting {
     fn count_elements_of(&self, function: &mut Function, induction: &Induction, rules: &RuleSet) -> Option<()> {
         let trips = induction.trip_count(function, &self.cfg, &self.loops)?;
         let (test, lanes) = (trips.test(), trips.test().step);
-        // An index that cannot wrap never meets a bound of 0, so rounding the limit up did not wrap either.
-        let index = stepped_counter(function, induction, test, Flags::NUW)?;
+        let index = induction.counters.iter().find(|counter| counter.next == test.tested)?;
         let starts_at_zero = function.constant(index.start) == Some(0) && function.ty(index.phi) == Ty::S32;
         if test.predicate != IntPred::Ne || !matches!(lanes, 4 | 8 | 16) || !starts_at_zero {
             return None;
@@ -67,6 +66,10 @@ impl Counting {
         };
         let remainders: Vec<_> = insts_of(function, induction).filter_map(limit_of).collect();
         let limit = &remainders.first()?.1;
+        // With no elements the index would go all the way round, unless it promises not to.
+        if !makes_promise(function, induction, test, Flags::NUW) && !self.is_nonzero(function, limit, induction) {
+            return None;
+        }
         let start = limit.emit(&mut before(function, induction, rules), Ty::S32, POINTER);
         let left = run_down(function, induction, test, start, lanes, rules);
         for (inst, _) in remainders.iter().filter(|other| other.1 == *limit) {
@@ -143,8 +146,7 @@ impl Counting {
         let mut travel = test.bound.clone().plus(&test.start, -1).times(test.step.signum());
         travel.add_constant(stride);
         let is_exact = test.predicate == IntPred::Ne;
-        let cannot_wrap = stepped_counter(function, induction, test, Flags::NUW | Flags::NSW | Flags::INBOUNDS)
-            .is_some()
+        let cannot_wrap = makes_promise(function, induction, test, Flags::NUW | Flags::NSW | Flags::INBOUNDS)
             || is_exact && self.is_nonzero(function, &travel, induction);
         let cursor = &mut before(function, induction, rules);
         if is_exact && cannot_wrap {
@@ -201,16 +203,14 @@ fn before<'f>(function: &'f mut Function, induction: &Induction, rules: &RuleSet
     Cursor::new(function, Position::before_terminators(function, induction.entry, rules))
 }
 
-/// The counter that is tested just after a step that makes one of these promises.
-fn stepped_counter<'i>(
-    function: &Function,
-    induction: &'i Induction,
-    test: &ExitTest,
-    promises: Flags,
-) -> Option<&'i Counter> {
-    let counter = induction.counters.iter().find(|counter| counter.next == test.tested)?;
-    let step = function.def(counter.next).filter(|&step| matches!(function.opcode(step), op::G_ADD | op::G_PTR_ADD))?;
-    (function.value(step, 1) == counter.phi && function[step].flags.intersects(promises)).then_some(counter)
+/// Whether what is tested is a counter just after a step that makes one of these promises.
+fn makes_promise(function: &Function, induction: &Induction, test: &ExitTest, promises: Flags) -> bool {
+    let counter = induction.counters.iter().find(|counter| counter.next == test.tested);
+    counter.zip(function.def(test.tested)).is_some_and(|(counter, step)| {
+        matches!(function.opcode(step), op::G_ADD | op::G_PTR_ADD)
+            && function.value(step, 1) == counter.phi
+            && function[step].flags.intersects(promises)
+    })
 }
 
 /// What in a loop may want the link register for itself.

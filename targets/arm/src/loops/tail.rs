@@ -168,7 +168,10 @@ impl TailLoop {
         let function = &mut *start.function;
         function[self.vctp].opcode = predicate;
         for inst in function.insts(latch.block).collect::<Vec<_>>() {
-            function[inst].opcode = under_predicate(function.opcode(inst)).unwrap_or(function.opcode(inst));
+            function[inst].opcode = match (function.opcode(inst), function.operands(inst)) {
+                (op::VPSEL, [result, chosen, ..]) if result == chosen => op::VPSEL_in_place,
+                (opcode, _) => under_predicate(opcode).unwrap_or(opcode),
+            };
         }
         latch.end_with(function, end);
     }
