@@ -47,9 +47,17 @@ list byte_reversals = [
     (REVSH, "revsh", 0b11, sext(reverse_bytes(m[15:0]), 32)),
 ];
 for (I, name, code, value) in byte_reversals {
-    inst I(out d: GPR, m: GPR) { asm "{name}.w {d}, {m}"  bits 1111 1010 1001 m:4  1111 d:4 10 code:2 m:4  does d = value }
+    inst I(out d: GPR, m: GPR) {
+        asm  "{name}.w {d}, {m}"
+        bits 1111 1010 1001 m:4  1111 d:4 10 code:2 m:4
+        does d = value
+    }
 }
-inst RBIT(out d: GPR, m: GPR) { asm "rbit {d}, {m}"  bits 1111 1010 1001 m:4  1111 d:4 1010 m:4  does d = reverse_bits(m) }
+inst RBIT(out d: GPR, m: GPR) {
+    asm  "rbit {d}, {m}"
+    bits 1111 1010 1001 m:4  1111 d:4 1010 m:4
+    does d = reverse_bits(m)
+}
 inst CLZ(out d: GPR, m: GPR) { asm "clz {d}, {m}"  bits 1111 1010 1011 m:4  1111 d:4 1000 m:4  does d = clz(m) }
 
 // The nearest value to the signed `x` that has `n` bits. The sticky Q flag is not modelled: nothing reads it.
@@ -104,7 +112,8 @@ fn needs_constant(mask) = !mod_imm(mask) && !mod_imm(~mask);
 pattern shifted_right(x, n) { G_LSHR(x, const n); G_ASHR(x, const n); }
 
 select and_low_bits: G_AND:s32(x, const m) if is_low_mask(m) && needs_constant(m) => UBFX(x, 0, popcount(m));
-select clear_field: G_AND:s32(x, const m) if m < 0 && is_field(~m) && needs_constant(m) => BFC(x, ctz(~m), popcount(~m));
+select clear_field: G_AND:s32(x, const m) if m < 0 && is_field(~m) && needs_constant(m)
+    => BFC(x, ctz(~m), popcount(~m));
 select unsigned_field: masked(shifted_right(x, low), m) if is_low_mask(m) && low + popcount(m) <= 32
     => UBFX(x, low, popcount(m));
 select signed_field: G_SEXT_INREG:s32(shifted_right(x, low), n) if low + n <= 32 => SBFX(x, low, n);
@@ -114,7 +123,8 @@ for (name, shift_right, G, I) in [(unsigned, G_LSHR, G_UBFX, UBFX), (signed, G_A
         => I(x, down - up, 32 - down);
 }
 for (name, G, I) in [(unsigned, G_ZEXT, UBFX), (signed, G_SEXT, SBFX)] {
-    select name#_field_by_truncation: G(t @ G_TRUNC(shifted_right(x:s32, low))) if low + width(t) <= 32 => I(x, low, width(t));
+    select name#_field_by_truncation: G(t @ G_TRUNC(shifted_right(x:s32, low))) if low + width(t) <= 32
+        => I(x, low, width(t));
 }
 
 // The low bits of `x`, moved up to the bits that `kept` lacks.

@@ -74,7 +74,11 @@ inst TableJump(out scratch: IP, index: GPR, targets: branch_table) {
 }
 
 /// Goes to the address of a block, which is among `targets`.
-inst BRIND(address: GPR, targets: jump_table) { asm "mov pc, {address}"  bits 0100 0110 1 address:4 111  does jump(address) }
+inst BRIND(address: GPR, targets: jump_table) {
+    asm  "mov pc, {address}"
+    bits 0100 0110 1 address:4 111
+    does jump(address)
+}
 inst UDF() { asm "udf #254"  bits 1101 1110 1111 1110  does trap }
 
 select jump: G_BR(to) => B(to);

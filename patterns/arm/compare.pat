@@ -29,7 +29,8 @@ inst UnorderedAsEqual(out flags: Flags, old: Flags) {
 
 // A rule folds only what has one result, so the overflow of an operation is tested apart from it.
 for (name, G, plain, overflows) in [
-    (UADD, G_UADDO, G_ADD, uadd_overflows), (SADD, G_SADDO, G_ADD, sadd_overflows), (SSUB, G_SSUBO, G_SUB, ssub_overflows),
+    (UADD, G_UADDO, G_ADD, uadd_overflows), (SADD, G_SADDO, G_ADD, sadd_overflows),
+    (SSUB, G_SSUBO, G_SUB, ssub_overflows),
 ] {
     op G_ARM_#name#_OVERFLOWS<B: s1, T: s32>(out d: B, a: T, b: T) { does d = overflows(a, b) }
     legalize G_ARM_#name#_OVERFLOWS { legal; }
@@ -60,7 +61,8 @@ pattern zero_test(p, cc, flags) {
 // The high halves are subtracted only for their flags, which leaves Z meaningless: so `>` has to turn into `<`.
 fn is_less_or_not(p) = p in [IntPred.ult, IntPred.uge, IntPred.slt, IntPred.sge];
 pattern pair_comparison(cc, flags) {
-    G_ICMP_PAIR(p, al, ah, const kl, const kh) if is_less_or_not(p) with cc = int_cond(p), flags = SBCSri(ah, kh, CMPri(al, kl));
+    G_ICMP_PAIR(p, al, ah, const kl, const kh) if is_less_or_not(p)
+        with cc = int_cond(p), flags = SBCSri(ah, kh, CMPri(al, kl));
     G_ICMP_PAIR(p, al, ah, const kl, const kh) if p in [ugt, sgt] && kl != -1
         with cc = inclusive_cond(p), flags = SBCSri(ah, kh, CMPri(al, kl + 1));
     G_ICMP_PAIR(p, al, ah, bl, bh) if is_less_or_not(p) with cc = int_cond(p), flags = SBCSrr(ah, bh, CMPrr(al, bl));
@@ -81,7 +83,8 @@ for (P, T) in [(S, f32), (D, f64)] {
 pattern comparison(cc, flags) {
     G_ICMP(p, a:word, b) with cc = int_cond(p), flags = CMPrr(a, b);
     G_ICMP(p, a:word, const k) if k != -1 && k != 256 with cc = int_cond(p), flags = CMPri(a, k);
-    G_ICMP(p, a:word, const k) if has_inclusive_bound(p, k) with cc = inclusive_cond(p), flags = CMPri(a, inclusive_bound(p, k));
+    G_ICMP(p, a:word, const k) if has_inclusive_bound(p, k)
+        with cc = inclusive_cond(p), flags = CMPri(a, inclusive_bound(p, k));
     G_ICMP(p, a:word, const k) if k != 0 && k != min_signed(k) with cc = int_cond(p), flags = CMNri(a, -k);
     G_ICMP(p, a:word, const k) with cc = int_cond(p), flags = CMPri(a, k);
     G_ICMP(p, a:s32, s @ G_SHL(m, const n)) if one_use(s) with cc = int_cond(p), flags = CMPrs(a, m, lsl, n);

@@ -13,7 +13,8 @@ fn saturating_difference(a, b) = saturate_signed(long(a) - long(b), 32)[31:0];
 
 for (I, name, code, value) in [
     (QADD, "qadd", 0b00, saturating_sum(a, b)), (QDADD, "qdadd", 0b01, saturating_sum(a, saturating_sum(b, b))),
-    (QSUB, "qsub", 0b10, saturating_difference(a, b)), (QDSUB, "qdsub", 0b11, saturating_difference(a, saturating_sum(b, b))),
+    (QSUB, "qsub", 0b10, saturating_difference(a, b)),
+    (QDSUB, "qdsub", 0b11, saturating_difference(a, saturating_sum(b, b))),
 ] {
     inst I(out d: GPR, a: GPR, b: GPR) {
         asm  "{name} {d}, {a}, {b}"
@@ -87,7 +88,8 @@ for (I, name, code, value) in [
 // ---- Saturation
 
 for (name, I, G, value) in [
-    (saturating_add, QADD, G_SADDSAT, saturating_sum(a, b)), (saturating_subtract, QSUB, G_SSUBSAT, saturating_difference(a, b)),
+    (saturating_add, QADD, G_SADDSAT, saturating_sum(a, b)),
+    (saturating_subtract, QSUB, G_SSUBSAT, saturating_difference(a, b)),
 ] {
     op G_ARM_#I<T: s32>(out d: T, a: T, b: T) { does d = value }
     legalize G_ARM_#I { lower; }
@@ -121,7 +123,8 @@ pattern product_of_halves(c, result) {
     product(top_half(a), top_half(b)) with result = SMLATT(a, b, c);
     product(a, signed_half(b)) if sign_bits(a) > 16 with result = SMLABB(a, b, c);
 }
-select multiply_add_halves over add_extended, add_shifted, add_scaled: G_ADD:s32(c, product_of_halves(c, result)) => result;
+select multiply_add_halves over add_extended, add_shifted, add_scaled: G_ADD:s32(c, product_of_halves(c, result))
+    => result;
 
 select long_multiply_add_bottoms: G_ARM_SMLALBB_PAIR(signed_half(a), signed_half(b), cl, ch) => SMLALBB(a, b, cl, ch);
 

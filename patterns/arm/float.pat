@@ -4,7 +4,10 @@
 list precisions = [(S, f32, SPR, fp32, 0, 4, 1, 0), (D, f64, DPR, fp64, 1, 3, 0, 4)];
 
 for (P, T, R, unit, sz, h, l, x) in precisions {
-    for (I, name, code, value) in [(VADD, "vadd", 0b0110, fadd(a, b)), (VMUL, "vmul", 0b0100, fmul(a, b)), (VNMUL, "vnmul", 0b0101, fneg(fmul(a, b)))] {
+    for (I, name, code, value) in [
+        (VADD, "vadd", 0b0110, fadd(a, b)), (VMUL, "vmul", 0b0100, fmul(a, b)),
+        (VNMUL, "vnmul", 0b0101, fneg(fmul(a, b))),
+    ] {
         inst I#P(out d: R, a: R, b: R) {
             asm  "{name}.{T} {d}, {a}, {b}"
             bits 1110 1110 code[3] d[x] code[2:1] a[h:l]  d[h:l] 101 sz:1 a[x] code[0] b[x] 0 b[h:l]
@@ -43,7 +46,9 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
             does d = value  needs unit, version
         }
     }
-    for (I, name, code, if_less, if_greater, if_equal) in [(VMAXNM, "vmaxnm", 0, b, a, a & b), (VMINNM, "vminnm", 1, a, b, a | b)] {
+    for (I, name, code, if_less, if_greater, if_equal) in [
+        (VMAXNM, "vmaxnm", 0, b, a, a & b), (VMINNM, "vminnm", 1, a, b, a | b),
+    ] {
         inst I#P(out d: R, a: R, b: R) {
             asm  "{name}.{T} {d}, {a}, {b}"
             bits 1111 1110 1 d[x] 00 a[h:l]  d[h:l] 101 sz:1 a[x] code:1 b[x] 0 b[h:l]
@@ -112,8 +117,16 @@ inst VMOVDi(out d: DPR, k: uimm8) {
     does d = double_from_byte(k)  needs fp64
 }
 
-inst VMOVSR(out d: SPR, t: GPR) { asm "vmov {d}, {t}"  bits 1110 1110 0000 d[4:1]  t:4 1010 d[0] 001 0000  does d = t  needs fp32 }
-inst VMOVRS(out t: GPR, m: SPR) { asm "vmov {t}, {m}"  bits 1110 1110 0001 m[4:1]  t:4 1010 m[0] 001 0000  does t = m  needs fp32 }
+inst VMOVSR(out d: SPR, t: GPR) {
+    asm  "vmov {d}, {t}"
+    bits 1110 1110 0000 d[4:1]  t:4 1010 d[0] 001 0000
+    does d = t  needs fp32
+}
+inst VMOVRS(out t: GPR, m: SPR) {
+    asm  "vmov {t}, {m}"
+    bits 1110 1110 0001 m[4:1]  t:4 1010 m[0] 001 0000
+    does t = m  needs fp32
+}
 inst VMOVDRR(out d: DPR, low: GPR, high: GPR) {
     asm  "vmov {d}, {low}, {high}"
     bits 1110 1100 0100 high:4  low:4 1011 00 d[4] 1 d[3:0]
@@ -151,7 +164,8 @@ inst VCVT_StoH(out d: SPR, m: SPR) {
 fn single_byte(k) = k[31] ++ k[25:19];
 fn double_byte(k) = k[63] ++ k[54:48];
 
-select single_small: G_FCONSTANT:f32(k) if single_from_byte(single_byte(k)) == k[31:0] => VMOVSi(zext(single_byte(k), 32));
+select single_small: G_FCONSTANT:f32(k) if single_from_byte(single_byte(k)) == k[31:0]
+    => VMOVSi(zext(single_byte(k), 32));
 select double_small: G_FCONSTANT:f64(k) if double_from_byte(double_byte(k)) == k => VMOVDi(zext(double_byte(k), 32));
 select single_constant: G_FCONSTANT:f32(k) => VMOVSR(MOVi32(k));
 select double_constant: G_FCONSTANT:f64(k) => VMOVDRR(MOVi32(k), MOVi32(k >> 32));
@@ -171,9 +185,12 @@ pattern fused(a, b, c) { G_FMA(a, b, c); G_FMULADD(a, b, c) if has(fast_fma); }
 
 for (P, T, bytes) in [(S, f32, 4), (D, f64, 8)] {
     select load_float: G_LOAD:T(offset_address(base, offset)) mem(size == bytes, align >= 4) => VLDR#P(base, offset);
-    select store_float: G_STORE:T(v, offset_address(base, offset)) mem(size == bytes, align >= 4) => VSTR#P(v, base, offset);
+    select store_float: G_STORE:T(v, offset_address(base, offset)) mem(size == bytes, align >= 4)
+        => VSTR#P(v, base, offset);
 
-    for (G, I) in [(G_FADD, VADD), (G_FSUB, VSUB), (G_FMUL, VMUL), (G_FDIV, VDIV), (G_FMINNUM, VMINNM), (G_FMAXNUM, VMAXNM)] {
+    for (G, I) in [
+        (G_FADD, VADD), (G_FSUB, VSUB), (G_FMUL, VMUL), (G_FDIV, VDIV), (G_FMINNUM, VMINNM), (G_FMAXNUM, VMAXNM),
+    ] {
         select float_binary: G:T(a, b) => I#P(a, b);
     }
     for (G, I) in [
@@ -194,7 +211,8 @@ for (P, T, bytes) in [(S, f32, 4), (D, f64, 8)] {
     select fused_add over unfused_add: fused(a:T, b, c) => VFMA#P(c, a, b);
     select fused_subtract over fused_subtract_from, unfused_subtract, unfused_subtract_from:
         fused(G_FNEG:T(a), b, c) => VFMS#P(c, a, b);
-    select fused_subtract_from over unfused_subtract, unfused_subtract_from: fused(a:T, b, G_FNEG(c)) => VFNMS#P(c, a, b);
+    select fused_subtract_from over unfused_subtract, unfused_subtract_from: fused(a:T, b, G_FNEG(c))
+        => VFNMS#P(c, a, b);
     select fused_negated: fused(G_FNEG:T(a), b, G_FNEG(c)) => VFNMA#P(c, a, b);
 
     for (X, from_int, to_int) in [(I, G_SITOFP, G_FPTOSI), (U, G_UITOFP, G_FPTOUI)] {

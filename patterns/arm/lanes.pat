@@ -15,7 +15,8 @@ fn lane(x, y, is_unsigned, subtracts, kind) = {
         _ => r >>s 1,
     }, width(x))
 };
-fn lane_ge(x, y, is_unsigned, subtracts) = exact(x, y, is_unsigned, subtracts) >= (if is_unsigned && !subtracts { 1 << width(x) } else { 0 });
+fn lane_ge(x, y, is_unsigned, subtracts) =
+    exact(x, y, is_unsigned, subtracts) >= (if is_unsigned && !subtracts { 1 << width(x) } else { 0 });
 
 for (P, p, u, kind) in [
     (S, "s", 0, LaneResult.wrapped), (Q, "q", 0, LaneResult.saturated), (SH, "sh", 0, LaneResult.halved),
@@ -103,7 +104,8 @@ imm signed_half_width range 1..17;
 imm unsigned_half_width range 0..16;
 
 for (I, name, is_unsigned, Count, field, saturate) in [
-    (SSAT16, "ssat16", 0, signed_half_width, n - 1, saturate_signed), (USAT16, "usat16", 1, unsigned_half_width, n, saturate_unsigned),
+    (SSAT16, "ssat16", 0, signed_half_width, n - 1, saturate_signed),
+    (USAT16, "usat16", 1, unsigned_half_width, n, saturate_unsigned),
 ], value in [saturate(top(a), n)[15:0] ++ saturate(bottom(a), n)[15:0]] {
     inst I(out d: GPR, n: Count, a: GPR) {
         asm  "{name} {d}, #{n}, {a}"

@@ -71,13 +71,18 @@ for (name, G, bytes, I) in [
 }
 
 // Unoptimised code extends after it loads.
-for (G, T, bytes, I) in [(G_ZEXT, s16, 2, LDRH), (G_ZEXT, s8, 1, LDRB), (G_SEXT, s16, 2, LDRSH), (G_SEXT, s8, 1, LDRSB)] {
-    select load_and_extend: G(v @ G_LOAD:T(offset_address(base, offset)) mem(size == bytes)) if one_use(v) => I#i(base, offset);
+for (G, T, bytes, I) in [
+    (G_ZEXT, s16, 2, LDRH), (G_ZEXT, s8, 1, LDRB), (G_SEXT, s16, 2, LDRSH), (G_SEXT, s8, 1, LDRSB),
+] {
+    select load_and_extend: G(v @ G_LOAD:T(offset_address(base, offset)) mem(size == bytes)) if one_use(v)
+        => I#i(base, offset);
 }
 
 types from_half = s16 | word;
 types from_byte = s8 | from_half;
-for (name, T, bytes, I) in [(store_word, word, 4, STR), (store_half, from_half, 2, STRH), (store_byte, from_byte, 1, STRB)] {
+for (name, T, bytes, I) in [
+    (store_word, word, 4, STR), (store_half, from_half, 2, STRH), (store_byte, from_byte, 1, STRB),
+] {
     select name: G_STORE:T(v, offset_address(base, offset)) mem(size == bytes) => I#i(v, base, offset);
     select name#_indexed: G_STORE:T(v, indexed_address(base, index, n)) mem(size == bytes) => I#r(v, base, index, n);
 }

@@ -12,7 +12,9 @@ inst STRDi(t: GPR, u: GPR, base: Base, offset: word_offset) {
     bits 1110 1001 offset[10] 100 base:4  t:4 u:4 offset[9:2]
     does { store(base + offset, t); store(base + offset + 4, u) }  aligned 4
 }
-for (Mode, inside, outside, is_pre, address) in [(pre, ", #{offset}", "!", 1, base + offset), (post, "", ", #{offset}", 0, base)] {
+for (Mode, inside, outside, is_pre, address) in [
+    (pre, ", #{offset}", "!", 1, base + offset), (post, "", ", #{offset}", 0, base),
+] {
     inst LDRD_#Mode(out t: GPR, out u: GPR, out next: GPR_SP, base: next, offset: word_offset) {
         asm  "ldrd {t}, {u}, [{base}{inside}]{outside}"
         bits 1110 100 is_pre:1 offset[10] 111 base:4  t:4 u:4 offset[9:2]
@@ -56,11 +58,14 @@ for (I, name, is_load, transfer) in [(VLDM, "vldm", 1, load_list), (VSTM, "vstm"
         bits 1110 1100 1 regs[8] 0 is_load:1 base:4  regs[12:9] 101 is_double:1 regs[7:0]
         does transfer(base, regs)  aligned 4  needs fp32
     }
-    for (Mode, mode, code, first, end) in [("", "ia", 0b01, base, base + bytes), (DB, "db", 0b10, base - bytes, base - bytes)] {
+    for (Mode, mode, code, first, end) in [
+        ("", "ia", 0b01, base, base + bytes), (DB, "db", 0b10, base - bytes, base - bytes),
+    ] {
         inst I#P#Mode#_update(out next: GPR, base: next, regs: List) {
             asm  "{name}{mode} {base}!, {regs}"
             bits 1110 110 code:2 regs[8] 1 is_load:1 base:4  regs[12:9] 101 is_double:1 regs[7:0]
-            does { let bytes = popcount(regs) << 2 + is_double; transfer(first, regs); next = end }  aligned 4  needs fp32
+            does { let bytes = popcount(regs) << 2 + is_double; transfer(first, regs); next = end }
+            aligned 4  needs fp32
         }
     }
 }

@@ -38,7 +38,8 @@ for (I, name, is_unsigned, quotient) in [(SDIV, "sdiv", 0, a / b), (UDIV, "udiv"
 pattern product(a, b) { p @ G_MUL(a, b) if one_use(p); }
 
 select multiply: G_MUL:s32(a, b) => MUL(a, b);
-select multiply_add over add_imm, add_imm12, add_negative_imm, add_negative_imm12: sum(c, product(a, b)) => MLA(a, b, c);
+select multiply_add over add_imm, add_imm12, add_negative_imm, add_negative_imm12: sum(c, product(a, b))
+    => MLA(a, b, c);
 select multiply_subtract over sub_from_imm: G_SUB:s32(c, product(a, b)) => MLS(a, b, c);
 select unsigned_long_multiply: G_UMUL_LOHI:s32(a, b) => UMULL(a, b);
 select signed_long_multiply: G_SMUL_LOHI:s32(a, b) => SMULL(a, b);

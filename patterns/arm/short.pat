@@ -48,7 +48,9 @@ for I in [ADDri, ADDri12] {
     shorten I(d, a, b) => tADDrSP(d, a, b);
 }
 
-for (I, name, code, value, status) in [(ADD, "add", 0, a + b, add_flags(a, b)), (SUB, "sub", 1, a - b, sub_flags(a, b))] {
+for (I, name, code, value, status) in [
+    (ADD, "add", 0, a + b, add_flags(a, b)), (SUB, "sub", 1, a - b, sub_flags(a, b)),
+] {
     inst t#I#Srr(out d: Low, out flags: Flags, a: Low, b: Low) {
         asm  "{name}s {d}, {a}, {b}"
         bits 000110 code:1 b:3 a:3 d:3
@@ -128,7 +130,11 @@ shorten MUL(d, a, b) => tMULS(d, cpsr, a, b);
 shorten MUL(d, a, b) => tMULS(d, cpsr, b, a);
 
 for (I, Size, name, size, code, value) in extensions {
-    inst t#I#Size(out d: Low, m: Low) { asm "{name}{size} {d}, {m}"  bits 1011 0010 code[0] code[2] m:3 d:3  does d = value }
+    inst t#I#Size(out d: Low, m: Low) {
+        asm  "{name}{size} {d}, {m}"
+        bits 1011 0010 code[0] code[2] m:3 d:3
+        does d = value
+    }
     shorten I#Size(d, m) => t#I#Size(d, m);
 }
 for (I, name, code, value) in byte_reversals {
@@ -139,9 +145,14 @@ for (I, name, code, value) in byte_reversals {
 // ---- Comparisons
 
 for (I, name, code, status) in [
-    (CMP, "cmp", 0b1010, sub_flags(a, b)), (CMN, "cmn", 0b1011, add_flags(a, b)), (TST, "tst", 0b1000, logic_flags(a & b)),
+    (CMP, "cmp", 0b1010, sub_flags(a, b)), (CMN, "cmn", 0b1011, add_flags(a, b)),
+    (TST, "tst", 0b1000, logic_flags(a & b)),
 ] {
-    inst t#I#rr(out flags: Flags, a: Low, b: Low) { asm "{name} {a}, {b}"  bits 010000 code:4 b:3 a:3  does flags = status }
+    inst t#I#rr(out flags: Flags, a: Low, b: Low) {
+        asm  "{name} {a}, {b}"
+        bits 010000 code:4 b:3 a:3
+        does flags = status
+    }
     shorten I#rr(flags, a, b) => t#I#rr(flags, a, b);
 }
 inst tCMPhigh(out flags: Flags, a: GPR, b: GPR) {
@@ -149,7 +160,11 @@ inst tCMPhigh(out flags: Flags, a: GPR, b: GPR) {
     bits 0100 0101 a[3] b:4 a[2:0]
     does flags = sub_flags(a, b)  requires a >= 8 || b >= 8
 }
-inst tCMPri(out flags: Flags, a: Low, b: uimm8) { asm "cmp {a}, #{b}"  bits 00101 a:3 b:8  does flags = sub_flags(a, b) }
+inst tCMPri(out flags: Flags, a: Low, b: uimm8) {
+    asm  "cmp {a}, #{b}"
+    bits 00101 a:3 b:8
+    does flags = sub_flags(a, b)
+}
 shorten CMPrr(flags, a, b) => tCMPhigh(flags, a, b);
 shorten CMPri(flags, a, b) => tCMPri(flags, a, b);
 
@@ -172,7 +187,9 @@ inst tSTRsp(t: Low, base: SP, offset: stack_offset) {
 shorten LDRi(t, base, offset) => tLDRsp(t, base, offset);
 shorten STRi(t, base, offset) => tSTRsp(t, base, offset);
 
-for (Size, size, code, log, top, indexed) in [("", "", 0b0110, 2, 6, 0b00), (H, "h", 0b1000, 1, 5, 0b01), (B, "b", 0b0111, 0, 4, 0b10)] {
+for (Size, size, code, log, top, indexed) in [
+    ("", "", 0b0110, 2, 6, 0b00), (H, "h", 0b1000, 1, 5, 0b01), (B, "b", 0b0111, 0, 4, 0b10),
+] {
     inst tLDR#Size#i(out t: Low, base: Low, offset: short_offset#log) {
         asm  "ldr{size} {t}, [{base}, #{offset}]"
         bits code:4 1 offset[top:log] base:3 t:3

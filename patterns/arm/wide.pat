@@ -16,8 +16,10 @@ pattern high_addend(a, carry, second) {
 select add_pair: G_ADD_PAIR:s32(al, ah, low_addend(al, first), high_addend(ah, carry, second))
     => { let (low, carry) = first; (low, second) };
 select sub_pair: G_SUB_PAIR:s32(al, ah, bl, bh) => { let (low, borrow) = SUBSrr(al, bl); (low, SBCrr(ah, bh, borrow)) };
-select sub_pair_imm: G_SUB_PAIR:s32(al, ah, bl, const k) => { let (low, borrow) = SUBSrr(al, bl); (low, SBCri(ah, k, borrow)) };
-select negate_pair: G_SUB_PAIR:s32(0, 0, bl, bh) => { let (low, borrow) = RSBSri(bl, 0); (low, SBCrs(bh, bh, lsl, 1, borrow)) };
+select sub_pair_imm: G_SUB_PAIR:s32(al, ah, bl, const k)
+    => { let (low, borrow) = SUBSrr(al, bl); (low, SBCri(ah, k, borrow)) };
+select negate_pair: G_SUB_PAIR:s32(0, 0, bl, bh)
+    => { let (low, borrow) = RSBSri(bl, 0); (low, SBCrs(bh, bh, lsl, 1, borrow)) };
 
 // ---- Shifts by a variable
 
@@ -35,7 +37,8 @@ select shl_pair: G_ARM_SHL_PAIR(al, ah, n) => {
     let high = ORRrr(ORRrr(LSLrr(ah, n), LSRrr(al, RSBri(n, 32))), LSLrr(al, SUBri(n, 32)));
     (LSLrr(al, n), high)
 };
-select shl_word_to_pair: G_ARM_SHL_PAIR(al, 0, n) => (LSLrr(al, n), ORRrr(LSRrr(al, RSBri(n, 32)), LSLrr(al, SUBri(n, 32))));
+select shl_word_to_pair: G_ARM_SHL_PAIR(al, 0, n)
+    => (LSLrr(al, n), ORRrr(LSRrr(al, RSBri(n, 32)), LSLrr(al, SUBri(n, 32))));
 select shl_one_to_pair: G_ARM_SHL_PAIR(one @ G_CONSTANT(1), 0, n) => (LSLrr(one, n), LSLrr(one, SUBri(n, 32)));
 select lshr_pair: G_ARM_LSHR_PAIR(al, ah, n)
     => (ORRrr(ORRrr(LSRrr(al, n), LSLrr(ah, RSBri(n, 32))), LSRrr(ah, SUBri(n, 32))), LSRrr(ah, n));
@@ -68,7 +71,9 @@ combine accumulate_long_product: G_ADD:s64(c, long_product(c, accumulate))
 op G_ARM_LOAD_PAIR<T: s32, P: ptr32>(out low: T, out high: T, address: P) {
     does { low = load32(address); high = load32(address + 4) }
 }
-op G_ARM_STORE_PAIR<T: s32, P: ptr32>(low: T, high: T, address: P) { does { store(address, low); store(address + 4, high) } }
+op G_ARM_STORE_PAIR<T: s32, P: ptr32>(low: T, high: T, address: P) {
+    does { store(address, low); store(address + 4, high) }
+}
 legalize G_ARM_LOAD_PAIR, G_ARM_STORE_PAIR { legal; }
 /// LDRD that does not load its base first, which an interrupt can upset on Cortex-M3.
 inst LDRD_apart(out early t: GPR, out u: GPR, base: GPR_SP) {

@@ -34,7 +34,8 @@ for (T, w, n, size) in lane_sizes {
 
     // These take one operand for all lanes from a core register.
     for (I, F, name, G, code) in [
-        (VADD, vadd, "vadd", G_ADD, 0b0_1111_0100), (VSUB, vsub, "vsub", G_SUB, 0b1_1111_0100), (VMUL, vmul, "vmul", G_MUL, 0b1_1110_0110),
+        (VADD, vadd, "vadd", G_ADD, 0b0_1111_0100), (VSUB, vsub, "vsub", G_SUB, 0b1_1111_0100),
+        (VMUL, vmul, "vmul", G_MUL, 0b1_1110_0110),
     ] {
         inst I#r_#w(out d: QPR, a: QPR, x: GPR) {
             asm  "{name}.i{w} {d}, {a}, {x}"
@@ -50,7 +51,9 @@ for (T, w, n, size) in lane_sizes {
     }
     select vector_multiply_add: G_ADD:T(c, p @ G_MUL(a, G_ARM_SPLAT(x))) if one_use(p) => VMLAr_#w(c, a, x);
 
-    for (I, F, name, code) in [(VABS, vabs, "vabs.s", 0b1_0011_0), (VNEG, vneg, "vneg.s", 0b1_0011_1), (VCLZ, vclz, "vclz.i", 0b0_0100_1)] {
+    for (I, F, name, code) in [
+        (VABS, vabs, "vabs.s", 0b1_0011_0), (VNEG, vneg, "vneg.s", 0b1_0011_1), (VCLZ, vclz, "vclz.i", 0b0_0100_1),
+    ] {
         inst I#_#w(out d: QPR, a: QPR) {
             asm  "{name}{w} {d}, {a}"
             bits 1111 1111 1011 size:2 0 code[5]  d:3 0 code[4:0] 100 a:3 0

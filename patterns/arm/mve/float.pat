@@ -29,7 +29,9 @@ inst VFMAQ(out d: QPR, c: d, a: QPR, b: QPR) {
     bits 1110 1111 0000 a:3 0  d:3 0 1100 0101 b:3 0
     does d = vfma_4(a, b, c)  needs mve_float
 }
-for (I, name, code, value) in [(VFMAQr, "vfma", 0, vfma_4(a, splat32(x), c)), (VFMASQr, "vfmas", 1, vfma_4(c, a, splat32(x)))] {
+for (I, name, code, value) in [
+    (VFMAQr, "vfma", 0, vfma_4(a, splat32(x), c)), (VFMASQr, "vfmas", 1, vfma_4(c, a, splat32(x))),
+] {
     inst I(out d: QPR, c: d, a: QPR, x: GPR) {
         asm  "{name}.f32 {d}, {a}, {x}"
         bits 1110 1110 0011 a:3 1  d:3 code:1 1110 0100 x:4

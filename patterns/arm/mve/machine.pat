@@ -31,20 +31,25 @@ fn flush(x) = if x[30:23] == 0 { x & 0x8000_0000 } else { x };
 
 // `vadd_4(a, b, k, 32)` works on each of four 32-bit lanes of `a` and `b`, with the same `k` for all.
 for (F, lane) in [
-    (vadd, a + b), (vsub, a - b), (vmul, a * b), (vabs, if a < 0 { -a } else { a }), (vneg, -a), (vclz, zext(clz(a), w)),
+    (vadd, a + b), (vsub, a - b), (vmul, a * b), (vabs, if a < 0 { -a } else { a }), (vneg, -a),
+    (vclz, zext(clz(a), w)),
     (vmins, min(a, b)), (vmaxs, max(a, b)), (vminu, if a <u b { a } else { b }), (vmaxu, if a <u b { b } else { a }),
-    (vqadds, if sadd_overflows(a, b) { zext(signed_limit(a), w) } else { a + b }), (vqaddu, if a + b <u a { a | -1 } else { a + b }),
-    (vqsubs, if ssub_overflows(a, b) { zext(signed_limit(a), w) } else { a - b }), (vqsubu, if a <u b { a & 0 } else { a - b }),
+    (vqadds, if sadd_overflows(a, b) { zext(signed_limit(a), w) } else { a + b }),
+    (vqaddu, if a + b <u a { a | -1 } else { a + b }),
+    (vqsubs, if ssub_overflows(a, b) { zext(signed_limit(a), w) } else { a - b }),
+    (vqsubu, if a <u b { a & 0 } else { a - b }),
     (vshls, shift_lane(a, b, 1)), (vshlu, shift_lane(a, b, 0)), (vshl, a << k), (vshrs, a >>s k), (vshru, a >> k),
     (vmovls, sext(zext(a, w / 2), w)), (vmovlu, zext(zext(a, w / 2), w)),
     (vcmp, sext(compare(k, a, b), w / 8)),
-    (vfadd, flush(fadd(flush(a), flush(b)))), (vfsub, flush(fsub(flush(a), flush(b)))), (vfmul, flush(fmul(flush(a), flush(b)))),
+    (vfadd, flush(fadd(flush(a), flush(b)))), (vfsub, flush(fsub(flush(a), flush(b)))),
+    (vfmul, flush(fmul(flush(a), flush(b)))),
     (vfcmp, sext(fcompare(k, flush(a), flush(b)), 4)),
     (vitof, signed_to_float(a, 32)), (vutof, unsigned_to_float(a, 32)),
     (vftoi, float_to_signed(a, 32)), (vftou, float_to_unsigned(a, 32)),
 ] {
     fn F#_1(a, b, k, w) = lane;
     for (n, m) in doublings {
-        fn F#_#n(a, b, k, w) = F#_#m(zext(a >> m * w, m * w), zext(b >> m * w, m * w), k, w) ++ F#_#m(zext(a, m * w), zext(b, m * w), k, w);
+        fn F#_#n(a, b, k, w) =
+            F#_#m(zext(a >> m * w, m * w), zext(b >> m * w, m * w), k, w) ++ F#_#m(zext(a, m * w), zext(b, m * w), k, w);
     }
 }

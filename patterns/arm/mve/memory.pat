@@ -2,7 +2,8 @@
 // not touch the memory of the lanes that its predicate turns off, and loads zero into them. `tail.pat` explains `_u`.
 
 for log in [0, 1, 2] {
-    imm vector_offset#log(v) range -127 << log..(127 << log) + 1 step 1 << log encode if v < 0 { -v >> log } else { 0x80 + (v >> log) };
+    imm vector_offset#log(v) range -127 << log..(127 << log) + 1 step 1 << log
+        encode if v < 0 { -v >> log } else { 0x80 + (v >> log) };
 }
 
 fn lanes_at_1(at, p, bytes, w, is_signed) =
@@ -25,8 +26,10 @@ list vector_loads = [
     (H, "h", 1, v4s32, 32, 4, 2, S32, "s", 1, Low, Low), (H, "h", 1, v4s32, 32, 4, 2, U32, "u", 0, Low, Low),
 ];
 list vector_stores = [
-    (B, "b", 0, v16s8, 8, 16, 0, "", Base, GPR), (H, "h", 1, v8s16, 16, 8, 1, "", Base, GPR), (W, "w", 2, v4s32, 32, 4, 2, "", Base, GPR),
-    (B, "b", 0, v8s16, 16, 8, 1, 16, Low, Low), (B, "b", 0, v4s32, 32, 4, 2, 32, Low, Low), (H, "h", 1, v4s32, 32, 4, 2, 32, Low, Low),
+    (B, "b", 0, v16s8, 8, 16, 0, "", Base, GPR), (H, "h", 1, v8s16, 16, 8, 1, "", Base, GPR),
+    (W, "w", 2, v4s32, 32, 4, 2, "", Base, GPR),
+    (B, "b", 0, v8s16, 16, 8, 1, 16, Low, Low), (B, "b", 0, v4s32, 32, 4, 2, 32, Low, Low),
+    (H, "h", 1, v4s32, 32, 4, 2, 32, Low, Low),
 ];
 
 fn base_field(base, log, size) = if log == size { base } else { 8 * log + base };
@@ -52,22 +55,28 @@ for (M, m, log, T, w, n, width_code, Into, x, is_signed, Fixed, Moving) in vecto
         inst VLDR#M#Into#_#Mode(out t: QPR, out next: Moving, base: next, offset: vector_offset#log) {
             asm  "vldr{m}.{x}{w} {t}, [{base}{rest}"
             bits 111 u:1 110 is_pre:1 offset[7] 011 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-            does { t = lanes_at_#n(address, 0xffff, 1 << log, w, is_signed); next = base + offset }  aligned 1 << log  needs mve
+            does { t = lanes_at_#n(address, 0xffff, 1 << log, w, is_signed); next = base + offset }
+            aligned 1 << log  needs mve
         }
         inst VLDR#M#Into#_#Mode#_t(out t: QPR, out next: Moving, base: next, offset: vector_offset#log, p: Predicate) {
             asm  "vpst" "vldr{m}t.{x}{w} {t}, [{base}{rest}"
             bits (0xfe710f4d):32  111 u:1 110 is_pre:1 offset[7] 011 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-            does { t = lanes_at_#n(address, p, 1 << log, w, is_signed); next = base + offset }  aligned 1 << log  needs mve
+            does { t = lanes_at_#n(address, p, 1 << log, w, is_signed); next = base + offset }
+            aligned 1 << log  needs mve
         }
         inst VLDR#M#Into#_#Mode#_u(out t: QPR, out next: Moving, base: next, offset: vector_offset#log, p: Predicate) {
             asm  "vldr{m}.{x}{w} {t}, [{base}{rest}"
             bits 111 u:1 110 is_pre:1 offset[7] 011 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-            does { t = lanes_at_#n(address, p, 1 << log, w, is_signed); next = base + offset }  aligned 1 << log  needs mve, v8_1m
+            does { t = lanes_at_#n(address, p, 1 << log, w, is_signed); next = base + offset }
+            aligned 1 << log  needs mve, v8_1m
         }
     }
-    op G_ARM_VLDR#M#Into<V: T, P: ptr32, I: s32>(out d: V, at: P, mask: I) { does d = lanes_at_#n(at, mask, 1 << log, w, is_signed) }
+    op G_ARM_VLDR#M#Into<V: T, P: ptr32, I: s32>(out d: V, at: P, mask: I) {
+        does d = lanes_at_#n(at, mask, 1 << log, w, is_signed)
+    }
     legalize G_ARM_VLDR#M#Into { legal mem(align >= 1 << log); }
-    select load_lanes: G_ARM_VLDR#M#Into(offset_address(base, offset), 0xffff) mem(align >= 1 << log) => VLDR#M#Into(base, offset);
+    select load_lanes: G_ARM_VLDR#M#Into(offset_address(base, offset), 0xffff) mem(align >= 1 << log)
+        => VLDR#M#Into(base, offset);
     select load_some_lanes: G_ARM_VLDR#M#Into(offset_address(base, offset), mask) mem(align >= 1 << log)
         => VLDR#M#Into#_t(base, offset, VMSR(mask));
 }
@@ -115,7 +124,8 @@ for (M, m, log, T, w, n, width_code, From, Fixed, Moving) in vector_stores,
     }
     op G_ARM_VSTR#M#From<V: T, P: ptr32, I: s32>(t: V, at: P, on: I) { does all }
     legalize G_ARM_VSTR#M#From { legal mem(align >= 1 << log); }
-    select store_lanes: G_ARM_VSTR#M#From:T(v, offset_address(base, offset), 0xffff) mem(align >= 1 << log) => VSTR#M#From(v, base, offset);
+    select store_lanes: G_ARM_VSTR#M#From:T(v, offset_address(base, offset), 0xffff) mem(align >= 1 << log)
+        => VSTR#M#From(v, base, offset);
     select store_some_lanes: G_ARM_VSTR#M#From:T(v, offset_address(base, offset), mask) mem(align >= 1 << log)
         => VSTR#M#From#_t(v, base, offset, VMSR(mask));
 }
@@ -124,7 +134,8 @@ for (M, m, log, T, w, n, width_code, From, Fixed, Moving) in vector_stores,
 legalize G_LOAD, G_STORE { legal full_vector mem(size == 16, !atomic) if has(mve); }
 for (M, test) in [(B, align == 1), (H, align == 2), (W, align >= 4)] {
     select load_vector: G_LOAD:full_vector(offset_address(base, offset)) mem(size == 16, test) => VLDR#M(base, offset);
-    select store_vector: G_STORE:full_vector(v, offset_address(base, offset)) mem(size == 16, test) => VSTR#M(v, base, offset);
+    select store_vector: G_STORE:full_vector(v, offset_address(base, offset)) mem(size == 16, test)
+        => VSTR#M(v, base, offset);
 }
 
 // ---- Four lanes, each at its own offset from `base`
@@ -167,11 +178,15 @@ for (M, m, log) in [(B, "b", 0), (H, "h", 1), (W, "w", 2)],
         bits 1110 1100 1000 base:4  t:3 0 1111 0 log[1] 0 log[0] offsets:3 0
         does all  aligned 1 << log  needs mve, v8_1m
     }
-    op G_ARM_GATHER#M<V: v4s32, P: ptr32, I: s32>(out d: V, base: P, offsets: V, mask: I) { does d = gathered(base, offsets, mask, 1 << log) }
+    op G_ARM_GATHER#M<V: v4s32, P: ptr32, I: s32>(out d: V, base: P, offsets: V, mask: I) {
+        does d = gathered(base, offsets, mask, 1 << log)
+    }
     op G_ARM_SCATTER#M<V: v4s32, P: ptr32, I: s32>(t: V, base: P, offsets: V, on: I) { does all }
     legalize G_ARM_GATHER#M, G_ARM_SCATTER#M { legal mem(align >= 1 << log); }
     select gather: G_ARM_GATHER#M(base, offsets, 0xffff) mem(align >= 1 << log) => VGATHER#M(base, offsets);
-    select gather_some: G_ARM_GATHER#M(base, offsets, mask) mem(align >= 1 << log) => VGATHER#M#_t(base, offsets, VMSR(mask));
+    select gather_some: G_ARM_GATHER#M(base, offsets, mask) mem(align >= 1 << log)
+        => VGATHER#M#_t(base, offsets, VMSR(mask));
     select scatter: G_ARM_SCATTER#M(v, base, offsets, 0xffff) mem(align >= 1 << log) => VSCATTER#M(v, base, offsets);
-    select scatter_some: G_ARM_SCATTER#M(v, base, offsets, mask) mem(align >= 1 << log) => VSCATTER#M#_t(v, base, offsets, VMSR(mask));
+    select scatter_some: G_ARM_SCATTER#M(v, base, offsets, mask) mem(align >= 1 << log)
+        => VSCATTER#M#_t(v, base, offsets, VMSR(mask));
 }

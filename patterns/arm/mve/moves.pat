@@ -19,7 +19,9 @@ op G_ARM_GET_LANE<T: s32, V: full_vector>(out d: T, v: V, i: number) { does d = 
 op G_ARM_SET_LANE<V: full_vector, T: s32>(out d: V, v: V, x: T, i: number) { does d = set_lane(v, x, i, width(v)) }
 
 types v4x32 = v4s32 | v4f32;
-for (T, w, n, size, mode, get) in [(v16s8, 8, 16, 0, 0b1110, "u8"), (v8s16, 16, 8, 1, 0b1000, "u16"), (v4x32, 32, 4, 2, 0b0000, "32")] {
+for (T, w, n, size, mode, get) in [
+    (v16s8, 8, 16, 0, 0b1110, "u8"), (v8s16, 16, 8, 1, 0b1000, "u16"), (v4x32, 32, 4, 2, 0b0000, "32"),
+] {
     imm lane_of_#n range 0..n;
     inst VDUP#w(out d: QPR, x: GPR) {
         asm  "vdup.{w} {d}, {x}"

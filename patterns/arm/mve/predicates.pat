@@ -1,7 +1,15 @@
 // Predicates. Between rules one is a number in a core register; `forward-predicates` removes the moves that are idle.
 
-inst VMRS(out t: GPR, p: Predicate) { asm "vmrs {t}, p0"  bits (0xeefd):16  t:4 (0xa10):12  does t = zext(p, 32)  needs mve }
-inst VMSR(out p: Predicate, t: GPR) { asm "vmsr p0, {t}"  bits (0xeeed):16  t:4 (0xa10):12  does p = t[15:0]  needs mve }
+inst VMRS(out t: GPR, p: Predicate) {
+    asm  "vmrs {t}, p0"
+    bits (0xeefd):16  t:4 (0xa10):12
+    does t = zext(p, 32)  needs mve
+}
+inst VMSR(out p: Predicate, t: GPR) {
+    asm  "vmsr p0, {t}"
+    bits (0xeeed):16  t:4 (0xa10):12
+    does p = t[15:0]  needs mve
+}
 
 fn first_lanes(count, size) = if count <u 16 >> size { ~(zext(-1, 16) << (count << size)) } else { zext(-1, 16) };
 imm lane_size range 0..3;
@@ -37,7 +45,10 @@ for (T, w, n, size) in lane_sizes {
         select vector_compare_reversed: G_ARM_VCMP(P, a:T, b) => VMRS(VCMP#reversed#_#w(b, a));
     }
 }
-for (P, name, code) in [(oeq, "eq", 0b000), (une, "ne", 0b001), (oge, "ge", 0b100), (ult, "lt", 0b101), (ogt, "gt", 0b110), (ule, "le", 0b111)] {
+for (P, name, code) in [
+    (oeq, "eq", 0b000), (une, "ne", 0b001), (oge, "ge", 0b100), (ult, "lt", 0b101), (ogt, "gt", 0b110),
+    (ule, "le", 0b111),
+] {
     inst VFCMP#P(out p: Predicate, a: QPR, b: QPR) {
         asm  "vcmp.f32 {name}, {a}, {b}"
         bits 1110 1110 0011 a:3 1  000 code[2] 1111 code[0] 000 b:3 code[1]

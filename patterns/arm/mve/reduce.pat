@@ -7,7 +7,8 @@ for (X, x, is_unsigned, extend) in [(S, s, 0, sext), (U, u, 1, zext)] {
     for (F, lane) in [(sum, extend(a, 64)), (dot, extend(a, 64) * extend(b, 64))] {
         fn x#F#_1(a, b, w) = lane;
         for (n, m) in doublings {
-            fn x#F#_#n(a, b, w) = x#F#_#m(zext(a >> m * w, m * w), zext(b >> m * w, m * w), w) + x#F#_#m(zext(a, m * w), zext(b, m * w), w);
+            fn x#F#_#n(a, b, w) =
+                x#F#_#m(zext(a >> m * w, m * w), zext(b >> m * w, m * w), w) + x#F#_#m(zext(a, m * w), zext(b, m * w), w);
         }
         fn x#F(a, b, w) = match w { 8 => x#F#_16(a, b, 8), 16 => x#F#_8(a, b, 16), _ => x#F#_4(a, b, 32) };
     }
