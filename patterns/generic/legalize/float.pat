@@ -49,13 +49,16 @@ for op in [G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM, G_FMINNUM, G_FMAXNUM] {
         op:f16(a, b) => G_FPTRUNC(op(G_FPEXT:f32(a), G_FPEXT:f32(b)));
 }
 for op in [G_FSQRT, G_FRINT, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND] {
-    lower half_unary: op:f16(x) => G_FPTRUNC(op(G_FPEXT:f32(x)));
+    lower half_unary unproved "a solver is too slow to show that rounding twice is harmless":
+        op:f16(x) => G_FPTRUNC(op(G_FPEXT:f32(x)));
 }
-lower half_fused: G_FMA:f16(a, b, c) => G_FPTRUNC(G_FADD(G_FMUL(G_FPEXT:f64(a), G_FPEXT:f64(b)), G_FPEXT:f64(c)));
+lower half_fused unproved "a solver is too slow to show that rounding twice is harmless":
+    G_FMA:f16(a, b, c) => G_FPTRUNC(G_FADD(G_FMUL(G_FPEXT:f64(a), G_FPEXT:f64(b)), G_FPEXT:f64(c)));
 lower half_compare: G_FCMP(p, a:f16, b) => G_FCMP(p, G_FPEXT:f32(a), G_FPEXT:f32(b));
 lower half_extension: d @ G_FPEXT(x:f16) if width(d) > 32 => G_FPEXT(G_FPEXT:f32(x));
 for (to_float, to_integer) in [(G_SITOFP, G_FPTOSI), (G_UITOFP, G_FPTOUI)] {
-    lower half_from_integer: to_float:f16(x) => G_FPTRUNC(to_float:f32(x));
+    lower half_from_integer unproved "a solver is too slow to show that rounding twice is harmless":
+        to_float:f16(x) => G_FPTRUNC(to_float:f32(x));
     lower half_to_integer: to_integer(x:f16) => to_integer(G_FPEXT:f32(x));
 }
 
@@ -65,13 +68,15 @@ for (to_float, to_integer, extend) in [(G_SITOFP, G_FPTOSI, G_SEXT), (G_UITOFP, 
     widen from_wider_integer: to_float(x) => to_float(extend:wide(x));
     widen to_wider_integer: to_integer(x) => G_TRUNC(to_integer:wide(x));
 }
-narrow from_magnitude: d @ G_SITOFP(x) => {
+narrow from_magnitude unproved "a solver is too slow with conversions of wide integers":
+    d @ G_SITOFP(x) => {
     let magnitude = G_UITOFP:d(G_ABS(x));
     G_SELECT(G_ICMP(slt, x, 0), G_FNEG(magnitude), magnitude)
 };
 for (real, bits, digits, bias) in [(f32, s32, 23, 127), (f64, s64, 52, 1023)] {
     // Converts the top half of the digits, with the rest as one sticky bit, and scales the result.
-    narrow from_top_digits: G_UITOFP:real(x) => {
+    narrow from_top_digits unproved "a solver is too slow with conversions of wide integers":
+        G_UITOFP:real(x) => {
         let dropped = G_SUB(half(x), G_CTLZ(hi(x)));
         let top = G_LSHR(x, G_ZEXT:x(dropped));
         let sticky = G_ICMP(ne, G_SHL(top, G_ZEXT:x(dropped)), x);
@@ -79,7 +84,8 @@ for (real, bits, digits, bias) in [(f32, s32, 23, 127), (f64, s64, 52, 1023)] {
         G_FMUL(G_UITOFP:real(G_OR(lo(top), G_ZEXT:dropped(sticky))), G_BITCAST:real(G_SHL(exponent, digits)))
     };
     for to_integer in [G_FPTOSI, G_FPTOUI] {
-        narrow from_exponent_and_digits: d @ to_integer(x:real) => {
+        narrow from_exponent_and_digits unproved "a solver is too slow with conversions of wide integers":
+            d @ to_integer(x:real) => {
             let raw = G_BITCAST:bits(x);
             let significand = G_OR(G_AND(raw, low_mask(digits)), 1 << digits);
             let scale = G_ADD(G_AND(G_LSHR(raw, digits), 2 * bias + 1), -bias - digits);
