@@ -104,7 +104,7 @@ impl Generator {
             return self.emit(format!("icmp {predicate} {ty} {a}, {b}"));
         }
         if self.rng.u8(..4) == 0 {
-            let mask = (self.rng.u32(..256) << 2 | self.rng.u32(..2) * 3).to_string();
+            let mask = ((self.rng.u32(..256) << 2) | (self.rng.u32(..2) * 3)).to_string();
             return self.intrinsic("is.fpclass", ty.with_bits(1), &[ty], &[(ty, &a), (Plain::integer(32), &mask)]);
         }
         let predicate = self.word("false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true");

@@ -121,7 +121,8 @@ impl Generator {
     /// Some instructions, and then output that depends on every value from index `first` on.
     fn operations(&mut self, first: usize) {
         (0..self.rng.u8(3..12)).for_each(|_| self.operation());
-        for Known { name, ty, is_used } in self.known[first..].to_vec() {
+        let made = self.known[first..].to_vec();
+        for Known { name, ty, is_used } in made {
             if !is_used {
                 self.show(&name, &ty);
             }
