@@ -44,14 +44,18 @@ lower multiply_then_add: G_FMULADD(a, b, c) => G_FADD(G_FMUL(a, b), c);
 
 // Half precision is computed in a format with over twice the digits, where rounding twice does no harm.
 
-for op in [G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM, G_FMINNUM, G_FMAXNUM] {
+for op in [G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM] {
     lower half_binary unproved "a solver is too slow to show that rounding twice is harmless":
         op:f16(a, b) => G_FPTRUNC(op(G_FPEXT:f32(a), G_FPEXT:f32(b)));
 }
-for op in [G_FSQRT, G_FRINT, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND] {
-    lower half_unary unproved "a solver is too slow to show that rounding twice is harmless":
-        op:f16(x) => G_FPTRUNC(op(G_FPEXT:f32(x)));
+for op in [G_FMINNUM, G_FMAXNUM] {
+    lower half_extreme: op:f16(a, b) => G_FPTRUNC(op(G_FPEXT:f32(a), G_FPEXT:f32(b)));
 }
+for op in [G_FRINT, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND] {
+    lower half_to_whole: op:f16(x) => G_FPTRUNC(op(G_FPEXT:f32(x)));
+}
+lower half_root unproved "a solver is too slow to show that rounding twice is harmless":
+    G_FSQRT:f16(x) => G_FPTRUNC(G_FSQRT(G_FPEXT:f32(x)));
 lower half_fused unproved "a solver is too slow to show that rounding twice is harmless":
     G_FMA:f16(a, b, c) => G_FPTRUNC(G_FADD(G_FMUL(G_FPEXT:f64(a), G_FPEXT:f64(b)), G_FPEXT:f64(c)));
 lower half_compare: G_FCMP(p, a:f16, b) => G_FCMP(p, G_FPEXT:f32(a), G_FPEXT:f32(b));
