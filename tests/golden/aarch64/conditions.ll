@@ -52,9 +52,10 @@ define i32 @both_32(i32 %a, i32 %b, i32 %x) {
 ;>   %1:gpr = COPY $x1
 ;>   %2:gpr = COPY $x2
 ;>   $nzcv = CMPWri %2, 3  ; choose
-;>   $nzcv = CCMPWrr %0, %1, 0, ne, $nzcv  ; choose
-;>   %3:gpr = CSEL %0, %2, lt, $nzcv  ; choose
-;>   $x0 = COPY %3
+;>   %3:gpr = CSEL %0, %2, ne, $nzcv  ; choose
+;>   $nzcv = CMPWrr %0, %1  ; choose
+;>   %4:gpr = CSEL %3, %2, lt, $nzcv  ; choose
+;>   $x0 = COPY %4
 ;>   RET reads($x0)
 
 define i1 @either_32(i32 %a, i32 %b, i32 %x) {
