@@ -221,7 +221,10 @@ impl Writer<'_, '_, '_> {
     /// A buffer that holds what the model's memory does, and a function that calls the pattern with pointers into it.
     fn with_memory(&self, callee: &str, types: &[Ty]) -> Option<Vec<String>> {
         let pointer = self.parameters.iter().map(|parameter| parameter.1).find(|ty| ty.is_pointer())?;
-        let signed = |address: u128| Bits::new(address, pointer.bits()).signed();
+        // Counting from one of the addresses keeps them together, wherever in the address space they lie.
+        let origin = self.eval(self.case.memory.first()?.0).unsigned() & -MEMORY_ALIGN as u128;
+        let wrapped = |offset: u128| Bits::new(offset, pointer.bits()).signed();
+        let signed = |address: u128| wrapped(address.wrapping_sub(origin));
         let bytes =
             self.case.memory.iter().map(|&(at, byte)| (signed(self.eval(at).unsigned()), self.eval(byte).unsigned()));
         let bytes: Vec<_> = bytes.collect();
@@ -239,7 +242,7 @@ impl Writer<'_, '_, '_> {
             body.push(format!(
                 "{name} = G_PTR_ADD %memory, s{} {}",
                 pointer.bits(),
-                signed((signed(*bits) - start) as u128)
+                wrapped((signed(*bits) - start) as u128)
             ));
         }
         let results: Vec<_> = (0..types.len()).map(|index| format!("%result{index}")).collect();

@@ -72,8 +72,9 @@ for (to_float, to_integer, extend) in [(G_SITOFP, G_FPTOSI, G_SEXT), (G_UITOFP, 
     widen from_wider_integer: to_float(x) => to_float(extend:wide(x));
     widen to_wider_integer: to_integer(x) => G_TRUNC(to_integer:wide(x));
 }
+types single_or_double = f32 | f64;
 narrow from_magnitude unproved "a solver is too slow with conversions of wide integers":
-    d @ G_SITOFP(x) => {
+    d @ G_SITOFP:single_or_double(x) => {
     let magnitude = G_UITOFP:d(G_ABS(x));
     G_SELECT(G_ICMP(slt, x, 0), G_FNEG(magnitude), magnitude)
 };
