@@ -20,7 +20,7 @@ select loop_branch: G_BRCOND(G_ARM_GOES_ON(stepped, step), to) => Bcc(hi, LoopTe
 select loop_truth: G_ARM_GOES_ON(stepped, step) => { let flags = LoopTest(stepped, step); MOVcci(MOVi(0), 1, hi, flags) };
 
 label loop_start(v) range -4090..1 step 2 encode 4 - v;
-label loop_end(v) range 4..4099 step 2 encode v - 4;
+label loop_end(v) range 6..4099 step 2 encode v - 4;
 label after_compare(v) range 8 - (1 << 20)..(1 << 20) + 7 step 2 encode v - 8;
 
 inst DLS(out count: Link, n: GPR) { asm "dls lr, {n}"  bits (0xf04):12 n:4  (0xe001):16  does count = n  needs v8_1m }

@@ -197,5 +197,8 @@ mod tests {
         assert_eq!(binary(Function::FDiv, float(1.0), float(3.0)), float(1.0 / 3.0));
         assert_eq!(binary(Function::FToS, float(1e20), Bits::number(32)), Bits::new(0x7fff_ffff, 32));
         assert_eq!(binary(Function::FToU, float(-1.5), Bits::number(32)), Bits::new(0, 32));
+        for (value, sign) in [(-7.0, true), (-0.5, false), (3.0, false)] {
+            assert_eq!(binary(Function::FToS, float(value), Bits::number(1)), Bits::truth(sign));
+        }
     }
 }

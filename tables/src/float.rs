@@ -54,6 +54,8 @@ fn arithmetic<F: Float>(function: Function, a: Bits, b: Bits, c: Bits) -> Option
         Function::FRound => bits(x.round_to_integral(*MODES.get(usize::try_from(b.unsigned()).ok()?)?).value),
         Function::FLt => Some(Bits::truth(x < y)),
         Function::FEq => Some(Bits::truth(x == y)),
+        // The library cannot convert to a sign alone.
+        Function::FToS if width == Some(1) => Some(Bits::truth(x.to_i128(2).value < 0)),
         Function::FToS => Some(Bits::new(x.to_i128(width?).value as u128, width? as u32)),
         Function::FToU => Some(Bits::new(x.to_u128(width?).value, width? as u32)),
         _ => None,

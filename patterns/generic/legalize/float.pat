@@ -48,13 +48,13 @@ for op in [G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM] {
     lower half_binary unproved "a solver is too slow to show that rounding twice is harmless":
         op:f16(a, b) => G_FPTRUNC(op(G_FPEXT:f32(a), G_FPEXT:f32(b)));
 }
-for op in [G_FMINNUM, G_FMAXNUM] {
-    lower half_extreme: op:f16(a, b) => G_FPTRUNC(op(G_FPEXT:f32(a), G_FPEXT:f32(b)));
+for (op, wins) in [(G_FMINNUM, olt), (G_FMAXNUM, ogt)] {
+    lower half_extreme: op:f16(a, b) => G_SELECT(G_OR(G_FCMP(wins, a, b), G_AND(G_FCMP(uno, b, b), G_FCMP(ord, a, a))), a, b);
 }
 for op in [G_FRINT, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND] {
     lower half_to_whole: op:f16(x) => G_FPTRUNC(op(G_FPEXT:f32(x)));
 }
-lower half_root unproved "a solver is too slow to show that rounding twice is harmless":
+lower half_root:
     G_FSQRT:f16(x) => G_FPTRUNC(G_FSQRT(G_FPEXT:f32(x)));
 lower half_fused unproved "a solver is too slow to show that rounding twice is harmless":
     G_FMA:f16(a, b, c) => G_FPTRUNC(G_FADD(G_FMUL(G_FPEXT:f64(a), G_FPEXT:f64(b)), G_FPEXT:f64(c)));
@@ -73,7 +73,7 @@ for (to_float, to_integer, extend) in [(G_SITOFP, G_FPTOSI, G_SEXT), (G_UITOFP, 
     widen to_wider_integer: to_integer(x) => G_TRUNC(to_integer:wide(x));
 }
 types single_or_double = f32 | f64;
-narrow from_magnitude unproved "a solver is too slow with conversions of wide integers":
+narrow from_magnitude:
     d @ G_SITOFP:single_or_double(x) => {
     let magnitude = G_UITOFP:d(G_ABS(x));
     G_SELECT(G_ICMP(slt, x, 0), G_FNEG(magnitude), magnitude)
@@ -88,15 +88,15 @@ for (real, bits, digits, bias) in [(f32, s32, 23, 127), (f64, s64, 52, 1023)] {
         let exponent = G_UMIN(G_ADD(G_ZEXT:bits(G_TRUNC:s16(dropped)), bias), 2 * bias + 1);
         G_FMUL(G_UITOFP:real(G_OR(lo(top), G_ZEXT:dropped(sticky))), G_BITCAST:real(G_SHL(exponent, digits)))
     };
-    for to_integer in [G_FPTOSI, G_FPTOUI] {
-        narrow from_exponent_and_digits unproved "a solver is too slow with conversions of wide integers":
-            d @ to_integer(x:real) => {
-            let raw = G_BITCAST:bits(x);
-            let significand = G_OR(G_AND(raw, low_mask(digits)), 1 << digits);
-            let scale = G_ADD(G_AND(G_LSHR(raw, digits), 2 * bias + 1), -bias - digits);
-            let whole = G_LSHR(significand, G_UMIN(G_SMAX(G_SUB(0, scale), 0), digits + 1));
-            let magnitude = G_SHL(G_ZEXT:d(whole), G_ZEXT:d(G_SMAX(scale, 0)));
-            G_SELECT(G_ICMP(slt, raw, 0), G_SUB(0, magnitude), magnitude)
-        };
-    }
+    narrow from_exponent_and_digits: d @ G_FPTOUI(x:real) => {
+        let raw = G_BITCAST:bits(x);
+        let significand = G_OR(G_AND(raw, low_mask(digits)), 1 << digits);
+        let scale = G_ADD(G_AND(G_LSHR(raw, digits), 2 * bias + 1), -bias - digits);
+        let whole = G_LSHR(significand, G_UMIN(G_SMAX(G_SUB(0, scale), 0), digits + 1));
+        G_SHL(G_ZEXT:d(whole), G_ZEXT:d(G_SMAX(scale, 0)))
+    };
+    narrow to_magnitude unproved "a solver is too slow with conversions of wide integers": d @ G_FPTOSI(x:real) => {
+        let magnitude = G_FPTOUI:d(G_FABS(x));
+        G_SELECT(G_ICMP(slt, G_BITCAST:bits(x), 0), G_SUB(0, magnitude), magnitude)
+    };
 }
