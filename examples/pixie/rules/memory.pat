@@ -27,6 +27,12 @@ pattern based(base, offset) {
     G_PTR_ADD(base, const offset);
 }
 
+/// Every load extends with zeros, which suits a value whose upper bits may be anything too.
+pattern loaded(address, number, bytes, needed) {
+    G_LOAD(address) mem(space == number, size == bytes, align >= needed);
+    G_ZEXTLOAD(address) mem(space == number, size == bytes, align >= needed);
+}
+
 // The letter and number of the space, the top bit of its addresses, the size, and the alignment that it needs.
 list writable = [
     (G, 0, 63, 1, 1), (G, 0, 63, 2, 2), (G, 0, 63, 4, 4), (G, 0, 63, 8, 8),
@@ -40,11 +46,7 @@ for accesses in [writable, read_only], (S, number, top, bytes, needed) in access
         bits 010 number:3 (ctz(bytes)):2 d:4 base:4 offset:16
         does d = zext(load((base + offset)[top:0], bytes), 64)  aligned needed
     }
-    for LOAD in [G_LOAD, G_ZEXTLOAD] {
-        select load: LOAD(based(base, offset)) mem(space == number, size == bytes, align >= needed)
-            if width(base) == top + 1
-            => LD#S#bytes(base, offset);
-    }
+    select load: loaded(based(base, offset), number, bytes, needed) if width(base) == top + 1 => LD#S#bytes(base, offset);
 }
 
 for (S, number, top, bytes, needed) in writable {
