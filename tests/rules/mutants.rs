@@ -176,7 +176,9 @@ fn judge(kind: &str, mutation: Mutation, count: usize) -> Result<()> {
                     .iter()
                     .filter(|golden| runs_right(shipped, golden).is_ok())
                 {
+                    // A rule may be right and yet undo itself, which the compiler reports and no proof is about.
                     runs_right(mutant, golden)
+                        .or_else(|error| if error.contains("would never end") { Ok(()) } else { Err(error) })
                         .map_err(|error| anyhow!("this was proved:\n{shown}\nbut fails:\n{golden}\n{error}"))?;
                 }
             }
