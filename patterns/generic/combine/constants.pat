@@ -21,8 +21,10 @@ for (OP, f) in [(G_CTLZ, clz), (G_CTTZ, ctz), (G_CTPOP, popcount), (G_BSWAP, rev
     combine fold_unary: OP:to_s64(const a) => f(a);
 }
 
-for (OP, f) in [(G_TRUNC, signed), (G_SEXT, signed), (G_ZEXT, unsigned), (G_PTRTOINT, signed), (G_INTTOPTR, signed)] {
-    combine fold_conversion: OP(const a) if width(a) < 64 => f(a);
+for (OP, f, most) in [
+    (G_TRUNC, signed, 63), (G_SEXT, signed, 63), (G_ZEXT, unsigned, 63), (G_PTRTOINT, signed, 64), (G_INTTOPTR, signed, 64),
+] {
+    combine fold_conversion: OP(const a) if width(a) <= most => f(a);
 }
 // Small positive numbers are the cheapest to make, and leave the most bits known.
 combine fold_any_extension: G_ANYEXT:to_s64(const a) => unsigned(a);

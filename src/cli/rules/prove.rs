@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let cache = arguments.cache.clone().or_else(default_cache).filter(|_| !arguments.no_cache);
     let prover = cache.into_iter().fold(prover, Prover::cache);
 
-    let mut whole = Report::default();
+    let (mut whole, mut counted) = (Report::default(), std::collections::HashSet::new());
     for loaded in arguments.files.load()? {
         let sources = &loaded.compiled.sources;
         let wanted = |name: &str, span: Span| {
@@ -85,7 +85,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         };
         let report = prover.prove(loaded.compiled, wanted, progress);
         bar.finish_and_clear();
-        let report = report.map_err(|error| Failure::Input(format!("error: {error}")))?;
+        let mut report = report.map_err(|error| Failure::Input(format!("error: {error}")))?;
+        // A rule that targets share is proved for each, and counts once unless it fails.
+        let place = |finding: &Finding| (sources.file(finding.span).name.clone(), finding.span.start);
+        let is_sound = |finding: &Finding| matches!(finding.outcome, Outcome::Proved | Outcome::Tested(_));
+        report.findings.retain(|finding| !is_sound(finding) || !counted.contains(&place(finding)));
+        counted.extend(report.findings.iter().map(place));
         // The members of a family mostly share their fault.
         for family in report.findings.chunk_by(|a, b| a.span == b.span) {
             arguments.show(family, sources)?;
