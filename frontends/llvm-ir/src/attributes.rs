@@ -144,6 +144,7 @@ pub enum Switch {
     ReturnsTwice,
     NoJumpTables,
     NoTailCalls,
+    GuardSmallBuffers,
 }
 
 impl<'t> FunctionAttributes<'t> {
@@ -177,7 +178,9 @@ impl<'t> FunctionAttributes<'t> {
                     let what = format!("the attribute \"{}\"", shown(key));
                     return Err(unsupported(start.at(), what, "compile this file with clang itself"));
                 }
-                _ => {}
+                (b"stack-protector-buffer-size", [b'0'..=b'7']) => self.set(Switch::GuardSmallBuffers),
+                (_, b"none" | b"false" | b"skip" | b"0" | b"xray-never") => {}
+                (key, _) => refuse_added_code(key, start.at())?,
             },
             _ => match lex.word() {
                 b"optnone" => self.set(Switch::NoOptimize),
@@ -193,7 +196,10 @@ impl<'t> FunctionAttributes<'t> {
                     self.align = lex.alignment()?;
                 }
                 [b'a'..=b'z', ..] if lex.eat(b'=') => drop(lex.word()),
-                [b'a'..=b'z', ..] => lex.skip_arguments()?,
+                word @ [b'a'..=b'z', ..] => {
+                    refuse_added_code(word, start.at())?;
+                    lex.skip_arguments()?;
+                }
                 _ => return Err(start.expected("an attribute")),
             },
         }
@@ -219,11 +225,36 @@ impl<'t> FunctionAttributes<'t> {
         to.frame_pointer = self.has(Switch::FramePointer);
         to.naked = self.has(Switch::Naked);
         to.no_jump_tables = self.has(Switch::NoJumpTables);
-        to.stack_protector = self.protector;
+        to.stack_protector = match self.protector {
+            StackProtector::Buffers if self.has(Switch::GuardSmallBuffers) => StackProtector::Strong,
+            protector => protector,
+        };
         to.interrupt = self.interrupt.map(text);
         to.cpu = self.cpu.filter(|&cpu| Some(cpu) != usual.cpu).map(text);
         to.features = self.features.filter(|&features| Some(features) != usual.features).map(text);
     }
+}
+
+/// Hardening and instrumentation that a back end has to add are never dropped in silence.
+fn refuse_added_code(attribute: &[u8], at: usize) -> Result<()> {
+    let flag = match attribute {
+        b"sign-return-address"
+        | b"branch-target-enforcement"
+        | b"branch-protection-pauth-lr"
+        | b"guarded-control-stack" => "-mbranch-protection",
+        b"ptrauth-returns" | b"ptrauth-indirect-gotos" | b"aarch64-jump-table-hardening" => "-mabi=pauthtest",
+        b"probe-stack" => "-fstack-clash-protection",
+        b"zero-call-used-regs" => "-fzero-call-used-regs",
+        b"speculative_load_hardening" => "-mspeculative-load-hardening",
+        b"shadowcallstack" => "-fsanitize=shadow-call-stack",
+        b"safestack" => "-fsanitize=safe-stack",
+        b"sanitize_memtag" => "-fsanitize=memtag",
+        b"patchable-function-entry" | b"patchable-function-prefix" => "-fpatchable-function-entry",
+        b"instrument-function-entry-inlined" | b"instrument-function-exit-inlined" | b"fentry-call" => "-pg",
+        b"function-instrument" | b"xray-instruction-threshold" => "-fxray-instrument",
+        _ => return Ok(()),
+    };
+    Err(unsupported(at, format!("the attribute `{}`", shown(attribute)), &format!("generate the IR without `{flag}`")))
 }
 
 /// A string whose bytes matter only as text.

@@ -103,7 +103,15 @@ impl Metadata {
         for flag in items(text, at) {
             let Item::Node(number) = flag else { continue };
             let mut parts = self.items(text, Reference::Numbered(number, at))?.skip(1);
-            let (Some(Item::Text(key)), Some(Item::Integer(value))) = (parts.next(), parts.next()) else { continue };
+            let (key, value) = match (parts.next(), parts.next()) {
+                (Some(Item::Text(key)), Some(Item::Integer(value))) => (key, value),
+                (Some(Item::Text(b"stack-protector-guard")), Some(Item::Text(b"global"))) => continue,
+                (Some(Item::Text(b"stack-protector-guard" | b"stack-protector-guard-symbol")), _) => {
+                    let what = "a stack protector's guard other than `__stack_chk_guard`";
+                    return Err(crate::unsupported(at, what, "generate the IR without `-mstack-protector-guard`"));
+                }
+                _ => continue,
+            };
             match key {
                 b"PIC Level" => module.target.pic = value != 0,
                 b"PIE Level" => module.target.pie = value != 0,

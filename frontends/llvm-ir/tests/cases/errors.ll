@@ -239,3 +239,24 @@ define void @f(ptr %p) {
 }
 ;> 2:27: a struct or an array that is a value can have at most 1024 members
 ;>   keep it in memory, and copy it with `llvm.memcpy`
+
+;; Signed return addresses
+define void @f() "sign-return-address"="non-leaf" { ret void }
+;> 1:18: the attribute `sign-return-address` is not supported
+;>   generate the IR without `-mbranch-protection`
+
+;; Branch target marks
+attributes #0 = { nounwind "sign-return-address"="none" "branch-target-enforcement" }
+;> 1:57: the attribute `branch-target-enforcement` is not supported
+;>   generate the IR without `-mbranch-protection`
+
+;; A shadow call stack
+attributes #0 = { nounwind shadowcallstack }
+;> 1:28: the attribute `shadowcallstack` is not supported
+;>   generate the IR without `-fsanitize=shadow-call-stack`
+
+;; A guard in a system register
+!llvm.module.flags = !{!0}
+!0 = !{i32 1, !"stack-protector-guard", !"sysreg"}
+;> 1:22: a stack protector's guard other than `__stack_chk_guard` is not supported
+;>   generate the IR without `-mstack-protector-guard`
