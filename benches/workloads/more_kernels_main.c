@@ -1,6 +1,6 @@
-/* Like kernels_main.c, for more_kernels.c. */
-#include <stdint.h>
-#include <stdio.h>
+/* Runs one kernel of more_kernels.c. */
+enum { WORDS = 512 };
+#include "driver.h"
 
 uint32_t sad_u8(const void *, const void *, int);
 uint32_t sum_u8(const void *, int);
@@ -13,9 +13,7 @@ void average_u8(void *, const void *, const void *, int);
 void sub_relu_q7(void *, const void *, const void *, int);
 void grey_from_rgba(void *, const void *, int);
 
-enum { WORDS = 512 };
-static uint32_t a[WORDS], b[WORDS], out[WORDS];
-static volatile int kernel = KERNEL;
+static void fill(int i, uint32_t random) { b[i] = a[i] * 2654435761u; }
 
 static uint32_t run(int n) {
     switch (kernel) {
@@ -30,18 +28,5 @@ static uint32_t run(int n) {
     case 8: sub_relu_q7(out, a, b, n); break;
     case 9: grey_from_rgba(out, a, n); break;
     }
-    return 0;
-}
-
-int main(void) {
-    uint32_t state = 1, sum = 0;
-    for (int i = 0; i < WORDS; i++) {
-        state = state * 1664525u + 1013904223u;
-        a[i] = state ^ state >> 13;
-        b[i] = a[i] * 2654435761u;
-    }
-    for (int n = 0; n <= 300; n++) sum = sum * 31 + run(n) + out[n / 8] + out[n / 4];
-    for (int i = 0; i < WORDS; i++) sum = sum * 31 + out[i];
-    printf("%08x\n", (unsigned)sum);
     return 0;
 }

@@ -17,8 +17,7 @@ pub fn cases() -> Vec<Trial> {
 fn check(case: &Case, board: Platform, level: Level) -> Result<()> {
     let cache = case.cache.within("boards").within(board.name);
     let kernels = workloads().join("kernels.c");
-    let driver =
-        board.gcc(&workloads().join("kernels_all.c"), Level::O2).depends_on(&workloads().join("kernels_main.c"));
+    let driver = board.gcc(&workloads().join("kernels_all.c"), Level::O2);
     let driver = cache.build("driver.o", driver)?;
     let by_gcc = cache.build("kernels.gcc.o", board.gcc(&kernels, Level::O2))?;
     let reference = cache.build("reference", board.linker(&[driver.clone(), by_gcc]))?;
