@@ -78,7 +78,6 @@ impl<'a> Listing<'a> {
 
     /// The table as a Graphviz graph. A dashed edge is taken when all that its box leads to has failed.
     pub fn dot(&self) -> String {
-        let quoted = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"");
         let mut text = format!("digraph {} {{\n  label=\"{}\";\n", self.stage.keyword(), self.summary());
         text += "  rankdir=LR;\n  node [shape=box, fontname=monospace];\n";
         let (mut reached, mut next) = (IndexSet::from([0]), 0);
@@ -177,6 +176,12 @@ impl<'a> Listing<'a> {
             _ => "..".to_owned(),
         }
     }
+}
+
+/// Text for a Graphviz label, where a backslash starts an escape and an ampersand an entity.
+fn quoted(text: &str) -> String {
+    let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    text.replace(char::is_control, "\u{fffd}")
 }
 
 fn place(place: Place) -> String {

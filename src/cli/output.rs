@@ -1,26 +1,32 @@
 //! Writes results, whole or not at all.
 
+use std::fmt::Display;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
 use super::Failure;
 
-/// Writes to standard output. A reader that has had enough is no failure.
+/// Writes to standard output.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
-    match out.write_all(bytes.as_ref()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::Input(format!("error: cannot write to standard output: {error}")))
-        }
-        _ => Ok(()),
-    }
+    reported(out.write_all(bytes.as_ref()).and_then(|()| out.flush()), "to standard output")
 }
 
 /// Writes to a file, or with `-` or no path to standard output.
 pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
     let Some(path) = path.filter(|&path| path != Path::new("-")) else { return print(bytes) };
-    replace(path, bytes).map_err(|error| Failure::Input(format!("error: cannot write `{}`: {error}", path.display())))
+    reported(replace(path, bytes), format_args!("`{}`", path.display()))
+}
+
+/// A reader that has had enough is no failure.
+fn reported(outcome: io::Result<()>, place: impl Display) -> Result<(), Failure> {
+    match outcome {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Input(format!("error: cannot write {place}: {error}")))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -1,5 +1,7 @@
 //! The `tinsel` command as a build system sees it: exit statuses, messages and output files.
 
+#[cfg(target_os = "linux")]
+mod output;
 mod simulator;
 
 use std::fs;
@@ -137,23 +139,6 @@ fn threads_change_neither_the_output_nor_the_error() {
         assert_mentions(&folder.run(&format!("compile bad.ll -j {threads}")).stderr, &["bad.ll:2:"]);
     }
     assert_eq!(folder.read("1.o"), folder.read("4.o"));
-}
-
-#[test]
-fn a_closed_pipe_is_a_clean_exit() {
-    let folder = Folder::with(&[("in.ll", many_functions(2000).as_bytes())]);
-    let mut child = folder.command("compile in.ll -O0").spawn().unwrap();
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_full_disk_is_an_error() {
-    let finished = Folder::with(&[("in.ll", SCALE.as_bytes())]).run("compile in.ll -o /dev/full");
-    assert_eq!(finished.status, 1);
-    assert_mentions(&finished.stderr, &["cannot write `/dev/full`", "No space"]);
 }
 
 #[test]

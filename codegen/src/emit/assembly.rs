@@ -7,7 +7,7 @@ use object::elf::{
 use tinsel_selector::Result;
 use tinsel_selector::mir::{Align, Data, Module, Piece, Symbol, SymbolKind, Visibility};
 
-use super::names::{Text, can_be_spelled, is_local, is_plain, is_renamed};
+use super::names::{Name, Text, can_be_spelled, is_local, is_plain, is_renamed};
 use super::sections::{Item, Plan, STACK_NOTE, STANDARD_SECTIONS, Section, SectionName};
 use super::{CompiledFunction, Format, Output, Referent};
 
@@ -28,6 +28,11 @@ pub fn write_assembly(module: &Module, functions: &[CompiledFunction], format: &
     }
     if let Some((text, _)) = module.assembly.as_ref().filter(|(text, _)| !text.trim().is_empty()) {
         file.out.text(text).text("\n").text(format.after_inline_assembly());
+    }
+    for symbol in module.symbols().filter(|&symbol| plan.is_used[symbol]) {
+        if let proxy @ Name::Proxy(_) = Name::in_code(Referent::Symbol(symbol), module) {
+            file.out.text("\t.eqv ").name(proxy, module).text(", ").name(symbol, module).text("\n");
+        }
     }
     for (name, section) in &plan.sections {
         file.section(name, section);

@@ -19,9 +19,21 @@ pub(super) trait Text {
 #[derive(Clone, Copy)]
 pub(super) enum Name {
     Referent(Referent),
+    /// What instructions call a symbol that [`has_escapes`].
+    Proxy(Symbol),
     Block(Symbol, Block),
     /// The start of the jump table after an instruction.
     Table(Symbol, Inst),
+}
+
+impl Name {
+    /// What an instruction calls a referent.
+    pub fn in_code(referent: Referent, module: &Module) -> Name {
+        match referent {
+            Referent::Symbol(symbol) if has_escapes(symbol, module) && !is_local(symbol, module) => Name::Proxy(symbol),
+            _ => Name::Referent(referent),
+        }
+    }
 }
 
 impl From<Referent> for Name {
@@ -52,10 +64,16 @@ pub(super) fn can_be_spelled(name: &[u8]) -> bool {
     !name.is_empty() && !name.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t')
 }
 
+/// GNU `as` undoes a name's escapes in place. If it then tries another form of the instruction, the quotes end early.
+pub(super) fn has_escapes(symbol: Symbol, module: &Module) -> bool {
+    module.name(symbol).iter().any(|byte| matches!(byte, b'"' | b'\\'))
+}
+
 /// Whether assembly calls the symbol by a label of ours. Names that start with a dot may be those of sections.
 pub(super) fn is_renamed(symbol: Symbol, module: &Module) -> bool {
     let name = module.name(symbol);
-    is_private(symbol, module) || is_local(symbol, module) && (name.starts_with(b".") || !can_be_spelled(name))
+    let is_awkward = || name.starts_with(b".") || !can_be_spelled(name) || has_escapes(symbol, module);
+    is_private(symbol, module) || is_local(symbol, module) && is_awkward()
 }
 
 fn is_word(name: &[u8]) -> bool {
@@ -104,6 +122,7 @@ impl Text for Vec<u8> {
         let index = |symbol: Symbol| symbol.index() as i64;
         // The character after `.L` keeps the kinds of label apart.
         match name.into() {
+            Name::Proxy(symbol) => self.text(".LQ").number(index(symbol)),
             Name::Block(function, block) => {
                 self.text(".LBB").number(index(function)).text("_").number(block.index() as i64)
             }

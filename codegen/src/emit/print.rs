@@ -84,7 +84,7 @@ impl Printer<'_> {
             Operand::Block(block) => out.name(Name::Block(self.function.symbol, block), self.module),
             _ => {
                 let (referent, offset) = Referent::of(operand, self.function, self.module)?;
-                out.name(referent, self.module).offset(offset.into())
+                out.name(Name::in_code(referent, self.module), self.module).offset(offset.into())
             }
         };
         Some(())

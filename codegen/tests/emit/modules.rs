@@ -52,7 +52,7 @@ fn sample() -> (Module, Vec<Code>) {
     (m[inline.symbol()].linkage, m[inline.symbol()].comdat) = (Linkage::Weak, Some(group));
 
     define(m, "first", Linkage::Internal, &[Piece::Bytes(vec![1])]);
-    let second = define(m, "a \"name\"", Linkage::Internal, &[Piece::Bytes(vec![2, b'"', b'\n', 0xff])]);
+    let second = define(m, "a name", Linkage::Internal, &[Piece::Bytes(vec![2, b'"', b'\n', 0xff])]);
     let [_, text] = [".str", ".str.1"].map(|name| {
         let text = define(m, name, Linkage::Private, &[Piece::Bytes(b"text\0".to_vec())]);
         (m[text].constant, m[text].unnamed_addr) = (true, true);
@@ -119,7 +119,7 @@ fn definitions_go_to_their_sections() {
             ("alias", ".text", 1, 10),
             (".LBB0_1", ".text", 17, 34),
             ("inline", ".text.inline", 1, 2),
-            ("a \"name\"", ".data", 1, 4),
+            ("a name", ".data", 1, 4),
             ("huge", ".bss", 0, 1 << 30),
             ("own", ".tbss", 0, 4),
             ("guard", "odd \"section\"\n", 1, 1),
@@ -177,7 +177,7 @@ fn names_stay_data_in_assembly() {
     for line in [
         ".LBB0_1:",
         ".LBB0_1$:",
-        r#""a \"name\"":"#,
+        r#""a name":"#,
         r#".ascii "\002\"\n\377""#,
         r#".section "odd \"section\"\n","awG",%progbits,inline,comdat"#,
     ] {

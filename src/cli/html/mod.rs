@@ -113,7 +113,7 @@ impl Page<'_> {
         let old: HashSet<_> = before.iter().collect();
         for (inst, line) in insts().zip(&lines) {
             if let Some(block) = function.block_of(inst).filter(|_| function.prev(inst).is_none()) {
-                writeln!(self.out, r#"<div class="block">{}:</div>"#, printer.block(block))?;
+                writeln!(self.out, r#"<div class="block">{}:</div>"#, escaped(&printer.block(block).to_string()))?;
             }
             let class = if old.is_empty() || old.contains(line) { "inst" } else { "inst changed" };
             write!(self.out, r#"<div class="{class}""#)?;
