@@ -2,6 +2,8 @@
 //!
 //! The benchmark and the `toolchain` tests share this. Nothing here links Tinsel: it is used as a command.
 
+#![allow(missing_docs, reason = "this crate is not published")]
+
 mod cache;
 mod command;
 mod compile;

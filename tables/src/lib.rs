@@ -4,6 +4,8 @@
 //! The records here are built by generated code, so their fields are public. They are an internal format that changes
 //! between releases; programs use the `tinsel` crate.
 
+#![allow(missing_docs)]
+
 mod bits;
 pub mod bytecode;
 mod eval;
