@@ -20,8 +20,7 @@ pub struct Diagnostic {
 pub(crate) type Checked<T> = Result<T, Diagnostic>;
 
 impl Diagnostic {
-    /// A mistake at a place.
-    pub fn new(span: Span, message: impl Into<String>) -> Diagnostic {
+    pub(crate) fn new(span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::unplaced(message).label(span, "")
     }
 
@@ -41,7 +40,7 @@ impl Diagnostic {
 
     /// Points at a further place.
     #[must_use]
-    pub fn label(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
+    pub(crate) fn label(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
         self.labels.retain(|label| *label != (span, String::new()));
         self.labels.push((span, text.into()));
         self
@@ -112,7 +111,7 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     /// Mistakes in `sources`, put in the order of the files.
-    pub fn new(sources: Sources, mut list: Vec<Diagnostic>) -> Diagnostics {
+    pub(crate) fn new(sources: Sources, mut list: Vec<Diagnostic>) -> Diagnostics {
         list.sort_by_key(Diagnostic::span);
         // Each member of a family repeats its mistakes.
         list.dedup_by(|a, b| a.span() == b.span() && (a.span().is_some() || a == b));

@@ -14,6 +14,7 @@ pub(crate) const PRELUDE: [(&str, &str); 6] = [
 
 /// A stretch of a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
 pub struct Span {
     /// An index into [`Sources::files`].
     pub file: u16,
@@ -36,7 +37,7 @@ impl Span {
 pub enum FileName {
     /// A path, relative to the loader's directory.
     Path(PathBuf),
-    /// A file of the rules that Tinsel ships, as in `include <generic/all.pat>`.
+    /// A file of the rules that Tinsel ships, as in `include <generic/legalize.pat>`.
     Library(PathBuf),
     /// A part of the prelude.
     Prelude(&'static str),
@@ -171,7 +172,8 @@ impl Sources {
     }
 
     /// The text of a line, counted from 1, without the space around it.
-    pub fn line_span(&self, file: u16, line: u32) -> Span {
+    #[cfg(feature = "prove")]
+    pub(crate) fn line_span(&self, file: u16, line: u32) -> Span {
         let source = &self.files[usize::from(file)];
         let start = source.line_starts[line as usize - 1];
         let text = source.text[start..].lines().next().unwrap_or_default().trim_end();

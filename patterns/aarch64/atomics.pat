@@ -1,12 +1,12 @@
 // Ordered and exclusive accesses. Every one acquires or releases, which suits any ordering that a program can ask for.
 
+include <generic/fences.pat>;
+
 inst DMB() { asm "dmb ish"  bits (0xd5033bbf):32  does barrier }
 inst DMB_LOAD() { asm "dmb ishld"  bits (0xd50339bf):32  does barrier }
-inst CompilerBarrier() { asm ""  does barrier }
 
 select fence: G_FENCE(order, 1) if order != Ordering.acquire => DMB();
 select acquire_fence: G_FENCE(acquire, 1) => DMB_LOAD();
-select signal_fence: G_FENCE(_, 0) => CompilerBarrier();
 
 for (Size, suffix, r, sf, log, Stored, comparison) in [
     (B, "b", "w", 0, 0, from_byte, "uxtb"), (H, "h", "w", 0, 1, from_half, "uxth"), (W, "", "w", 0, 2, from_word, "uxtw"),
@@ -71,7 +71,62 @@ for (Size, bytes) in [(B, 1), (H, 2), (W, 4)] {
     select load_acquire_signed: G_SEXTLOAD:core(at) mem(size == bytes, atomic, align >= size) => SBFXX(LDAR#Size(at), 0, 8 * bytes);
 }
 
-legalize G_FENCE { legal; }
+// ---- Sixteen bytes. An exclusive pair is read at one instant only if a store of it then succeeds, so all of these
+// store: a load, or a compare-exchange that fails, puts back what it found.
+
+op G_LOAD_PAIR<T: s64, P: ptr>(out low: T, out high: T, at: P) { does { low = load64(at); high = load64(at + 8) } }
+inst LoadPair(out early low: GPR, out early high: GPR, out early failed: GPR, at: GPR) {
+    asm  "ldaxp {low}, {high}, [{at}]" "stlxp w{#failed}, {low}, {high}, [{at}]" "cbnz w{#failed}, .-8"
+    bits (0xc87f):16 1 high:5 at:5 low:5  1100 1000 001 failed:5 1 high:5 at:5 low:5  (0x35ffffc0 >> 5):27 failed:5
+    does { low = load64(at); high = load64(at + 8); failed = undefined(64) }  aligned 16
+}
+narrow load_halves: G_LOAD:s128(at) mem(size == 16, atomic, align >= 16) => { let (low, high) = G_LOAD_PAIR(at); G_MERGE_VALUES(low, high) };
+select load_pair: G_LOAD_PAIR(at) mem(size == 16, align >= 16) => LoadPair(at);
+
+op G_STORE_PAIR<T: s64, P: ptr>(low: T, high: T, at: P) { does store(at, high ++ low) }
+inst StorePair(out early failed: GPR, low: GPR, high: GPR, at: GPR) {
+    asm  "ldaxp xzr, {failed}, [{at}]" "stlxp w{#failed}, {low}, {high}, [{at}]" "cbnz w{#failed}, .-8"
+    bits (0xc87f):16 1 failed:5 at:5 11111  1100 1000 001 failed:5 1 high:5 at:5 low:5  (0x35ffffc0 >> 5):27 failed:5
+    does { store(at, high ++ low); failed = undefined(64) }  aligned 16
+}
+narrow store_halves: G_STORE:s128(v, at) mem(size == 16, atomic, align >= 16) => G_STORE_PAIR(lo(v), hi(v), at);
+select store_pair: G_STORE_PAIR(low, high, at) mem(size == 16, align >= 16) => StorePair(low, high, at);
+
+op G_CMPXCHG_PAIR<T: s64, P: ptr>(out low: T, out high: T, at: P, if_low: T, if_high: T, new_low: T, new_high: T) {
+    does {
+        let seen = load(at, 16);
+        if seen == if_high ++ if_low { store(at, new_high ++ new_low) };
+        low = seen[63:0]; high = seen[127:64]
+    }
+}
+inst CompareExchangePair(
+    out early low: GPR, out early high: GPR, out early t: GPR, out early u: GPR, out early failed: GPR, out flags: Flags,
+    at: GPR, if_low: GPR, if_high: GPR, new_low: GPR, new_high: GPR
+) {
+    asm  "ldaxp {low}, {high}, [{at}]" "cmp {low}, {if_low}" "ccmp {high}, {if_high}, #0, eq"
+         "csel {t}, {new_low}, {low}, eq" "csel {u}, {new_high}, {high}, eq"
+         "stlxp w{#failed}, {t}, {u}, [{at}]" "cbnz w{#failed}, .-24"
+    bits (0xc87f):16 1 high:5 at:5 low:5  1110 1011 000 if_low:5 000000 low:5 11111  1111 1010 010 if_high:5 000000 high:5 00000
+         1001 1010 100 low:5 000000 new_low:5 t:5  1001 1010 100 high:5 000000 new_high:5 u:5
+         1100 1000 001 failed:5 1 u:5 at:5 t:5  (0x35ffff40 >> 5):27 failed:5
+    does {
+        let seen = load(at, 16);
+        if seen == if_high ++ if_low { store(at, new_high ++ new_low) };
+        low = seen[63:0]; high = seen[127:64];
+        t = undefined(64); u = undefined(64); failed = undefined(64); flags = undefined(4)
+    }
+    aligned 16
+}
+narrow compare_exchange_halves: G_ATOMIC_CMPXCHG:s128(at, expected, new) mem(size == 16, align >= 16) => {
+    let (low, high) = G_CMPXCHG_PAIR(at, lo(expected), hi(expected), lo(new), hi(new));
+    G_MERGE_VALUES(low, high)
+};
+select compare_exchange_pair: G_CMPXCHG_PAIR(at, a, b, c, d) mem(size == 16, align >= 16) => CompareExchangePair(at, a, b, c, d);
+
+legalize G_LOAD_PAIR, G_STORE_PAIR, G_CMPXCHG_PAIR { legal mem(size == 16, align >= 16); }
+legalize G_ATOMIC_CMPXCHG { narrow s128 mem(size == 16, align >= 16); }
+
 // The other operations become loops round a compare-exchange.
 legalize G_ATOMIC_CMPXCHG, G_ATOMICRMW_XCHG, G_ATOMICRMW_ADD, G_ATOMICRMW_SUB { legal from_byte mem(align >= size); }
-legalize G_LOAD, G_STORE { soften float mem(atomic); legal from_byte mem(atomic, align >= size); lower core mem(atomic); }
+legalize G_LOAD, G_STORE { soften float mem(atomic); }
+legalize G_LOAD, G_ZEXTLOAD, G_SEXTLOAD, G_STORE { legal from_byte mem(atomic, align >= size); lower core mem(atomic); }

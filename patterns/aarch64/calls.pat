@@ -1,8 +1,8 @@
 // Calls, frames, and addresses that depend on how the code is linked. The target's Rust emits most of these.
 
-legalize G_PARAMS, G_CALL, G_RETURN, G_VASTART, G_VAARG, G_VACOPY, G_GLOBAL_VALUE, INLINEASM { custom; }
-legalize G_DYN_STACKALLOC, G_FRAME_ADDRESS, G_RETURN_ADDRESS { custom; }
-legalize G_STACKSAVE, G_STACKRESTORE, G_THREAD_POINTER { legal; }
+include <generic/frame.pat>;
+legalize G_VASTART, G_VAARG, G_VACOPY, G_GLOBAL_VALUE, INLINEASM { custom; }
+legalize G_THREAD_POINTER { legal; }
 
 // R_AARCH64_CALL26 and R_AARCH64_JUMP26.
 symbol callee range -(1 << 27)..1 << 27 relocation 283 relative;
@@ -37,9 +37,9 @@ inst LDRaddress(out d: GPR, high: table_page, low: table_entry) {
     does d = high[63:12] ++ low[11:0]
 }
 
-fixed register tpidr_el0: 64 number 0;
-inst ReadThreadPointer(out d: GPR) { asm "mrs {d}, tpidr_el0"  bits (0xd53bd040 >> 5):27 d:5  does d = tpidr_el0 }
-select thread_pointer unproved "reads a system register": G_THREAD_POINTER:ptr64() => ReadThreadPointer();
+fixed register tp: 64 number 0;
+inst ReadThreadPointer(out d: GPR) { asm "mrs {d}, tpidr_el0"  bits (0xd53bd040 >> 5):27 d:5  does d = tp }
+select thread_pointer: G_THREAD_POINTER() => ReadThreadPointer();
 
 // R_AARCH64_TLSLE_ADD_TPREL_HI12 and _LO12_NC.
 symbol thread_high: 64 range 0..1 relocation 549 at 4;
@@ -77,8 +77,6 @@ inst ReadSP(out d: GPR) { asm "mov {d}, sp"  bits (0x910003e0 >> 5):27 d:5  does
 for I in [WriteSP, Allocate] {
     inst I(m: GPR) { asm "mov sp, {m}"  bits (0x9100):16 000000 m:5 11111  does sp = m }
 }
-select stack_save unproved "moves the stack": G_STACKSAVE:ptr64() => ReadSP();
-select stack_restore unproved "moves the stack": G_STACKRESTORE(saved:ptr64) => WriteSP(saved);
 
 for (I, name, code, value) in [(ADD, "add", 0, sp + k), (SUB, "sub", 1, sp - k)] {
     inst I#sp(k: add_imm) { asm "{name} sp, sp, #{k}"  bits 1 code:1 0 100010 k:13 11111 11111  does sp = value }
@@ -92,9 +90,4 @@ inst POP(out t: GPR, out u: GPR, offset: pair_offset3) {
     asm  "ldp {t}, {u}, [sp], #{offset}"
     bits 1010 1000 11 offset:7 u:5 11111 t:5
     does { t = load64(sp); u = load64(sp + 8); sp = sp + offset }
-}
-
-// Shrink wrapping marks where the frame is built and taken down.
-for I in [Prologue, Epilogue] {
-    inst I() { asm ""  does barrier }
 }

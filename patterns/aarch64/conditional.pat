@@ -28,7 +28,6 @@ inst FCSEL(out d: FPR, a: FPR, b: FPR, cc: Cond, flags: Flags) {
 }
 
 pattern simple_condition(cc, flags) { integer_comparison(cc, flags); c with cc = Cond.ne, flags = TSTWri(c, 1); }
-types short_float = f16 | real;
 
 select choose: G_SELECT:core(condition(cc, flags), a, b) => CSEL(a, b, cc, flags);
 select choose_float: G_SELECT:short_float(condition(cc, flags), a, b) => FCSEL(a, b, cc, flags);

@@ -100,27 +100,3 @@ select split_quad: G_UNMERGE_VALUES:s64(x:f128) => (FMOV_toX(x), FMOV_to_high(x)
 
 // Other constants are made as integers.
 select float_zero: G_FCONSTANT(0) => FZERO();
-
-// ---- Quadruple precision is compared by the run-time library, whose answer has a meaning only in its sign.
-
-for (Name, name, unordered) in [(LE, "le", 1), (GE, "ge", -1)] {
-    op G_QUAD_#Name<I: s32, T: f128>(out d: I, a: T, b: T) {
-        does d = if flt(a, b) { -1 } else if feq(a, b) { 0 } else if flt(b, a) { 1 } else { unordered }
-    }
-    legalize G_QUAD_#Name { libcall "__{name}tf2"; }
-}
-op G_QUAD_UNORDERED<I: s32, T: f128>(out d: I, a: T, b: T) { does d = zext(is_nan(a) || is_nan(b), 32) }
-legalize G_QUAD_UNORDERED { libcall "__unordtf2"; }
-
-for (p, Function, test) in [
-    (oeq, LE, eq), (une, LE, ne), (olt, LE, slt), (ole, LE, sle), (ugt, LE, sgt), (uge, LE, sge),
-    (ogt, GE, sgt), (oge, GE, sge), (ult, GE, slt), (ule, GE, sle), (uno, UNORDERED, ne), (ord, UNORDERED, eq),
-] {
-    lower quad_compare: G_FCMP(p, a:f128, b) => G_ICMP(test, G_QUAD_#Function(a, b), 0);
-}
-types compared = real | f128;
-lower less_or_greater: G_FCMP(one, a:compared, b) => G_OR(G_FCMP(olt, a, b), G_FCMP(ogt, a, b));
-lower equal_or_unordered: G_FCMP(ueq, a:compared, b) => G_OR(G_FCMP(oeq, a, b), G_FCMP(uno, a, b));
-for (p, truth) in [(false, 0), (true, 1)] {
-    lower constant_compare: G_FCMP(p, _:compared, _) => truth;
-}

@@ -16,7 +16,9 @@ class Base: s64 = GPR_SP, slots;
 class Scratch: s64 = x16;
 class TailTarget: s64 = x17;
 class FirstResult: s64 = x0;
-class FPR: f128 = v0..v7, v16..v31, v8..v15;
+// A callee keeps only the low halves of v8 to v15, so no value of 128 bits lives there.
+class Quad: f128 = v0..v7, v16..v31;
+class FPR: f128 = Quad, v8..v15;
 class Flags: s4 = nzcv;
 
 // A value narrower than its register leaves the upper bits undefined.
@@ -25,9 +27,10 @@ types subword = s1 | s8 | s16;
 types in_word = subword | s32;
 types core = in_word | doubleword;
 types real = f32 | f64;
+types short_float = f16 | real;
 
 bank gpr { core => GPR; }
-bank fpr { float => FPR; }
+bank fpr { short_float => FPR; f128 => Quad; }
 
 // The name's letter, the assembler's, the `sf` bit, the width, the types, and the one of them that is an integer.
 list sizes = [(W, "w", 0, 32, s32, s32), (X, "x", 1, 64, doubleword, s64)];

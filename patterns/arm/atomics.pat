@@ -6,15 +6,13 @@ legalize G_LOAD, G_ZEXTLOAD, G_SEXTLOAD, G_STORE, G_ATOMIC_CMPXCHG {
     custom mem(atomic, align < size);
 }
 legalize G_ATOMIC_CMPXCHG { legal word mem(size in [1, 2, 4], align >= size); }
-legalize G_FENCE { legal; }
+include <generic/fences.pat>;
 
 inst DMB_ISH() { asm "dmb ish"  bits (0xf3bf8f5b):32  does barrier  needs a_profile }
 inst DMB_SY() { asm "dmb sy"  bits (0xf3bf8f5f):32  does barrier }
-inst CompilerBarrier() { asm ""  does barrier }
 
 select inner_fence: G_FENCE(_, 1) if has(a_profile) => DMB_ISH();
 select system_fence: G_FENCE(_, 1) if !has(a_profile) => DMB_SY();
-select signal_fence: G_FENCE(_, 0) => CompilerBarrier();
 
 // A word has an encoding of its own, with an offset where the others have their size.
 fn exclusive_load_size(log) = if log == 2 { 0xf00 } else { 0xf4f + 16 * log };

@@ -7,7 +7,8 @@ feature execute_only;     // code cannot be read, so it holds no tables
 feature long_calls;       // a function may lie beyond the reach of BL
 feature thread_register;  // TPIDRURO holds the thread pointer
 
-legalize G_PARAMS, G_CALL, G_RETURN, G_VASTART, G_VAARG, G_VACOPY, G_GLOBAL_VALUE, G_THREAD_POINTER, INLINEASM { custom; }
+legalize G_VASTART, G_VAARG, G_VACOPY, G_GLOBAL_VALUE, INLINEASM { custom; }
+legalize G_THREAD_POINTER { legal if has(thread_register); custom; }
 
 // R_ARM_THM_CALL and R_ARM_THM_JUMP24. The linker adds what it takes to reach ARM code or far code.
 symbol callee(v) range 4 - (1 << 24)..(1 << 24) + 4 encode wide_offset(v - 4) relocation 10 relative;
@@ -42,9 +43,10 @@ select relative_address: G_GLOBAL_VALUE(name) if has(pic) => MOVrelative(name, n
 /// For the constraint `h` of inline assembly.
 class High: s32 = r12, lr, r8..r11;
 
-fixed register tpidruro: 32 number 0;
+fixed register tp: 32 number 0;
 inst ReadThreadPointer(out d: GPR) {
     asm  "mrc p15, 0, {d}, c13, c0, 3"
     bits (0xee1d):16  d:4 (0xf70):12
-    does d = tpidruro  needs thread_register
+    does d = tp  needs thread_register
 }
+select thread_pointer: G_THREAD_POINTER() => ReadThreadPointer();

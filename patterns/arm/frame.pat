@@ -1,20 +1,12 @@
 // Instructions that read or move the stack pointer.
 
-legalize G_DYN_STACKALLOC, G_FRAME_ADDRESS, G_RETURN_ADDRESS { custom; }
-legalize G_STACKSAVE, G_STACKRESTORE { legal; }
+include <generic/frame.pat>;
 
 /// Liveness does not track the stack pointer, so this has to stay in its place.
 inst ReadSP(out d: GPR) { asm "mov {d}, sp"  bits 0100 0110 d[3] 1101 d[2:0]  does d = sp  is side_effects }
 // After `Allocate`, the frame makes room for outgoing arguments again.
 for I in [WriteSP, Allocate] {
     inst I(m: GPR) { asm "mov sp, {m}"  bits 0100 0110 1 m:4 101  does sp = m }
-}
-select stack_save unproved "moves the stack": G_STACKSAVE:ptr32() => ReadSP();
-select stack_restore unproved "moves the stack": G_STACKRESTORE(saved:ptr32) => WriteSP(saved);
-
-// Shrink wrapping marks where the frame is built and taken down. Without marks, that is on entry and at every exit.
-for I in [Prologue, Epilogue] {
-    inst I() { asm ""  does barrier }
 }
 
 imm short_adjustment range 0..509 step 4;
@@ -85,4 +77,13 @@ inst VPOP(regs: double_list) {
     asm  "vpop {regs}"
     bits (0xecbd):16  regs[12:9] 1011 regs[7:0]
     does { load_list(sp, regs); sp = sp + 8 * popcount(regs) }  aligned 4  needs fp32
+}
+
+// An interrupt handler also saves what no other code here touches.
+feature d32;  // the unit has d16 to d31
+fixed register fpscr: 32 number 1;
+inst ReadFPSCR(out d: GPR) { asm "vmrs {d}, fpscr"  bits (0xeef1):16  d:4 (0xa10):12  does d = fpscr  is side_effects  needs fp32 }
+inst WriteFPSCR(m: GPR) { asm "vmsr fpscr, {m}"  bits (0xeee1):16  m:4 (0xa10):12  does fpscr = m  is side_effects  needs fp32 }
+for (I, name, code, value) in [(VPUSH, "vpush", 0xed6d, sp - 128), (VPOP, "vpop", 0xecfd, sp + 128)] {
+    inst I#_upper() { asm "{name} {{d16-d31}}"  bits code:16  (0x0b20):16  does { barrier; sp = value }  needs d32 }
 }

@@ -13,7 +13,6 @@ for (T, x) in [(f32, "f"), (f64, "d")] {
 }
 legalize G_FPEXT { runtime "__aeabi_f2d" f64, f32; runtime "__gnu_h2f_ieee" f32, f16; }
 legalize G_FPTRUNC { runtime "__aeabi_d2f" f32, f64; runtime "__gnu_f2h_ieee" f16, f32; runtime "__gnu_d2h_ieee" f16, f64; }
-legalize G_FCMP { lower s1, abi_float; }
 
 // Each function answers one predicate with 0 or 1, and so its opposite too.
 for (Name, name, yes, no) in [
@@ -25,10 +24,4 @@ for (Name, name, yes, no) in [
     for (p, test) in [(yes, ne), (no, eq)] {
         lower abi_compare: G_FCMP(p, a:abi_float, b) => G_ICMP(test, G_ARM_FCMP#Name(a, b), 0);
     }
-}
-for (p, test) in [(ueq, ne), (one, eq)] {
-    lower abi_compare_twice: G_FCMP(p, a:abi_float, b) => G_ICMP(test, G_OR(G_ARM_FCMPEQ(a, b), G_ARM_FCMPUN(a, b)), 0);
-}
-for (p, truth) in [(false, 0), (true, 1)] {
-    lower constant_compare: G_FCMP(p, _:abi_float, _) => truth;
 }

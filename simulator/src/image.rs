@@ -26,6 +26,8 @@ use crate::{Fault, Program, library};
 /// Undefined variables lie this far apart in seeded memory, from `EXTERNAL_DATA` up.
 const EXTERNAL_SPACING: u64 = 0x1_0000;
 const EXTERNAL_DATA: u64 = 0x5012_8000;
+/// What `G_THREAD_POINTER` gives, and the register named `tp` holds.
+pub(crate) const THREAD_POINTER: u64 = EXTERNAL_DATA - EXTERNAL_SPACING;
 /// The size given to an undefined variable that a narrow pointer must reach.
 const NEAR_EXTERNAL_SIZE: u64 = 256;
 /// Code addresses leave low bits free for marks such as an instruction set's.
@@ -80,6 +82,9 @@ impl<'a> Image<'a> {
             signatures: functions.iter().map(|function| (function.symbol, function.signature.clone())).collect(),
             adapters: RefCell::default(),
         };
+        if let Some(reg) = rules.register_named("tp") {
+            image.registers.write(reg, Word::new(THREAD_POINTER.into(), image.registers.width(reg)));
+        }
         functions.iter().for_each(|function| image.learn_calls(function));
         for symbol in module.symbols() {
             let address = image.place(symbol)?;

@@ -68,13 +68,15 @@ impl Registers {
         units.indices().map(|unit| self.cells[unit]).collect()
     }
 
-    /// Puts back what was saved, and names a register that had changed.
-    pub fn restore(&mut self, units: UnitSet, saved: &[Word]) -> Option<&'static str> {
+    /// Puts back what was saved, but for the upper halves of `halved`, and names a register that had changed.
+    pub fn restore(&mut self, units: UnitSet, saved: &[Word], halved: UnitSet, rng: &mut Rng) -> Option<&'static str> {
         let mut changed = None;
         for (unit, &word) in units.indices().zip(saved) {
-            if std::mem::replace(&mut self.cells[unit], word).bits != word.bits {
+            let kept = if halved.overlaps(UnitSet(1 << unit)) { word.slice(0, word.width / 2) } else { word };
+            if self.cells[unit].slice(0, kept.width).bits != kept.bits {
                 changed = Some(UnitSet(1 << unit));
             }
+            self.cells[unit] = if kept.width < word.width { kept.below(Word::garbage(kept.width, rng)) } else { word };
         }
         let changed = changed?;
         self.rules.registers.iter().find(|reg| reg.units.overlaps(changed)).map(|reg| reg.name)

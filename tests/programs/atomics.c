@@ -25,7 +25,9 @@
     }
 #define RUN(T) test_##T();
 /* Cortex-M has no 64-bit exclusives, and its C library has no routines in their place. */
-#ifdef __linux__
+#ifdef __aarch64__
+#define TYPES(X) X(int8_t) X(uint8_t) X(int16_t) X(uint16_t) X(int32_t) X(uint32_t) X(int64_t) X(uint64_t) X(__int128_t) X(__uint128_t)
+#elif defined __linux__
 #define TYPES(X) X(int8_t) X(uint8_t) X(int16_t) X(uint16_t) X(int32_t) X(uint32_t) X(int64_t) X(uint64_t)
 #else
 #define TYPES(X) X(int8_t) X(uint8_t) X(int16_t) X(uint16_t) X(int32_t) X(uint32_t)
@@ -39,6 +41,14 @@ static _Bool flag;
 int main(void) {
     TYPES(RUN)
     __atomic_thread_fence(__ATOMIC_ACQUIRE), __atomic_thread_fence(__ATOMIC_SEQ_CST), __atomic_signal_fence(__ATOMIC_SEQ_CST);
+#ifdef __aarch64__
+    static _Atomic __uint128_t pair;
+    static _Atomic long double quad = 0.1L;
+    PAIRS(__uint128_t, "high halves", __uint128_t old = pair ^ (a & 1) << 64, new = a << 64 | b;
+          mix(__c11_atomic_compare_exchange_strong(&pair, &old, new, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)), mix(old >> 64), mix(old);
+          pair += new, mix(pair >> 64));
+    quad += 2, quad *= 3, mix_real(quad), report("quad");
+#endif
     real += 2, real *= 3, real -= 1, mix_real(real), report("float");
     int array[4];
     pointer = array, __c11_atomic_fetch_add(&pointer, 3, __ATOMIC_SEQ_CST), mix(--pointer - array), report("pointer");

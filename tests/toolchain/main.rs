@@ -8,10 +8,12 @@ mod boards;
 mod case;
 mod corpus;
 mod csmith;
+mod handlers;
 mod instructions;
 mod lane_sequences;
 mod limits;
 mod merging;
+mod names;
 mod page;
 mod programs;
 mod random_ir;
@@ -40,6 +42,8 @@ fn main() -> anyhow::Result<ExitCode> {
         limits::cases(),
         translator::cases()?,
         page::cases(),
+        names::cases(),
+        handlers::cases(),
         transfers::cases()?,
     ];
     Ok(libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code())

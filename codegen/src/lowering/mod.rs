@@ -12,10 +12,9 @@ mod stack;
 pub use assignment::{Assignment, CallingConvention, Location, Part};
 pub use atomics::{call_atomic_library, fence_atomic};
 pub use inline_asm::{AsmConstraints, AsmPlace, lower_inline_asm};
-pub use stack::{allocate_on_stack, prepare};
+pub use stack::{FrameLowering, prepare};
 
-use tinsel_selector::mir::{CallData, Cursor, Function, HelperSymbol, Inst, Position, Signature, Ty, Value};
-use tinsel_selector::tables::PhysReg;
+use tinsel_selector::mir::{CallData, Cursor, Function, HelperSymbol, Inst, Signature, Ty, Value};
 use tinsel_selector::{Context, Error, Level, Result, op};
 
 /// Calls a function of the C library that has at most one result.
@@ -55,16 +54,4 @@ pub fn replace(cursor: &mut Cursor, inst: Inst, result: Option<Value>) {
         cursor.function.replace_value(cursor.function.value(inst, 0), new);
     }
     cursor.function.remove(inst);
-}
-
-/// What a register holds before anything can change it.
-pub fn value_on_entry(function: &mut Function, reg: PhysReg, ty: Ty) -> Value {
-    let entry = function.entry().expect("the function has a body");
-    Cursor::new(function, Position::after_phis(function, entry)).compute(op::COPY, ty, &[reg.into()])
-}
-
-/// Makes the function keep a frame pointer, and reads that.
-pub fn frame_address(cursor: &mut Cursor, frame_pointer: PhysReg, ty: Ty) -> Value {
-    cursor.function.attributes.frame_pointer = true;
-    cursor.compute(op::COPY, ty, &[frame_pointer.into()])
 }

@@ -1,11 +1,12 @@
 //! What a function's stack needs before legalization, and allocation at run time.
 
-use tinsel_selector::mir::{Align, Cursor, Entity, Function, Inst, Operand, SlotData, Value};
-use tinsel_selector::{Result, op};
+use tinsel_selector::mir::{Align, Cursor, Entity, Function, Inst, Opcode, Operand, Position, SlotData, Value};
+use tinsel_selector::tables::PhysReg;
+use tinsel_selector::{Context, Result, op};
 
-use super::CallingConvention;
 use super::protector::protect_stack;
 use super::results::return_through_memory;
+use super::{CallingConvention, lower_transfer, replace};
 
 /// Readies a function for lowering: it notes dynamic allocation, aligns over-aligned objects, moves large results to
 /// memory and adds the stack protector.
@@ -22,17 +23,68 @@ pub fn prepare(function: &mut Function, convention: &impl CallingConvention) -> 
     Ok(())
 }
 
-/// Computes the result of a `G_DYN_STACKALLOC`. The target then moves the stack pointer there, and removes `inst`.
-pub fn allocate_on_stack(cursor: &mut Cursor, inst: Inst, stack_align: Align) -> Value {
+/// Lowers all that `<generic/frame.pat>` calls `custom`.
+#[derive(Clone, Copy, Debug)]
+pub struct FrameLowering {
+    frame_pointer: PhysReg,
+    return_address: PhysReg,
+    allocate: Opcode,
+}
+
+impl FrameLowering {
+    /// `allocate` sets the stack pointer to its operand, and is what
+    /// [`FrameObjects::add_code`](crate::frame::FrameObjects::add_code) is told of.
+    pub const fn new(frame_pointer: PhysReg, return_address: PhysReg, allocate: Opcode) -> FrameLowering {
+        FrameLowering { frame_pointer, return_address, allocate }
+    }
+
+    /// Lowers a `G_DYN_STACKALLOC`, a `G_FRAME_ADDRESS`, a `G_RETURN_ADDRESS` or what [`lower_transfer`] does.
+    ///
+    /// # Errors
+    /// Those of [`lower_transfer`].
+    #[inline]
+    pub fn lower(
+        &self,
+        cursor: &mut Cursor,
+        inst: Inst,
+        convention: &impl CallingConvention,
+        context: &Context,
+    ) -> Result<()> {
+        let result = match cursor.function.opcode(inst) {
+            op::G_DYN_STACKALLOC => {
+                let top = allocate_on_stack(cursor, inst, convention.stack_align());
+                cursor.emit(self.allocate, 0, &[top.into()]);
+                top
+            }
+            op::G_FRAME_ADDRESS => {
+                cursor.function.attributes.frame_pointer = true;
+                cursor.compute(op::COPY, convention.pointer(), &[self.frame_pointer.into()])
+            }
+            op::G_RETURN_ADDRESS => {
+                let entry = cursor.function.entry().expect("the function has a body");
+                let start = Position::after_phis(cursor.function, entry);
+                Cursor::new(cursor.function, start).compute(
+                    op::COPY,
+                    convention.pointer(),
+                    &[self.return_address.into()],
+                )
+            }
+            _ => return lower_transfer(cursor.function, inst, convention, context),
+        };
+        replace(cursor, inst, Some(result));
+        Ok(())
+    }
+}
+
+/// The address below the stack pointer that a `G_DYN_STACKALLOC` gives.
+fn allocate_on_stack(cursor: &mut Cursor, inst: Inst, stack_align: Align) -> Value {
     let (result, bytes) = (cursor.function.value(inst, 0), cursor.function.value(inst, 1));
     let align = cursor.function.imm(inst, 2).max(stack_align.bytes().into());
     let top = cursor.compute(op::G_STACKSAVE, cursor.ty(result), &[]);
     let top = cursor.reinterpret(cursor.ty(bytes), top);
     let start = cursor.binary(op::G_SUB, top, bytes);
     let start = cursor.binary_imm(op::G_AND, start, -align);
-    let address = cursor.reinterpret(cursor.ty(result), start);
-    cursor.function.replace_value(result, address);
-    address
+    cursor.reinterpret(cursor.ty(result), start)
 }
 
 /// Gives each object that is more aligned than the stack room to spare, and rounds its address up wherever that is

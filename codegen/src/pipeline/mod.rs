@@ -44,6 +44,11 @@ pub trait Target: Send + Sync {
         self.rules().register_named("lr")
     }
 
+    /// The units of which a callee keeps only the low half, for the simulator.
+    fn half_saved(&self) -> UnitSet {
+        UnitSet::EMPTY
+    }
+
     /// The argument registers that a prologue stores just below the incoming arguments, lowest address first, as far
     /// as stack objects reach there. The simulator does that for code that has no prologue yet.
     fn pushed_arguments(&self) -> &[PhysReg] {

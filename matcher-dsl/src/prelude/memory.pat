@@ -55,6 +55,7 @@ op G_DYN_STACKALLOC<P: ptr, T: int>(out d: P, bytes: T, align: number) {
     is side_effects  requires is_power_of_two(align) && width(bytes) == width(d)
     does builtin
 }
+/// What the register named `sp` holds.
 op G_STACKSAVE<P: ptr>(out d: P) { is side_effects  does builtin }
 op G_STACKRESTORE<P: ptr>(saved: P) { is side_effects  does builtin }
 /// Makes a `va_list` point at the first unnamed argument.
@@ -64,4 +65,5 @@ op G_VAARG<T: lane, P: ptr>(out d: T, list: P) { is side_effects  does builtin }
 op G_VACOPY<P: ptr>(to: P, from: P) { is side_effects  does builtin }
 op G_FRAME_ADDRESS<P: ptr>(out d: P) { does builtin }
 op G_RETURN_ADDRESS<P: ptr>(out d: P) { does builtin }
+/// What the register named `tp` holds, if the target has one.
 op G_THREAD_POINTER<P: ptr>(out d: P) { does builtin }

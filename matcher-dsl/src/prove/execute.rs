@@ -7,6 +7,9 @@ use super::expr::{Inputs, Locals, Value};
 use super::logic::{FALSE, TRUE, Term};
 use super::run::{Event, Run};
 
+/// The generic opcodes that read a register, and the name that a target gives to that.
+const NAMED_REGISTERS: [(&str, &str); 2] = [("G_STACKSAVE", "sp"), ("G_THREAD_POINTER", "tp")];
+
 /// An instruction with its operands.
 pub struct Instruction<'a> {
     pub info: &'static InstInfo,
@@ -52,6 +55,11 @@ impl Instruction<'_> {
     }
 
     fn execute_whole(&self, case: &mut Case, run: &mut Run) -> Going<Vec<Datum>> {
+        let register = NAMED_REGISTERS.iter().find(|read| read.0 == self.info.name);
+        if let Some(reg) = register.and_then(|read| case.rules.register_named(read.1)) {
+            let contents = run.register(case, reg);
+            return Ok(vec![case.terms.zext(contents, self.types[0].bits()).into()]);
+        }
         let poisoned: Vec<_> = self.inputs.iter().map(|input| case.terms.any(input.poison.iter().copied())).collect();
         let mut poison = case.terms.any(poisoned.iter().copied());
         // How poison spreads is not part of a `does`. These three are the exceptions to "from any input".

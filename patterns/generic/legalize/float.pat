@@ -15,7 +15,7 @@ for (op, name) in [
 ] {
     legalize op { scalarize vector; lower f16; libcall "{name}f" f32; libcall "{name}" f64; libcall "{name}l" f128; }
 }
-legalize G_FCMP { scalarize vector; lower any, f16; }
+legalize G_FCMP { scalarize vector; lower; }
 
 legalize G_FPEXT, G_FPTRUNC { scalarize vector; }
 for (short, s, long, l) in [(f16, hf, f32, sf), (f32, sf, f64, df), (f32, sf, f128, tf), (f64, df, f128, tf)] {
@@ -42,6 +42,29 @@ lower copy_sign: G_FCOPYSIGN(x, sign) =>
     G_BITCAST(G_OR(G_AND(G_BITCAST:[width(x)](x), max_signed(x)), G_AND(G_BITCAST:[width(x)](sign), min_signed(x))));
 lower multiply_then_add: G_FMULADD(a, b, c) => G_FADD(G_FMUL(a, b), c);
 
+// Comparisons. The library's answer has a meaning only in its sign.
+
+types library_float = f32 | f64 | f128;
+for (Name, name, answer) in [
+    (LE, "le", float_order(a, b, 1)), (GE, "ge", float_order(a, b, -1)), (UNORDERED, "unord", zext(is_nan(a) || is_nan(b), 32)),
+] {
+    op G_SOFT_#Name<I: s32, T: library_float>(out d: I, a: T, b: T) { does d = answer }
+    legalize G_SOFT_#Name { libcall "__{name}sf2" s32, f32; libcall "__{name}df2" s32, f64; libcall "__{name}tf2" s32, f128; }
+}
+fn float_order(a, b, unordered) = if flt(a, b) { -1 } else if feq(a, b) { 0 } else if flt(b, a) { 1 } else { unordered };
+
+for (p, Function, test) in [
+    (oeq, LE, eq), (une, LE, ne), (olt, LE, slt), (ole, LE, sle), (ugt, LE, sgt), (uge, LE, sge),
+    (ogt, GE, sgt), (oge, GE, sge), (ult, GE, slt), (ule, GE, sle), (uno, UNORDERED, ne), (ord, UNORDERED, eq),
+] {
+    lower library_compare: G_FCMP(p, a:library_float, b) => G_ICMP(test, G_SOFT_#Function(a, b), 0);
+}
+lower less_or_greater: G_FCMP(one, a:library_float, b) => G_OR(G_FCMP(olt, a, b), G_FCMP(ogt, a, b));
+lower equal_or_unordered: G_FCMP(ueq, a:library_float, b) => G_OR(G_FCMP(oeq, a, b), G_FCMP(uno, a, b));
+for (p, truth) in [(false, 0), (true, 1)] {
+    lower constant_compare: G_FCMP(p, _:library_float, _) => truth;
+}
+
 // Half precision is computed in a format with over twice the digits, where rounding twice does no harm.
 
 for op in [G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM] {
@@ -61,8 +84,7 @@ lower half_fused unproved "a solver is too slow to show that rounding twice is h
 lower half_compare: G_FCMP(p, a:f16, b) => G_FCMP(p, G_FPEXT:f32(a), G_FPEXT:f32(b));
 lower half_extension: d @ G_FPEXT(x:f16) if width(d) > 32 => G_FPEXT(G_FPEXT:f32(x));
 for (to_float, to_integer) in [(G_SITOFP, G_FPTOSI), (G_UITOFP, G_FPTOUI)] {
-    lower half_from_integer unproved "a solver is too slow to show that rounding twice is harmless":
-        to_float:f16(x) => G_FPTRUNC(to_float:f32(x));
+    lower half_from_integer: to_float:f16(x) => G_FPTRUNC(to_float:f32(x));
     lower half_to_integer: to_integer(x:f16) => to_integer(G_FPEXT:f32(x));
 }
 

@@ -95,11 +95,6 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// How many calls it has recorded.
-    pub fn trial_count(&self) -> usize {
-        self.trials.len()
-    }
-
     /// Makes the recorded calls in another form of the program.
     ///
     /// # Errors

@@ -9,6 +9,7 @@ use tinsel_selector::verify::Phase;
 use super::Simulator;
 use crate::Fault;
 use crate::fault::Run;
+use crate::image::THREAD_POINTER;
 use crate::memory::Zone;
 use crate::program::Code;
 use crate::word::{Word, Words, layout, repack};
@@ -64,7 +65,8 @@ impl Simulator<'_> {
                 self.memory.store_word(list, Word::new(end.into(), next.width))?;
                 self.load(ty, address, ty.bytes())?
             }
-            op::G_FRAME_ADDRESS | op::G_RETURN_ADDRESS | op::G_THREAD_POINTER => {
+            op::G_THREAD_POINTER => self.address_word(THREAD_POINTER),
+            op::G_FRAME_ADDRESS | op::G_RETURN_ADDRESS => {
                 [Word::garbage(self.image.pointer.bits(), &mut self.rng)].into()
             }
             op::G_STORE => return self.run_store(code, inst).map(|()| true),

@@ -338,7 +338,9 @@ impl Simulator<'_> {
             return Ok(None);
         };
         let stack_pointer = self.stack_pointer();
-        let changed = self.registers.restore(self.registers.units.without(expectation.clobbered), &expectation.saved);
+        let kept = self.registers.units.without(expectation.clobbered);
+        let halved = self.image.target.map_or(UnitSet::EMPTY, |target| target.half_saved());
+        let changed = self.registers.restore(kept, &expectation.saved, halved, &mut self.rng);
         match (self.image.return_address, stack_pointer) {
             (None, _) => return_addresses.push(expectation.return_address),
             (Some(reg), _) if return_addresses.is_empty() => return_addresses.push(self.registers.read(reg).bits),

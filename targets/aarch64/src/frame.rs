@@ -63,9 +63,9 @@ impl Shape {
         if objects.written.overlaps(reserved(function)) {
             return Err(Error::new("inline assembly changes x19 or x29, which this function's frame reserves"));
         }
-        let mut kept = (objects.written | reserved(function)) & (NEEDS_SAVING | HALF_SAVED);
+        let mut kept = (objects.written | reserved(function)) & NEEDS_SAVING;
         // With the record, there is always a pair to move the stack pointer with.
-        if attributes.frame_pointer || !kept.is_empty() && (kept & NEEDS_SAVING).indices().count() < 2 {
+        if attributes.frame_pointer || !kept.is_empty() && kept.without(HALF_SAVED).indices().count() < 2 {
             kept |= RULES.span(reg::X29, reg::X30);
         }
         let order = [(reg::X29, 2), (reg::X19, 10), (reg::V8, 8)].into_iter();
@@ -82,8 +82,8 @@ impl Shape {
         (8 * self.saved.len() as u32).next_multiple_of(STACK_ALIGN.bytes())
     }
 
-    /// Moves the saved registers after the first pair, by the opcodes for a pair, a general and a vector register.
-    fn transfer_rest(&self, cursor: &mut Cursor, [pair, general, vector]: [Opcode; 3]) {
+    /// Moves the saved registers after the first pair, by the opcodes for one and for two of each kind.
+    fn transfer_rest(&self, cursor: &mut Cursor, general: [Opcode; 2], vector: [Opcode; 2]) {
         let mut emit = |opcode, registers: &[PhysReg], offset: usize| {
             let operands: Vec<_> = registers.iter().chain(&[reg::SP]).map(|&reg| reg.into()).collect();
             cursor.emit(
@@ -93,12 +93,9 @@ impl Shape {
             );
         };
         for (index, registers) in self.saved.chunks(2).enumerate().skip(1) {
-            if matches!(*registers, [_, second] if !is_vector(second)) {
-                emit(pair, registers, 16 * index);
-                continue;
-            }
-            for (half, &reg) in registers.iter().enumerate() {
-                emit(if is_vector(reg) { vector } else { general }, &[reg], 16 * index + 8 * half);
+            for (half, alike) in registers.chunk_by(|&a, &b| is_vector(a) == is_vector(b)).enumerate() {
+                let opcodes = if is_vector(alike[0]) { vector } else { general };
+                emit(opcodes[alike.len() - 1], alike, 16 * index + 8 * half);
             }
         }
     }
@@ -112,7 +109,7 @@ impl FrameShape for Shape {
         if self.has_frame_pointer {
             cursor.emit(op::ReadSP, 1, &[FRAME_POINTER.into()]);
         }
-        self.transfer_rest(cursor, [op::STPX, op::STRXi, op::STRDi]);
+        self.transfer_rest(cursor, [op::STRXi, op::STPX], [op::STRDi, op::STPD]);
         self.grow(cursor, self.object_bytes);
         if self.is_dynamic {
             cursor.emit(op::ReadSP, 1, &[FRAME_BASE.into()]);
@@ -123,7 +120,7 @@ impl FrameShape for Shape {
         let mut cursor = Cursor::before(function, exit);
         self.is_dynamic.then(|| cursor.emit(op::WriteSP, 0, &[FRAME_BASE.into()]));
         move_stack(&mut cursor, op::ADDsp, self.object_bytes);
-        self.transfer_rest(&mut cursor, [op::LDPX, op::LDRXi, op::LDRDi]);
+        self.transfer_rest(&mut cursor, [op::LDRXi, op::LDPX], [op::LDRDi, op::LDPD]);
         if let [first, second, ..] = self.saved[..] {
             cursor.emit(op::POP, 2, &[first.into(), second.into(), i64::from(self.saved_bytes()).into()]);
         }

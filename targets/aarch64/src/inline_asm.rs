@@ -26,8 +26,13 @@ impl AsmConstraints for Constraints {
     }
 
     fn place_for_letter(&self, letter: char, ty: Ty) -> Option<AsmPlace> {
-        let class = [('r', class::GPR), ('w', class::FPR)].into_iter().find(|class| class.0 == letter)?.1;
-        Some(AsmPlace::Class(class, carrier(ty, class == class::FPR)?))
+        let class = match (letter, ty.bits()) {
+            ('r', _) => class::GPR,
+            ('w', ..=64) => class::FPR,
+            ('w', _) => class::QUAD,
+            _ => return None,
+        };
+        Some(AsmPlace::Class(class, carrier(ty, letter == 'w')?))
     }
 
     fn place_for_name(&self, name: &str, ty: Ty) -> Option<AsmPlace> {

@@ -15,7 +15,7 @@ use tinsel_codegen::optimize::Stage;
 use tinsel_codegen::{Pipeline, Target, lowering};
 use tinsel_patterns::aarch64::{RULES, feature, reg};
 use tinsel_selector::mir::{Function, TargetOptions};
-use tinsel_selector::tables::{Features, PhysReg, RuleSet};
+use tinsel_selector::tables::{Features, PhysReg, RuleSet, UnitSet};
 use tinsel_selector::verify::Phase;
 use tinsel_selector::{Error, Result};
 
@@ -46,7 +46,10 @@ impl AArch64 {
     }
 }
 
-/// Extensions are all optional to use, so only the features that forbid something matter.
+/// How the features start that change conventions, or ask for hardening or for a way round an erratum.
+const DEMANDS: [&str; 6] = ["+reserve-", "+call-saved-", "+tpidr", "+tagged-globals", "+harden-", "+fix-"];
+
+/// Extensions are all optional to use, so only the features that forbid or demand something matter.
 fn parse_features(list: &str) -> Result<Features> {
     let mut features = feature::UNALIGNED_ACCESS;
     for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
@@ -55,7 +58,7 @@ fn parse_features(list: &str) -> Result<Features> {
             "-strict-align" => features |= feature::UNALIGNED_ACCESS,
             // x18 is never used.
             "+reserve-x18" => {}
-            _ if matches!(item, "-fp-armv8" | "-neon") || item.starts_with("+reserve-") => {
+            _ if matches!(item, "-fp-armv8" | "-neon") || DEMANDS.iter().any(|start| item.starts_with(start)) => {
                 return Err(Error::new(format!("the feature `{item}` is not supported")));
             }
             _ if item.starts_with(['+', '-']) => {}
@@ -80,6 +83,10 @@ impl Target for AArch64 {
 
     fn return_address(&self) -> Option<PhysReg> {
         Some(reg::X30)
+    }
+
+    fn half_saved(&self) -> UnitSet {
+        registers::HALF_SAVED
     }
 
     fn run(&self, pipeline: &mut Pipeline) -> Result<()> {

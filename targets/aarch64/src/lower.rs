@@ -1,14 +1,16 @@
 //! What the `custom` clauses of the rules stand for.
 
-use tinsel_codegen::lowering::{self, lower_inline_asm};
+use tinsel_codegen::lowering::{self, FrameLowering, lower_inline_asm};
 use tinsel_patterns::aarch64::{RULES, op as a64, reg};
 use tinsel_selector::mir::{Cursor, HelperSymbol, Inst, Module, Operand, Symbol, TlsModel, Ty, Value};
 use tinsel_selector::{Context, Lowering, Result, op};
 
-use crate::aapcs::{Aapcs64, POINTER, STACK_ALIGN};
+use crate::aapcs::{Aapcs64, POINTER};
 use crate::inline_asm::Constraints;
 use crate::registers::{FRAME_POINTER, SCRATCH};
 use crate::varargs;
+
+const FRAME: FrameLowering = FrameLowering::new(FRAME_POINTER, reg::X30, a64::Allocate);
 
 pub(crate) struct A64Lowering;
 
@@ -25,20 +27,13 @@ impl Lowering for A64Lowering {
                 None => return Ok(()),
                 address => address,
             },
-            op::G_DYN_STACKALLOC => {
-                let top = lowering::allocate_on_stack(cursor, inst, STACK_ALIGN);
-                cursor.emit(a64::Allocate, 0, &[top.into()]);
-                Some(top)
-            }
-            op::G_FRAME_ADDRESS => Some(lowering::frame_address(cursor, FRAME_POINTER, POINTER)),
-            op::G_RETURN_ADDRESS => Some(lowering::value_on_entry(cursor.function, reg::X30, POINTER)),
             op::G_VASTART => varargs::start(cursor, operand(cursor, 0)).map(|()| None)?,
             op::G_VAARG => Some(varargs::next(cursor, operand(cursor, 1), cursor.ty(operand(cursor, 0)))?),
             op::G_VACOPY => {
                 varargs::copy(cursor, operand(cursor, 0), operand(cursor, 1));
                 None
             }
-            _ => return lowering::lower_transfer(cursor.function, inst, &Aapcs64(context.machine.rules), context),
+            _ => return FRAME.lower(cursor, inst, &Aapcs64(context.machine.rules), context),
         };
         lowering::replace(cursor, inst, result);
         Ok(())

@@ -11,10 +11,10 @@ pub(crate) const FRAME_POINTER: PhysReg = reg::X29;
 pub(crate) const FRAME_BASE: PhysReg = reg::X19;
 pub(crate) const SCRATCH: PhysReg = reg::X16;
 
-/// A callee keeps only the low halves of these, so the allocator leaves them alone.
+/// A callee keeps only the low halves of these, so the class `Quad` leaves them out.
 pub(crate) const HALF_SAVED: UnitSet = RULES.span(reg::V8, reg::V15);
 /// What a function with no prologue must leave alone.
-pub(crate) const NEEDS_SAVING: UnitSet = RULES.span(reg::X19, reg::X30);
+pub(crate) const NEEDS_SAVING: UnitSet = RULES.span(reg::X19, reg::X30).union(HALF_SAVED);
 const ALL: UnitSet = RULES.span(reg::X0, reg::NZCV);
 pub(crate) const CALL_CLOBBERED: UnitSet = ALL.without(RULES.span(reg::X19, reg::X29)).without(HALF_SAVED);
 
@@ -33,7 +33,7 @@ pub(crate) struct Registers;
 impl RegisterHooks for Registers {
     fn allocatable(&self, function: &Function) -> UnitSet {
         let unsaved = if function.attributes.naked { NEEDS_SAVING } else { UnitSet::EMPTY };
-        let never = HALF_SAVED | RULES.units(SCRATCH) | RULES.units(reg::X18) | RULES.units(reg::NZCV);
+        let never = RULES.units(SCRATCH) | RULES.units(reg::X18) | RULES.units(reg::NZCV);
         ALL.without(never | unsaved | reserved(function))
     }
 

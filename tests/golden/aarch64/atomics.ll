@@ -107,3 +107,39 @@ define i32 @fetch_max(ptr %p, i32 %v) {
 ;> bb.2:
 ;>   $x0 = COPY %5
 ;>   RET reads($x0)
+
+define i128 @load_pair(ptr %p) {
+  %r = load atomic i128, ptr %p acquire, align 16
+  ret i128 %r
+}
+;>   %0:gpr = COPY $x0
+;>   %1:gpr, %2:gpr, %3:gpr = LoadPair %0 :: (load acquire (s128))  ; load_pair
+;>   $x0 = COPY %1
+;>   $x1 = COPY %2
+;>   RET reads($x0, $x1)
+
+define void @store_pair(ptr %p, fp128 %v) {
+  store atomic fp128 %v, ptr %p seq_cst, align 16
+  ret void
+}
+;>   %0:gpr = COPY $x0
+;>   %1:quad = COPY $v0
+;>   %2:gpr = FMOV_toX %1  ; split_quad
+;>   %3:gpr = FMOV_to_high %1  ; split_quad
+;>   %4:gpr = StorePair %2, %3, %0 :: (store seq_cst (s128))  ; store_pair
+;>   RET reads()
+
+define i128 @compare_exchange_pair(ptr %p, i128 %old, i128 %new) {
+  %pair = cmpxchg ptr %p, i128 %old, i128 %new seq_cst seq_cst
+  %r = extractvalue {i128, i1} %pair, 0
+  ret i128 %r
+}
+;>   %0:gpr = COPY $x0
+;>   %1:gpr = COPY $x2
+;>   %2:gpr = COPY $x3
+;>   %3:gpr = COPY $x4
+;>   %4:gpr = COPY $x5
+;>   %5:gpr, %6:gpr, %7:gpr, %8:gpr, %9:gpr, $nzcv = CompareExchangePair %0, %1, %2, %3, %4 :: (load store seq_cst (s128))  ; compare_exchange_pair
+;>   $x0 = COPY %5
+;>   $x1 = COPY %6
+;>   RET reads($x0, $x1)

@@ -96,14 +96,14 @@ define fp128 @negate_quad(fp128 %a) {
   %r = fneg fp128 %a
   ret fp128 %r
 }
-;>   %0:fpr = COPY $v0
+;>   %0:quad = COPY $v0
 ;>   %1:gpr = FMOV_toX %0  ; split_quad
 ;>   %2:gpr = FMOV_to_high %0  ; split_quad
 ;>   %3:gpr = MOVZX 0, 0  ; constant_halfword
 ;>   %4:gpr = EORXrr %1, %3  ; xor
 ;>   %5:gpr = EORXri %2, -9223372036854775808  ; xor_imm
 ;>   %6:fpr = FMOV_fromX %4  ; join_quad
-;>   %7:fpr = FMOV_from_high %6, %5  ; join_quad
+;>   %7:quad = FMOV_from_high %6, %5  ; join_quad
 ;>   $v0 = COPY %7
 ;>   RET reads($v0)
 
@@ -111,8 +111,8 @@ define i1 @less_quad(fp128 %a, fp128 %b) {
   %r = fcmp olt fp128 %a, %b
   ret i1 %r
 }
-;>   %0:fpr = COPY $v0
-;>   %1:fpr = COPY $v1
+;>   %0:quad = COPY $v0
+;>   %1:quad = COPY $v1
 ;>   $v0 = COPY %0
 ;>   $v1 = COPY %1
 ;>   BL &__letf2, reads($v0, $v1), writes($x0-$x18, $x30, $v0-$v7, $v16-$v31, $nzcv)

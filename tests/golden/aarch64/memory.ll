@@ -2,7 +2,6 @@
 ;! options: -O2
 ;! also: -O0
 target triple = "aarch64-linux-gnu"
-;! skip: thread
 
 define i64 @scaled(ptr %p) {
   %q = getelementptr i8, ptr %p, i64 64
@@ -96,7 +95,7 @@ define void @store_quad(ptr %p, fp128 %v) {
   ret void
 }
 ;>   %0:gpr = COPY $x0
-;>   %1:fpr = COPY $v0
+;>   %1:quad = COPY $v0
 ;>   STRQi %1, %0, 0 :: (store (s128))  ; store
 ;>   RET reads()
 

@@ -111,6 +111,7 @@ fn is_self_contained(info: &InstInfo, layout: &Layout) -> bool {
         && (has_label || !info.props.contains(Props::TERMINATOR))
         && !has_form(|form| matches!(form, ImmForm::Symbol { .. }))
         && !info.does.iter().any(|effect| matches!(effect, Effect::Trap | Effect::Builtin))
+        && !info.does.iter().any(|effect| matches!(*effect, Effect::SetRegister(reg, _) if layout.place(reg).is_none()))
         && !computes(info, rules, is_foreign)
 }
 

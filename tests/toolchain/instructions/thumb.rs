@@ -29,7 +29,8 @@ pub static THUMB: Subject = Subject {
         let numbered = |stem, count| (0..count).map(move |number| format!("{stem}{number}"));
         numbered('r', 13).chain(["sp", "lr", "cpsr", "apsr_ge"].map(String::from)).chain(numbered('s', 32)).collect()
     },
-    runs: |info| !info.needs.overlaps(feature::V8_1M | VECTOR_UNIT),
+    // The state has no d16 to d31.
+    runs: |info| !info.needs.overlaps(feature::V8_1M | feature::D32 | VECTOR_UNIT),
 };
 
 const VECTOR_UNIT: Features = feature::MVE.union(feature::MVE_FLOAT);

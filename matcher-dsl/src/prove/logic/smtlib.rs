@@ -9,6 +9,9 @@ use super::term::{Op, Term, Terms};
 
 const ROUNDING_MODES: [&str; 5] = ["RNE", "RTP", "RTN", "RTZ", "RNA"];
 
+/// A float with so long an exponent has every integer of 128 bits in its range.
+const AMPLE_EXPONENT_BITS: u32 = 9;
+
 /// Declarations and one assertion.
 pub struct Script {
     pub text: String,
@@ -116,8 +119,17 @@ impl Printer<'_> {
             Function::FConvert => to_float(node.width),
             Function::SToF | Function::UToF => {
                 let convert = if function == Function::SToF { "to_fp" } else { "to_fp_unsigned" };
-                let convert = to_float(node.width).replace("to_fp", convert);
-                return Some(format!("({convert} RNE {})", self.vector(node.args[0])));
+                let (integer, precision) = (self.vector(node.args[0]), Terms::fraction_bits(node.width) + 1);
+                let exponent = node.width - precision;
+                // z3 4.8 lets an exponent far above the format's wrap round, so that 2^65 becomes a half's zero. To round
+                // with exponents to spare and then give those up is the same, since no integer is subnormal.
+                return Some(match exponent < AMPLE_EXPONENT_BITS {
+                    true => format!(
+                        "({} RNE ((_ {convert} {AMPLE_EXPONENT_BITS} {precision}) RNE {integer}))",
+                        to_float(node.width)
+                    ),
+                    false => format!("((_ {convert} {exponent} {precision}) RNE {integer})"),
+                });
             }
             _ => return None,
         };

@@ -148,6 +148,7 @@ impl Cpu {
             (feature::UNALIGNED_ACCESS, !self.has("strict-align")),
             (feature::FP32, has_unit),
             (feature::FP64, has_unit && self.has("fp64")),
+            (feature::D32, has_unit && self.has("d32")),
             (feature::FP16, has_unit && self.has("fp16")),
             (feature::VFP4, self.has("vfp4d16sp")),
             (feature::FAST_FMA, self.has("vfp4d16sp") && self.fast_fma),

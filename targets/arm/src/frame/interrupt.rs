@@ -1,23 +1,31 @@
 //! What an interrupt handler does round its ordinary frame.
 
+use tinsel_codegen::frame::FrameObjects;
 use tinsel_patterns::arm::{feature, op, reg};
 use tinsel_selector::mir::{Cursor, Function, Inst};
 use tinsel_selector::{Error, Machine, Result};
 
 use super::shape::{pop, push};
+use crate::registers::FLOAT;
 
 /// r0 to r3, r12 and the link register, which the M profile's hardware saves.
 const SCRATCH: u16 = 0x500f;
 /// r0 and r1.
 const TWO_WORDS: u16 = 0b11;
+/// d0 to d7, which it saves too.
+const SCRATCH_DOUBLES: i64 = 0xff;
 
 pub(super) struct Handler {
     /// On the A profile, how far the link register points past the place to resume at.
     overshoot: Option<i64>,
+    /// Whether it must save d0 to d7 and FPSCR.
+    saves_floats: bool,
+    /// Likewise d16 to d31, which only other code uses.
+    saves_upper_floats: bool,
 }
 
 impl Handler {
-    pub fn of(function: &Function, machine: &Machine) -> Result<Option<Handler>> {
+    pub fn of(function: &Function, objects: &FrameObjects, machine: &Machine) -> Result<Option<Handler>> {
         let Some(kind) = function.attributes.interrupt.as_deref() else { return Ok(None) };
         if !function.signature.results.is_empty() {
             return Err(Error::new("an interrupt handler cannot return a value"));
@@ -33,7 +41,15 @@ impl Handler {
         if !function.signature.params.is_empty() {
             return Err(Error::new("an interrupt handler cannot have parameters"));
         }
-        Ok(Some(Handler { overshoot: machine.has(feature::A_PROFILE).then_some(overshoot) }))
+        // One that has no need of the unit leaves it alone, since it may be off.
+        let has_unit = machine.has(feature::A_PROFILE | feature::FP32);
+        let has_assembly = function.asms.values().iter().any(|asm| !asm.template.trim().is_empty());
+        let runs_other_code = objects.has_calls || has_assembly && objects.written.overlaps(FLOAT);
+        Ok(Some(Handler {
+            overshoot: machine.has(feature::A_PROFILE).then_some(overshoot),
+            saves_floats: has_unit && (objects.has_calls || objects.written.overlaps(FLOAT)),
+            saves_upper_floats: has_unit && machine.has(feature::D32) && runs_other_code,
+        }))
     }
 
     /// The interrupted code's stack may be aligned to a word only, so this aligns it and keeps the old pointer on top.
@@ -44,11 +60,29 @@ impl Handler {
         cursor.emit(op::ReadSP, 1, &[reg::R0.into()]);
         cursor.emit(op::BICri, 1, &[reg::R1.into(), reg::R0.into(), 7.into()]);
         cursor.emit(op::WriteSP, 0, &[reg::R1.into()]);
+        if self.saves_floats {
+            cursor.emit(op::ReadFPSCR, 1, &[reg::R1.into()]);
+        }
         push(cursor, TWO_WORDS);
+        if self.saves_floats {
+            cursor.emit(op::VPUSH, 0, &[SCRATCH_DOUBLES.into()]);
+        }
+        if self.saves_upper_floats {
+            cursor.emit(op::VPUSH_upper, 0, &[]);
+        }
     }
 
     pub fn leave(&self, cursor: &mut Cursor, exit: Inst) {
+        if self.saves_upper_floats {
+            cursor.emit(op::VPOP_upper, 0, &[]);
+        }
+        if self.saves_floats {
+            cursor.emit(op::VPOP, 0, &[SCRATCH_DOUBLES.into()]);
+        }
         pop(cursor, TWO_WORDS);
+        if self.saves_floats {
+            cursor.emit(op::WriteFPSCR, 0, &[reg::R1.into()]);
+        }
         cursor.emit(op::WriteSP, 0, &[reg::R0.into()]);
         if let Some(overshoot) = self.overshoot {
             pop(cursor, SCRATCH);

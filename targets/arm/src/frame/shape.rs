@@ -50,7 +50,7 @@ impl Shape {
         let saved_doubles =
             doubles.clone().min().zip(doubles.max()).map_or(0, |(first, last)| (2u32 << last) - (1 << first));
         let mut shape = Shape {
-            handler: Handler::of(function, machine)?,
+            handler: Handler::of(function, objects, machine)?,
             homed: ARGUMENTS & !(ARGUMENTS >> objects.bytes_below_entry.div_ceil(4).min(4)),
             saved: Some(core_list(kept)).filter(|&list| list != 0).map_or(0, |list| list | LR),
             saved_doubles: saved_doubles as u16,

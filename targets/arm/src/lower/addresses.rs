@@ -4,7 +4,7 @@ use object::elf;
 use tinsel_codegen::lowering::call_library;
 use tinsel_patterns::arm::{feature, op as arm, reg};
 use tinsel_selector::mir::{Access, Cursor, HelperSymbol, Inst, MemOperand, Operand, Symbol, TlsModel, Ty, Value};
-use tinsel_selector::{Context, Machine, op};
+use tinsel_selector::{Context, op};
 
 use super::WORD;
 use crate::aapcs::POINTER;
@@ -18,7 +18,7 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Optio
     let (module, pic) = (context.module, context.machine.has(feature::PIC));
     let (start, offset) = match cursor.function.operand(inst, 1) {
         Operand::Symbol(symbol, offset) => match TlsModel::best(symbol, module) {
-            Some(model) => (thread_local(cursor, symbol, model, context), offset),
+            Some(model) => (thread_local(cursor, symbol, model), offset),
             None if pic && module[symbol].is_preemptible() => {
                 (load_helper(cursor, HelperSymbol::Address(symbol)), offset)
             }
@@ -38,10 +38,7 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Optio
     Some(cursor.offset(start, offset.into()))
 }
 
-pub(super) fn thread_pointer(cursor: &mut Cursor, machine: &Machine) -> Value {
-    if machine.has(feature::THREAD_REGISTER) {
-        return cursor.compute(arm::ReadThreadPointer, POINTER, &[]);
-    }
+pub(super) fn ask_for_thread_pointer(cursor: &mut Cursor) -> Value {
     // The helper keeps more registers than an ordinary function.
     let helper = cursor.function.helper(HelperSymbol::External("__aeabi_read_tp"));
     let changed = units(reg::R0) | units(reg::R12) | units(reg::LR) | FLAGS;
@@ -49,7 +46,7 @@ pub(super) fn thread_pointer(cursor: &mut Cursor, machine: &Machine) -> Value {
     cursor.compute(op::COPY, POINTER, &[reg::R0.into()])
 }
 
-fn thread_local(cursor: &mut Cursor, symbol: Symbol, model: TlsModel, context: &Context) -> Value {
+fn thread_local(cursor: &mut Cursor, symbol: Symbol, model: TlsModel) -> Value {
     let word = |relocation, suffix| HelperSymbol::Relocated { symbol, relocation, suffix };
     let from_thread = match model {
         TlsModel::GeneralDynamic | TlsModel::LocalDynamic => {
@@ -65,7 +62,7 @@ fn thread_local(cursor: &mut Cursor, symbol: Symbol, model: TlsModel, context: &
             load_constant(cursor, Ty::S32, word)
         }
     };
-    let thread = thread_pointer(cursor, &context.machine);
+    let thread = cursor.compute(op::G_THREAD_POINTER, POINTER, &[]);
     cursor.binary(op::G_PTR_ADD, thread, from_thread)
 }
 

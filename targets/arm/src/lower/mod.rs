@@ -4,7 +4,7 @@ mod addresses;
 mod atomics;
 mod inline_asm;
 
-use tinsel_codegen::lowering::{self, lower_inline_asm, replace};
+use tinsel_codegen::lowering::{self, FrameLowering, lower_inline_asm, replace};
 use tinsel_patterns::arm::{feature, op as arm, reg};
 use tinsel_selector::mir::{Access, Align, Cursor, Function, Inst, MemOperand, SlotData, SlotKind, Ty, Value};
 use tinsel_selector::{Context, Lowering, Machine, Result, op};
@@ -15,6 +15,7 @@ use crate::aapcs::{Aapcs, POINTER, STACK_ALIGN};
 use crate::registers::FRAME_POINTER;
 
 const WORD: Align = Align::of(4);
+const FRAME: FrameLowering = FrameLowering::new(FRAME_POINTER, reg::LR, arm::Allocate);
 
 /// Readies a function for legalization.
 pub(crate) fn prepare(function: &mut Function, machine: &Machine) -> Result<()> {
@@ -40,14 +41,7 @@ impl Lowering for ArmLowering {
             },
             op::G_BUILD_VECTOR => return Ok(()),
             op::G_EXTRACT_VECTOR_ELT => Some(crate::vectors::extract(cursor, inst)),
-            op::G_THREAD_POINTER => Some(addresses::thread_pointer(cursor, &context.machine)),
-            op::G_DYN_STACKALLOC => {
-                let address = lowering::allocate_on_stack(cursor, inst, STACK_ALIGN);
-                cursor.emit(arm::Allocate, 0, &[address.into()]);
-                Some(address)
-            }
-            op::G_FRAME_ADDRESS => Some(lowering::frame_address(cursor, FRAME_POINTER, POINTER)),
-            op::G_RETURN_ADDRESS => Some(lowering::value_on_entry(cursor.function, reg::LR, POINTER)),
+            op::G_THREAD_POINTER => Some(addresses::ask_for_thread_pointer(cursor)),
             op::G_VASTART => {
                 let offset = aapcs.first_unnamed(&cursor.function.signature)?;
                 let slot = cursor.function.slots.push(SlotData::new(SlotKind::Incoming(offset), 4, WORD));
@@ -64,7 +58,7 @@ impl Lowering for ArmLowering {
             _ if cursor.function.mems(inst).first().is_some_and(MemOperand::is_atomic) => {
                 return atomics::lower(cursor, inst, &context.machine);
             }
-            _ => return lowering::lower_transfer(cursor.function, inst, &aapcs, context),
+            _ => return FRAME.lower(cursor, inst, &aapcs, context),
         };
         replace(cursor, inst, result);
         Ok(())
