@@ -1,7 +1,7 @@
 //! What a target says about its calls: where each value travels, and the instructions that transfer control.
 
 use smallvec::SmallVec;
-use tinsel_selector::mir::{Align, Cursor, Function, Operand, Signature, Ty};
+use tinsel_selector::mir::{Align, Cursor, Function, Operand, Param, Signature, Ty};
 use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
 use tinsel_selector::{Error, Result};
 
@@ -53,7 +53,7 @@ impl Assignment {
     }
 }
 
-/// A target's calling convention.
+/// A target's calling convention. It is never asked about a value of more than [`Ty::MAX_BITS`] bits.
 pub trait CallingConvention {
     /// The target's declarations.
     fn rules(&self) -> &'static RuleSet;
@@ -79,17 +79,38 @@ pub trait CallingConvention {
     /// Adds a call of a symbol or a value, which reads these registers and changes all that the callee may.
     fn call(&self, cursor: &mut Cursor, callee: Operand, reads: UnitSet);
 
-    /// Likewise, a jump that ends the function.
-    fn tail_call(&self, cursor: &mut Cursor, callee: Operand, reads: UnitSet);
+    /// Whether the target lets the function end in a jump to another. By default it does not.
+    fn allows_tail_calls(&self, _function: &Function) -> bool {
+        false
+    }
 
-    /// Whether the target lets the function end in a jump to another.
-    fn allows_tail_calls(&self, function: &Function) -> bool;
+    /// Adds such a jump, which reads these registers.
+    fn tail_call(&self, _cursor: &mut Cursor, _callee: Operand, _reads: UnitSet) {
+        unreachable!("a convention that allows tail calls must implement `tail_call`")
+    }
 
     /// Adds a return with results in these registers.
     fn leave(&self, cursor: &mut Cursor, reads: UnitSet);
 }
 
+fn too_wide(values: &[Param]) -> Option<Ty> {
+    values.iter().map(|value| value.ty).find(|ty| ty.bits() > Ty::MAX_BITS)
+}
+
+#[inline]
+pub(super) fn params_of(convention: &impl CallingConvention, signature: &Signature) -> Result<Assignment> {
+    match too_wide(&signature.params) {
+        Some(ty) => Err(Error::new(format!("a value of type {ty} is too large to pass")).note("pass its address")),
+        None => convention.params(signature),
+    }
+}
+
+#[inline]
+pub(super) fn results_of(convention: &impl CallingConvention, signature: &Signature) -> Result<Option<Assignment>> {
+    if too_wide(&signature.results).is_some() { Ok(None) } else { convention.results(signature) }
+}
+
 /// The registers of results that [`prepare`](super::prepare) has left.
 pub(super) fn results_in_registers(convention: &impl CallingConvention, signature: &Signature) -> Result<Assignment> {
-    convention.results(signature)?.ok_or_else(|| Error::new("the results do not fit in registers"))
+    results_of(convention, signature)?.ok_or_else(|| Error::new("the results do not fit in registers"))
 }

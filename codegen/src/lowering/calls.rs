@@ -10,7 +10,7 @@ use tinsel_selector::mir::{
 use tinsel_selector::tables::PhysReg;
 use tinsel_selector::{Error, Result, op};
 
-use super::assignment::results_in_registers;
+use super::assignment::{params_of, results_in_registers, results_of};
 use super::parts::{Values, join, split};
 use super::results::call_with_results_in_memory;
 use super::{Assignment, CallingConvention, Location, Part};
@@ -27,11 +27,10 @@ pub fn lower_params(
     convention: &impl CallingConvention,
     optimize: bool,
 ) -> Result<()> {
-    let assignment = convention.params(&function.signature)?;
+    let assignment = params_of(convention, &function.signature)?;
     let overwrites = |call: &CallData| {
         (call.must_tail_call || call.may_tail_call && optimize)
-            && convention
-                .params(&call.signature)
+            && params_of(convention, &call.signature)
                 .is_ok_and(|own| (1..=assignment.stack_bytes).contains(&own.stack_bytes))
     };
     let invariant = assignment.stack_bytes > 0 && !function.call_sites.values().iter().any(overwrites);
@@ -129,14 +128,14 @@ fn lower_call_as(
     let callee = callee_of(function, function.operand(inst, first_input + 1));
     let arguments: SmallVec<[Value; 8]> =
         (first_input + 2..function.operands(inst).len()).map(|index| function.value(inst, index)).collect();
-    let Some(results) = convention.results(signature)? else {
+    let Some(results) = results_of(convention, signature)? else {
         let values =
             call_with_results_in_memory(&mut Cursor::before(function, inst), callee, signature, &arguments, convention);
         (0..).zip(values).for_each(|(index, new)| function.replace_value(function.value(inst, index), new));
         function.remove(inst);
         return Ok(());
     };
-    let assignment = convention.params(signature)?;
+    let assignment = params_of(convention, signature)?;
     let wants_jump = call.must_tail_call || call.may_tail_call && optimize;
     let replaced_return =
         match wants_jump.then(|| return_after(function, inst, call, &assignment, &results, convention)) {
@@ -208,7 +207,7 @@ fn return_after(
         let passes_on = own.results.len() == theirs.results.len()
             && (0..own.results.len()).all(|index| function.operand(leave, index) == function.operand(inst, index))
             && own.results.iter().zip(&theirs.results).all(is_extended_alike)
-            && convention.results(own).is_ok_and(|own| own.as_ref() == Some(results));
+            && results_of(convention, own).is_ok_and(|own| own.as_ref() == Some(results));
         require(passes_on, "its caller does not return its results as they are")?;
     }
     if call.must_tail_call {
@@ -217,8 +216,8 @@ fn return_after(
         require(!function.attributes.calls_returns_twice, "its caller's frame may be entered again")?;
         require(!theirs.params.iter().any(|param| matches!(param.passing, Passing::ByValue(_))), "it copies objects")?;
     }
-    let has_room =
-        arguments.stack_bytes == 0 || convention.params(own).is_ok_and(|own| arguments.stack_bytes <= own.stack_bytes);
+    let has_room = arguments.stack_bytes == 0
+        || params_of(convention, own).is_ok_and(|own| arguments.stack_bytes <= own.stack_bytes);
     require(has_room, "its arguments need more of the stack than its caller's")?;
     Ok(leave)
 }

@@ -7,12 +7,13 @@ use tinsel_selector::mir::{
 use tinsel_selector::{Result, op};
 
 use super::CallingConvention;
+use super::assignment::results_of;
 use super::parts::Values;
 
 /// Makes a function return through memory if it must.
 pub(super) fn return_through_memory(function: &mut Function, convention: &impl CallingConvention) -> Result<()> {
     let Some(entry) = function.entry() else { return Ok(()) };
-    if convention.results(&function.signature)?.is_some() {
+    if results_of(convention, &function.signature)?.is_some() {
         return Ok(());
     }
     let members = Members::of(&function.signature, convention);

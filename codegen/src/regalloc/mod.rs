@@ -12,8 +12,8 @@ mod registers;
 mod rewriter;
 
 use bumpalo::Bump;
-use tinsel_selector::mir::{Block, Cursor, Function, Slot};
-use tinsel_selector::tables::{PhysReg, UnitSet};
+use tinsel_selector::mir::{Access, Block, Cursor, Function, MemOperand, Opcode, Slot};
+use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
 use tinsel_selector::{Machine, Result};
 
 use constraints::Constraints;
@@ -26,13 +26,16 @@ use rewriter::Rewriter;
 pub trait RegisterHooks {
     /// The units that values may occupy in this function.
     fn allocatable(&self, function: &Function) -> UnitSet;
-    /// The registers that have short encodings.
-    fn low_cost_registers(&self) -> UnitSet;
+    /// The registers that have short encodings. By default, all are alike.
+    fn low_cost_registers(&self) -> UnitSet {
+        UnitSet(!0)
+    }
     /// The units that the prologue has to save if they are written. Others are preferred.
     fn callee_saved(&self, _function: &Function) -> UnitSet {
         UnitSet::EMPTY
     }
     /// Adds one instruction, with the slot as an operand and a memory operand, that stores a register.
+    /// [`access_slot`] does so for the usual order of operands.
     fn spill(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot);
     /// Likewise, one that loads a register.
     fn reload(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot);
@@ -40,6 +43,15 @@ pub trait RegisterHooks {
     fn jump(&self, cursor: &mut Cursor, target: Block);
     /// Lists the operands whose registers should be in order. Only the optimising allocator asks.
     fn groups(&self, _function: &Function, _groups: &mut Groups) {}
+}
+
+/// Adds a load or a store of a whole register, whose operands are the register, the slot and an offset.
+#[inline]
+pub fn access_slot(cursor: &mut Cursor, rules: &RuleSet, opcode: Opcode, reg: PhysReg, slot: Slot) {
+    let (results, bytes) = (rules.inst(opcode).results, rules.register(reg).bits.div_ceil(8));
+    let access = if results == 0 { Access::Store } else { Access::Load };
+    let mem = MemOperand::of_slot(access, slot, bytes.into(), cursor.function.slots[slot].align);
+    cursor.emit_access(opcode, results.into(), &[reg.into(), slot.into(), 0.into()], mem);
 }
 
 /// Which allocator to run.

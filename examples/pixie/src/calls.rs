@@ -4,7 +4,7 @@ use tinsel::codegen::lowering::{Assignment, CallingConvention, Location, Part, l
 use tinsel::mir::{Align, Cursor, Inst, Operand, Param, Passing};
 use tinsel::selector::tables::{RuleSet, UnitSet};
 use tinsel::selector::{Context, Lowering};
-use tinsel::{Error, Function, Result, Signature, Ty};
+use tinsel::{Error, Result, Signature, Ty};
 
 use crate::Pixie;
 use crate::frame::ALLOCATABLE;
@@ -51,14 +51,6 @@ impl CallingConvention for Pixie {
     fn call(&self, cursor: &mut Cursor, callee: Operand, reads: UnitSet) {
         let opcode = if callee.value().is_some() { op::CALLR } else { op::CALL };
         cursor.emit(opcode, 0, &[callee, Operand::Reads(reads), Operand::Writes(ALLOCATABLE)]);
-    }
-
-    fn allows_tail_calls(&self, _: &Function) -> bool {
-        false
-    }
-
-    fn tail_call(&self, _: &mut Cursor, _: Operand, _: UnitSet) {
-        unreachable!("tail calls are not allowed")
     }
 
     fn leave(&self, cursor: &mut Cursor, reads: UnitSet) {

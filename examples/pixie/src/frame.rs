@@ -2,34 +2,27 @@
 
 use tinsel::codegen::frame::FrameObjects;
 use tinsel::codegen::lowering::CallingConvention;
-use tinsel::codegen::regalloc::RegisterHooks;
-use tinsel::mir::{Access, Block, Cursor, MemOperand, Operand, Position, Slot};
+use tinsel::codegen::regalloc::{RegisterHooks, access_slot};
+use tinsel::mir::{Block, Cursor, Operand, Position, Slot};
 use tinsel::selector::tables::{PhysReg, UnitSet};
 use tinsel::{Error, Function, Result, op as generic};
 
 use crate::Pixie;
 use crate::rules::{RULES, op, reg};
 
-/// `r0` to `r13`, which have a unit each.
-pub const ALLOCATABLE: UnitSet = UnitSet((1 << 14) - 1);
+pub const ALLOCATABLE: UnitSet = RULES.span(reg::R0, reg::R13);
 
 impl RegisterHooks for Pixie {
     fn allocatable(&self, _: &Function) -> UnitSet {
         ALLOCATABLE
     }
 
-    fn low_cost_registers(&self) -> UnitSet {
-        ALLOCATABLE
-    }
-
     fn spill(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
-        let mem = MemOperand::of_slot(Access::Store, slot, 8, self.stack_align());
-        cursor.emit_access(op::STG8, 0, &[reg.into(), slot.into(), 0.into()], mem);
+        access_slot(cursor, &RULES, op::STG8, reg, slot);
     }
 
     fn reload(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
-        let mem = MemOperand::of_slot(Access::Load, slot, 8, self.stack_align());
-        cursor.emit_access(op::LDG8, 1, &[reg.into(), slot.into(), 0.into()], mem);
+        access_slot(cursor, &RULES, op::LDG8, reg, slot);
     }
 
     fn jump(&self, cursor: &mut Cursor, target: Block) {

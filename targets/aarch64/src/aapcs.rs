@@ -29,11 +29,6 @@ impl Assigner {
     /// Each value that is passed as `continued` belongs to the aggregate before it.
     pub fn over(values: &[Param], continued: Passing) -> Result<Assigner> {
         let mut assigner = Assigner::default();
-        if let Some(param) = values.iter().find(|param| param.ty.bits() > Ty::MAX_BITS) {
-            return Err(
-                Error::new(format!("a value of type {} is too large to pass", param.ty)).note("pass its address")
-            );
-        }
         for members in values.chunk_by(|_, next| next.passing == continued) {
             let is_whole = members.iter().all(|member| member.ty == members[0].ty);
             members

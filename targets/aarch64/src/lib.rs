@@ -1,6 +1,7 @@
 //! The A64 back end, for ARMv8-A Linux. `docs/aarch64.md` says what it supports.
 
 mod aapcs;
+mod copies;
 mod format;
 mod frame;
 mod inline_asm;
@@ -104,7 +105,7 @@ impl Target for AArch64 {
         pipeline.optimize(Stage::BeforeFrame, &A64, &Registers)?;
         pipeline.shrink_wrap(frame::marks(), &Registers)?;
         pipeline.required("frame", Phase::Framed, |objects: &mut FrameObjects, pass| {
-            registers::expand_copies(pass.function)?;
+            copies::expand(pass.function)?;
             frame::lay_out(pass.function, objects, rules)
         })?;
         pipeline.optimize(Stage::Layout, &A64, &Registers)?;

@@ -1,10 +1,9 @@
 //! The roles that the procedure call standard and the frame give to registers.
 
-use tinsel_codegen::regalloc::RegisterHooks;
+use tinsel_codegen::regalloc::{RegisterHooks, access_slot};
 use tinsel_patterns::aarch64::{RULES, op, reg};
-use tinsel_selector::mir::{Access, Block, Cursor, Entity, Function, Inst, MemOperand, Opcode, Operand, Slot};
+use tinsel_selector::mir::{Block, Cursor, Function, Slot};
 use tinsel_selector::tables::{PhysReg, UnitSet};
-use tinsel_selector::{Error, Result, op as generic};
 
 pub(crate) const FRAME_POINTER: PhysReg = reg::X29;
 /// Holds the stack pointer as the prologue left it, in a function that moves that later.
@@ -37,52 +36,19 @@ impl RegisterHooks for Registers {
         ALL.without(never | unsaved | reserved(function))
     }
 
-    fn low_cost_registers(&self) -> UnitSet {
-        ALL
-    }
-
     fn callee_saved(&self, _: &Function) -> UnitSet {
         NEEDS_SAVING
     }
 
     fn spill(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
-        access_slot(cursor, Access::Store, if is_vector(reg) { op::STRQi } else { op::STRXi }, reg, slot);
+        access_slot(cursor, &RULES, if is_vector(reg) { op::STRQi } else { op::STRXi }, reg, slot);
     }
 
     fn reload(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
-        access_slot(cursor, Access::Load, if is_vector(reg) { op::LDRQi } else { op::LDRXi }, reg, slot);
+        access_slot(cursor, &RULES, if is_vector(reg) { op::LDRQi } else { op::LDRXi }, reg, slot);
     }
 
     fn jump(&self, cursor: &mut Cursor, target: Block) {
         cursor.emit(op::B, 0, &[target.into()]);
     }
-}
-
-fn access_slot(cursor: &mut Cursor, access: Access, opcode: Opcode, reg: PhysReg, slot: Slot) {
-    let bytes = u32::from(RULES.register(reg).bits / 8);
-    let mem = MemOperand::of_slot(access, slot, bytes, cursor.function.slots[slot].align);
-    cursor.emit_access(opcode, (access == Access::Load).into(), &[reg.into(), slot.into(), 0.into()], mem);
-}
-
-/// Turns the copies that allocation leaves into moves.
-pub(crate) fn expand_copies(function: &mut Function) -> Result<()> {
-    for inst in (0..function.inst_count()).map(Inst::new) {
-        if function.opcode(inst) != generic::COPY || function.block_of(inst).is_none() {
-            continue;
-        }
-        function[inst].opcode = match *function.operands(inst) {
-            [Operand::Reg(to), Operand::Reg(reg::SP)] if !is_vector(to) => {
-                function.rewrite(inst, op::ReadSP, 1, &[to.into()]);
-                continue;
-            }
-            [Operand::Reg(to), Operand::Reg(from)] if to != reg::SP => match (is_vector(to), is_vector(from)) {
-                (false, false) => op::MOVr,
-                (true, true) => op::FMOVr,
-                (true, false) => op::FMOV_fromX,
-                (false, true) => op::FMOV_toX,
-            },
-            _ => return Err(Error::new("no instruction makes this copy").at(function[inst].origin)),
-        };
-    }
-    Ok(())
 }

@@ -43,10 +43,6 @@ impl Aapcs {
         let float_size = |param: &Param| singles_in(param.ty).filter(|_| uses_unit);
         for members in values.chunk_by(|_, next| next.passing == continued) {
             let first = &members[0];
-            if let Some(param) = members.iter().find(|param| param.ty.bits() > Ty::MAX_BITS) {
-                return Err(Error::new(format!("a value of type {} is too large to pass or return", param.ty))
-                    .note("pass its address"));
-            }
             if !self.0.has(feature::FP32) && members.iter().any(|param| float_size(param).is_some()) {
                 return Err(Error::new("the hard-float calling convention needs a floating-point unit")
                     .note("add one, as with `+vfp4d16sp`, or use a triple that does not end in `hf`"));
@@ -100,9 +96,6 @@ impl CallingConvention for Aapcs {
     }
 
     fn results(&self, signature: &Signature) -> Result<Option<Assignment>> {
-        if signature.results.iter().any(|result| result.ty.bits() > Ty::MAX_BITS) {
-            return Ok(None);
-        }
         let assignment = self.assign(signature, &signature.results, Passing::Direct)?.out;
         Ok((assignment.stack_bytes == 0).then_some(assignment))
     }

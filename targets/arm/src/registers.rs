@@ -1,10 +1,10 @@
 //! The roles that the procedure call standard and the frame give to registers.
 
 use tinsel_codegen::optimize::list_transfers;
-use tinsel_codegen::regalloc::{Groups, RegisterHooks};
+use tinsel_codegen::regalloc::{Groups, RegisterHooks, access_slot};
 use tinsel_patterns::arm::{RULES, class, feature, op, reg};
 use tinsel_selector::Machine;
-use tinsel_selector::mir::{Access, Block, Cursor, Function, MemOperand, Opcode, Slot};
+use tinsel_selector::mir::{Block, Cursor, Function, Opcode, Slot};
 use tinsel_selector::tables::{ClassId, PhysReg, UnitSet};
 
 /// Points at the saved copy of itself, which the return address follows. Nothing is addressed through it.
@@ -74,11 +74,11 @@ impl RegisterHooks for Registers {
     }
 
     fn spill(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
-        transfer(cursor, Access::Store, [op::STRi, op::VSTRS, op::VSTRD, op::VSTRW], reg, slot);
+        access_slot(cursor, &RULES, for_file_of(reg, [op::STRi, op::VSTRS, op::VSTRD, op::VSTRW]), reg, slot);
     }
 
     fn reload(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
-        transfer(cursor, Access::Load, [op::LDRi, op::VLDRS, op::VLDRD, op::VLDRW], reg, slot);
+        access_slot(cursor, &RULES, for_file_of(reg, [op::LDRi, op::VLDRS, op::VLDRD, op::VLDRW]), reg, slot);
     }
 
     fn jump(&self, cursor: &mut Cursor, target: Block) {
@@ -90,13 +90,12 @@ impl RegisterHooks for Registers {
     }
 }
 
-fn transfer(cursor: &mut Cursor, access: Access, [core, single, double, quad]: [Opcode; 4], reg: PhysReg, slot: Slot) {
-    let (opcode, size) = match reg {
-        _ if is_in(class::QPR, reg) => (quad, 16),
-        _ if is_in(class::DPR, reg) => (double, 8),
-        _ if is_in(class::SPR, reg) => (single, 4),
-        _ => (core, 4),
-    };
-    let mem = MemOperand::of_slot(access, slot, size, cursor.function.slots[slot].align);
-    cursor.emit_access(opcode, (access == Access::Load).into(), &[reg.into(), slot.into(), 0.into()], mem);
+/// The one of these accesses that moves a register.
+fn for_file_of(reg: PhysReg, [core, single, double, quad]: [Opcode; 4]) -> Opcode {
+    match reg {
+        _ if is_in(class::QPR, reg) => quad,
+        _ if is_in(class::DPR, reg) => double,
+        _ if is_in(class::SPR, reg) => single,
+        _ => core,
+    }
 }
