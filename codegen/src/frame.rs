@@ -114,19 +114,28 @@ impl FrameObjects {
         self.exits.clear();
         (self.has_calls, self.written) = (false, UnitSet::EMPTY);
         self.offsets.reset(function.slots.len(), 0);
-        for inst in function.blocks().flat_map(|block| function.insts(block)) {
-            let props = rules.inst(function.opcode(inst)).props;
-            if props.contains(Props::RETURN) {
-                self.exits.push(inst);
-            } else {
-                self.has_calls |= props.contains(Props::CALL);
-            }
+        for block in function.blocks() {
+            function.insts(block).for_each(|inst| self.note(function, inst, rules));
+        }
+    }
+
+    #[inline(always)]
+    fn note(&mut self, function: &Function, inst: Inst, rules: &RuleSet) {
+        let props = rules.inst(function.opcode(inst)).props;
+        if props.intersects(Props::RETURN | Props::CALL | Props::MOVES_LIST) {
+            self.exits.extend(props.contains(Props::RETURN).then_some(inst));
+            self.has_calls |= props.contains(Props::CALL) && !props.contains(Props::RETURN);
             self.written |= Effects::of(function, inst, rules).writes;
-            for (index, operand) in function.operands(inst).iter().enumerate() {
-                if let Operand::Slot(slot) = *operand {
-                    self.uses.push(SlotUse { inst, index, slot });
-                    self.offsets[slot] += 1;
-                }
+        }
+        let results = function.result_count(inst);
+        for (index, operand) in function.operands(inst).iter().enumerate() {
+            if let Operand::Slot(slot) = *operand {
+                self.uses.push(SlotUse { inst, index, slot });
+                self.offsets[slot] += 1;
+            } else if let Operand::Writes(units) = *operand {
+                self.written |= units;
+            } else if let (true, Operand::Reg(reg)) = (index < results, *operand) {
+                self.written |= rules.units(reg);
             }
         }
     }
@@ -178,12 +187,11 @@ impl FrameObjects {
             );
         };
         let mut is_marked = false;
-        for inst in (0..function.inst_count()).map(Inst::new) {
-            let opcode = function.opcode(inst);
-            let is_special = opcode == allocate || opcode == marks.prologue || opcode == marks.epilogue;
-            let Some(next) = is_special.then(|| function.block_of(inst).and(function.next(inst))).flatten() else {
-                continue;
-            };
+        let (mut from, count) = (0, function.inst_count());
+        let is_special = |opcode| opcode == allocate || opcode == marks.prologue || opcode == marks.epilogue;
+        while let Some(inst) = function.find_by_opcode(from, is_special).filter(|inst| inst.index() < count) {
+            from = inst.index() + 1;
+            let (opcode, Some(next)) = (function.opcode(inst), function.next(inst)) else { continue };
             if opcode == allocate {
                 shape.grow(&mut Cursor::before(function, next), self.outgoing_bytes);
                 continue;

@@ -8,12 +8,13 @@ pub mod optimize;
 mod pipeline;
 mod predicates;
 pub mod regalloc;
+mod remembered;
 mod schedule;
 mod shorten;
 mod unroll;
 
 pub use pipeline::{Compiled, Options, Pass, Pipeline, Remark, Report, Snapshot, Target, Workspace, pass_names};
 pub use schedule::Scheduler;
-pub use shorten::shorten;
+pub use shorten::Shortener;
 pub use unroll::Unrolled;
 pub mod analysis;

@@ -1,109 +1,139 @@
 //! Replaces instructions by shorter ones that do the same, once registers are known.
 
-use smallvec::SmallVec;
 use tinsel_selector::Machine;
 use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand, sign_extend};
 use tinsel_selector::tables::{
     Bits, Evaluator, ExprId, InstInfo, Leaf, OperandKind, Props, RuleSet, ShortOperand, Shortening, UnitSet,
 };
 
+use crate::analysis::Effects;
 use crate::operands::{leaf_value, numbered, suits};
+use crate::remembered::{Remembered, Spelling};
 
 /// After so many rounds of liveness, all that a block does not overwrite counts as live.
 const MAX_ROUNDS: usize = 4;
 
-/// Applies to each instruction the first of its `shorten` rules that fits. Registers must be allocated.
-pub fn shorten(function: &mut Function, machine: &Machine) {
-    let rules = machine.rules;
-    let mut matcher = Matcher { machine, evaluator: rules.evaluator(), operands: SmallVec::new() };
-    let mut across = AcrossBlocks::default();
-    let mut next_block = function.entry();
-    while let Some(block) = next_block {
-        // What the rest of the block reads first, and what it overwrites.
-        let (mut read, mut written) = (UnitSet::EMPTY, UnitSet::EMPTY);
-        let mut next_inst = function.last_inst(block);
-        while let Some(inst) = next_inst {
-            let info = rules.inst(function.opcode(inst));
-            let (reads, writes) = reads_and_writes(function, inst, rules);
-            let old = function.operands(inst);
-            let mut is_dead = |units: UnitSet| {
-                let outlives_block = units.without(written);
-                !units.is_empty()
-                    && !units.overlaps(read)
-                    && (outlives_block.is_empty() || !across.is_live_out(function, block, outlives_block, rules))
-            };
-            if let Some(rule) = info.shorter.iter().find(|rule| matcher.matches(rule, info, old, &mut is_dead)) {
-                matcher.operands.extend(old[info.operands.len()..].iter().copied());
-                function.rewrite(inst, rule.to, rules.inst(rule.to).results.into(), &matcher.operands);
+/// Shortens functions. Keep one for each thread, so that its storage is reused.
+#[derive(Default)]
+pub struct Shortener {
+    /// How many of an instruction's rules fail whatever is live.
+    failing: Remembered<u16>,
+}
+
+impl Shortener {
+    /// Applies to each instruction the first of its `shorten` rules that fits. Registers must be allocated.
+    pub fn run(&mut self, function: &mut Function, machine: &Machine) {
+        let rules = machine.rules;
+        self.failing.turn_to(*machine);
+        let mut matcher = Matcher { machine, evaluator: rules.evaluator(), operands: Vec::new() };
+        let mut across = AcrossBlocks::default();
+        let mut next_block = function.entry();
+        while let Some(block) = next_block {
+            let mut rest = RestOfBlock { next: function.last_inst(block), effects: Effects::default() };
+            let mut next_inst = function.last_inst(block);
+            while let Some(inst) = next_inst {
+                next_inst = function.prev(inst);
+                let info = rules.inst(function.opcode(inst));
+                if info.shorter.is_empty() {
+                    continue;
+                }
+                let (opcode, old) = (function.opcode(inst), function.operands(inst));
+                let spelling = Spelling::of(opcode, old);
+                let failing = spelling.and_then(|spelling| self.failing.get(spelling)).unwrap_or_else(|| {
+                    let failing =
+                        info.shorter.iter().take_while(|rule| !matcher.matches(rule, info, old)).count() as u16;
+                    spelling.inspect(|&spelling| self.failing.set(spelling, failing));
+                    failing
+                });
+                let mut is_dead = |units: UnitSet| {
+                    let Effects { reads, writes } = rest.after(function, inst, rules);
+                    let outlives_block = units.without(writes);
+                    !units.is_empty()
+                        && !units.overlaps(reads)
+                        && (outlives_block.is_empty() || !across.is_live_out(function, block, outlives_block, rules))
+                };
+                let mut candidates = info.shorter[failing.into()..].iter().enumerate();
+                let fits = |&(place, rule): &(usize, &Shortening)| {
+                    rule.operands
+                        .iter()
+                        .all(|source| !matches!(*source, ShortOperand::Clobber(reg) if !is_dead(rules.units(reg))))
+                        && if place == 0 { matcher.gather(rule, info, old) } else { matcher.matches(rule, info, old) }
+                };
+                if let Some((_, rule)) = candidates.find(fits) {
+                    old[info.operands.len()..].iter().for_each(|&extra| matcher.operands.push(extra));
+                    function.rewrite(inst, rule.to, rules.inst(rule.to).results.into(), &matcher.operands);
+                }
             }
-            (read, written) = (read.without(writes) | reads, written | writes);
-            next_inst = function.prev(inst);
+            next_block = function.next_block(block);
         }
-        next_block = function.next_block(block);
     }
 }
 
-/// The units that an instruction reads, and those that it writes on every way out of its block.
-#[inline(always)]
-fn reads_and_writes(function: &Function, inst: Inst, rules: &RuleSet) -> (UnitSet, UnitSet) {
-    let (mut reads, mut writes) = (UnitSet::EMPTY, UnitSet::EMPTY);
-    let results = function.result_count(inst);
-    for (index, operand) in function.operands(inst).iter().enumerate() {
-        match *operand {
-            Operand::Reg(reg) if index < results => writes |= rules.units(reg),
-            Operand::Reg(reg) => reads |= rules.units(reg),
-            Operand::Reads(units) => reads |= units,
-            Operand::Writes(units) => writes |= units,
-            _ => {}
+/// What the end of a block reads first and what it overwrites. It is worked out only as far up as it is asked for.
+struct RestOfBlock {
+    next: Option<Inst>,
+    effects: Effects,
+}
+
+impl RestOfBlock {
+    #[inline]
+    fn after(&mut self, function: &Function, inst: Inst, rules: &RuleSet) -> Effects {
+        while let Some(later) = self.next.filter(|&later| later != inst) {
+            let own = sure_effects(function, later, rules);
+            self.effects =
+                Effects { reads: own.live_before(self.effects.reads), writes: self.effects.writes | own.writes };
+            self.next = function.prev(later);
         }
+        self.effects
     }
+}
+
+/// What an instruction reads, and what it writes on every way out of its block.
+#[inline(always)]
+fn sure_effects(function: &Function, inst: Inst, rules: &RuleSet) -> Effects {
+    let effects = Effects::of(function, inst, rules);
     // An earlier terminator may leave before this one writes.
     let may_be_skipped = rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR);
-    (reads, if may_be_skipped { UnitSet::EMPTY } else { writes })
+    if may_be_skipped { Effects { writes: UnitSet::EMPTY, ..effects } } else { effects }
 }
 
 struct Matcher<'a> {
     machine: &'a Machine,
     evaluator: Evaluator,
     /// Those of the shorter instruction, after a match.
-    operands: SmallVec<[Operand; 12]>,
+    operands: Vec<Operand>,
 }
 
 impl Matcher<'_> {
-    /// Tests the cheap things first: most candidates fail on a register class or a range.
+    /// Lists the operands of the shorter instruction, and says whether each has a value.
     #[inline]
-    fn matches(
-        &mut self,
-        rule: &Shortening,
-        from: &InstInfo,
-        old: &[Operand],
-        is_dead: &mut impl FnMut(UnitSet) -> bool,
-    ) -> bool {
-        let rules = self.machine.rules;
-        let to = rules.inst(rule.to);
+    fn gather(&mut self, rule: &Shortening, from: &InstInfo, old: &[Operand]) -> bool {
         self.operands.clear();
-        for (source, declared) in rule.operands.iter().zip(to.operands) {
-            let operand = match *source {
-                ShortOperand::Same(index) => old[usize::from(index)],
-                ShortOperand::Clobber(reg) => Operand::Reg(reg),
-                ShortOperand::Computed(expr) => match self.compute(expr, declared.kind, from, old) {
-                    Some(operand) => operand,
-                    None => return false,
-                },
-            };
-            let is_tied = declared.tied_to.is_none_or(|result| self.operands[usize::from(result)] == operand);
-            if !is_tied || !suits(operand, declared.kind, rules, &mut self.evaluator) {
-                return false;
+        for (index, source) in rule.operands.iter().enumerate() {
+            match *source {
+                ShortOperand::Same(index) => self.operands.push(old[usize::from(index)]),
+                ShortOperand::Clobber(reg) => self.operands.push(Operand::Reg(reg)),
+                ShortOperand::Computed(expr) => {
+                    let kind = self.machine.rules.inst(rule.to).operands[index].kind;
+                    let Some(operand) = self.compute(expr, kind, from, old) else { return false };
+                    self.operands.push(operand);
+                }
             }
-            self.operands.push(operand);
         }
+        true
+    }
+
+    /// Whether a rule applies, provided that what it clobbers is dead.
+    fn matches(&mut self, rule: &Shortening, from: &InstInfo, old: &[Operand]) -> bool {
+        let (rules, to) = (self.machine.rules, self.machine.rules.inst(rule.to));
         self.machine.has(to.needs)
+            && self.gather(rule, from, old)
+            && self.operands.iter().zip(to.operands).all(|(&operand, declared)| {
+                suits(operand, declared.kind, rules, &mut self.evaluator)
+                    && declared.tied_to.is_none_or(|result| self.operands[usize::from(result)] == operand)
+            })
             && rule.guard.is_none_or(|guard| self.evaluate(guard, from, old).is_some_and(Bits::is_true))
             && self.early_results_are_apart(to)
-            && rule.operands.iter().all(|source| match *source {
-                ShortOperand::Clobber(reg) => is_dead(rules.units(reg)),
-                _ => true,
-            })
     }
 
     fn early_results_are_apart(&self, to: &InstInfo) -> bool {
@@ -185,7 +215,7 @@ impl AcrossBlocks {
         let first_accesses = |block| {
             let (mut read, mut overwritten) = (UnitSet::EMPTY, UnitSet::EMPTY);
             for inst in function.insts(block) {
-                let (reads, writes) = reads_and_writes(function, inst, rules);
+                let Effects { reads, writes } = sure_effects(function, inst, rules);
                 read |= reads.without(overwritten);
                 overwritten |= writes.without(read);
                 if (read | overwritten).includes(units) {

@@ -101,7 +101,7 @@ impl<'a> Listing<'a> {
         let mut reader = Reader::new(self.table(), at);
         let mut block = Block { checks: Vec::new(), end: String::new(), cases: Vec::new(), otherwise: None };
         loop {
-            let here = reader.at;
+            let here = reader.at();
             match reader.read() {
                 Op::Try(otherwise) if here == at => block.otherwise = Some(otherwise),
                 Op::Try(_) => break block.cases.push((String::new(), here)),

@@ -21,5 +21,5 @@ pub use legalize::{Legalizer, Lowering};
 pub use machine::Machine;
 pub use matcher::{Firing, Matcher, Miss, Tracing};
 pub use prelude::{FloatPred, IntPred, Ordering, RULES as GENERIC, op};
-pub use select::{Selector, assign_banks};
+pub use select::{assign_banks, select};
 pub use tinsel_tables as tables;

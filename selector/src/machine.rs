@@ -12,6 +12,13 @@ pub struct Machine {
     pub features: Features,
 }
 
+impl PartialEq for Machine {
+    #[inline]
+    fn eq(&self, other: &Machine) -> bool {
+        std::ptr::eq(self.rules, other.rules) && self.features == other.features
+    }
+}
+
 impl Machine {
     /// A rule set on a CPU.
     pub fn new(rules: &'static RuleSet, features: Features) -> Machine {

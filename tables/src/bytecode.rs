@@ -43,29 +43,31 @@ pub enum Key {
 #[derive(Clone, Copy, Debug)]
 pub struct Cases<'a> {
     first: u16,
-    default: u32,
-    targets: &'a [u8],
+    count: u16,
+    table: &'a [u8],
+    /// Where the targets start. One for any other value follows those of the cases, and 0 stands for none.
+    start: usize,
 }
 
 impl Cases<'_> {
     /// Where to go for a key's value, if anywhere.
-    #[inline]
+    #[inline(always)]
     pub fn target(&self, value: usize) -> Option<usize> {
-        let at = value.checked_sub(self.first.into())?.checked_mul(4)?;
-        let target = u32::from_le_bytes(*self.targets.get(at..)?.first_chunk()?);
+        let at = self.start + 4 * value.wrapping_sub(self.first.into()).min(self.count.into());
+        let target = u32::from_le_bytes(*self.table[at..at + 4].first_chunk()?);
         (target != 0).then_some(target as usize)
     }
 
-    /// Where to go for any other value, and for a key that has none.
-    #[inline]
+    /// Where to go for a value that has no case, and for a key that has no value.
+    #[inline(always)]
     pub fn default(&self) -> Option<usize> {
-        (self.default != 0).then_some(self.default as usize)
+        self.target(usize::MAX)
     }
 
     /// The values that have a case, with their targets.
     pub fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
-        let first = usize::from(self.first);
-        (first..first + self.targets.len() / 4).filter_map(|value| Some((value, self.target(value)?)))
+        let values = usize::from(self.first)..usize::from(self.first) + usize::from(self.count);
+        values.filter_map(|value| Some((value, self.target(value).filter(|&to| Some(to) != self.default())?)))
     }
 }
 
@@ -85,96 +87,94 @@ pub enum Op<'a> {
 pub const MAX_TRY_DEPTH: usize = 64;
 
 const TRY: u8 = 0;
-const CHECK_OPCODE: u8 = 1;
-const CHECK_TYPE: u8 = 2;
-const CHECK_SAME: u8 = 3;
-const CHECK_SAME_TYPE: u8 = 4;
-const CHECK_GUARD: u8 = 5;
-const SWITCH_OPCODE: u8 = 6;
-const SWITCH_TYPE: u8 = 7;
-const SWITCH_VALUE: u8 = 8;
-const ACCEPT: u8 = 9;
-const FAIL: u8 = 10;
-/// In place of an operand index, marks [`Source::EarlierStore`].
-const EARLIER_STORE: u8 = u8::MAX;
+const CHECK_ROOT: u8 = 1;
+const CHECK_DEF: u8 = 2;
+const CHECK_STORE: u8 = 3;
+const CHECK_TYPE: u8 = 4;
+const CHECK_SAME: u8 = 5;
+const CHECK_SAME_TYPE: u8 = 6;
+const CHECK_GUARD: u8 = 7;
+const SWITCH_ROOT: u8 = 8;
+const SWITCH_DEF: u8 = 9;
+const SWITCH_STORE: u8 = 10;
+const SWITCH_TYPE: u8 = 11;
+const SWITCH_VALUE: u8 = 12;
+const ACCEPT: u8 = 13;
+const FAIL: u8 = 14;
+
+/// The bytes of a switch before its targets, and the most of any other instruction.
+const HEAD: usize = 8;
 
 /// Decodes a table.
 pub struct Reader<'a> {
     table: &'a [u8],
-    /// The offset of the next instruction.
-    pub at: usize,
+    at: u32,
 }
 
 impl<'a> Reader<'a> {
     /// A reader at an offset.
     #[inline]
     pub fn new(table: &'a [u8], at: usize) -> Reader<'a> {
-        Reader { table, at }
+        Reader { table, at: at as u32 }
+    }
+
+    /// The offset of the next instruction.
+    #[inline]
+    pub fn at(&self) -> usize {
+        self.at as usize
+    }
+
+    /// Goes on from an offset.
+    #[inline]
+    pub fn seek(&mut self, at: usize) {
+        self.at = at as u32;
     }
 
     /// The next instruction.
     #[inline(always)]
     pub fn read(&mut self) -> Op<'a> {
-        let head = Head(u64::from_le_bytes(*self.table[self.at..].first_chunk().expect("the table is padded")));
-        let (length, op) = match head.byte(0) {
-            TRY => (5, Op::Try(head.u32(1) as usize)),
-            CHECK_OPCODE => (6, Op::Check(Check::Opcode(head.source(), Opcode(head.u16(4))))),
-            CHECK_TYPE => (7, Op::Check(Check::Type(head.place(1), TypeSet(head.u32(3))))),
-            CHECK_SAME => (5, Op::Check(Check::Same(head.place(1), head.place(3)))),
-            CHECK_SAME_TYPE => (5, Op::Check(Check::SameType(head.place(1), head.place(3)))),
-            CHECK_GUARD => (3, Op::Check(Check::Guard(ExprId(head.u16(1))))),
-            SWITCH_OPCODE => return Op::Switch(Key::Opcode(head.source()), self.cases(head, 4)),
-            SWITCH_TYPE => return Op::Switch(Key::Type(head.place(1)), self.cases(head, 3)),
-            SWITCH_VALUE => return Op::Switch(Key::Value(ExprId(head.u16(1))), self.cases(head, 3)),
-            ACCEPT => (3, Op::Accept(RuleId(head.u16(1)))),
-            _ => (1, Op::Fail),
-        };
-        self.at += length;
-        op
+        self.visit(|op| op)
     }
 
-    /// The cases of a switch whose key ends `from` bytes into it.
+    /// Hands the next instruction to `visit`. Each kind has its own call, so an inlined `visit` need not tell the
+    /// kinds apart a second time.
     #[inline(always)]
-    fn cases(&mut self, head: Head, from: usize) -> Cases<'a> {
-        let (start, count) = (self.at + from + 4, usize::from(head.u16(from + 2)));
-        self.at = start + 4 * (1 + count);
-        let (default, targets) = self.table[start..self.at].split_first_chunk().expect("a switch has a default");
-        Cases { first: head.u16(from), default: u32::from_le_bytes(*default), targets }
-    }
-}
-
-/// The first eight bytes of an instruction, which hold all of it but a switch's targets. Taking its fields from one
-/// load is several times faster than loading each.
-#[derive(Clone, Copy)]
-struct Head(u64);
-
-impl Head {
-    #[inline(always)]
-    fn u32(self, at: usize) -> u32 {
-        (self.0 >> (8 * at)) as u32
-    }
-
-    #[inline(always)]
-    fn u16(self, at: usize) -> u16 {
-        self.u32(at) as u16
-    }
-
-    #[inline(always)]
-    fn byte(self, at: usize) -> u8 {
-        self.u32(at) as u8
-    }
-
-    #[inline(always)]
-    fn place(self, at: usize) -> Place {
-        Place { inst: self.byte(at), operand: self.byte(at + 1) }
-    }
-
-    #[inline(always)]
-    fn source(self) -> Source {
-        match (self.place(1), self.byte(3)) {
-            (_, 0) => Source::Root,
-            (Place { operand: EARLIER_STORE, .. }, into) => Source::EarlierStore { into },
-            (of, into) => Source::Def { of, into },
+    pub fn visit<T>(&mut self, visit: impl FnOnce(Op<'a>) -> T) -> T {
+        let (table, start) = (self.table, self.at());
+        let head: &[u8; HEAD] = table[start..start + HEAD].first_chunk().expect("the range has that length");
+        let short = |at: usize| u16::from_le_bytes([head[at], head[at + 1]]);
+        let long = |at: usize| u32::from_le_bytes([head[at], head[at + 1], head[at + 2], head[at + 3]]);
+        let place = |at: usize| Place { inst: head[at], operand: head[at + 1] };
+        let def = || Source::Def { of: place(1), into: head[3] };
+        let store = || Source::EarlierStore { into: head[3] };
+        let cases = || Cases { first: short(4), count: short(6), table, start: start + HEAD };
+        let switch_length = || HEAD as u32 + 4 * (u32::from(short(6)) + 1);
+        macro_rules! decode {
+            ($($tag:pat => $length:expr, $op:expr;)*) => {
+                match head[0] {
+                    $($tag => {
+                        self.at += $length;
+                        visit($op)
+                    })*
+                }
+            };
+        }
+        decode! {
+            TRY => 5, Op::Try(long(1) as usize);
+            CHECK_ROOT => 6, Op::Check(Check::Opcode(Source::Root, Opcode(short(4))));
+            CHECK_DEF => 6, Op::Check(Check::Opcode(def(), Opcode(short(4))));
+            CHECK_STORE => 6, Op::Check(Check::Opcode(store(), Opcode(short(4))));
+            CHECK_TYPE => 7, Op::Check(Check::Type(place(1), TypeSet(long(3))));
+            CHECK_SAME => 5, Op::Check(Check::Same(place(1), place(3)));
+            CHECK_SAME_TYPE => 5, Op::Check(Check::SameType(place(1), place(3)));
+            CHECK_GUARD => 3, Op::Check(Check::Guard(ExprId(short(1))));
+            SWITCH_ROOT => switch_length(), Op::Switch(Key::Opcode(Source::Root), cases());
+            SWITCH_DEF => switch_length(), Op::Switch(Key::Opcode(def()), cases());
+            SWITCH_STORE => switch_length(), Op::Switch(Key::Opcode(store()), cases());
+            SWITCH_TYPE => switch_length(), Op::Switch(Key::Type(place(1)), cases());
+            SWITCH_VALUE => switch_length(), Op::Switch(Key::Value(ExprId(short(1))), cases());
+            ACCEPT => 3, Op::Accept(RuleId(short(1)));
+            _ => 1, Op::Fail;
         }
     }
 }
@@ -187,6 +187,8 @@ pub struct Hole(usize);
 #[derive(Default)]
 pub struct Writer {
     bytes: Vec<u8>,
+    /// The targets of each switch, its default last.
+    switches: Vec<std::ops::Range<usize>>,
 }
 
 impl Writer {
@@ -204,7 +206,10 @@ impl Writer {
     /// Writes [`Op::Check`].
     pub fn check(&mut self, check: Check) {
         match check {
-            Check::Opcode(source, opcode) => self.put(CHECK_OPCODE, &[&source_bytes(source), &opcode.0.to_le_bytes()]),
+            Check::Opcode(source, opcode) => {
+                self.put_source([CHECK_ROOT, CHECK_DEF, CHECK_STORE], source);
+                self.bytes.extend(opcode.0.to_le_bytes());
+            }
             Check::Type(place, types) => self.put(CHECK_TYPE, &[&place_bytes(place), &types.0.to_le_bytes()]),
             Check::Same(a, b) => self.put(CHECK_SAME, &[&place_bytes(a), &place_bytes(b)]),
             Check::SameType(a, b) => self.put(CHECK_SAME_TYPE, &[&place_bytes(a), &place_bytes(b)]),
@@ -216,12 +221,14 @@ impl Writer {
     /// and of the cases, any of which may stay unfilled.
     pub fn switch(&mut self, key: Key, first: u16, count: u16) -> (Hole, Vec<Hole>) {
         match key {
-            Key::Opcode(source) => self.put(SWITCH_OPCODE, &[&source_bytes(source)]),
-            Key::Type(place) => self.put(SWITCH_TYPE, &[&place_bytes(place)]),
-            Key::Value(value) => self.put(SWITCH_VALUE, &[&value.0.to_le_bytes()]),
+            Key::Opcode(source) => self.put_source([SWITCH_ROOT, SWITCH_DEF, SWITCH_STORE], source),
+            Key::Type(place) => self.put(SWITCH_TYPE, &[&place_bytes(place), &[0]]),
+            Key::Value(value) => self.put(SWITCH_VALUE, &[&value.0.to_le_bytes(), &[0]]),
         }
         self.bytes.extend([first, count].into_iter().flat_map(u16::to_le_bytes));
-        (self.hole(), (0..count).map(|_| self.hole()).collect())
+        self.switches.push(self.offset()..self.offset() + 4 * (usize::from(count) + 1));
+        let cases = (0..count).map(|_| self.hole()).collect();
+        (self.hole(), cases)
     }
 
     /// Writes [`Op::Accept`].
@@ -239,15 +246,28 @@ impl Writer {
         self.bytes[hole.0..hole.0 + 4].copy_from_slice(&(target as u32).to_le_bytes());
     }
 
-    /// The table, padded so that eight bytes can be read at its last instruction.
+    /// The table. Cases that were not filled go to their default, and a whole head can be read at the last instruction.
     pub fn finish(mut self) -> Vec<u8> {
-        self.bytes.extend([FAIL; 7]);
+        for targets in self.switches {
+            if let Some((default, cases)) = self.bytes[targets].as_chunks_mut::<4>().0.split_last_mut() {
+                cases.iter_mut().filter(|case| **case == [0; 4]).for_each(|case| *case = *default);
+            }
+        }
+        self.bytes.extend([FAIL; HEAD - 1]);
         self.bytes
     }
 
     fn hole(&mut self) -> Hole {
         self.bytes.extend([0; 4]);
         Hole(self.offset() - 4)
+    }
+
+    fn put_source(&mut self, [root, def, store]: [u8; 3], source: Source) {
+        self.bytes.extend(match source {
+            Source::Root => [root, 0, 0, 0],
+            Source::Def { of, into } => [def, of.inst, of.operand, into],
+            Source::EarlierStore { into } => [store, 0, 0, into],
+        });
     }
 
     fn put(&mut self, tag: u8, parts: &[&[u8]]) {
@@ -258,12 +278,4 @@ impl Writer {
 
 fn place_bytes(place: Place) -> [u8; 2] {
     [place.inst, place.operand]
-}
-
-fn source_bytes(source: Source) -> [u8; 3] {
-    match source {
-        Source::Root => [0; 3],
-        Source::Def { of, into } => [of.inst, of.operand, into],
-        Source::EarlierStore { into } => [0, EARLIER_STORE, into],
-    }
 }

@@ -128,6 +128,8 @@ named_bits! {
         LANEWISE "lanewise" = 10,
         /// Is data among the code, such as a jump table's entry.
         DATA "data" = 11,
+        /// Loads or stores the registers of a list operand.
+        MOVES_LIST "moves_list" = 12,
     }
 }
 
@@ -165,6 +167,8 @@ pub struct InstInfo {
     pub does: &'static [Effect],
     /// Several machine instructions are separated by newlines.
     pub asm: &'static [AsmPiece],
+    /// How many machine instructions that is.
+    pub lines: u8,
     pub encoding: Encoding,
     /// The form with the same operands to use when a label is out of this one's reach.
     pub relaxed: Option<Opcode>,
@@ -221,7 +225,13 @@ impl ImmKind {
     #[inline]
     pub fn fits(&self, value: i64, evaluator: &mut Evaluator) -> bool {
         let passes = |test| evaluator.eval_on(test, self.bits(value)).is_some_and(Bits::is_true);
-        (self.min..=self.max).contains(&value) && value & i64::from(self.step - 1) == 0 && self.test.is_none_or(passes)
+        self.spans(value) && self.test.is_none_or(passes)
+    }
+
+    /// Whether `value` is in range and on a step, which is all of fitting but the test.
+    #[inline]
+    pub fn spans(&self, value: i64) -> bool {
+        (self.min..=self.max).contains(&value) && value & i64::from(self.step - 1) == 0
     }
 
     /// What `bits` sees of a value that fits.

@@ -12,6 +12,7 @@ mod eval;
 mod expr;
 mod float;
 mod inst;
+mod memo;
 mod registers;
 mod rule;
 mod rule_set;
@@ -24,6 +25,7 @@ pub use inst::{
     AsmPiece, Encoding, Field, FieldSource, Flags, ImmForm, ImmKind, ImmKindId, InstInfo, Opcode, OperandInfo,
     OperandKind, Props, ShortOperand, Shortening,
 };
+pub use memo::Memo;
 pub use registers::{BankInfo, ClassId, ClassInfo, Features, PhysReg, RegInfo, RegSet, UnitSet};
 pub use rule::{Action, Arg, MemSource, Rule, RuleId, Stage, Step, TypeExpr};
 pub use rule_set::RuleSet;

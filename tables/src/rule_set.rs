@@ -62,7 +62,8 @@ impl RuleSet {
         else {
             return false;
         };
-        self.imm_kind(kind).fits(number, &mut self.evaluator())
+        let kind = self.imm_kind(kind);
+        kind.spans(number) && (kind.test.is_none() || kind.fits(number, &mut self.evaluator()))
     }
 
     /// A class's declaration.

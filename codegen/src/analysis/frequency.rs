@@ -14,7 +14,7 @@ const UNLIKELY_WEIGHT: f32 = 1.0 / 4096.0;
 const EXPECTED_ODDS: f32 = 128.0;
 const GUESSED_ODDS: f32 = 5.0 / 3.0;
 const MAX_TRIPS: f32 = 1024.0;
-/// Each level of loops costs a walk over the function. Loops around this many levels count as running once.
+/// Each level of loops costs a walk over the loops. Loops around this many levels count as running once.
 const MAX_LEVELS: u32 = 8;
 const RANGE: (f32, f32) = (1e-12, 1e18);
 
@@ -38,8 +38,8 @@ struct Stop {
     trips: f32,
     /// For a header, the height of its loop.
     height: Option<u32>,
-    /// Where its edges end in the list.
-    end: u32,
+    /// Where its edges start and end in the list.
+    edges: (u32, u32),
 }
 
 /// How often blocks run and edges are taken, for each call of the function.
@@ -50,6 +50,8 @@ pub struct Frequencies {
     stops: Vec<Stop>,
     /// The position of each edge's target, and how likely it is.
     edges: Vec<(u32, f32)>,
+    /// The position of each block in a loop, and the height of the smallest such loop.
+    looping: Vec<(u32, u32)>,
 }
 
 impl Frequencies {
@@ -58,54 +60,58 @@ impl Frequencies {
         let blank = Node { frequency: 0.0, total_weight: 0.0, is_doomed: false, hint: None };
         self.nodes.reset(function.block_count(), blank);
         for &block in cfg.order().iter().rev() {
-            let returns = |inst| rules.inst(function.opcode(inst)).props.contains(Props::RETURN);
-            self.nodes[block].is_doomed = !function.terminators(block, rules).any(returns)
-                && cfg.successors(block).iter().all(|&to| self.nodes[to].is_doomed);
-            self.nodes[block].hint = hint(function, rules, block);
+            let (successors, returns) =
+                (cfg.successors(block), |inst| rules.inst(function.opcode(inst)).props.contains(Props::RETURN));
+            self.nodes[block].is_doomed = successors.iter().all(|&to| self.nodes[to].is_doomed)
+                && !function.terminators(block, rules).any(returns);
+            if successors.len() > 1 {
+                self.nodes[block].hint = hint(function, rules, block);
+            }
         }
         self.list_edges(cfg, loops);
         let levels = loops.all().map(|id| loops.height(id) + 1).max().unwrap_or(0);
         for height in 0..levels.min(MAX_LEVELS) {
-            self.propagate(Some(height));
-            for header in self.stops.iter_mut().filter(|stop| stop.height == Some(height)) {
-                header.trips = 1.0 / (1.0 - header.returning).max(1.0 / MAX_TRIPS);
+            let Frequencies { stops, edges, looping, .. } = self;
+            let involved = || looping.iter().filter(|block| block.1 <= height).map(|block| block.0 as usize);
+            involved().for_each(|position| (stops[position].arriving, stops[position].returning) = (0.0, 0.0));
+            for position in involved() {
+                let restarts = stops[position].height == Some(height);
+                send_on(stops, edges, position, restarts);
+            }
+            for position in involved() {
+                let stop = &mut stops[position];
+                if stop.height == Some(height) {
+                    stop.trips = 1.0 / (1.0 - stop.returning).max(1.0 / MAX_TRIPS);
+                }
             }
         }
-        self.propagate(None);
+        self.stops.iter_mut().for_each(|stop| stop.arriving = 0.0);
+        (0..self.stops.len()).for_each(|position| send_on(&mut self.stops, &self.edges, position, position == 0));
         cfg.order().iter().zip(&self.stops).for_each(|(&block, stop)| self.nodes[block].frequency = stop.arriving);
     }
 
     fn list_edges(&mut self, cfg: &Cfg, loops: &Loops) {
         self.stops.clear();
         self.edges.clear();
-        for &from in cfg.order() {
+        self.looping.clear();
+        for (own, &from) in (0..).zip(cfg.order()) {
             let (first, mut total) = (self.edges.len(), 0.0);
             for &to in cfg.successors(from) {
                 let weight = self.weight(from, to, cfg, loops);
                 total += weight;
-                let is_followed = cfg.position(to) > cfg.position(from) || loops.is_back_edge(from, to);
-                self.edges.extend(cfg.position(to).filter(|_| is_followed).map(|position| (position, weight)));
+                if let Some(position) =
+                    cfg.position(to).filter(|&position| position > own || loops.is_back_edge(from, to))
+                {
+                    self.edges.push((position, weight));
+                }
             }
             self.edges[first..].iter_mut().for_each(|edge| edge.1 /= total);
             self.nodes[from].total_weight = total;
-            let (height, end) = (loops.headed_by(from).map(|id| loops.height(id)), self.edges.len() as u32);
-            self.stops.push(Stop { arriving: 0.0, returning: 0.0, trips: 1.0, height, end });
-        }
-    }
-
-    /// Sends one run down the graph from the entry, and one afresh from the header of each loop of this height.
-    fn propagate(&mut self, height: Option<u32>) {
-        self.stops.iter_mut().for_each(|stop| (stop.arriving, stop.returning) = (0.0, 0.0));
-        let mut first = 0;
-        for position in 0..self.stops.len() {
-            let stop = &mut self.stops[position];
-            let restarts = position == 0 || height.is_some() && stop.height == height;
-            stop.arriving = (if restarts { 1.0 } else { stop.arriving } * stop.trips).clamp(RANGE.0, RANGE.1);
-            let (frequency, end) = (stop.arriving, stop.end as usize);
-            for &(to, likelihood) in &self.edges[std::mem::replace(&mut first, end)..end] {
-                let target = &mut self.stops[to as usize];
-                *(if to as usize > position { &mut target.arriving } else { &mut target.returning }) +=
-                    frequency * likelihood;
+            let (height, edges) =
+                (loops.headed_by(from).map(|id| loops.height(id)), (first as u32, self.edges.len() as u32));
+            self.stops.push(Stop { arriving: 0.0, returning: 0.0, trips: 1.0, height, edges });
+            if let Some(id) = loops.innermost(from) {
+                self.looping.push((own, loops.height(id)));
             }
         }
     }
@@ -133,10 +139,27 @@ impl Frequencies {
         self.nodes[block].frequency
     }
 
+    /// Likewise, unless the block is newer than the frequencies or was unreachable.
+    pub(crate) fn known(&self, block: Block) -> Option<f32> {
+        Some(self.nodes.get(block)?.frequency).filter(|&frequency| frequency > 0.0)
+    }
+
     /// How often an edge is taken.
     #[inline]
     pub fn edge(&self, from: Block, to: Block, cfg: &Cfg, loops: &Loops) -> f32 {
         self.block(from) * (self.weight(from, to, cfg, loops) / self.nodes[from].total_weight)
+    }
+}
+
+/// Sends the runs that have arrived at a block, or else one afresh, along its edges.
+#[inline]
+fn send_on(stops: &mut [Stop], edges: &[(u32, f32)], position: usize, restarts: bool) {
+    let stop = &mut stops[position];
+    stop.arriving = (if restarts { 1.0 } else { stop.arriving } * stop.trips).clamp(RANGE.0, RANGE.1);
+    let (frequency, (start, end)) = (stop.arriving, stop.edges);
+    for &(to, likelihood) in &edges[start as usize..end as usize] {
+        let target = &mut stops[to as usize];
+        *(if to as usize > position { &mut target.arriving } else { &mut target.returning }) += frequency * likelihood;
     }
 }
 

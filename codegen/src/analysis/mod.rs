@@ -1,5 +1,6 @@
 //! Facts about functions that passes share. Keep each and recompute it, so that its storage is reused.
 
+pub(crate) mod flow;
 mod frequency;
 mod induction;
 mod linear;
@@ -8,6 +9,7 @@ mod loops;
 mod reaching;
 mod units;
 
+pub use flow::Flow;
 pub use frequency::Frequencies;
 pub use induction::{Counter, ExitTest, Induction, Recurrence, TripCount};
 pub use linear::{Atom, Linear};

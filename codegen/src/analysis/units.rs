@@ -22,25 +22,29 @@ impl Effects {
         let mut effects = Effects::default();
         let (results, operands) = (function.result_count(inst), function.operands(inst));
         for (index, operand) in operands.iter().enumerate() {
-            match *operand {
-                Operand::Reg(reg) if index < results => effects.writes |= rules.units(reg),
-                Operand::Reg(reg) => effects.reads |= rules.units(reg),
-                Operand::Reads(units) => effects.reads |= units,
-                Operand::Writes(units) => effects.writes |= units,
-                _ => {}
+            if let Operand::Reg(reg) = *operand {
+                let units = rules.units(reg);
+                let (read, written) = if index < results { (UnitSet::EMPTY, units) } else { (units, UnitSet::EMPTY) };
+                effects = Effects { reads: effects.reads | read, writes: effects.writes | written };
+            } else if let Operand::Reads(units) | Operand::Writes(units) = *operand {
+                std::hint::cold_path();
+                *if matches!(operand, Operand::Reads(_)) { &mut effects.reads } else { &mut effects.writes } |= units;
             }
         }
         let info = rules.inst(function.opcode(inst));
-        if info.props.intersects(Props::LOADS | Props::STORES) {
-            for effect in info.does {
-                match *effect {
-                    Effect::LoadList { list, .. } => effects.writes |= listed(info, operands, list, rules),
-                    Effect::StoreList { list, .. } => effects.reads |= listed(info, operands, list, rules),
-                    _ => {}
-                }
+        if info.props.contains(Props::MOVES_LIST) { effects.with_lists(info, operands, rules) } else { effects }
+    }
+
+    #[cold]
+    fn with_lists(mut self, info: &InstInfo, operands: &[Operand], rules: &RuleSet) -> Effects {
+        for effect in info.does {
+            match *effect {
+                Effect::LoadList { list, .. } => self.writes |= listed(info, operands, list, rules),
+                Effect::StoreList { list, .. } => self.reads |= listed(info, operands, list, rules),
+                _ => {}
             }
         }
-        effects
+        self
     }
 
     /// What is live before the instruction, given what is live after it.
@@ -87,17 +91,15 @@ impl LiveUnits {
     pub fn compute(&mut self, function: &Function, rules: &RuleSet, cfg: &Cfg) {
         self.nodes.reset(function.block_count(), Node::default());
         for &block in cfg.order().iter().rev() {
-            let node = &mut self.nodes[block];
-            for inst in function.insts_backwards(block) {
-                let mut effects = Effects::of(function, inst, rules);
+            let (mut live_in, mut overwritten, mut may_be_skipped) = (UnitSet::EMPTY, UnitSet::EMPTY, false);
+            for inst in function.insts(block) {
+                let effects = Effects::of(function, inst, rules);
+                live_in |= effects.reads.without(overwritten);
                 // An earlier terminator may leave before this one writes.
-                if function.prev(inst).is_some_and(|prev| is_terminator(function, prev, rules)) {
-                    effects.writes = UnitSet::EMPTY;
-                }
-                node.live_in = effects.live_before(node.live_in);
-                node.overwritten |= effects.writes;
+                overwritten |= if may_be_skipped { UnitSet::EMPTY } else { effects.writes };
+                may_be_skipped = is_terminator(function, inst, rules);
             }
-            node.is_pending = true;
+            self.nodes[block] = Node { live_in, live_out: UnitSet::EMPTY, overwritten, is_pending: true };
             self.pending.push_back(block);
         }
         while let Some(block) = self.pending.pop_front() {
@@ -130,6 +132,7 @@ impl LiveUnits {
     }
 }
 
+#[inline]
 fn is_terminator(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
     rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR)
 }

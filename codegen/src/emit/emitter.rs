@@ -17,6 +17,7 @@ use super::names::{Name, Text, is_local};
 use super::print::Printer;
 use super::{CompiledFunction, Format, Output, Referent, Relocation};
 use crate::operands::{imm_kind, suits};
+use crate::remembered::{Remembered, Spelling};
 
 /// Lays out and encodes functions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
@@ -27,6 +28,8 @@ pub struct Emitter {
     /// The blocks that assembly refers to.
     is_target: EntityVec<Block, bool>,
     numbers: Vec<i64>,
+    /// The bytes of instructions of up to eight.
+    encoded: Remembered<[u8; 8]>,
 }
 
 /// Code or text, and the relocations in it.
@@ -51,7 +54,8 @@ impl Emitter {
         output: Output,
     ) -> Result<CompiledFunction> {
         drop_jumps_to_next_block(function, machine);
-        let Emitter { layout, fixed, is_target, numbers } = self;
+        let Emitter { layout, fixed, is_target, numbers, encoded } = self;
+        encoded.turn_to(*machine);
         layout.reset(function, format.padding().len());
         fixed.bytes.clear();
         fixed.relocations.clear();
@@ -63,6 +67,7 @@ impl Emitter {
             explicit_addends: format.has_explicit_addends(),
             evaluator: machine.rules.evaluator(),
             numbers,
+            encoded,
             site_operands: Vec::new(),
             mentions: Vec::new(),
             data: Vec::new(),
@@ -152,6 +157,7 @@ struct Writer<'a> {
     evaluator: Evaluator,
     /// What each operand of the current instruction stands for: as `bits` sees it, or for assembly as it is.
     numbers: &'a mut Vec<i64>,
+    encoded: &'a mut Remembered<[u8; 8]>,
     site_operands: Vec<i64>,
     mentions: Vec<Referent>,
     data: Vec<Range<u32>>,
@@ -180,13 +186,26 @@ impl Writer<'_> {
                 _ => Err(cannot_emit(info, operands, "it is no machine instruction")),
             };
         }
+        let (start, length) = (out.bytes.len(), info.encoding.bytes.len());
+        let spelling = Spelling::of(opcode, operands).filter(|_| self.output == Output::Object && length <= 8);
+        if let Some(bytes) = spelling.and_then(|spelling| self.encoded.get(spelling)) {
+            // A copy of a fixed size needs no call.
+            out.bytes.extend_from_slice(&bytes);
+            out.bytes.truncate(start + length);
+            layout.end.fixed += length as i64;
+            return Ok(());
+        }
         let has_target = operands.iter().any(|operand| matches!(operand, Operand::Block(_) | Operand::Table(_)));
         if has_target || info.props.contains(Props::DATA) {
             layout.add_span(inst, out.bytes.len(), function, self.machine.rules);
             return Ok(());
         }
-        layout.end.fixed += info.encoding.bytes.len() as i64;
-        self.instruction(function, inst, opcode, operands, |_| 0, out)
+        layout.end.fixed += length as i64;
+        self.instruction(function, inst, opcode, operands, |_| 0, out)?;
+        if let Some(spelling) = spelling {
+            self.encoded.set(spelling, std::array::from_fn(|at| out.bytes.get(start + at).copied().unwrap_or(0)));
+        }
+        Ok(())
     }
 
     fn inline_asm(&mut self, function: &Function, inst: Inst, layout: &mut Layout, out: &mut Vec<u8>) -> Result<()> {

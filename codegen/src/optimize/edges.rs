@@ -3,11 +3,11 @@
 use tinsel_selector::mir::{Block, Cursor, EntityVec, Function, Inst, Operand, Position, Value};
 use tinsel_selector::tables::{Props, RuleSet};
 
-use super::flow::{Flow, Level};
 use super::insts::{props, table};
+use crate::analysis::flow::{Flow, Level};
 
 /// Where an instruction goes, if it is a plain jump.
-#[inline]
+#[inline(always)]
 pub(super) fn jump_target(function: &Function, inst: Inst, rules: &RuleSet) -> Option<Block> {
     match *function.operands(inst) {
         [Operand::Block(target)] if props(function, inst, rules).contains(Props::NO_FALLTHROUGH) => Some(target),
@@ -16,7 +16,7 @@ pub(super) fn jump_target(function: &Function, inst: Inst, rules: &RuleSet) -> O
 }
 
 /// The plain jump that ends a block, and its target.
-#[inline]
+#[inline(always)]
 pub(super) fn final_jump(function: &Function, block: Block, rules: &RuleSet) -> Option<(Inst, Block)> {
     let jump = function.last_inst(block)?;
     Some((jump, jump_target(function, jump, rules)?))
@@ -51,8 +51,8 @@ pub(super) fn retarget(function: &mut Function, from: Block, rules: &RuleSet, ne
     let mut next = function.last_inst(from);
     while let Some(inst) = next.filter(|&inst| props(function, inst, rules).contains(Props::TERMINATOR)) {
         for index in 0..function.operands(inst).len() {
-            match function.operand(inst, index) {
-                Operand::Block(old) => function.set_operand(inst, index, new(old).unwrap_or(old).into()),
+            match function.operands(inst)[index] {
+                Operand::Block(old) if let Some(new) = new(old) => function.set_operand(inst, index, new.into()),
                 Operand::Table(table) => {
                     for entry in 0..function.jump_tables[table].len() {
                         let old = function.jump_tables[table][entry];

@@ -3,7 +3,6 @@
 mod allocated;
 mod edges;
 mod fall_through;
-mod flow;
 mod generic;
 mod hooks;
 mod insts;
@@ -18,11 +17,11 @@ use tinsel_selector::tables::{RuleSet, UnitSet};
 use tinsel_selector::{Level, Machine, Result};
 
 pub use self::fall_through::fall_through;
-use self::flow::Flow;
 pub use self::hooks::{AccessRun, Addressing, EqualityTest, OptimizerHooks, Planned, Transfer, Writeback};
 pub use self::shrink_wrap::FrameMarks;
 pub use self::transfers::group::list_transfers;
 use crate::Pipeline;
+use crate::analysis::flow::Flow;
 use crate::regalloc::RegisterHooks;
 
 /// A place in a pipeline at which some of the passes run. A target visits each once, in this order.
@@ -85,7 +84,6 @@ impl Stage {
 /// What the passes of one thread keep from one function to the next.
 #[derive(Default)]
 struct Storage {
-    flow: Flow,
     status: Option<(&'static RuleSet, UnitSet)>,
 }
 
@@ -100,13 +98,14 @@ impl Pipeline<'_> {
             self.optional(name, |storage: &mut Storage, pass| {
                 let tinsel_selector::Context { module, machine, level, .. } = pass.context;
                 if std::mem::take(&mut is_first) {
-                    storage.flow.invalidate();
+                    pass.flow.settle(pass.function, machine.rules);
                 }
+                pass.flow.trust();
                 storage.status.take_if(|known| !std::ptr::eq(known.0, machine.rules));
                 let status =
                     storage.status.get_or_insert_with(|| (machine.rules, insts::status_units(machine.rules))).1;
                 let context = Context { module, machine, level, hooks, registers, status, remarks: RefCell::default() };
-                run(pass.function, &context, &mut storage.flow);
+                run(pass.function, &context, pass.flow);
                 for (origin, outcome, reason) in context.remarks.into_inner() {
                     pass.remark(origin, || format!("{outcome}: {reason}"));
                 }

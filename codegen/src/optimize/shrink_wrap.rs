@@ -9,9 +9,9 @@ use tinsel_selector::tables::{OperandKind, PhysReg, Props, RuleSet, UnitSet};
 use tinsel_selector::{Result, op};
 
 use super::edges::{can_retarget, retarget};
-use super::flow::{Flow, Level};
 use super::insts::{duplicate, props};
 use crate::Pipeline;
+use crate::analysis::flow::{Flow, Level};
 use crate::analysis::{Effects, LiveUnits};
 use crate::regalloc::RegisterHooks;
 
@@ -43,7 +43,6 @@ impl FrameMarks {
 
 #[derive(Default)]
 struct Storage {
-    flow: Flow,
     live: LiveUnits,
     reached: EntityVec<Block, bool>,
 }
@@ -58,8 +57,8 @@ impl Pipeline<'_> {
             let (function, rules) = (&mut *pass.function, pass.context.machine.rules);
             let may_grow = pass.context.level == tinsel_selector::Level::Speed;
             let kept = registers.callee_saved(function);
-            storage.flow.invalidate();
-            Wrapper { function, rules, registers, marks, kept, may_grow, storage }.run();
+            pass.flow.settle(function, rules);
+            Wrapper { function, flow: pass.flow, rules, registers, marks, kept, may_grow, storage }.run();
             Ok(())
         })
     }
@@ -67,6 +66,7 @@ impl Pipeline<'_> {
 
 struct Wrapper<'a> {
     function: &'a mut Function,
+    flow: &'a mut Flow,
     rules: &'static RuleSet,
     registers: &'a dyn RegisterHooks,
     marks: FrameMarks,
@@ -89,7 +89,7 @@ impl Wrapper<'_> {
             return None;
         }
         self.sink_early_writes(entry);
-        self.storage.flow.require(Level::Dominators, self.function, self.rules);
+        self.flow.require(Level::Dominators, self.function, self.rules);
         let start = self.find_start().filter(|&start| start != entry)?;
         let rejoined = self.rejoined(start)?;
         self.mark(start, &rejoined);
@@ -130,19 +130,18 @@ impl Wrapper<'_> {
             if !self.only_registers_need_frame(block) {
                 return;
             }
-            self.storage.flow.require(Level::Graph, self.function, self.rules);
-            let &[first, second] = self.storage.flow.cfg.successors(block) else { return };
+            self.flow.require(Level::Graph, self.function, self.rules);
+            let &[first, second] = self.flow.cfg.successors(block) else { return };
             let needs_frame = |block| self.function.insts(block).any(|inst| self.needs_frame(inst));
             if !needs_frame(block) {
                 // Only a later block can be in the way.
-                let forks = |&next: &Block| {
-                    self.storage.flow.only_predecessor(next).is_some() && self.only_registers_need_frame(next)
-                };
+                let forks =
+                    |&next: &Block| self.flow.only_predecessor(next).is_some() && self.only_registers_need_frame(next);
                 let Some(next) = [first, second].into_iter().find(forks) else { return };
                 block = next;
                 continue;
             }
-            self.storage.live.compute(self.function, self.rules, &self.storage.flow.cfg);
+            self.storage.live.compute(self.function, self.rules, &self.flow.cfg);
             let wants = |next| self.storage.live.live_in(next).overlaps(self.kept);
             let (onward, other) = if wants(first) { (first, second) } else { (second, first) };
             let Some(sunk) = self.sinkable(block, self.storage.live.live_in(other)).filter(|_| !wants(other)) else {
@@ -209,7 +208,7 @@ impl Wrapper<'_> {
 
     /// A block that only `from` leads to, on the way to `to`.
     fn landing(&mut self, from: Block, to: Block) -> Option<Block> {
-        if self.storage.flow.only_predecessor(to).is_some() {
+        if self.flow.only_predecessor(to).is_some() {
             return Some(to);
         }
         if !can_retarget(self.function, from, to, self.rules) {
@@ -218,7 +217,7 @@ impl Wrapper<'_> {
         let between = self.function.new_block_after(from);
         self.registers.jump(&mut Cursor::new(self.function, Position::End(between)), to);
         retarget(self.function, from, self.rules, |old| (old == to).then_some(between));
-        self.storage.flow.invalidate();
+        self.flow.invalidate();
         Some(between)
     }
 
@@ -242,7 +241,7 @@ impl Wrapper<'_> {
     // ---- Choosing the region
 
     fn find_start(&mut self) -> Option<Block> {
-        let Flow { cfg, dominators, .. } = &self.storage.flow;
+        let Flow { cfg, dominators, .. } = &*self.flow;
         let mut start = None;
         for &block in cfg.order() {
             let is_covered = start.is_some_and(|start| dominators.dominates(start, block));
@@ -253,7 +252,7 @@ impl Wrapper<'_> {
         }
         for _ in 0..MAX_STEPS {
             let candidate = start?;
-            let parent = self.storage.flow.dominators.parent(candidate)?;
+            let parent = self.flow.dominators.parent(candidate)?;
             if !self.is_on_cycle(candidate) {
                 return start;
             }
@@ -263,7 +262,7 @@ impl Wrapper<'_> {
     }
 
     fn is_on_cycle(&mut self, start: Block) -> bool {
-        let Storage { flow, reached, .. } = &mut *self.storage;
+        let (flow, reached) = (&*self.flow, &mut self.storage.reached);
         reached.reset(self.function.block_count(), false);
         let mut pending = vec![start];
         while let Some(block) = pending.pop() {
@@ -276,7 +275,7 @@ impl Wrapper<'_> {
 
     /// The blocks with no frame that follow ones with a frame, if wrapping pays.
     fn rejoined(&self, start: Block) -> Option<SmallVec<[Block; MAX_REJOINED]>> {
-        let Flow { cfg, dominators, .. } = &self.storage.flow;
+        let Flow { cfg, dominators, .. } = &*self.flow;
         let is_framed = |block| dominators.dominates(start, block);
         let mut rejoined = SmallVec::new();
         for &block in cfg.order().iter().filter(|&&block| is_framed(block)) {
@@ -300,7 +299,7 @@ impl Wrapper<'_> {
     }
 
     fn mark(&mut self, start: Block, rejoined: &[Block]) {
-        let Flow { cfg, dominators, .. } = &self.storage.flow;
+        let Flow { cfg, dominators, .. } = &*self.flow;
         let framed: Vec<Block> =
             cfg.order().iter().copied().filter(|&block| dominators.dominates(start, block)).collect();
         let mut exits: Vec<Inst> = framed.iter().filter_map(|&block| self.exit_of(block)).collect();

@@ -10,13 +10,15 @@ use std::time::Instant;
 use tinsel_selector::mir::Function;
 use tinsel_selector::tables::{Features, PhysReg, RuleSet, UnitSet};
 use tinsel_selector::verify::{Phase, verify};
-use tinsel_selector::{Combiner, Context, Legalizer, Level, Lowering, Matcher, Result, Selector, assign_banks};
+use tinsel_selector::{Combiner, Context, Legalizer, Level, Lowering, Matcher, Result, assign_banks, select};
 
 pub use self::options::Options;
 pub use self::pass::Pass;
 pub use self::report::{Remark, Report, Snapshot};
 use self::workspace::Scratch;
 pub use self::workspace::{Compiled, Workspace, pass_names};
+use crate::Shortener;
+use crate::analysis::Flow;
 use crate::emit::Format;
 use crate::regalloc::{Allocator, Mode, RegisterHooks};
 
@@ -70,6 +72,7 @@ pub struct Pipeline<'a> {
     options: &'a Options,
     scratch: &'a mut Scratch,
     matcher: &'a mut Matcher,
+    flow: &'a mut Flow,
     report: Report,
     phase: Phase,
     /// The phase of the input. The passes that lead up to it are skipped.
@@ -146,7 +149,9 @@ impl<'a> Pipeline<'a> {
         run: impl FnOnce(&mut S, &mut Pass) -> Result<()>,
     ) -> Result<()> {
         let started = self.options.time_passes.then(Instant::now);
-        let mut pass = Pass::new(name, self.function, self.context, self.matcher, self.options, &mut self.report);
+        self.flow.doubt();
+        let mut pass =
+            Pass::new(name, self.function, self.context, self.matcher, self.flow, self.options, &mut self.report);
         let outcome = run(self.scratch.get(), &mut pass);
         self.finish(name, started, outcome)
     }
@@ -183,7 +188,8 @@ impl<'a> Pipeline<'a> {
     pub fn legalize(&mut self, lowering: &mut dyn Lowering) -> Result<()> {
         self.combine("combine")?;
         self.required("legalize", Phase::Legal, |legalizer: &mut Legalizer, pass| {
-            legalizer.run(pass.function, &pass.context, pass.matcher, lowering)
+            let cfg = pass.flow.graph(pass.function, pass.context.machine.rules);
+            legalizer.run(pass.function, cfg, &pass.context, pass.matcher, lowering)
         })?;
         self.combine("combine-legal")
     }
@@ -195,7 +201,8 @@ impl<'a> Pipeline<'a> {
     pub fn combine(&mut self, name: &'static str) -> Result<()> {
         let (phase, mut combined) = (self.named, self.combined);
         self.optional(name, |combiner: &mut Combiner, pass| {
-            combiner.run(pass.function, &pass.context, pass.matcher, phase, combined)?;
+            let cfg = pass.flow.graph(pass.function, pass.context.machine.rules);
+            combiner.run(pass.function, cfg, &pass.context, pass.matcher, phase, combined)?;
             combined = pass.function.inst_count();
             Ok(())
         })?;
@@ -212,8 +219,9 @@ impl<'a> Pipeline<'a> {
             assign_banks(pass.function, &pass.context.machine);
             Ok(())
         })?;
-        self.required("select", Phase::Selected, |selector: &mut Selector, pass| {
-            selector.run(pass.function, &pass.context, pass.matcher)
+        self.required("select", Phase::Selected, |(): &mut (), pass| {
+            let cfg = pass.flow.graph(pass.function, pass.context.machine.rules);
+            select(pass.function, cfg, &pass.context, pass.matcher)
         })
     }
 
@@ -225,7 +233,8 @@ impl<'a> Pipeline<'a> {
         let mut written = UnitSet::EMPTY;
         let mode = if self.context.level == Level::None { Mode::Fast } else { Mode::Optimizing };
         self.required("allocate", Phase::Allocated, |allocator: &mut Allocator, pass| {
-            written = allocator.allocate(pass.function, &pass.context.machine, hooks, mode, pass.verify)?;
+            written =
+                allocator.allocate_with(pass.function, pass.flow, &pass.context.machine, hooks, mode, pass.verify)?;
             Ok(())
         })?;
         Ok(written)
@@ -236,8 +245,8 @@ impl<'a> Pipeline<'a> {
     /// # Errors
     /// Those of the verifier, if that is on.
     pub fn shorten(&mut self) -> Result<()> {
-        self.required("shorten", self.named, |(): &mut (), pass| {
-            crate::shorten(pass.function, &pass.context.machine);
+        self.required("shorten", self.named, |shortener: &mut Shortener, pass| {
+            shortener.run(pass.function, &pass.context.machine);
             Ok(())
         })
     }

@@ -4,6 +4,7 @@ use tinsel_selector::mir::{Function, Origin};
 use tinsel_selector::{Context, Matcher, Tracing};
 
 use super::{Options, Remark, Report};
+use crate::analysis::Flow;
 
 /// A function, while one pass works on it.
 pub struct Pass<'a> {
@@ -13,6 +14,8 @@ pub struct Pass<'a> {
     pub context: Context<'a>,
     /// This thread's interpreter of rules.
     pub matcher: &'a mut Matcher,
+    /// Its control flow, which passes share.
+    pub flow: &'a mut Flow,
     /// The pass should run any checks of its own.
     pub verify: bool,
     name: &'static str,
@@ -25,11 +28,12 @@ impl<'a> Pass<'a> {
         function: &'a mut Function,
         context: Context<'a>,
         matcher: &'a mut Matcher,
+        flow: &'a mut Flow,
         options: &Options,
         report: &'a mut Report,
     ) -> Pass<'a> {
         let remarks = (options.tracing == Tracing::Explain).then_some(&mut report.remarks);
-        Pass { function, context, matcher, verify: options.verify, name, remarks }
+        Pass { function, context, matcher, flow, verify: options.verify, name, remarks }
     }
 
     /// Tells `--explain` what the pass did or could not do. The text is made only if someone asks.

@@ -7,6 +7,7 @@ use tinsel_selector::verify::Phase;
 use tinsel_selector::{Context, Machine, Matcher, Result};
 
 use super::{Options, Pipeline, Report, Target};
+use crate::analysis::Flow;
 use crate::emit::{CompiledFunction, Emitter, Output};
 
 /// One value of each type that a pass has asked for.
@@ -28,6 +29,7 @@ impl Scratch {
 pub struct Workspace {
     scratch: Scratch,
     matcher: Box<Matcher>,
+    flow: Flow,
 }
 
 /// What became of a function.
@@ -84,12 +86,14 @@ impl Workspace {
         let machine = Machine::new(options.rules.unwrap_or(target.rules()), features);
         self.matcher.set_tracing(options.tracing);
         self.matcher.take_firings();
+        self.flow.forget();
         Ok(Pipeline {
             context: Context::new(module, machine, options.level.for_function(&function.attributes)),
             function,
             options,
             scratch: &mut self.scratch,
             matcher: &mut self.matcher,
+            flow: &mut self.flow,
             report: Report::default(),
             phase,
             start: phase,

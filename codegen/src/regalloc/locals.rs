@@ -46,8 +46,7 @@ struct Marker {
 /// Run it before any pass that moves memory accesses. Memory operands stay true: they name the merged object, and lose
 /// their type information if they may touch it.
 pub fn share_local_slots(function: &mut Function, rules: &RuleSet) {
-    let is_marker = |index| matches!(function.opcode(Inst::new(index)), op::G_LIFETIME_START | op::G_LIFETIME_END);
-    if !(0..function.inst_count()).any(is_marker) {
+    if function.find_by_opcode(0, |opcode| matches!(opcode, op::G_LIFETIME_START | op::G_LIFETIME_END)).is_none() {
         return;
     }
     let markers = take_markers(function);

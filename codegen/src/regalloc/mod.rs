@@ -16,6 +16,7 @@ use tinsel_selector::mir::{Access, Block, Cursor, Function, MemOperand, Opcode, 
 use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
 use tinsel_selector::{Machine, Result};
 
+use crate::analysis::Flow;
 use constraints::Constraints;
 pub use groups::{GroupOrder, Groups};
 pub use locals::share_local_slots;
@@ -90,14 +91,33 @@ impl Allocator {
         mode: Mode,
         verify: bool,
     ) -> Result<UnitSet> {
+        self.allocate_with(function, &mut Flow::default(), machine, hooks, mode, verify)
+    }
+
+    /// [`Allocator::allocate`], with what is already known of the control flow.
+    pub(crate) fn allocate_with(
+        &mut self,
+        function: &mut Function,
+        flow: &mut Flow,
+        machine: &Machine,
+        hooks: &dyn RegisterHooks,
+        mode: Mode,
+        verify: bool,
+    ) -> Result<UnitSet> {
         self.scratch.reset();
         self.file.describe(machine.rules, hooks.allocatable(function));
         if mode == Mode::Optimizing {
-            self.optimizer.prepare(function, machine.rules, &self.file, &self.scratch);
+            optimizing::prepare(
+                function,
+                flow.graph(function, machine.rules),
+                machine.rules,
+                &self.file,
+                &self.scratch,
+            );
         }
         let before = verify.then(|| function.clone());
         let mut rewriter = Rewriter::new(function, machine.rules, &self.file, hooks);
-        if mode == Mode::Fast || !self.optimizer.allocate(&mut rewriter, &mut self.constraints, &self.scratch)? {
+        if mode == Mode::Fast || !self.optimizer.allocate(&mut rewriter, flow, &mut self.constraints, &self.scratch)? {
             fast::allocate(&mut rewriter, &mut self.constraints, &self.scratch)?;
         }
         let written = rewriter.written();

@@ -5,7 +5,7 @@ use tinsel_selector::mir::{
     Align, Cursor, Function, Inst, MemOperand, Operand, Position, Slot, SlotData, SlotKind, Value,
 };
 use tinsel_selector::op;
-use tinsel_selector::tables::{AsmPiece, ClassId, OperandKind, PhysReg, Props, RuleSet, UnitSet};
+use tinsel_selector::tables::{ClassId, OperandKind, PhysReg, Props, RuleSet, UnitSet};
 
 use super::{RegisterFile, RegisterHooks};
 
@@ -92,10 +92,10 @@ impl<'a> Rewriter<'a> {
     }
 
     /// How many machine instructions a recipe is.
+    #[inline]
     pub fn length(&self, recipe: Inst) -> usize {
         let opcode = self.function.opcode(recipe);
-        let lines = |piece: &AsmPiece| if let AsmPiece::Text(text) = piece { text.matches('\n').count() } else { 0 };
-        usize::from(opcode != op::G_IMPLICIT_DEF) + self.rules.inst(opcode).asm.iter().map(lines).sum::<usize>()
+        if opcode == op::G_IMPLICIT_DEF { 0 } else { self.rules.inst(opcode).lines.into() }
     }
 
     /// Adds a recipe with another result.

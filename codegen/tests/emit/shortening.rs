@@ -18,7 +18,7 @@ fn branch(code: Code, target: usize) -> Code {
 
 /// Whether each move became short.
 fn shortened(Code(mut function): Code) -> Vec<bool> {
-    tinsel_codegen::shorten(&mut function, &machine());
+    tinsel_codegen::Shortener::default().run(&mut function, &machine());
     let insts = function.blocks().flat_map(|block| function.insts(block));
     let names = insts.map(|inst| machine().rules.inst(function.opcode(inst)).name);
     names.filter(|name| name.starts_with("MOV")).map(|name| name == "MOVS").collect()

@@ -43,6 +43,7 @@ const BLANK: InstInfo = InstInfo {
     latency: 1,
     does: &[],
     asm: &[],
+    lines: 1,
     encoding: Encoding { bytes: &[], fields: &[] },
     relaxed: None,
     shorter: &[],

@@ -150,9 +150,12 @@ impl<'t> Lexer<'t> {
     /// Passes `length` bytes, and the blanks and comments after them.
     #[inline(always)]
     pub fn advance(&mut self, length: usize) {
-        let mut at = self.at + length;
-        at += usize::from(self.byte(at) == b' ');
-        self.at = if is(self.byte(at), BLANK) { self.after_blanks(at) } else { at };
+        let at = self.at + length;
+        self.at = match self.text.get(at..at.wrapping_add(2)) {
+            Some(&[b' ', next]) if !is(next, BLANK) => at + 1,
+            Some(&[next, _]) if !is(next, BLANK) => at,
+            _ => self.after_blanks(at),
+        };
     }
 
     fn after_blanks(&self, mut at: usize) -> usize {
@@ -189,10 +192,15 @@ impl<'t> Lexer<'t> {
         found
     }
 
+    #[inline(always)]
+    fn starts_with(&self, text: &str) -> bool {
+        self.text.get(self.at..self.at.wrapping_add(text.len())) == Some(text.as_bytes())
+    }
+
     /// Passes these very bytes. It is the quick way through the commonest phrases as LLVM prints them.
     #[inline(always)]
     pub fn eat_text(&mut self, text: &str) -> bool {
-        let found = self.rest().starts_with(text.as_bytes());
+        let found = self.starts_with(text);
         if found {
             self.advance(text.len());
         }
@@ -249,7 +257,7 @@ impl<'t> Lexer<'t> {
 
     #[inline(always)]
     pub fn eat_word(&mut self, word: &str) -> bool {
-        let found = self.rest().starts_with(word.as_bytes()) && !is(self.byte(self.at + word.len()), WORD);
+        let found = self.starts_with(word) && !is(self.byte(self.at + word.len()), WORD);
         if found {
             self.advance(word.len());
         }
@@ -264,6 +272,25 @@ impl<'t> Lexer<'t> {
     /// The digits `skip` bytes ahead, if they are a whole word and fit: their value, and where they end from here.
     #[inline(always)]
     pub fn digits(&self, skip: usize) -> Option<(u64, usize)> {
+        const EACH: u64 = u64::from_le_bytes([1; 8]);
+        // Eight bytes are looked at together, which spares a hard guess at the length for each number.
+        let Some(bytes) = self.text.get(self.at + skip..).and_then(<[u8]>::first_chunk::<8>) else {
+            return self.many_digits(skip);
+        };
+        let values = u64::from_le_bytes(*bytes) ^ (EACH * u64::from(b'0'));
+        let count = ((values | values.wrapping_add(EACH * (0x80 - 10))) & (EACH * 0x80)).trailing_zeros() as usize / 8;
+        let Some(&after) = bytes.get(count) else { return self.many_digits(skip) };
+        if count == 0 || is(after, WORD) {
+            return None;
+        }
+        let digits = values << (64 - 8 * count);
+        let pairs = (digits.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs.wrapping_mul(1 + (100 << 16)) >> 16) & 0x0000_ffff_0000_ffff;
+        Some((fours.wrapping_mul(1 + (10_000 << 32)) >> 32, skip + count))
+    }
+
+    #[inline(never)]
+    fn many_digits(&self, skip: usize) -> Option<(u64, usize)> {
         const ALWAYS_FIT: usize = 19;
         let (mut number, mut length) = (0u64, skip);
         while let digit @ b'0'..=b'9' = self.byte(self.at + length) {
@@ -329,8 +356,8 @@ impl<'t> Lexer<'t> {
     /// `%x`, `@"x y"`, `$x` and the like.
     #[inline(always)]
     pub fn name(&mut self, sigil: u8) -> Result<Name<'t>> {
-        if let Some((number @ ..=0xffff_ffff, length)) = self.digits(1)
-            && self.peek() == sigil
+        if self.peek() == sigil
+            && let Some((number @ ..=0xffff_ffff, length)) = self.digits(1)
         {
             self.advance(length);
             return Ok(Name::Number(number as u32));

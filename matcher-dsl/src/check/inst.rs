@@ -1,6 +1,8 @@
 //! `op` and `inst` declarations.
 
-use tinsel_tables::{ClassId, Encoding, Features, ImmKindId, InstInfo, Leaf, OperandInfo, OperandKind, Place, Props};
+use tinsel_tables::{
+    AsmPiece, ClassId, Encoding, Features, ImmKindId, InstInfo, Leaf, OperandInfo, OperandKind, Place, Props,
+};
 
 use super::Scope;
 use super::does::{Operands, sets};
@@ -51,12 +53,16 @@ impl Scope<'_> {
             latency: 1,
             does: leak(does),
             asm: &[],
+            lines: 1,
             encoding: Encoding { bytes: &[], fields: &[] },
             relaxed: None,
             shorter: &[],
         };
         if !inst.generic {
             info.asm = self.asm(inst.asm.as_ref().ok_or_else(|| missing("asm"))?, operands)?;
+            let breaks =
+                |piece: &AsmPiece| if let AsmPiece::Text(text) = piece { text.matches('\n').count() } else { 0 };
+            info.lines = (1 + info.asm.iter().map(breaks).sum::<usize>()).try_into().unwrap_or(u8::MAX);
             // With no text either, it only tells the passes something.
             if inst.bits.is_some() || !info.asm.is_empty() {
                 let (fields, span) = inst.bits.as_ref().ok_or_else(|| missing("bits"))?;

@@ -2,87 +2,124 @@
 
 use std::ops::Range;
 
-use tinsel_tables::RuleSet;
+use tinsel_tables::{Props, RuleSet};
 
 use crate::mir::{Block, EntityVec, Function};
 
-#[derive(Clone, Default)]
+/// The position of a block that nothing reaches.
+const NOWHERE: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
 struct Node {
-    successors: Range<u32>,
-    predecessors: Range<u32>,
-    /// The position in reverse post-order, for a reachable block.
-    position: Option<u32>,
-    /// The last block that listed this one as a successor.
-    listed_by: Option<Block>,
+    successors: Span,
+    predecessors: Span,
+    /// In reverse post-order.
+    position: u32,
+    /// The last visit that found this block among the successors.
+    listed_in: u32,
+}
+
+/// Some of the edges.
+#[derive(Clone, Copy, Default)]
+struct Span {
+    start: u32,
+    len: u32,
+}
+
+impl Span {
+    #[inline]
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
 }
 
 /// Edges, each listed once, and an order. Keep one and recompute it, so that its storage is reused.
 #[derive(Clone, Default)]
 pub struct Cfg {
     nodes: EntityVec<Block, Node>,
-    edges: Vec<Block>,
+    successors: Vec<Block>,
+    predecessors: Vec<Block>,
     order: Vec<Block>,
-    stack: Vec<(Block, Range<u32>)>,
+    stack: Vec<(Block, Range<usize>)>,
+    /// How many times a block's terminators have been read since the nodes were made.
+    visits: u32,
 }
 
 impl Cfg {
     /// Describes `function` as it is now.
     pub fn compute(&mut self, function: &Function, rules: &RuleSet) {
-        self.nodes.reset(function.block_count(), Node::default());
-        self.edges.clear();
+        let none = Span::default();
+        self.nodes.reset(
+            function.block_count(),
+            Node { successors: none, predecessors: none, position: NOWHERE, listed_in: 0 },
+        );
+        self.successors.clear();
         self.order.clear();
-        if let Some(entry) = function.entry() {
-            self.enter(entry, function, rules);
-        }
-        while let Some((block, pending)) = self.stack.last_mut() {
-            match pending.next().map(|edge| self.edges[edge as usize]) {
-                Some(next) if self.nodes[next].position.is_none() => self.enter(next, function, rules),
-                Some(_) => {}
-                None => {
-                    self.order.push(*block);
-                    self.stack.pop();
+        self.visits = 0;
+        let Some(mut block) = function.entry() else { return };
+        let mut pending = self.enter(block, function, rules);
+        loop {
+            if let Some(next) = pending.next().map(|edge| self.successors[edge]) {
+                let node = &mut self.nodes[next];
+                node.predecessors.len += 1;
+                if node.position == NOWHERE {
+                    self.stack.push((block, pending));
+                    (block, pending) = (next, self.enter(next, function, rules));
                 }
+            } else {
+                self.order.push(block);
+                let Some(outer) = self.stack.pop() else { break };
+                (block, pending) = outer;
             }
         }
         self.order.reverse();
         self.list_predecessors();
     }
 
-    fn enter(&mut self, block: Block, function: &Function, rules: &RuleSet) {
-        let start = self.edges.len() as u32;
-        for terminator in function.terminators(block, rules) {
-            function.for_each_target(terminator, |target| {
-                let node = &mut self.nodes[target];
-                if node.listed_by.replace(block) != Some(block) {
-                    node.predecessors.end += 1;
-                    self.edges.push(target);
-                }
-            });
+    /// Whether [`Cfg::compute`] would change nothing, which takes a third of its time to find out.
+    pub fn describes(&mut self, function: &Function, rules: &RuleSet) -> bool {
+        let Cfg { nodes, successors, order, visits, .. } = self;
+        if nodes.len() != function.block_count() || order.first().copied() != function.entry() || *visits > u32::MAX / 2
+        {
+            return false;
         }
+        order.iter().all(|&block| {
+            let (mut expected, mut agrees) = (successors[nodes[block].successors.range()].iter(), true);
+            for_each_successor(function, block, rules, nodes, visits, |to| agrees &= expected.next() == Some(&to));
+            agrees && expected.next().is_none()
+        })
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, block: Block, function: &Function, rules: &RuleSet) -> Range<usize> {
+        let start = self.successors.len();
+        for_each_successor(function, block, rules, &mut self.nodes, &mut self.visits, |to| self.successors.push(to));
         let node = &mut self.nodes[block];
-        (node.successors, node.position) = (start..self.edges.len() as u32, Some(0));
-        self.stack.push((block, node.successors.clone()));
+        (node.successors, node.position) =
+            (Span { start: start as u32, len: (self.successors.len() - start) as u32 }, 0);
+        start..self.successors.len()
     }
 
     fn list_predecessors(&mut self) {
-        let mut next = self.edges.len() as u32;
-        self.edges.extend_from_within(..);
+        let mut start = 0;
+        self.predecessors.clone_from(&self.successors);
         for (position, &block) in self.order.iter().enumerate() {
             let node = &mut self.nodes[block];
-            let count = node.predecessors.end;
-            (node.predecessors, node.position) = (next..next, Some(position as u32));
-            next += count;
+            let count = node.predecessors.len;
+            (node.predecessors, node.position) = (Span { start, len: 0 }, position as u32);
+            start += count;
         }
         for &block in &self.order {
-            for edge in self.nodes[block].successors.clone() {
-                let listed = &mut self.nodes[self.edges[edge as usize]].predecessors;
-                self.edges[listed.end as usize] = block;
-                listed.end += 1;
+            for &to in &self.successors[self.nodes[block].successors.range()] {
+                let listed = &mut self.nodes[to].predecessors;
+                self.predecessors[listed.range().end] = block;
+                listed.len += 1;
             }
         }
     }
 
     /// The reachable blocks in reverse post-order: each comes after those that dominate it.
+    #[inline]
     pub fn order(&self) -> &[Block] {
         &self.order
     }
@@ -90,22 +127,44 @@ impl Cfg {
     /// A reachable block's position in [`Cfg::order`].
     #[inline]
     pub fn position(&self, block: Block) -> Option<u32> {
-        self.nodes[block].position
+        Some(self.nodes[block].position).filter(|&position| position != NOWHERE)
     }
 
     /// The blocks that a reachable block may go to.
     #[inline]
     pub fn successors(&self, block: Block) -> &[Block] {
-        self.edges_in(&self.nodes[block].successors)
+        &self.successors[self.nodes[block].successors.range()]
     }
 
-    /// The reachable blocks that may go to a block.
+    /// The reachable blocks that may go to a block, in order.
     #[inline]
     pub fn predecessors(&self, block: Block) -> &[Block] {
-        self.edges_in(&self.nodes[block].predecessors)
+        &self.predecessors[self.nodes[block].predecessors.range()]
     }
+}
 
-    fn edges_in(&self, range: &Range<u32>) -> &[Block] {
-        &self.edges[range.start as usize..range.end as usize]
+/// Calls `visit` once with each block that a block may go to.
+#[inline(always)]
+fn for_each_successor(
+    function: &Function,
+    block: Block,
+    rules: &RuleSet,
+    nodes: &mut EntityVec<Block, Node>,
+    visits: &mut u32,
+    mut visit: impl FnMut(Block),
+) {
+    *visits += 1;
+    let (this_visit, mut next) = (*visits, function.last_inst(block));
+    while let Some(inst) = next.filter(|&inst| rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR)) {
+        next = function.prev(inst);
+        function.for_each_target(
+            inst,
+            #[inline(always)]
+            |target| {
+                if std::mem::replace(&mut nodes[target].listed_in, this_visit) != this_visit {
+                    visit(target);
+                }
+            },
+        );
     }
 }

@@ -26,7 +26,6 @@ const REACH: u8 = 3;
 /// Combines instructions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
 pub struct Combiner {
-    cfg: Cfg,
     narrow_values: NarrowValues,
     /// What is still to be visited, the next last.
     pending: Vec<Inst>,
@@ -39,7 +38,7 @@ pub struct Combiner {
 }
 
 impl Combiner {
-    /// Combines a function that is in `phase`, and keeps it there: a legal function gets only legal instructions.
+    /// Combines a function whose graph is `cfg` and that is in `phase`, and keeps it there: a legal function gets only legal instructions.
     ///
     /// The first `combined` instructions have been through an earlier run, and are looked at only near newer ones.
     ///
@@ -48,6 +47,7 @@ impl Combiner {
     pub fn run(
         &mut self,
         function: &mut Function,
+        cfg: &Cfg,
         context: &Context,
         matcher: &mut Matcher,
         phase: Phase,
@@ -55,13 +55,12 @@ impl Combiner {
     ) -> Result<()> {
         matcher.reset(context.machine.rules);
         self.judge.reset(context.machine.rules);
-        self.cfg.compute(function, context.machine.rules);
-        function.remove_unreachable_blocks(&self.cfg);
+        function.remove_unreachable_blocks(cfg);
         if phase == Phase::Generic {
             refine_mem_operands(function, context.module, &mut matcher.known);
-            self.narrow_values.widen(function, context, &self.cfg, &mut self.judge);
+            self.narrow_values.widen(function, context, cfg, &mut self.judge);
         }
-        self.list_live(function, context);
+        self.list_live(function, cfg, context);
 
         let mut firings_left = MAX_FIRINGS_PER_INST * function.inst_count() + TRAIL;
         let mut trail = Vec::new();
@@ -82,10 +81,10 @@ impl Combiner {
         Ok(())
     }
 
-    fn list_live(&mut self, function: &mut Function, context: &Context) {
+    fn list_live(&mut self, function: &mut Function, cfg: &Cfg, context: &Context) {
         let has_rules = Matcher::roots(Stage::Combine, context.machine.rules);
         self.pending.clear();
-        for &block in self.cfg.order().iter().rev() {
+        for &block in cfg.order().iter().rev() {
             let mut next = function.last_inst(block);
             while let Some(inst) = next {
                 next = function.prev(inst);

@@ -22,7 +22,7 @@ use tinsel_tables::{Action, Props, RuleId, RuleSet, Stage, TypeSet};
 use self::accesses::LegalAccesses;
 use self::phi::{Pieces, SplitPhi};
 use crate::analysis::Cfg;
-use crate::mir::{Cursor, Entity, Function, Inst, Operand, Ty, Value};
+use crate::mir::{Cursor, Entity, Function, Inst, Ty, Value};
 use crate::select::banked_types;
 use crate::{Context, Error, Matcher, Result, op};
 
@@ -46,36 +46,39 @@ pub trait Lowering {
 /// Legalises functions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
 pub struct Legalizer {
-    cfg: Cfg,
     accesses: LegalAccesses,
     doubtful: Vec<Inst>,
     wrappers: Vec<Inst>,
 }
 
 impl Legalizer {
-    /// Makes every instruction legal, and removes unreachable blocks.
+    /// Makes every instruction legal, and removes the blocks that are not in `cfg`, the function's graph.
     ///
     /// # Errors
     /// If no clause or rule covers an instruction, or the rules go round in a circle.
     pub fn run(
         &mut self,
         function: &mut Function,
+        cfg: &Cfg,
         context: &Context,
         matcher: &mut Matcher,
         lowering: &mut dyn Lowering,
     ) -> Result<()> {
-        let Legalizer { cfg, accesses, doubtful, wrappers } = self;
+        let Legalizer { accesses, doubtful, wrappers } = self;
         let (rules, banked) = (context.machine.rules, banked_types(&context.machine));
         matcher.reset(rules);
-        cfg.compute(function, rules);
         function.remove_unreachable_blocks(cfg);
         accesses.turn_to(context.machine);
         doubtful.clear();
         wrappers.clear();
         for &block in cfg.order() {
-            doubtful.extend(function.insts(block).filter(|&inst| {
-                !is_plainly_legal(function, rules, banked, inst) && !accesses.admits(function, context, matcher, inst)
-            }));
+            for inst in function.insts(block) {
+                if !is_plainly_legal(function, rules, banked, inst)
+                    && !accesses.admits(function, context, matcher, inst)
+                {
+                    doubtful.push(inst);
+                }
+            }
         }
         let (phis, path) = Default::default();
         let mut run = Run { function, context, matcher, lowering, banked, wrappers, phis, path };
@@ -104,11 +107,10 @@ pub(crate) fn is_legal(matcher: &mut Matcher, function: &Function, context: &Con
 }
 
 /// Whether an instruction is legal by its opcode and first type alone, as most are.
-#[inline]
+#[inline(always)]
 fn is_plainly_legal(function: &Function, rules: &RuleSet, banked: TypeSet, inst: Inst) -> bool {
     let opcode = function.opcode(inst);
-    let first = function.operands(inst).first().copied();
-    let ty = first.and_then(Operand::value).map(|value| function.ty(value));
+    let ty = function.operands(inst).first().and_then(|first| first.value()).map(|value| function.ty(value));
     match (rules.always_legal.get(usize::from(opcode.0)), ty) {
         (Some(types), Some(ty)) if types.contains(ty) => true,
         (Some(&TypeSet::ANY) | None, _) => true,

@@ -3,13 +3,10 @@
 use smallvec::SmallVec;
 use tinsel_tables::{Arg, Bits, ExprId, MemSource, OperandKind, Props, Rule, RuleId, Stage, Step, TypeExpr};
 
-use super::Matcher;
-use crate::mir::{Access, Cursor, Entity, Flags, Function, Inst, MemOperand, Opcode, Operand, Ty, Value, sign_extend};
+use super::{Matcher, Reading};
+use crate::mir::{Access, Cursor, Flags, Function, Inst, MemOperand, Opcode, Operand, Ty, Value, sign_extend};
 use crate::select::stands_in_for;
 use crate::{Context, Error, Result, op};
-
-/// The most temporaries that the rule compiler allows in one result.
-const MAX_TEMPS: usize = 64;
 
 impl Matcher {
     /// Replaces the root of the last match by the result of the rule that it found.
@@ -53,8 +50,7 @@ impl Matcher {
     fn build<const TRIAL: bool>(&mut self, id: RuleId, function: &mut Function, context: &Context) -> Result<()> {
         let (rule, root) = (context.machine.rules.rule(id), self.matched.root());
         let origin = function[root].origin;
-        let (cursor, temps) = (Cursor::before(function, root), [Value::new(0); MAX_TEMPS]);
-        let mut builder = Builder::<TRIAL> { matcher: self, cursor, context, id, rule, temps };
+        let mut builder = Builder::<TRIAL> { matcher: self, cursor: Cursor::before(function, root), context, id, rule };
         builder.build(root).ok_or_else(|| has_no_result(id, context).at(origin))
     }
 }
@@ -72,7 +68,6 @@ struct Builder<'a, const TRIAL: bool> {
     context: &'a Context<'a>,
     id: RuleId,
     rule: &'static Rule,
-    temps: [Value; MAX_TEMPS],
 }
 
 impl<const TRIAL: bool> Builder<'_, TRIAL> {
@@ -93,12 +88,14 @@ impl<const TRIAL: bool> Builder<'_, TRIAL> {
                     }
                 }
                 Step::Constant { temp, ty, value } => {
-                    let (ty, value) = (self.ty(ty)?, self.eval(value)?);
-                    self.temps[usize::from(temp)] = constant(&mut self.cursor, ty, value.signed());
+                    let (ty, small) = (self.ty(ty)?, self.ask(value, Reading::Signed));
+                    let large = || Some(self.matcher.eval(value, self.cursor.function, self.context)?.signed());
+                    let value = small.map(i128::from).or_else(large)?;
+                    self.matcher.temps[usize::from(temp)] = constant(&mut self.cursor, ty, value);
                 }
                 Step::Split { temp, of } => {
                     let whole = self.value(of)?;
-                    self.temps[usize::from(temp)..][..2].copy_from_slice(&self.cursor.split(whole));
+                    self.matcher.temps[usize::from(temp)..][..2].copy_from_slice(&self.cursor.split(whole));
                 }
                 Step::Replace { .. } if TRIAL => {}
                 Step::Replace { result, with } => {
@@ -120,12 +117,16 @@ impl<const TRIAL: bool> Builder<'_, TRIAL> {
     #[inline]
     fn emit(&mut self, opcode: Opcode, args: &[Arg], sources: &[MemSource], in_place: Option<Inst>) -> Option<Inst> {
         let info = self.context.machine.rules.inst(opcode);
-        let mut operands = SmallVec::<[Operand; 8]>::new();
-        for (&arg, declared) in args.iter().zip(info.operands) {
-            operands.push(match arg {
-                Arg::Matched(place) => self.matcher.matched.operand(self.cursor.function, place),
-                _ => self.operand(arg, declared.kind)?,
-            });
+        let (mut few, mut many) = ([Operand::Imm(0); 6], Vec::new());
+        let operands = few.get_mut(..args.len()).unwrap_or_else(|| {
+            many.resize(args.len(), Operand::Imm(0));
+            &mut many
+        });
+        for ((operand, arg), declared) in operands.iter_mut().zip(args).zip(info.operands) {
+            match *arg {
+                Arg::Matched(place) => *operand = *self.matcher.matched.stored(self.cursor.function, place),
+                _ => *operand = self.operand(*arg, declared.kind)?,
+            }
         }
         for index in (0..info.results.into()).filter(|&index| TRIAL && matches!(args[index], Arg::Matched(_))) {
             operands[index] = self.cursor.function.new_value(self.cursor.ty(operands[index].value()?)).into();
@@ -145,10 +146,10 @@ impl<const TRIAL: bool> Builder<'_, TRIAL> {
         }
         let inst = match in_place {
             Some(root) => {
-                self.cursor.function.rewrite(root, opcode, info.results.into(), &operands);
+                self.cursor.function.rewrite(root, opcode, info.results.into(), operands);
                 root
             }
-            None => self.cursor.emit(opcode, info.results.into(), &operands),
+            None => self.cursor.emit(opcode, info.results.into(), operands),
         };
         if !keeps_mems {
             self.cursor.function.set_mems(inst, &mems);
@@ -156,28 +157,28 @@ impl<const TRIAL: bool> Builder<'_, TRIAL> {
         Some(inst)
     }
 
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self, arg: Arg, kind: OperandKind) -> Option<Operand> {
         Some(match (arg, kind) {
-            (Arg::Matched(place), _) => self.matcher.matched.operand(self.cursor.function, place),
-            (Arg::Temp(temp), _) => self.temps[usize::from(temp)].into(),
+            (Arg::Matched(place), _) => *self.matcher.matched.stored(self.cursor.function, place),
+            (Arg::Temp(temp), _) => self.matcher.temps[usize::from(temp)].into(),
             (Arg::NewTemp(temp, ty), _) => {
                 let ty = self.ty(ty)?;
                 let value = self.cursor.function.new_value(ty);
                 if let OperandKind::Register(class) = kind {
                     self.cursor.function.set_class(value, class);
                 }
-                self.temps[usize::from(temp)] = value;
+                self.matcher.temps[usize::from(temp)] = value;
                 value.into()
             }
             (Arg::Immediate(value), OperandKind::Immediate(kind)) => {
                 let width = self.context.machine.rules.imm_kind(kind).width;
-                Operand::Imm(self.eval(value)?.resize(width.into()).signed() as i64)
+                Operand::Imm(sign_extend(self.ask(value, Reading::Low)?, width.into()))
             }
             (Arg::Immediate(_), _) => return None,
-            (Arg::Offset(place, amount), _) => match self.matcher.matched.operand(self.cursor.function, place) {
+            (Arg::Offset(place, amount), _) => match *self.matcher.matched.stored(self.cursor.function, place) {
                 Operand::Symbol(symbol, offset) => {
-                    Operand::Symbol(symbol, offset.checked_add(self.eval(amount)?.signed().try_into().ok()?)?)
+                    Operand::Symbol(symbol, offset.checked_add(self.ask(amount, Reading::Signed)?.try_into().ok()?)?)
                 }
                 _ => return None,
             },
@@ -197,8 +198,8 @@ impl<const TRIAL: bool> Builder<'_, TRIAL> {
         if source.offset.is_none() && source.size.is_none() {
             return Some(mem);
         }
-        let offset = source.offset.map_or(Some(0), |offset| self.eval(offset)?.signed().try_into().ok())?;
-        let size = source.size.map_or(Some(mem.size), |size| self.eval(size)?.unsigned().try_into().ok())?;
+        let offset = source.offset.map_or(Some(0), |offset| self.ask(offset, Reading::Signed))?;
+        let size = source.size.map_or(Some(mem.size), |size| self.ask(size, Reading::Unsigned)?.try_into().ok())?;
         Some(mem.piece(offset, size))
     }
 
@@ -208,15 +209,14 @@ impl<const TRIAL: bool> Builder<'_, TRIAL> {
             TypeExpr::Fixed(ty) => Some(ty),
             TypeExpr::Of(place) => self.matcher.matched.ty(self.cursor.function, place),
             TypeExpr::Scalar(width) => {
-                let bits = self.eval(width)?.unsigned().try_into().ok();
+                let bits = self.ask(width, Reading::Unsigned)?.try_into().ok();
                 bits.filter(|bits| (1..=Ty::MAX_BITS).contains(bits)).map(Ty::scalar)
             }
         }
     }
 
-    #[inline]
-    fn eval(&mut self, id: ExprId) -> Option<Bits> {
-        self.matcher.eval(id, self.cursor.function, self.context)
+    fn ask(&mut self, id: ExprId, reading: Reading) -> Option<i64> {
+        self.matcher.ask(id, reading, self.cursor.function, self.context)
     }
 }
 

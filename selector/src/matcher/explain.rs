@@ -123,7 +123,7 @@ impl Matcher {
         root: Inst,
     ) -> Vec<Miss> {
         let rules = context.machine.rules;
-        self.matched.start(root);
+        self.matched.start(function, root);
         let earlier = (0..winner.map_or(rules.rules.len() as u16, |winner| winner.0)).map(RuleId);
         let of_stage = earlier.filter(|&rule| rules.rule(rule).stage == stage);
         let mut near: Vec<_> = of_stage.filter_map(|rule| self.try_rule(rule, function, context)).collect();
@@ -165,7 +165,7 @@ impl Matcher {
         };
         match check {
             Check::Opcode(Source::Def { of, .. }, opcode) => {
-                let def = self.matched.operand(function, of).value().and_then(|value| function.def(value));
+                let def = self.matched.value(function, of).and_then(|value| function.def(value));
                 let found = def.map_or("nothing", |def| rules.inst(function.opcode(def)).name);
                 format!("needs {} from {}, it comes from {found}", name(of), rules.inst(opcode).name)
             }

@@ -8,11 +8,11 @@ use super::Matcher;
 use crate::Context;
 use crate::analysis::KnownBits;
 use crate::analysis::alias::pointer_distance;
-use crate::mir::{Entity, Function, Inst, Operand, Ty, Value};
+use crate::mir::{Entity, Function, Inst, Opcode, Operand, OperandsPlace, Ty, Value};
 
 /// The matched instructions, by the numbers that tables give them.
 pub(super) struct Matched {
-    insts: [Inst; 256],
+    insts: [(Inst, OperandsPlace); 256],
     /// The number of the instruction that each was reached from.
     users: [u8; 256],
     pub wide: u32,
@@ -29,29 +29,37 @@ impl Matcher {
 
 impl Default for Matched {
     fn default() -> Matched {
-        Matched { insts: [Inst::new(0); 256], users: [0; 256], wide: 0, looked_at_values: Cell::new(false) }
+        let unmatched = (Inst::new(0), OperandsPlace::default());
+        Matched { insts: [unmatched; 256], users: [0; 256], wide: 0, looked_at_values: Cell::new(false) }
     }
+}
+
+/// Whether [`Matched::fact`] knows a leaf. The others take an analysis.
+pub(super) fn is_fact(leaf: Leaf) -> bool {
+    use Query::{KnownOne, KnownZero, SignBits};
+    !matches!(leaf, Leaf::Query(KnownZero | KnownOne | SignBits, _) | Leaf::Distance(..))
 }
 
 impl Matched {
     #[inline]
-    pub fn start(&mut self, root: Inst) {
-        self.insts[0] = root;
+    pub fn start(&mut self, function: &Function, root: Inst) {
+        self.insts[0] = (root, function.place_of_operands(root));
     }
 
     #[inline]
-    pub fn record(&mut self, number: u8, inst: Inst, user: u8) {
-        (self.insts[usize::from(number)], self.users[usize::from(number)]) = (inst, user);
+    pub fn record(&mut self, function: &Function, number: u8, inst: Inst, user: u8) {
+        self.insts[usize::from(number)] = (inst, function.place_of_operands(inst));
+        self.users[usize::from(number)] = user;
     }
 
     #[inline]
     pub fn root(&self) -> Inst {
-        self.insts[0]
+        self.inst(0)
     }
 
     #[inline]
     pub fn inst(&self, number: u8) -> Inst {
-        self.insts[usize::from(number)]
+        self.insts[usize::from(number)].0
     }
 
     /// A matched instruction and those between it and the root.
@@ -60,14 +68,74 @@ impl Matched {
         numbers.take_while(|&number| number != 0).map(|number| self.inst(number))
     }
 
+    /// An operand, which may name a value that has been replaced.
     #[inline]
-    pub fn operand(&self, function: &Function, place: Place) -> Operand {
-        function.operand(self.inst(place.inst), place.operand.into())
+    pub fn stored<'f>(&self, function: &'f Function, place: Place) -> &'f Operand {
+        function.stored_at(self.insts[usize::from(place.inst)].1, place.operand.into())
+    }
+
+    #[inline]
+    pub fn value(&self, function: &Function, place: Place) -> Option<Value> {
+        function.value_at(self.insts[usize::from(place.inst)].1, place.operand.into())
     }
 
     #[inline]
     pub fn ty(&self, function: &Function, place: Place) -> Option<Ty> {
-        Some(function.ty(self.operand(function, place).value()?))
+        Some(function.ty(self.value(function, place)?))
+    }
+
+    /// All that a leaf's value depends on: a number, and a width or an opcode that says how to read it.
+    #[inline(always)]
+    pub fn fact(&self, leaf: Leaf, function: &Function, context: &Context) -> Option<(i64, u16)> {
+        let (number, kind) = match leaf {
+            Leaf::Constant(inst) => {
+                let ty = function.ty(self.stored(function, Place { inst, operand: 0 }).value()?);
+                (self.stored(function, Place { inst, operand: 1 }).imm()?, ty.element_bits() as u16)
+            }
+            Leaf::Operand(place) => {
+                let number = match *self.stored(function, place) {
+                    Operand::Imm(number) => number,
+                    Operand::Symbol(_, offset) => offset.into(),
+                    Operand::Helper(_) => 0,
+                    _ => return None,
+                };
+                (number, function.opcode(self.inst(place.inst)).0)
+            }
+            _ => return Some((self.count(leaf, function, context)?.into(), 0)),
+        };
+        self.looked_at_values.set(true);
+        Some((number, kind))
+    }
+
+    /// The value of a leaf that is a small number or a truth.
+    #[inline]
+    pub fn count(&self, leaf: Leaf, function: &Function, context: &Context) -> Option<u32> {
+        match leaf {
+            Leaf::Mem { inst, index, field } => {
+                let mem = function.mems(self.inst(inst)).get(usize::from(index))?;
+                return Some(match field {
+                    MemField::Size => mem.size,
+                    MemField::Align => mem.align.bytes(),
+                    MemField::Space => mem.space.into(),
+                    MemField::Ordering => mem.ordering as u32,
+                    MemField::Volatile => mem.volatile.into(),
+                });
+            }
+            Leaf::Width(place) => return Some(self.ty(function, place)?.element_bits()),
+            Leaf::Feature(index) => return Some(context.machine.has(Features(1 << index)).into()),
+            _ => self.looked_at_values.set(true),
+        }
+        Some(match leaf {
+            Leaf::Wide => self.wide,
+            Leaf::HasFlags(number, flags) => function[self.inst(number)].flags.contains(flags).into(),
+            Leaf::Query(Query::OneUse, place) => {
+                let value = self.value(function, place)?;
+                let block = || function.def(value).and_then(|def| function.block_of(def));
+                (function.uses(value) == 1 && block() == function.block_of(self.root())).into()
+            }
+            Leaf::Query(Query::Unused, place) => (function.uses(self.value(function, place)?) == 0).into(),
+            _ => return None,
+        })
     }
 }
 
@@ -80,68 +148,42 @@ pub(super) struct Inputs<'a> {
 }
 
 impl Env for Inputs<'_> {
-    #[inline]
     fn leaf(&mut self, leaf: Leaf) -> Option<Bits> {
         let Inputs { matched, function, context, .. } = *self;
-        let value = |place| matched.operand(function, place).value();
-        if !matches!(leaf, Leaf::Mem { .. } | Leaf::Width(_) | Leaf::Feature(_)) {
+        if !is_fact(leaf) {
             matched.looked_at_values.set(true);
+            return self.analyse(leaf);
         }
-        Some(match leaf {
-            Leaf::Operand(place) => self.immediate(place)?,
-            Leaf::Constant(number) => {
-                let inst = matched.inst(number);
-                let bits = function.ty(function.value(inst, 0)).bits();
-                (bits <= Bits::MAX_WIDTH).then(|| Bits::new(function.imm(inst, 1) as u128, bits))?
-            }
-            Leaf::Width(place) => Bits::number(matched.ty(function, place)?.element_bits().into()),
-            Leaf::Wide => Bits::number(matched.wide.into()),
-            Leaf::Query(query, place) => self.query(query, value(place)?)?,
-            Leaf::Distance(from, to) => Bits::number(pointer_distance(function, value(from)?, value(to)?)?.into()),
-            Leaf::Mem { inst, index, field } => {
-                let mem = function.mems(matched.inst(inst)).get(usize::from(index))?;
-                Bits::number(match field {
-                    MemField::Size => mem.size.into(),
-                    MemField::Align => mem.align.bytes().into(),
-                    MemField::Space => mem.space.into(),
-                    MemField::Ordering => mem.ordering as i128,
-                    MemField::Volatile => mem.volatile.into(),
-                })
-            }
-            Leaf::HasFlags(number, flags) => Bits::truth(function[matched.inst(number)].flags.contains(flags)),
-            Leaf::Feature(index) => Bits::truth(context.machine.has(Features(1 << index))),
-            Leaf::Register(_) | Leaf::Undefined(_) => return None,
-        })
+        let ((number, kind), rules) = (matched.fact(leaf, function, context)?, context.machine.rules);
+        match leaf {
+            Leaf::Constant(_) => (u32::from(kind) <= Bits::MAX_WIDTH).then(|| Bits::new(number as u128, kind.into())),
+            Leaf::Operand(place) => match rules.inst(Opcode(kind)).operands.get(usize::from(place.operand))?.kind {
+                OperandKind::Immediate(kind) => Some(rules.imm_kind(kind).bits(number)),
+                _ => None,
+            },
+            Leaf::Width(_) | Leaf::Wide | Leaf::Mem { .. } => Some(Bits::number(number.into())),
+            _ => Some(Bits::truth(number != 0)),
+        }
     }
 }
 
 impl Inputs<'_> {
-    #[inline]
-    fn immediate(&self, place: Place) -> Option<Bits> {
-        let rules = self.context.machine.rules;
-        let declared = rules.inst(self.function.opcode(self.matched.inst(place.inst))).operands;
-        let OperandKind::Immediate(kind) = declared.get(usize::from(place.operand))?.kind else { return None };
-        Some(rules.imm_kind(kind).bits(match self.matched.operand(self.function, place) {
-            Operand::Imm(number) => number,
-            Operand::Symbol(_, offset) => offset.into(),
-            Operand::Helper(_) => 0,
-            _ => return None,
-        }))
-    }
-
-    fn query(&mut self, query: Query, value: Value) -> Option<Bits> {
+    fn analyse(&mut self, leaf: Leaf) -> Option<Bits> {
         let (function, module) = (self.function, self.context.module);
+        let value = |place| self.matched.value(function, place);
+        let (query, value) = match leaf {
+            Leaf::Distance(from, to) => {
+                return Some(Bits::number(pointer_distance(function, value(from)?, value(to)?)?.into()));
+            }
+            Leaf::Query(query, place) => (query, value(place)?),
+            _ => return None,
+        };
         let bits = function.ty(value).element_bits();
         let mask = |mask| (bits <= Bits::MAX_WIDTH).then(|| Bits::new(mask, bits));
         match query {
             Query::KnownZero => mask(self.known.bits(function, module, value).zero),
             Query::KnownOne => mask(self.known.bits(function, module, value).one),
-            Query::SignBits => Some(Bits::number(self.known.sign_bits(function, module, value).into())),
-            Query::OneUse => {
-                let block = function.def(value).and_then(|def| function.block_of(def));
-                Some(Bits::truth(function.uses(value) == 1 && block == function.block_of(self.matched.root())))
-            }
-            Query::Unused => Some(Bits::truth(function.uses(value) == 0)),
+            _ => Some(Bits::number(self.known.sign_bits(function, module, value).into())),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The one interpreter of match tables. Combines, legalisation and selection all go through it.
 
+mod answers;
 mod apply;
 mod explain;
 mod fold;
@@ -8,16 +9,23 @@ mod inputs;
 use tinsel_tables::bytecode::{Check, Key, MAX_TRY_DEPTH, Op, Reader, Source};
 use tinsel_tables::{Bits, Evaluator, ExprId, RuleId, RuleSet, Stage};
 
+use self::answers::{Answers, Reading};
 pub use self::explain::{Firing, Miss, Tracing};
 use self::inputs::{Inputs, Matched};
 use crate::Context;
 use crate::analysis::KnownBits;
-use crate::mir::{Function, Inst, Opcode};
+use crate::mir::{Entity, Function, Inst, Opcode, Value};
+
+/// The most temporaries that the rule compiler allows in one result.
+const MAX_TEMPS: usize = 64;
 
 /// Finds and applies rules. Keep one for each thread, and [`reset`](Matcher::reset) it for each pass.
 pub struct Matcher {
     matched: Matched,
     evaluator: Evaluator,
+    answers: Answers,
+    /// The values that the result being built has named.
+    temps: [Value; MAX_TEMPS],
     /// Where the open `Try`s resume.
     resumes: [u32; MAX_TRY_DEPTH],
     /// How many were open at the last match.
@@ -32,6 +40,8 @@ impl Default for Matcher {
         Matcher {
             matched: Matched::default(),
             evaluator: Evaluator::new(&[]),
+            answers: Answers::default(),
+            temps: [Value::new(0); MAX_TEMPS],
             resumes: [0; MAX_TRY_DEPTH],
             open_tries: 0,
             known: KnownBits::default(),
@@ -44,14 +54,16 @@ impl Default for Matcher {
 impl Matcher {
     /// Forgets all that it knew about the last function.
     pub fn reset(&mut self, rules: &RuleSet) {
-        self.evaluator = rules.evaluator();
+        if self.answers.turn_to(rules.exprs) {
+            self.evaluator = rules.evaluator();
+        }
         self.known.clear();
     }
 
     /// The first rule of a stage that matches at `root`.
     #[inline]
     pub fn find(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
-        self.matched.start(root);
+        self.matched.start(function, root);
         self.walk(context.machine.rules.tables[stage as usize], 0, function, context)
     }
 
@@ -63,7 +75,7 @@ impl Matcher {
 
     /// The same answer as [`Matcher::find`], from trying one rule after another.
     pub fn find_slowly(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
-        self.matched.start(root);
+        self.matched.start(function, root);
         self.walk(context.machine.rules.naive_tables[stage as usize], 0, function, context)
     }
 
@@ -86,28 +98,34 @@ impl Matcher {
         let mut depth = open_tries.saturating_sub(1);
         let mut reader = Reader::new(table, if open_tries == 0 { 0 } else { self.resumes[depth] as usize });
         loop {
-            match reader.read() {
-                Op::Try(resume) => {
-                    self.resumes[depth] = resume as u32;
-                    depth += 1;
-                    continue;
-                }
-                Op::Check(check) if self.passes(check, function, context) => continue,
-                Op::Switch(key, cases) => {
-                    let case = self.key(key, function, context).and_then(|value| cases.target(value));
-                    if let Some(target) = case.or(cases.default()) {
-                        reader.at = target;
-                        continue;
+            let next = reader.visit(
+                #[inline(always)]
+                |op| match op {
+                    Op::Try(resume) => {
+                        self.resumes[depth] = resume as u32;
+                        depth += 1;
+                        Next::GoOn
                     }
+                    Op::Check(check) if self.passes(check, function, context) => Next::GoOn,
+                    Op::Switch(key, cases) => cases
+                        .target(self.key(key, function, context).unwrap_or(usize::MAX))
+                        .map_or(Next::Back, Next::Jump),
+                    Op::Accept(rule) if self.hazard(rule, function, context).is_none() => Next::Accept(rule),
+                    Op::Check(_) | Op::Accept(_) | Op::Fail => Next::Back,
+                },
+            );
+            match next {
+                Next::GoOn => {}
+                Next::Jump(target) => reader.seek(target),
+                Next::Back => {
+                    depth = depth.checked_sub(1)?;
+                    reader.seek(self.resumes[depth] as usize);
                 }
-                Op::Accept(rule) if self.hazard(rule, function, context).is_none() => {
+                Next::Accept(rule) => {
                     self.open_tries = depth;
                     return Some(rule);
                 }
-                Op::Check(_) | Op::Accept(_) | Op::Fail => {}
             }
-            depth = depth.checked_sub(1)?;
-            reader.at = self.resumes[depth] as usize;
         }
     }
 
@@ -115,39 +133,48 @@ impl Matcher {
     fn passes(&mut self, check: Check, function: &Function, context: &Context) -> bool {
         let matched = &self.matched;
         match check {
-            Check::Opcode(source, opcode) => {
-                self.reach(source, function, context).is_some_and(|inst| function.opcode(inst) == opcode)
-            }
+            Check::Opcode(source, opcode) => self.reach(source, function, context) == Some(opcode),
             Check::Type(place, types) => matched.ty(function, place).is_some_and(|ty| types.contains(ty)),
-            Check::Same(a, b) => matched.operand(function, a) == matched.operand(function, b),
+            Check::Same(a, b) => match (matched.value(function, a), matched.value(function, b)) {
+                (None, None) => matched.stored(function, a) == matched.stored(function, b),
+                (a, b) => a == b,
+            },
             Check::SameType(a, b) => matched.ty(function, a) == matched.ty(function, b),
-            Check::Guard(guard) => self.eval(guard, function, context).is_some_and(Bits::is_true),
+            Check::Guard(guard) => self.ask(guard, Reading::Truth, function, context) == Some(1),
         }
     }
 
     #[inline(always)]
     fn key(&mut self, key: Key, function: &Function, context: &Context) -> Option<usize> {
         match key {
-            Key::Opcode(source) => Some(function.opcode(self.reach(source, function, context)?).0.into()),
+            Key::Opcode(source) => Some(self.reach(source, function, context)?.0.into()),
             Key::Type(place) => Some(self.matched.ty(function, place)?.shape().index()),
-            Key::Value(value) => self.eval(value, function, context)?.unsigned().try_into().ok(),
+            Key::Value(value) => self.ask(value, Reading::Unsigned, function, context)?.try_into().ok(),
         }
     }
 
-    /// Finds an instruction and records it under its number.
+    /// Finds an instruction, records it under its number, and returns its opcode.
     #[inline(always)]
-    fn reach(&mut self, source: Source, function: &Function, context: &Context) -> Option<Inst> {
+    fn reach(&mut self, source: Source, function: &Function, context: &Context) -> Option<Opcode> {
         let (inst, user, number) = match source {
-            Source::Root => return Some(self.matched.root()),
-            Source::Def { of, into } => (function.def(self.matched.operand(function, of).value()?)?, of.inst, into),
+            Source::Root => return Some(function.opcode(self.matched.root())),
+            Source::Def { of, into } => (function.def(self.matched.value(function, of)?)?, of.inst, into),
             Source::EarlierStore { into } => (fold::earlier_store(function, context, self.matched.root())?, 0, into),
         };
-        self.matched.record(number, inst, user);
-        Some(inst)
+        let opcode = function.opcode(inst);
+        self.matched.record(function, number, inst, user);
+        Some(opcode)
     }
 
-    #[inline(always)]
     fn eval(&mut self, id: ExprId, function: &Function, context: &Context) -> Option<Bits> {
         self.evaluator.eval(id, &mut Inputs { matched: &self.matched, known: &mut self.known, function, context })
     }
+}
+
+/// Where the walk goes after an instruction of the table.
+enum Next {
+    GoOn,
+    Jump(usize),
+    Back,
+    Accept(RuleId),
 }

@@ -84,10 +84,16 @@ impl<'f> Cursor<'f> {
     #[inline]
     pub fn compute(&mut self, opcode: Opcode, ty: Ty, inputs: &[Operand]) -> Value {
         let result = self.function.new_value(ty);
-        let mut operands = SmallVec::<[Operand; 6]>::new();
-        operands.push(result.into());
-        operands.extend_from_slice(inputs);
-        self.emit(opcode, 1, &operands);
+        match *inputs {
+            [a] => self.emit(opcode, 1, &[result.into(), a]),
+            [a, b] => self.emit(opcode, 1, &[result.into(), a, b]),
+            _ => {
+                let mut operands = SmallVec::<[Operand; 6]>::new();
+                operands.push(result.into());
+                operands.extend_from_slice(inputs);
+                self.emit(opcode, 1, &operands)
+            }
+        };
         result
     }
 

@@ -93,10 +93,20 @@ impl Default for Origin {
 }
 
 /// A vector indexed by an entity.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct EntityVec<K, V> {
     items: Vec<V>,
     key: PhantomData<K>,
+}
+
+impl<K, V: Clone> Clone for EntityVec<K, V> {
+    fn clone(&self) -> Self {
+        EntityVec { items: self.items.clone(), key: PhantomData }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.items.clone_from(&source.items);
+    }
 }
 
 impl<K, V> Default for EntityVec<K, V> {
@@ -114,8 +124,9 @@ impl<K: Entity, V> EntityVec<K, V> {
     /// Adds an item and returns its entity.
     #[inline]
     pub fn push(&mut self, item: V) -> K {
+        let key = K::new(self.items.len());
         self.items.push(item);
-        K::new(self.items.len() - 1)
+        key
     }
 
     /// The item, if there is one.

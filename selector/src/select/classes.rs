@@ -17,20 +17,16 @@ pub fn assign_banks(function: &mut Function, machine: &Machine) {
     for bank in machine.rules.banks.iter().rev().filter(|bank| machine.has(bank.needs)) {
         bank.types.shapes().for_each(|shape| classes[shape.index()] = Some(bank.class));
     }
-    for value in function.values() {
-        if let (None, Some(class)) = (function.class(value), classes[function.ty(value).shape().index()]) {
-            function.set_class(value, class);
-        }
-    }
+    function.fill_classes(|ty| classes[ty.shape().index()]);
 }
 
 /// Makes a target instruction's values suit its operands, and folds the addresses of stack objects into it.
 #[inline]
 pub(super) fn constrain_operands(function: &mut Function, rules: &RuleSet, inst: Inst, info: &InstInfo) {
+    let operands = function.place_of_operands(inst);
     for (index, declared) in info.operands.iter().enumerate() {
-        let (OperandKind::Register(class), Some(value)) = (declared.kind, function.operand(inst, index).value()) else {
-            continue;
-        };
+        let OperandKind::Register(class) = declared.kind else { continue };
+        let Some(value) = function.value_at(operands, index) else { continue };
         if rules.class(class).takes_slots
             && let Some(address) = function.def_with(value, op::G_FRAME_INDEX)
         {

@@ -10,42 +10,33 @@ use crate::analysis::Cfg;
 use crate::mir::Function;
 use crate::{Context, Matcher, Result};
 
-/// Selects instructions. Keep one for each thread, so that its storage is reused.
-#[derive(Default)]
-pub struct Selector {
-    cfg: Cfg,
-}
-
-impl Selector {
-    /// Selects a legal function whose values have banks. Uses come before definitions, so a rule sees its inputs while
-    /// they are generic, and what it folds is dead by the time it is reached.
-    ///
-    /// # Errors
-    /// If no rule covers an instruction.
-    pub fn run(&mut self, function: &mut Function, context: &Context, matcher: &mut Matcher) -> Result<()> {
-        let rules = context.machine.rules;
-        matcher.reset(rules);
-        self.cfg.compute(function, rules);
-        function.remove_unreachable_blocks(&self.cfg);
-        for &block in self.cfg.order().iter().rev() {
-            let mut done = None;
-            while let Some(inst) = done.map_or(function.last_inst(block), |done| function.prev(done)) {
-                let info = rules.inst(function.opcode(inst));
-                if function.is_dead(inst, rules) {
-                    function.remove(inst);
-                } else if !info.props.contains(Props::GENERIC) {
-                    classes::constrain_operands(function, rules, inst, info);
-                    done = Some(inst);
-                } else if info.props.contains(Props::STRUCTURAL) {
-                    done = Some(inst);
-                } else if let Some(rule) = matcher.find(Stage::Select, function, context, inst) {
-                    matcher.apply(rule, function, context)?;
-                } else {
-                    return Err(matcher.no_rule(Stage::Select, function, context, inst));
-                }
+/// Selects a legal function whose values have banks and whose graph is `cfg`. Uses come before definitions, so a rule sees its inputs while
+/// they are generic, and what it folds is dead by the time it is reached.
+///
+/// # Errors
+/// If no rule covers an instruction.
+pub fn select(function: &mut Function, cfg: &Cfg, context: &Context, matcher: &mut Matcher) -> Result<()> {
+    let rules = context.machine.rules;
+    matcher.reset(rules);
+    function.remove_unreachable_blocks(cfg);
+    for &block in cfg.order().iter().rev() {
+        let mut done = None;
+        while let Some(inst) = done.map_or(function.last_inst(block), |done| function.prev(done)) {
+            let info = rules.inst(function.opcode(inst));
+            if function.is_dead(inst, rules) {
+                function.remove(inst);
+            } else if !info.props.contains(Props::GENERIC) {
+                classes::constrain_operands(function, rules, inst, info);
+                done = Some(inst);
+            } else if info.props.contains(Props::STRUCTURAL) {
+                done = Some(inst);
+            } else if let Some(rule) = matcher.find(Stage::Select, function, context, inst) {
+                matcher.apply(rule, function, context)?;
+            } else {
+                return Err(matcher.no_rule(Stage::Select, function, context, inst));
             }
         }
-        function.settle_replacements();
-        Ok(())
     }
+    function.settle_replacements();
+    Ok(())
 }

@@ -3,9 +3,8 @@
 use std::sync::LazyLock;
 
 use smallvec::SmallVec;
-use tinsel_codegen::analysis::Effects;
+use tinsel_codegen::analysis::{Effects, Flow};
 use tinsel_patterns::arm::{Cond, RULES, class, op, reg};
-use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Opcode, Operand, Position};
 use tinsel_selector::tables::{OperandKind, Props, RuleSet, UnitSet};
 use tinsel_selector::{Context, Level};
@@ -30,7 +29,7 @@ static SETTING_FLAGS: LazyLock<Vec<Option<Opcode>>> = LazyLock::new(|| {
 /// Whether all that an instruction does is to set the flags from registers.
 #[inline]
 fn is_compare(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
-    function.results(inst) == [Operand::Reg(reg::CPSR)]
+    matches!(function.results(inst), [Operand::Reg(reg::CPSR)])
         && !rules.inst(function.opcode(inst)).props.intersects(Props::PINNED | Props::MEMORY)
         && !function.inputs(inst).contains(&Operand::Reg(reg::CPSR))
 }
@@ -193,8 +192,8 @@ pub(crate) fn branch_on_zero(function: &mut Function, context: &Context, passed:
 }
 
 /// Drops a compare at the start of a block if the only block before it has just made the same one.
-pub(crate) fn reuse_across_blocks(function: &mut Function, rules: &RuleSet, cfg: &mut Cfg) {
-    cfg.compute(function, rules);
+pub(crate) fn reuse_across_blocks(function: &mut Function, rules: &RuleSet, flow: &mut Flow) {
+    let cfg = flow.graph(function, rules);
     // Later blocks first, so that each finds the compare of the one before it still there.
     for &block in cfg.order().iter().skip(1).rev() {
         let &[before] = cfg.predecessors(block) else { continue };

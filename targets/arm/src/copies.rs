@@ -22,7 +22,7 @@ fn file_of(reg: PhysReg) -> Option<File> {
 }
 
 fn as_copy(function: &Function, inst: Inst) -> Option<(PhysReg, PhysReg)> {
-    if function.opcode(inst) != generic::COPY || function.block_of(inst).is_none() {
+    if function.opcode(inst) != generic::COPY {
         return None;
     }
     let &[Operand::Reg(to), Operand::Reg(from)] = function.operands(inst) else { return None };
@@ -31,7 +31,9 @@ fn as_copy(function: &Function, inst: Inst) -> Option<(PhysReg, PhysReg)> {
 
 /// Replaces every `COPY`.
 pub(crate) fn expand(function: &mut Function, machine: &Machine) -> Result<()> {
-    for inst in (0..function.inst_count()).map(Inst::new) {
+    let mut next = 0;
+    while let Some(inst) = function.find_by_opcode(next, |opcode| opcode == generic::COPY) {
+        next = inst.index() + 1;
         let Some((to, from)) = as_copy(function, inst) else { continue };
         function[inst].opcode = match (file_of(to), file_of(from)) {
             (Some(File::Core), Some(File::Core)) => op::MOVr,

@@ -22,7 +22,6 @@ use tinsel_codegen::optimize::{FrameMarks, Stage};
 use tinsel_codegen::{Pipeline, Scheduler, Target};
 use tinsel_patterns::arm::{RULES, feature, op, reg};
 use tinsel_selector::Result;
-use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, EntityVec, Function, TargetOptions};
 use tinsel_selector::tables::{Features, PhysReg, RuleSet};
 use tinsel_selector::verify::Phase;
@@ -159,15 +158,16 @@ fn improve_conditions(pipeline: &mut Pipeline) -> Result<()> {
         Ok(())
     })?;
     pipeline.optional("if-convert", |converter: &mut IfConverter, pass| {
-        converter.run(pass.function, &pass.context);
+        let cfg = pass.flow.graph(pass.function, pass.context.machine.rules);
+        converter.run(pass.function, &pass.context, cfg);
         Ok(())
     })?;
     pipeline.optional("compare-and-branch", |passed: &mut EntityVec<Block, bool>, pass| {
         compares::branch_on_zero(pass.function, &pass.context, passed);
         Ok(())
     })?;
-    pipeline.optional("reuse-flags", |cfg: &mut Cfg, pass| {
-        compares::reuse_across_blocks(pass.function, pass.context.machine.rules, cfg);
+    pipeline.optional("reuse-flags", |(): &mut (), pass| {
+        compares::reuse_across_blocks(pass.function, pass.context.machine.rules, pass.flow);
         Ok(())
     })
 }

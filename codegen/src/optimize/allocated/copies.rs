@@ -9,9 +9,9 @@ use tinsel_selector::op;
 use tinsel_selector::tables::{OperandKind, PhysReg, Props, RuleSet, UnitSet};
 
 use crate::analysis::Effects;
+use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
 use crate::optimize::edges::{branch_before, final_jump};
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{is_constant, length, props, same_computation, table};
 
 /// When more is known, the oldest is forgotten.

@@ -5,9 +5,9 @@ use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand, Position};
 use tinsel_selector::op;
 use tinsel_selector::tables::{OperandKind, PhysReg, Props, UnitSet};
 
+use crate::analysis::flow::{Flow, Level};
 use crate::analysis::{Effects, LiveUnits};
 use crate::optimize::Context;
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{is_constant, props, table};
 
 /// How far before a copy the instruction that wrote its source is looked for.

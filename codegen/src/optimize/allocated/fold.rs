@@ -5,9 +5,9 @@ use tinsel_selector::op;
 use tinsel_selector::tables::Props;
 
 use crate::analysis::Effects;
+use crate::analysis::flow::Flow;
 use crate::optimize::Context;
 use crate::optimize::edges::{branch_before, final_jump, only_jump, remove_unreachable, retarget};
-use crate::optimize::flow::Flow;
 use crate::optimize::insts::{props, table};
 
 pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {

@@ -6,10 +6,10 @@
 use tinsel_selector::mir::{Block, EntityVec, Function, Inst, JumpTable, Operand, Position};
 use tinsel_selector::tables::{ImmForm, Props};
 
+use crate::analysis::flow::{Flow, Level};
 use crate::operands::imm_kind;
 use crate::optimize::Context;
 use crate::optimize::edges::{branch_before, final_jump};
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{props, table};
 
 /// What a taken branch costs beyond its instruction.

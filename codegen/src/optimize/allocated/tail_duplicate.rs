@@ -6,9 +6,9 @@ use tinsel_selector::op;
 use tinsel_selector::tables::Props;
 
 use super::placement::{inline_table, swap_ways};
+use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
 use crate::optimize::edges::{branch_before, final_jump, has_table, only_jump, remove_unreachable};
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{duplicate, length, props};
 
 /// The most instructions that are copied for one jump.

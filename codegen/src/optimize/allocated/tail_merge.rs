@@ -9,9 +9,9 @@ use tinsel_selector::op;
 use tinsel_selector::tables::{Props, UnitSet};
 
 use crate::analysis::Effects;
+use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
 use crate::optimize::edges::{has_table, only_jump};
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{hash_inst, length, props, same_operands};
 
 /// How many instructions at the end of a block are compared.
@@ -44,6 +44,7 @@ fn merge(function: &mut Function, context: &Context, flow: &mut Flow) -> bool {
     let ending =
         |block| function.insts_backwards(block).take(2).fold(0u64, |sum, inst| sum.rotate_left(7) ^ hash(inst));
     let mut endings: Vec<(u64, Block)> = flow.cfg.order().iter().skip(1).map(|&block| (ending(block), block)).collect();
+    drop_most_loners(&mut endings);
     endings.sort_unstable();
     let (mut hashes, mut tails) = (Vec::new(), Vec::new());
     for &(_, block) in endings.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1).flatten() {
@@ -54,15 +55,16 @@ fn merge(function: &mut Function, context: &Context, flow: &mut Flow) -> bool {
     if tails.is_empty() {
         return false;
     }
-    flow.require(Level::Frequencies, function, rules);
+    let frequencies = flow.estimates(function, rules);
     tails.sort_by_key(|tail| &hashes[tail.hashes.clone()]);
     // The instructions that stay, last first, on the path that the block before took.
     let (mut kept, mut kept_frequency) = (Vec::<Inst>::new(), 0.0f32);
-    let mut changed = false;
+    let (mut own, mut changed) = (Vec::new(), false);
     for Tail { block, .. } in tails {
-        let own: Vec<Inst> = function.insts_backwards(block).take(MAX_TAIL).collect();
+        own.clear();
+        own.extend(function.insts_backwards(block).take(MAX_TAIL));
         let shared = shared_length(function, context, &own, &kept);
-        let frequency = flow.frequency(block);
+        let frequency = frequencies[block];
         if shared > 0
             && pays(function, context, block, [&own[..shared], &kept[..shared]], frequency.min(kept_frequency))
         {
@@ -76,10 +78,20 @@ fn merge(function: &mut Function, context: &Context, flow: &mut Flow) -> bool {
             kept.extend(&own[shared..]);
             (kept_frequency, changed) = (kept_frequency.max(frequency), true);
         } else {
-            (kept, kept_frequency) = (own, frequency);
+            std::mem::swap(&mut kept, &mut own);
+            kept_frequency = frequency;
         }
     }
     changed
+}
+
+/// Drops most of the endings that occur once, which is much quicker than to sort them.
+fn drop_most_loners(endings: &mut Vec<(u64, Block)>) {
+    let mut counts = vec![0u8; (8 * endings.len()).next_power_of_two()];
+    let mask = counts.len() - 1;
+    let place = |ending: &(u64, Block)| ending.0 as usize & mask;
+    endings.iter().for_each(|ending| counts[place(ending)] = counts[place(ending)].saturating_add(1));
+    endings.retain(|ending| counts[place(ending)] > 1);
 }
 
 /// How many instructions two tails share, such that they hold all of the terminators and read no flags from before.

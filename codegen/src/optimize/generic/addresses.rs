@@ -3,8 +3,8 @@
 use tinsel_selector::mir::{Block, Cursor, EntityVec, Function, Inst, Value};
 use tinsel_selector::op;
 
+use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{home, table};
 
 /// How many leading bits of a large offset go into the shared base: few enough for one addition.

@@ -3,9 +3,9 @@
 use tinsel_selector::mir::{Block, Cursor, Flags, Function, Inst, Position, Value};
 use tinsel_selector::op;
 
+use crate::analysis::flow::Flow;
 use crate::optimize::Context;
 use crate::optimize::edges::{PhiRepair, branch_before, final_jump};
-use crate::optimize::flow::Flow;
 
 /// How a condition is made of others.
 enum Logic {

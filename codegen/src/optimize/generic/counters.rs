@@ -5,9 +5,9 @@
 use tinsel_selector::IntPred;
 use tinsel_selector::mir::{Block, Flags, Function, Operand};
 
+use crate::analysis::flow::{Flow, Level};
 use crate::analysis::{Counter, Induction};
 use crate::optimize::Context;
-use crate::optimize::flow::{Flow, Level};
 
 /// How far apart the increments of two counters may be.
 const MAX_DISTANCE: usize = 32;

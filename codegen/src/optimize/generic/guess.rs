@@ -3,9 +3,9 @@
 use tinsel_selector::mir::{Flags, Function, Inst};
 use tinsel_selector::{IntPred, op};
 
+use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
 use crate::optimize::edges::{branch_before, final_jump};
-use crate::optimize::flow::{Flow, Level};
 use crate::predicates::int_predicate;
 
 pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {

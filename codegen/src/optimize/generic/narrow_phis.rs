@@ -3,8 +3,8 @@
 use tinsel_selector::mir::{Block, Cursor, EntityVec, Extension, Flags, Function, Inst, Operand, Position, Ty, Value};
 use tinsel_selector::op;
 
+use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{input_values, table};
 use crate::predicates::{int_predicate, is_signed};
 

@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 use tinsel_selector::mir::{Block, Cursor, EntityVec, Function, Inst, Operand, Value};
 use tinsel_selector::op;
 
+use crate::analysis::flow::Flow;
 use crate::optimize::Context;
 use crate::optimize::edges::{PhiRepair, only_jump, remove_unreachable};
-use crate::optimize::flow::Flow;
 use crate::optimize::insts::{input_values, result_values, table};
 
 pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {

@@ -4,8 +4,8 @@ use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Position, Value};
 use tinsel_selector::op;
 use tinsel_selector::tables::RuleSet;
 
+use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{home, input_values, is_movable, loads_variable, may_change_memory, result_values, table};
 
 /// How many levels of the dominator tree an instruction may go down.

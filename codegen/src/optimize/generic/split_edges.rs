@@ -6,9 +6,9 @@ use tinsel_selector::op;
 use tinsel_selector::tables::RuleSet;
 
 use crate::analysis::Loop;
+use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
 use crate::optimize::edges::{branch_before, can_retarget, final_jump, retarget, split_edges};
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{is_movable, table};
 
 /// The block outside a loop that goes to its header and nowhere else, if that is the only way in.

@@ -5,9 +5,9 @@ use tinsel_selector::mir::{Block, Cursor, Flags, Function, Inst, Operand, Positi
 use tinsel_selector::tables::Props;
 use tinsel_selector::{IntPred, op};
 
+use crate::analysis::flow::{Flow, Level};
 use crate::analysis::{Atom, Counter, ExitTest, Induction, Linear, Recurrence};
 use crate::optimize::Context;
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{home, input_values, props};
 use crate::predicates::int_predicate;
 

@@ -5,8 +5,8 @@ use tinsel_selector::op;
 use tinsel_selector::tables::{Props, RuleSet, UnitSet};
 
 use crate::analysis::Effects;
+use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{
     hash_inst, is_only_copied, length, loads_variable, names_registers, props, same_computation, table,
 };

@@ -5,8 +5,8 @@ use tinsel_selector::mir::{Function, Inst};
 use tinsel_selector::op;
 use tinsel_selector::tables::RuleSet;
 
+use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{input_values, is_movable, result_values};
 
 /// The most instructions in a cycle, and so the most uses of any of its values.

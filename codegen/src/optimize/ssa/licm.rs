@@ -8,8 +8,8 @@ use tinsel_selector::tables::Props;
 
 use super::pressure::{Banks, PerBank};
 use crate::analysis::Loop;
+use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::generic::split_edges::preheader;
 use crate::optimize::insts::{
     hash_inst, home, input_values, is_movable, is_only_copied, length, loads_variable, may_change_memory, props,

@@ -3,7 +3,7 @@
 use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand, Value};
 use tinsel_selector::op;
 
-use crate::optimize::flow::Flow;
+use crate::analysis::flow::Flow;
 use crate::optimize::insts::table;
 
 /// A point in a function whose blocks are in reverse post-order.
@@ -37,20 +37,24 @@ impl Users {
             latest: table(function.value_count(), None),
             uses: Vec::new(),
         };
-        let insts = || flow.cfg.order().iter().flat_map(|&block| function.insts(block).map(move |inst| (block, inst)));
-        for (order, (_, inst)) in insts().enumerate() {
-            users.orders[inst] = order as u32;
-        }
-        for (block, inst) in insts() {
-            for (index, operand) in function.operands(inst).iter().enumerate().skip(function.result_count(inst)) {
-                let Some(value) = operand.value().filter(|&value| is_wanted[value]) else { continue };
-                let spot = match function.operands(inst).get(index + 1) {
-                    Some(&Operand::Block(from)) if function.opcode(inst) == op::G_PHI => {
-                        Spot { block: from, order: function.last_inst(from).map_or(0, |last| users.orders[last]) }
+        let (mut order, mut phi_uses) = (0, Vec::new());
+        for &block in flow.cfg.order() {
+            for inst in function.insts(block) {
+                users.orders[inst] = order;
+                for (index, input) in (function.result_count(inst)..).zip(function.inputs(inst)) {
+                    let Some(value) = input.value().filter(|&value| is_wanted[value]) else { continue };
+                    if function.opcode(inst) == op::G_PHI {
+                        phi_uses.push(users.uses.len());
                     }
-                    _ => Spot { block, order: users.orders[inst] },
-                };
-                users.add(value, Use { inst, index, spot, earlier: None });
+                    users.add(value, Use { inst, index, spot: Spot { block, order }, earlier: None });
+                }
+                order += 1;
+            }
+        }
+        for place in phi_uses {
+            let Use { inst, index, spot, .. } = &mut users.uses[place];
+            if let Operand::Block(from) = function.operand(*inst, *index + 1) {
+                *spot = Spot { block: from, order: function.last_inst(from).map_or(0, |last| users.orders[last]) };
             }
         }
         users

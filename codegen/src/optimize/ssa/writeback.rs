@@ -5,9 +5,9 @@ use tinsel_selector::mir::{Function, Inst, Operand, Value};
 use tinsel_selector::tables::RuleSet;
 
 use super::users::{Use, Users};
+use crate::analysis::flow::{Flow, Level};
 use crate::operands::suits;
 use crate::optimize::Context;
-use crate::optimize::flow::{Flow, Level};
 use crate::optimize::insts::{Operands, constrain, home, table, takes_offset};
 use crate::optimize::transfers::is_in_run;
 

@@ -6,8 +6,8 @@ use tinsel_selector::tables::{PhysReg, Props};
 
 use super::runs::{Finder, Member, Run, last_in_block};
 use crate::analysis::Effects;
+use crate::analysis::flow::Flow;
 use crate::operands::suits;
-use crate::optimize::flow::Flow;
 use crate::optimize::insts::props;
 use crate::optimize::{AccessRun, Context, Planned};
 
@@ -44,7 +44,10 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, _: &m
 }
 
 /// Folds an addition in place into the access, of one register, that last used it as a base.
+#[inline]
 fn fold_into_single(function: &mut Function, context: &Context, addition: Inst) -> Option<()> {
+    let &[Operand::Reg(result), Operand::Reg(input), ..] = function.operands(addition) else { return None };
+    (result == input).then_some(())?;
     let (base, step) =
         context.hooks.as_addition(function, addition).filter(|sum| function.results(addition) == [sum.0])?;
     let units = Some(context.rules().units(base.reg()?)).filter(|units| !units.is_empty())?;

@@ -33,9 +33,8 @@ pub(super) type Run = SmallVec<[Member; 8]>;
 impl Member {
     #[inline]
     pub fn of(function: &Function, inst: Inst, hooks: &dyn OptimizerHooks) -> Option<Member> {
-        let ([mem], &[data, base, Operand::Imm(offset)]) = (function.mems(inst), function.operands(inst)) else {
-            return None;
-        };
+        let [mem] = function.mems(inst) else { return None };
+        let &[data, base, Operand::Imm(offset)] = function.operands(inst) else { return None };
         let opcode = function.opcode(inst);
         Some(Member {
             inst,
@@ -86,11 +85,23 @@ pub(in crate::optimize) fn is_in_run(function: &Function, inst: Inst, hooks: &dy
     are_joined(function.prev(inst), Some(inst)) || are_joined(Some(inst), function.next(inst))
 }
 
+/// An access that may turn out to be a member. Those that could be in one run sort together, by address.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Access {
+    /// What tells one base from another.
+    base: usize,
+    /// The stretch without a call that it stands in.
+    stretch: u32,
+    opcode: Opcode,
+    offset: i64,
+    position: u32,
+    inst: Inst,
+}
+
 /// Finds the runs of one block after another.
 pub(super) struct Finder<'a> {
     context: &'a Context<'a>,
-    /// With what tells one base from another, and the stretch without a call that each stands in.
-    members: Vec<((usize, u32), Member)>,
+    accesses: Vec<Access>,
     /// How often each register has been written, which tells its contents apart.
     writes: Vec<usize>,
     /// Whether registers are still to be allocated, so that runs must be short and remarks are of use.
@@ -99,38 +110,42 @@ pub(super) struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     pub fn new(context: &'a Context<'a>, is_early: bool) -> Finder<'a> {
-        Finder { context, members: Vec::new(), writes: Vec::new(), is_early }
+        Finder { context, accesses: Vec::new(), writes: vec![0; context.rules().registers.len()], is_early }
     }
 
     /// Calls `visit` with each run of a block, once its members stand together in their old order.
     pub fn gather(&mut self, function: &mut Function, block: Block, mut visit: impl FnMut(&mut Function, &Run)) {
-        self.list_members(function, block);
-        if self.members.len() < 2 {
+        if !self.list_accesses(function, block) {
             return;
         }
-        self.members.sort_unstable_by_key(|(key, member)| (*key, member.opcode, member.offset, member.position));
-        for alike in
-            self.members.chunk_by(|a, b| a.0 == b.0 && a.1.opcode == b.1.opcode).filter(|alike| alike.len() > 1)
-        {
+        self.accesses.sort_unstable();
+        let key = |access: &Access| (access.base, access.stretch, access.opcode);
+        for alike in self.accesses.chunk_by(|a, b| key(a) == key(b)).filter(|alike| alike.len() > 1) {
             let mut run = Run::new();
-            for (_, member) in alike {
-                if !run.last().is_some_and(|last| last.is_followed_by(member) && self.admits(function, &run, member)) {
+            for &Access { inst, position, .. } in alike {
+                let Some(member) = Member::of(function, inst, self.context.hooks) else { break };
+                let member = Member { position, ..member };
+                if !run.last().is_some_and(|last| last.is_followed_by(&member) && self.admits(function, &run, &member))
+                {
                     finish(function, &mut run, &mut visit);
                 }
-                run.push(*member);
+                run.push(member);
             }
             finish(function, &mut run, &mut visit);
         }
     }
 
-    fn list_members(&mut self, function: &Function, block: Block) {
+    /// Returns false if no two accesses are neighbours, as in most blocks.
+    fn list_accesses(&mut self, function: &Function, block: Block) -> bool {
         let rules = self.context.rules();
-        self.members.clear();
-        let mut stretch = 0;
-        self.writes.resize(rules.registers.len(), 0);
+        self.accesses.clear();
+        // Each access marks where it starts and ends, in one of 64 places.
+        let (mut stretch, mut starts, mut ends) = (0, 0u64, 0u64);
         for (position, inst) in (0..).zip(function.insts(block)) {
-            if let Some(member) = Member::of(function, inst, self.context.hooks) {
-                let base = match member.base {
+            if let [mem] = function.mems(inst)
+                && let &[_, base, Operand::Imm(offset)] = function.operands(inst)
+            {
+                let base = match base {
                     Operand::Value(value) => 3 * value.index(),
                     Operand::Slot(slot) => 3 * slot.index() + 1,
                     Operand::Reg(reg) => {
@@ -138,7 +153,15 @@ impl<'a> Finder<'a> {
                     }
                     _ => continue,
                 };
-                self.members.push(((base, stretch), Member { position, ..member }));
+                let opcode = function.opcode(inst);
+                let mark = |offset: i64| {
+                    1 << (base
+                        .wrapping_add(11 * usize::from(opcode.0))
+                        .wrapping_add((offset >> mem.size.trailing_zeros().min(8)) as usize)
+                        % 64)
+                };
+                (starts, ends) = (starts | mark(offset), ends | mark(offset + i64::from(mem.size)));
+                self.accesses.push(Access { base, stretch, opcode, offset, position, inst });
             } else if props(function, inst, rules).contains(Props::CALL) {
                 stretch += 1;
             }
@@ -146,6 +169,7 @@ impl<'a> Finder<'a> {
                 self.writes[usize::from(reg.0)] += 1;
             }
         }
+        starts & ends != 0
     }
 
     fn admits(&self, function: &Function, run: &Run, member: &Member) -> bool {

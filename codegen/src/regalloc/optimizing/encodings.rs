@@ -63,8 +63,7 @@ impl Encodings {
         let places = operands.iter().take(Places::BITS as usize).enumerate();
         let values = places.fold(0, |all, (place, operand)| all | Places::from(operand.value().is_some()) << place);
         let is_out_of_range = |&(place, kind): &(u8, &ImmKind)| {
-            let fits = |number| (kind.min..=kind.max).contains(&number) && number & i64::from(kind.step - 1) == 0;
-            operands[usize::from(place)].imm().is_some_and(|number| !fits(number))
+            operands[usize::from(place)].imm().is_some_and(|number| !kind.spans(number))
         };
         let (mut has_low_form, mut low_ties, mut any_ties) = (false, 0, 0);
         for form in &self.forms[start as usize..end as usize] {

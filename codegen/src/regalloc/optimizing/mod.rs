@@ -24,45 +24,46 @@ mod webs;
 
 use bumpalo::Bump;
 use tinsel_selector::Result;
-use tinsel_selector::analysis::{Cfg, Dominators};
+use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::Function;
 use tinsel_selector::tables::RuleSet;
 
 use super::{Constraints, Groups, RegisterFile, Rewriter};
-use crate::analysis::{Frequencies, Liveness, Loops};
+use crate::analysis::flow::Level;
+use crate::analysis::{Flow, Liveness};
 
 /// The analyses and the large arrays, kept from one function to the next.
 #[derive(Default)]
 pub(super) struct Optimizer {
-    cfg: Cfg,
-    dominators: Dominators,
-    loops: Loops,
-    frequencies: Frequencies,
     liveness: Liveness,
     groups: Groups,
     storage: problem::Storage,
 }
 
-impl Optimizer {
-    /// The first step, and the only one that reorders or removes the function's own work.
-    pub fn prepare(&mut self, function: &mut Function, rules: &RuleSet, file: &RegisterFile, scratch: &Bump) {
-        self.cfg.compute(function, rules);
-        prepare::remove_unreachable(function, &self.cfg, scratch);
-        prepare::simplify_phis(function, &self.cfg, scratch);
-        prepare::shorten_overlaps(function, rules, file, &self.cfg, scratch);
-    }
+/// The first step, and the only one that reorders or removes the function's own work.
+pub(super) fn prepare(function: &mut Function, cfg: &Cfg, rules: &RuleSet, file: &RegisterFile, scratch: &Bump) {
+    prepare::remove_unreachable(function, cfg, scratch);
+    prepare::simplify_phis(function, cfg, scratch);
+    prepare::shorten_overlaps(function, rules, file, cfg, scratch);
+}
 
+impl Optimizer {
     /// Returns false if the live sets or some instruction's operands defeated it. The function is then still in SSA form.
-    pub fn allocate(&mut self, out: &mut Rewriter, needs: &mut Constraints, scratch: &Bump) -> Result<bool> {
-        let Optimizer { cfg, dominators, loops, frequencies, liveness, groups, storage } = self;
-        dominators.compute(out.function, cfg);
-        loops.compute(out.function, cfg, dominators);
-        frequencies.compute(out.function, out.rules, cfg, loops);
+    pub fn allocate(
+        &mut self,
+        out: &mut Rewriter,
+        flow: &mut Flow,
+        needs: &mut Constraints,
+        scratch: &Bump,
+    ) -> Result<bool> {
+        let Optimizer { liveness, groups, storage } = self;
+        flow.require(Level::Frequencies, out.function, out.rules);
         let prices = costs::Prices::of(out.function);
-        let edges = edges::split(out, cfg, loops, frequencies, prices, scratch);
+        let edges = edges::split(out, &flow.cfg, &flow.loops, &flow.frequencies, prices, scratch);
         if edges.any() {
-            cfg.compute(out.function, out.rules);
+            flow.invalidate();
         }
+        let cfg = flow.graph(out.function, out.rules);
         isolate::isolate(out, needs, &edges.block_costs, scratch)?;
         if !liveness.compute(out.function, out.rules, cfg) {
             return Ok(false);

@@ -2,9 +2,12 @@
 
 use tinsel_tables::{ClassId, RuleSet};
 
-use super::{BlockData, Function, HelperSymbol, InstData, ValueData};
+use super::{BlockData, Function, HelperSymbol, InstData, ValueData, resolve};
 use crate::analysis::Cfg;
-use crate::mir::{Block, Flags, Helper, Inst, MemOperand, Opcode, Operand, Origin, Position, Symbol, Ty, Value};
+use crate::mir::{
+    Block, Entity, EntityVec, Flags, Helper, Inst, MemOperand, Opcode, Operand, Origin, Position, Symbol, Ty, Value,
+};
+use crate::op;
 
 impl Function {
     /// A value with no definition yet.
@@ -17,6 +20,12 @@ impl Function {
     #[inline]
     pub fn set_class(&mut self, value: Value, class: ClassId) {
         self.values[value].class = Some(class);
+    }
+
+    /// Gives each value that has no class the one, if any, that `class_of` names for its type.
+    #[inline]
+    pub(crate) fn fill_classes(&mut self, class_of: impl Fn(Ty) -> Option<ClassId>) {
+        self.values.values_mut().iter_mut().for_each(|data| data.class = data.class.or(class_of(data.ty)));
     }
 
     /// A block with no place in the layout yet.
@@ -58,6 +67,9 @@ impl Function {
 
     /// Removes the blocks that the entry does not reach, by a graph that is up to date, and the phi inputs from them.
     pub fn remove_unreachable_blocks(&mut self, cfg: &Cfg) {
+        if cfg.order().len() == self.block_count() {
+            return;
+        }
         let unreachable: Vec<_> = self.blocks().filter(|&block| cfg.position(block).is_none()).collect();
         for &block in &unreachable {
             while let Some(inst) = self.last_inst(block) {
@@ -83,7 +95,6 @@ impl Function {
     }
 
     /// Adds an instruction whose first `results` operands are its results. A value defined elsewhere moves here.
-    #[inline]
     pub fn insert(
         &mut self,
         at: Position,
@@ -105,7 +116,9 @@ impl Function {
         operands: &[Operand],
         origin: Origin,
     ) -> Inst {
-        let inst = self.insts.push(InstData {
+        let inst = Inst::new(self.insts.len());
+        let (block, prev, next) = self.make_way(inst, at);
+        self.insts.push(InstData {
             opcode,
             flags: Flags::NONE,
             origin,
@@ -113,83 +126,75 @@ impl Function {
             results: results as u16,
             mem_count: 0,
             first_operand: self.operands.len() as u32,
-            operand_count: operands.len() as u32,
+            inputs: (operands.len() - results) as u32,
             first_mem: 0,
-            block: None,
-            prev: None,
-            next: None,
+            block: Some(block),
+            prev,
+            next,
         });
-        for (index, &operand) in operands.iter().enumerate() {
-            let operand = self.attach(inst, operand, index < results);
-            self.operands.push(operand);
+        for (index, operand) in operands.iter().enumerate() {
+            match *operand {
+                Operand::Value(value) => {
+                    self.operands.push(attach(&mut self.values, inst, value, index < results).into())
+                }
+                _ => self.operands.push(*operand),
+            }
         }
-        self.link(inst, at);
         inst
     }
 
+    /// Makes the neighbours of a position name an instruction, and returns the block and those neighbours.
     #[inline(always)]
-    fn attach(&mut self, inst: Inst, operand: Operand, is_result: bool) -> Operand {
-        let Operand::Value(value) = operand else { return operand };
-        let value = self.resolve(value);
-        if is_result {
-            self.values[value].def = Some(inst);
-        } else {
-            self.values[value].uses += 1;
-        }
-        Operand::Value(value)
-    }
-
-    #[inline]
-    fn detach(&mut self, inst: Inst, operand: Operand, is_result: bool) {
-        let Operand::Value(value) = operand else { return };
-        if !is_result {
-            let value = self.resolve(value);
-            self.values[value].uses -= 1;
-        } else if self.values[value].def == Some(inst) {
-            self.values[value].def = None;
-        }
-    }
-
-    #[inline(always)]
-    fn link(&mut self, inst: Inst, at: Position) {
+    fn make_way(&mut self, inst: Inst, at: Position) -> (Block, Option<Inst>, Option<Inst>) {
         let (block, prev, next) = match at {
             Position::Before(next) => {
-                (self.block_of(next).expect("the position is in a block"), self.prev(next), Some(next))
+                let data = &mut self.insts[next];
+                (data.block.expect("the position is in a block"), data.prev.replace(inst), Some(next))
             }
-            Position::End(block) => (block, self.last_inst(block), None),
+            Position::End(block) => (block, self.blocks[block].last.replace(inst), None),
         };
-        let data = &mut self.insts[inst];
-        (data.block, data.prev, data.next) = (Some(block), prev, next);
-        *prev.map_or(&mut self.blocks[block].first, |prev| &mut self.insts[prev].next) = Some(inst);
-        *next.map_or(&mut self.blocks[block].last, |next| &mut self.insts[next].prev) = Some(inst);
+        match prev {
+            Some(prev) => self.insts[prev].next = Some(inst),
+            None => self.blocks[block].first = Some(inst),
+        }
+        (block, prev, next)
     }
 
-    #[inline]
+    #[inline(always)]
     fn unlink(&mut self, inst: Inst) {
-        let InstData { prev, next, .. } = self.insts[inst];
-        let block = self.insts[inst].block.take().expect("the instruction is in a block");
-        *prev.map_or(&mut self.blocks[block].first, |prev| &mut self.insts[prev].next) = next;
-        *next.map_or(&mut self.blocks[block].last, |next| &mut self.insts[next].prev) = prev;
+        let data = &mut self.insts[inst];
+        let (block, prev, next) = (data.block.take().expect("the instruction is in a block"), data.prev, data.next);
+        match prev {
+            Some(prev) => self.insts[prev].next = next,
+            None => self.blocks[block].first = next,
+        }
+        match next {
+            Some(next) => self.insts[next].prev = prev,
+            None => self.blocks[block].last = prev,
+        }
     }
 
     /// Moves an instruction.
     pub fn move_inst(&mut self, inst: Inst, to: Position) {
         self.unlink(inst);
-        self.link(inst, to);
+        let (block, prev, next) = self.make_way(inst, to);
+        let data = &mut self.insts[inst];
+        (data.block, data.prev, data.next) = (Some(block), prev, next);
     }
 
     /// Removes an instruction. Its operands can still be read.
-    #[inline]
     pub fn remove(&mut self, inst: Inst) {
-        self.unlink(inst);
         self.detach_all(inst);
+        self.unlink(inst);
     }
 
-    #[inline]
+    #[inline(always)]
     fn detach_all(&mut self, inst: Inst) {
-        let InstData { first_operand, operand_count, results, .. } = self.insts[inst];
-        for index in 0..operand_count {
-            self.detach(inst, self.operands[(first_operand + index) as usize], index < results.into());
+        let data = &self.insts[inst];
+        for (index, operand) in self.operands[data.operand_range()].iter().enumerate() {
+            if let Operand::Value(value) = *operand {
+                detach(&mut self.values, inst, value, index < data.results.into());
+            }
         }
     }
 
@@ -213,23 +218,33 @@ impl Function {
     #[inline(always)]
     pub fn set_operand(&mut self, inst: Inst, index: usize, operand: Operand) {
         debug_assert!(index < self.operands(inst).len());
-        let (at, is_result) = (self.insts[inst].first_operand as usize + index, index < self.result_count(inst));
-        self.detach(inst, self.operands[at], is_result);
-        self.operands[at] = self.attach(inst, operand, is_result);
+        let data = &self.insts[inst];
+        let (stored, is_result) =
+            (&mut self.operands[data.first_operand as usize + index], index < data.results.into());
+        if let Operand::Value(old) = *stored {
+            detach(&mut self.values, inst, old, is_result);
+        }
+        match operand {
+            Operand::Value(new) => *stored = attach(&mut self.values, inst, new, is_result).into(),
+            _ => *stored = operand,
+        }
     }
 
     /// Changes an instruction in place, keeping its position, origin and memory operands.
     pub fn rewrite(&mut self, inst: Inst, opcode: Opcode, results: usize, operands: &[Operand]) {
         self.detach_all(inst);
         let data = &mut self.insts[inst];
-        if operands.len() > data.operand_count as usize {
+        if operands.len() > data.operand_range().len() {
             data.first_operand = self.operands.len() as u32;
-            self.operands.extend_from_slice(operands);
+            self.operands.extend(operands.iter().map(|_| Operand::Imm(0)));
         }
-        (data.opcode, data.results, data.operand_count) = (opcode, results as u16, operands.len() as u32);
-        let first = data.first_operand as usize;
-        for (index, &operand) in operands.iter().enumerate() {
-            self.operands[first + index] = self.attach(inst, operand, index < results);
+        (data.opcode, data.results, data.inputs) = (opcode, results as u16, (operands.len() - results) as u32);
+        let stored = &mut self.operands[data.first_operand as usize..data.first_operand as usize + operands.len()];
+        for (index, (stored, operand)) in stored.iter_mut().zip(operands).enumerate() {
+            match *operand {
+                Operand::Value(value) => *stored = attach(&mut self.values, inst, value, index < results).into(),
+                _ => *stored = *operand,
+            }
         }
     }
 
@@ -265,15 +280,15 @@ impl Function {
         if !std::mem::take(&mut self.has_replacements) {
             return;
         }
-        for index in 0..self.operands.len() {
-            if let Operand::Value(mut value) = self.operands[index]
-                && self.values[value].replaced_by.is_some()
+        for operand in &mut self.operands {
+            if let Operand::Value(stored) = operand
+                && self.values[*stored].replaced_by.is_some()
             {
-                let last = self.resolve(value);
-                self.operands[index] = Operand::Value(last);
+                std::hint::cold_path();
+                let last = resolve(&self.values, *stored);
                 // Shortening the chain keeps a long run of copies linear.
-                while value != last {
-                    value = self.values[value].replaced_by.replace(last).unwrap_or(last);
+                while *stored != last {
+                    *stored = self.values[*stored].replaced_by.replace(last).unwrap_or(last);
                 }
             }
         }
@@ -309,17 +324,44 @@ impl Function {
 
     /// Lets `edit` change the inputs of each phi of a block.
     pub fn edit_phis(&mut self, block: Block, mut edit: impl FnMut(&mut Vec<(Value, Block)>)) {
-        for phi in self.phis(block).collect::<Vec<_>>() {
-            let mut inputs = self.phi_inputs(phi).collect();
+        let (mut next, mut inputs) = (self.first_inst(block), Vec::new());
+        while let Some(phi) = next.filter(|&inst| self.opcode(inst) == op::G_PHI) {
+            inputs.extend(self.phi_inputs(phi));
             edit(&mut inputs);
-            self.set_phi_inputs(phi, inputs);
+            self.set_phi_inputs(phi, inputs.drain(..));
+            next = self.next(phi);
         }
     }
 
     /// Gives a phi these inputs.
     pub fn set_phi_inputs(&mut self, phi: Inst, inputs: impl IntoIterator<Item = (Value, Block)>) {
         let mut operands = smallvec::SmallVec::<[Operand; 9]>::from_slice(self.results(phi));
-        operands.extend(inputs.into_iter().flat_map(|(value, from)| [Operand::Value(value), Operand::Block(from)]));
+        for (value, from) in inputs {
+            operands.push(value.into());
+            operands.push(from.into());
+        }
         self.rewrite(phi, self.opcode(phi), 1, &operands);
+    }
+}
+
+/// Counts a mention of a value, and returns the value that it means.
+#[inline(always)]
+fn attach(values: &mut EntityVec<Value, ValueData>, inst: Inst, value: Value, is_result: bool) -> Value {
+    let value = resolve(values, value);
+    if is_result {
+        values[value].def = Some(inst);
+    } else {
+        values[value].uses += 1;
+    }
+    value
+}
+
+#[inline(always)]
+fn detach(values: &mut EntityVec<Value, ValueData>, inst: Inst, value: Value, is_result: bool) {
+    if !is_result {
+        let value = resolve(values, value);
+        values[value].uses -= 1;
+    } else if values[value].def == Some(inst) {
+        values[value].def = None;
     }
 }

@@ -27,12 +27,37 @@ pub struct InstData {
     results: u16,
     mem_count: u8,
     first_operand: u32,
-    operand_count: u32,
+    inputs: u32,
     first_mem: u32,
     /// `None` once removed.
     block: Option<Block>,
     prev: Option<Inst>,
     next: Option<Inst>,
+}
+
+impl InstData {
+    #[inline]
+    fn first_input(&self) -> usize {
+        self.first_operand as usize + usize::from(self.results)
+    }
+
+    #[inline]
+    fn operand_range(&self) -> std::ops::Range<usize> {
+        self.first_operand as usize..self.first_input() + self.inputs as usize
+    }
+}
+
+/// The start of an instruction's operands in its function's storage.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct OperandsPlace(u32);
+
+#[inline]
+fn resolve(values: &EntityVec<Value, ValueData>, mut value: Value) -> Value {
+    while let Some(next) = values[value].replaced_by {
+        std::hint::cold_path();
+        value = next;
+    }
+    value
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +83,7 @@ struct BlockData {
 /// A function in machine IR, from generic opcodes to allocated registers.
 ///
 /// Every block ends in terminators that name all its successors, until layout drops jumps to the next block.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Function {
     /// Its name.
     pub symbol: Symbol,
@@ -114,11 +139,8 @@ impl Function {
 
     /// Becomes a function with no blocks, and keeps its storage.
     pub fn reset(&mut self, symbol: Symbol, signature: Signature) {
-        let old = std::mem::replace(self, Function::new(symbol, signature));
-        macro_rules! reuse {
-            ($($field:ident)*) => { $(self.$field = old.$field; self.$field.clear();)* };
-        }
-        reuse!(slots jump_tables call_sites asms helpers insts values blocks operands mems);
+        self.clone_from(&Function::new(symbol, Signature::default()));
+        self.signature = signature;
     }
 
     /// One more than the largest index of a value.
@@ -195,13 +217,16 @@ impl Function {
     }
 
     /// Calls `visit` with each block that an instruction names, repeats included.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_target(&self, inst: Inst, mut visit: impl FnMut(Block)) {
         for operand in self.operands(inst) {
-            match *operand {
-                Operand::Block(block) => visit(block),
-                Operand::Table(table) => self.jump_tables[table].iter().copied().for_each(&mut visit),
-                _ => {}
+            if let Operand::Block(block) = *operand {
+                visit(block);
+            } else if let Operand::Table(table) = *operand {
+                std::hint::cold_path();
+                for &block in &self.jump_tables[table] {
+                    visit(block);
+                }
             }
         }
     }
@@ -245,8 +270,7 @@ impl Function {
     /// The results and then the inputs. While a pass replaces values, these need [`Function::resolve`].
     #[inline]
     pub fn operands(&self, inst: Inst) -> &[Operand] {
-        let data = &self.insts[inst];
-        &self.operands[data.first_operand as usize..][..data.operand_count as usize]
+        &self.operands[self.insts[inst].operand_range()]
     }
 
     /// How many of the operands are results.
@@ -258,52 +282,70 @@ impl Function {
     /// The operands that an instruction defines.
     #[inline]
     pub fn results(&self, inst: Inst) -> &[Operand] {
-        &self.operands(inst)[..self.result_count(inst)]
+        let data = &self.insts[inst];
+        &self.operands[data.first_operand as usize..data.first_input()]
     }
 
     /// The operands that an instruction does not define.
     #[inline]
     pub fn inputs(&self, inst: Inst) -> &[Operand] {
-        &self.operands(inst)[self.result_count(inst)..]
+        let data = &self.insts[inst];
+        &self.operands[data.first_input()..data.operand_range().end]
     }
 
     /// One operand, with a replaced value resolved.
     #[inline]
     pub fn operand(&self, inst: Inst, index: usize) -> Operand {
-        match self.operands[self.insts[inst].first_operand as usize + index] {
-            Operand::Value(value) => Operand::Value(self.resolve(value)),
-            other => other,
-        }
+        self.operand_at(self.place_of_operands(inst), index)
+    }
+
+    /// Where an instruction's operands are, until it is rewritten. It spares looking that up for each of them.
+    #[inline]
+    pub(crate) fn place_of_operands(&self, inst: Inst) -> OperandsPlace {
+        OperandsPlace(self.insts[inst].first_operand)
+    }
+
+    /// An operand as it is stored, which may name a replaced value.
+    #[inline]
+    pub(crate) fn stored_at(&self, place: OperandsPlace, index: usize) -> &Operand {
+        &self.operands[place.0 as usize + index]
+    }
+
+    #[inline]
+    pub(crate) fn operand_at(&self, place: OperandsPlace, index: usize) -> Operand {
+        self.value_at(place, index).map_or_else(|| *self.stored_at(place, index), Operand::Value)
+    }
+
+    #[inline]
+    pub(crate) fn value_at(&self, place: OperandsPlace, index: usize) -> Option<Value> {
+        Some(self.resolve(self.stored_at(place, index).value()?))
     }
 
     /// An operand that the opcode's declaration makes a value. Panics if it is none.
     #[inline]
     #[track_caller]
     pub fn value(&self, inst: Inst, index: usize) -> Value {
-        self.operand(inst, index).value().expect("the operand is declared as a value")
+        self.value_at(self.place_of_operands(inst), index).expect("the operand is declared as a value")
     }
 
     /// An operand that the opcode's declaration makes a number. Panics if it is none.
     #[inline]
     #[track_caller]
     pub fn imm(&self, inst: Inst, index: usize) -> i64 {
-        self.operand(inst, index).imm().expect("the operand is declared as a number")
+        self.stored_at(self.place_of_operands(inst), index).imm().expect("the operand is declared as a number")
     }
 
     /// An instruction's memory operands.
     #[inline]
     pub fn mems(&self, inst: Inst) -> &[MemOperand] {
         let data = &self.insts[inst];
-        &self.mems[data.first_mem as usize..][..data.mem_count.into()]
+        &self.mems[data.first_mem as usize..data.first_mem as usize + usize::from(data.mem_count)]
     }
 
     /// The value that has taken this one's place, or itself.
     #[inline]
-    pub fn resolve(&self, mut value: Value) -> Value {
-        while let Some(next) = self.values[value].replaced_by {
-            value = next;
-        }
-        value
+    pub fn resolve(&self, value: Value) -> Value {
+        resolve(&self.values, value)
     }
 
     /// A value's type.
@@ -339,7 +381,7 @@ impl Function {
     /// The number, sign-extended, if a `G_CONSTANT` defines the value.
     #[inline]
     pub fn constant(&self, value: Value) -> Option<i64> {
-        self.operand(self.def_with(value, op::G_CONSTANT)?, 1).imm()
+        self.stored_at(self.place_of_operands(self.def_with(value, op::G_CONSTANT)?), 1).imm()
     }
 
     /// A pointer as a base and the constant offsets added to it, looking a bounded way back.
@@ -358,7 +400,9 @@ impl Function {
     #[inline(always)]
     pub fn is_dead(&self, inst: Inst, rules: &RuleSet) -> bool {
         let unused = |result: &Operand| result.value().is_some_and(|value| self.uses(value) == 0);
-        self.results(inst).iter().all(unused) && {
+        // Nearly every instruction shows by its first result that it is needed.
+        let results = self.results(inst);
+        results.first().is_none_or(unused) && results.iter().skip(1).all(unused) && {
             let props = rules.inst(self.opcode(inst)).props;
             !props.intersects(Props::PINNED) && (!props.contains(Props::LOADS) || self.has_only_plain_accesses(inst))
         }
@@ -371,9 +415,37 @@ impl Function {
         !mems.is_empty() && mems.iter().all(MemOperand::is_plain)
     }
 
+    /// The first instruction, by id from `from` on, that is in a block and whose opcode passes `test`. It is the quick
+    /// way to visit a few opcodes in no particular order.
+    #[inline]
+    pub fn find_by_opcode(&self, from: usize, test: impl Fn(Opcode) -> bool) -> Option<Inst> {
+        let found = self.insts.values().get(from..)?.iter().position(|data| test(data.opcode) && data.block.is_some());
+        found.map(|distance| Inst::new(from + distance))
+    }
+
     /// Every value, removed ones included.
     pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
         (0..self.value_count()).map(Value::new)
+    }
+}
+
+impl Clone for Function {
+    fn clone(&self) -> Function {
+        let mut copy = Function::new(self.symbol, Signature::default());
+        copy.clone_from(self);
+        copy
+    }
+
+    /// Keeps the storage.
+    fn clone_from(&mut self, source: &Function) {
+        macro_rules! copy {
+            ($($field:ident)*) => {
+                let Function { $($field),* } = self;
+                $($field.clone_from(&source.$field);)*
+            };
+        }
+        copy!(symbol signature attributes origin slots jump_tables call_sites asms helpers insts values blocks operands
+            mems first_block last_block has_replacements);
     }
 }
 

@@ -10,7 +10,7 @@ use tinsel_codegen::analysis::{Effects, LiveUnits};
 use tinsel_patterns::arm::{feature, op, reg};
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, Cursor, Flags, Function, Inst, Position};
-use tinsel_selector::tables::{AsmPiece, Props, RuleSet};
+use tinsel_selector::tables::{Props, RuleSet};
 use tinsel_selector::{Context, Level};
 
 pub(crate) use self::text::add_conditions;
@@ -27,7 +27,6 @@ const WORTH_SKIPPING: u32 = 2;
 /// The storage that if-conversion reuses.
 #[derive(Default)]
 pub(crate) struct IfConverter {
-    cfg: Cfg,
     live: LiveUnits,
 }
 
@@ -42,16 +41,15 @@ struct Side {
 }
 
 impl IfConverter {
-    pub fn run(&mut self, function: &mut Function, context: &Context) {
+    pub fn run(&mut self, function: &mut Function, context: &Context, cfg: &Cfg) {
         let rules = context.machine.rules;
-        self.cfg.compute(function, rules);
-        let split = moves::find(function, rules, &self.cfg, &mut self.live);
+        let split = moves::find(function, rules, cfg, &mut self.live);
         let mut changed = false;
-        for &block in self.cfg.order() {
+        for &block in cfg.order() {
             let Some(fork) = Fork::ending(function, block).filter(|fork| fork.taken != fork.otherwise) else {
                 continue;
             };
-            let sides = [fork.taken, fork.otherwise].map(|side| self.side(function, side, rules));
+            let sides = [fork.taken, fork.otherwise].map(|side| Side::of(function, side, cfg, rules));
             changed |= convert(function, block, fork, sides, context).is_some();
         }
         for run in &split {
@@ -61,10 +59,15 @@ impl IfConverter {
             tinsel_codegen::optimize::fall_through(function, &Thumb2);
         }
     }
+}
 
-    fn side(&self, function: &Function, block: Block, rules: &RuleSet) -> Option<Side> {
-        if self.cfg.predecessors(block).len() != 1 || function.label(block).is_some() || function.entry() == Some(block)
-        {
+impl Side {
+    fn of(function: &Function, block: Block, cfg: &Cfg, rules: &RuleSet) -> Option<Side> {
+        if cfg.predecessors(block).len() != 1 || function.label(block).is_some() || function.entry() == Some(block) {
+            return None;
+        }
+        // Each instruction takes a place at least, but for the jump.
+        if function.insts(block).nth(IT_LENGTH as usize + 1).is_some() {
             return None;
         }
         let mut side = Side { block, length: 0, next: None };
@@ -92,8 +95,7 @@ fn guarded_length(function: &Function, inst: Inst, rules: &RuleSet) -> Option<u3
     if transfers || is_unconditional || is_special || (effects.reads | effects.writes).overlaps(FLAGS) {
         return None;
     }
-    let breaks = |piece: &AsmPiece| if let AsmPiece::Text(text) = piece { text.matches('\n').count() } else { 0 };
-    Some(1 + info.asm.iter().map(breaks).sum::<usize>() as u32)
+    Some(info.lines.into())
 }
 
 fn convert(

@@ -1,0 +1,125 @@
+//! The analyses of control flow that passes share, kept until a pass changes the graph.
+
+use tinsel_selector::analysis::{Cfg, Dominators};
+use tinsel_selector::mir::{Block, EntityVec, Function};
+use tinsel_selector::tables::RuleSet;
+
+use crate::analysis::{Frequencies, Loops};
+
+/// How much is up to date. Each level includes those before it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Level {
+    #[default]
+    Nothing,
+    Graph,
+    Dominators,
+    Loops,
+    Frequencies,
+}
+
+/// The control flow of the function that a pipeline is working on.
+#[derive(Default)]
+pub struct Flow {
+    pub(crate) cfg: Cfg,
+    pub(crate) dominators: Dominators,
+    pub(crate) loops: Loops,
+    pub(crate) frequencies: Frequencies,
+    level: Level,
+    /// The function may have changed since.
+    is_doubtful: bool,
+    /// The frequencies are of this function, if perhaps of an earlier state.
+    has_estimates: bool,
+}
+
+impl Flow {
+    /// The graph as it was when the running pass first asked. It is found afresh only if an earlier pass changed it.
+    pub fn graph(&mut self, function: &Function, rules: &RuleSet) -> &Cfg {
+        self.require(Level::Graph, function, rules);
+        &self.cfg
+    }
+
+    /// Brings the analyses up to a level.
+    pub(crate) fn require(&mut self, level: Level, function: &Function, rules: &RuleSet) {
+        self.settle(function, rules);
+        let is_missing = |part| self.level < part && part <= level;
+        if is_missing(Level::Graph) {
+            self.cfg.compute(function, rules);
+        }
+        if is_missing(Level::Dominators) {
+            self.dominators.compute(function, &self.cfg);
+        }
+        if is_missing(Level::Loops) {
+            self.loops.compute(function, &self.cfg, &self.dominators);
+        }
+        if is_missing(Level::Frequencies) {
+            self.frequencies.compute(function, rules, &self.cfg, &self.loops);
+            self.has_estimates = true;
+        }
+        self.level = self.level.max(level);
+    }
+
+    /// Forgets all that is above a level.
+    pub(crate) fn keep_only(&mut self, level: Level) {
+        self.level = self.level.min(level);
+    }
+
+    pub(crate) fn invalidate(&mut self) {
+        self.level = Level::Nothing;
+    }
+
+    /// Has the graph checked before its next use, after a pass that does not say what it has changed.
+    pub(crate) fn doubt(&mut self) {
+        self.is_doubtful = true;
+    }
+
+    /// Forgets what is no longer true, if there is any doubt.
+    pub(crate) fn settle(&mut self, function: &Function, rules: &RuleSet) {
+        if std::mem::take(&mut self.is_doubtful) && self.level > Level::Nothing {
+            // Frequencies also depend on the hints on branches.
+            let is_same = self.cfg.describes(function, rules);
+            self.keep_only(if is_same { Level::Loops } else { Level::Nothing });
+        }
+    }
+
+    /// Takes back the doubt, after a pass that has said what it changed.
+    pub(crate) fn trust(&mut self) {
+        self.is_doubtful = false;
+    }
+
+    /// Turns to another function.
+    pub(crate) fn forget(&mut self) {
+        (self.level, self.has_estimates) = (Level::Nothing, false);
+    }
+
+    /// How often each block runs, by the last frequencies that were worked out. A block that is newer than those gets
+    /// its share of its predecessors' runs. The graph must be up to date.
+    pub(crate) fn estimates(&mut self, function: &Function, rules: &RuleSet) -> EntityVec<Block, f32> {
+        if !self.has_estimates {
+            self.require(Level::Frequencies, function, rules);
+        }
+        let mut estimates = EntityVec::default();
+        estimates.reset(function.block_count(), 0.0);
+        for &block in self.cfg.order() {
+            let share = |&from: &Block| estimates[from] / self.cfg.successors(from).len() as f32;
+            let arriving = || self.cfg.predecessors(block).iter().map(share).sum();
+            estimates[block] = self.frequencies.known(block).unwrap_or_else(arriving);
+        }
+        estimates
+    }
+
+    #[inline]
+    pub(crate) fn frequency(&self, block: Block) -> f32 {
+        self.frequencies.block(block)
+    }
+
+    #[inline]
+    pub(crate) fn edge_frequency(&self, from: Block, to: Block) -> f32 {
+        self.frequencies.edge(from, to, &self.cfg, &self.loops)
+    }
+
+    /// The one block that goes to this one.
+    #[inline]
+    pub(crate) fn only_predecessor(&self, block: Block) -> Option<Block> {
+        if let [only] = self.cfg.predecessors(block) { Some(*only) } else { None }
+    }
+}

@@ -1,0 +1,131 @@
+//! Answers most expressions without evaluating them.
+//!
+//! Nearly every guard and immediate depends on one or two small facts, such as a constant and a predicate, and programs
+//! use the same few again and again. So the answer is looked up by those facts.
+
+use smallvec::SmallVec;
+use tinsel_tables::{Bits, Expr, ExprId, Leaf, Memo};
+
+use super::Matcher;
+use super::inputs::is_fact;
+use crate::Context;
+use crate::mir::Function;
+
+/// What is wanted of an expression's value. A number that needs more than 64 bits is no answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reading {
+    /// 1 if any bit is set.
+    Truth,
+    Unsigned,
+    /// The low 64 bits of the signed value, which are all that an immediate holds.
+    Low,
+    Signed,
+}
+
+impl Reading {
+    #[inline]
+    fn of(self, bits: Bits) -> Option<i64> {
+        match self {
+            Reading::Truth => Some(bits.is_true().into()),
+            Reading::Unsigned => bits.unsigned().try_into().ok(),
+            Reading::Low => Some(bits.signed() as i64),
+            Reading::Signed => bits.signed().try_into().ok(),
+        }
+    }
+}
+
+/// What an expression depends on.
+#[derive(Clone, Copy)]
+enum Dependence {
+    /// It has not been looked at yet.
+    Unknown,
+    /// It is this plain number.
+    Number(u32),
+    /// It is a fact that is never negative.
+    Count(Leaf),
+    One(Leaf),
+    Two(Leaf, Leaf),
+    More,
+}
+
+#[derive(Default)]
+pub(super) struct Answers {
+    exprs: &'static [Expr],
+    dependences: Vec<Dependence>,
+    memo: Memo<Option<i64>, 3, 2048>,
+}
+
+impl Answers {
+    /// Returns whether these are other expressions than before.
+    pub fn turn_to(&mut self, exprs: &'static [Expr]) -> bool {
+        let is_new = !std::ptr::eq(self.exprs, exprs);
+        if is_new {
+            (self.exprs, self.dependences) = (exprs, vec![Dependence::Unknown; exprs.len()]);
+            self.memo.clear();
+        }
+        is_new
+    }
+
+    #[cold]
+    fn examine(&mut self, id: ExprId) {
+        /// Nodes are shared, so a walk over them all could take exponential time.
+        const MAX_STEPS: usize = 1000;
+        let node = |id: ExprId| self.exprs[usize::from(id.0)];
+        let (mut pending, mut leaves) = (SmallVec::<[ExprId; 16]>::from_slice(&[id]), SmallVec::<[Leaf; 4]>::new());
+        for _ in 0..MAX_STEPS {
+            match pending.pop().map(node) {
+                Some(Expr::Leaf(leaf)) if !leaves.contains(&leaf) => leaves.push(leaf),
+                Some(other) => pending.extend(other.children()),
+                None => break,
+            }
+        }
+        self.dependences[usize::from(id.0)] = match (node(id), &leaves[..]) {
+            _ if !pending.is_empty() || !leaves.iter().all(|&leaf| is_fact(leaf)) => Dependence::More,
+            (Expr::Literal { value, width: 0 }, _) if let Ok(number) = value.try_into() => Dependence::Number(number),
+            (Expr::Leaf(Leaf::Constant(_) | Leaf::Operand(_)), &[leaf]) => Dependence::One(leaf),
+            (Expr::Leaf(leaf), _) => Dependence::Count(leaf),
+            // A fact that always has a value will do in place of none.
+            (_, []) => Dependence::One(Leaf::Feature(0)),
+            (_, &[leaf]) => Dependence::One(leaf),
+            (_, &[first, second]) => Dependence::Two(first, second),
+            _ => Dependence::More,
+        };
+    }
+}
+
+impl Matcher {
+    /// A reading of an expression's value for the current match.
+    #[inline(always)]
+    pub(super) fn ask(&mut self, id: ExprId, reading: Reading, function: &Function, context: &Context) -> Option<i64> {
+        let fact = |leaf| self.matched.fact(leaf, function, context);
+        let exact = |number: i64| Some(if reading == Reading::Truth { (number != 0).into() } else { number });
+        let facts = match self.answers.dependences[usize::from(id.0)] {
+            Dependence::Number(number) => return exact(number.into()),
+            // As a signed value, one bit that is set would be -1.
+            Dependence::Count(leaf) if matches!(reading, Reading::Truth | Reading::Unsigned) => {
+                return exact(self.matched.count(leaf, function, context)?.into());
+            }
+            Dependence::Count(leaf) | Dependence::One(leaf) => fact(leaf).map(|only| [only, (0, 0)]),
+            Dependence::Two(first, second) => fact(first).zip(fact(second)).map(<[_; 2]>::from),
+            Dependence::Unknown | Dependence::More => None,
+        };
+        let Some([(a, kind_of_a), (b, kind_of_b)]) = facts else {
+            return self.work_out(id, reading, function, context);
+        };
+        let asked = (reading as u64 + 1) << 48 | u64::from(id.0) << 32 | u64::from(kind_of_a) << 16;
+        let question = [asked | u64::from(kind_of_b), a as u64, b as u64];
+        self.answers.memo.get(question).unwrap_or_else(|| {
+            let answer = self.work_out(id, reading, function, context);
+            self.answers.memo.set(question, answer);
+            answer
+        })
+    }
+
+    #[inline(never)]
+    fn work_out(&mut self, id: ExprId, reading: Reading, function: &Function, context: &Context) -> Option<i64> {
+        if let Dependence::Unknown = self.answers.dependences[usize::from(id.0)] {
+            self.answers.examine(id);
+        }
+        reading.of(self.eval(id, function, context)?)
+    }
+}

@@ -1,0 +1,41 @@
+//! A small cache for pure questions that come up again and again.
+
+/// The latest answers to questions that are asked in `WORDS` numbers, not all zero. Each question has one place.
+pub struct Memo<Answer, const WORDS: usize, const PLACES: usize> {
+    places: Box<[([u64; WORDS], Answer); PLACES]>,
+}
+
+impl<Answer: Copy + Default, const WORDS: usize, const PLACES: usize> Default for Memo<Answer, WORDS, PLACES> {
+    fn default() -> Self {
+        let places = vec![([0; WORDS], Answer::default()); PLACES].try_into();
+        Memo { places: places.unwrap_or_else(|_| unreachable!("the lengths agree")) }
+    }
+}
+
+impl<Answer: Copy + Default, const WORDS: usize, const PLACES: usize> Memo<Answer, WORDS, PLACES> {
+    #[inline(always)]
+    fn place(question: [u64; WORDS]) -> usize {
+        const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+        let hash = question.iter().fold(0u64, |hash, &word| (hash.rotate_left(32) ^ word).wrapping_mul(MIXER));
+        (hash >> (u64::BITS - PLACES.ilog2())) as usize
+    }
+
+    /// The answer, if it is still known.
+    #[inline(always)]
+    pub fn get(&self, question: [u64; WORDS]) -> Option<Answer> {
+        let (asked, answer) = &self.places[Self::place(question)];
+        asked.iter().zip(question).all(|(&old, new)| old == new).then_some(*answer)
+    }
+
+    /// Keeps an answer, and forgets the one that had its place.
+    #[inline]
+    pub fn set(&mut self, question: [u64; WORDS], answer: Answer) {
+        debug_assert!(question != [0; WORDS]);
+        self.places[Self::place(question)] = (question, answer);
+    }
+
+    /// Forgets every answer.
+    pub fn clear(&mut self) {
+        self.places.fill(([0; WORDS], Answer::default()));
+    }
+}
