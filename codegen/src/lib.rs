@@ -2,13 +2,13 @@
 
 pub mod emit;
 pub mod frame;
+mod immediates;
 pub mod lowering;
 mod operands;
 pub mod optimize;
 mod pipeline;
 mod predicates;
 pub mod regalloc;
-mod remembered;
 mod schedule;
 mod shorten;
 mod unroll;

@@ -8,7 +8,6 @@ use tinsel_selector::tables::{
 
 use crate::analysis::Effects;
 use crate::operands::{leaf_value, numbered, suits};
-use crate::remembered::{Remembered, Spelling};
 
 /// After so many rounds of liveness, all that a block does not overwrite counts as live.
 const MAX_ROUNDS: usize = 4;
@@ -16,16 +15,14 @@ const MAX_ROUNDS: usize = 4;
 /// Shortens functions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
 pub struct Shortener {
-    /// How many of an instruction's rules fail whatever is live.
-    failing: Remembered<u16>,
+    operands: Vec<Operand>,
 }
 
 impl Shortener {
     /// Applies to each instruction the first of its `shorten` rules that fits. Registers must be allocated.
     pub fn run(&mut self, function: &mut Function, machine: &Machine) {
         let rules = machine.rules;
-        self.failing.turn_to(*machine);
-        let mut matcher = Matcher { machine, evaluator: rules.evaluator(), operands: Vec::new() };
+        let mut matcher = Matcher { machine, evaluator: rules.evaluator(), operands: &mut self.operands };
         let mut across = AcrossBlocks::default();
         let mut next_block = function.entry();
         while let Some(block) = next_block {
@@ -37,14 +34,7 @@ impl Shortener {
                 if info.shorter.is_empty() {
                     continue;
                 }
-                let (opcode, old) = (function.opcode(inst), function.operands(inst));
-                let spelling = Spelling::of(opcode, old);
-                let failing = spelling.and_then(|spelling| self.failing.get(spelling)).unwrap_or_else(|| {
-                    let failing =
-                        info.shorter.iter().take_while(|rule| !matcher.matches(rule, info, old)).count() as u16;
-                    spelling.inspect(|&spelling| self.failing.set(spelling, failing));
-                    failing
-                });
+                let old = function.operands(inst);
                 let mut is_dead = |units: UnitSet| {
                     let Effects { reads, writes } = rest.after(function, inst, rules);
                     let outlives_block = units.without(writes);
@@ -52,16 +42,12 @@ impl Shortener {
                         && !units.overlaps(reads)
                         && (outlives_block.is_empty() || !across.is_live_out(function, block, outlives_block, rules))
                 };
-                let mut candidates = info.shorter[failing.into()..].iter().enumerate();
-                let fits = |&(place, rule): &(usize, &Shortening)| {
-                    rule.operands
-                        .iter()
-                        .all(|source| !matches!(*source, ShortOperand::Clobber(reg) if !is_dead(rules.units(reg))))
-                        && if place == 0 { matcher.gather(rule, info, old) } else { matcher.matches(rule, info, old) }
-                };
-                if let Some((_, rule)) = candidates.find(fits) {
+                let mut is_harmless = |source: &ShortOperand| !matches!(*source, ShortOperand::Clobber(reg) if !is_dead(rules.units(reg)));
+                let fits =
+                    |rule: &&Shortening| matcher.matches(rule, info, old) && rule.operands.iter().all(&mut is_harmless);
+                if let Some(rule) = info.shorter.iter().find(fits) {
                     old[info.operands.len()..].iter().for_each(|&extra| matcher.operands.push(extra));
-                    function.rewrite(inst, rule.to, rules.inst(rule.to).results.into(), &matcher.operands);
+                    function.rewrite(inst, rule.to, rules.inst(rule.to).results.into(), matcher.operands);
                 }
             }
             next_block = function.next_block(block);
@@ -101,39 +87,36 @@ struct Matcher<'a> {
     machine: &'a Machine,
     evaluator: Evaluator,
     /// Those of the shorter instruction, after a match.
-    operands: Vec<Operand>,
+    operands: &'a mut Vec<Operand>,
 }
 
 impl Matcher<'_> {
-    /// Lists the operands of the shorter instruction, and says whether each has a value.
-    #[inline]
-    fn gather(&mut self, rule: &Shortening, from: &InstInfo, old: &[Operand]) -> bool {
-        self.operands.clear();
-        for (index, source) in rule.operands.iter().enumerate() {
-            match *source {
-                ShortOperand::Same(index) => self.operands.push(old[usize::from(index)]),
-                ShortOperand::Clobber(reg) => self.operands.push(Operand::Reg(reg)),
-                ShortOperand::Computed(expr) => {
-                    let kind = self.machine.rules.inst(rule.to).operands[index].kind;
-                    let Some(operand) = self.compute(expr, kind, from, old) else { return false };
-                    self.operands.push(operand);
-                }
-            }
-        }
-        true
-    }
-
-    /// Whether a rule applies, provided that what it clobbers is dead.
+    /// Whether a rule applies, provided that what it clobbers is dead. Most fail early, on a class or a range.
+    #[inline(always)]
     fn matches(&mut self, rule: &Shortening, from: &InstInfo, old: &[Operand]) -> bool {
         let (rules, to) = (self.machine.rules, self.machine.rules.inst(rule.to));
+        let mut has_early = false;
+        self.operands.clear();
+        for (source, declared) in rule.operands.iter().zip(to.operands) {
+            let operand = match *source {
+                ShortOperand::Same(index) => &old[usize::from(index)],
+                ShortOperand::Clobber(reg) => &Operand::Reg(reg),
+                ShortOperand::Computed(expr) => &match self.compute(expr, declared.kind, from, old) {
+                    Some(operand) => operand,
+                    None => return false,
+                },
+            };
+            if !suits(*operand, declared.kind, rules, &mut self.evaluator)
+                || declared.tied_to.is_some_and(|result| self.operands[usize::from(result)].reg() != operand.reg())
+            {
+                return false;
+            }
+            has_early |= declared.early;
+            self.operands.push(*operand);
+        }
         self.machine.has(to.needs)
-            && self.gather(rule, from, old)
-            && self.operands.iter().zip(to.operands).all(|(&operand, declared)| {
-                suits(operand, declared.kind, rules, &mut self.evaluator)
-                    && declared.tied_to.is_none_or(|result| self.operands[usize::from(result)] == operand)
-            })
             && rule.guard.is_none_or(|guard| self.evaluate(guard, from, old).is_some_and(Bits::is_true))
-            && self.early_results_are_apart(to)
+            && (!has_early || self.early_results_are_apart(to))
     }
 
     fn early_results_are_apart(&self, to: &InstInfo) -> bool {

@@ -12,6 +12,8 @@ pub struct RuleSet {
     pub files: &'static [&'static str],
     pub features: &'static [&'static str],
     pub registers: &'static [RegInfo],
+    /// Each register's units again, and none for every other index, so that looking them up needs no test.
+    pub units: &'static [UnitSet; 256],
     pub classes: &'static [ClassInfo],
     pub banks: &'static [BankInfo],
     /// Pairs of address spaces that share no byte.
@@ -31,6 +33,11 @@ pub struct RuleSet {
 }
 
 impl RuleSet {
+    /// What [`RuleSet::units`] must hold for some registers.
+    pub fn units_of(registers: &[RegInfo]) -> [UnitSet; 256] {
+        std::array::from_fn(|index| registers.get(index).map_or(UnitSet::EMPTY, |reg| reg.units))
+    }
+
     /// An opcode's declaration.
     #[inline]
     pub fn inst(&self, opcode: Opcode) -> &'static InstInfo {
@@ -46,7 +53,7 @@ impl RuleSet {
     /// The units that a register occupies.
     #[inline]
     pub fn units(&self, reg: PhysReg) -> UnitSet {
-        self.register(reg).units
+        self.units[usize::from(reg.0)]
     }
 
     /// The units of the registers that are declared from `first` to `last`.

@@ -1,10 +1,15 @@
 //! Which parts of the register file instructions touch, and which are live between blocks.
 
+use std::hint::select_unpredictable;
+
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand};
-use tinsel_selector::tables::{Effect, ImmForm, InstInfo, Props, RuleSet, UnitSet};
+use tinsel_selector::tables::{Effect, ImmForm, InstInfo, PhysReg, Props, RuleSet, UnitSet};
 
 use crate::operands::imm_kind;
+
+/// It has no units, as a rule set has at most 128 registers.
+const NO_REGISTER: PhysReg = PhysReg(u8::MAX);
 
 /// The register units that an instruction's operands name, register lists included. `fixed` registers have none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,32 +24,44 @@ impl Effects {
     /// Those of one instruction.
     #[inline(always)]
     pub fn of(function: &Function, inst: Inst, rules: &RuleSet) -> Effects {
+        const USUAL_OPERANDS: usize = 4;
+        let (info, results) = (rules.inst(function.opcode(inst)), function.result_count(inst));
+        let padded = function.padded_operands::<USUAL_OPERANDS>(inst);
+        let Some((operands, count)) =
+            padded.filter(|padded| padded.1 == info.operands.len() && !info.props.contains(Props::MOVES_LIST))
+        else {
+            return Effects::of_any(function.operands(inst), results, info, rules);
+        };
         let mut effects = Effects::default();
-        let (results, operands) = (function.result_count(inst), function.operands(inst));
         for (index, operand) in operands.iter().enumerate() {
-            if let Operand::Reg(reg) = *operand {
-                let units = rules.units(reg);
-                let (read, written) = if index < results { (UnitSet::EMPTY, units) } else { (units, UnitSet::EMPTY) };
-                effects = Effects { reads: effects.reads | read, writes: effects.writes | written };
-            } else if let Operand::Reads(units) | Operand::Writes(units) = *operand {
-                std::hint::cold_path();
-                *if matches!(operand, Operand::Reads(_)) { &mut effects.reads } else { &mut effects.writes } |= units;
-            }
+            let reg = select_unpredictable(index < count, operand.reg().unwrap_or(NO_REGISTER), NO_REGISTER);
+            let units = rules.units(reg);
+            let written = select_unpredictable(index < results, units, UnitSet::EMPTY);
+            effects = Effects { reads: effects.reads | units.without(written), writes: effects.writes | written };
         }
-        let info = rules.inst(function.opcode(inst));
-        if info.props.contains(Props::MOVES_LIST) { effects.with_lists(info, operands, rules) } else { effects }
+        effects
     }
 
-    #[cold]
-    fn with_lists(mut self, info: &InstInfo, operands: &[Operand], rules: &RuleSet) -> Effects {
-        for effect in info.does {
-            match *effect {
-                Effect::LoadList { list, .. } => self.writes |= listed(info, operands, list, rules),
-                Effect::StoreList { list, .. } => self.reads |= listed(info, operands, list, rules),
+    #[inline(never)]
+    fn of_any(operands: &[Operand], results: usize, info: &InstInfo, rules: &RuleSet) -> Effects {
+        let mut effects = Effects::default();
+        for (index, operand) in operands.iter().enumerate() {
+            match *operand {
+                Operand::Reg(reg) if index < results => effects.writes |= rules.units(reg),
+                Operand::Reg(reg) => effects.reads |= rules.units(reg),
+                Operand::Reads(units) => effects.reads |= units,
+                Operand::Writes(units) => effects.writes |= units,
                 _ => {}
             }
         }
-        self
+        for effect in if info.props.contains(Props::MOVES_LIST) { info.does } else { &[] } {
+            match *effect {
+                Effect::LoadList { list, .. } => effects.writes |= listed(info, operands, list, rules),
+                Effect::StoreList { list, .. } => effects.reads |= listed(info, operands, list, rules),
+                _ => {}
+            }
+        }
+        effects
     }
 
     /// What is live before the instruction, given what is live after it.

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use tinsel_selector::mir::{Block, Entity, EntityVec, Function, Inst, Module, Opcode, Operand, Symbol};
-use tinsel_selector::tables::{Evaluator, ImmForm, InstInfo, OperandKind, Props};
+use tinsel_selector::tables::{ImmForm, InstInfo, OperandKind, Props};
 use tinsel_selector::{Error, Machine, Result, op};
 
 use super::compiled::Site;
@@ -16,8 +16,8 @@ use super::layout::{InlineTable, Layout, Span};
 use super::names::{Name, Text, is_local};
 use super::print::Printer;
 use super::{CompiledFunction, Format, Output, Referent, Relocation};
+use crate::immediates::Immediates;
 use crate::operands::{imm_kind, suits};
-use crate::remembered::{Remembered, Spelling};
 
 /// Lays out and encodes functions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
@@ -28,8 +28,7 @@ pub struct Emitter {
     /// The blocks that assembly refers to.
     is_target: EntityVec<Block, bool>,
     numbers: Vec<i64>,
-    /// The bytes of instructions of up to eight.
-    encoded: Remembered<[u8; 8]>,
+    immediates: Immediates,
 }
 
 /// Code or text, and the relocations in it.
@@ -54,8 +53,8 @@ impl Emitter {
         output: Output,
     ) -> Result<CompiledFunction> {
         drop_jumps_to_next_block(function, machine);
-        let Emitter { layout, fixed, is_target, numbers, encoded } = self;
-        encoded.turn_to(*machine);
+        let Emitter { layout, fixed, is_target, numbers, immediates } = self;
+        immediates.turn_to(machine.rules);
         layout.reset(function, format.padding().len());
         fixed.bytes.clear();
         fixed.relocations.clear();
@@ -65,9 +64,8 @@ impl Emitter {
             format,
             output,
             explicit_addends: format.has_explicit_addends(),
-            evaluator: machine.rules.evaluator(),
+            immediates,
             numbers,
-            encoded,
             site_operands: Vec::new(),
             mentions: Vec::new(),
             data: Vec::new(),
@@ -90,7 +88,7 @@ impl Emitter {
             }
         }
         let origin = function.origin;
-        layout.relax(function, machine.rules, &mut writer.evaluator).map_err(|error| error.at(origin))?;
+        layout.relax(function, machine.rules, &mut writer.immediates.evaluator).map_err(|error| error.at(origin))?;
         let Stream { mut bytes, relocations } = writer.fill_gaps(function, layout, fixed)?;
         if output == Output::Assembly {
             format.finish_function(function, &mut bytes);
@@ -154,10 +152,9 @@ struct Writer<'a> {
     format: &'a dyn Format,
     output: Output,
     explicit_addends: bool,
-    evaluator: Evaluator,
+    immediates: &'a mut Immediates,
     /// What each operand of the current instruction stands for: as `bits` sees it, or for assembly as it is.
     numbers: &'a mut Vec<i64>,
-    encoded: &'a mut Remembered<[u8; 8]>,
     site_operands: Vec<i64>,
     mentions: Vec<Referent>,
     data: Vec<Range<u32>>,
@@ -186,13 +183,8 @@ impl Writer<'_> {
                 _ => Err(cannot_emit(info, operands, "it is no machine instruction")),
             };
         }
-        let (start, length) = (out.bytes.len(), info.encoding.bytes.len());
-        let spelling = Spelling::of(opcode, operands).filter(|_| self.output == Output::Object && length <= 8);
-        if let Some(bytes) = spelling.and_then(|spelling| self.encoded.get(spelling)) {
-            // A copy of a fixed size needs no call.
-            out.bytes.extend_from_slice(&bytes);
-            out.bytes.truncate(start + length);
-            layout.end.fixed += length as i64;
+        if self.output == Output::Object && self.encode_plainly(info, operands, &mut out.bytes).is_some() {
+            layout.end.fixed += info.encoding.bytes.len() as i64;
             return Ok(());
         }
         let has_target = operands.iter().any(|operand| matches!(operand, Operand::Block(_) | Operand::Table(_)));
@@ -200,12 +192,31 @@ impl Writer<'_> {
             layout.add_span(inst, out.bytes.len(), function, self.machine.rules);
             return Ok(());
         }
-        layout.end.fixed += length as i64;
-        self.instruction(function, inst, opcode, operands, |_| 0, out)?;
-        if let Some(spelling) = spelling {
-            self.encoded.set(spelling, std::array::from_fn(|at| out.bytes.get(start + at).copied().unwrap_or(0)));
+        layout.end.fixed += info.encoding.bytes.len() as i64;
+        self.instruction(function, inst, opcode, operands, |_| 0, out)
+    }
+
+    /// The quick way for a faultless instruction with only registers and numbers, as nearly all are.
+    #[inline(always)]
+    fn encode_plainly(&mut self, info: &InstInfo, operands: &[Operand], out: &mut Vec<u8>) -> Option<()> {
+        let (rules, mut numbers) = (self.machine.rules, [0; 8]);
+        let numbers = numbers.get_mut(..info.operands.len())?;
+        if operands.len() != numbers.len() || info.props.contains(Props::DATA) || !self.machine.has(info.needs) {
+            return None;
         }
-        Ok(())
+        for ((number, operand), declared) in numbers.iter_mut().zip(operands).zip(info.operands) {
+            *number = match (declared.kind, *operand) {
+                (OperandKind::Register(class), Operand::Reg(reg)) => {
+                    let is_tied = declared.tied_to.is_none_or(|result| operands[usize::from(result)] == reg.into());
+                    (is_tied && rules.class(class).members.contains(reg)).then(|| rules.register(reg).number)?.into()
+                }
+                (OperandKind::Immediate(kind), Operand::Imm(value)) if rules.imm_kind(kind).form == ImmForm::Number => {
+                    self.immediates.encoded(kind, value)?
+                }
+                _ => return None,
+            };
+        }
+        encode(info, numbers, rules, &mut self.immediates.evaluator, out)
     }
 
     fn inline_asm(&mut self, function: &Function, inst: Inst, layout: &mut Layout, out: &mut Vec<u8>) -> Result<()> {
@@ -317,7 +328,7 @@ impl Writer<'_> {
         for (&operand, declared) in operands.iter().zip(info.operands) {
             let unfit = || fail(&format!("`{}` cannot hold its operand", declared.name));
             let is_tied = declared.tied_to.is_none_or(|result| operands[usize::from(result)] == operand);
-            if !is_tied || !suits(operand, declared.kind, rules, &mut self.evaluator) {
+            if !is_tied || !suits(operand, declared.kind, rules, &mut self.immediates.evaluator) {
                 return Err(unfit());
             }
             let number = match operand {
@@ -339,10 +350,10 @@ impl Writer<'_> {
             self.refer(function, opcode, operands, out);
         }
         let written = match self.output {
-            Output::Object => encode(info, self.numbers, rules, &mut self.evaluator, &mut out.bytes),
+            Output::Object => encode(info, self.numbers, rules, &mut self.immediates.evaluator, &mut out.bytes),
             Output::Assembly => {
                 let printer = Printer { function, module: self.module, rules };
-                printer.instruction(inst, info, operands, self.numbers, &mut self.evaluator, &mut out.bytes)
+                printer.instruction(inst, info, operands, self.numbers, &mut self.immediates.evaluator, &mut out.bytes)
             }
         };
         written.ok_or_else(|| fail("an expression in its declaration has no value"))
@@ -352,9 +363,12 @@ impl Writer<'_> {
     #[inline]
     fn as_seen(&mut self, value: i64, kind: OperandKind) -> Option<i64> {
         match (kind, self.output) {
-            (OperandKind::Immediate(kind), Output::Object) => {
-                self.machine.rules.imm_kind(kind).encoded(value, &mut self.evaluator).map(|encoded| encoded as i64)
-            }
+            (OperandKind::Immediate(kind), Output::Object) => self
+                .machine
+                .rules
+                .imm_kind(kind)
+                .encoded(value, &mut self.immediates.evaluator)
+                .map(|encoded| encoded as i64),
             _ => Some(value),
         }
     }

@@ -5,7 +5,7 @@ use tinsel_selector::tables::{Evaluator, FieldSource, InstInfo, RuleSet};
 use crate::operands::leaf_value;
 
 /// Appends an instruction, given what `bits` sees of each operand. `None` means that a field has no value.
-#[inline]
+#[inline(always)]
 pub(super) fn encode(
     info: &InstInfo,
     operands: &[i64],
@@ -13,23 +13,19 @@ pub(super) fn encode(
     evaluator: &mut Evaluator,
     out: &mut Vec<u8>,
 ) -> Option<()> {
-    let mut word = 0;
-    // Copies of a fixed size need no call.
-    match *info.encoding.bytes {
-        [a, b] => {
-            for_each_field(info, operands, rules, evaluator, |value, at| word |= value << at)?;
-            out.extend_from_slice(&(u16::from_le_bytes([a, b]) | word as u16).to_le_bytes());
-        }
-        [a, b, c, d] => {
-            for_each_field(info, operands, rules, evaluator, |value, at| word |= value << at)?;
-            out.extend_from_slice(&(u32::from_le_bytes([a, b, c, d]) | word as u32).to_le_bytes());
-        }
-        _ => {
-            let start = out.len();
-            out.extend_from_slice(info.encoding.bytes);
-            toggle_fields(info, operands, rules, evaluator, &mut out[start..])?;
-        }
-    }
+    let (bytes, start) = (info.encoding.bytes, out.len());
+    let (Some(&first), Some(&last), 2 | 4) = (bytes.first_chunk(), bytes.last_chunk(), bytes.len()) else {
+        out.extend_from_slice(bytes);
+        return toggle_fields(info, operands, rules, evaluator, &mut out[start..]).or_else(|| {
+            out.truncate(start);
+            None
+        });
+    };
+    // Both usual lengths go one way, with a copy of a fixed size, as no processor can guess which comes next.
+    let mut word = u64::from(u16::from_le_bytes(first)) | u64::from(u16::from_le_bytes(last)) << 16;
+    for_each_field(info, operands, rules, evaluator, |value, at| word |= value << at)?;
+    out.extend_from_slice(&(word as u32).to_le_bytes());
+    out.truncate(start + bytes.len());
     Some(())
 }
 
@@ -51,7 +47,7 @@ pub(super) fn toggle_fields(
     })
 }
 
-#[inline]
+#[inline(always)]
 fn for_each_field(
     info: &InstInfo,
     operands: &[i64],
@@ -63,6 +59,7 @@ fn for_each_field(
         let source = match field.source {
             FieldSource::Operand(index) => operands[usize::from(index)],
             FieldSource::Expr(expr) => {
+                std::hint::cold_path();
                 let mut leaves = |leaf| leaf_value(leaf, info, rules, |index| Some(operands[index]));
                 evaluator.eval(expr, &mut leaves)?.unsigned() as i64
             }

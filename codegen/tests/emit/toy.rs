@@ -160,8 +160,10 @@ fn rules() -> RuleSet {
         inst("PUSH", &[list], &[Text("push "), Op(0)], &[0, 0xb4], &[(0, 0, 8, 0)]),
         inst("NOP", &[], &[Text("nop")], &[0, 0xbf], &[]),
     ];
+    let registers = Vec::from_iter(registers).leak();
     RuleSet {
-        registers: Vec::from_iter(registers).leak(),
+        units: Box::leak(Box::new(RuleSet::units_of(registers))),
+        registers,
         classes: classes.to_vec().leak(),
         imm_kinds: kinds.leak(),
         exprs: exprs.leak(),

@@ -272,33 +272,15 @@ impl<'t> Lexer<'t> {
     /// The digits `skip` bytes ahead, if they are a whole word and fit: their value, and where they end from here.
     #[inline(always)]
     pub fn digits(&self, skip: usize) -> Option<(u64, usize)> {
-        const EACH: u64 = u64::from_le_bytes([1; 8]);
-        // Eight bytes are looked at together, which spares a hard guess at the length for each number.
-        let Some(bytes) = self.text.get(self.at + skip..).and_then(<[u8]>::first_chunk::<8>) else {
-            return self.many_digits(skip);
-        };
-        let values = u64::from_le_bytes(*bytes) ^ (EACH * u64::from(b'0'));
-        let count = ((values | values.wrapping_add(EACH * (0x80 - 10))) & (EACH * 0x80)).trailing_zeros() as usize / 8;
-        let Some(&after) = bytes.get(count) else { return self.many_digits(skip) };
-        if count == 0 || is(after, WORD) {
-            return None;
-        }
-        let digits = values << (64 - 8 * count);
-        let pairs = (digits.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00ff_00ff_00ff_00ff;
-        let fours = (pairs.wrapping_mul(1 + (100 << 16)) >> 16) & 0x0000_ffff_0000_ffff;
-        Some((fours.wrapping_mul(1 + (10_000 << 32)) >> 32, skip + count))
-    }
-
-    #[inline(never)]
-    fn many_digits(&self, skip: usize) -> Option<(u64, usize)> {
         const ALWAYS_FIT: usize = 19;
         let (mut number, mut length) = (0u64, skip);
-        while let digit @ b'0'..=b'9' = self.byte(self.at + length) {
-            number = number.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
-            length += 1;
-        }
+        let after = loop {
+            let byte = self.byte(self.at + length);
+            let digit @ 0..10 = byte.wrapping_sub(b'0') else { break byte };
+            (number, length) = (number.wrapping_mul(10).wrapping_add(digit.into()), length + 1);
+        };
         let fits = (1..=ALWAYS_FIT).contains(&(length - skip)) || length != skip && self.is_long_number(skip, length);
-        (fits && !is(self.byte(self.at + length), WORD)).then_some((number, length))
+        (fits && !is(after, WORD)).then_some((number, length))
     }
 
     #[inline(never)]

@@ -182,10 +182,12 @@ impl<'a> Scope<'a> {
     fn finish(self) -> Unfinished {
         let mut guard_texts: Vec<_> = self.guard_texts.iter().map(|(&id, &text)| (id, text)).collect();
         guard_texts.sort_unstable();
+        let registers = leak(self.registers.values().copied());
         let rules = RuleSet {
             files: leak(self.sources.files().iter().map(|file| leak_str(&file.name.to_string()))),
             features: leak(self.features.names().map(leak_str)),
-            registers: leak(self.registers.values().copied()),
+            registers,
+            units: Box::leak(Box::new(RuleSet::units_of(registers))),
             classes: leak(self.classes.values().copied()),
             banks: leak(self.banks.iter().copied()),
             disjoint_spaces: leak(self.disjoint_spaces.iter().copied()),

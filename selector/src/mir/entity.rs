@@ -56,6 +56,8 @@ entities! {
     Asm "asm.";
     /// A symbol that compiling a function brought in.
     Helper "helper.";
+    /// A note of where a value is read.
+    Mention "mention.";
     /// A name in a module.
     Symbol "symbol.";
     /// A group of sections that the linker keeps one copy of.

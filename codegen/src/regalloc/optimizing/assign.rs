@@ -28,7 +28,7 @@ impl Problem<'_> {
             if web.sites.is_empty() {
                 continue;
             }
-            let piece = self.new_piece(id, web.segments, web.sites, 0);
+            let piece = self.new_piece(id, web.segments, web.sites, false);
             if web.load_length == 0.0 { self.cut_by_block(piece) } else { self.enqueue(piece) }
         }
         let mut long_budget = MAX_LONG_TRIES * self.layout.point_count();

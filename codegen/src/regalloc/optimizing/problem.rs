@@ -92,8 +92,8 @@ pub(super) struct Piece<'b> {
     pub has_groups: bool,
     pub is_queued: bool,
     pub reg: Option<PhysReg>,
-    /// How many times it has been cut by region.
-    pub generation: u8,
+    /// It was cut from a larger piece. To seek a region within it finds nothing better on real code.
+    pub is_part: bool,
     /// It has failed once, and waits to be cut until the others have chosen.
     pub is_deferred: bool,
 }
@@ -144,7 +144,7 @@ pub(super) struct Problem<'b> {
 
 impl<'b> Problem<'b> {
     /// A piece with no register yet.
-    pub fn new_piece(&mut self, web: WebId, segments: &'b [Segment], sites: &'b [SiteId], generation: u8) -> PieceId {
+    pub fn new_piece(&mut self, web: WebId, segments: &'b [Segment], sites: &'b [SiteId], is_part: bool) -> PieceId {
         /// Keeps a short piece from outweighing everything however rarely it runs.
         const POINTS_BIAS: f32 = 16.0;
         let Web { class, recipe, load_length, has_short_load, is_split, .. } = self.webs[web];
@@ -184,7 +184,7 @@ impl<'b> Problem<'b> {
             has_groups,
             is_queued: false,
             reg,
-            generation,
+            is_part,
             is_deferred,
         })
     }

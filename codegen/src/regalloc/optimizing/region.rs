@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
-use smallvec::SmallVec;
 use tinsel_selector::mir::{Entity, EntityVec};
 use tinsel_selector::tables::{PhysReg, UnitSet};
 
@@ -17,8 +16,6 @@ use crate::analysis::{Point, Segment};
 
 /// A loss that no gain makes up for.
 const FORBIDDEN: f32 = -1e30;
-/// For how many registers a region is sought. More find nothing better on real code.
-const MAX_TRIES: usize = 2;
 /// What a register that is free through a block with no sites is worth, beside one that is free at a site.
 const PASSAGE_MERIT: f32 = 0.25;
 /// A dense region is sought only for a piece with a site that costs more than this, and with at most this many spans.
@@ -123,12 +120,11 @@ impl Pricing<'_, '_> {
     }
 }
 
-/// A part of a span, on its way to a new piece.
+/// A part of a span that is in the region, on its way to a new piece.
 struct Part<'b> {
     group: usize,
     segment: Segment,
     sites: &'b [SiteId],
-    is_inside: bool,
 }
 
 impl<'b> Problem<'b> {
@@ -146,23 +142,30 @@ impl<'b> Problem<'b> {
         let Some((goal, chosen)) = self.best_region(&piece, &spans, scratch) else { return false };
         let pricing = Pricing { goal, web: self.webs[piece.web], sites: self.sites, occupancy: self.occupancy };
         let mut groups = UnionFind::new(chosen.len() + spans.len(), scratch);
-        let mut parts = Vec::with_capacity_in(spans.len() * 3 / 2, scratch);
-        let is_chosen = |node: Option<u32>| node.is_some_and(|node| chosen[node as usize]);
+        let (mut parts, mut rest) = (Vec::with_capacity_in(spans.len(), scratch), Vec::new_in(scratch));
+        let mut is_whole = true;
         for (index, span) in spans.iter().enumerate() {
-            let outside = pricing.outside(span, [is_chosen(span.nodes[0]), is_chosen(span.nodes[1])]);
-            let bounds = [span.segment.start, outside.start, outside.end, span.segment.end];
-            for (place, pair) in bounds.windows(2).enumerate().filter(|(_, pair)| pair[0] < pair[1]) {
-                let reaches = [pair[0] == span.segment.start, pair[1] == span.segment.end];
-                let mut nodes = span.nodes.iter().zip(reaches).filter_map(|(node, reaches)| node.filter(|_| reaches));
-                let group = nodes.next().map_or(chosen.len() + index, |node| node as usize);
-                nodes.for_each(|node| groups.union(group, node as usize));
-                let before = |point| span.sites.partition_point(|&site| self.sites[site].point < point);
-                let (from, to) = (before(pair[0]), before(pair[1]));
-                let segment = Segment { start: pair[0], end: pair[1] };
-                parts.push(Part { group, segment, sites: &span.sites[from..to], is_inside: place != 1 });
+            let ends = span.nodes.map(|node| node.is_some_and(|node| chosen[node as usize]));
+            let outside = pricing.outside(span, ends);
+            let before = |point| span.sites.partition_point(|&site| self.sites[site].point < point);
+            let (from, to) = (before(outside.start), before(outside.end));
+            is_whole &= outside.start == outside.end;
+            if from < to {
+                rest.push((&span.sites[from..to], outside.end));
+            }
+            let inside = [
+                (Segment { end: outside.start, ..span.segment }, &span.sites[..from]),
+                (Segment { start: outside.end, ..span.segment }, &span.sites[to..]),
+            ];
+            for (segment, sites) in inside.into_iter().filter(|part| part.0.start < part.0.end) {
+                let entry = span.nodes[0].filter(|_| segment.start == span.segment.start);
+                let exit = span.nodes[1].filter(|_| segment.end == span.segment.end);
+                let group = entry.or(exit).map_or(chosen.len() + index, |node| node as usize);
+                exit.inspect(|&node| groups.union(group, node as usize));
+                parts.push(Part { group, segment, sites });
             }
         }
-        if matches!(goal, Goal::Dense(_)) && parts.iter().all(|part| part.is_inside) {
+        if is_whole && matches!(goal, Goal::Dense(_)) {
             return false;
         }
         parts.iter_mut().for_each(|part| part.group = groups.find(part.group));
@@ -170,10 +173,11 @@ impl<'b> Problem<'b> {
         for group in parts.chunk_by(|a, b| a.group == b.group) {
             let Some(id) = self.join_parts(&piece, group) else { continue };
             match goal {
-                Goal::Fit(reg, _) if group[0].is_inside => self.give(id, reg),
-                _ => self.enqueue(id),
+                Goal::Fit(reg, _) => self.give(id, reg),
+                Goal::Dense(_) => self.enqueue(id),
             }
         }
+        rest.into_iter().for_each(|(sites, end)| self.keep_within_block(piece.web, sites, end));
         true
     }
 
@@ -197,29 +201,28 @@ impl<'b> Problem<'b> {
         spans
     }
 
-    /// The few registers that are free where it matters most, best first.
-    fn promising_registers(&self, piece: &Piece, spans: &[Span]) -> SmallVec<[(f32, PhysReg); 32]> {
+    /// The register that is free where it matters most. To try a second finds nothing better on real code.
+    fn promising_register(&self, piece: &Piece, spans: &[Span]) -> Option<PhysReg> {
         let units = self.file.usable_units(self.webs[piece.web].class);
         let mut merits = [0.0f32; UnitSet::CAPACITY];
+        let mut add = |busy: UnitSet, merit| units.without(busy).indices().for_each(|unit| merits[unit] += merit);
+        for alike in spans.chunk_by(|a, b| a.busy == b.busy) {
+            let merit = |span: &Span| span.block.cost * if span.sites.is_empty() { PASSAGE_MERIT } else { 1.0 };
+            add(alike[0].busy, alike.iter().map(merit).sum());
+        }
+        // It also counts to be free from an end of the block to the nearest site.
         for span in spans {
-            let merit = span.block.cost * if span.sites.is_empty() { PASSAGE_MERIT } else { 1.0 };
-            let mut add = |busy: UnitSet, merit| units.without(busy).indices().for_each(|unit| merits[unit] += merit);
-            add(span.busy, merit);
-            // It also counts to be free from an end of the block to the nearest site.
             if let (Some(&first), Some(&last)) = (span.sites.first(), span.sites.last()) {
                 let before = Segment { end: self.sites[first].end(), ..span.segment };
                 let after = Segment { start: self.sites[last].point, ..span.segment };
                 for (node, part) in span.nodes.iter().zip([before, after]) {
-                    node.iter().for_each(|_| add(self.occupancy.busy.during(part), merit));
+                    node.iter().for_each(|_| add(self.occupancy.busy.during(part), span.block.cost));
                 }
             }
         }
         let merit = |reg| self.file.units(reg).indices().map(|unit| merits[unit]).fold(f32::INFINITY, f32::min);
-        let mut best: SmallVec<[(f32, PhysReg); 32]> =
-            self.candidates(piece).map(|reg| (merit(reg), reg)).filter(|m| m.0 > 0.0).collect();
-        best.sort_by(|a, b| b.0.total_cmp(&a.0));
-        best.truncate(MAX_TRIES);
-        best
+        let candidates = self.candidates(piece).map(|reg| (merit(reg), reg)).filter(|candidate| candidate.0 > 0.0);
+        candidates.min_by(|a, b| b.0.total_cmp(&a.0)).map(|best| best.1)
     }
 
     /// The goal that saves most, and whether each node is in its region.
@@ -229,11 +232,11 @@ impl<'b> Problem<'b> {
         let chosen = scratch.alloc_slice_fill_copy(self.network.node_count(), false);
         let (mut best, mut to_beat) = (None, 0.0);
         let file = self.file;
-        let fits = self.promising_registers(piece, spans).into_iter().map(|(_, reg)| Goal::Fit(reg, file.units(reg)));
+        let fit = self.promising_register(piece, spans).map(|reg| Goal::Fit(reg, file.units(reg)));
         let is_hot = |&span: &u32| spans[span as usize].block.cost > DENSE_LIMITS.0;
         let may_evict = spans.len() <= DENSE_LIMITS.1 && gainful.iter().any(is_hot);
         let dense = may_evict.then_some(Goal::Dense(piece.weight));
-        for goal in fits.chain(dense) {
+        for goal in fit.into_iter().chain(dense) {
             let pricing = Pricing { goal, web: self.webs[piece.web], sites: self.sites, occupancy: self.occupancy };
             let terms = |index: usize| pricing.terms(&spans[index]);
             let handicap = match goal {
@@ -267,6 +270,6 @@ impl<'b> Problem<'b> {
                 _ => segments.push(part.segment),
             }
         }
-        Some(self.new_piece(whole.web, segments.into_bump_slice(), sites.into_bump_slice(), whole.generation + 1))
+        Some(self.new_piece(whole.web, segments.into_bump_slice(), sites.into_bump_slice(), true))
     }
 }

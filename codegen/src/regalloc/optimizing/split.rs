@@ -6,11 +6,8 @@ use tinsel_selector::tables::RegSet;
 
 use super::problem::{Partner, Problem};
 use super::{PieceId, SiteId, WebId};
-use crate::analysis::Segment;
+use crate::analysis::{Point, Segment};
 use crate::regalloc::registers::only;
-
-/// How many times the same code may be cut by region.
-const MAX_GENERATIONS: u8 = 2;
 
 impl<'b> Problem<'b> {
     pub fn cut(&mut self, id: PieceId) {
@@ -23,7 +20,7 @@ impl<'b> Problem<'b> {
             && only == self.hull(piece.sites)
         {
             self.cut_within_block(id);
-        } else if piece.generation >= MAX_GENERATIONS || !self.cut_by_region(id) {
+        } else if piece.is_part || !self.cut_by_region(id) {
             self.cut_by_block(id);
         }
     }
@@ -48,12 +45,17 @@ impl<'b> Problem<'b> {
             let live_until = Segment::find(piece.segments, first).map_or(first.next_step(), |segment| segment.end);
             let end = live_until.min(self.layout.block_at(first).extent.end);
             let (run, later) = rest.split_at(rest.partition_point(|&site| self.sites[site].point < end));
-            if self.hull(run).end == end && self.layout.is_border(end) || self.webs[piece.web].load_length == 0.0 {
-                self.keep_each_step(piece.web, run);
-            } else {
-                self.keep(piece.web, run);
-            }
+            self.keep_within_block(piece.web, run, end);
             rest = later;
+        }
+    }
+
+    /// Keeps what lies between some sites of one block, where the web is live until `end`.
+    pub fn keep_within_block(&mut self, web: WebId, sites: &'b [SiteId], end: Point) {
+        if self.hull(sites).end == end && self.layout.is_border(end) || self.webs[web].load_length == 0.0 {
+            self.keep_each_step(web, sites);
+        } else {
+            self.keep(web, sites);
         }
     }
 
@@ -112,7 +114,7 @@ impl<'b> Problem<'b> {
             return;
         }
         let segments = self.scratch.alloc_slice_copy(&[self.hull(sites)]);
-        let piece = self.new_piece(web, segments, sites, MAX_GENERATIONS);
+        let piece = self.new_piece(web, segments, sites, true);
         self.enqueue(piece);
     }
 

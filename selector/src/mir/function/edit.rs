@@ -2,7 +2,7 @@
 
 use tinsel_tables::{ClassId, RuleSet};
 
-use super::{BlockData, Function, HelperSymbol, InstData, ValueData, resolve};
+use super::{BlockData, Function, HelperSymbol, InstData, Mention, MentionData, ValueData, resolve};
 use crate::analysis::Cfg;
 use crate::mir::{
     Block, Entity, EntityVec, Flags, Helper, Inst, MemOperand, Opcode, Operand, Origin, Position, Symbol, Ty, Value,
@@ -13,7 +13,7 @@ impl Function {
     /// A value with no definition yet.
     #[inline]
     pub fn new_value(&mut self, ty: Ty) -> Value {
-        self.values.push(ValueData { ty, def: None, uses: 0, replaced_by: None, class: None })
+        self.values.push(ValueData { ty, def: None, uses: 0, replaced_by: None, latest_mention: None, class: None })
     }
 
     /// Gives a value its register class.
@@ -134,9 +134,16 @@ impl Function {
         });
         for (index, operand) in operands.iter().enumerate() {
             match *operand {
-                Operand::Value(value) => {
-                    self.operands.push(attach(&mut self.values, inst, value, index < results).into())
-                }
+                Operand::Value(value) => self.operands.push(
+                    attach(
+                        &mut self.values,
+                        &mut self.mentions,
+                        (index < results).then_some(inst),
+                        value,
+                        self.operands.len(),
+                    )
+                    .into(),
+                ),
                 _ => self.operands.push(*operand),
             }
         }
@@ -225,7 +232,16 @@ impl Function {
             detach(&mut self.values, inst, old, is_result);
         }
         match operand {
-            Operand::Value(new) => *stored = attach(&mut self.values, inst, new, is_result).into(),
+            Operand::Value(new) => {
+                *stored = attach(
+                    &mut self.values,
+                    &mut self.mentions,
+                    is_result.then_some(inst),
+                    new,
+                    data.first_operand as usize + index,
+                )
+                .into()
+            }
             _ => *stored = operand,
         }
     }
@@ -242,7 +258,16 @@ impl Function {
         let stored = &mut self.operands[data.first_operand as usize..data.first_operand as usize + operands.len()];
         for (index, (stored, operand)) in stored.iter_mut().zip(operands).enumerate() {
             match *operand {
-                Operand::Value(value) => *stored = attach(&mut self.values, inst, value, index < results).into(),
+                Operand::Value(value) => {
+                    *stored = attach(
+                        &mut self.values,
+                        &mut self.mentions,
+                        (index < results).then_some(inst),
+                        value,
+                        data.first_operand as usize + index,
+                    )
+                    .into()
+                }
                 _ => *stored = *operand,
             }
         }
@@ -271,24 +296,24 @@ impl Function {
         if old != new {
             self.values[new].uses += std::mem::take(&mut self.values[old].uses);
             self.values[old].replaced_by = Some(new);
-            self.has_replacements = true;
+            self.replaced.push(old);
         }
     }
 
     /// Makes every operand name the value that it means.
     pub fn settle_replacements(&mut self) {
-        if !std::mem::take(&mut self.has_replacements) {
-            return;
-        }
-        for operand in &mut self.operands {
-            if let Operand::Value(stored) = operand
-                && self.values[*stored].replaced_by.is_some()
-            {
-                std::hint::cold_path();
-                let last = resolve(&self.values, *stored);
-                // Shortening the chain keeps a long run of copies linear.
-                while *stored != last {
-                    *stored = self.values[*stored].replaced_by.replace(last).unwrap_or(last);
+        // Later ones first, so that what a value leads to is settled already and a long run of copies stays linear.
+        while let Some(old) = self.replaced.pop() {
+            let new = self.resolve(old);
+            self.values[old].replaced_by = Some(new);
+            let mut next = self.values[old].latest_mention.take();
+            while let Some(mention) = next {
+                let data = &mut self.mentions[mention];
+                next = data.earlier;
+                if let Operand::Value(stored) = &mut self.operands[data.operand as usize]
+                    && *stored == old
+                {
+                    (*stored, data.earlier) = (new, self.values[new].latest_mention.replace(mention));
                 }
             }
         }
@@ -344,14 +369,23 @@ impl Function {
     }
 }
 
-/// Counts a mention of a value, and returns the value that it means.
+/// Notes that an operand defines or reads a value, and returns the value that it means.
 #[inline(always)]
-fn attach(values: &mut EntityVec<Value, ValueData>, inst: Inst, value: Value, is_result: bool) -> Value {
+fn attach(
+    values: &mut EntityVec<Value, ValueData>,
+    mentions: &mut EntityVec<Mention, MentionData>,
+    def: Option<Inst>,
+    value: Value,
+    operand: usize,
+) -> Value {
     let value = resolve(values, value);
-    if is_result {
-        values[value].def = Some(inst);
+    let data = &mut values[value];
+    if def.is_some() {
+        data.def = def;
     } else {
-        values[value].uses += 1;
+        data.uses += 1;
+        data.latest_mention =
+            Some(mentions.push(MentionData { operand: operand as u32, earlier: data.latest_mention }));
     }
     value
 }

@@ -7,6 +7,7 @@ use tinsel_tables::{ClassId, Props, RuleId, RuleSet};
 
 pub use parts::{Attributes, HelperSymbol, SlotData, SlotKind, StackProtector};
 
+use super::entity::Mention;
 use super::{
     Asm, Block, CallData, CallSite, Entity, EntityVec, Flags, Helper, InlineAsm, Inst, JumpTable, MemOperand, Opcode,
     Operand, Origin, Signature, Slot, Symbol, Ty, Value,
@@ -65,9 +66,18 @@ struct ValueData {
     ty: Ty,
     def: Option<Inst>,
     uses: u32,
-    /// Operands that still name this value mean that one. Use lists would cost more than they save.
+    /// Operands that still name this value mean that one.
     replaced_by: Option<Value>,
+    latest_mention: Option<Mention>,
     class: Option<ClassId>,
+}
+
+/// An operand that was made to read a value. It may have been changed since: these lists only ever grow, which makes
+/// them much cheaper than true lists of uses.
+#[derive(Clone, Copy, Debug)]
+struct MentionData {
+    operand: u32,
+    earlier: Option<Mention>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -110,7 +120,9 @@ pub struct Function {
     mems: Vec<MemOperand>,
     first_block: Option<Block>,
     last_block: Option<Block>,
-    has_replacements: bool,
+    mentions: EntityVec<Mention, MentionData>,
+    /// The values that operands may still name though they are replaced.
+    replaced: Vec<Value>,
 }
 
 impl Function {
@@ -133,7 +145,8 @@ impl Function {
             mems: Vec::new(),
             first_block: None,
             last_block: None,
-            has_replacements: false,
+            mentions: EntityVec::default(),
+            replaced: Vec::new(),
         }
     }
 
@@ -271,6 +284,16 @@ impl Function {
     #[inline]
     pub fn operands(&self, inst: Inst) -> &[Operand] {
         &self.operands[self.insts[inst].operand_range()]
+    }
+
+    /// The operands, followed by others that mean nothing, if there are at most `N`. A loop over them all has no
+    /// branch to mispredict.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn padded_operands<const N: usize>(&self, inst: Inst) -> Option<(&[Operand; N], usize)> {
+        let range = self.insts[inst].operand_range();
+        let padded = self.operands.get(range.start..range.start + N)?.first_chunk()?;
+        (range.len() <= N).then_some((padded, range.len()))
     }
 
     /// How many of the operands are results.
@@ -445,7 +468,7 @@ impl Clone for Function {
             };
         }
         copy!(symbol signature attributes origin slots jump_tables call_sites asms helpers insts values blocks operands
-            mems first_block last_block has_replacements);
+            mems first_block last_block mentions replaced);
     }
 }
 

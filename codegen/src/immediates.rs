@@ -1,0 +1,45 @@
+//! Whether numbers fit their operands, and how they are encoded.
+
+use tinsel_selector::tables::{Evaluator, ImmKindId, Memo, RuleSet};
+
+/// An evaluator that remembers its answers about immediates, since programs use the same few again and again.
+pub(crate) struct Immediates {
+    rules: &'static RuleSet,
+    pub evaluator: Evaluator,
+    encodings: Memo<Option<i64>, 2, 256>,
+}
+
+impl Default for Immediates {
+    fn default() -> Immediates {
+        let rules = &tinsel_selector::GENERIC;
+        Immediates { rules, evaluator: rules.evaluator(), encodings: Memo::default() }
+    }
+}
+
+impl Immediates {
+    pub fn turn_to(&mut self, rules: &'static RuleSet) {
+        if !std::ptr::eq(self.rules, rules) {
+            *self = Immediates { rules, evaluator: rules.evaluator(), encodings: Memo::default() };
+        }
+    }
+
+    /// What `bits` sees of a number, if that fits.
+    #[inline(always)]
+    pub fn encoded(&mut self, id: ImmKindId, number: i64) -> Option<i64> {
+        let kind = self.rules.imm_kind(id);
+        if !kind.spans(number) {
+            return None;
+        }
+        if kind.test.is_none() && kind.encode.is_none() { Some(number) } else { self.look_up(id, number) }
+    }
+
+    fn look_up(&mut self, id: ImmKindId, number: i64) -> Option<i64> {
+        let (kind, question) = (self.rules.imm_kind(id), [u64::from(id.0) + 1, number as u64]);
+        self.encodings.get(question).unwrap_or_else(|| {
+            let fits = kind.fits(number, &mut self.evaluator);
+            let answer = fits.then(|| kind.encoded(number, &mut self.evaluator)).flatten().map(|bits| bits as i64);
+            self.encodings.set(question, answer);
+            answer
+        })
+    }
+}
