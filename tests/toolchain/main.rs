@@ -10,17 +10,14 @@ mod corpus;
 mod csmith;
 mod handlers;
 mod instructions;
-mod lane_sequences;
 mod limits;
 mod merging;
 mod names;
 mod page;
 mod programs;
 mod random_ir;
-mod sequences;
 mod signatures;
 mod toy;
-mod transfers;
 mod translator;
 
 use libtest_mimic::Arguments;
@@ -44,7 +41,6 @@ fn main() -> anyhow::Result<ExitCode> {
         page::cases(),
         names::cases(),
         handlers::cases(),
-        transfers::cases()?,
     ];
     Ok(libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code())
 }

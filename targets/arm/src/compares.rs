@@ -1,30 +1,54 @@
-//! Removes compares whose flags another instruction gives, or that a branch can do itself.
-
-use std::sync::LazyLock;
+//! Removes compares whose flags another instruction gives.
 
 use smallvec::SmallVec;
 use tinsel_codegen::analysis::{Effects, Flow};
-use tinsel_patterns::arm::{Cond, RULES, class, op, reg};
-use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Opcode, Operand, Position};
-use tinsel_selector::tables::{OperandKind, Props, RuleSet, UnitSet};
-use tinsel_selector::{Context, Level};
+use tinsel_patterns::arm::{Cond, RULES, op, reg};
+use tinsel_selector::mir::{Block, Function, Inst, Opcode, Operand, Position};
+use tinsel_selector::tables::{OperandKind, Props, RuleSet};
 
-use crate::branches::Fork;
 use crate::frame::is_modified_immediate;
 use crate::registers::{FLAGS, is_in};
 
 /// How far apart two instructions may be. Those between them lose their short encodings, which set the flags.
 const REACH: usize = 4;
 
-/// For each opcode, the one that also sets the flags. Its name has an `S` before the letters for the operands.
-static SETTING_FLAGS: LazyLock<Vec<Option<Opcode>>> = LazyLock::new(|| {
-    let setting = |name: &str| {
-        let (operation, operands) = name.split_at(name.find(char::is_lowercase)?);
-        let opcode = RULES.opcode_named(&format!("{operation}S{}", operands.trim_end_matches("12")))?;
-        (RULES.inst(opcode).operands.get(1)?.kind == OperandKind::Register(class::FLAGS)).then_some(opcode)
-    };
-    RULES.insts.iter().map(|inst| if inst.results == 1 { setting(inst.name) } else { None }).collect()
-});
+/// Operations, each with its form that also sets the flags.
+const SETTING_FLAGS: [[Opcode; 2]; 34] = [
+    [op::ADDrr, op::ADDSrr],
+    [op::ADDri, op::ADDSri],
+    [op::ADDrs, op::ADDSrs],
+    [op::ANDrr, op::ANDSrr],
+    [op::ANDri, op::ANDSri],
+    [op::ANDrs, op::ANDSrs],
+    [op::ORRrr, op::ORRSrr],
+    [op::ORRri, op::ORRSri],
+    [op::ORRrs, op::ORRSrs],
+    [op::EORrr, op::EORSrr],
+    [op::EORri, op::EORSri],
+    [op::EORrs, op::EORSrs],
+    [op::SUBrr, op::SUBSrr],
+    [op::SUBri, op::SUBSri],
+    [op::SUBrs, op::SUBSrs],
+    [op::RSBrr, op::RSBSrr],
+    [op::RSBri, op::RSBSri],
+    [op::RSBrs, op::RSBSrs],
+    [op::BICrr, op::BICSrr],
+    [op::BICri, op::BICSri],
+    [op::BICrs, op::BICSrs],
+    [op::ORNrr, op::ORNSrr],
+    [op::ORNri, op::ORNSri],
+    [op::ORNrs, op::ORNSrs],
+    [op::ADDri12, op::ADDSri],
+    [op::SUBri12, op::SUBSri],
+    [op::LSLrr, op::LSLSrr],
+    [op::LSLri, op::LSLSri],
+    [op::LSRrr, op::LSRSrr],
+    [op::LSRri, op::LSRSri],
+    [op::ASRrr, op::ASRSrr],
+    [op::ASRri, op::ASRSri],
+    [op::RORrr, op::RORSrr],
+    [op::RORri, op::RORSri],
+];
 
 /// Whether all that an instruction does is to set the flags from registers.
 #[inline]
@@ -120,7 +144,7 @@ fn fold_one(function: &mut Function, compare: Inst, rules: &RuleSet) -> Option<(
 }
 
 fn set_flags(function: &mut Function, inst: Inst, rules: &RuleSet) -> Option<()> {
-    let setting = (*SETTING_FLAGS.get(usize::from(function.opcode(inst).0))?)?;
+    let &[_, setting] = SETTING_FLAGS.iter().find(|forms| forms[0] == function.opcode(inst))?;
     let mut operands = SmallVec::<[Operand; 8]>::from_slice(function.operands(inst));
     operands.insert(1, reg::CPSR.into());
     let is_plain_immediate = matches!(function.opcode(inst), op::ADDri12 | op::SUBri12);
@@ -159,36 +183,6 @@ fn tests_of_result(function: &Function, compare: Inst, rules: &RuleSet) -> Optio
 fn condition_index(opcode: Opcode, rules: &RuleSet) -> Option<usize> {
     let condition = RULES.inst(op::Bcc).operands[0].kind;
     rules.inst(opcode).operands.iter().position(|operand| operand.kind == condition)
-}
-
-/// The compare of a low register with zero that serves only a fork's test for equality.
-pub(crate) fn zero_test(function: &Function, fork: Fork, rules: &RuleSet) -> Option<Inst> {
-    let mut written = UnitSet::EMPTY;
-    let mut earlier = std::iter::successors(function.prev(fork.test), |&inst| function.prev(inst)).take(2 * REACH);
-    let compare = earlier.find(|&inst| {
-        let effects = Effects::of(function, inst, rules);
-        written |= effects.writes;
-        (effects.reads | effects.writes).overlaps(FLAGS)
-    })?;
-    let &[_, Operand::Reg(tested), Operand::Imm(0)] = function.operands(compare) else { return None };
-    let suits = is_in(class::LOW, tested) && !written.overlaps(rules.units(tested));
-    (function.opcode(compare) == op::CMPri && fork.condition <= Cond::Ne as i64 && suits).then_some(compare)
-}
-
-/// Uses `CBZ` and `CBNZ`, which only go forwards. Relaxed, they skip a jump: that is no longer than a compare and a
-/// branch, but slower, so a branch backwards becomes one only for size.
-pub(crate) fn branch_on_zero(function: &mut Function, context: &Context, passed: &mut EntityVec<Block, bool>) {
-    let (rules, mut next) = (context.machine.rules, function.entry());
-    passed.reset(function.block_count(), false);
-    while let Some(block) = next {
-        (next, passed[block]) = (function.next_block(block), context.level == Level::Speed);
-        let Some(fork) = Fork::ending(function, block).filter(|fork| !passed[fork.taken]) else { continue };
-        if let Some(compare) = zero_test(function, fork, rules) {
-            let opcode = if fork.condition == Cond::Eq as i64 { op::CBZ } else { op::CBNZ };
-            function.rewrite(fork.test, opcode, 0, &[function.operand(compare, 1), fork.taken.into()]);
-            function.remove(compare);
-        }
-    }
 }
 
 /// Drops a compare at the start of a block if the only block before it has just made the same one.

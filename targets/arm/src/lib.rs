@@ -16,6 +16,7 @@ mod optimize;
 mod parallel;
 mod registers;
 mod vectors;
+mod zero_tests;
 
 use tinsel_codegen::emit::Format;
 use tinsel_codegen::optimize::{FrameMarks, Stage};
@@ -163,7 +164,7 @@ fn improve_conditions(pipeline: &mut Pipeline) -> Result<()> {
         Ok(())
     })?;
     pipeline.optional("compare-and-branch", |passed: &mut EntityVec<Block, bool>, pass| {
-        compares::branch_on_zero(pass.function, &pass.context, passed);
+        zero_tests::branch_on_zero(pass.function, &pass.context, passed);
         Ok(())
     })?;
     pipeline.optional("reuse-flags", |(): &mut (), pass| {

@@ -15,9 +15,9 @@ use tinsel_selector::{Context, Level};
 
 pub(crate) use self::text::add_conditions;
 use crate::branches::Fork;
-use crate::compares::zero_test;
 use crate::optimize::Thumb2;
 use crate::registers::FLAGS;
+use crate::zero_tests::zero_test;
 
 /// The most instructions under one IT.
 const IT_LENGTH: u32 = 4;

@@ -1,4 +1,4 @@
-//! Generates C functions that load, store and multiply runs of neighbouring values. `sequences.h` calls them.
+//! Generates C functions that load, store and multiply runs of neighbouring values. `runs.h` calls them.
 
 use fastrand::Rng;
 
@@ -38,7 +38,7 @@ pub fn program(seed: u64) -> String {
         let [p, q, r] = aligns;
         calls += &format!("    exercise(run{index}, (int[]){{{p}, {q}, {r}}}, {});\n", u8::from(is_restricted));
     }
-    format!("#include \"sequences.h\"\n\n{functions}int main(void) {{\n{calls}}}\n")
+    format!("#include \"runs.h\"\n\n{functions}int main(void) {{\n{calls}}}\n")
 }
 
 impl Generator {

@@ -1,10 +1,10 @@
-//! Generates C functions that load, multiply, add and store neighbouring values. `lane_sequences.h` runs them.
+//! Generates C functions that load, multiply, add and store neighbouring values. `lanes.h` runs them.
 
 use fastrand::Rng;
 
 const FUNCTIONS: usize = 60;
 
-/// A type of `lane_sequences.h`, with its least and greatest values.
+/// A type of `lanes.h`, with its least and greatest values.
 type Lane = (&'static str, i32, i32);
 
 const LANES: [Lane; 4] = [("s16", -32768, 32767), ("s8", -128, 127), ("u8", 0, 255), ("u16", 0, 65535)];
@@ -15,7 +15,7 @@ pub fn program(seed: u64) -> String {
     let mut generator = Generator(Rng::with_seed(seed));
     let functions: String = (0..FUNCTIONS).map(|index| generator.function(index)).collect();
     let names: String = (0..FUNCTIONS).map(|index| format!("f{index}, ")).collect();
-    format!("#include \"lane_sequences.h\"\n{functions}\nconst sequence sequences[] = {{{names}0}};\n")
+    format!("#include \"lanes.h\"\n{functions}\nconst sequence sequences[] = {{{names}0}};\n")
 }
 
 struct Generator(Rng);

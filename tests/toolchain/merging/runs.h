@@ -1,4 +1,4 @@
-/* The fixed half of the programs that sequences.rs generates. */
+/* The fixed half of the programs that runs.rs generates. */
 #include <stdint.h>
 #include <stdio.h>
 

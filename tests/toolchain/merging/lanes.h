@@ -8,7 +8,7 @@ enum { STEP = 1 };
 enum { STEP = 2 };
 #define TRAP_MISALIGNED
 #endif
-#include "../programs/trap_misaligned.h"
+#include "../../programs/trap_misaligned.h"
 
 typedef int8_t __attribute__((may_alias)) s8;
 typedef uint8_t u8;

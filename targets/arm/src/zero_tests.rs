@@ -1,0 +1,43 @@
+//! Turns a compare with zero and its branch into one instruction.
+
+use tinsel_codegen::analysis::Effects;
+use tinsel_patterns::arm::{Cond, class, op};
+use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand};
+use tinsel_selector::tables::{RuleSet, UnitSet};
+use tinsel_selector::{Context, Level};
+
+use crate::branches::Fork;
+use crate::registers::{FLAGS, is_in};
+
+/// How far before its branch a compare is looked for.
+const REACH: usize = 8;
+
+/// The compare of a low register with zero that serves only a fork's test for equality.
+pub(crate) fn zero_test(function: &Function, fork: Fork, rules: &RuleSet) -> Option<Inst> {
+    let mut written = UnitSet::EMPTY;
+    let mut earlier = std::iter::successors(function.prev(fork.test), |&inst| function.prev(inst)).take(REACH);
+    let compare = earlier.find(|&inst| {
+        let effects = Effects::of(function, inst, rules);
+        written |= effects.writes;
+        (effects.reads | effects.writes).overlaps(FLAGS)
+    })?;
+    let &[_, Operand::Reg(tested), Operand::Imm(0)] = function.operands(compare) else { return None };
+    let suits = is_in(class::LOW, tested) && !written.overlaps(rules.units(tested));
+    (function.opcode(compare) == op::CMPri && fork.condition <= Cond::Ne as i64 && suits).then_some(compare)
+}
+
+/// Uses `CBZ` and `CBNZ`, which only go forwards. Relaxed, they skip a jump: that is no longer than a compare and a
+/// branch, but slower, so a branch backwards becomes one only for size.
+pub(crate) fn branch_on_zero(function: &mut Function, context: &Context, passed: &mut EntityVec<Block, bool>) {
+    let (rules, mut next) = (context.machine.rules, function.entry());
+    passed.reset(function.block_count(), false);
+    while let Some(block) = next {
+        (next, passed[block]) = (function.next_block(block), context.level == Level::Speed);
+        let Some(fork) = Fork::ending(function, block).filter(|fork| !passed[fork.taken]) else { continue };
+        if let Some(compare) = zero_test(function, fork, rules) {
+            let opcode = if fork.condition == Cond::Eq as i64 { op::CBZ } else { op::CBNZ };
+            function.rewrite(fork.test, opcode, 0, &[function.operand(compare, 1), fork.taken.into()]);
+            function.remove(compare);
+        }
+    }
+}
