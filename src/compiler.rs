@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use tinsel_codegen::{Options, Target};
 use tinsel_llvm_ir::Source;
+use tinsel_selector::builder::FunctionBuilder;
 use tinsel_selector::mir::{Function, Module, Origin, TargetOptions, Ty};
 use tinsel_selector::tables::RuleSet;
 use tinsel_selector::verify::Phase;
@@ -135,6 +136,25 @@ impl Compiler {
             self.clone(),
             target,
             Input::Built { module: Box::new(module), functions, phase: Phase::Generic },
+        ))
+    }
+
+    /// A program of functions that have no bodies yet. `build` gets the index of each when its turn comes, on the thread
+    /// that compiles it and in storage that is reused, so a large program takes far less time and memory this way.
+    ///
+    /// # Errors
+    /// If the target, the CPU or a feature is unknown. Those of `build` come when the program is compiled.
+    pub fn program_on_demand<'a>(
+        &self,
+        mut module: Module,
+        functions: Vec<Function>,
+        build: impl Fn(usize, &mut FunctionBuilder) -> Result<()> + Send + Sync + 'a,
+    ) -> Result<Program<'a>> {
+        let target = self.resolve(&mut module.target)?;
+        Ok(Program::new(
+            self.clone(),
+            target,
+            Input::OnDemand { module: Box::new(module), functions, build: Box::new(build) },
         ))
     }
 

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use tinsel_codegen::emit::{CompiledFunction, Output, write_assembly, write_object};
 use tinsel_codegen::{Compiled, Target, Workspace, pass_names};
 use tinsel_llvm_ir::{Scratch, Source};
+use tinsel_selector::builder::FunctionBuilder;
 use tinsel_selector::mir::{Entity, Function, Module, Signature, Symbol};
 use tinsel_selector::tables::RuleSet;
 use tinsel_selector::text::Printer;
@@ -17,12 +18,21 @@ use tinsel_selector::{Error, Result};
 
 use crate::{Compiler, SourceText};
 
+/// Builds the body of the function with an index.
+pub(crate) type Build<'a> = dyn Fn(usize, &mut FunctionBuilder) -> Result<()> + Send + Sync + 'a;
+
 /// Where a program's functions come from.
 pub(crate) enum Input<'a> {
     Built {
         module: Box<Module>,
         functions: Vec<Function>,
         phase: Phase,
+    },
+    /// Each gets its body when its turn comes, and is dropped once it is compiled.
+    OnDemand {
+        module: Box<Module>,
+        functions: Vec<Function>,
+        build: Box<Build<'a>>,
     },
     /// Each is read when its turn comes, and dropped once it is compiled.
     LlvmIr(Box<Source<'a>>),
@@ -73,7 +83,7 @@ impl<'a> Program<'a> {
     /// Its symbols and data.
     pub fn module(&self) -> &Module {
         match &self.input {
-            Input::Built { module, .. } => module,
+            Input::Built { module, .. } | Input::OnDemand { module, .. } => module,
             Input::LlvmIr(source) => source.module(),
         }
     }
@@ -95,6 +105,14 @@ impl<'a> Program<'a> {
     pub fn object(&self) -> Result<Vec<u8>> {
         let functions = self.code(Output::Object)?;
         self.timed("write", || write_object(self.module(), &functions, self.target.format()))
+    }
+
+    /// Each function's bytes and relocations, in order, for a caller that links them itself.
+    ///
+    /// # Errors
+    /// As for [`Program::object`].
+    pub fn machine_code(&self) -> Result<Vec<CompiledFunction>> {
+        self.code(Output::Object)
     }
 
     /// GNU assembly.
@@ -178,7 +196,7 @@ impl<'a> Program<'a> {
     ) -> Result<Vec<T>> {
         self.check_pass_names()?;
         let count = match &self.input {
-            Input::Built { functions, .. } => functions.len(),
+            Input::Built { functions, .. } | Input::OnDemand { functions, .. } => functions.len(),
             Input::LlvmIr(source) => source.function_count(),
         };
         let compile = |index| {
@@ -207,6 +225,10 @@ impl<'a> Program<'a> {
             Input::Built { functions, phase, .. } => {
                 function.clone_from(&functions[index]);
                 Ok(*phase)
+            }
+            Input::OnDemand { functions, build, .. } => {
+                function.clone_from(&functions[index]);
+                function.build_in_place(|builder| build(index, builder)).map(|()| Phase::Generic)
             }
             Input::LlvmIr(source) => source.read_function(index, reader, function).map(|()| Phase::Generic),
         })?;

@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 
 use tinsel::builder::{self, FunctionBuilder, Memory};
-use tinsel::codegen::emit::Output;
 use tinsel::mir::{Align, Symbol, Value};
 use tinsel::{Compiler, IntPred, Level, Module, Result, Signature, Ty, op};
 
@@ -14,13 +13,11 @@ pub fn compile(functions: &[Vec<Statement>], level: Level) -> Result<usize> {
     let mut module = Module::default();
     let callee = module.declare_function("callee");
     let signature = Signature::new([Ty::pointer(0, 64), Ty::S64, Ty::S64], [Ty::S64]);
-    let build = |(index, body): (usize, &Vec<Statement>)| {
-        module.define_function(format!("f{index}"), signature.clone())?.build(|builder| function(builder, callee, body))
-    };
-    let built = functions.iter().enumerate().map(build).collect::<Result<_>>()?;
+    let define = |index| module.define_function(format!("f{index}"), signature.clone());
+    let defined = (0..functions.len()).map(define).collect::<Result<_>>()?;
     let compiler = Compiler::new().target("aarch64-linux-gnu").level(level).threads(NonZeroUsize::MIN);
-    let outcomes = compiler.program(module, built)?.outcomes(Output::Object)?;
-    Ok(outcomes.iter().flat_map(|outcome| &outcome.compiled.code).map(|code| code.bytes().len()).sum())
+    let program = compiler.program_on_demand(module, defined, |index, builder| function(builder, callee, &functions[index]))?;
+    Ok(program.machine_code()?.iter().map(|code| code.bytes().len()).sum())
 }
 
 fn function(builder: &mut FunctionBuilder, callee: Symbol, body: &[Statement]) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Declaring and defining symbols. What these leave at its default can be set through `module[symbol]`.
 
+use std::cell::Cell;
+
 use super::{BuilderScratch, FunctionBuilder};
 use crate::mir::{Align, Data, Definition, Function, Linkage, Module, Piece, Signature, Symbol, SymbolKind};
 use crate::{Error, Result};
@@ -50,13 +52,24 @@ impl Module {
     }
 }
 
+thread_local! {
+    /// Empty while in use, so one function can be built in the middle of another.
+    static SCRATCH: Cell<Option<Box<BuilderScratch>>> = const { Cell::new(None) };
+}
+
 impl Function {
-    /// Gives the function the body that `build` makes. To reuse storage, use [`FunctionBuilder::new`] instead.
+    /// Gives the function the body that `build` makes.
     pub fn build(mut self, build: impl FnOnce(&mut FunctionBuilder) -> Result<()>) -> Result<Function> {
-        let mut scratch = BuilderScratch::default();
-        let mut builder = FunctionBuilder::new(&mut self, &mut scratch)?;
+        self.build_in_place(build).map(|()| self)
+    }
+
+    /// Like [`Function::build`], for a function that is new or [reset](Function::reset) and whose storage is to be kept.
+    pub fn build_in_place(&mut self, build: impl FnOnce(&mut FunctionBuilder) -> Result<()>) -> Result<()> {
+        let mut scratch = SCRATCH.take().unwrap_or_default();
+        let mut builder = FunctionBuilder::new(self, &mut scratch)?;
         build(&mut builder)?;
         builder.finish()?;
-        Ok(self)
+        SCRATCH.set(Some(scratch));
+        Ok(())
     }
 }
