@@ -190,7 +190,8 @@ impl Compiler {
             self.triple.as_ref().map_or_else(|| Source::parse(text), |triple| Source::parse_for(text, triple))?;
         let target = self.resolve(source.target_mut()).map_err(|error| self.at_triple(error, text))?;
         let rules = self.options.rules.unwrap_or(target.rules());
-        let source = source.with_rules(rules).keep_lifetimes(self.options.level != Level::None);
+        let optimizes = self.options.level != Level::None;
+        let source = source.with_rules(rules).keep_lifetimes(optimizes).share_slot_addresses(!optimizes);
         Ok(Program::new(self.clone(), target, Input::LlvmIr(Box::new(source))))
     }
 

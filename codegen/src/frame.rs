@@ -7,6 +7,7 @@ use tinsel_selector::tables::{PhysReg, Props, RuleSet, UnitSet};
 use tinsel_selector::{Error, Result};
 
 use crate::analysis::Effects;
+use crate::immediates::Immediates;
 use crate::optimize::FrameMarks;
 
 /// Offsets must stay well inside 31 bits, whatever is added to them.
@@ -42,7 +43,7 @@ pub trait FrameShape {
 #[derive(Default)]
 #[non_exhaustive]
 pub struct FrameObjects {
-    /// Every mention of a stack object, in layout order.
+    /// Every mention of a stack object, in layout order, but for those that [`FrameObjects::resolve_near`] has done.
     pub uses: Vec<SlotUse>,
     /// The instructions that leave the function.
     pub exits: Vec<Inst>,
@@ -61,15 +62,20 @@ pub struct FrameObjects {
     /// At first, the number of uses.
     offsets: EntityVec<Slot, u32>,
     order: Vec<(u8, u64, Slot)>,
+    immediates: Immediates,
 }
 
 impl FrameObjects {
     /// Describes `function`.
     ///
     /// # Errors
-    /// If the objects are too large for a frame, or more aligned than the stack.
-    pub fn lay_out(&mut self, function: &Function, rules: &RuleSet, stack_align: Align) -> Result<()> {
+    /// If the objects are too large for a frame, or more aligned than the stack, or if a naked function has any.
+    pub fn lay_out(&mut self, function: &Function, rules: &'static RuleSet, stack_align: Align) -> Result<()> {
         self.survey(function, rules);
+        self.immediates.turn_to(rules);
+        if let Some(used) = self.uses.first().filter(|_| function.attributes.naked) {
+            return Err(Error::new("a naked function cannot use the stack").at(function[used.inst].origin));
+        }
         (self.outgoing_bytes, self.bytes_below_entry, self.align) = (0, 0, Align::BYTE);
         self.order.clear();
         let is_guarded = function.slots.values().iter().any(|slot| slot.kind == SlotKind::Guard);
@@ -160,11 +166,29 @@ impl FrameObjects {
         Ok((if is_left_behind { fixed } else { top }, self.offset(function, used.slot, frame_bytes) + added))
     }
 
-    /// Adds the prologue and the epilogues: where shrink wrapping has left its marks, or else on entry and at every
-    /// exit. Outgoing arguments lie at the stack pointer, so each `allocate` is followed by new room for them.
+    /// Gives each mention its [address](FrameObjects::address) if the instruction can hold the offset, and leaves only
+    /// the others in `uses`.
     ///
     /// # Errors
-    /// If a naked function has stack objects.
+    /// If an instruction has no offset.
+    pub fn resolve_near(&mut self, function: &mut Function, frame_bytes: u32, bases: [PhysReg; 2]) -> Result<()> {
+        let mut kept = 0;
+        for place in 0..self.uses.len() {
+            let used @ SlotUse { inst, index, .. } = self.uses[place];
+            let (base, offset) = self.address(function, &used, frame_bytes, bases)?;
+            if self.immediates.fits(function.opcode(inst), index + 1, offset) {
+                function.set_operand(inst, index, base.into());
+                function.set_operand(inst, index + 1, offset.into());
+            } else {
+                (self.uses[kept], kept) = (used, kept + 1);
+            }
+        }
+        self.uses.truncate(kept);
+        Ok(())
+    }
+
+    /// Adds the prologue and the epilogues: where shrink wrapping has left its marks, or else on entry and at every
+    /// exit. Outgoing arguments lie at the stack pointer, so each `allocate` is followed by new room for them.
     pub fn add_code(
         &self,
         function: &mut Function,
@@ -172,11 +196,9 @@ impl FrameObjects {
         shape: &impl FrameShape,
         marks: FrameMarks,
         allocate: Opcode,
-    ) -> Result<()> {
+    ) {
         let Some(entry) = function.entry().filter(|_| !function.attributes.naked) else {
-            let refuse =
-                |used: &SlotUse| Error::new("a naked function cannot use the stack").at(function[used.inst].origin);
-            return self.uses.first().map_or(Ok(()), |used| Err(refuse(used)));
+            return;
         };
         let leave = |function: &mut Function, exit| {
             let returns = rules.inst(function.opcode(exit)).props.contains(Props::RETURN);
@@ -208,7 +230,6 @@ impl FrameObjects {
             shape.prologue(&mut Cursor::new(function, Position::after_phis(function, entry)));
             self.exits.iter().for_each(|&exit| leave(function, exit));
         }
-        Ok(())
     }
 
     /// How far an object lies above the stack pointer, once that is `frame_bytes` below its value on entry.

@@ -1,12 +1,12 @@
 //! Whether numbers fit their operands, and how they are encoded.
 
-use tinsel_selector::tables::{Evaluator, ImmKindId, Memo, RuleSet};
+use tinsel_selector::tables::{Evaluator, ImmKindId, Memo, Opcode, OperandKind, RuleSet};
 
 /// An evaluator that remembers its answers about immediates, since programs use the same few again and again.
 pub(crate) struct Immediates {
     rules: &'static RuleSet,
     pub evaluator: Evaluator,
-    encodings: Memo<Option<i64>, 2, 256>,
+    encodings: Memo<Option<i64>, 2, 1024>,
 }
 
 impl Default for Immediates {
@@ -31,6 +31,18 @@ impl Immediates {
             return None;
         }
         if kind.test.is_none() && kind.encode.is_none() { Some(number) } else { self.look_up(id, number) }
+    }
+
+    /// Whether an instruction's operand can hold a number.
+    #[inline]
+    pub fn fits(&mut self, opcode: Opcode, index: usize, number: i64) -> bool {
+        match self.rules.inst(opcode).operands.get(index).map(|operand| operand.kind) {
+            Some(OperandKind::Immediate(id)) if self.rules.imm_kind(id).test.is_none() => {
+                self.rules.imm_kind(id).spans(number)
+            }
+            Some(OperandKind::Immediate(id)) => self.encoded(id, number).is_some(),
+            _ => false,
+        }
     }
 
     fn look_up(&mut self, id: ImmKindId, number: i64) -> Option<i64> {

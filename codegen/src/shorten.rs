@@ -3,7 +3,8 @@
 use tinsel_selector::Machine;
 use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand, sign_extend};
 use tinsel_selector::tables::{
-    Bits, Evaluator, ExprId, InstInfo, Leaf, OperandKind, Props, RuleSet, ShortOperand, Shortening, UnitSet,
+    Bits, ClassInfo, Evaluator, ExprId, InstInfo, Leaf, OperandInfo, OperandKind, Props, RuleSet, ShortOperand,
+    Shortening, UnitSet,
 };
 
 use crate::analysis::Effects;
@@ -15,6 +16,7 @@ const MAX_ROUNDS: usize = 4;
 /// Shortens functions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
 pub struct Shortener {
+    clobbered: Option<Clobbered>,
     operands: Vec<Operand>,
 }
 
@@ -22,6 +24,8 @@ impl Shortener {
     /// Applies to each instruction the first of its `shorten` rules that fits. Registers must be allocated.
     pub fn run(&mut self, function: &mut Function, machine: &Machine) {
         let rules = machine.rules;
+        self.clobbered.take_if(|known| !std::ptr::eq(known.rules, rules));
+        let flags = &*self.clobbered.get_or_insert_with(|| Clobbered::of(rules));
         let mut matcher = Matcher { machine, evaluator: rules.evaluator(), operands: &mut self.operands };
         let mut across = AcrossBlocks::default();
         let mut next_block = function.entry();
@@ -36,18 +40,20 @@ impl Shortener {
                 }
                 let old = function.operands(inst);
                 let mut is_dead = |units: UnitSet| {
-                    let Effects { reads, writes } = rest.after(function, inst, rules);
+                    let Effects { reads, writes } = rest.after(function, inst, flags);
                     let outlives_block = units.without(writes);
-                    !units.is_empty()
-                        && !units.overlaps(reads)
-                        && (outlives_block.is_empty() || !across.is_live_out(function, block, outlives_block, rules))
+                    !units.overlaps(reads)
+                        && (outlives_block.is_empty() || !across.is_live_out(function, block, outlives_block, flags))
                 };
-                let mut is_harmless = |source: &ShortOperand| !matches!(*source, ShortOperand::Clobber(reg) if !is_dead(rules.units(reg)));
-                let fits =
-                    |rule: &&Shortening| matcher.matches(rule, info, old) && rule.operands.iter().all(&mut is_harmless);
-                if let Some(rule) = info.shorter.iter().find(fits) {
-                    old[info.operands.len()..].iter().for_each(|&extra| matcher.operands.push(extra));
-                    function.rewrite(inst, rule.to, rules.inst(rule.to).results.into(), matcher.operands);
+                for rule in info.shorter {
+                    if matcher
+                        .matches(rule, info, old)
+                        .is_some_and(|clobbered| clobbered.is_empty() || is_dead(clobbered))
+                    {
+                        old[info.operands.len()..].iter().for_each(|&extra| matcher.operands.push(extra));
+                        function.rewrite_allocated(inst, rule.to, rules.inst(rule.to).results.into(), matcher.operands);
+                        break;
+                    }
                 }
             }
             next_block = function.next_block(block);
@@ -63,9 +69,9 @@ struct RestOfBlock {
 
 impl RestOfBlock {
     #[inline]
-    fn after(&mut self, function: &Function, inst: Inst, rules: &RuleSet) -> Effects {
+    fn after(&mut self, function: &Function, inst: Inst, flags: &Clobbered) -> Effects {
         while let Some(later) = self.next.filter(|&later| later != inst) {
-            let own = sure_effects(function, later, rules);
+            let own = flags.effects(function, later);
             self.effects =
                 Effects { reads: own.live_before(self.effects.reads), writes: self.effects.writes | own.writes };
             self.next = function.prev(later);
@@ -74,13 +80,41 @@ impl RestOfBlock {
     }
 }
 
-/// What an instruction reads, and what it writes on every way out of its block.
-#[inline(always)]
-fn sure_effects(function: &Function, inst: Inst, rules: &RuleSet) -> Effects {
-    let effects = Effects::of(function, inst, rules);
-    // An earlier terminator may leave before this one writes.
-    let may_be_skipped = rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR);
-    if may_be_skipped { Effects { writes: UnitSet::EMPTY, ..effects } } else { effects }
+/// The registers that short forms clobber, which few other instructions touch.
+struct Clobbered {
+    rules: &'static RuleSet,
+    /// For each opcode, whether its declared operands could name one.
+    may_touch: Vec<bool>,
+}
+
+impl Clobbered {
+    fn of(rules: &'static RuleSet) -> Clobbered {
+        let sources = rules.insts.iter().flat_map(|info| info.shorter).flat_map(|rule| rule.operands);
+        let clobbered = |source: &ShortOperand| {
+            if let ShortOperand::Clobber(reg) = *source { rules.units(reg) } else { UnitSet::EMPTY }
+        };
+        let units = sources.map(clobbered).fold(UnitSet::EMPTY, UnitSet::union);
+        let has_one = |class: &ClassInfo| class.members.indices().any(|reg| rules.registers[reg].units.overlaps(units));
+        let classes: Vec<bool> = rules.classes.iter().map(has_one).collect();
+        let names_one = |operand: &OperandInfo| matches!(operand.kind, OperandKind::Register(class) if classes[usize::from(class.0)]);
+        let may_touch = |info: &InstInfo| {
+            info.props.intersects(Props::GENERIC | Props::MOVES_LIST) || info.operands.iter().any(names_one)
+        };
+        Clobbered { rules, may_touch: rules.insts.iter().map(may_touch).collect() }
+    }
+
+    /// What an instruction reads, and what it writes on every way out of its block, as far as these registers go.
+    #[inline(always)]
+    fn effects(&self, function: &Function, inst: Inst) -> Effects {
+        let has_more = matches!(function.operands(inst).last(), Some(Operand::Reads(_) | Operand::Writes(_)));
+        if !has_more && !self.may_touch[usize::from(function.opcode(inst).0)] {
+            return Effects::default();
+        }
+        let effects = Effects::of(function, inst, self.rules);
+        // An earlier terminator may leave before this one writes.
+        let may_be_skipped = self.rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR);
+        if may_be_skipped { Effects { writes: UnitSet::EMPTY, ..effects } } else { effects }
+    }
 }
 
 struct Matcher<'a> {
@@ -91,32 +125,34 @@ struct Matcher<'a> {
 }
 
 impl Matcher<'_> {
-    /// Whether a rule applies, provided that what it clobbers is dead. Most fail early, on a class or a range.
+    /// If a rule applies, the units that it clobbers, which must be dead. Most fail early, on a class or a range.
     #[inline(always)]
-    fn matches(&mut self, rule: &Shortening, from: &InstInfo, old: &[Operand]) -> bool {
+    fn matches(&mut self, rule: &Shortening, from: &InstInfo, old: &[Operand]) -> Option<UnitSet> {
         let (rules, to) = (self.machine.rules, self.machine.rules.inst(rule.to));
-        let mut has_early = false;
+        let (mut has_early, mut clobbered) = (false, UnitSet::EMPTY);
         self.operands.clear();
         for (source, declared) in rule.operands.iter().zip(to.operands) {
             let operand = match *source {
                 ShortOperand::Same(index) => &old[usize::from(index)],
-                ShortOperand::Clobber(reg) => &Operand::Reg(reg),
-                ShortOperand::Computed(expr) => &match self.compute(expr, declared.kind, from, old) {
-                    Some(operand) => operand,
-                    None => return false,
-                },
+                ShortOperand::Clobber(reg) => {
+                    // A register with no units is never known to be dead.
+                    clobbered |= Some(rules.units(reg)).filter(|units| !units.is_empty())?;
+                    &Operand::Reg(reg)
+                }
+                ShortOperand::Computed(expr) => &self.compute(expr, declared.kind, from, old)?,
             };
             if !suits(*operand, declared.kind, rules, &mut self.evaluator)
                 || declared.tied_to.is_some_and(|result| self.operands[usize::from(result)].reg() != operand.reg())
             {
-                return false;
+                return None;
             }
             has_early |= declared.early;
             self.operands.push(*operand);
         }
-        self.machine.has(to.needs)
+        let applies = self.machine.has(to.needs)
             && rule.guard.is_none_or(|guard| self.evaluate(guard, from, old).is_some_and(Bits::is_true))
-            && (!has_early || self.early_results_are_apart(to))
+            && (!has_early || self.early_results_are_apart(to));
+        applies.then_some(clobbered)
     }
 
     fn early_results_are_apart(&self, to: &InstInfo) -> bool {
@@ -167,9 +203,9 @@ struct AcrossBlocks {
 
 impl AcrossBlocks {
     #[inline]
-    fn is_live_out(&mut self, function: &Function, block: Block, units: UnitSet, rules: &RuleSet) -> bool {
+    fn is_live_out(&mut self, function: &Function, block: Block, units: UnitSet, flags: &Clobbered) -> bool {
         if !self.examined.includes(units) {
-            self.examine(function, self.examined | units, rules);
+            self.examine(function, self.examined | units, flags);
         }
         if !self.exposed.overlaps(units) {
             return false;
@@ -177,7 +213,7 @@ impl AcrossBlocks {
         if let Some((_, live)) = self.latest.filter(|latest| latest.0 == block) {
             return live.overlaps(units);
         }
-        let live = self.live_out(function, block, rules);
+        let live = self.live_out(function, block, flags.rules);
         self.latest = Some((block, live));
         live.overlaps(units)
     }
@@ -194,11 +230,11 @@ impl AcrossBlocks {
         live
     }
 
-    fn examine(&mut self, function: &Function, units: UnitSet, rules: &RuleSet) {
+    fn examine(&mut self, function: &Function, units: UnitSet, flags: &Clobbered) {
         let first_accesses = |block| {
             let (mut read, mut overwritten) = (UnitSet::EMPTY, UnitSet::EMPTY);
             for inst in function.insts(block) {
-                let Effects { reads, writes } = sure_effects(function, inst, rules);
+                let Effects { reads, writes } = flags.effects(function, inst);
                 read |= reads.without(overwritten);
                 overwritten |= writes.without(read);
                 if (read | overwritten).includes(units) {
@@ -223,7 +259,7 @@ impl AcrossBlocks {
         for _ in 0..MAX_ROUNDS {
             let mut changed = false;
             for &(block, through) in open.iter().rev() {
-                let live = self.live_out(function, block, rules) & through;
+                let live = self.live_out(function, block, flags.rules) & through;
                 changed |= !self.live_in[block].includes(live);
                 self.live_in[block] |= live;
             }

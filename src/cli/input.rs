@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use tinsel::{Compiler, Error, Language, Level, Program, RuleFiles, SourceText};
 
 use super::Failure;
+use super::contents::Contents;
 
 /// What every command that compiles takes.
 #[derive(clap::Args)]
@@ -107,16 +108,16 @@ impl Arguments {
 pub struct Input {
     name: String,
     language: Language,
-    text: Vec<u8>,
+    text: Contents,
 }
 
 impl Input {
     pub fn read(path: &Path) -> Result<Input, Failure> {
         let (name, text) = if path == Path::new("-") {
             let mut text = Vec::new();
-            ("<stdin>".to_owned(), std::io::stdin().read_to_end(&mut text).map(|_| text))
+            ("<stdin>".to_owned(), std::io::stdin().read_to_end(&mut text).map(|_| Contents::from(text)))
         } else {
-            (path.display().to_string(), std::fs::read(path))
+            (path.display().to_string(), Contents::of_file(path))
         };
         let text = text.map_err(|error| Failure::Input(format!("error: cannot read `{name}`: {error}")))?;
         Ok(Input { name, language: Language::of_path(path).unwrap_or_else(|| Language::of_text(&text)), text })

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod compile;
+mod contents;
 mod coverage;
 mod html;
 mod input;

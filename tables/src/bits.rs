@@ -32,7 +32,15 @@ impl Bits {
     /// `width` ones, and all 128 for a plain number.
     #[inline]
     pub const fn mask(width: u32) -> u128 {
-        u128::MAX >> (128u32.wrapping_sub(width) & 127)
+        // A load is several times quicker than a shift of this length.
+        const MASKS: &[u128; 128] = &{
+            let (mut masks, mut width) = ([u128::MAX; 128], 1);
+            while width < 128 {
+                (masks[width], width) = ((1 << width) - 1, width + 1);
+            }
+            masks
+        };
+        MASKS[width as usize % 128]
     }
 
     /// The width, or 0 for a plain number.
@@ -56,8 +64,8 @@ impl Bits {
     /// The value, sign-extended.
     #[inline]
     pub const fn signed(self) -> i128 {
-        let spare = 128 - self.span();
-        (self.value << spare) as i128 >> spare
+        let sign = (Bits::mask(self.width) >> 1) + 1;
+        (self.value ^ sign).wrapping_sub(sign) as i128
     }
 
     /// Whether any bit is set.

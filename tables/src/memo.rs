@@ -16,7 +16,8 @@ impl<Answer: Copy + Default, const WORDS: usize, const PLACES: usize> Memo<Answe
     #[inline(always)]
     fn place(question: [u64; WORDS]) -> usize {
         const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
-        let hash = question.iter().fold(0u64, |hash, &word| (hash.rotate_left(32) ^ word).wrapping_mul(MIXER));
+        let mixed = (0..).zip(question).fold(0, |all, (index, word)| all ^ word.rotate_left(19 * index));
+        let hash = (mixed ^ mixed >> 32).wrapping_mul(MIXER);
         (hash >> (u64::BITS - PLACES.ilog2())) as usize
     }
 

@@ -363,12 +363,7 @@ impl Writer<'_> {
     #[inline]
     fn as_seen(&mut self, value: i64, kind: OperandKind) -> Option<i64> {
         match (kind, self.output) {
-            (OperandKind::Immediate(kind), Output::Object) => self
-                .machine
-                .rules
-                .imm_kind(kind)
-                .encoded(value, &mut self.immediates.evaluator)
-                .map(|encoded| encoded as i64),
+            (OperandKind::Immediate(kind), Output::Object) => self.immediates.encoded(kind, value),
             _ => Some(value),
         }
     }

@@ -47,6 +47,7 @@ pub(super) fn has_table(function: &Function, inst: Inst) -> bool {
 }
 
 /// Gives each edge out of a block the target that `new` names. Phis are the caller's business.
+#[inline]
 pub(super) fn retarget(function: &mut Function, from: Block, rules: &RuleSet, new: impl Fn(Block) -> Option<Block>) {
     let mut next = function.last_inst(from);
     while let Some(inst) = next.filter(|&inst| props(function, inst, rules).contains(Props::TERMINATOR)) {

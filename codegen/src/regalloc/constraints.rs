@@ -36,8 +36,44 @@ pub(super) struct Constraints {
 }
 
 impl Constraints {
-    #[inline]
+    #[inline(always)]
     pub fn gather(&mut self, function: &Function, inst: Inst, rules: &RuleSet, file: &RegisterFile) -> Result<()> {
+        match self.gather_simple(function, inst, rules, file) {
+            Some(()) => Ok(()),
+            None => self.gather_any(function, inst, rules, file),
+        }
+    }
+
+    /// The quick way for an instruction with no tie, no early result and no machine register that values could get.
+    #[inline(always)]
+    fn gather_simple(&mut self, function: &Function, inst: Inst, rules: &RuleSet, file: &RegisterFile) -> Option<()> {
+        let (opcode, results, operands) = (function.opcode(inst), function.result_count(inst), function.operands(inst));
+        let declared = rules.inst(opcode).operands;
+        if !file.is_simple(opcode) || operands.len() != declared.len() {
+            return None;
+        }
+        self.results.clear();
+        self.inputs.clear();
+        (self.reads, self.writes) = (UnitSet::EMPTY, UnitSet::EMPTY);
+        for (index, (operand, info)) in operands.iter().zip(declared).enumerate() {
+            if let Operand::Value(value) = *operand {
+                let class = function.class(value)?;
+                let narrow = if let OperandKind::Register(narrow) = info.kind { narrow } else { class };
+                let allowed = file.usable(class) & file.usable(narrow);
+                let list = if index < results { &mut self.results } else { &mut self.inputs };
+                list.push(Mention { allowed, value, class, index, tied_to: None, early: false });
+            } else if let Operand::Reg(reg) = *operand {
+                let units = file.units(reg);
+                if opcode != op::COPY && units.overlaps(file.allocatable()) {
+                    return None;
+                }
+                if index < results { self.writes |= units } else { self.reads |= units & file.allocatable() }
+            }
+        }
+        Some(())
+    }
+
+    fn gather_any(&mut self, function: &Function, inst: Inst, rules: &RuleSet, file: &RegisterFile) -> Result<()> {
         self.results.clear();
         self.inputs.clear();
         self.ties.clear();

@@ -1,6 +1,26 @@
 //! The registers that one function may use, in the forms that allocation asks for.
 
-use tinsel_selector::tables::{ClassId, Opcode, PhysReg, RegSet, RuleSet, UnitSet};
+use tinsel_selector::tables::{ClassId, InstInfo, Opcode, PhysReg, Props, RegSet, RuleSet, UnitSet};
+
+/// What an opcode's declaration asks beyond classes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Demands {
+    Nothing,
+    Ties,
+    Other,
+}
+
+impl Demands {
+    fn of(info: &InstInfo) -> Demands {
+        if info.operands.iter().any(|input| input.tied_to.is_some()) {
+            Demands::Ties
+        } else if info.props.contains(Props::VARIADIC) || info.operands.iter().any(|result| result.early) {
+            Demands::Other
+        } else {
+            Demands::Nothing
+        }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct RegisterFile {
@@ -13,8 +33,7 @@ pub(super) struct RegisterFile {
     usable: Vec<RegSet>,
     /// For each class, their units.
     usable_units: Vec<UnitSet>,
-    /// For each opcode, whether it has a tied input.
-    ties: Vec<bool>,
+    opcodes: Vec<Demands>,
     /// How many times it has been described.
     version: u32,
 }
@@ -34,13 +53,13 @@ impl RegisterFile {
         let usable: Vec<_> = rules.classes.iter().map(|class| usable_in(class.order)).collect();
         let units_of = |regs: &RegSet| regs.indices().fold(UnitSet::EMPTY, |all, reg| all | units[reg]);
         let usable_units = usable.iter().map(units_of).collect();
-        let mut ties = std::mem::take(&mut self.ties);
+        let mut opcodes = std::mem::take(&mut self.opcodes);
         if !self.rules.is_some_and(|known| std::ptr::eq(known, rules)) {
-            ties = rules.insts.iter().map(|inst| inst.operands.iter().any(|input| input.tied_to.is_some())).collect();
+            opcodes = rules.insts.iter().map(Demands::of).collect();
         }
         let version = self.version.wrapping_add(1);
         *self =
-            RegisterFile { rules: Some(rules), allocatable, units, containing, usable, usable_units, ties, version };
+            RegisterFile { rules: Some(rules), allocatable, units, containing, usable, usable_units, opcodes, version };
     }
 
     /// It changes whenever the description does.
@@ -50,7 +69,12 @@ impl RegisterFile {
 
     #[inline]
     pub fn has_ties(&self, opcode: Opcode) -> bool {
-        self.ties[usize::from(opcode.0)]
+        self.opcodes[usize::from(opcode.0)] == Demands::Ties
+    }
+
+    #[inline]
+    pub fn is_simple(&self, opcode: Opcode) -> bool {
+        self.opcodes[usize::from(opcode.0)] == Demands::Nothing
     }
 
     #[inline]

@@ -158,15 +158,21 @@ impl<'t> Lexer<'t> {
         };
     }
 
-    fn after_blanks(&self, mut at: usize) -> usize {
-        if let Some(&[b'\n', b' ', b' ', next]) = self.text.get(at..at + 4)
-            && !is(next, BLANK)
-        {
-            return at + 3;
+    #[inline(never)]
+    fn after_blanks(&self, at: usize) -> usize {
+        match self.text.get(at..at.wrapping_add(4)) {
+            Some(&[b'\n', b' ', b' ', next]) if !is(next, BLANK) => at + 3,
+            _ => self.after_any_blanks(at),
         }
+    }
+
+    #[inline(never)]
+    fn after_any_blanks(&self, mut at: usize) -> usize {
         loop {
             match self.byte(at) {
                 b';' => at = self.line_end(at),
+                // LLVM pads each label to its comment.
+                b' ' if self.text.get(at..at + 8) == Some(b"        ") => at += 8,
                 byte if is(byte, BLANK) => at += 1,
                 _ => return at,
             }
@@ -205,6 +211,31 @@ impl<'t> Lexer<'t> {
             self.advance(text.len());
         }
         found
+    }
+
+    /// The number between `before` and `after`, if the text goes on just so, and how long all three are. It is the
+    /// quick way through the commonest phrases as LLVM prints them. An empty `after` stands for the end of the word.
+    #[inline(always)]
+    fn phrase(&self, before: &str, after: &str) -> Option<(u32, usize)> {
+        const MAX_DIGITS: usize = 8;
+        let window: &[u8; 40] = self.text.get(self.at..self.at.wrapping_add(40))?.first_chunk()?;
+        let digits = window.strip_prefix(before.as_bytes())?;
+        let (mut number, mut count) = (0, 0);
+        while let (..MAX_DIGITS, digit @ 0..10) = (count, digits[count].wrapping_sub(b'0')) {
+            (number, count) = (10 * number + u32::from(digit), count + 1);
+        }
+        let ends =
+            if after.is_empty() { !is(digits[count], WORD) } else { digits[count..].starts_with(after.as_bytes()) };
+        (count > 0 && ends).then_some((number, before.len() + count + after.len()))
+    }
+
+    /// Passes a [phrase](Self::phrase), and gives what `meaning` makes of its number. If that is nothing, it stays.
+    #[inline(always)]
+    pub fn eat_phrase<T>(&mut self, before: &str, after: &str, meaning: impl FnOnce(u32) -> Option<T>) -> Option<T> {
+        let (number, length) = self.phrase(before, after)?;
+        let meant = meaning(number)?;
+        self.advance(length);
+        Some(meant)
     }
 
     #[inline(always)]

@@ -51,6 +51,7 @@ pub struct Source<'t> {
     bodies: Vec<BodyText>,
     rules: &'static RuleSet,
     keeps_lifetimes: bool,
+    shares_slot_addresses: bool,
 }
 
 /// What callers need of a function's declaration.
@@ -91,6 +92,13 @@ impl<'t> Source<'t> {
     #[must_use]
     pub fn keep_lifetimes(self, keeps_lifetimes: bool) -> Source<'t> {
         Source { keeps_lifetimes, ..self }
+    }
+
+    /// Whether the loads and stores of a whole stack object share one `G_FRAME_INDEX`. That makes unoptimised code a
+    /// fifth smaller to compile. By default each has its own, which suits optimisation better.
+    #[must_use]
+    pub fn share_slot_addresses(self, shares_slot_addresses: bool) -> Source<'t> {
+        Source { shares_slot_addresses, ..self }
     }
 
     /// The symbols, data and options.

@@ -83,9 +83,21 @@ pub fn scan<'t>(text: &'t [u8], triple: Option<&str>) -> Result<Source<'t>> {
     let types = ModuleTypes::new(layout, &types)?;
     let labels = Labels::find(text, &mut module);
     metadata.read(text, &mut module)?;
-    let (rules, keeps_lifetimes) = (&GENERIC, false);
-    let mut source =
-        Source { text, module, types, groups, usual, metadata, labels, headers, bodies, rules, keeps_lifetimes };
+    let (rules, keeps_lifetimes, shares_slot_addresses) = (&GENERIC, false, false);
+    let mut source = Source {
+        text,
+        module,
+        types,
+        groups,
+        usual,
+        metadata,
+        labels,
+        headers,
+        bodies,
+        rules,
+        keeps_lifetimes,
+        shares_slot_addresses,
+    };
     let mut local = TypeTable::default();
     globals.iter().try_for_each(|global| globals::read(&mut source, global, &comdats, &mut local))?;
     Ok(source)

@@ -189,17 +189,12 @@ impl<'a> FunctionBuilder<'a> {
         scratch.variables.resolve(function, rules);
         function.settle_replacements();
         scratch.structure.check(function, rules)?;
-        let is_reached = |block| scratch.structure.cfg().position(block).is_some();
-        let unreached: Vec<Block> = function.blocks().filter(|&block| !is_reached(block)).collect();
-        for &block in &unreached {
-            while let Some(inst) = function.last_inst(block) {
-                function.remove(inst);
-            }
-            function.unplace_block(block);
-        }
-        if scratch.structure.cfg().order().len() != function.block_count() {
-            for &block in scratch.structure.cfg().order() {
-                function.edit_phis(block, |inputs| inputs.retain(|input| is_reached(input.1)));
+        let cfg = scratch.structure.cfg();
+        function.remove_unreachable_blocks(cfg);
+        // A phi may also list a block that was never started.
+        if function.blocks().count() != function.block_count() {
+            for &block in cfg.order() {
+                function.edit_phis(block, |inputs| inputs.retain(|input| cfg.position(input.1).is_some()));
             }
         }
         Ok(())

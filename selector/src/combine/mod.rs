@@ -82,7 +82,7 @@ impl Combiner {
     }
 
     fn list_live(&mut self, function: &mut Function, cfg: &Cfg, context: &Context) {
-        let has_rules = Matcher::roots(Stage::Combine, context.machine.rules);
+        let mut has_rules = Matcher::roots(Stage::Combine, context.machine.rules);
         self.pending.clear();
         for &block in cfg.order().iter().rev() {
             let mut next = function.last_inst(block);

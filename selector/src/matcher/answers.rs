@@ -36,13 +36,16 @@ impl Reading {
 
 /// What an expression depends on.
 #[derive(Clone, Copy)]
+#[repr(u8)]
 enum Dependence {
     /// It has not been looked at yet.
     Unknown,
-    /// It is this plain number.
+    /// It is this number.
     Number(u32),
     /// It is a fact that is never negative.
     Count(Leaf),
+    /// It depends on this matched constant alone, which is the commonest case.
+    Constant(u8),
     One(Leaf),
     Two(Leaf, Leaf),
     More,
@@ -52,7 +55,7 @@ enum Dependence {
 pub(super) struct Answers {
     exprs: &'static [Expr],
     dependences: Vec<Dependence>,
-    memo: Memo<Option<i64>, 3, 2048>,
+    memo: Memo<Option<i64>, 3, 1024>,
 }
 
 impl Answers {
@@ -81,8 +84,13 @@ impl Answers {
         }
         self.dependences[usize::from(id.0)] = match (node(id), &leaves[..]) {
             _ if !pending.is_empty() || !leaves.iter().all(|&leaf| is_fact(leaf)) => Dependence::More,
-            (Expr::Literal { value, width: 0 }, _) if let Ok(number) = value.try_into() => Dependence::Number(number),
-            (Expr::Leaf(Leaf::Constant(_) | Leaf::Operand(_)), &[leaf]) => Dependence::One(leaf),
+            (Expr::Literal { value, width }, _)
+                if let Ok(number) = Bits::new(value as u128, width.into()).signed().try_into() =>
+            {
+                Dependence::Number(number)
+            }
+            (_, &[Leaf::Constant(number)]) => Dependence::Constant(number),
+            (_, &[leaf @ Leaf::Operand(_)]) => Dependence::One(leaf),
             (Expr::Leaf(leaf), _) => Dependence::Count(leaf),
             // A fact that always has a value will do in place of none.
             (_, []) => Dependence::One(Leaf::Feature(0)),
@@ -97,7 +105,6 @@ impl Matcher {
     /// A reading of an expression's value for the current match.
     #[inline(always)]
     pub(super) fn ask(&mut self, id: ExprId, reading: Reading, function: &Function, context: &Context) -> Option<i64> {
-        let fact = |leaf| self.matched.fact(leaf, function, context);
         let exact = |number: i64| Some(if reading == Reading::Truth { (number != 0).into() } else { number });
         let facts = match self.answers.dependences[usize::from(id.0)] {
             Dependence::Number(number) => return exact(number.into()),
@@ -105,8 +112,13 @@ impl Matcher {
             Dependence::Count(leaf) if matches!(reading, Reading::Truth | Reading::Unsigned) => {
                 return exact(self.matched.count(leaf, function, context)?.into());
             }
-            Dependence::Count(leaf) | Dependence::One(leaf) => fact(leaf).map(|only| [only, (0, 0)]),
-            Dependence::Two(first, second) => fact(first).zip(fact(second)).map(<[_; 2]>::from),
+            Dependence::Constant(number) => {
+                self.matched.fact(Leaf::Constant(number), function, context).map(|only| [only, (0, 0)])
+            }
+            Dependence::Count(leaf) | Dependence::One(leaf) => {
+                self.matched.fact(leaf, function, context).map(|only| [only, (0, 0)])
+            }
+            Dependence::Two(first, second) => self.two_facts(first, second, function, context),
             Dependence::Unknown | Dependence::More => None,
         };
         let Some([(a, kind_of_a), (b, kind_of_b)]) = facts else {
@@ -119,6 +131,21 @@ impl Matcher {
             self.answers.memo.set(question, answer);
             answer
         })
+    }
+
+    /// The value of an expression that is known to be a number, and not negative.
+    #[inline(always)]
+    pub(super) fn known_number(&self, id: ExprId) -> Option<i64> {
+        if let Dependence::Number(number) = self.answers.dependences[usize::from(id.0)] {
+            Some(number.into())
+        } else {
+            None
+        }
+    }
+
+    #[inline(never)]
+    fn two_facts(&self, first: Leaf, second: Leaf, function: &Function, context: &Context) -> Option<[(i64, u16); 2]> {
+        Some([self.matched.fact(first, function, context)?, self.matched.fact(second, function, context)?])
     }
 
     #[inline(never)]

@@ -138,23 +138,23 @@ impl<const TRIAL: bool> Builder<'_, TRIAL> {
             (Some(root), []) => self.cursor.function.mems(root).is_empty(),
             _ => sources.is_empty(),
         };
+        if keeps_mems {
+            return Some(self.place(opcode, info.results.into(), operands, in_place));
+        }
         let mut mems = SmallVec::<[MemOperand; 2]>::new();
-        if !keeps_mems {
-            for source in sources {
-                mems.push(self.mem(source, access_of(info.props).filter(|_| sources.len() == 1))?);
-            }
+        for source in sources {
+            mems.push(self.mem(source, access_of(info.props).filter(|_| sources.len() == 1))?);
         }
-        let inst = match in_place {
-            Some(root) => {
-                self.cursor.function.rewrite(root, opcode, info.results.into(), operands);
-                root
-            }
-            None => self.cursor.emit(opcode, info.results.into(), operands),
-        };
-        if !keeps_mems {
-            self.cursor.function.set_mems(inst, &mems);
-        }
+        let inst = self.place(opcode, info.results.into(), operands, in_place);
+        self.cursor.function.set_mems(inst, &mems);
         Some(inst)
+    }
+
+    #[inline(always)]
+    fn place(&mut self, opcode: Opcode, results: usize, operands: &[Operand], in_place: Option<Inst>) -> Inst {
+        let Some(root) = in_place else { return self.cursor.emit(opcode, results, operands) };
+        self.cursor.function.rewrite(root, opcode, results, operands);
+        root
     }
 
     #[inline(always)]
@@ -215,7 +215,12 @@ impl<const TRIAL: bool> Builder<'_, TRIAL> {
         }
     }
 
+    #[inline(always)]
     fn ask(&mut self, id: ExprId, reading: Reading) -> Option<i64> {
+        self.matcher.known_number(id).or_else(|| self.look_up(id, reading))
+    }
+
+    fn look_up(&mut self, id: ExprId, reading: Reading) -> Option<i64> {
         self.matcher.ask(id, reading, self.cursor.function, self.context)
     }
 }

@@ -108,7 +108,7 @@ impl Matched {
     }
 
     /// The value of a leaf that is a small number or a truth.
-    #[inline]
+    #[inline(always)]
     pub fn count(&self, leaf: Leaf, function: &Function, context: &Context) -> Option<u32> {
         match leaf {
             Leaf::Mem { inst, index, field } => {

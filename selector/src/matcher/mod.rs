@@ -80,11 +80,14 @@ impl Matcher {
     }
 
     /// A test for the opcodes that some rule of a stage has as its root.
-    pub(crate) fn roots(stage: Stage, rules: &RuleSet) -> impl Fn(Opcode) -> bool + use<> {
-        let first = Reader::new(rules.tables[stage as usize], 0).read();
-        move |opcode| match first {
-            Op::Switch(Key::Opcode(Source::Root), cases) => cases.target(opcode.0.into()).is_some(),
-            _ => true,
+    pub(crate) fn roots(stage: Stage, rules: &RuleSet) -> impl FnMut(Opcode) -> bool + use<> {
+        let (first, mut known) = (Reader::new(rules.tables[stage as usize], 0).read(), [None; 256]);
+        move |opcode| {
+            let has_rules = || match first {
+                Op::Switch(Key::Opcode(Source::Root), cases) => cases.target(opcode.0.into()).is_some(),
+                _ => true,
+            };
+            known.get_mut(usize::from(opcode.0)).is_none_or(|known| *known.get_or_insert_with(has_rules))
         }
     }
 

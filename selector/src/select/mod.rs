@@ -20,10 +20,10 @@ pub fn select(function: &mut Function, cfg: &Cfg, context: &Context, matcher: &m
     matcher.reset(rules);
     function.remove_unreachable_blocks(cfg);
     for &block in cfg.order().iter().rev() {
-        let mut done = None;
+        let (mut done, mut selected) = (None, None);
         while let Some(inst) = done.map_or(function.last_inst(block), |done| function.prev(done)) {
             let info = rules.inst(function.opcode(inst));
-            if function.is_dead(inst, rules) {
+            if selected != Some(inst) && function.is_dead(inst, rules) {
                 function.remove(inst);
             } else if !info.props.contains(Props::GENERIC) {
                 classes::constrain_operands(function, rules, inst, info);
@@ -32,6 +32,8 @@ pub fn select(function: &mut Function, cfg: &Cfg, context: &Context, matcher: &m
                 done = Some(inst);
             } else if let Some(rule) = matcher.find(Stage::Select, function, context, inst) {
                 matcher.apply(rule, function, context)?;
+                // With one step, it keeps the results that made it needed.
+                selected = (rules.rule(rule).steps.len() == 1).then_some(inst);
             } else {
                 return Err(matcher.no_rule(Stage::Select, function, context, inst));
             }

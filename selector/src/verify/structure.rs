@@ -21,6 +21,8 @@ struct Edge {
 pub struct Structure {
     cfg: Cfg,
     dominators: Dominators,
+    /// Unoptimised code seldom needs them.
+    has_dominators: bool,
     defined_in: EntityVec<Value, Option<Block>>,
     edges: EntityVec<Block, Edge>,
 }
@@ -49,7 +51,7 @@ impl Structure {
             return Err((Error::new("the function has no blocks"), None));
         }
         self.cfg.compute(function, rules);
-        self.dominators.compute(function, &self.cfg);
+        self.has_dominators = false;
         self.defined_in.reset(function.value_count(), None);
         self.edges.reset(function.block_count(), Edge::default());
         // In this order a definition that dominates a use has been seen before it.
@@ -88,16 +90,15 @@ impl Structure {
 
     #[inline]
     fn check_values(&mut self, function: &Function, inst: Inst, block: Block, reachable: bool) -> Result<()> {
-        let (results, inputs) = function.operands(inst).split_at(function.result_count(inst));
         if function.opcode(inst) != op::G_PHI {
-            for &input in inputs {
-                if let Operand::Value(value) = input {
+            for input in function.inputs(inst) {
+                if let Operand::Value(value) = *input {
                     self.check_use(function, function.resolve(value), block, reachable)?;
                 }
             }
         }
-        for &result in results {
-            if let Operand::Value(value) = result {
+        for result in function.results(inst) {
+            if let Operand::Value(value) = *result {
                 require!(self.defined_in[value].replace(block).is_none(), "a value is defined twice");
             }
         }
@@ -105,11 +106,20 @@ impl Structure {
     }
 
     #[inline(always)]
-    fn check_use(&self, function: &Function, value: Value, block: Block, reachable: bool) -> Result<()> {
-        if self.defined_in[value].is_some_and(|home| home == block || self.dominators.dominates(home, block)) {
+    fn check_use(&mut self, function: &Function, value: Value, block: Block, reachable: bool) -> Result<()> {
+        if let Some(home) = self.defined_in[value]
+            && (home == block || Some(home) == function.entry() || self.dominates(function, home, block))
+        {
             return Ok(());
         }
         Self::check_stray_use(function, value, block, reachable)
+    }
+
+    fn dominates(&mut self, function: &Function, above: Block, block: Block) -> bool {
+        if !std::mem::replace(&mut self.has_dominators, true) {
+            self.dominators.compute(function, &self.cfg);
+        }
+        self.dominators.dominates(above, block)
     }
 
     #[cold]

@@ -14,26 +14,25 @@ pub(crate) fn marks() -> FrameMarks {
     FrameMarks::new(op::Prologue, op::Epilogue)
 }
 
-pub(crate) fn lay_out(function: &mut Function, objects: &mut FrameObjects, rules: &RuleSet) -> Result<()> {
+pub(crate) fn lay_out(function: &mut Function, objects: &mut FrameObjects, rules: &'static RuleSet) -> Result<()> {
     objects.lay_out(function, rules, STACK_ALIGN)?;
     let shape = Shape::new(function, objects)?;
     let frame_bytes = shape.saved_bytes() + shape.object_bytes;
+    objects.resolve_near(function, frame_bytes, [reg::SP, FRAME_BASE])?;
     for used in &objects.uses {
         let (inst, opcode) = (used.inst, function.opcode(used.inst));
-        let (mut base, mut offset) = objects.address(function, used, frame_bytes, [reg::SP, FRAME_BASE])?;
-        if !rules.fits(opcode, used.index + 1, offset) {
-            let rest = Some(offset & 0xfff).filter(|&rest| rules.fits(opcode, used.index + 1, rest)).unwrap_or(0);
-            let mut cursor = Cursor::before(function, inst);
-            let add = if offset < 0 { op::SUBXri } else { op::ADDXri };
-            for term in terms((offset - rest).unsigned_abs()) {
-                cursor.emit(add, 1, &[SCRATCH.into(), std::mem::replace(&mut base, SCRATCH).into(), term.into()]);
-            }
-            offset = rest;
+        let (mut base, offset) = objects.address(function, used, frame_bytes, [reg::SP, FRAME_BASE])?;
+        let rest = Some(offset & 0xfff).filter(|&rest| rules.fits(opcode, used.index + 1, rest)).unwrap_or(0);
+        let mut cursor = Cursor::before(function, inst);
+        let add = if offset < 0 { op::SUBXri } else { op::ADDXri };
+        for term in terms((offset - rest).unsigned_abs()) {
+            cursor.emit(add, 1, &[SCRATCH.into(), std::mem::replace(&mut base, SCRATCH).into(), term.into()]);
         }
         function.set_operand(inst, used.index, base.into());
-        function.set_operand(inst, used.index + 1, offset.into());
+        function.set_operand(inst, used.index + 1, rest.into());
     }
-    objects.add_code(function, rules, &shape, marks(), op::Allocate)
+    objects.add_code(function, rules, &shape, marks(), op::Allocate);
+    Ok(())
 }
 
 /// Immediates that add up to `total`.

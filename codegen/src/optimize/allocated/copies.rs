@@ -39,6 +39,9 @@ struct Tracker<'a> {
     context: &'a Context<'a>,
     rules: &'a RuleSet,
     facts: SmallVec<[Fact; MAX_FACTS]>,
+    /// At least the units of every fact, and of the registers that are copies. Most instructions touch neither.
+    described: UnitSet,
+    copies: UnitSet,
     low_cost: UnitSet,
     allocatable: UnitSet,
 }
@@ -51,7 +54,15 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
     }
     flow.require(Level::Graph, function, rules);
     let (low_cost, allocatable) = (context.registers.low_cost_registers(), context.registers.allocatable(function));
-    let mut tracker = Tracker { context, rules, facts: SmallVec::new(), low_cost, allocatable };
+    let mut tracker = Tracker {
+        context,
+        rules,
+        facts: SmallVec::new(),
+        described: UnitSet::EMPTY,
+        copies: UnitSet::EMPTY,
+        low_cost,
+        allocatable,
+    };
     // A block that has not been visited yet has no facts, which is right for a back edge.
     let mut at_end: EntityVec<Block, Range<usize>> = table(function.block_count(), 0..0);
     let mut saved = Vec::<Fact>::new();
@@ -69,6 +80,7 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
                 break;
             }
         }
+        tracker.summarize();
         let mut next = function.first_inst(block);
         while let Some(inst) = next {
             next = function.next(inst);
@@ -89,7 +101,22 @@ impl Tracker<'_> {
         if self.facts.len() == MAX_FACTS {
             self.facts.remove(0);
         }
-        self.facts.push(self.fact(reg, contents));
+        let fact = self.fact(reg, contents);
+        self.facts.push(fact);
+        self.note(fact);
+    }
+
+    #[inline]
+    fn note(&mut self, fact: Fact) {
+        self.described |= fact.units;
+        if let Contents::CopyOf(_) = fact.contents {
+            self.copies |= self.rules.units(fact.reg);
+        }
+    }
+
+    fn summarize(&mut self) {
+        (self.described, self.copies) = (UnitSet::EMPTY, UnitSet::EMPTY);
+        (0..self.facts.len()).for_each(|index| self.note(self.facts[index]));
     }
 
     fn fact_on_edge(&self, function: &Function, from: Block, to: Block) -> Option<Fact> {
@@ -129,6 +156,7 @@ impl Tracker<'_> {
     }
 
     /// The register and the slot of an instruction that moves the whole of one to or from the other.
+    #[inline(always)]
     fn as_spill_or_reload(&self, function: &Function, inst: Inst) -> Option<(PhysReg, Slot)> {
         let &[Operand::Reg(reg), Operand::Slot(slot), Operand::Imm(0)] = function.operands(inst) else { return None };
         let (data, bytes) = (function.slots[slot], u32::from(self.rules.register(reg).bits / 8));
@@ -137,15 +165,22 @@ impl Tracker<'_> {
     }
 
     fn visit(&mut self, function: &mut Function, inst: Inst) {
-        self.read_sources(function, inst);
+        let effects =
+            if self.described.is_empty() { Effects::default() } else { Effects::of(function, inst, self.rules) };
+        if effects.reads.overlaps(self.copies) {
+            self.read_sources(function, inst);
+        }
         let props = props(function, inst, self.rules);
         if props.contains(Props::STORES) {
             let spill = self.as_spill_or_reload(function, inst);
             if spill.is_some_and(|(reg, slot)| self.holds(function, reg, Contents::Spilled(slot))) {
                 return function.remove(inst);
             }
-            let is_named = |slot| function.operands(inst).contains(&Operand::Slot(slot));
-            self.facts.retain(|fact| !matches!(fact.contents, Contents::Spilled(slot) if is_named(slot)));
+            for operand in function.operands(inst) {
+                if let Operand::Slot(slot) = *operand {
+                    self.facts.retain(|fact| fact.contents != Contents::Spilled(slot));
+                }
+            }
             spill.inspect(|&(reg, slot)| self.learn(reg, Contents::Spilled(slot)));
         }
         let written = self.written(function, inst);
@@ -165,9 +200,9 @@ impl Tracker<'_> {
                 return self.visit(function, inst);
             }
         }
-        if !self.facts.is_empty() {
-            let writes = Effects::of(function, inst, self.rules).writes;
-            self.facts.retain(|fact| !fact.units.overlaps(writes));
+        if effects.writes.overlaps(self.described) {
+            self.facts.retain(|fact| !fact.units.overlaps(effects.writes));
+            self.summarize();
         }
         if let Some((reg, contents)) = written {
             let inherited = self
@@ -206,9 +241,6 @@ impl Tracker<'_> {
 
     /// Makes an instruction read the sources of copies, which may leave the copies unneeded on this path.
     fn read_sources(&self, function: &mut Function, inst: Inst) {
-        if self.facts.is_empty() {
-            return;
-        }
         let info = self.rules.inst(function.opcode(inst));
         for index in function.result_count(inst)..info.operands.len() {
             let Operand::Reg(reg) = function.operand(inst, index) else { continue };

@@ -7,7 +7,7 @@ use tinsel_selector::tables::Props;
 use crate::analysis::Effects;
 use crate::analysis::flow::Flow;
 use crate::optimize::Context;
-use crate::optimize::edges::{branch_before, final_jump, only_jump, remove_unreachable, retarget};
+use crate::optimize::edges::{branch_before, final_jump, jump_target, only_jump, remove_unreachable, retarget};
 use crate::optimize::insts::{props, table};
 
 pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
@@ -31,10 +31,8 @@ fn skip_empty_blocks(function: &mut Function, context: &Context) -> bool {
     let mut leads_to: EntityVec<Block, Option<Block>> = table(function.block_count(), None);
     let mut empty = Vec::new();
     for block in function.blocks().skip(1) {
-        let Some((_, target)) = final_jump(function, block, rules).filter(|jump| function.prev(jump.0).is_none())
-        else {
-            continue;
-        };
+        let only = function.last_inst(block).filter(|&last| function.first_inst(block) == Some(last));
+        let Some(target) = only.and_then(|only| jump_target(function, only, rules)) else { continue };
         // One block of a cycle of empty ones stays.
         if destination(&mut leads_to, target) != block {
             leads_to[block] = Some(target);
@@ -100,6 +98,10 @@ fn drop_idle_branches(function: &mut Function, context: &Context) -> bool {
 fn join_blocks(function: &mut Function, context: &Context, flow: &mut Flow) {
     let mut changed = false;
     for &block in flow.cfg.order() {
+        // The graph says quickly that a block is not followed by one of its own.
+        if !matches!(flow.cfg.successors(block), [only] if flow.cfg.predecessors(*only).len() == 1) {
+            continue;
+        }
         while let Some((jump, next)) = only_jump(function, block, context.rules())
             && flow.cfg.predecessors(next).len() == 1
             && function.label(next).is_none()

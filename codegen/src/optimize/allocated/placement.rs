@@ -49,7 +49,7 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
         last = block;
     }
     orient_branches(function, context, flow);
-    if keep_tables_forward(function, context) {
+    if !function.jump_tables.is_empty() && keep_tables_forward(function, context) {
         flow.invalidate();
     }
 }
@@ -59,7 +59,7 @@ fn edges_by_gain(function: &Function, context: &Context, flow: &Flow) -> Vec<(f3
     let rules = context.rules();
     let (jump_factor, latch_factor) = if context.prefers_size() { SIZE_FACTORS } else { SPEED_FACTORS };
     let mut dispatches = table(flow.loops.all().count(), false);
-    for &block in flow.cfg.order() {
+    for &block in flow.cfg.order().iter().filter(|_| !function.jump_tables.is_empty()) {
         if let Some(id) = flow.loops.innermost(block) {
             dispatches[id] |=
                 function.last_inst(block).and_then(|last| inline_table(function, context, last)).is_some();
@@ -67,7 +67,7 @@ fn edges_by_gain(function: &Function, context: &Context, flow: &Flow) -> Vec<(f3
     }
     // Beside a call, the jump that closes a loop is not worth one on the way in.
     let calls = |block| function.insts(block).any(|inst| props(function, inst, rules).contains(Props::CALL));
-    let mut edges = Vec::new();
+    let mut edges = Vec::with_capacity(2 * flow.cfg.order().len());
     for &from in flow.cfg.order() {
         let Some((jump, otherwise)) = final_jump(function, from, rules) else { continue };
         if let Some((_, _, then)) = branch_before(function, jump, rules) {
@@ -83,7 +83,8 @@ fn edges_by_gain(function: &Function, context: &Context, flow: &Flow) -> Vec<(f3
             edges.push((flow.frequency(from) * latch_factor, from, otherwise));
         }
     }
-    edges.sort_by(|a, b| b.0.total_cmp(&a.0));
+    // Gains are never negative, so their bits are in their order.
+    edges.sort_by_key(|edge| !edge.0.to_bits());
     edges
 }
 

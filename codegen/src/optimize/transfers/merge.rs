@@ -29,7 +29,7 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, _: &m
     let mut finder = Finder::new(context, false);
     let (mut runs, mut next) = (Vec::<Run>::new(), function.entry());
     while let Some(block) = next {
-        finder.gather(function, block, |_, run| runs.push(run.clone()));
+        finder.gather(function, block, |_, run| runs.push(Run::from_slice(run)));
         for mut run in runs.drain(..) {
             run.iter_mut().for_each(|member| member.refresh(function));
             merge(function, context, &run);

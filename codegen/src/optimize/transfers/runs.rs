@@ -176,7 +176,7 @@ impl<'a> Finder<'a> {
         if run.len() >= if self.is_early { member.transfer.planned } else { MAX_MEMBERS } {
             return false;
         }
-        let mut longer = run.clone();
+        let mut longer = Run::from_slice(run);
         longer.push(*member);
         let obstacle = mismatch(function, &run[run.len() - 1], member).or_else(|| self.obstacle(function, &longer));
         if let Some(reason) = obstacle.filter(|_| self.is_early) {
@@ -244,7 +244,7 @@ impl<'a> Finder<'a> {
 
 /// The member that stays where it is, and then the others by their distance from it.
 fn in_order_from_anchor(function: &Function, run: &Run) -> Run {
-    let mut ordered = run.clone();
+    let mut ordered = Run::from_slice(run);
     ordered.sort_unstable_by_key(|member| member.position);
     if !run[0].is_load(function) {
         ordered.reverse();
@@ -252,6 +252,7 @@ fn in_order_from_anchor(function: &Function, run: &Run) -> Run {
     ordered
 }
 
+#[inline]
 fn finish(function: &mut Function, run: &mut Run, visit: &mut impl FnMut(&mut Function, &Run)) {
     if run.len() > 1 {
         for pair in in_order_from_anchor(function, run).windows(2) {

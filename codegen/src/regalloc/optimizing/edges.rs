@@ -38,14 +38,16 @@ pub(super) fn split<'b>(
     let mut block_costs = Vec::from_iter_in((0..out.function.block_count()).map(cost), scratch);
     let mut splits = Vec::new_in(scratch);
     for &from in cfg.order() {
-        if cfg.successors(from).len() < 2 || out.function.terminators(from, out.rules).any(|t| is_indirect(out, t)) {
+        let may_be_indirect = !out.function.jump_tables.is_empty();
+        if cfg.successors(from).len() < 2
+            || may_be_indirect && out.function.terminators(from, out.rules).any(|t| is_indirect(out, t))
+        {
             continue;
         }
         for &to in cfg.successors(from).iter().filter(|&&to| cfg.predecessors(to).len() > 1) {
-            let cost = prices.instruction(frequencies.edge(from, to, cfg, loops));
-            let has_phis = out.function.phis(to).next().is_some();
-            if cost < block_costs[from.index()]
-                && (has_phis || loops.is_exit(from, to))
+            if (out.function.phis(to).next().is_some() || loops.is_exit(from, to))
+                && let cost = prices.instruction(frequencies.edge(from, to, cfg, loops))
+                && cost < block_costs[from.index()]
                 && !loops.is_back_edge(from, to)
             {
                 let middle = out.function.new_block_after(from);
@@ -57,7 +59,7 @@ pub(super) fn split<'b>(
     }
     if !splits.is_empty() {
         redirect(out, &splits, |split| (split.to, split.middle), scratch);
-        rename_predecessors(out, cfg, &splits, scratch);
+        rename_predecessors(out, &splits, scratch);
     }
     Edges { block_costs, splits }
 }
@@ -95,10 +97,13 @@ fn redirect(out: &mut Rewriter, splits: &[Split], change: impl Fn(&Split) -> (Bl
     }
 }
 
-fn rename_predecessors(out: &mut Rewriter, cfg: &Cfg, splits: &[Split], scratch: &Bump) {
+fn rename_predecessors(out: &mut Rewriter, splits: &[Split], scratch: &Bump) {
     let middles: FxHashMap<_, _> = splits.iter().map(|split| ((split.from, split.to), split.middle)).collect();
     let mut phis = Vec::new_in(scratch);
-    for &to in cfg.order() {
+    let mut targets = Vec::from_iter_in(splits.iter().map(|split| split.to), scratch);
+    targets.sort_unstable();
+    targets.dedup();
+    for to in targets {
         phis.extend(out.function.phis(to));
         while let Some(phi) = phis.pop() {
             for index in (2..out.function.operands(phi).len()).step_by(2) {

@@ -19,27 +19,31 @@ impl Problem<'_> {
     }
 
     fn improve(&mut self, id: PieceId) {
-        let piece = self.pieces[id];
+        let piece = &self.pieces[id];
         let Some(current) = piece.reg else { return };
         let is_low = self.low.overlaps(self.file.units(current));
         if !piece.has_partners && (is_low || piece.high_cost == 0.0) {
             return;
         }
-        let hints = self.hints(&piece);
+        let hints = self.hints(piece);
         if (is_low || piece.high_cost == 0.0) && hints.iter().all(|hint| hint.0 == current) || self.is_pinned(id) {
             return;
         }
-        let price = self.price(&piece, current, &hints);
+        let price = self.price(piece, current, &hints);
         let mut better = SmallVec::<[_; 8]>::new();
+        let fixed = self.occupancy.fixed.among(self.file.usable_units(self.webs[piece.web].class), piece.segments);
         let mut consider = |reg| {
-            let other = self.price(&piece, reg, &hints) - price;
+            if self.file.units(reg).overlaps(fixed) {
+                return;
+            }
+            let other = self.price(piece, reg, &hints) - price;
             if other < 0.0 && better.iter().all(|&(_, known)| known != reg) {
                 better.push((other, reg));
             }
         };
         hints.iter().for_each(|hint| consider(hint.0));
         if !is_low && piece.high_cost > 0.0 {
-            self.candidates(&piece).filter(|&reg| self.low.overlaps(self.file.units(reg))).for_each(consider);
+            self.candidates(piece).filter(|&reg| self.low.overlaps(self.file.units(reg))).for_each(consider);
         }
         better.sort_by(|a, b| a.0.total_cmp(&b.0));
         better.into_iter().any(|(change, reg)| self.try_move(id, current, reg, change));

@@ -128,7 +128,8 @@ impl<'b> Scan<'_, '_, 'b> {
         let (rules, file) = (self.out.rules, self.out.file);
         let mut wishes = self.encodings.wishes(opcode, self.out.function.operands(inst), rules, file);
         if wishes.ties != 0 {
-            let dying = needs.inputs.iter().filter(|input| !self.liveness.is_live_at(input.value, point.writing()));
+            let wished = needs.inputs.iter().filter(|input| wishes.ties >> input.index & 1 != 0);
+            let dying = wished.filter(|input| !self.liveness.is_live_at(input.value, point.writing()));
             wishes.ties &= dying.fold(0, |places, input| places | 1 << input.index);
         }
         let likes_low = wishes.likes_low && (wishes.ties != 0 || !wishes.needs_tie);
@@ -214,7 +215,8 @@ impl<'b> Scan<'_, '_, 'b> {
             _ => Some(self.out.spill_size(function.class(operand.value()?)?)),
         };
         let &[to, from] = function.operands(inst) else { return };
-        let may_fold = size(to) == size(from);
+        let classes = [to, from].map(|operand| function.class(operand.value()?));
+        let may_fold = classes[0].is_some() && classes[0] == classes[1] || size(to) == size(from);
         let (first, second) = (SiteId::new(first_site), SiteId::new(first_site + 1));
         let mut pair = |site: SiteId, partner| {
             (self.sites[site].partners[0], self.sites[site].may_fold) = (partner, may_fold);

@@ -9,6 +9,7 @@ use tinsel_selector::{IntPred, Result};
 
 use super::locals::Local;
 use super::{Body, Leaves, flags};
+use crate::lexer::Name;
 use crate::types::{Type, spelling};
 use crate::{fault, literal};
 
@@ -48,6 +49,10 @@ impl Body<'_> {
 
     #[inline]
     fn next_label(&mut self) -> Result<Block> {
+        let at = self.lex.at() + ", label ".len();
+        if let Some(number) = self.lex.eat_phrase(", label %", "", Some) {
+            return self.block_named(Name::Number(number), at);
+        }
         self.lex.expect(b',')?;
         self.label()
     }
@@ -130,7 +135,9 @@ impl Body<'_> {
         while has_input {
             self.lex.expect(b'[')?;
             let start = self.lex.at();
-            self.lex.skip_to(b',')?;
+            if self.lex.eat_phrase("%", "", Some).is_none() || self.lex.peek() != b',' {
+                self.lex.skip_to(b',')?;
+            }
             let text = start..self.lex.at();
             self.lex.expect(b',')?;
             let from = self.block_name()?;

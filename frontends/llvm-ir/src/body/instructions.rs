@@ -258,7 +258,8 @@ impl Body<'_> {
     pub fn comparison(&mut self, kind: Kind, predicate: Lexer, a: Value, b: Value) -> Result<Value> {
         let (word, unknown) = (predicate.peek_word(), || predicate.expected("a comparison such as `ult`"));
         if kind == Kind::Compare {
-            let predicate = IntPred::ALL.iter().find(|known| known.name().as_bytes() == word).ok_or_else(unknown)?;
+            let predicate =
+                IntPred::ALL.iter().find(|known| known.name().bytes().eq(word.iter().copied())).ok_or_else(unknown)?;
             self.builder.compare(*predicate, a, b)
         } else {
             let predicate = FloatPred::ALL.iter().find(|known| known.name().as_bytes() == word).ok_or_else(unknown)?;

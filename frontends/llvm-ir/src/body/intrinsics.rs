@@ -177,7 +177,7 @@ impl Body<'_> {
         self.value_type()?;
         crate::attributes::ParamAttributes::parse(&mut self.lex, &mut self.types)?;
         match self.lex.name(b'%').map(|name| self.locals.entry(name).local) {
-            Ok(Local::Slot(slot)) => drop(self.builder.instruction(opcode, &[], &[slot.into()], &[])?),
+            Ok(Local::Slot(slot, _)) => drop(self.builder.instruction(opcode, &[], &[slot.into()], &[])?),
             _ => self.lifetimes = Lifetimes::Unsound,
         }
         self.lex = start;

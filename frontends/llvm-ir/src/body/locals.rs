@@ -14,8 +14,8 @@ pub enum Local {
     #[default]
     Nothing,
     Value(Value),
-    /// The address of a stack object, which is made anew at each use.
-    Slot(Slot),
+    /// The address of a stack object, which is made anew at each use, unless loads and stores share this one.
+    Slot(Slot, Option<Value>),
     /// A struct or an array, and the index of its first leaf.
     Aggregate(AggregateId, u32),
     Block(Block),
@@ -62,6 +62,12 @@ impl<'a> Locals<'a> {
             }
             _ => self.other_entry(name),
         }
+    }
+
+    /// What a number stands for, if that is at hand.
+    #[inline(always)]
+    pub fn numbered(&self, number: u32) -> Option<Local> {
+        Some(self.storage.numbered.get(number as usize)?.local)
     }
 
     fn other_entry(&mut self, name: Name<'a>) -> &mut Entry {
@@ -138,7 +144,7 @@ impl<'a> Body<'a> {
     pub fn unbundle(&mut self, local: Local, leaves: &mut Leaves) -> Result<()> {
         match local {
             Local::Value(value) => leaves.push(value),
-            Local::Slot(slot) => leaves.push(self.builder.slot_address(self.pointer, slot)?),
+            Local::Slot(slot, _) => leaves.push(self.builder.slot_address(self.pointer, slot)?),
             Local::Aggregate(id, first) => {
                 leaves.extend_from_slice(self.locals.leaves(first, self.types.leaf_count(Type::Aggregate(id))));
             }
@@ -164,7 +170,7 @@ impl<'a> Body<'a> {
     fn type_of(&self, local: Local) -> Option<Type> {
         match local {
             Local::Value(value) => Some(Type::Value(self.builder.function().ty(value))),
-            Local::Slot(_) => Some(Type::Value(self.pointer)),
+            Local::Slot(..) => Some(Type::Value(self.pointer)),
             Local::Aggregate(id, _) => Some(Type::Aggregate(id)),
             Local::Nothing | Local::Block(_) => None,
         }
@@ -237,6 +243,11 @@ impl<'a> Body<'a> {
     pub fn block_name(&mut self) -> Result<Block> {
         let at = self.lex.at();
         let name = self.lex.name(b'%')?;
+        self.block_named(name, at)
+    }
+
+    #[inline(always)]
+    pub fn block_named(&mut self, name: Name<'a>, at: usize) -> Result<Block> {
         match self.locals.entry(name).local {
             Local::Block(block) => Ok(block),
             Local::Nothing => {

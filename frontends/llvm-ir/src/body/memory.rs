@@ -56,6 +56,16 @@ impl Body<'_> {
         if let Some(align) = self.lex.last_alignment() {
             return Ok(Memory::aligned(align).volatile(volatile).atomic(ordering));
         }
+        let start = self.lex;
+        if let Some(align) = self.lex.eat_phrase(", align ", ",", |bytes| Align::new(bytes.into())) {
+            let at = self.lex.at() + "!tbaa ".len();
+            if let Some(tag) = self.lex.eat_phrase("!tbaa !", "", Some).filter(|_| self.lex.peek() != b',') {
+                let mut memory = Memory::aligned(align).volatile(volatile).atomic(ordering);
+                memory.tbaa = self.source.metadata.tbaa(Reference::Numbered(tag.into(), at))?;
+                return Ok(memory);
+            }
+            self.lex = start;
+        }
         let Attachments { align, tbaa, range, is_invariant, .. } = self.attachments()?;
         let align = align.unwrap_or_else(|| match (ty.ty(), ordering) {
             (_, Ordering::NotAtomic) | (None, _) => self.types.align(ty),
@@ -110,7 +120,9 @@ impl Body<'_> {
         let size = self.types.size(ty).saturating_mul(count);
         if length.is_none() && self.block == self.builder.function().entry() {
             let holds_array = count > 1 || matches!(ty, Type::Aggregate(id) if self.types.aggregate(id).holds_array);
-            return self.builder.slot(size, align, holds_array).map(Local::Slot);
+            let slot = self.builder.slot(size, align, holds_array)?;
+            let shared = self.source.shares_slot_addresses.then(|| self.builder.slot_address(self.pointer, slot));
+            return Ok(Local::Slot(slot, shared.transpose()?));
         }
         let word = self.pointer.to_integer();
         let mut bytes = self.builder.constant(word, size as i64)?;
@@ -131,12 +143,24 @@ impl Body<'_> {
         (self.lex.eat_word("atomic"), self.lex.eat_word("volatile"))
     }
 
+    /// A comma, a type and a value, which is nearly always a plain pointer.
+    #[inline(always)]
+    fn next_address(&mut self, is_accessed: bool) -> Result<Value> {
+        let known = |number| match self.locals.numbered(number)? {
+            Local::Value(value) if self.builder.function().ty(value) == self.pointer => Some(value),
+            Local::Slot(_, shared) if is_accessed => shared,
+            _ => None,
+        };
+        match self.lex.eat_phrase(", ptr %", "", known) {
+            Some(address) => Ok(address),
+            None => self.next_value(),
+        }
+    }
+
     /// A comma, the address and all that follows it.
     #[inline(always)]
     fn place(&mut self, ty: Type, (is_atomic, volatile): (bool, bool)) -> Result<(Value, Memory)> {
-        self.lex.expect(b',')?;
-        let pointer = self.types.parse_value(&mut self.lex)?;
-        let address = self.value(pointer)?;
+        let address = self.next_address(true)?;
         let ordering = if is_atomic { self.ordering()? } else { Ordering::NotAtomic };
         Ok((address, self.memory(ty, volatile, ordering)?))
     }
@@ -185,8 +209,16 @@ impl Body<'_> {
     /// `getelementptr`, from its type on. The constant part is added last, where an access can fold it.
     pub fn element_address(&mut self, flags: Flags) -> Result<Value> {
         let mut ty = self.types.parse_sized(&mut self.lex)?;
-        let mut address = self.next_value()?;
-        let (mut offset, mut additions, mut is_first) = (0i64, 0, true);
+        let mut address = self.next_address(false)?;
+        let (mut offset, mut additions) = (0i64, 0);
+        // The usual ways to a member of a struct.
+        let member = |index: u32| self.types.step(ty, index.into(), 0).ok();
+        let bytes = |count: u32| (ty == Type::Value(Ty::S8)).then_some((ty, count.into()));
+        let usual =
+            (self.lex.eat_phrase(", i32 0, i32 ", "", member).or_else(|| self.lex.eat_phrase(", i32 ", "", bytes)))
+                .or_else(|| self.lex.eat_phrase(", i64 ", "", bytes));
+        let mut is_first = usual.is_none();
+        (ty, offset) = usual.unwrap_or((ty, offset));
         while self.lex.list_continues() {
             self.lex.eat_word("inrange");
             let (at, index_type) = (self.lex.at(), self.value_type()?);

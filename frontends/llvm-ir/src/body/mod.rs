@@ -124,6 +124,9 @@ impl<'a> Body<'a> {
             self.start = self.lex.at();
             self.builder.set_origin(Origin::new(self.start));
             let (name, word) = match self.lex.peek() {
+                _ if let Some(number) = self.lex.eat_phrase("%", " =", Some) => {
+                    (Some(Name::Number(number)), self.opcode_word())
+                }
                 b'%' => {
                     let name = self.lex.name(b'%')?;
                     self.lex.expect(b'=')?;
@@ -172,6 +175,8 @@ impl<'a> Body<'a> {
         match self.lex.peek() {
             b'l' if self.lex.eat_text("load ") => b"load",
             b's' if self.lex.eat_text("store ") => b"store",
+            b'b' if self.lex.eat_text("br ") => b"br",
+            b'i' if self.lex.eat_text("icmp ") => b"icmp",
             b'g' if self.lex.eat_text("getelementptr ") => b"getelementptr",
             _ => self.lex.word(),
         }

@@ -44,6 +44,17 @@ impl Body<'_> {
 
     #[inline]
     pub fn value(&mut self, ty: Ty) -> Result<Value> {
+        let known = |number| match self.locals.numbered(number)? {
+            Local::Value(value) if self.builder.function().ty(value) == ty => Some(value),
+            _ => None,
+        };
+        match self.lex.eat_phrase("%", "", known) {
+            Some(value) => Ok(value),
+            None => self.other_value(ty),
+        }
+    }
+
+    fn other_value(&mut self, ty: Ty) -> Result<Value> {
         if self.lex.peek() != b'%' {
             return self.constant(ty);
         }
@@ -51,7 +62,7 @@ impl Body<'_> {
         let local = self.locals.entry(self.lex.name(b'%')?).local;
         match local {
             Local::Value(value) if self.ty(value) == ty => Ok(value),
-            Local::Slot(slot) if ty == self.pointer => self.builder.slot_address(ty, slot),
+            Local::Slot(slot, _) if ty == self.pointer => self.builder.slot_address(ty, slot),
             _ => {
                 self.lex = start;
                 self.later_value(ty)

@@ -118,6 +118,8 @@ impl Function {
     ) -> Inst {
         let inst = Inst::new(self.insts.len());
         let (block, prev, next) = self.make_way(inst, at);
+        // Selection gives nearly every access an offset.
+        let is_access = opcode == op::G_LOAD || opcode == op::G_STORE;
         self.insts.push(InstData {
             opcode,
             flags: Flags::NONE,
@@ -125,6 +127,7 @@ impl Function {
             rule: None,
             results: results as u16,
             mem_count: 0,
+            spare_operands: is_access.into(),
             first_operand: self.operands.len() as u32,
             inputs: (operands.len() - results) as u32,
             first_mem: 0,
@@ -146,6 +149,9 @@ impl Function {
                 ),
                 _ => self.operands.push(*operand),
             }
+        }
+        if is_access {
+            self.operands.push(Operand::Imm(0));
         }
         inst
     }
@@ -248,29 +254,61 @@ impl Function {
 
     /// Changes an instruction in place, keeping its position, origin and memory operands.
     pub fn rewrite(&mut self, inst: Inst, opcode: Opcode, results: usize, operands: &[Operand]) {
-        self.detach_all(inst);
-        let data = &mut self.insts[inst];
-        if operands.len() > data.operand_range().len() {
-            data.first_operand = self.operands.len() as u32;
-            self.operands.extend(operands.iter().map(|_| Operand::Imm(0)));
+        let Function { insts, values, mentions, operands: all, .. } = self;
+        let data = &mut insts[inst];
+        let (old, old_results) = (data.operand_range(), usize::from(data.results));
+        let moves = operands.len() > old.len() + usize::from(data.spare_operands);
+        // The leading values that stay as they are need no accounting, and are often all.
+        let stays =
+            |(old, new): &(&Operand, &Operand)| matches!((old, new), (Operand::Value(a), Operand::Value(b)) if a == b);
+        let kept = if moves || results != old_results {
+            0
+        } else {
+            all[old.clone()].iter().zip(operands).take_while(stays).count()
+        };
+        for (index, operand) in (kept..).zip(&all[old.start + kept..old.end]) {
+            if let Operand::Value(value) = *operand {
+                detach(values, inst, value, index < old_results);
+            }
+        }
+        for value in operands[..kept.min(results)].iter().filter_map(|result| result.value()) {
+            values[value].def = Some(inst);
+        }
+        let room = if moves { operands.len() } else { old.len() + usize::from(data.spare_operands) };
+        if moves {
+            data.first_operand = all.len() as u32;
+            all.extend(operands.iter().map(|_| Operand::Imm(0)));
         }
         (data.opcode, data.results, data.inputs) = (opcode, results as u16, (operands.len() - results) as u32);
-        let stored = &mut self.operands[data.first_operand as usize..data.first_operand as usize + operands.len()];
-        for (index, (stored, operand)) in stored.iter_mut().zip(operands).enumerate() {
+        data.spare_operands = (room - operands.len()).try_into().unwrap_or(u8::MAX);
+        let first = data.first_operand as usize;
+        for (index, (stored, operand)) in
+            (kept..).zip(all[first + kept..first + operands.len()].iter_mut().zip(&operands[kept..]))
+        {
             match *operand {
                 Operand::Value(value) => {
-                    *stored = attach(
-                        &mut self.values,
-                        &mut self.mentions,
-                        (index < results).then_some(inst),
-                        value,
-                        data.first_operand as usize + index,
-                    )
-                    .into()
+                    *stored = attach(values, mentions, (index < results).then_some(inst), value, first + index).into();
                 }
                 _ => *stored = *operand,
             }
         }
+    }
+
+    /// [`Function::rewrite`] for an instruction that has no values before or after, which takes a fraction of the time.
+    #[inline]
+    pub fn rewrite_allocated(&mut self, inst: Inst, opcode: Opcode, results: usize, operands: &[Operand]) {
+        debug_assert!(self.operands(inst).iter().chain(operands).all(|operand| operand.value().is_none()));
+        let data = &mut self.insts[inst];
+        let room = data.operand_range().len() + usize::from(data.spare_operands);
+        if operands.len() > room {
+            (data.first_operand, data.spare_operands) = (self.operands.len() as u32, 0);
+            self.operands.extend_from_slice(operands);
+        } else {
+            data.spare_operands = (room - operands.len()).try_into().unwrap_or(u8::MAX);
+            let first = data.first_operand as usize;
+            self.operands[first..first + operands.len()].copy_from_slice(operands);
+        }
+        (data.opcode, data.results, data.inputs) = (opcode, results as u16, (operands.len() - results) as u32);
     }
 
     /// Gives an instruction these memory operands.

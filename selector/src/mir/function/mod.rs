@@ -27,6 +27,8 @@ pub struct InstData {
     pub rule: Option<RuleId>,
     results: u16,
     mem_count: u8,
+    /// How many more operands fit where its own are.
+    spare_operands: u8,
     first_operand: u32,
     inputs: u32,
     first_mem: u32,
@@ -336,12 +338,19 @@ impl Function {
 
     #[inline]
     pub(crate) fn operand_at(&self, place: OperandsPlace, index: usize) -> Operand {
-        self.value_at(place, index).map_or_else(|| *self.stored_at(place, index), Operand::Value)
+        match self.stored_at(place, index) {
+            &Operand::Value(value) => Operand::Value(self.resolve(value)),
+            other => *other,
+        }
     }
 
     #[inline]
     pub(crate) fn value_at(&self, place: OperandsPlace, index: usize) -> Option<Value> {
-        Some(self.resolve(self.stored_at(place, index).value()?))
+        let Operand::Value(value) = *self.stored_at(place, index) else {
+            std::hint::cold_path();
+            return None;
+        };
+        Some(self.resolve(value))
     }
 
     /// An operand that the opcode's declaration makes a value. Panics if it is none.

@@ -29,6 +29,7 @@ impl Frames {
         objects.lay_out(function, rules, STACK_ALIGN)?;
         let shape = Shape::new(function, objects, context)?;
         self.slots.run(function, objects, &shape, &context.machine)?;
-        objects.add_code(function, rules, &shape, FrameMarks::new(op::Prologue, op::Epilogue), op::Allocate)
+        objects.add_code(function, rules, &shape, FrameMarks::new(op::Prologue, op::Epilogue), op::Allocate);
+        Ok(())
     }
 }

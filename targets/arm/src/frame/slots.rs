@@ -31,19 +31,18 @@ impl SlotResolver {
     pub fn run(
         &mut self,
         function: &mut Function,
-        objects: &FrameObjects,
+        objects: &mut FrameObjects,
         shape: &Shape,
         machine: &Machine,
     ) -> Result<()> {
         let frame_bytes = shape.bytes();
         self.distant.clear();
+        objects.resolve_near(function, frame_bytes, [reg::SP, FRAME_BASE])?;
         for used @ &SlotUse { inst, index, .. } in &objects.uses {
             let opcode = function.opcode(inst);
             let (base, offset) = objects.address(function, used, frame_bytes, [reg::SP, FRAME_BASE])?;
             function.set_operand(inst, index, base.into());
-            if machine.rules.fits(opcode, index + 1, offset) {
-                function.set_operand(inst, index + 1, offset.into());
-            } else if let (op::ADDri12, Some(to)) = (opcode, function.operand(inst, 0).reg()) {
+            if let (op::ADDri12, Some(to)) = (opcode, function.operand(inst, 0).reg()) {
                 add(&mut Cursor::before(function, inst), to, base, offset);
                 function.remove(inst);
             } else {
