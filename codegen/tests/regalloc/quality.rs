@@ -158,7 +158,7 @@ fn a_short_form_gets_low_and_shared_registers() {
     show(&mut code, &idle);
     code.give(sum);
     let mut after = allocate(&code, Hooks::default());
-    tinsel_codegen::shorten(&mut after.function, &machine());
+    tinsel_codegen::Shortener::default().run(&mut after.function, &machine());
     assert_eq!(count(&after, &[op::SHORT]), 3);
 }
 
