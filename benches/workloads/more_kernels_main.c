@@ -2,16 +2,7 @@
 enum { WORDS = 512 };
 #include "driver.h"
 
-uint32_t sad_u8(const void *, const void *, int);
-uint32_t sum_u8(const void *, int);
-int64_t convolve_q15(const void *, const void *, int);
-void low_pass_q15(void *, const void *, int);
-void mix_stereo_q15(void *, const void *, int16_t, int16_t, int);
-void magnitude_squared_q15(void *, const void *, int);
-void brighten_u8(void *, uint8_t, int);
-void average_u8(void *, const void *, const void *, int);
-void sub_relu_q7(void *, const void *, const void *, int);
-void grey_from_rgba(void *, const void *, int);
+#include "kernels.h"
 
 static void fill(int i, uint32_t random) { b[i] = a[i] * 2654435761u; }
 

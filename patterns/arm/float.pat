@@ -3,6 +3,10 @@
 // A register's number is split into four bits, `[h:l]`, and one more, `[x]`.
 list precisions = [(S, f32, SPR, fp32, 0, 4, 1, 0), (D, f64, DPR, fp64, 1, 3, 0, 4)];
 
+fn extreme_float(a, b, if_less, if_greater, if_equal) = if flt(a, b) { if_less } else if flt(b, a) { if_greater }
+    else if feq(a, b) { if_equal } else if is_signalling(a) || is_signalling(b) { fadd(a, b) }
+    else if is_nan(a) { b } else { a };
+
 for (P, T, R, unit, sz, h, l, x) in precisions {
     for (I, name, code, value) in [
         (VADD, "vadd", 0b0110, fadd(a, b)), (VMUL, "vmul", 0b0100, fmul(a, b)),
@@ -52,8 +56,7 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
         inst I#P(out d: R, a: R, b: R) {
             asm  "{name}.{T} {d}, {a}, {b}"
             bits 1111 1110 1 d[x] 00 a[h:l]  d[h:l] 101 sz:1 a[x] code:1 b[x] 0 b[h:l]
-            does d = if flt(a, b) { if_less } else if flt(b, a) { if_greater } else if feq(a, b) { if_equal }
-                else if is_signalling(a) || is_signalling(b) { fadd(a, b) } else if is_nan(a) { b } else { a }
+            does d = extreme_float(a, b, if_less, if_greater, if_equal)
             commutes a, b  needs unit, fp_armv8
         }
     }

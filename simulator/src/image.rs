@@ -40,6 +40,7 @@ pub struct Image<'a> {
     pub(crate) target: Option<&'a dyn Target>,
     pub(crate) stack_pointer: Option<PhysReg>,
     pub(crate) return_address: Option<PhysReg>,
+    pub(crate) lane_switch: Option<PhysReg>,
     pub(crate) runtime_helpers: Vec<&'static str>,
     pub(crate) pointer: Ty,
     pub(crate) memory: Memory,
@@ -70,6 +71,7 @@ impl<'a> Image<'a> {
             target: None,
             stack_pointer: None,
             return_address: None,
+            lane_switch: None,
             runtime_helpers: library::runtime_helpers(rules.rules.iter().filter_map(|rule| rule.action)),
             pointer,
             memory,
@@ -97,11 +99,15 @@ impl<'a> Image<'a> {
 
     /// Makes it possible to run code whose calls are lowered.
     #[must_use]
-    pub fn with_target(self, target: &'a dyn Target) -> Self {
+    pub fn with_target(mut self, target: &'a dyn Target) -> Self {
+        if let Some(switch) = target.lane_switch() {
+            self.registers.write(switch, Word::new(u128::MAX, self.registers.width(switch)));
+        }
         Image {
             target: Some(target),
             stack_pointer: target.stack_pointer(),
             return_address: target.return_address(),
+            lane_switch: target.lane_switch(),
             ..self
         }
     }

@@ -73,7 +73,8 @@ impl<'t> Case<'t> {
         let compiler = variant
             .configure(compiler, self.path, self.language, self.text)
             .map_err(|error| error.at(variant.origin))?;
-        let compiler = compiler.verify(true).snapshots(true).tracing(Tracing::Rules).threads(NonZeroUsize::MIN);
+        let tracing = if shown.iter().any(|shown| shown.0 == "remarks") { Tracing::Explain } else { Tracing::Rules };
+        let compiler = compiler.verify(true).snapshots(true).tracing(tracing).threads(NonZeroUsize::MIN);
         let compiled = compiler.read(self.language, self.text.as_bytes()).and_then(|program| {
             let outcomes = program.outcomes(Output::Assembly)?;
             if *expects_error && outcomes.iter().all(|outcome| outcome.compiled.code.is_some()) {
@@ -91,7 +92,8 @@ impl<'t> Case<'t> {
         fired.extend(firings.map(|firing| (program.rules(), firing.rule)));
         stages::check(&program, &outcomes, &self.directives)?;
         for (index, &(name, origin)) in shown.iter().enumerate().filter(|_| variant.is_shown) {
-            let has_name = shown.iter().filter(|other| other.0 != "rules").count() > 1 && name != "rules";
+            let is_code = |name| !matches!(name, "rules" | "remarks");
+            let has_name = shown.iter().filter(|other| is_code(other.0)).count() > 1 && is_code(name);
             let label = [if index == 0 { label } else { "" }, if has_name { name } else { "" }].join(" ");
             expected.add_shown(label.trim(), name, &program, &outcomes).map_err(|error| error.at(origin))?;
         }

@@ -103,11 +103,12 @@ fn show(shown: &str, program: &Program, outcome: &Outcome) -> Result<String> {
                 .collect();
             Ok(format!("rules: {}", if names.is_empty() { "none".into() } else { Vec::from_iter(names).join(", ") }))
         }
+        "remarks" => Ok(report.remarks.iter().map(|remark| format!("{}: {}\n", remark.pass, remark.text)).collect()),
         pass => {
             let snapshot = report.snapshots.iter().find(|snapshot| snapshot.pass == pass).ok_or_else(|| {
                 let ran: IndexSet<_> = report.snapshots.iter().map(|snapshot| snapshot.pass).collect();
                 Error::new(format!("no pass `{pass}` ran"))
-                    .note(format!("choose from asm, file, rules, nothing, {}", Vec::from_iter(ran).join(", ")))
+                    .note(format!("choose from asm, file, rules, remarks, nothing, {}", Vec::from_iter(ran).join(", ")))
             })?;
             let text = Printer::new(program.module(), rules).with_rule_names(true).function(&snapshot.function);
             let is_shown = |line: &&str| *line != "}" && (*line != "bb.0:" || text.contains("bb.1"));

@@ -79,6 +79,8 @@ named_bits! {
         UNLIKELY "unlikely" = 8,
         /// The expectation is the compiler's guess, and so is weak.
         GUESSED "guessed" = 9,
+        /// A float result of zero may have either sign.
+        NSZ "nsz" = 10,
     }
 }
 

@@ -101,3 +101,30 @@ fn the_page_keeps_names_as_text() {
     assert_mentions(&page, &["&#60;img src=x&#62;&#34;", "<summary>select"]);
     assert!(!page.contains("<img"));
 }
+
+#[test]
+fn memory_operands_are_checked_whichever_lanes_are_on() {
+    let run = |access: &str| {
+        let text = format!(
+            "target \"thumbv8.1m.main-none-eabihf\" cpu \"cortex-m55\"\ndata @x align 16 = [zeros 32]\n\
+             function @main() -> s32 {{\n%x:p0 = G_GLOBAL_VALUE @x\n%p = G_PTR_ADD %x, s32 4\n%third:s32 = G_CONSTANT 0xf00\n\
+             %eight:s32 = G_CONSTANT 8\n%offsets:<4 x s32> = G_ARM_VIDUP %eight, 4\n%v:<4 x s32> = {access}\nG_RETURN 0\n}}\n"
+        );
+        Folder::with(&[("a.mir", text.as_bytes())]).run("run a.mir --stop-after input")
+    };
+    let (load, gather) = ("G_ARM_VLDRW %p, %third :: (load", "G_ARM_GATHERW32 %p, %offsets, %third :: (load");
+    for right in [format!("{load} (s128) from @x + 4, align 4)"), format!("{gather} (s32) from @x + ?, align 4)")] {
+        let finished = run(&right);
+        assert_eq!(finished.status, 0, "{}", finished.stderr);
+    }
+    for (wrong, message) in [
+        (format!("{load} (s128) from @x + 12, align 4)"), "offset 4 of its memory operand's object"),
+        (format!("{load} (s128), align 8)"), "promises alignment 8"),
+        (format!("{load} (s64), align 4)"), "does not access the 8 bytes"),
+        (format!("{load} (s32), align 4)"), "does not access the 4 bytes"),
+        (format!("{gather} (s32), align 8)"), "promises alignment 8"),
+        (format!("{gather} (s16), align 2)"), "does not access the 2 bytes"),
+    ] {
+        assert_mentions(&run(&wrong).stderr, &[message]);
+    }
+}

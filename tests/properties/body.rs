@@ -24,6 +24,8 @@ pub struct Body {
     pub rng: Rng,
     /// What stands before the function.
     pub prelude: String,
+    /// The options that choose the machine, if not any will do.
+    pub machine: Option<&'static str>,
     params: Vec<String>,
     results: Vec<Value>,
     lines: Vec<String>,
@@ -37,7 +39,7 @@ pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
 impl Body {
     pub fn new(seed: u64) -> Body {
         let (prelude, params, results, lines) = Default::default();
-        Body { rng: Rng::with_seed(seed), prelude, params, results, lines, count: 0 }
+        Body { rng: Rng::with_seed(seed), prelude, machine: None, params, results, lines, count: 0 }
     }
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {

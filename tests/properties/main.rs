@@ -5,6 +5,7 @@ mod arithmetic;
 mod body;
 mod control;
 mod memory;
+mod registers;
 mod vectors;
 
 use std::ops::Range;
@@ -26,6 +27,7 @@ const FAMILIES: &[(&str, Generate, u64)] = &[
     ("conversions", arithmetic::conversions, 60),
     ("vectors", vectors::vectors, 50),
     ("masked_accesses", vectors::masked_accesses, 15),
+    ("registers", registers::registers, 40),
     ("accesses", memory::accesses, 60),
     ("blocks", memory::blocks, 50),
     ("atomics", memory::atomics, 50),
@@ -39,15 +41,16 @@ const MACHINES: &[&str] = &[
     "--target thumbv7m-none-eabi --cpu cortex-m3",
     "--target thumbv7em-none-eabihf --cpu cortex-m4",
     "--target thumbv7em-none-eabi --cpu cortex-m7 --features +strict-align",
-    "--target thumbv8.1m.main-none-eabihf --cpu cortex-m55",
+    registers::MACHINE,
     "--target armv7a-linux-gnueabihf --cpu cortex-a9 --relocation-model pic",
 ];
 
 fn check(generate: Generate, seeds: Range<u64>) -> Result<(), String> {
     let failures = seeds.filter_map(|seed| {
         let mut body = Body::new(seed);
-        let options = format!("{} {}", body.pick(MACHINES), body.pick(&["-O0", "-O2", "-O2", "-Os"]));
+        let (machine, level) = (body.pick(MACHINES), body.pick(&["-O0", "-O2", "-O2", "-Os"]));
         generate(&mut body);
+        let options = format!("{} {level}", body.machine.unwrap_or(machine));
         let text = format!(";! options: {options}\n{}", body.finish());
         let checked =
             std::panic::catch_unwind(|| tinsel::golden::check_behaviour(&Compiler::new(), Language::Mir, &text));

@@ -16,13 +16,21 @@ pub fn cases() -> Vec<Trial> {
 
 fn check(case: &Case, board: Platform, level: Level) -> Result<()> {
     let cache = case.cache.within("boards").within(board.name);
-    let kernels = workloads().join("kernels.c");
-    let driver = board.gcc(&workloads().join("kernels_all.c"), Level::O2);
-    let driver = cache.build("driver.o", driver)?;
-    let by_gcc = cache.build("kernels.gcc.o", board.gcc(&kernels, Level::O2))?;
-    let reference = cache.build("reference", board.linker(&[driver.clone(), by_gcc]))?;
-    let expected = cache.stdout("expected.txt", board.emulator(&reference)).context("GCC's build went wrong")?;
-
-    let ir = cache.build(&format!("kernels-{level}.ll"), board.clang(&kernels, level).arg("-ffreestanding"))?;
-    case.expect_output(board, board.linker(&[driver, case.object(&ir, level)?]), &expected)
+    let source = |name: &str| workloads().join(format!("{name}.c"));
+    let by_gcc = |name: &str| cache.build(&format!("{name}.gcc.o"), board.gcc(&source(name), Level::O2));
+    let (mut theirs, mut ours) = (Vec::new(), Vec::new());
+    for suite in ["kernels", "more_kernels"] {
+        let ir =
+            cache.build(&format!("{suite}-{level}.ll"), board.clang(&source(suite), level).arg("-ffreestanding"))?;
+        theirs.push(by_gcc(suite)?);
+        ours.push(case.object(&ir, level)?);
+    }
+    for driver in ["kernels_all", "kernels_lengths"] {
+        let driver_object = [by_gcc(driver)?];
+        let reference = cache.build(driver, board.linker(&[&driver_object, &theirs[..]].concat()))?;
+        let expected = cache.stdout(&format!("{driver}.txt"), board.emulator(&reference));
+        let expected = expected.context("GCC's build went wrong")?;
+        case.expect_output(board, board.linker(&[&driver_object, &ours[..]].concat()), &expected)?;
+    }
+    Ok(())
 }

@@ -11,6 +11,7 @@ mod csmith;
 mod handlers;
 mod instructions;
 mod limits;
+mod loops;
 mod merging;
 mod names;
 mod page;
@@ -33,6 +34,7 @@ fn main() -> anyhow::Result<ExitCode> {
         abi::cases()?,
         boards::cases(),
         merging::cases()?,
+        loops::cases()?,
         csmith::cases()?,
         random_ir::cases()?,
         toy::cases()?,

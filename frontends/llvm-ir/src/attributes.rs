@@ -143,6 +143,7 @@ pub enum Switch {
     Naked,
     ReturnsTwice,
     NoJumpTables,
+    NoImplicitFloat,
     NoTailCalls,
     GuardSmallBuffers,
 }
@@ -186,6 +187,7 @@ impl<'t> FunctionAttributes<'t> {
                 b"optnone" => self.set(Switch::NoOptimize),
                 b"optsize" => self.set(Switch::OptimizeSize),
                 b"minsize" => self.set(Switch::MinimizeSize),
+                b"noimplicitfloat" => self.set(Switch::NoImplicitFloat),
                 b"naked" => self.set(Switch::Naked),
                 b"returns_twice" => self.set(Switch::ReturnsTwice),
                 b"ssp" => self.protector = self.protector.max(StackProtector::Buffers),
@@ -224,6 +226,7 @@ impl<'t> FunctionAttributes<'t> {
         to.optimize_size = self.has(Switch::OptimizeSize) || to.minimize_size;
         to.frame_pointer = self.has(Switch::FramePointer);
         to.naked = self.has(Switch::Naked);
+        to.no_implicit_float = self.has(Switch::NoImplicitFloat);
         to.no_jump_tables = self.has(Switch::NoJumpTables);
         to.stack_protector = match self.protector {
             StackProtector::Buffers if self.has(Switch::GuardSmallBuffers) => StackProtector::Strong,

@@ -50,16 +50,12 @@ impl Claims {
         }
     }
 
-    /// An instruction's accesses are the bytes of its memory operand, if those are given, and aligned as it needs.
-    pub fn described(&mut self, case: &mut Case, info: &InstInfo, described: Option<Access>, accesses: &[Access]) {
-        if let Some(described) = described {
-            let always: Vec<_> = accesses.iter().map(|&access| Access { when: TRUE, ..access }).collect();
-            let both_ways = [covers(case, &[described], accesses), covers(case, &always, &[described])];
-            let is_exact = case.terms.all(both_ways);
-            self.add(is_exact, || {
-                format!("`{}` does not access the bytes that its memory operand describes", info.name)
-            });
-        }
+    /// An instruction's accesses are the bytes of its memory operand, and aligned as it needs.
+    pub fn described(&mut self, case: &mut Case, info: &InstInfo, described: Access, accesses: &[Access]) {
+        let always: Vec<_> = accesses.iter().map(|&access| Access { when: TRUE, ..access }).collect();
+        let both_ways = [covers(case, &[described], accesses), covers(case, &always, &[described])];
+        let is_exact = case.terms.all(both_ways);
+        self.add(is_exact, || format!("`{}` does not access the bytes that its memory operand describes", info.name));
         if let Some(first) = accesses.first().filter(|_| info.align > 1) {
             let misalignment = case.terms.zext(first.address, info.align.ilog2());
             let is_aligned = case.terms.is(misalignment, 0);

@@ -25,7 +25,7 @@ pub struct Matched<'a> {
     pub order: Vec<u8>,
     pub sizes: FxHashMap<u8, u32>,
     /// The address of each instruction that accesses memory.
-    pub addresses: FxHashMap<u8, Term>,
+    pub addresses: FxHashMap<u8, Vec<Term>>,
     /// What guards have asked about values and memory operands.
     pub answers: Vec<(Leaf, Term)>,
     /// The undefined bits above each narrow value that the result takes from a register.
@@ -238,10 +238,19 @@ impl<'a> Matched<'a> {
                     .map(|each| each.bytes)
                     .sum::<u32>()
             };
-            if extent(false).max(extent(true)) != size {
+            let all = &self.run.accesses[accesses..];
+            let is_scattered = all.iter().any(|each| {
+                let distance = case.terms.sub(each.address, access.address);
+                case.terms.value(distance).is_none()
+            });
+            let (places, is_sized) = match is_scattered {
+                true => (all.iter().map(|each| each.address).collect(), all.iter().all(|each| each.bytes == size)),
+                false => (vec![access.address], extent(false).max(extent(true)) == size),
+            };
+            if !is_sized {
                 return Err(Stop::Excluded);
             }
-            self.describe_access(case, node, access.address)?;
+            self.describe_access(case, node, places)?;
         }
         for (index, result) in results.into_iter().enumerate() {
             let first = self.pattern.same.of(node.place(index))[0];
@@ -293,14 +302,18 @@ impl<'a> Matched<'a> {
         Ok(size)
     }
 
-    fn describe_access(&mut self, case: &mut Case, node: &Node, address: Term) -> Going<()> {
-        self.addresses.insert(node.number, address);
+    /// A memory operand describes one range of bytes, or each lane of a gather or a scatter.
+    fn describe_access(&mut self, case: &mut Case, node: &Node, places: Vec<Term>) -> Going<()> {
+        let address = places[0];
         let align = self.mem_field(case, node.number, MemField::Align)?;
         let below = case.terms.offset(align, u128::MAX);
         let below = case.terms.zext(below, case.terms.width(address));
-        let misalignment = case.terms.and(address, below);
-        let is_aligned = case.terms.is(misalignment, 0);
-        case.assume(is_aligned)?;
+        for &place in &places {
+            let misalignment = case.terms.and(place, below);
+            let is_aligned = case.terms.is(misalignment, 0);
+            case.assume(is_aligned)?;
+        }
+        self.addresses.insert(node.number, places);
         let size = case.terms.constant(self.sizes[&node.number].into(), 32);
         case.name(format!("address of {}", node.info.name), address, Style::Bits);
         case.name(format!("size of {}", node.info.name), size, Style::Number);

@@ -9,7 +9,7 @@ use super::case::{Case, Datum, Going, Stop, Style};
 use super::claim::Claims;
 use super::execute::Instruction;
 use super::expr::{Value, eval, fits, holds};
-use super::logic::{FALSE, Term};
+use super::logic::{FALSE, TRUE, Term};
 use super::matched::Matched;
 use super::run::{Access, Run};
 use super::types::{access_sizes, agree, takes};
@@ -234,9 +234,10 @@ impl Replacement<'_, '_> {
             valid!(self.check_types(case, &inst));
         }
         let promised = self.matched.pattern.nodes.iter().fold(Flags::NONE, |all, node| all | node.flags);
-        if Flags(flags.0 & !promised.0).intersects(Flags::CONTRACT | Flags::INBOUNDS) {
-            self.claims
-                .add(FALSE, || format!("`{}` has `contract` or `inbounds`, and the pattern does not", info.name));
+        if Flags(flags.0 & !promised.0).intersects(Flags::CONTRACT | Flags::NSZ | Flags::INBOUNDS) {
+            self.claims.add(FALSE, || {
+                format!("`{}` has `contract`, `nsz` or `inbounds`, and the pattern does not", info.name)
+            });
         }
 
         let before = self.run.accesses.len();
@@ -300,19 +301,22 @@ impl Replacement<'_, '_> {
         size: u32,
         accesses: &[Access],
     ) -> Going<()> {
-        let Some(&base) = self.matched.addresses.get(&source.inst) else { return Ok(()) };
-        let width = case.terms.width(base);
+        let Some(places) = self.matched.addresses.get(&source.inst).cloned() else { return Ok(()) };
+        let width = case.terms.width(places[0]);
         let offset = match source.offset {
             Some(offset) => self.eval(case, offset)?.signed(&mut case.terms, width),
             None => case.terms.constant(0, width),
         };
-        let address = case.terms.add(base, offset);
-        let described = Access { address, bytes: size, when: self.run.continues, is_write: false };
-        // Scattered lanes are no one range, but are described as well as they were if they stay where they were.
-        let places = |accesses: &[Access]| accesses.iter().map(|each| (each.address, each.bytes)).collect::<Vec<_>>();
-        let is_unchanged =
-            source.offset.or(source.size).is_none() && places(accesses) == places(&self.matched.run.accesses);
-        self.claims.described(case, info, (!is_unchanged).then_some(described), accesses);
+        // Scattered lanes are described one by one, and must stay in their order.
+        let per_place = if places.len() == 1 { accesses.len().max(1) } else { 1 };
+        let is_complete = places.len() == 1 || accesses.len() == places.len();
+        self.claims
+            .add(if is_complete { TRUE } else { FALSE }, || format!("`{}` has another number of lanes", info.name));
+        for (index, base) in places.into_iter().enumerate() {
+            let address = case.terms.add(base, offset);
+            let described = Access { address, bytes: size, when: self.run.continues, is_write: false };
+            self.claims.described(case, info, described, accesses.chunks(per_place).nth(index).unwrap_or_default());
+        }
         Ok(())
     }
 

@@ -139,11 +139,14 @@ pub fn access_sizes(info: &InstInfo, ty: Ty) -> std::ops::RangeInclusive<u32> {
     match info.name {
         "G_ZEXTLOAD" | "G_SEXTLOAD" => 1..=(ty.bits() - 1) / 8,
         "G_STORE" if ty.is_scalar() => 1..=ty.bytes().next_power_of_two(),
-        _ if !is_sized_by_type(info) => 1..=16,
+        _ if !is_sized_by_type(info) => 1..=MAX_ACCESS_BYTES,
         _ if ty.is_scalar() => 1..=ty.bytes(),
         _ => ty.bytes()..=ty.bytes(),
     }
 }
+
+/// Four vector registers.
+const MAX_ACCESS_BYTES: u32 = 64;
 
 /// A target's own opcode may access any number of bytes.
 fn is_sized_by_type(info: &InstInfo) -> bool {

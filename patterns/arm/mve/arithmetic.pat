@@ -98,4 +98,31 @@ for (T, w, n, half) in [(v8s16, 16, 8, 8), (v4s32, 32, 4, 16)],
         does d = vmovl#x#_#n(a, a, 0, w)  needs mve
     }
     select vector_extend_half: extend:T(a, half) => VMOVLB#X#_#w(a);
+
+    // The products of the bottom halves of lanes, and of their top halves.
+    for (I, part, is_top) in [(VMULLB, "b", 0), (VMULLT, "t", 1)] {
+        inst I#X#_#w(out d: QPR, a: QPR, b: QPR) {
+            asm  "vmull{part}.{x}{half} {d}, {a}, {b}"
+            bits 111 is_unsigned:1 1110 000 (half == 16):1 a:3 1  d:3 is_top:1 1110 0000 b:3 0
+            does d = vmull#x#_#n(a, b, is_top * half, w)  needs mve
+        }
+    }
+    pattern top_half#X#w(a) { extend(G_LSHR(a, G_ARM_SPLAT(half)), half); }
+    select vector_bottom_product: G_MUL:T(extend(a, half), extend(b, half)) => VMULLB#X#_#w(a, b);
+    select vector_top_product: G_MUL:T(top_half#X#w(a), top_half#X#w(b)) => VMULLT#X#_#w(a, b);
+    pattern narrow_splat#X#w(k) {
+        G_ARM_SPLAT(k) if if is_unsigned { known_zero(k) | low_mask(half) == all_ones } else { sign_bits(k) > 32 - half };
+    }
+    select vector_bottom_scaled: G_MUL:T(extend(a, half), narrow_splat#X#w(k)) => VMULLB#X#_#w(a, VDUP#half(k));
+    select vector_top_scaled: G_MUL:T(top_half#X#w(a), narrow_splat#X#w(k)) => VMULLT#X#_#w(a, VDUP#half(k));
+}
+
+for (T, w, n) in [(v8s16, 16, 8), (v4s32, 32, 4)] {
+    inst VREV#w(out d: QPR, a: QPR) {
+        asm  "vrev{w}.8 {d}, {a}"
+        bits 1111 1111 1011 0000  d:3 0 000 (w == 16):1 (w == 32):1 100 a:3 0
+        does d = vrev_#n(a, a, 0, w)  needs mve
+    }
+    legalize G_BSWAP { legal T if has(mve); }
+    select vector_swap_bytes: G_BSWAP:T(a) => VREV#w(a);
 }

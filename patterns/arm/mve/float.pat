@@ -20,6 +20,30 @@ for (I, F, name, code, scalar_code) in [
     select vector_float_with_scalar: G_ARM_#I(a, G_ARM_SPLAT(x)) => I#r(a, x);
 }
 
+for (I, F, name, code) in [(VFMAX, vfmax, "vmaxnm", 0), (VFMIN, vfmin, "vminnm", 1)] {
+    inst I(out d: QPR, a: QPR, b: QPR) {
+        asm  "{name}.f32 {d}, {a}, {b}"
+        bits 1111 1111 00 code:1 0 a:3 0  d:3 0 1111 0101 b:3 0
+        does d = F#_4(a, b, 0, 32)  needs mve_float
+    }
+    op G_ARM_#I<V: v4f32>(out d: V, a: V, b: V) { does d = F#_4(a, b, 0, 32) }
+    legalize G_ARM_#I { legal; }
+    select vector_float_extreme: G_ARM_#I(a, b) => I(a, b);
+}
+for (I, name, code, mode) in [
+    (VFRINTX, "x", 0b001, 0), (VFRINTP, "p", 0b111, 1), (VFRINTM, "m", 0b101, 2), (VFRINTZ, "z", 0b011, 3),
+    (VFRINTA, "a", 0b010, 4),
+] {
+    inst I(out d: QPR, a: QPR) {
+        asm  "vrint{name}.f32 {d}, {a}"
+        bits 1111 1111 1011 1010  d:3 0 01 code:3 100 a:3 0
+        does d = vrint_4(a, a, mode, 32)  needs mve_float
+    }
+    op G_ARM_#I<V: v4f32>(out d: V, a: V) { does d = vrint_4(a, a, mode, 32) }
+    legalize G_ARM_#I { legal; }
+    select vector_round: G_ARM_#I(a) => I(a);
+}
+
 fn vfma_1(a, b, c) = flush(fma(flush(a), flush(b), flush(c)));
 fn vfma_4(a, b, c) = vfma_1(a[127:96], b[127:96], c[127:96]) ++ vfma_1(a[95:64], b[95:64], c[95:64])
     ++ vfma_1(a[63:32], b[63:32], c[63:32]) ++ vfma_1(a[31:0], b[31:0], c[31:0]);

@@ -6,8 +6,12 @@ feature mve, mve_float;
 
 register q0..q7: 128 over s0..s31;
 register vpr: 16;
+// The bytes of each vector that a tail-predicated loop leaves on. `tail.pat` explains it.
+fixed register lanes_on: 16;
 class QPR: v4s32 = q0..q7;
 class Predicate: s16 = vpr;
+class Even: s32 = r0, r2, r4, r6, r12, lr, r8, r10;
+class Odd: s32 = r1, r3, r5, r7, r9, r11;
 
 types int_vector = v16s8 | v8s16 | v4s32;
 types full_vector = int_vector | v4f32;
@@ -26,6 +30,18 @@ fn shift_lane(x, by, is_signed) = {
     let n = sext(by[7:0], 32);
     if n >= 0 { x << n } else if is_signed { x >>s -n } else { x >> -n }
 };
+// A lane with two bits to spare.
+fn s_wide(x) = sext(x, width(x) + 2);
+fn u_wide(x) = zext(x, width(x) + 2);
+fn doubled_high(a, b, round, w) = {
+    let high = sext(a, 2 * w) * sext(b, 2 * w) + (round << w - 2) >>s w - 1;
+    zext(if high > max_signed(a) { high - 1 } else { high }, w)
+};
+// The lower half of `x` becomes `value`, or the nearer bound.
+fn narrowed(x, value, least, most, w) = {
+    let wide = sext(value, 64);
+    zext(x >> w / 2, w / 2) ++ zext(if wide < least { sext(least, 64) } else if wide > most { sext(most, 64) } else { wide }, w / 2)
+};
 // Vector floats take subnormal operands and results as zero.
 fn flush(x) = if x[30:23] == 0 { x & 0x8000_0000 } else { x };
 
@@ -40,9 +56,19 @@ for (F, lane) in [
     (vqsubu, if a <u b { a & 0 } else { a - b }),
     (vshls, shift_lane(a, b, 1)), (vshlu, shift_lane(a, b, 0)), (vshl, a << k), (vshrs, a >>s k), (vshru, a >> k),
     (vmovls, sext(zext(a, w / 2), w)), (vmovlu, zext(zext(a, w / 2), w)),
+    (vabds, if a < b { b - a } else { a - b }), (vabdu, if a <u b { b - a } else { a - b }),
+    (vhadds, zext(s_wide(a) + s_wide(b) + k >> 1, w)), (vhaddu, zext(u_wide(a) + u_wide(b) + k >> 1, w)),
+    (vmulhs, smul_high(a, b)), (vmulhu, umul_high(a, b)), (vqdmulh, doubled_high(a, b, k, w)),
+    (vmulls, sext(zext(a >> k, w / 2), w) * sext(zext(b >> k, w / 2), w)),
+    (vmullu, zext(zext(a >> k, w / 2), w) * zext(zext(b >> k, w / 2), w)),
+    (vqmovns, narrowed(a, a, -(1 << w / 2 - 1), low_mask(w / 2 - 1), w)),
+    (vqmovnu, narrowed(a, u_wide(a), 0, low_mask(w / 2), w)), (vqmovun, narrowed(a, a, 0, low_mask(w / 2), w)),
+    (vmovnt, zext(b, w / 2) ++ zext(a, w / 2)), (vrev, reverse_bytes(a)),
     (vcmp, sext(compare(k, a, b), w / 8)),
     (vfadd, flush(fadd(flush(a), flush(b)))), (vfsub, flush(fsub(flush(a), flush(b)))),
     (vfmul, flush(fmul(flush(a), flush(b)))),
+    (vfmin, extreme_float(flush(a), flush(b), flush(a), flush(b), flush(a) | flush(b))),
+    (vfmax, extreme_float(flush(a), flush(b), flush(b), flush(a), flush(a) & flush(b))), (vrint, fround(flush(a), k)),
     (vfcmp, sext(fcompare(k, flush(a), flush(b)), 4)),
     (vitof, signed_to_float(a, 32)), (vutof, unsigned_to_float(a, 32)),
     (vftoi, float_to_signed(a, 32)), (vftou, float_to_unsigned(a, 32)),

@@ -1,5 +1,5 @@
-// Loads and stores of vectors, whose lanes may be narrower in memory. A form with `_t` brings its own VPST: it does
-// not touch the memory of the lanes that its predicate turns off, and loads zero into them. `tail.pat` explains `_u`.
+// Loads and stores of vectors, whose lanes may be narrower in memory. A form with `_t` does not touch the memory of
+// the lanes that its predicate turns off, and loads zero into them.
 
 for log in [0, 1, 2] {
     imm vector_offset#log(v) range -127 << log..(127 << log) + 1 step 1 << log
@@ -42,14 +42,9 @@ for (M, m, log, T, w, n, width_code, Into, x, is_signed, Fixed, Moving) in vecto
         does t = lanes_at_#n(base + offset, 0xffff, 1 << log, w, is_signed)  aligned 1 << log  needs mve
     }
     inst VLDR#M#Into#_t(out t: QPR, base: Fixed, offset: vector_offset#log, p: Predicate) {
-        asm  "vpst" "vldr{m}t.{x}{w} {t}, [{base}, #{offset}]"
-        bits (0xfe710f4d):32  111 u:1 1101 offset[7] 001 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-        does t = lanes_at_#n(base + offset, p, 1 << log, w, is_signed)  aligned 1 << log  needs mve
-    }
-    inst VLDR#M#Into#_u(out t: QPR, base: Fixed, offset: vector_offset#log, p: Predicate) {
-        asm  "vldr{m}.{x}{w} {t}, [{base}, #{offset}]"
+        asm  "vldr{m}t.{x}{w} {t}, [{base}, #{offset}]"
         bits 111 u:1 1101 offset[7] 001 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-        does t = lanes_at_#n(base + offset, p, 1 << log, w, is_signed)  aligned 1 << log  needs mve, v8_1m
+        does t = lanes_at_#n(base + offset, p, 1 << log, w, is_signed)  aligned 1 << log  needs mve
     }
     for (Mode, rest, is_pre, address) in vector_writebacks {
         inst VLDR#M#Into#_#Mode(out t: QPR, out next: Moving, base: next, offset: vector_offset#log) {
@@ -59,16 +54,10 @@ for (M, m, log, T, w, n, width_code, Into, x, is_signed, Fixed, Moving) in vecto
             aligned 1 << log  needs mve
         }
         inst VLDR#M#Into#_#Mode#_t(out t: QPR, out next: Moving, base: next, offset: vector_offset#log, p: Predicate) {
-            asm  "vpst" "vldr{m}t.{x}{w} {t}, [{base}{rest}"
-            bits (0xfe710f4d):32  111 u:1 110 is_pre:1 offset[7] 011 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-            does { t = lanes_at_#n(address, p, 1 << log, w, is_signed); next = base + offset }
-            aligned 1 << log  needs mve
-        }
-        inst VLDR#M#Into#_#Mode#_u(out t: QPR, out next: Moving, base: next, offset: vector_offset#log, p: Predicate) {
-            asm  "vldr{m}.{x}{w} {t}, [{base}{rest}"
+            asm  "vldr{m}t.{x}{w} {t}, [{base}{rest}"
             bits 111 u:1 110 is_pre:1 offset[7] 011 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
             does { t = lanes_at_#n(address, p, 1 << log, w, is_signed); next = base + offset }
-            aligned 1 << log  needs mve, v8_1m
+            aligned 1 << log  needs mve
         }
     }
     op G_ARM_VLDR#M#Into<V: T, P: ptr32, I: s32>(out d: V, at: P, mask: I) {
@@ -96,14 +85,9 @@ for (M, m, log, T, w, n, width_code, From, Fixed, Moving) in vector_stores,
         does { let at = base + offset; let on = 0xffff; all }  aligned 1 << log  needs mve
     }
     inst VSTR#M#From#_t(t: QPR, base: Fixed, offset: vector_offset#log, on: Predicate) {
-        asm  "vpst" "vstr{m}t.{w} {t}, [{base}, #{offset}]"
-        bits (0xfe710f4d):32  1110 1101 offset[7] 000 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-        does { let at = base + offset; all }  aligned 1 << log  needs mve
-    }
-    inst VSTR#M#From#_u(t: QPR, base: Fixed, offset: vector_offset#log, on: Predicate) {
-        asm  "vstr{m}.{w} {t}, [{base}, #{offset}]"
+        asm  "vstr{m}t.{w} {t}, [{base}, #{offset}]"
         bits 1110 1101 offset[7] 000 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-        does { let at = base + offset; all }  aligned 1 << log  needs mve, v8_1m
+        does { let at = base + offset; all }  aligned 1 << log  needs mve
     }
     for (Mode, rest, is_pre, address) in vector_writebacks {
         inst VSTR#M#From#_#Mode(out next: Moving, t: QPR, base: next, offset: vector_offset#log) {
@@ -112,14 +96,9 @@ for (M, m, log, T, w, n, width_code, From, Fixed, Moving) in vector_stores,
             does { let at = address; let on = 0xffff; all; next = base + offset }  aligned 1 << log  needs mve
         }
         inst VSTR#M#From#_#Mode#_t(out next: Moving, t: QPR, base: next, offset: vector_offset#log, on: Predicate) {
-            asm  "vpst" "vstr{m}t.{w} {t}, [{base}{rest}"
-            bits (0xfe710f4d):32  1110 110 is_pre:1 offset[7] 010 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-            does { let at = address; all; next = base + offset }  aligned 1 << log  needs mve
-        }
-        inst VSTR#M#From#_#Mode#_u(out next: Moving, t: QPR, base: next, offset: vector_offset#log, on: Predicate) {
-            asm  "vstr{m}.{w} {t}, [{base}{rest}"
+            asm  "vstr{m}t.{w} {t}, [{base}{rest}"
             bits 1110 110 is_pre:1 offset[7] 010 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-            does { let at = address; all; next = base + offset }  aligned 1 << log  needs mve, v8_1m
+            does { let at = address; all; next = base + offset }  aligned 1 << log  needs mve
         }
     }
     op G_ARM_VSTR#M#From<V: T, P: ptr32, I: s32>(t: V, at: P, on: I) { does all }
@@ -136,57 +115,4 @@ for (M, test) in [(B, align == 1), (H, align == 2), (W, align >= 4)] {
     select load_vector: G_LOAD:full_vector(offset_address(base, offset)) mem(size == 16, test) => VLDR#M(base, offset);
     select store_vector: G_STORE:full_vector(v, offset_address(base, offset)) mem(size == 16, test)
         => VSTR#M(v, base, offset);
-}
-
-// ---- Four lanes, each at its own offset from `base`
-
-fn gathered_lane(base, offsets, p, bytes, i) = lanes_at_1(base + zext(offsets >> 32 * i, 32), p >> 4 * i, bytes, 32, 0);
-fn gathered(base, offsets, p, bytes) = gathered_lane(base, offsets, p, bytes, 3) ++ gathered_lane(base, offsets, p, bytes, 2)
-    ++ gathered_lane(base, offsets, p, bytes, 1) ++ gathered_lane(base, offsets, p, bytes, 0);
-
-for (M, m, log) in [(B, "b", 0), (H, "h", 1), (W, "w", 2)],
-    one in [if on[0] { store(base + offsets[31:0], zext(t, 8 << log)) }],
-    two in [{ one; let offsets = offsets >> 32; let t = t >> 32; let on = on >> 4; one }],
-    all in [{ two; let offsets = offsets >> 64; let t = t >> 64; let on = on >> 8; two }] {
-    inst VGATHER#M(out early t: QPR, base: GPR, offsets: QPR) {
-        asm  "vldr{m}.u32 {t}, [{base}, {offsets}]"
-        bits 1111 1100 1001 base:4  t:3 0 1111 0 log[1] 0 log[0] offsets:3 0
-        does t = gathered(base, offsets, 0xffff, 1 << log)  aligned 1 << log  needs mve
-    }
-    inst VGATHER#M#_t(out early t: QPR, base: GPR, offsets: QPR, p: Predicate) {
-        asm  "vpst" "vldr{m}t.u32 {t}, [{base}, {offsets}]"
-        bits (0xfe710f4d):32  1111 1100 1001 base:4  t:3 0 1111 0 log[1] 0 log[0] offsets:3 0
-        does t = gathered(base, offsets, p, 1 << log)  aligned 1 << log  needs mve
-    }
-    inst VGATHER#M#_u(out early t: QPR, base: GPR, offsets: QPR, p: Predicate) {
-        asm  "vldr{m}.u32 {t}, [{base}, {offsets}]"
-        bits 1111 1100 1001 base:4  t:3 0 1111 0 log[1] 0 log[0] offsets:3 0
-        does t = gathered(base, offsets, p, 1 << log)  aligned 1 << log  needs mve, v8_1m
-    }
-    inst VSCATTER#M(t: QPR, base: GPR, offsets: QPR) {
-        asm  "vstr{m}.32 {t}, [{base}, {offsets}]"
-        bits 1110 1100 1000 base:4  t:3 0 1111 0 log[1] 0 log[0] offsets:3 0
-        does { let on = 0xffff; all }  aligned 1 << log  needs mve
-    }
-    inst VSCATTER#M#_t(t: QPR, base: GPR, offsets: QPR, on: Predicate) {
-        asm  "vpst" "vstr{m}t.32 {t}, [{base}, {offsets}]"
-        bits (0xfe710f4d):32  1110 1100 1000 base:4  t:3 0 1111 0 log[1] 0 log[0] offsets:3 0
-        does all  aligned 1 << log  needs mve
-    }
-    inst VSCATTER#M#_u(t: QPR, base: GPR, offsets: QPR, on: Predicate) {
-        asm  "vstr{m}.32 {t}, [{base}, {offsets}]"
-        bits 1110 1100 1000 base:4  t:3 0 1111 0 log[1] 0 log[0] offsets:3 0
-        does all  aligned 1 << log  needs mve, v8_1m
-    }
-    op G_ARM_GATHER#M<V: v4s32, P: ptr32, I: s32>(out d: V, base: P, offsets: V, mask: I) {
-        does d = gathered(base, offsets, mask, 1 << log)
-    }
-    op G_ARM_SCATTER#M<V: v4s32, P: ptr32, I: s32>(t: V, base: P, offsets: V, on: I) { does all }
-    legalize G_ARM_GATHER#M, G_ARM_SCATTER#M { legal mem(align >= 1 << log); }
-    select gather: G_ARM_GATHER#M(base, offsets, 0xffff) mem(align >= 1 << log) => VGATHER#M(base, offsets);
-    select gather_some: G_ARM_GATHER#M(base, offsets, mask) mem(align >= 1 << log)
-        => VGATHER#M#_t(base, offsets, VMSR(mask));
-    select scatter: G_ARM_SCATTER#M(v, base, offsets, 0xffff) mem(align >= 1 << log) => VSCATTER#M(v, base, offsets);
-    select scatter_some: G_ARM_SCATTER#M(v, base, offsets, mask) mem(align >= 1 << log)
-        => VSCATTER#M#_t(v, base, offsets, VMSR(mask));
 }

@@ -57,3 +57,24 @@ legalize G_BITCAST { legal full_vector, full_vector if has(mve); }
 // Scalarised code finds its lanes in a built vector. One that is still used after that is made by `build-vectors`.
 legalize G_BUILD_VECTOR { custom full_vector if has(mve); }
 legalize G_EXTRACT_VECTOR_ELT { custom any, full_vector if has(mve); }
+
+// Lanes that count up or down from `start`.
+imm lane_step(v) range 1..9 if is_power_of_two(v) encode ctz(v);
+fn steps_1(start, step, w) = zext(start, w);
+for (n, m) in doublings {
+    fn steps_#n(start, step, w) = steps_#m(start + m * step, step, w) ++ steps_#m(start, step, w);
+}
+for (I, name, is_down, by) in [(VIDUP, "vidup", 0, step), (VDDUP, "vddup", 1, -step)] {
+    op G_ARM_#I<V: int_vector, T: s32>(out d: V, start: T, step: lane_step) {
+        does d = match width(d) { 8 => steps_16(start, by, 8), 16 => steps_8(start, by, 16), _ => steps_4(start, by, 32) }
+    }
+    legalize G_ARM_#I { legal; }
+    for (T, w, n, size) in lane_sizes {
+        inst I#w(out d: QPR, out next: Even, start: next, step: lane_step) {
+            asm  "{name}.u{w} {d}, {start}, #{step}"
+            bits 1110 1110 00 size:2 start[3:1] 1  d:3 is_down:1 1111 step[1] 110 111 step[0]
+            does { d = steps_#n(start, by, w); next = start + n * by }  needs mve
+        }
+        select count_lanes: G_ARM_#I:T(start, step) => { let (lanes, _next) = I#w(start, step); lanes };
+    }
+}

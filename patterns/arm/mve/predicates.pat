@@ -1,4 +1,16 @@
 // Predicates. Between rules one is a number in a core register; `forward-predicates` removes the moves that are idle.
+//
+// An instruction whose name ends in `_t` must be in a VPT block, which `vpt-blocks` opens with a `VPST` or a `VPT`.
+
+/// Each member's index is one less than the number of instructions in the block.
+enum PlainBlock { vpst, vpstt, vpsttt, vpstttt }
+enum TestedBlock { vpt, vptt, vpttt, vptttt }
+
+inst VPST(length: PlainBlock) {
+    asm  "{length}"
+    bits 1111 1110 0 (length == 0):1 11 0001  (8 >> length)[2:0] 0 1111 0100 1101
+    does barrier  needs mve
+}
 
 inst VMRS(out t: GPR, p: Predicate) {
     asm  "vmrs {t}, p0"
@@ -14,50 +26,73 @@ inst VMSR(out p: Predicate, t: GPR) {
 fn first_lanes(count, size) = if count <u 16 >> size { ~(zext(-1, 16) << (count << size)) } else { zext(-1, 16) };
 imm lane_size range 0..3;
 
-/// The predicate of the first `count` lanes, each of `1 << size` bytes.
-op G_ARM_VCTP<T: s32>(out d: T, count: T, size: lane_size) { does d = zext(first_lanes(count, size), 32) }
-op G_ARM_VCMP<T: s32, V: int_vector>(out d: T, p: IntPred, a: V, b: V) {
-    does d = zext(match width(a) { 8 => vcmp_16(a, b, p, 8), 16 => vcmp_8(a, b, p, 16), _ => vcmp_4(a, b, p, 32) }, 32)
-}
-op G_ARM_VFCMP<T: s32, V: v4f32>(out d: T, p: FloatPred, a: V, b: V) { does d = zext(vfcmp_4(a, b, p, 32), 32) }
+// Each of these three gives only bits that `on` has too.
 
-// The bits of a condition lie apart in encodings.
-for (T, w, n, size) in lane_sizes {
+/// The predicate of the first `count` lanes, each of `1 << size` bytes.
+op G_ARM_VCTP<T: s32>(out d: T, size: lane_size, count: T, on: T) { does d = on & zext(first_lanes(count, size), 32) }
+op G_ARM_VCMP<T: s32, V: int_vector>(out d: T, p: IntPred, a: V, b: V, on: T) {
+    does d = on & zext(match width(a) { 8 => vcmp_16(a, b, p, 8), 16 => vcmp_8(a, b, p, 16), _ => vcmp_4(a, b, p, 32) }, 32)
+}
+op G_ARM_VFCMP<T: s32, V: v4f32>(out d: T, p: FloatPred, a: V, b: V, on: T) { does d = on & zext(vfcmp_4(a, b, p, 32), 32) }
+
+for (_, w, _, size) in lane_sizes {
     inst VCTP#w(out p: Predicate, count: GPR) {
         asm  "vctp.{w} {count}"
         bits 1111 0000 00 size:2 count:4  1110 1000 0000 0001
         does p = first_lanes(count, size)  needs mve
     }
-    select first_lanes: G_ARM_VCTP(count, size) => VMRS(VCTP#w(count));
+    inst VCTP#w#_t(out p: Predicate, count: GPR, on: Predicate) {
+        asm  "vctpt.{w} {count}"
+        bits 1111 0000 00 size:2 count:4  1110 1000 0000 0001
+        does p = on & first_lanes(count, size)  needs mve
+    }
+    select first_lanes: G_ARM_VCTP(size, count, 0xffff) => VMRS(VCTP#w(count));
+    select some_first_lanes: G_ARM_VCTP(size, count, on) => VMRS(VCTP#w#_t(count, VMSR(on)));
+}
 
-    for (P, name, x, code) in [
-        (eq, "eq", "i", 0b000), (ne, "ne", "i", 0b001), (uge, "cs", "u", 0b010), (ugt, "hi", "u", 0b011),
-        (sge, "ge", "s", 0b100), (slt, "lt", "s", 0b101), (sgt, "gt", "s", 0b110), (sle, "le", "s", 0b111),
-    ] {
-        inst VCMP#P#_#w(out p: Predicate, a: QPR, b: QPR) {
-            asm  "vcmp.{x}{w} {name}, {a}, {b}"
-            bits 1111 1110 00 size:2 a:3 1  000 code[2] 1111 code[0] 000 b:3 code[1]
-            does p = vcmp_#n(a, b, IntPred.P, w)  needs mve
-        }
-        select vector_compare: G_ARM_VCMP(P, a:T, b) => VMRS(VCMP#P#_#w(a, b));
-    }
-    for (P, reversed) in [(ult, ugt), (ule, uge)] {
-        select vector_compare_reversed: G_ARM_VCMP(P, a:T, b) => VMRS(VCMP#reversed#_#w(b, a));
-    }
-}
-for (P, name, code) in [
-    (oeq, "eq", 0b000), (une, "ne", 0b001), (oge, "ge", 0b100), (ult, "lt", 0b101), (ogt, "gt", 0b110),
-    (ule, "le", 0b111),
+list integer_conditions = [
+    (eq, "eq", "i", 0b000), (ne, "ne", "i", 0b001), (uge, "cs", "u", 0b010), (ugt, "hi", "u", 0b011),
+    (sge, "ge", "s", 0b100), (slt, "lt", "s", 0b101), (sgt, "gt", "s", 0b110), (sle, "le", "s", 0b111),
+];
+list real_conditions = [
+    (oeq, "eq", "f", 0b000), (une, "ne", "f", 0b001), (oge, "ge", "f", 0b100), (ult, "lt", "f", 0b101),
+    (ogt, "gt", "f", 0b110), (ule, "le", "f", 0b111),
+];
+// What the instructions lack, with the condition that holds when the operands are exchanged.
+list integer_reversals = [(ult, ugt), (ule, uge)];
+list real_reversals = [(olt, ogt), (ole, oge), (ugt, ult), (uge, ule)];
+
+// The bits of a condition lie apart in encodings.
+for (T, w, n, size, I, F, Pred, conditions, reversals, unit) in [
+    (v16s8, 8, 16, 0, VCMP, vcmp, IntPred, integer_conditions, integer_reversals, mve),
+    (v8s16, 16, 8, 1, VCMP, vcmp, IntPred, integer_conditions, integer_reversals, mve),
+    (v4s32, 32, 4, 2, VCMP, vcmp, IntPred, integer_conditions, integer_reversals, mve),
+    (v4f32, 32, 4, 3, VFCMP, vfcmp, FloatPred, real_conditions, real_reversals, mve_float),
 ] {
-    inst VFCMP#P(out p: Predicate, a: QPR, b: QPR) {
-        asm  "vcmp.f32 {name}, {a}, {b}"
-        bits 1110 1110 0011 a:3 1  000 code[2] 1111 code[0] 000 b:3 code[1]
-        does p = vfcmp_4(a, b, FloatPred.P, 32)  needs mve_float
+    for (P, name, x, code) in conditions {
+        inst I#P#_#w(out p: Predicate, a: QPR, b: QPR) {
+            asm  "vcmp.{x}{w} {name}, {a}, {b}"
+            bits 111 (size != 3):1 1110 00 size:2 a:3 1  000 code[2] 1111 code[0] 000 b:3 code[1]
+            does p = F#_#n(a, b, Pred.P, w)  needs unit
+        }
+        inst I#P#_#w#_t(out p: Predicate, a: QPR, b: QPR, on: Predicate) {
+            asm  "vcmpt.{x}{w} {name}, {a}, {b}"
+            bits 111 (size != 3):1 1110 00 size:2 a:3 1  000 code[2] 1111 code[0] 000 b:3 code[1]
+            does p = on & F#_#n(a, b, Pred.P, w)  needs unit
+        }
+        /// The comparison and a `VPST` in one.
+        inst I#P#_#w#_block(out p: Predicate, a: QPR, b: QPR, length: TestedBlock) {
+            asm  "{length}.{x}{w} {name}, {a}, {b}"
+            bits 111 (size != 3):1 1110 0 (length == 0):1 size:2 a:3 1  (8 >> length)[2:0] code[2] 1111 code[0] 000 b:3 code[1]
+            does { p = F#_#n(a, b, Pred.P, w); barrier }  needs unit
+        }
+        select vector_compare: G_ARM_#I(P, a:T, b, 0xffff) => VMRS(I#P#_#w(a, b));
+        select compare_some_lanes: G_ARM_#I(P, a:T, b, on) => VMRS(I#P#_#w#_t(a, b, VMSR(on)));
     }
-    select vector_float_compare: G_ARM_VFCMP(P, a, b) => VMRS(VFCMP#P(a, b));
-}
-for (P, reversed) in [(olt, ogt), (ole, oge), (ugt, ult), (uge, ule)] {
-    select vector_float_compare_reversed: G_ARM_VFCMP(P, a, b) => VMRS(VFCMP#reversed(b, a));
+    for (P, reversed) in reversals {
+        select vector_compare_reversed: G_ARM_#I(P, a:T, b, 0xffff) => VMRS(I#reversed#_#w(b, a));
+        select compare_some_lanes_reversed: G_ARM_#I(P, a:T, b, on) => VMRS(I#reversed#_#w#_t(b, a, VMSR(on)));
+    }
 }
 
 fn byte_mask_1(p) = sext(p[0], 8);

@@ -1,7 +1,4 @@
-// Sums across lanes, and sums of their products. Each adds to a number in core registers.
-
-class Even: s32 = r0, r2, r4, r6, r12, lr, r8, r10;
-class Odd: s32 = r1, r3, r5, r7, r9, r11;
+// Sums across lanes, sums of their products, and their extremes. Each starts from a number in core registers.
 
 for (X, x, is_unsigned, extend) in [(S, s, 0, sext), (U, u, 1, zext)] {
     for (F, lane) in [(sum, extend(a, 64)), (dot, extend(a, 64) * extend(b, 64))] {
@@ -50,6 +47,22 @@ for (X, x, is_unsigned, extend) in [(S, s, 0, sext), (U, u, 1, zext)] {
             does { let r = (ch ++ cl) + x#dot#_#n(a, b, w); low = r[31:0]; high = r[63:32] }  needs mve
         }
         select long_sum_products: G_ARM_VMLALV#X(cl, ch, a:T, b) => VMLALV#X#_#w(cl, ch, a, b);
+    }
+    for (I, F, is_min) in [(VMAXV, vmax, 0), (VMINV, vmin, 1)] {
+        fn F#x#_of_1(a, w) = zext(a, w);
+        for (n, m) in doublings {
+            fn F#x#_of_#n(a, w) = F#x#_1(F#x#_of_#m(a, w), F#x#_of_#m(a >> m * w, w), 0, w);
+        }
+        for (T, w, n, size) in lane_sizes, value in [extend(F#x#_1(zext(c, w), F#x#_of_#n(a, w), 0, w), 32)] {
+            inst I#X#_#w(out d: GPR, c: d, a: QPR) {
+                asm  "{F}v.{x}{w} {d}, {a}"
+                bits 111 is_unsigned:1 1110 1110 size:2 10  d:4 1111 is_min:1 000 a:3 0
+                does d = value  needs mve
+            }
+            op G_ARM_#I#X#_#w<N: s32, V: T>(out d: N, c: N, a: V) { does d = value }
+            legalize G_ARM_#I#X#_#w { legal; }
+            select extreme_lane: G_ARM_#I#X#_#w(c, a) => I#X#_#w(c, a);
+        }
     }
     legalize G_ARM_VADDV#X, G_ARM_VMLAV#X, G_ARM_VADDLV#X, G_ARM_VMLALV#X { legal; }
 }

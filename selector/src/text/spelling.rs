@@ -54,6 +54,7 @@ pub(super) const FUNCTION_SWITCHES: Switches<Attributes> = &[
     (|function| &mut function.naked, "naked"),
     (|function| &mut function.calls_returns_twice, "calls_returns_twice"),
     (|function| &mut function.no_jump_tables, "no_jump_tables"),
+    (|function| &mut function.no_implicit_float, "no_implicit_float"),
 ];
 
 pub(super) const STACK_PROTECTORS: Words<StackProtector> =

@@ -1,5 +1,7 @@
 //! Generic loads, stores and block operations, and the checks on what memory operands promise.
 
+use std::ops::Range;
+
 use tinsel_selector::mir::{Definition, Inst, MemOperand, Object, SlotKind, Ty};
 use tinsel_selector::op;
 use tinsel_selector::tables::Bits;
@@ -20,8 +22,9 @@ pub fn check_alignment(address: u64, align: u32, who: &str, verb: &str) -> Run {
 }
 
 impl Simulator<'_> {
-    /// Later passes rely on a memory operand's alignment and object, so both must be true.
-    pub(super) fn check_promises(&mut self, code: &Code, mem: &MemOperand, address: u64, size: u64) -> Run {
+    /// Later passes rely on a memory operand's alignment and object, so both must be true. Under a predicate, the bytes
+    /// that are `touched` may start after `address`.
+    pub(super) fn check_promises(&mut self, code: &Code, mem: &MemOperand, address: u64, touched: Range<u64>) -> Run {
         check_alignment(address, mem.align.bytes(), "the memory operand", "promises")?;
         let start = match mem.object {
             Object::Slot(slot) if code.names_slots && code.phase < Phase::Allocated => {
@@ -35,7 +38,8 @@ impl Simulator<'_> {
             }
             _ => return Ok(()),
         };
-        let is_inside = self.memory.object(start).is_none_or(|object| start <= address && address + size <= object.end);
+        let is_inside =
+            self.memory.object(start).is_none_or(|object| start <= touched.start && touched.end <= object.end);
         if is_inside && mem.offset.is_none_or(|offset| start.wrapping_add_signed(offset.into()) == address) {
             return Ok(());
         }
@@ -50,7 +54,7 @@ impl Simulator<'_> {
     fn checked_address(&mut self, code: &Code, inst: Inst, operand: usize, mem: usize, size: u64) -> Run<u64> {
         let address = self.number(code, inst, operand)?;
         if let Some(mem) = code.function.mems(inst).get(mem) {
-            self.check_promises(code, mem, address, size)?;
+            self.check_promises(code, mem, address, address..address.saturating_add(size))?;
         }
         Ok(address)
     }

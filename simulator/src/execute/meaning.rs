@@ -1,5 +1,7 @@
 //! Runs an instruction by its `does`.
 
+use std::ops::Range;
+
 use tinsel_selector::mir::{Block, Entity, Flags, Inst, Opcode, Operand, Ty};
 use tinsel_selector::tables::{
     Bits, Effect, Env, Evaluator, ExprId, ImmForm, InstInfo, Leaf, MemField, OperandKind, PhysReg, Props,
@@ -7,6 +9,7 @@ use tinsel_selector::tables::{
 
 use super::Simulator;
 use super::access::check_alignment;
+use super::footprint::{Reach, span_of};
 use super::operand::{BLOCK_MARK, depends_on_undefined};
 use crate::fault::Run;
 use crate::program::Code;
@@ -42,8 +45,7 @@ enum Control {
 struct Outcome {
     changes: Vec<(Destination, Word)>,
     control: Control,
-    /// The lowest address accessed, and the one after the highest.
-    span: Option<(u64, u64)>,
+    accesses: Vec<Range<u64>>,
     makes_poison: bool,
 }
 
@@ -95,7 +97,8 @@ impl<'s, 'a> Execution<'s, 'a> {
         outcome: &'s mut Outcome,
     ) -> Self {
         outcome.changes.clear();
-        (outcome.control, outcome.span, outcome.makes_poison) = (Control::Next, None, false);
+        outcome.accesses.clear();
+        (outcome.control, outcome.makes_poison) = (Control::Next, false);
         Execution {
             simulator,
             subject,
@@ -125,9 +128,7 @@ impl<'s, 'a> Execution<'s, 'a> {
     }
 
     fn note_access(&mut self, address: u64, size: u32) {
-        let end = address.saturating_add(size.into());
-        self.outcome.span =
-            Some(self.outcome.span.map_or((address, end), |span| (span.0.min(address), span.1.max(end))));
+        self.outcome.accesses.push(address..address.saturating_add(size.into()));
     }
 
     fn store(&mut self, address: u64, value: Bits) {
@@ -276,7 +277,8 @@ impl Simulator<'_> {
                 let ran = Execution::new(self, subject, operands, filling, other).run(evaluator, subject.info.does);
                 let same_places =
                     first.changes.iter().map(|change| change.0).eq(other.changes.iter().map(|change| change.0));
-                if ran.is_none() || !same_places || (first.control, first.span) != (other.control, other.span) {
+                if ran.is_none() || !same_places || (first.control, &first.accesses) != (other.control, &other.accesses)
+                {
                     return Err(depends_on_undefined());
                 }
                 first.makes_poison |= other.makes_poison;
@@ -335,12 +337,55 @@ impl Simulator<'_> {
         let access_size = function.mems(inst).first().map(|mem| mem.size);
         let typed = function.operands(inst).iter().filter(|_| info.props.contains(Props::GENERIC));
         let vector = typed.filter_map(|operand| Some(function.ty(operand.value()?))).find(|ty| ty.is_vector());
-        let subject = Subject { info, flags: function[inst].flags, access_size, gives_any_nan, vector };
-        let is_known = self.evaluate(scratch, subject)?;
-        if is_known {
-            self.commit(code, inst, info, &scratch.outcomes[0])?;
+        let mut subject = Subject { info, flags: function[inst].flags, access_size, gives_any_nan, vector };
+        let switch = self.switch_for(function.opcode(inst));
+        if let Some(switch) = &switch {
+            subject.info = switch.info;
+            switch.mask_inputs(function.operands(inst), &mut scratch.operands);
         }
-        Ok(is_known)
+        if !self.evaluate(scratch, subject)? {
+            return Ok(false);
+        }
+        self.check_accesses(scratch, subject, code, inst)?;
+        for (destination, word) in scratch.outcomes[0].changes.iter_mut().filter(|_| switch.is_some()) {
+            if let (Some(switch), Destination::Result(index)) = (&switch, *destination)
+                && let Operand::Reg(reg) = function.operand(inst, index.into())
+            {
+                *word = switch.mask_result(*word, self.registers.read(reg));
+            }
+        }
+        self.commit(code, inst, info, &scratch.outcomes[0]).map(|()| true)
+    }
+
+    /// A memory operand describes all that an instruction accesses with every lane on, or else each of its lanes.
+    fn check_accesses(&mut self, scratch: &mut Scratch, subject: Subject, code: &Code, inst: Inst) -> Run {
+        let Scratch { evaluator, operands, outcomes: [outcome, spare] } = scratch;
+        let (info, accesses) = (subject.info, &outcome.accesses);
+        let Some(span) = span_of(accesses) else { return Ok(()) };
+        check_alignment(span.start, info.align.into(), info.name, "needs")?;
+        let [mem] = code.function.mems(inst) else { return Ok(()) };
+        let is_sized = |range: &Range<u64>| range.end - range.start == mem.size.into();
+        let vectors: Vec<_> = (0..operands.len()).filter(|&index| operands[index].width == Bits::MAX_WIDTH).collect();
+        let mut whole = Some(span.clone());
+        if !vectors.is_empty() {
+            let rules = self.rules;
+            let execution = &mut Execution::new(self, subject, operands, 0, spare);
+            let footprint = Reach::of(info.does, rules, evaluator, &vectors, |leaf| execution.leaf(leaf));
+            whole = match footprint.ok_or_else(|| no_meaning(info))? {
+                Reach::Range(whole) => Some(whole),
+                Reach::Lanes if accesses.iter().all(is_sized) => {
+                    return accesses.iter().try_for_each(|lane| {
+                        check_alignment(lane.start, info.align.into(), info.name, "needs")?;
+                        self.check_promises(code, mem, lane.start, lane.clone())
+                    });
+                }
+                Reach::Lanes => None,
+            };
+        }
+        let unlike =
+            || format!("{} does not access the {} bytes that its memory operand describes", info.name, mem.size);
+        let whole = whole.filter(is_sized).ok_or_else(|| Fault::new(FaultKind::Memory, unlike()))?;
+        self.check_promises(code, mem, whole.start, span)
     }
 
     fn gives_any_nan(&self, opcode: Opcode, result: impl FnOnce() -> Ty) -> bool {
@@ -349,15 +394,6 @@ impl Simulator<'_> {
 
     fn commit(&mut self, code: &Code, inst: Inst, info: &InstInfo, outcome: &Outcome) -> Run {
         let operands = code.function.operands(inst);
-        if let Some((start, end)) = outcome.span {
-            check_alignment(start, info.align.into(), info.name, "needs")?;
-            // Under a predicate, the first byte that is accessed need not be the one that was promised.
-            if let [mem] = code.function.mems(inst)
-                && end - start >= mem.size.into()
-            {
-                self.check_promises(code, mem, start, end - start)?;
-            }
-        }
         if matches!(outcome.control, Control::Next) {
             self.scramble_writes(&operands[info.operands.len()..]);
         }
@@ -389,7 +425,7 @@ impl Simulator<'_> {
             Control::TailCall(target) => self.tail_call(code, inst, target),
             Control::Return => {
                 let loaded = outcome.changes.iter().map(|change| change.1.bits);
-                self.return_lowered(code, inst, loaded.filter(|_| outcome.span.is_some()).collect())
+                self.return_lowered(code, inst, loaded.filter(|_| !outcome.accesses.is_empty()).collect())
             }
             Control::Trap => Err(Fault::new(FaultKind::Trap, "the program trapped")),
             Control::Undefined => Err(undefined_behaviour(info)),

@@ -3,6 +3,8 @@
 mod access;
 mod builtin;
 mod call;
+mod footprint;
+mod lane_switch;
 mod meaning;
 mod operand;
 mod vector;

@@ -4,7 +4,6 @@ use tinsel_selector::mir::{Flags, Inst, Opcode, Ty};
 use tinsel_selector::op;
 
 use super::Simulator;
-use super::access::check_alignment;
 use crate::Fault;
 use crate::fault::Run;
 use crate::program::Code;
@@ -99,15 +98,17 @@ impl Simulator<'_> {
     fn active_lanes(&mut self, code: &Code, inst: Inst) -> Run<Vec<(usize, u64)>> {
         let (pointers, mask) = (self.lanes(code, inst, 1..2)?, self.lanes(code, inst, 2..3)?);
         let size = u64::from(self.type_of(code, inst, 0).element().bytes());
-        let align = code.function.mems(inst).first().map_or(1, |mem| mem.align.bytes());
         let mut active = Vec::new();
         for (index, bit) in mask.iter().enumerate() {
             if self.known(bit)? != 0 {
                 let (pointer, offset) =
                     if let [only] = &pointers[..] { (only, index as u64 * size) } else { (&pointers[index], 0) };
                 let pointer = self.known(pointer)?;
-                check_alignment(pointer, align, "the memory operand", "promises")?;
-                active.push((index, pointer.saturating_add(offset)));
+                let address = pointer.saturating_add(offset);
+                if let Some(mem) = code.function.mems(inst).first() {
+                    self.check_promises(code, mem, pointer, address..address.saturating_add(size))?;
+                }
+                active.push((index, address));
             }
         }
         Ok(active)

@@ -7,6 +7,7 @@ use tinsel_selector::tables::{RuleSet, UnitSet};
 use tinsel_selector::{Error, Machine, Result, op as generic};
 
 use crate::registers::CALL_CLOBBERED;
+use crate::vectors::is_native;
 
 pub(crate) const POINTER: Ty = Ty::pointer(0, 32);
 pub(crate) const STACK_ALIGN: Align = Align::of(8);
@@ -39,6 +40,7 @@ impl Aapcs {
             next_core: 0,
             free_singles: u16::MAX,
             has_doubles: self.0.has(feature::FP64),
+            has_vectors: self.0.has(feature::MVE),
         };
         let float_size = |param: &Param| singles_in(param.ty).filter(|_| uses_unit);
         for members in values.chunk_by(|_, next| next.passing == continued) {
@@ -151,6 +153,7 @@ struct Assigner {
     next_core: u32,
     free_singles: u16,
     has_doubles: bool,
+    has_vectors: bool,
 }
 
 impl Assigner {
@@ -192,7 +195,8 @@ impl Assigner {
 
     /// Adds the last `words` of a value.
     fn add_on_stack(&mut self, ty: Ty, words: u32) {
-        let is_whole = words == words_in(ty) && matches!(ty, Ty::F32 | Ty::F64 | POINTER);
+        let fits_a_register = matches!(ty, Ty::F32 | Ty::F64 | POINTER) || self.has_vectors && is_native(ty);
+        let is_whole = words == words_in(ty) && fits_a_register;
         let (part, count) = if is_whole { (ty, 1) } else { (Ty::S32, words) };
         for _ in 0..count {
             self.add(part, Location::Stack(self.out.stack_bytes as i32));
@@ -233,6 +237,9 @@ impl Assigner {
         for (place, member) in (0..).zip(members) {
             match (first.map(|first| first + place * singles), member.ty.element()) {
                 (None, _) => self.add_on_stack(member.ty, singles),
+                (Some(first), _) if self.has_vectors && is_native(member.ty) => {
+                    self.add(member.ty, Location::Reg(reg::Q0.nth(first / 4)));
+                }
                 (Some(first), Ty::F64) if self.has_doubles => {
                     (0..singles / 2).for_each(|step| self.add(Ty::F64, Location::Reg(reg::D0.nth(first / 2 + step))));
                 }

@@ -21,9 +21,9 @@ mod zero_tests;
 use tinsel_codegen::emit::Format;
 use tinsel_codegen::optimize::{FrameMarks, Stage};
 use tinsel_codegen::{Pipeline, Scheduler, Target};
-use tinsel_patterns::arm::{RULES, feature, op, reg};
+use tinsel_patterns::arm::{RULES, op, reg};
 use tinsel_selector::Result;
-use tinsel_selector::mir::{Block, EntityVec, Function, TargetOptions};
+use tinsel_selector::mir::{Block, EntityVec, Function, Opcode, TargetOptions};
 use tinsel_selector::tables::{Features, PhysReg, RuleSet};
 use tinsel_selector::verify::Phase;
 
@@ -84,6 +84,14 @@ impl Target for Arm {
         &[reg::R0, reg::R1, reg::R2, reg::R3]
     }
 
+    fn lane_switch(&self) -> Option<PhysReg> {
+        Some(reg::LANES_ON)
+    }
+
+    fn under_lane_switch(&self, opcode: Opcode) -> Option<Opcode> {
+        loops::is_governed(opcode).then(|| vectors::twins(opcode).predicated.unwrap_or(opcode))
+    }
+
     fn run(&self, pipeline: &mut Pipeline) -> Result<()> {
         let machine = pipeline.context().machine;
         pipeline.optional("parallel-dsp", |pairing: &mut ParallelDsp, pass| {
@@ -93,6 +101,10 @@ impl Target for Arm {
         pipeline.share_locals()?;
         let registers = Registers::new(machine);
         pipeline.optimize(Stage::BeforeLegalizing, &Thumb2, &registers)?;
+        pipeline.optional("vector-blocks", |(): &mut (), pass| {
+            vectors::expand_blocks(pass);
+            Ok(())
+        })?;
         pipeline.required("vectors", Phase::Generic, |vectors: &mut Vectors, pass| {
             vectors.run(pass);
             Ok(())
@@ -122,6 +134,10 @@ impl Target for Arm {
             counting.pin_counters(pass);
             Ok(())
         })?;
+        pipeline.required("place-groups", Phase::Selected, |(): &mut (), pass| {
+            vectors::place_groups(pass.function, &machine);
+            Ok(())
+        })?;
         pipeline.allocate(&registers)?;
         pipeline.optimize(Stage::BeforeFrame, &Thumb2, &registers)?;
         pipeline.shrink_wrap(FrameMarks::new(op::Prologue, op::Epilogue), &registers)?;
@@ -135,25 +151,26 @@ impl Target for Arm {
             Ok(())
         })?;
         pipeline.fall_through(&Thumb2)?;
-        if pipeline.input_phase() < Phase::Final {
+        // These take code whose flags stay within a block and whose blocks name all their successors, and leave neither so.
+        let is_plain = pipeline.input_phase() < Phase::Final;
+        if is_plain {
+            pipeline.optional("expand-loops", |expander: &mut Expander, pass| {
+                expander.run(pass);
+                Ok(())
+            })?;
+        }
+        pipeline.required("vpt-blocks", Phase::Final, |(): &mut (), pass| {
+            vectors::open_blocks(pass.function, &machine);
+            Ok(())
+        })?;
+        if is_plain {
             improve_conditions(pipeline)?;
         }
         pipeline.shorten()
     }
 }
 
-/// These take code whose flags stay within a block and whose blocks name all their successors, and leave neither so.
 fn improve_conditions(pipeline: &mut Pipeline) -> Result<()> {
-    pipeline.optional("expand-loops", |expander: &mut Expander, pass| {
-        expander.run(pass);
-        Ok(())
-    })?;
-    pipeline.optional("vpt-blocks", |(): &mut (), pass| {
-        if pass.context.machine.has(feature::MVE) {
-            loops::share_predicates(pass.function);
-        }
-        Ok(())
-    })?;
     pipeline.optional("fold-compares", |(): &mut (), pass| {
         compares::fold(pass.function, pass.context.machine.rules);
         Ok(())

@@ -78,7 +78,10 @@ impl OptimizerHooks for Thumb2 {
 
     fn writeback(&self, opcode: Opcode) -> Option<Writeback> {
         let mut all = WRITEBACK_FORMS.iter().chain(&crate::vectors::WRITEBACK_FORMS);
-        all.find(|forms| forms[0] == opcode).map(|forms| Writeback::new(forms[1], forms[2]))
+        // An interleaved access has no offset, so nothing can come before it.
+        let group = || crate::vectors::GROUP_FORMS.iter().find(|forms| forms[0] == opcode).map(|forms| [forms[1]; 2]);
+        let [before, after] = all.find(|forms| forms[0] == opcode).map(|forms| [forms[1], forms[2]]).or_else(group)?;
+        Some(Writeback::new(before, after))
     }
 
     #[inline]

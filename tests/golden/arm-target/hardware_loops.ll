@@ -1,7 +1,7 @@
 ; Counted loops on Cortex-M55, and each reason to leave one as it is.
 ;! options: -O2 --cpu cortex-m55
 ;! also: -O2 --cpu cortex-m55 --disable expand-loops
-;! show: asm
+;! show: remarks asm
 ;! trials: 6
 target triple = "thumbv8.1m.main-none-eabihf"
 
@@ -105,6 +105,7 @@ loop:
 exit:
   ret i32 %w
 }
+;> hardware-loops: no hardware loop: it may run 2^32 times
 ;>   ubfx r1, r1, #0, #4
 ;>   orr.w r1, r1, #1
 ;> .LBB4_1:
@@ -127,6 +128,7 @@ loop:
 exit:
   ret i64 %w
 }
+;> hardware-loops: no hardware loop: it makes a call, perhaps to the compiler's own library
 ;>   push {r4, lr}
 ;>   mov r3, r1
 ;>   movs r4, #9
@@ -152,6 +154,7 @@ loop:
 exit:
   ret void
 }
+;> hardware-loops: no hardware loop: it has inline assembly
 ;>   movs r0, #9
 ;> .LBB6_1:
 ;>   subs r0, #1
@@ -174,6 +177,7 @@ latch:
 exit:
   ret i32 %w
 }
+;> hardware-loops: no hardware loop: it has no 32-bit count that is known on entry and tested only at its end
 ;>   movs r1, #9
 ;> .LBB7_1:
 ;>   muls r0, r0, r0
@@ -183,3 +187,51 @@ exit:
 ;>   bne.n .LBB7_1
 ;> .LBB7_3:
 ;>   bx lr
+
+define void @not_with_a_call() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call void @g(i32 %i)
+  %next = add nuw i32 %i, 1
+  %done = icmp eq i32 %next, 9
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+;> hardware-loops: no hardware loop: it makes a call, perhaps to the compiler's own library
+;>   push {r4, lr}
+;>   movs r4, #0
+;> .LBB8_1:
+;>   mov r0, r4
+;>   bl g
+;>   adds r4, #1
+;>   cmp r4, #9
+;>   bne.n .LBB8_1
+;>   pop {r4, pc}
+
+define void @not_for_two_iterations() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store volatile i32 %i, ptr @last
+  %next = add nuw i32 %i, 1
+  %done = icmp eq i32 %next, 2
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+;> hardware-loops: no hardware loop: it runs only twice
+;>   movw r1, #:lower16:(last)
+;>   movt r1, #:upper16:(last)
+;>   movs r0, #0
+;> .LBB9_1:
+;>   str r0, [r1, #0]
+;>   adds r0, #1
+;>   cmp r0, #2
+;>   bne.n .LBB9_1
+;>   bx lr
+
+@last = global i32 0

@@ -92,16 +92,10 @@ define void @constants(ptr %p) {
 ;>   %4:gpr = MOVi 4096  ; constant
 ;>   %5:qpr = VDUP16 %4  ; splat
 ;>   %6:qpr = VORR %3, %5  ; vector_logic
-;>   %7:gpr = MOVi32 458758  ; constant_word
-;>   %8:qpr = VDUP32 %7  ; splat
-;>   %9:gpr = MOVi 65536  ; constant
-;>   %10:qpr = VSET32 %8, %9, 0  ; set_lane
-;>   %11:gpr = MOVi32 196610  ; constant_word
-;>   %12:qpr = VSET32 %10, %11, 1  ; set_lane
-;>   %13:gpr = MOVi32 327684  ; constant_word
-;>   %14:qpr = VSET32 %12, %13, 2  ; set_lane
-;>   %15:qpr = VADD_16 %6, %14  ; vector_binary
-;>   VSTRH %15, %0, 0 :: (store (s128), align 2)  ; store_lanes
+;>   %7:even = MOVi 0  ; constant
+;>   %8:qpr, %9:even = VIDUP16 %7, 1  ; count_lanes
+;>   %10:qpr = VADD_16 %6, %8  ; vector_binary
+;>   VSTRH %10, %0, 0 :: (store (s128), align 2)  ; store_lanes
 ;>   RET reads()
 
 define void @shifts(ptr %p, ptr %q) {
@@ -178,6 +172,7 @@ define void @through_wider_lanes(ptr %p, ptr %q) {
   store <8 x i16> %r, ptr %p, align 2
   ret void
 }
+;>   %stack.0 = local size 16 align 4
 ;>   %0:low = COPY $r0
 ;>   %1:low = COPY $r1
 ;>   %2:qpr = VLDRHS32 %0, 0 :: (load (s64), align 2)  ; load_lanes
@@ -247,10 +242,9 @@ define void @same_bits(ptr %p, ptr %q) {
 ;>   %2:qpr = VLDRH %0, 0 :: (load (s128), align 2)  ; load_lanes
 ;>   %3:qpr = VLDRH %1, 0 :: (load (s128), align 2)  ; load_lanes
 ;>   %4:qpr = VADD_16 %2, %3  ; vector_binary
-;>   %5:qpr = COPY %4
-;>   %6:qpr = COPY %5  ; frozen_vector
-;>   %7:qpr = VSHRUi_32 %6, 8  ; vector_shift_imm
-;>   VSTRW %7, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   %5:qpr = COPY %4  ; frozen_vector
+;>   %6:qpr = VSHRUi_32 %5, 8  ; vector_shift_imm
+;>   VSTRW %6, %0, 0 :: (store (s128), align 4)  ; store_lanes
 ;>   RET reads()
 
 define i8 @one_lane(ptr %p, ptr %q) {
@@ -265,9 +259,8 @@ define i8 @one_lane(ptr %p, ptr %q) {
 ;>   %2:qpr = VLDRB %0, 0 :: (load (s128), align 1)  ; load_lanes
 ;>   %3:qpr = VLDRB %1, 0 :: (load (s128), align 1)  ; load_lanes
 ;>   %4:qpr = VADD_8 %2, %3  ; vector_binary
-;>   %5:qpr = COPY %4
-;>   %6:gpr = VGET8 %5, 11  ; get_lane
-;>   $r0 = COPY %6
+;>   %5:gpr = VGET8 %4, 11  ; get_lane
+;>   $r0 = COPY %5
 ;>   RET reads($r0)
 
 define i32 @any_lane(ptr %p, i32 %n) {
@@ -279,19 +272,18 @@ define i32 @any_lane(ptr %p, i32 %n) {
 ;>   %0:gpr = COPY $r0
 ;>   %1:gpr = COPY $r1
 ;>   %2:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
-;>   %3:qpr = COPY %2
-;>   %4:gpr = ANDri %1, 3  ; and_imm
-;>   %5:gpr = VGET32 %3, 0  ; get_lane
-;>   %6:gpr = VGET32 %3, 1  ; get_lane
-;>   $cpsr = CMPri %4, 1  ; choose
-;>   %7:gpr = MOVccr %5, %6, eq, $cpsr  ; choose
-;>   %8:gpr = VGET32 %3, 2  ; get_lane
-;>   $cpsr = CMPri %4, 2  ; choose
-;>   %9:gpr = MOVccr %7, %8, eq, $cpsr  ; choose
-;>   %10:gpr = VGET32 %3, 3  ; get_lane
-;>   $cpsr = CMPri %4, 3  ; choose
-;>   %11:gpr = MOVccr %9, %10, eq, $cpsr  ; choose
-;>   $r0 = COPY %11
+;>   %3:gpr = ANDri %1, 3  ; and_imm
+;>   %4:gpr = VGET32 %2, 0  ; get_lane
+;>   %5:gpr = VGET32 %2, 1  ; get_lane
+;>   $cpsr = CMPri %3, 1  ; choose
+;>   %6:gpr = MOVccr %4, %5, eq, $cpsr  ; choose
+;>   %7:gpr = VGET32 %2, 2  ; get_lane
+;>   $cpsr = CMPri %3, 2  ; choose
+;>   %8:gpr = MOVccr %6, %7, eq, $cpsr  ; choose
+;>   %9:gpr = VGET32 %2, 3  ; get_lane
+;>   $cpsr = CMPri %3, 3  ; choose
+;>   %10:gpr = MOVccr %8, %9, eq, $cpsr  ; choose
+;>   $r0 = COPY %10
 ;>   RET reads($r0)
 
 ; No instruction divides lanes.
@@ -307,27 +299,25 @@ define void @scalarised(ptr %p, ptr %q) {
 ;>   %0:gpr = COPY $r0
 ;>   %1:gpr = COPY $r1
 ;>   %2:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
-;>   %3:qpr = COPY %2
-;>   %4:qpr = VLDRW %1, 0 :: (load (s128), align 4)  ; load_lanes
-;>   %5:qpr = VMOVi32 1  ; splat_byte
-;>   %6:qpr = VORR %4, %5  ; vector_logic
-;>   %7:qpr = COPY %6
-;>   %8:gpr = VGET32 %3, 0  ; get_lane
-;>   %9:gpr = VGET32 %7, 0  ; get_lane
-;>   %10:gpr = UDIV %8, %9  ; unsigned_divide
-;>   %11:gpr = VGET32 %3, 1  ; get_lane
-;>   %12:gpr = VGET32 %7, 1  ; get_lane
-;>   %13:gpr = UDIV %11, %12  ; unsigned_divide
-;>   %14:gpr = VGET32 %3, 2  ; get_lane
-;>   %15:gpr = VGET32 %7, 2  ; get_lane
-;>   %16:gpr = UDIV %14, %15  ; unsigned_divide
-;>   %17:gpr = VGET32 %3, 3  ; get_lane
-;>   %18:gpr = VGET32 %7, 3  ; get_lane
-;>   %19:gpr = UDIV %17, %18  ; unsigned_divide
-;>   %20:qpr = VDUP32 %19  ; splat
-;>   %21:qpr = VSET32 %20, %10, 0  ; set_lane
-;>   %22:qpr = VSET32 %21, %13, 1  ; set_lane
-;>   %23:qpr = VSET32 %22, %16, 2  ; set_lane
-;>   %24:qpr = VADD_32 %23, %2  ; vector_binary
-;>   VSTRW %24, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   %3:qpr = VLDRW %1, 0 :: (load (s128), align 4)  ; load_lanes
+;>   %4:qpr = VMOVi32 1  ; splat_byte
+;>   %5:qpr = VORR %3, %4  ; vector_logic
+;>   %6:gpr = VGET32 %2, 0  ; get_lane
+;>   %7:gpr = VGET32 %5, 0  ; get_lane
+;>   %8:gpr = UDIV %6, %7  ; unsigned_divide
+;>   %9:gpr = VGET32 %2, 1  ; get_lane
+;>   %10:gpr = VGET32 %5, 1  ; get_lane
+;>   %11:gpr = UDIV %9, %10  ; unsigned_divide
+;>   %12:gpr = VGET32 %2, 2  ; get_lane
+;>   %13:gpr = VGET32 %5, 2  ; get_lane
+;>   %14:gpr = UDIV %12, %13  ; unsigned_divide
+;>   %15:gpr = VGET32 %2, 3  ; get_lane
+;>   %16:gpr = VGET32 %5, 3  ; get_lane
+;>   %17:gpr = UDIV %15, %16  ; unsigned_divide
+;>   %18:qpr = VDUP32 %17  ; splat
+;>   %19:qpr = VSET32 %18, %8, 0  ; set_lane
+;>   %20:qpr = VSET32 %19, %11, 1  ; set_lane
+;>   %21:qpr = VSET32 %20, %14, 2  ; set_lane
+;>   %22:qpr = VADD_32 %21, %2  ; vector_binary
+;>   VSTRW %22, %0, 0 :: (store (s128), align 4)  ; store_lanes
 ;>   RET reads()

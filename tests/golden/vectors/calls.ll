@@ -9,27 +9,8 @@ define <4 x i32> @argument(<4 x i32> %a, <4 x i32> %b) {
   %r = add <4 x i32> %a, %b
   ret <4 x i32> %r
 }
-;>   push {r4, r5, r6, lr}
-;>   vmov r2, r3, d0
-;>   vmov r12, r0, d1
-;>   vmov r4, r5, d2
-;>   vmov r6, r1, d3
-;>   vdup.32 q1, r0
-;>   vmov.32 q1[0], r2
-;>   vmov.32 q1[1], r3
-;>   vmov.32 q1[2], r12
-;>   vdup.32 q0, r1
-;>   vmov.32 q0[0], r4
-;>   vmov.32 q0[1], r5
-;>   vmov.32 q0[2], r6
-;>   vadd.i32 q0, q1, q0
-;>   vmov.32 r3, q0[0]
-;>   vmov.32 r2, q0[1]
-;>   vmov.32 r1, q0[2]
-;>   vmov.32 r0, q0[3]
-;>   vmov d0, r3, r2
-;>   vmov d1, r1, r0
-;>   pop {r4, r5, r6, pc}
+;>   vadd.i32 q0, q0, q1
+;>   bx lr
 
 define void @across_a_call(ptr %p) {
   %a = load <32 x i32>, ptr %p, align 4

@@ -117,11 +117,11 @@ define void @compare(ptr %p, ptr %q) {
 ;>   %3:qpr = VLDRBU32 %1, 0 :: (load (s32))  ; load_lanes
 ;>   %4:qpr = VITOF %2  ; vector_float_unary
 ;>   %5:qpr = VUTOF %3  ; vector_float_unary
-;>   $vpr = VFCMPogt %4, %5  ; vector_float_compare
-;>   %6:gpr = VMRS $vpr  ; vector_float_compare
+;>   $vpr = VFCMPogt_32 %4, %5  ; vector_compare
+;>   %6:gpr = VMRS $vpr  ; vector_compare
 ;>   %7:qpr = VMOVi32 0  ; splat_byte
-;>   $vpr = VFCMPogt %7, %4  ; vector_float_compare_reversed
-;>   %8:gpr = VMRS $vpr  ; vector_float_compare_reversed
+;>   $vpr = VFCMPogt_32 %7, %4  ; vector_compare_reversed
+;>   %8:gpr = VMRS $vpr  ; vector_compare_reversed
 ;>   %9:gpr = ORRrr %6, %8  ; or
 ;>   $vpr = VMSR %9  ; vector_choose
 ;>   %10:qpr = VPSEL %4, %5, $vpr  ; vector_choose

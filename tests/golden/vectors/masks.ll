@@ -39,15 +39,15 @@ define void @two_conditions(ptr %p, ptr %q) {
 ;>   $vpr = VCMPugt_8 %3, %2  ; vector_compare_reversed
 ;>   %4:gpr = VMRS $vpr  ; vector_compare_reversed
 ;>   %5:qpr = VMOVi8 0  ; splat_byte
-;>   $vpr = VCMPne_8 %2, %5  ; vector_compare
-;>   %6:gpr = VMRS $vpr  ; vector_compare
-;>   %7:gpr = ANDrr %4, %6  ; and
-;>   %8:gpr = MOVi -1  ; constant
-;>   %9:qpr = VDUP8 %8  ; splat
-;>   %10:qpr = VMOVi8 0  ; splat_byte
-;>   $vpr = VMSR %7  ; vector_choose
-;>   %11:qpr = VPSEL %9, %10, $vpr  ; vector_choose
-;>   VSTRB %11, %0, 0 :: (store (s128), align 1)  ; store_lanes
+;>   $vpr = VMSR %4  ; compare_some_lanes
+;>   $vpr = VCMPne_8_t %2, %5, $vpr  ; compare_some_lanes
+;>   %6:gpr = VMRS $vpr  ; compare_some_lanes
+;>   %7:gpr = MOVi -1  ; constant
+;>   %8:qpr = VDUP8 %7  ; splat
+;>   %9:qpr = VMOVi8 0  ; splat_byte
+;>   $vpr = VMSR %6  ; vector_choose
+;>   %10:qpr = VPSEL %8, %9, $vpr  ; vector_choose
+;>   VSTRB %10, %0, 0 :: (store (s128), align 1)  ; store_lanes
 ;>   RET reads()
 
 define void @mask_for_wider_lanes(ptr %p, ptr %q) {
@@ -215,9 +215,8 @@ define void @gather(ptr %p, ptr %q) {
 ;>   %2:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
 ;>   %3:qpr = VMOVi32 7  ; splat_byte
 ;>   %4:qpr = VAND %2, %3  ; vector_logic
-;>   %5:qpr = VSHLi_32 %4, 1  ; vector_shift_imm
-;>   %6:qpr = VGATHERH %1, %5 :: (load (s16))  ; gather
-;>   VSTRH32 %6, %0, 0 :: (store (s64), align 2)  ; store_lanes
+;>   %5:qpr = VGATHERH32 %1, %4, 1 :: (load (s16))  ; gather_elements
+;>   VSTRH32 %5, %0, 0 :: (store (s64), align 2)  ; store_lanes
 ;>   RET reads()
 
 define void @gather_and_scatter(ptr %p, ptr %q, i32 %n) {
@@ -241,16 +240,15 @@ define void @gather_and_scatter(ptr %p, ptr %q, i32 %n) {
 ;>   %6:gpr = MOVcci %5, 0, lo, $cpsr  ; choose_imm
 ;>   %7:qpr = VMOVi32 7  ; splat_byte
 ;>   %8:qpr = VAND %3, %7  ; vector_logic
-;>   %9:qpr = VSHLi_32 %8, 2  ; vector_shift_imm
 ;>   $vpr = VCTP32 %6  ; first_lanes
-;>   %10:gpr = VMRS $vpr  ; first_lanes
-;>   $vpr = VMSR %10  ; gather_some
-;>   %11:qpr = VGATHERW_t %1, %9, $vpr :: (load (s32))  ; gather_some
-;>   %12:qpr = VADD_32 %11, %3  ; vector_binary
+;>   %9:gpr = VMRS $vpr  ; first_lanes
+;>   $vpr = VMSR %9  ; gather_some_elements
+;>   %10:qpr = VGATHERW32_t %1, %8, 2, $vpr :: (load (s32))  ; gather_some_elements
+;>   %11:qpr = VADD_32 %10, %3  ; vector_binary
 ;>   $vpr = VCTP32 %6  ; first_lanes
-;>   %13:gpr = VMRS $vpr  ; first_lanes
-;>   $vpr = VMSR %13  ; scatter_some
-;>   VSCATTERW_t %12, %1, %9, $vpr :: (store (s32))  ; scatter_some
+;>   %12:gpr = VMRS $vpr  ; first_lanes
+;>   $vpr = VMSR %12  ; scatter_some_elements
+;>   VSCATTERW32_t %11, %1, %8, 2, $vpr :: (store (s32))  ; scatter_some_elements
 ;>   RET reads()
 
 define void @interleave(ptr %p, ptr %q) {
@@ -260,20 +258,12 @@ define void @interleave(ptr %p, ptr %q) {
   store <8 x i32> %r, ptr %p, align 4
   ret void
 }
+;>   %stack.0 = local size 32 align 4
 ;>   %0:gpr = COPY $r0
 ;>   %1:gpr = COPY $r1
 ;>   %2:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
 ;>   %3:qpr = VLDRW %1, 0 :: (load (s128), align 4)  ; load_lanes
-;>   %4:qpr = VMOVi32 24  ; splat_byte
-;>   %5:gpr = MOVi 0  ; constant
-;>   %6:qpr = VSET32 %4, %5, 0  ; set_lane
-;>   %7:gpr = MOVi 8  ; constant
-;>   %8:qpr = VSET32 %6, %7, 1  ; set_lane
-;>   %9:gpr = MOVi 16  ; constant
-;>   %10:qpr = VSET32 %8, %9, 2  ; set_lane
-;>   VSCATTERW %2, %0, %10 :: (store (s32))  ; scatter
-;>   %11:gpr = ADDri %0, 4  ; add_imm
-;>   VSCATTERW %3, %11, %10 :: (store (s32))  ; scatter
+;>   VST2_32 %2, %3, %0, 0 :: (store (s256), align 4)  ; store_pairs
 ;>   RET reads()
 
 define void @volatile_vector(ptr %p, ptr %q) {

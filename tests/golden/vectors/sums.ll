@@ -9,10 +9,9 @@ define i32 @words(ptr %p) {
 }
 ;>   %0:gpr = COPY $r0
 ;>   %1:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
-;>   %2:qpr = COPY %1
-;>   %3:even = MOVi 0  ; constant
-;>   %4:even = VADDVU_32 %3, %2  ; sum_lanes
-;>   $r0 = COPY %4
+;>   %2:even = MOVi 0  ; constant
+;>   %3:even = VADDVU_32 %2, %1  ; sum_lanes
+;>   $r0 = COPY %3
 ;>   RET reads($r0)
 
 define i32 @several_registers(ptr %p) {
@@ -39,9 +38,8 @@ define i32 @bytes(ptr %p, i32 %n) {
 ;>   %0:gpr = COPY $r0
 ;>   %1:even = COPY $r1
 ;>   %2:qpr = VLDRB %0, 0 :: (load (s128), align 1)  ; load_lanes
-;>   %3:qpr = COPY %2
-;>   %4:even = VADDVU_8 %1, %3  ; sum_lanes
-;>   $r0 = COPY %4
+;>   %3:even = VADDVU_8 %1, %2  ; sum_lanes
+;>   $r0 = COPY %3
 ;>   RET reads($r0)
 
 define i64 @long(ptr %p) {
@@ -52,12 +50,11 @@ define i64 @long(ptr %p) {
 }
 ;>   %0:gpr = COPY $r0
 ;>   %1:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
-;>   %2:qpr = COPY %1
-;>   %3:even = MOVi 0  ; constant
-;>   %4:odd = MOVi 0  ; constant
-;>   %5:even, %6:odd = VADDLVS %3, %4, %2  ; long_sum_lanes
-;>   $r0 = COPY %5
-;>   $r1 = COPY %6
+;>   %2:even = MOVi 0  ; constant
+;>   %3:odd = MOVi 0  ; constant
+;>   %4:even, %5:odd = VADDLVS %2, %3, %1  ; long_sum_lanes
+;>   $r0 = COPY %4
+;>   $r1 = COPY %5
 ;>   RET reads($r0, $r1)
 
 define i32 @products(ptr %p, ptr %q, i32 %n) {
@@ -77,20 +74,18 @@ define i32 @products(ptr %p, ptr %q, i32 %n) {
 ;>   %2:gpr = COPY $r2
 ;>   %3:qpr = VLDRH %0, 0 :: (load (s128), align 2)  ; load_lanes
 ;>   %4:qpr = VLDRH %1, 0 :: (load (s128), align 2)  ; load_lanes
-;>   %5:qpr = COPY %4
-;>   %6:gpr = ANDri %2, 31  ; and_imm
-;>   %7:gpr = SUBri %6, 0  ; sub_imm
-;>   $cpsr = CMPri %6, 0  ; choose_imm
-;>   %8:gpr = MOVcci %7, 0, lo, $cpsr  ; choose_imm
-;>   %9:even = MOVi 0  ; constant
-;>   %10:qpr = VMOVi16 0  ; splat_byte
-;>   $vpr = VCTP16 %8  ; first_lanes
-;>   %11:gpr = VMRS $vpr  ; first_lanes
-;>   $vpr = VMSR %11  ; vector_choose
-;>   %12:qpr = VPSEL %3, %10, $vpr  ; vector_choose
-;>   %13:qpr = COPY %12
-;>   %14:even = VMLAVS_16 %9, %13, %5  ; sum_products
-;>   $r0 = COPY %14
+;>   %5:gpr = ANDri %2, 31  ; and_imm
+;>   %6:gpr = SUBri %5, 0  ; sub_imm
+;>   $cpsr = CMPri %5, 0  ; choose_imm
+;>   %7:gpr = MOVcci %6, 0, lo, $cpsr  ; choose_imm
+;>   %8:even = MOVi 0  ; constant
+;>   %9:qpr = VMOVi16 0  ; splat_byte
+;>   $vpr = VCTP16 %7  ; first_lanes
+;>   %10:gpr = VMRS $vpr  ; first_lanes
+;>   $vpr = VMSR %10  ; vector_choose
+;>   %11:qpr = VPSEL %3, %9, $vpr  ; vector_choose
+;>   %12:even = VMLAVS_16 %8, %11, %4  ; sum_products
+;>   $r0 = COPY %12
 ;>   RET reads($r0)
 
 define i64 @long_products(ptr %p, ptr %q) {
@@ -106,14 +101,12 @@ define i64 @long_products(ptr %p, ptr %q) {
 ;>   %0:gpr = COPY $r0
 ;>   %1:gpr = COPY $r1
 ;>   %2:qpr = VLDRH %0, 0 :: (load (s128), align 2)  ; load_lanes
-;>   %3:qpr = COPY %2
-;>   %4:qpr = VLDRH %1, 0 :: (load (s128), align 2)  ; load_lanes
-;>   %5:qpr = COPY %4
-;>   %6:even = MOVi 0  ; constant
-;>   %7:odd = MOVi 0  ; constant
-;>   %8:even, %9:odd = VMLALVS_16 %6, %7, %3, %5  ; long_sum_products
-;>   $r0 = COPY %8
-;>   $r1 = COPY %9
+;>   %3:qpr = VLDRH %1, 0 :: (load (s128), align 2)  ; load_lanes
+;>   %4:even = MOVi 0  ; constant
+;>   %5:odd = MOVi 0  ; constant
+;>   %6:even, %7:odd = VMLALVS_16 %4, %5, %2, %3  ; long_sum_products
+;>   $r0 = COPY %6
+;>   $r1 = COPY %7
 ;>   RET reads($r0, $r1)
 
 ; These products may wrap before they are extended.
@@ -130,12 +123,11 @@ define i64 @wrapped_products(ptr %p, ptr %q) {
 ;>   %2:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
 ;>   %3:qpr = VLDRW %1, 0 :: (load (s128), align 4)  ; load_lanes
 ;>   %4:qpr = VMUL_32 %2, %3  ; vector_binary
-;>   %5:qpr = COPY %4
-;>   %6:even = MOVi 0  ; constant
-;>   %7:odd = MOVi 0  ; constant
-;>   %8:even, %9:odd = VADDLVU %6, %7, %5  ; long_sum_lanes
-;>   $r0 = COPY %8
-;>   $r1 = COPY %9
+;>   %5:even = MOVi 0  ; constant
+;>   %6:odd = MOVi 0  ; constant
+;>   %7:even, %8:odd = VADDLVU %5, %6, %4  ; long_sum_lanes
+;>   $r0 = COPY %7
+;>   $r1 = COPY %8
 ;>   RET reads($r0, $r1)
 
 define i32 @carried_round_a_loop(ptr %p) {

@@ -14,6 +14,8 @@ pub static A64: Subject = Subject {
     ],
     preambles: &[".arch armv8-a\n"],
     prefixes: &[],
+    lead_in: |_| None,
+    all_ones: &[],
     sequel: |_| String::new(),
     platform: || Platform::AARCH64,
     harness: include_str!("a64.s"),

@@ -22,6 +22,7 @@ const ROUNDS: usize = 5;
 /// A sample, as both kinds of output.
 struct Emitted {
     instruction: &'static str,
+    lead_in: Option<&'static str>,
     code: CompiledFunction,
     text: CompiledFunction,
     /// Why the first CPU's assembler refused it.
@@ -39,7 +40,10 @@ pub fn check(case: &Case, subject: &Subject, assembler: Tool, flags: &str) -> Re
             let (mut function, _) = sample.function(&name, rules, &mut module)?;
             let mut emit = |output| emitter.function(&mut function, &module, &machine, &*format, output);
             let (code, text) = (emit(Output::Object)?, emit(Output::Assembly)?);
-            pending.insert(name, Emitted { instruction, code, text, refusal: None });
+            pending.insert(
+                name,
+                Emitted { instruction, lead_in: (subject.lead_in)(rules.inst(opcode)), code, text, refusal: None },
+            );
         }
     }
     ensure!(!pending.is_empty(), "the rules declare no instruction");
@@ -80,6 +84,7 @@ fn assembly(subject: &Subject, preamble: &str, samples: &BTreeMap<String, Emitte
     let mut text = (subject.format)().preamble() + preamble;
     for (name, sample) in samples {
         let lines = str::from_utf8(sample.text.bytes())?;
+        sample.lead_in.iter().try_for_each(|lead_in| writeln!(text, "\t{lead_in} @ {name}:"))?;
         write!(text, "{lines}\t.size {name}, . - {name}\n{}", (subject.sequel)(lines))?;
     }
     Ok(text)
@@ -87,7 +92,9 @@ fn assembly(subject: &Subject, preamble: &str, samples: &BTreeMap<String, Emitte
 
 /// The samples on whose lines the assembler reports errors, each with a message.
 fn refusals<'a>(text: &'a str, errors: &'a str) -> BTreeMap<&'a str, &'a str> {
-    let labels = (1..).zip(text.lines()).filter_map(|(number, line)| Some((number, line.strip_suffix(':')?)));
+    let labels = (1..)
+        .zip(text.lines())
+        .filter_map(|(number, line)| Some((number, line.strip_suffix(':')?.rsplit(' ').next()?)));
     let starts: BTreeMap<usize, &str> = labels.filter(|(_, label)| !label.starts_with('.')).collect();
     let refusal = |line: &'a str| {
         let (number, message) = line.split_once(".s:")?.1.split_once(':')?;

@@ -76,7 +76,7 @@ pub fn check(case: &Case, subject: &Subject) -> Result<()> {
     for alike in samples.chunk_by(|a, b| a.opcode == b.opcode) {
         for sample in alike {
             for _ in 0..TRIALS_PER_INSTRUCTION.div_ceil(alike.len()) {
-                trials.extend((0..ATTEMPTS).find_map(|_| trial(sample, number, &layout, rng)));
+                trials.extend((0..ATTEMPTS).find_map(|_| trial(subject, sample, number, &layout, rng)));
             }
             number += 1;
         }
@@ -124,13 +124,16 @@ fn computes(info: &InstInfo, rules: &RuleSet, test: impl Fn(Expr) -> bool + Copy
 }
 
 /// A random state, with a register moved to point into memory if the sample needs that.
-fn trial<'a>(sample: &'a Sample, number: u32, layout: &Layout, rng: &mut Rng) -> Option<Trial<'a>> {
+fn trial<'a>(subject: &Subject, sample: &'a Sample, number: u32, layout: &Layout, rng: &mut Rng) -> Option<Trial<'a>> {
     let (rules, info) = (layout.rules, layout.rules.inst(sample.opcode));
     let mut before = vec![0; layout.memory.end];
     before[..Layout::REGISTERS_START].copy_from_slice(&number.to_le_bytes());
     rng.fill(&mut before[Layout::REGISTERS_START..]);
     for &reg in layout.listed.iter().filter(|&&reg| rules.register(reg).bits % 32 != 0) {
         layout.write(&mut before, reg, Bits::number(rng.u8(..).into()))?;
+    }
+    for name in subject.all_ones {
+        layout.write(&mut before, rules.register_named(name)?, Bits::number(-1))?;
     }
     let mut previous = Bits::number(0);
     for (operand, &value) in info.operands.iter().zip(&sample.operands) {
@@ -160,6 +163,11 @@ fn interesting(width: u32, is_float: bool, rng: &mut Rng) -> Bits {
         _ => rng.f64() * 2f64.powi(rng.i32(-8..36)),
     } * if rng.bool() { 1.0 } else { -1.0 };
     let value = match (rng.u8(0..4), is_float, width) {
+        // Offsets that stay near their base, in lanes of any size.
+        (0, _, 128) if rng.bool() => {
+            let lane_bits = 8 << rng.u32(0..3);
+            (0..128 / lane_bits).fold(0, |lanes, _| lanes << lane_bits | (4 * rng.u128(0..10)))
+        }
         (0, ..) => rng.u128(..),
         (1, false, _) => (rng.i32(..) >> rng.u32(0..32)) as u128,
         (_, true, 32) => (float as f32).to_bits().into(),
@@ -177,10 +185,13 @@ fn run(case: &Case, subject: &Subject, samples: &[Sample], trials: &[Trial], lay
     let (machine, format) = (Machine::new(layout.rules, Features(u64::MAX)), (subject.format)());
     let (mut module, mut emitter, mut text) = (Module::default(), Emitter::default(), subject.harness.to_owned());
     for (number, sample) in samples.iter().enumerate() {
-        let (mut function, filled) = sample.function(&format!("sample_{number}"), layout.rules, &mut module)?;
+        let (mut function, [before, after]) =
+            sample.function(&format!("sample_{number}"), layout.rules, &mut module)?;
         let code = emitter.function(&mut function, &module, &machine, &*format, Output::Object)?;
-        let bytes: Vec<_> = code.bytes()[..code.bytes().len() - filled].iter().map(u8::to_string).collect();
-        writeln!(text, ".Lsample_{number}: start\n.byte {}\nfall\ntake", bytes.join(","))?;
+        let bytes: Vec<_> = code.bytes()[before..code.bytes().len() - after].iter().map(u8::to_string).collect();
+        let lead_in = (subject.lead_in)(layout.rules.inst(sample.opcode)).unwrap_or_default();
+        let behind = if before > 0 { "behind" } else { "" };
+        writeln!(text, ".Lsample_{number}: start\n{lead_in}\n{behind}\n.byte {}\nfall\ntake", bytes.join(","))?;
     }
     text += ".data\n.balign 8\n.global samples\nsamples:\n";
     (0..samples.len()).try_for_each(|number| writeln!(text, ".dc.a .Lsample_{number}"))?;

@@ -28,17 +28,22 @@ struct Subject {
     preambles: &'static [&'static str],
     /// Instructions that govern those after them, and so cannot run alone.
     prefixes: &'static [&'static str],
+    /// The instruction that must come just before one, if any.
+    lead_in: fn(&InstInfo) -> Option<&'static str>,
     /// The lines that an assembler wants after a sample with this text.
     sequel: fn(&str) -> String,
     /// Where `runner.c` runs.
     platform: fn() -> Platform,
     /// Assembly that defines `enter`, which calls a sample on the registers in `state` and saves them there again, and
-    /// the macros `start`, `fall` and `take`: what comes before a sample, after it, and where its branch goes.
+    /// the macros `start`, `fall` and `take`: what comes before a sample, after it, and where its branch goes. A target
+    /// with branches that only go back also has `behind`: a jump over a `take` of four bytes.
     harness: &'static str,
     /// The size of `fall`.
     exit_bytes: i64,
     /// The registers in `state`, each in whole words. Those that lie over others are left out.
     state: fn() -> Vec<String>,
+    /// Those of them that have all bits set when a sample starts.
+    all_ones: &'static [&'static str],
     /// Whether this is the CPU on which to run an instruction.
     runs: fn(&InstInfo) -> bool,
 }

@@ -15,6 +15,7 @@ const RANDOM_VALUES: usize = 24;
 const ATTEMPTS: usize = 100;
 /// There is a filler for each power of two below this one, which bounds the distance to a label.
 const FILLER_BITS: u32 = 25;
+const BEHIND: i64 = 4;
 
 /// An instruction with a value for each operand: the index of a register, an immediate, or the distance to a label.
 pub struct Sample {
@@ -27,7 +28,7 @@ pub struct Sample {
 pub enum Reach {
     /// All over their range.
     Any,
-    /// This many bytes past the instruction and its table.
+    /// This many bytes past the instruction and its table, or [`BEHIND`] before it if it only goes back.
     Past(i64),
 }
 
@@ -113,7 +114,7 @@ fn table_size(entry: &InstInfo) -> i64 {
 /// No label lies within the first `size` bytes.
 fn distances(kind: &ImmKind, size: i64, rules: &RuleSet, reach: Reach, rng: &mut Rng) -> Vec<i64> {
     if let Reach::Past(gap) = reach {
-        return vec![size + gap];
+        return vec![if kind.max < size { -BEHIND } else { size + gap }];
     }
     let is_possible = |distance: i64| distance <= 0 || distance >= size;
     let can_be_filled = |distance: i64| distance.unsigned_abs() >> FILLER_BITS == 0 && distance % 2 == 0;
@@ -153,16 +154,18 @@ fn fitting(kind: &ImmKind, rules: &RuleSet, candidates: impl Iterator<Item = i64
     held.filter(|&value| kind.fits(value, evaluator)).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-/// A value for each operand, of which one may be fixed. Registers often repeat.
+/// A value for each operand, of which one may be fixed. Registers often repeat, or follow each other.
 fn pick(info: &InstInfo, choices: &[Vec<i64>], fixed: Option<(usize, i64)>, rng: &mut Rng) -> Option<Vec<i64>> {
     let root = |index: usize| info.operands[index].tied_to.map_or(index, usize::from);
     let mut values: Vec<i64> = Vec::new();
+    let is_in_a_row = info.requires.is_some() && rng.bool();
     for (index, all) in choices.iter().enumerate() {
         let kind = info.operands[index].kind;
         let alike = values.iter().zip(info.operands).find(|(_, earlier)| earlier.kind == kind).map(|found| *found.0);
         let value = match (fixed, alike) {
             _ if root(index) != index => values[root(index)],
             (Some((at, value)), _) if root(at) == index => value,
+            (_, Some(_)) if is_in_a_row && info.operands[index - 1].kind == kind => values[index - 1] + 1,
             (_, Some(value)) if rng.u8(0..4) == 0 => value,
             // Far labels cost memory, so each is used just once.
             _ if info.props.contains(Props::TERMINATOR) => {
@@ -199,8 +202,8 @@ fn is_allowed(info: &InstInfo, values: &[i64], rules: &RuleSet) -> bool {
 }
 
 impl Sample {
-    /// A function that holds the instruction, and fillers that put its labels in place. Also the size of those after it.
-    pub fn function(&self, name: &str, rules: &RuleSet, module: &mut Module) -> Result<(Function, usize)> {
+    /// A function that holds the instruction, and fillers that put its labels in place. Also the sizes of those before and after it.
+    pub fn function(&self, name: &str, rules: &RuleSet, module: &mut Module) -> Result<(Function, [usize; 2])> {
         let (opcode, values, info) = (self.opcode, &self.operands, rules.inst(self.opcode));
         let symbol = module.declare(name);
         module[symbol].kind = SymbolKind::Function;
@@ -240,6 +243,6 @@ impl Sample {
                 function.insert(Position::End(block), Opcode(first_filler(rules) + bit), 0, &[], Origin::UNKNOWN);
             }
         }
-        Ok((function, after as usize))
+        Ok((function, [before as usize, after as usize]))
     }
 }

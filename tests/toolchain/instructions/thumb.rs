@@ -21,6 +21,8 @@ pub static THUMB: Subject = Subject {
         ".arch armv8.1-m.main\n.fpu fpv5-d16\n.arch_extension mve.fp\n",
     ],
     prefixes: &["IT"],
+    lead_in: |info| info.name.ends_with("_t").then_some("vpst"),
+    all_ones: &[],
     sequel: |sample| fill_it_block(sample).or_else(|| fill_vpt_block(sample)).unwrap_or_default(),
     platform: || Platform::LINUX,
     harness: include_str!("thumb.s"),
@@ -35,14 +37,24 @@ pub static THUMB: Subject = Subject {
 
 const VECTOR_UNIT: Features = feature::MVE.union(feature::MVE_FLOAT);
 
-/// The vector instructions run on a board. Its samples keep the real stack, and have the predicate in its place.
+/// The vector and loop instructions run on a board. Its samples keep the real stack, and have the predicate in its place, and
+/// the lanes that a loop leaves on in that of the GE flags.
 pub static MVE: Subject = Subject {
     name: "mve",
     assemblers: &[],
     platform: || Platform::named("m55").expect("there is such a board"),
     harness: concat!(".set BOARD, 1\n", include_str!("thumb.s")),
-    state: || (THUMB.state)().into_iter().map(|name| if name == "sp" { "vpr".to_owned() } else { name }).collect(),
-    runs: |info| info.needs.overlaps(VECTOR_UNIT) && !info.needs.overlaps(feature::V8_1M),
+    // As numbers, since the assembler would look for what they govern.
+    lead_in: |info| match info.name {
+        "LETP8" => Some(".inst.w 0xf00ee001 @ dlstp.8 lr, lr"),
+        "LETP16" => Some(".inst.w 0xf01ee001 @ dlstp.16 lr, lr"),
+        "LETP32" => Some(".inst.w 0xf02ee001 @ dlstp.32 lr, lr"),
+        name => name.ends_with("_t").then_some(".inst.w 0xfe710f4d @ vpst"),
+    },
+    exit_bytes: 20,
+    state: || (THUMB.state)().iter().map(|name| name.replace("sp", "vpr").replace("apsr_ge", "lanes_on")).collect(),
+    all_ones: &["lanes_on"],
+    runs: |info| !(THUMB.runs)(info),
     ..THUMB
 };
 
@@ -54,11 +66,11 @@ fn fill_it_block(sample: &str) -> Option<String> {
     Some(slots.chars().map(|slot| format!("\tnop{}\n", if slot == 't' { condition } else { opposite })).collect())
 }
 
-/// Likewise for a VPST.
+/// Likewise for a VPST or a VPT.
 fn fill_vpt_block(sample: &str) -> Option<String> {
-    let slots =
-        sample.lines().find(|line| line.contains("@ shared"))?.split_whitespace().next()?.strip_prefix("vps")?;
-    Some("\tvmovt q0, q1\n".repeat(slots.len()))
+    let mnemonic = sample.lines().last()?.trim_start().split(['.', ' ']).next()?;
+    let slots = mnemonic.strip_prefix("vpst").or(mnemonic.strip_prefix("vpt"))?;
+    Some("\tvmovt q0, q1\n".repeat(1 + slots.len()))
 }
 
 /// The least that the emitter needs. It names no CPU, which is left to the preambles.

@@ -16,10 +16,21 @@
         ldm r0, {r0-r12}
         .endm
         .macro fall
+        .ifdef BOARD
+        @ Enough idle moves to fill a VPT block.
+        .rept 4
+        vmov q0, q0
+        .endr
+        .endif
         b.w fell
         .endm
         .macro take
         b.w taken
+        .endm
+        .macro behind
+        b.w 1f
+        take
+1:
         .endm
 
 @ int enter(const void *sample): whether the sample branched. TPIDRURW or the stack holds r0 while the others are saved.
@@ -37,7 +48,9 @@ enter:  push {r4-r12, lr}
         vldm r1, {s0-s31}
         ldrd r1, r2, [r0, #NZCV]
         lsl r1, #28
+        .ifndef BOARD
         orr r1, r1, r2, lsl #16
+        .endif
         msr APSR_nzcvqg, r1
         .ifdef BOARD
         ldr r1, [r0, #SP]
@@ -77,6 +90,11 @@ save:   sub r0, #4
         mrs r1, APSR
         ubfx r2, r1, #16, #4
         lsr r1, #28
+        .ifdef BOARD
+        vcmp.i8 eq, q0, q0
+        vmrs r2, p0
+        lctp
+        .endif
         strd r1, r2, [r0, #NZCV]
         add r1, r0, #FLOATS
         vstm r1, {s0-s31}

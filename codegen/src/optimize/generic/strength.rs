@@ -58,6 +58,16 @@ enum Role {
     Other,
 }
 
+/// An access has its address after its value, and a target's own may have several vectors there.
+fn address_index(function: &Function, access: Inst) -> usize {
+    let is_vector = |value: Option<Value>| value.is_some_and(|value| function.ty(value).is_vector());
+    1 + function.operands(access).iter().skip(1).take_while(|operand| is_vector(operand.value())).count()
+}
+
+fn address_of(function: &Function, access: Inst) -> Value {
+    function.value(access, address_index(function, access))
+}
+
 struct Reducer<'a> {
     context: &'a Context<'a>,
     flow: &'a Flow,
@@ -115,17 +125,17 @@ impl Reducer<'_> {
     fn groups(&self, function: &Function) -> Vec<Group> {
         let (induction, loops) = (self.induction, &self.flow.loops);
         let is_access = |&(inst, _): &(Inst, Block)| {
-            // A target's own accesses of vectors have their address in the same place.
             let ty =
                 |index: usize| function.operands(inst).get(index).and_then(|it| it.value()).map(|it| function.ty(it));
-            let is_of_vector = || ty(0).is_some_and(|ty| ty.is_vector()) && ty(1).is_some_and(|ty| ty.is_pointer());
+            let has_address = || ty(address_index(function, inst)).is_some_and(|ty| ty.is_pointer());
+            let is_of_vector = || ty(0).is_some_and(|ty| ty.is_vector()) && has_address();
             matches!(function.opcode(inst), op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD | op::G_STORE)
                 || function.mems(inst).len() == 1 && is_of_vector()
         };
         let insts = induction.blocks.iter().flat_map(|&block| function.insts(block).map(move |inst| (inst, block)));
         let mut groups = Vec::<Group>::new();
         for (inst, block) in insts.filter(is_access).take(MAX_ACCESSES) {
-            let Some(address) = induction.expand(function, loops, function.value(inst, 1)) else { continue };
+            let Some(address) = induction.expand(function, loops, address_of(function, inst)) else { continue };
             if matches!(address.terms(), [] | [(_, 1)]) {
                 continue;
             }
@@ -166,7 +176,7 @@ impl Reducer<'_> {
         let mut savings = Savings::default();
         for access in groups.iter().flat_map(|group| &group.accesses) {
             let role = Role::Address { scales: self.addressing(function, access.inst).scales };
-            self.drop_use(function, function.value(access.inst, 1), role, &mut savings);
+            self.drop_use(function, address_of(function, access.inst), role, &mut savings);
         }
         savings
     }
@@ -289,12 +299,12 @@ impl Reducer<'_> {
         let anchor = self.mover(function, group).map_or(0, |access| access.offset);
         let mut start = group.recurrence.start.clone();
         start.add_constant(anchor);
-        let ty = function.ty(function.value(group.accesses[0].inst, 1));
+        let ty = function.ty(address_of(function, group.accesses[0].inst));
         let end = Position::before_terminators(function, self.induction.latch, rules);
         let [pointer, _] = self.add_counter(function, ty, &start, &group.recurrence.step, end);
         for access in &group.accesses {
             let address = Cursor::before(function, access.inst).offset(pointer, access.offset - anchor);
-            self.set_input(function, access.inst, 1, address);
+            self.set_input(function, access.inst, address_index(function, access.inst), address);
         }
     }
 

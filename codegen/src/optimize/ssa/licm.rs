@@ -19,7 +19,9 @@ use crate::optimize::insts::{
 /// A loop with more instructions that change memory keeps its loads.
 const MAX_WRITERS: usize = 16;
 /// How long a chain of instructions, each needing the one before, may leave a loop.
-const MAX_ROUNDS: usize = 4;
+const MAX_ROUNDS: usize = 8;
+/// How many instructions may lie between two of such a chain.
+const CHAIN_REACH: usize = 4;
 /// An instruction that costs more may trap or be slow, and runs only where the program ran it.
 const MAX_SPECULATED_COST: u16 = 3;
 /// Registers kept back, since the estimate of what a loop needs is low.
@@ -193,7 +195,9 @@ impl Hoister<'_> {
         for group in found.chunk_by(|a, b| same_computation(function, a.1, b.1) && classes(a.1).eq(classes(b.1))) {
             let cost = length(function.opcode(group[0].1), rules) as f32;
             let saved_by = |&(_, inst, block): &(u64, Inst, Block)| {
-                let is_copied = input_values(function, inst).next().is_none() && is_only_copied(function, inst, rules);
+                let is_copied = input_values(function, inst).next().is_none()
+                    && is_only_copied(function, inst, rules)
+                    && !self.starts_chain(function, id, inst);
                 self.flow.frequency(block) * if is_copied { cost - 1.0 } else { cost }
             };
             let gain = group.iter().map(saved_by).sum::<f32>() - self.flow.frequency(preheader) * cost * LEAST_RETURN;
@@ -203,6 +207,16 @@ impl Hoister<'_> {
         }
         groups.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         groups.into_iter().map(|group| group.1).collect()
+    }
+
+    /// Whether an instruction's user could follow it out of a loop, as where a vector is made lane by lane.
+    fn starts_chain(&self, function: &Function, id: Loop, inst: Inst) -> bool {
+        let value = function.value(inst, 0);
+        let mut later = std::iter::successors(function.next(inst), |&inst| function.next(inst)).take(CHAIN_REACH);
+        later.find(|&user| input_values(function, user).any(|input| input == value)).is_some_and(|user| {
+            is_movable(function, user, self.context.rules())
+                && input_values(function, user).all(|input| input == value || self.is_outside(function, id, input))
+        })
     }
 
     fn may_leave(&self, function: &Function, inst: Inst, summary: &Summary, is_certain: bool) -> bool {

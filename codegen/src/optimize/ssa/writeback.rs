@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tinsel_selector::mir::{Function, Inst, Operand, Value};
-use tinsel_selector::tables::RuleSet;
+use tinsel_selector::tables::{OperandKind, RuleSet};
 
 use super::users::{Use, Users};
 use crate::analysis::flow::{Flow, Level};
@@ -106,8 +106,11 @@ fn fold(
     }
     // Offsets below a base have only long encodings.
     let is_hot = !context.prefers_size() && flow.loops.innermost(access.spot.block).is_some();
+    // The later users get `next`, so it must have the class of `base` or be about to get it.
+    let is_tied_class = matches!(rules.inst(opcode).operands[function.result_count(access.inst)].kind,
+        OperandKind::Register(class) if function.class(base) == Some(class));
     if !is_hot && later.iter().any(|user| user.1 < 0)
-        || function.class(next) != function.class(base) && !later.is_empty()
+        || function.class(next) != function.class(base) && !is_tied_class && !later.is_empty()
     {
         return None;
     }

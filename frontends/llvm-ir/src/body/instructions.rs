@@ -119,8 +119,10 @@ pub fn flags(lex: &mut Lexer) -> Result<Flags> {
             b"exact" => Flags::EXACT,
             b"disjoint" => Flags::DISJOINT,
             b"nneg" => Flags::NNEG,
-            b"fast" | b"contract" => Flags::CONTRACT,
-            b"nusw" | b"samesign" | b"nnan" | b"ninf" | b"nsz" | b"arcp" | b"afn" | b"reassoc" => Flags::NONE,
+            b"fast" => Flags::CONTRACT | Flags::NSZ,
+            b"contract" => Flags::CONTRACT,
+            b"nsz" => Flags::NSZ,
+            b"nusw" | b"samesign" | b"nnan" | b"ninf" | b"arcp" | b"afn" | b"reassoc" => Flags::NONE,
             b"inrange" => {
                 lex.word();
                 lex.skip_arguments()?;

@@ -133,6 +133,10 @@ impl Body<'_> {
             leaves.iter().map(|&leaf| self.promising(flags, leaf)).collect::<Result<_>>()?
         } else if let Some(names) = library_function(name) {
             self.library_call(names, &results, &values)?
+        } else if let Some(name) = name.strip_prefix("arm.mve.")
+            && let Some(leaves) = self.mve_intrinsic(name, &results, &values)?
+        {
+            leaves
         } else {
             let opcode = self.target_opcode(name).ok_or_else(|| self.unknown_intrinsic(full_name))?;
             self.target_intrinsic(opcode, &results, &arguments)?
@@ -198,7 +202,7 @@ impl Body<'_> {
     }
 
     /// An argument that must be a constant.
-    fn immediate(&self, argument: Value) -> Result<i64> {
+    pub(super) fn immediate(&self, argument: Value) -> Result<i64> {
         self.uniform(argument).ok_or_else(|| fault(self.start, "an argument of the intrinsic must be a constant"))
     }
 

@@ -9,6 +9,7 @@ mod instructions;
 mod intrinsics;
 mod locals;
 mod memory;
+mod mve;
 mod operands;
 mod vectors;
 

@@ -108,9 +108,14 @@ impl Body<'_> {
     /// Which of `first`, `first + 1` and so on are below `limit`.
     pub fn active_lanes(&mut self, lanes: u32, first: Value, limit: Value) -> Result<Value> {
         let remaining = self.builder.binary(op::G_USUBSAT, limit, first)?;
-        let remaining = self.builder.splat(lanes, remaining)?;
-        let steps = self.steps(self.ty(remaining))?;
-        self.builder.compare(IntPred::Ult, steps, remaining)
+        self.first_lanes(lanes, remaining)
+    }
+
+    /// The mask of the first `count` lanes.
+    pub fn first_lanes(&mut self, lanes: u32, count: Value) -> Result<Value> {
+        let counts = self.builder.splat(lanes, count)?;
+        let steps = self.steps(self.ty(counts))?;
+        self.builder.compare(IntPred::Ult, steps, counts)
     }
 
     /// A masked load or store, a gather or a scatter. Before LLVM 22 the alignment was an argument after the address.

@@ -36,6 +36,8 @@ pub struct Attributes {
     pub calls_returns_twice: bool,
     /// Switches must not become jump tables.
     pub no_jump_tables: bool,
+    /// Code that names no float or vector must not use their registers.
+    pub no_implicit_float: bool,
     /// When to guard the stack.
     pub stack_protector: StackProtector,
     /// The kind of interrupt that it handles, which may be empty.

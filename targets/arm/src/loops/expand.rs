@@ -5,12 +5,14 @@ use tinsel_codegen::analysis::{Effects, LiveUnits};
 use tinsel_patterns::arm::{Cond, class, feature, op, reg};
 use tinsel_selector::Level;
 use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Cursor, EntityVec, Function, Inst, Opcode, Operand, Position};
-use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
+use tinsel_selector::mir::{Block, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, Position};
+use tinsel_selector::tables::{PhysReg, Props, RuleSet, UnitSet};
 
-use super::tail::TailLoop;
+use super::tail::{Places, TailLoop, USED_AFTERWARDS, is_governed};
+use super::unmask::{drop_zeros, holds_zeros, unmask};
 use crate::branches::Fork;
 use crate::registers::{FLAGS, is_in, units};
+use crate::vectors::twins;
 
 const LINK: UnitSet = units(reg::LR);
 /// How far `LE` reaches, in bytes.
@@ -27,17 +29,17 @@ pub(crate) struct Expander {
 
 /// The end of a loop's body.
 #[derive(Clone, Copy)]
-pub(super) struct Latch {
-    pub block: Block,
-    pub header: Block,
-    pub exit: Block,
-    pub fork: Fork,
+struct Latch {
+    block: Block,
+    header: Block,
+    exit: Block,
+    fork: Fork,
     /// The `LoopTest`.
-    pub test: Inst,
+    test: Inst,
     /// The subtraction from the counter, which nothing after it names.
-    pub step: Inst,
-    pub counter: PhysReg,
-    pub amount: i64,
+    step: Inst,
+    counter: PhysReg,
+    amount: i64,
 }
 
 impl Expander {
@@ -46,8 +48,16 @@ impl Expander {
         if !pass.context.machine.has(feature::V8_1M) {
             return;
         }
-        let latches: Vec<Latch> =
-            pass.function.blocks().filter_map(|block| Latch::ending(pass.function, block, rules)).collect();
+        let mut latches = Vec::new();
+        let mut next = 0;
+        while let Some(test) = pass.function.find_by_opcode(next, |opcode| opcode == op::LoopTest) {
+            next = test.index() + 1;
+            let latch = pass.function.block_of(test).and_then(|block| Latch::ending(pass.function, block, rules));
+            match latch.filter(|latch| latch.test == test) {
+                Some(latch) => latches.push(latch),
+                None => remark(pass, test, "its counter is used between its step and its branch"),
+            }
+        }
         if latches.is_empty() {
             return;
         }
@@ -60,11 +70,10 @@ impl Expander {
             offset += size_of(pass.function, block, rules);
         }
         for latch in latches {
-            let origin = pass.function[latch.test].origin;
             let outcome = self.check(pass.function, &latch, rules).and_then(|()| self.expand(pass, &latch));
             if let Err(cause) = outcome {
                 latch.revert(pass.function);
-                pass.remark(origin, || format!("the loop subtracts and branches: {cause}"));
+                remark(pass, latch.test, cause);
             }
         }
     }
@@ -84,73 +93,160 @@ impl Expander {
             return self.predicate_tail(function, latch, rules);
         }
         latch.end_with(function, op::LE);
-        let Some((entry, copy)) = self.start_of(function, latch, rules) else { return Ok(()) };
-        if self.skip_if_empty(function, entry, copy, rules).is_none() && pass.context.level == Level::Speed {
-            function[copy].opcode = op::DLS;
+        let &[entry, _] = self.cfg.predecessors(latch.header) else { return Ok(()) };
+        match (self.guard_of(function, entry, latch.header, rules), copy_to_link(function, entry, rules)) {
+            (Some(guard), _) => guard.start_with(function, op::WLS),
+            (None, Some((copy, _))) if pass.context.level == Level::Speed => function[copy].opcode = op::DLS,
+            _ => {}
         }
         Ok(())
     }
 
     fn predicate_tail(&self, function: &mut Function, latch: &Latch, rules: &RuleSet) -> Result<(), &'static str> {
-        let &[entry, _] = self.cfg.predecessors(latch.header) else { return Err("it is entered from several places") };
-        let tail = TailLoop::check(function, latch, entry, self.live.live_in(latch.exit), rules)?;
-        let jump = function.last_inst(entry).filter(|&jump| function.opcode(jump) == op::B);
-        let jump =
-            jump.filter(|&jump| function.operand(jump, 0) == latch.header.into()).ok_or("it is entered by a branch")?;
-        // Nothing may come between the start and the loop, and no other way may pass the start.
-        let (mut at, mut count) = (Position::Before(jump), reg::LR.into());
-        if function.terminators(entry, rules).count() > 1 {
-            let between = function.new_block_after(entry);
-            function.set_operand(jump, 0, between.into());
-            at = Position::Before(Cursor::new(function, Position::End(between)).emit(op::B, 0, &[latch.header.into()]));
-        } else if let Some((_, copy)) = self.start_of(function, latch, rules) {
-            let source = Effects::of(function, copy, rules).reads;
-            let mut later = function.insts_backwards(entry).take_while(|&inst| inst != copy);
-            let is_kept = later.all(|inst| !Effects::of(function, inst, rules).writes.overlaps(source));
-            drop(later);
-            if is_kept {
-                count = function.operand(copy, 1);
-                function.remove(copy);
-            }
+        let (entry, way_in) = self.way_in(function, latch).ok_or("it is not entered by one branch")?;
+        let writes_link = |inst| inst != latch.step && Effects::of(function, inst, rules).writes.overlaps(LINK);
+        if function.insts(latch.block).any(writes_link) {
+            return Err("its counter leaves the link register");
         }
-        tail.rewrite(&mut Cursor::new(function, at), count, latch);
+        let live_in = self.live.live_in(latch.header);
+        let vectors = rules.class(class::QPR).order.iter().map(|&reg| units(reg));
+        let zeros = vectors.filter(|&it| live_in.includes(it) && holds_zeros(function, &self.cfg, latch.header, it));
+        let zeros = Places { units: zeros.fold(UnitSet::EMPTY, UnitSet::union), ..Places::default() };
+        let TailLoop { forms, changed, masks, implied, .. } =
+            TailLoop::check(function, [latch.header, latch.block], (reg::LR.into(), latch.amount), zeros)?;
+        let live_after = self.live.live_in(latch.exit);
+        if changed.units.overlaps(live_after) {
+            return Err(USED_AFTERWARDS);
+        }
+        masks.into_iter().for_each(|mask| function.remove(mask));
+        unmask(function, &implied, live_in | live_after);
+        latch.end_with(function, forms.end);
+
+        let is_only_way_out = function.terminators(entry, rules).count() == 1;
+        if is_only_way_out {
+            let read = function.insts(latch.block).map(|inst| Effects::of(function, inst, rules).reads);
+            drop_zeros(function, entry, read.fold(live_after, UnitSet::union));
+        }
+        if let Some(guard) = self.guard_of(function, entry, latch.header, rules)
+            && guard.clear_the_way(function, self.live.live_in(guard.fork.taken), rules)
+        {
+            guard.start_with(function, forms.guarded_start);
+            return Ok(());
+        }
+        // No vector instruction may come between the start and the loop, and no other way may pass the start.
+        let (mut jump, mut count) = (way_in, reg::LR);
+        if !is_only_way_out {
+            let (between, target) = (function.new_block_after(entry), function.operands(way_in).len() - 1);
+            function.set_operand(way_in, target, between.into());
+            jump = Cursor::new(function, Position::End(between)).emit(op::B, 0, &[latch.header.into()]);
+        } else if let Some((copy, source)) = copy_to_link(function, entry, rules)
+            && !is_written(function, function.insts_backwards(entry).take_while(|&inst| inst != copy), source, rules)
+        {
+            count = source;
+            function.remove(copy);
+        }
+        Cursor::before(function, jump).emit(forms.start, 1, &[reg::LR.into(), count.into()]);
         Ok(())
     }
 
-    /// The one block before a loop, and its copy into the link register.
-    fn start_of(&self, function: &Function, latch: &Latch, rules: &RuleSet) -> Option<(Block, Inst)> {
+    /// The one block before a loop, and its jump or branch to it.
+    fn way_in(&self, function: &Function, latch: &Latch) -> Option<(Block, Inst)> {
         let &[entry, _] = self.cfg.predecessors(latch.header) else { return None };
-        let copy = function.insts_backwards(entry).find(|&inst| touches(function, inst, LINK, rules))?;
-        let &[Operand::Reg(reg::LR), Operand::Reg(from)] = function.operands(copy) else { return None };
-        (function.opcode(copy) == op::MOVr && is_in(class::GPR, from)).then_some((entry, copy))
+        let enters = |&inst: &Inst| function.operands(inst).last() == Some(&latch.header.into());
+        let mut ways = function.insts_backwards(entry).filter(enters);
+        let way = ways.next().filter(|&way| matches!(function.opcode(way), op::B | op::Bcc))?;
+        ways.next().is_none().then_some((entry, way))
     }
 
-    /// Uses `WLS` for the copy and for a branch that goes forwards round the loop if the count is zero.
-    fn skip_if_empty(&self, function: &mut Function, entry: Block, copy: Inst, rules: &RuleSet) -> Option<()> {
-        let (&[guard], count) = (self.cfg.predecessors(entry), function.operand(copy, 1)) else { return None };
-        let fork = Fork::ending(function, guard)?;
+    /// The branch that goes forwards round a loop if its count is zero, in the loop's entry or just before it.
+    fn guard_of(&self, function: &Function, entry: Block, header: Block, rules: &RuleSet) -> Option<Guard> {
+        let (block, between) = match (function.terminators(entry, rules).count(), self.cfg.predecessors(entry)) {
+            (1, &[guard]) if function.last_inst(entry).is_some_and(|last| function.opcode(last) == op::B) => {
+                (guard, Some(entry))
+            }
+            _ => (entry, None),
+        };
+        let fork = Fork::ending(function, block).filter(|fork| fork.otherwise == between.unwrap_or(header))?;
         let compare = function.prev(fork.test).filter(|&compare| function.opcode(compare) == op::CMPri)?;
-        let mut earlier = function.insts(entry).take_while(|&inst| inst != copy);
-        let is_undisturbed = earlier.all(|inst| {
-            !touches(function, inst, LINK, rules)
-                && !Effects::of(function, inst, rules).writes.overlaps(count.reg().map_or(LINK, units))
-        });
-        drop(earlier);
-        let skips =
-            fork.condition == Cond::Eq as i64 && fork.taken != entry && self.offsets[fork.taken] > self.offsets[guard];
-        if !(is_undisturbed && skips && function.inputs(compare) == [count, Operand::Imm(0)]) {
+        let &[Operand::Reg(count), Operand::Imm(0)] = function.inputs(compare) else { return None };
+        let goes_forwards = self.offsets.get(fork.taken).is_some_and(|&to| to > self.offsets[block]);
+        if fork.condition != Cond::Eq as i64
+            || fork.taken == fork.otherwise
+            || !goes_forwards
+            || !is_in(class::GPR, count)
+        {
             return None;
         }
-        function.rewrite(
-            fork.test,
-            op::WLS,
-            2,
-            &[reg::LR.into(), reg::CPSR.into(), reg::LR.into(), count, fork.taken.into()],
-        );
-        function.remove(compare);
-        function.remove(copy);
-        Some(())
+        let later = || between.into_iter().flat_map(|block| function.insts(block));
+        let copy = copy_to_link(function, entry, rules).filter(|copy| copy.1 == count).map(|copy| copy.0);
+        let holds_count = match (copy, between) {
+            (Some(copy), Some(_)) => {
+                let mut earlier = later().take_while(|&inst| inst != copy);
+                earlier.all(|inst| !touches(function, inst, LINK, rules) && !is_written(function, [inst], count, rules))
+            }
+            (Some(copy), None) => {
+                !self.live.live_in(fork.taken).overlaps(LINK)
+                    && !is_written(
+                        function,
+                        function.insts_backwards(entry).take_while(|&inst| inst != copy),
+                        count,
+                        rules,
+                    )
+            }
+            (None, _) => count == reg::LR && !is_written(function, later(), reg::LR, rules),
+        };
+        holds_count.then_some(Guard { fork, compare, count, copy, between })
     }
+}
+
+/// A branch on a loop's count that the loop's start can stand for.
+struct Guard {
+    fork: Fork,
+    compare: Inst,
+    count: PhysReg,
+    /// What puts the count in the link register, unless it is there.
+    copy: Option<Inst>,
+    /// The block that lies between the branch and the loop.
+    between: Option<Block>,
+}
+
+impl Guard {
+    /// Moves the vector instructions that lie between the branch and the loop before the branch, if all can go.
+    fn clear_the_way(&self, function: &mut Function, live_if_empty: UnitSet, rules: &RuleSet) -> bool {
+        let (mut staying, mut moving) = (Effects::default(), Vec::new());
+        for inst in self.between.into_iter().flat_map(|block| function.insts(block)) {
+            let effects = Effects::of(function, inst, rules);
+            if !is_governed(function.opcode(inst)) {
+                (staying.reads, staying.writes) = (staying.reads | effects.reads, staying.writes | effects.writes);
+            } else if effects.conflicts_with(staying)
+                || effects.writes.overlaps(live_if_empty | units(self.count))
+                || rules.inst(function.opcode(inst)).props.intersects(Props::MEMORY)
+            {
+                return false;
+            } else {
+                moving.push(inst);
+            }
+        }
+        moving.into_iter().for_each(|inst| function.move_inst(inst, Position::Before(self.compare)));
+        true
+    }
+
+    fn start_with(&self, function: &mut Function, opcode: Opcode) {
+        let operands = [reg::LR.into(), reg::CPSR.into(), reg::LR.into(), self.count.into(), self.fork.taken.into()];
+        function.rewrite(self.fork.test, opcode, 2, &operands);
+        self.copy.into_iter().chain([self.compare]).for_each(|inst| function.remove(inst));
+    }
+}
+
+/// The copy into the link register, and its source, if nothing later in a block names that register.
+fn copy_to_link(function: &Function, block: Block, rules: &RuleSet) -> Option<(Inst, PhysReg)> {
+    let copy = function.insts_backwards(block).find(|&inst| touches(function, inst, LINK, rules))?;
+    let &[Operand::Reg(reg::LR), Operand::Reg(from)] = function.operands(copy) else { return None };
+    (function.opcode(copy) == op::MOVr && is_in(class::GPR, from)).then_some((copy, from))
+}
+
+fn is_written(function: &Function, insts: impl IntoIterator<Item = Inst>, reg: PhysReg, rules: &RuleSet) -> bool {
+    insts.into_iter().any(|inst| Effects::of(function, inst, rules).writes.overlaps(units(reg)))
 }
 
 impl Latch {
@@ -176,7 +272,7 @@ impl Latch {
         steps.then_some(Latch { block, header, exit, fork, test, step, counter, amount })
     }
 
-    pub fn end_with(&self, function: &mut Function, opcode: Opcode) {
+    fn end_with(&self, function: &mut Function, opcode: Opcode) {
         function.rewrite(
             self.fork.test,
             opcode,
@@ -195,11 +291,18 @@ impl Latch {
     }
 }
 
+fn remark(pass: &mut Pass, test: Inst, cause: &str) {
+    pass.remark(pass.function[test].origin, || format!("the loop subtracts and branches: {cause}"));
+}
+
 fn touches(function: &Function, inst: Inst, units: UnitSet, rules: &RuleSet) -> bool {
     let effects = Effects::of(function, inst, rules);
     (effects.reads | effects.writes).overlaps(units)
 }
 
+/// At most, with a `VPST` for each instruction that needs one.
 fn size_of(function: &Function, block: Block, rules: &RuleSet) -> usize {
-    function.insts(block).map(|inst| rules.inst(function.opcode(inst)).encoding.bytes.len()).sum()
+    let size = |opcode| rules.inst(opcode).encoding.bytes.len();
+    let opcodes = function.insts(block).map(|inst| function.opcode(inst));
+    opcodes.map(|opcode| size(opcode) + twins(opcode).plain.map_or(0, |_| size(op::VPST))).sum()
 }

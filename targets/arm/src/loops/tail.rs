@@ -1,45 +1,50 @@
-//! Tail predication: the loop itself turns off the lanes past its last element, so it needs no `VCTP` and no `VPST`.
+//! Whether a loop may itself turn off the lanes past its last element, so that it needs no `VCTP`.
 //!
 //! That also turns them off in instructions that had no predicate. Only the last iteration has such lanes, so one walk
-//! over the body shows whether what they then hold can be seen.
-
-use std::sync::LazyLock;
+//! over the body shows whether what they then hold can be seen. The walk is made on values, to choose the loop's
+//! counter, and again on registers, since the allocator adds copies and spills.
 
 use tinsel_codegen::analysis::Effects;
-use tinsel_patterns::arm::{RULES, feature, op, reg};
-use tinsel_selector::mir::{Block, Cursor, Function, Inst, Opcode, Operand};
-use tinsel_selector::tables::{AsmPiece, InstInfo, Props, RuleSet, UnitSet};
+use tinsel_patterns::arm::{RULES, class, feature, op, reg};
+use tinsel_selector::mir::{Block, Function, Inst, Opcode, Operand, Value};
+use tinsel_selector::op as generic;
+use tinsel_selector::tables::{AsmPiece, InstInfo, Props, UnitSet};
 
-use super::expand::Latch;
-use crate::registers::{FLOAT, units};
+use crate::registers::{is_in, units};
+use crate::vectors::{is_group, twins};
 
-const PREDICATE: UnitSet = units(reg::VPR);
-/// The most instructions under one `VPST`.
-const BLOCK_LENGTH: usize = 4;
+/// No loop of more instructions is within the reach of `LETP`.
+const LONGEST: usize = 2048;
+const PREDICATE: Operand = Operand::Reg(reg::VPR);
 
-/// For each width of lane: the `VCTP`, and the start, predicate and end of a loop that does without it.
-const FORMS: [(u32, [Opcode; 4]); 3] = [
-    (8, [op::VCTP8, op::DLSTP8, op::TailPredicate8, op::LETP8]),
-    (16, [op::VCTP16, op::DLSTP16, op::TailPredicate16, op::LETP16]),
-    (32, [op::VCTP32, op::DLSTP32, op::TailPredicate32, op::LETP32]),
-];
-
-/// For each predicated opcode, the one that leaves predication to what is round it.
-static UNDER_PREDICATE: LazyLock<Vec<Option<Opcode>>> = LazyLock::new(|| {
-    let bare = |info: &InstInfo| {
-        let takes_predicate = info.name.ends_with("_t") || info.name == "VPSEL";
-        takes_predicate.then(|| RULES.opcode_named(&format!("{}_u", info.name.trim_end_matches("_t"))))?
-    };
-    RULES.insts.iter().map(bare).collect()
-});
-
-fn under_predicate(opcode: Opcode) -> Option<Opcode> {
-    *UNDER_PREDICATE.get(usize::from(opcode.0))?
+/// The instructions for one width of lane.
+#[derive(Clone, Copy)]
+pub(super) struct Forms {
+    bits: u32,
+    mask: Opcode,
+    pub start: Opcode,
+    pub guarded_start: Opcode,
+    pub end: Opcode,
 }
 
-/// How an instruction with no predicate treats lanes.
+const FORMS: [Forms; 3] = [
+    Forms { bits: 8, mask: op::VCTP8, start: op::DLSTP8, guarded_start: op::WLSTP8, end: op::LETP8 },
+    Forms { bits: 16, mask: op::VCTP16, start: op::DLSTP16, guarded_start: op::WLSTP16, end: op::LETP16 },
+    Forms { bits: 32, mask: op::VCTP32, start: op::DLSTP32, guarded_start: op::WLSTP32, end: op::LETP32 },
+];
+
+/// Whether such a loop turns off an instruction's lanes.
+pub(crate) fn is_governed(opcode: Opcode) -> bool {
+    use op::{VGET8, VGET16, VGET32, VMRS, VMSR, VSET8, VSET16, VSET32};
+    let needs = RULES.insts.get(usize::from(opcode.0)).map(|info| info.needs);
+    needs.is_some_and(|needs| needs.overlaps(feature::MVE | feature::MVE_FLOAT) && !needs.overlaps(feature::V8_1M))
+        && !matches!(opcode, VMRS | VMSR | VGET8 | VGET16 | VGET32 | VSET8 | VSET16 | VSET32)
+        && !is_group(opcode)
+}
+
+/// How an instruction treats lanes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Lanes {
+pub(super) enum Lanes {
     /// Each lane of its result depends on that lane of its operands.
     Apart,
     /// Likewise, and it is zero where any vector operand is.
@@ -49,157 +54,197 @@ enum Lanes {
 }
 
 /// What an instruction's first word says: how it treats lanes, and their widest size in bits.
-fn describe(info: &InstInfo) -> (Option<Lanes>, u32) {
+pub(super) fn describe(info: &InstInfo) -> (Option<Lanes>, u32) {
     let Some(AsmPiece::Text(text)) = info.asm.first() else { return (None, 0) };
-    let word = text.trim_start_matches("vpst\n").split(' ').next().unwrap_or_default();
-    let (mnemonic, types) = word.split_once('.').unwrap_or((word, ""));
-    let width = types.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).max().unwrap_or(8);
-    let moves_one_lane = info.name.starts_with("VGET") || info.name.starts_with("VSET");
-    match mnemonic {
-        "vmovlb" => (Some(Lanes::Multiplied), 2 * width),
+    let word = text.split(' ').next().unwrap_or_default();
+    let width = word.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).max().unwrap_or(8);
+    match word.split('.').next().unwrap_or_default() {
+        "vmovlb" | "vmullb" | "vmullt" => (Some(Lanes::Multiplied), 2 * width),
         "vand" => (Some(Lanes::Multiplied), width),
-        "vmul" if !types.contains('f') => (Some(Lanes::Multiplied), width),
-        "vaddva" | "vaddlva" | "vmlava" | "vmlalva" | "vmladava" | "vmlaldava" => (Some(Lanes::Summed), width),
+        "vmul" if !word.contains('f') => (Some(Lanes::Multiplied), width),
+        "vaddva" | "vaddlva" | "vmlava" | "vmlalva" => (Some(Lanes::Summed), width),
         // These read no vector or work on bytes, so the size of their lanes does not matter.
-        "vmov" | "vdup" if !moves_one_lane => (Some(Lanes::Apart), 8),
-        "vabs" | "vadd" | "vbic" | "vclz" | "vcvt" | "veor" | "vfma" | "vfmas" | "vmax" | "vmaxnm" | "vmin"
-        | "vminnm" | "vmla" | "vmul" | "vmvn" | "vneg" | "vorn" | "vorr" | "vqadd" | "vqsub" | "vshl" | "vshr"
-        | "vsub" => (Some(Lanes::Apart), width),
+        "vmov" | "vdup" => (Some(Lanes::Multiplied), 8),
+        "vidup" | "vddup" | "vabd" | "vabs" | "vadd" | "vclz" | "vcvt" | "veor" | "vfma" | "vfmas" | "vhadd"
+        | "vmax" | "vmaxnm" | "vmin" | "vminnm" | "vmla" | "vmovnt" | "vmul" | "vmulh" | "vneg" | "vorr" | "vqadd"
+        | "vqdmulh" | "vqmovnb" | "vqmovunb" | "vqrdmulh" | "vqsub" | "vrev16" | "vrev32" | "vrhadd" | "vrinta"
+        | "vrintm" | "vrintp" | "vrintx" | "vrintz" | "vshl" | "vshr" | "vsub" => (Some(Lanes::Apart), width),
         _ => (None, width),
     }
 }
 
-/// What the lanes that are off hold in the last iteration.
-#[derive(Default)]
-struct Tails {
-    /// The registers in which tail predication would change them.
-    changed: UnitSet,
-    /// Those in which they are zero without it.
-    zero: UnitSet,
+pub(super) fn is_zeros(function: &Function, inst: Inst) -> bool {
+    matches!(function.opcode(inst), op::VMOVi8 | op::VMOVi16 | op::VMOVi32) && function.imm(inst, 1) == 0
 }
 
-impl Tails {
-    fn pass(&mut self, function: &Function, inst: Inst, lane_bits: u32, rules: &RuleSet) -> Result<(), &'static str> {
-        let (info, effects) = (rules.inst(function.opcode(inst)), Effects::of(function, inst, rules));
-        let require = |holds: bool, cause| holds.then_some(()).ok_or(cause);
-        let vector =
-            |operand: &Operand| operand.reg().map(|reg| rules.units(reg) & FLOAT).filter(|units| !units.is_empty());
-        let any_zero = function.inputs(inst).iter().filter_map(vector).any(|units| self.zero.includes(units));
-        let (lanes, width) = describe(info);
-        require(!effects.writes.overlaps(PREDICATE), "it has a second predicate")?;
-        require(!info.props.contains(Props::GENERIC), "it has inline assembly")?;
-        let (is_changed, is_zero) = if !info.needs.overlaps(feature::MVE | feature::MVE_FLOAT) {
-            require(!effects.reads.overlaps(self.changed), "a lane that may be off is read as a scalar")?;
-            (false, false)
-        } else if function.opcode(inst) == op::VPSEL {
-            let otherwise = vector(&function.operand(inst, 2)).unwrap_or(FLOAT);
-            (otherwise != effects.writes || self.changed.overlaps(otherwise), self.zero.includes(otherwise))
-        } else if effects.reads.overlaps(PREDICATE) {
-            require(under_predicate(function.opcode(inst)).is_some(), "its predicate is used as a number")?;
-            require(width <= lane_bits, "an instruction has wider lanes than the predicate")?;
-            (false, true)
-        } else if info.props.intersects(Props::MEMORY) {
-            let is_plain_load = !info.props.contains(Props::STORES) && function.has_only_plain_accesses(inst);
-            require(
-                is_plain_load && !effects.reads.overlaps(FLOAT),
-                "a store, or a load that must happen, has no predicate",
-            )?;
-            (true, false)
-        } else {
-            let lanes = lanes.ok_or("an instruction moves values between lanes")?;
-            require(width <= lane_bits, "an instruction has wider lanes than the predicate")?;
-            require(lanes != Lanes::Summed || any_zero, "a sum takes in lanes that are off, and that may not be zero")?;
-            (true, lanes == Lanes::Multiplied && any_zero)
+fn is_vector(function: &Function, operand: Operand) -> bool {
+    match operand {
+        Operand::Reg(reg) => is_in(class::QPR, reg),
+        Operand::Value(value) => function.class(value) == Some(class::QPR),
+        _ => false,
+    }
+}
+
+/// Some registers and values.
+#[derive(Default)]
+pub(super) struct Places {
+    pub units: UnitSet,
+    pub values: Vec<Value>,
+}
+
+impl Places {
+    fn has(&self, operand: Operand, test: fn(UnitSet, UnitSet) -> bool) -> bool {
+        match operand {
+            Operand::Reg(reg) => !units(reg).is_empty() && test(self.units, units(reg)),
+            Operand::Value(value) => self.values.contains(&value),
+            _ => false,
+        }
+    }
+
+    fn add(&mut self, operand: Operand) {
+        match operand {
+            Operand::Reg(reg) => self.units |= units(reg),
+            _ => self.values.extend(operand.value()),
+        }
+    }
+}
+
+/// What the predicate register holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Predicate {
+    FromOutside,
+    /// Just the lanes that the loop leaves on, and so nothing will be there.
+    Implied,
+    Other,
+}
+
+/// A loop of one block that can be tail-predicated, if nothing after it reads what is `changed`.
+pub(super) struct TailLoop<'f> {
+    function: &'f Function,
+    pub forms: Forms,
+    predicate: Predicate,
+    /// The vectors and predicates in whose lanes that are off tail predication would leave something else.
+    pub changed: Places,
+    /// Those in which such lanes are zero without it.
+    zero: Places,
+    /// The `VCTP`s of the counter.
+    pub masks: Vec<Inst>,
+    /// The instructions that need no predicate but the loop's own.
+    pub implied: Vec<Inst>,
+}
+
+fn require(holds: bool, cause: &'static str) -> Result<(), &'static str> {
+    holds.then_some(()).ok_or(cause)
+}
+
+impl<'f> TailLoop<'f> {
+    /// Checks a loop whose counter falls by `lanes`, given the vectors that are all zero throughout.
+    pub fn check(
+        function: &'f Function,
+        [header, latch]: [Block; 2],
+        (counter, lanes): (Operand, i64),
+        zero: Places,
+    ) -> Result<Self, &'static str> {
+        require(header == latch, "it has more than one block")?;
+        require(function.insts(latch).nth(LONGEST).is_none(), "it is too long")?;
+        let is_own = |forms: Forms, inst: Inst| {
+            let opcode = function.opcode(inst);
+            twins(opcode).plain.unwrap_or(opcode) == forms.mask && function.operand(inst, 1) == counter
         };
-        let written = effects.writes & FLOAT;
-        let update = |units: UnitSet, holds| if holds { units | written } else { units.without(written) };
-        (self.changed, self.zero) = (update(self.changed, is_changed), update(self.zero, is_zero));
+        let suits = |&forms: &Forms| {
+            i64::from(128 / forms.bits) == lanes && function.insts(latch).any(|inst| is_own(forms, inst))
+        };
+        let forms = FORMS.into_iter().find(suits).ok_or("no predicate has just the lanes that its counter counts")?;
+        let (changed, masks, implied) = Default::default();
+        let mut tail = TailLoop { function, forms, predicate: Predicate::FromOutside, changed, zero, masks, implied };
+        for inst in function.insts(latch).filter(|&inst| function.opcode(inst) != generic::G_PHI) {
+            tail.pass(inst, is_own(forms, inst))?;
+        }
+        Ok(tail)
+    }
+
+    fn is_changed(&self, operand: Operand) -> bool {
+        self.changed.has(operand, UnitSet::overlaps)
+    }
+
+    fn is_zero(&self, operand: Operand) -> bool {
+        self.zero.has(operand, UnitSet::includes)
+    }
+
+    fn pass(&mut self, inst: Inst, is_mask: bool) -> Result<(), &'static str> {
+        let (function, opcode) = (self.function, self.function.opcode(inst));
+        let (effects, inputs) = (Effects::of(function, inst, &RULES), function.inputs(inst));
+        if inputs.contains(&PREDICATE) && self.predicate != Predicate::Other {
+            let can_do_without = twins(opcode).plain.is_some() || opcode == op::VPSEL;
+            require(can_do_without && self.predicate == Predicate::Implied, "its predicate is needed as a number")?;
+            self.implied.extend((!is_mask).then_some(inst));
+        }
+        let copies_vector = opcode == generic::COPY && is_vector(function, inputs[0]);
+        let (is_changed, is_zero) = match () {
+            () if is_mask => (true, true),
+            () if copies_vector => (self.is_changed(inputs[0]), self.is_zero(inputs[0])),
+            () if is_governed(opcode) => self.pass_vector(inst)?,
+            () => self.pass_scalar(inst, effects)?,
+        };
+        if effects.writes.overlaps(units(reg::VPR)) {
+            let stays = is_mask && (opcode == self.forms.mask || self.predicate == Predicate::Implied);
+            self.predicate = if stays { Predicate::Implied } else { Predicate::Other };
+        }
+        self.masks.extend(is_mask.then_some(inst));
+        for (places, holds) in [(&mut self.changed, is_changed), (&mut self.zero, is_zero)] {
+            places.units = places.units.without(effects.writes);
+            // Not the base of an access, which may be a later result.
+            function.results(inst).iter().take(holds.into()).for_each(|&result| places.add(result));
+        }
         Ok(())
     }
-}
 
-/// A loop that can be tail-predicated.
-pub(super) struct TailLoop {
-    vctp: Inst,
-    forms: [Opcode; 4],
-}
-
-impl TailLoop {
-    /// Checks a loop that is entered from one block, given what is live after it.
-    pub fn check(
-        function: &Function,
-        latch: &Latch,
-        entry: Block,
-        live_after: UnitSet,
-        rules: &RuleSet,
-    ) -> Result<TailLoop, &'static str> {
-        if latch.header != latch.block {
-            return Err("it has more than one block");
-        }
-        let effects = |inst| Effects::of(function, inst, rules);
-        let first =
-            function.insts(latch.block).find(|&inst| (effects(inst).reads | effects(inst).writes).overlaps(PREDICATE));
-        let is_own = |(bits, forms): &(u32, [Opcode; 4]), vctp| {
-            i64::from(128 / bits) == latch.amount
-                && function.opcode(vctp) == forms[0]
-                && function.operand(vctp, 1) == reg::LR.into()
-        };
-        let found = first.and_then(|vctp| Some((vctp, FORMS.into_iter().find(|form| is_own(form, vctp))?)));
-        let (vctp, (lane_bits, forms)) = found.ok_or("its first predicate is not that of its counter")?;
-
-        let written = function.insts(latch.block).fold(UnitSet::EMPTY, |all, inst| all | effects(inst).writes);
-        let mut tails = Tails { zero: zeros_after(function, entry, rules).without(written), ..Tails::default() };
-        for inst in function.insts(latch.block).filter(|&inst| inst != vctp) {
-            if inst != latch.step && effects(inst).writes.overlaps(units(reg::LR)) {
-                return Err("its counter leaves the link register");
-            }
-            tails.pass(function, inst, lane_bits, rules)?;
-        }
-        if tails.changed.overlaps(live_after) {
-            return Err("lanes that are off are used after it");
-        }
-        Ok(TailLoop { vctp, forms })
+    /// Whether the result of an instruction that the loop leaves alone would change, and whether it is zero.
+    fn pass_scalar(&self, inst: Inst, effects: Effects) -> Result<(bool, bool), &'static str> {
+        let inputs = self.function.inputs(inst);
+        let is_changed = effects.reads.overlaps(self.changed.units) || inputs.iter().any(|&it| self.is_changed(it));
+        // Predicates are combined in core registers, bit by bit.
+        Ok(match self.function.opcode(inst) {
+            op::VMRS | op::VMSR | op::ANDrr => (is_changed, inputs.iter().any(|&input| self.is_zero(input))),
+            op::ORRrr | op::EORrr => (is_changed, inputs.iter().all(|&input| self.is_zero(input))),
+            _ => require(!is_changed, READ_AS_SCALAR).map(|()| (false, false))?,
+        })
     }
 
-    /// Rewrites the loop. `start` is where it is entered from, and `count` holds the number of elements there.
-    pub fn rewrite(&self, start: &mut Cursor, count: Operand, latch: &Latch) {
-        let [_, begin, predicate, end] = self.forms;
-        start.emit(begin, 1, &[reg::LR.into(), count]);
-        let function = &mut *start.function;
-        function[self.vctp].opcode = predicate;
-        for inst in function.insts(latch.block).collect::<Vec<_>>() {
-            function[inst].opcode = match (function.opcode(inst), function.operands(inst)) {
-                (op::VPSEL, [result, chosen, ..]) if result == chosen => op::VPSEL_in_place,
-                (opcode, _) => under_predicate(opcode).unwrap_or(opcode),
-            };
+    /// The same for one whose lanes it turns off.
+    fn pass_vector(&self, inst: Inst) -> Result<(bool, bool), &'static str> {
+        let function = self.function;
+        let (info, inputs) = (RULES.inst(function.opcode(inst)), function.inputs(inst));
+        let (vectors, mut scalars): (Vec<_>, Vec<_>) = inputs.iter().partition(|&&input| is_vector(function, input));
+        scalars.retain(|&input| input != PREDICATE);
+        require(!scalars.iter().any(|&input| self.is_changed(input)), READ_AS_SCALAR)?;
+        let is_masked = inputs.contains(&PREDICATE) && self.is_zero(PREDICATE);
+        if function.opcode(inst) == op::VPSEL {
+            let (result, otherwise) = (function.operand(inst, 0), inputs[1]);
+            // The allocator gives a phi the register of its next value where it can.
+            let phi = otherwise.value().and_then(|value| function.def_with(value, generic::G_PHI));
+            let is_in_place = otherwise == result || phi.is_some_and(|phi| function.inputs(phi).contains(&result));
+            let is_kept = is_masked && is_in_place && !self.is_changed(otherwise);
+            return Ok((!is_kept, is_masked && self.is_zero(otherwise)));
         }
-        latch.end_with(function, end);
+        let (lanes, width) = describe(info);
+        let is_whole_load = info.props.contains(Props::LOADS) && vectors.is_empty() && !inputs.contains(&PREDICATE);
+        require(width <= self.forms.bits || is_whole_load, "an instruction has wider lanes than the predicate")?;
+        if info.props.intersects(Props::MEMORY) {
+            let may_shrink = !info.props.contains(Props::STORES) && function.has_only_plain_accesses(inst);
+            require(is_masked || may_shrink, "a store, or a load that must happen, reaches past the last element")?;
+            return Ok((!is_masked && may_shrink, is_masked && info.props.contains(Props::LOADS)));
+        }
+        if function.operand(inst, 0) == PREDICATE {
+            return Ok((!is_masked, is_masked));
+        }
+        let any_zero = vectors.iter().any(|&input| self.is_zero(input));
+        match lanes.ok_or("an instruction works across lanes")? {
+            Lanes::Summed => require(any_zero, "a sum takes in lanes that are off").map(|()| (false, false)),
+            lanes => Ok((true, lanes == Lanes::Multiplied && any_zero || is_zeros(function, inst))),
+        }
     }
 }
 
-/// The vector registers that a block leaves all zero.
-fn zeros_after(function: &Function, block: Block, rules: &RuleSet) -> UnitSet {
-    function.insts(block).fold(UnitSet::EMPTY, |zeros, inst| {
-        let written = Effects::of(function, inst, rules).writes;
-        let is_splat = matches!(function.opcode(inst), op::VMOVi8 | op::VMOVi16 | op::VMOVi32);
-        if is_splat && function.imm(inst, 1) == 0 { zeros | written } else { zeros.without(written) }
-    })
-}
-
-/// Lets predicated instructions in a row share one `VPST`.
-pub(crate) fn share_predicates(function: &mut Function) {
-    let bare = |function: &Function, inst| under_predicate(function.opcode(inst)).filter(|&bare| bare != op::VPSEL_u);
-    let insts: Vec<Inst> = function
-        .blocks()
-        .flat_map(|block| function.insts(block))
-        .filter(|&inst| bare(function, inst).is_some())
-        .collect();
-    let runs: Vec<&[Inst]> =
-        insts.chunk_by(|&a, &b| function.next(a) == Some(b)).flat_map(|run| run.chunks(BLOCK_LENGTH)).collect();
-    for run in runs.into_iter().filter(|run| run.len() > 1) {
-        Cursor::before(function, run[0]).emit(op::VPST, 0, &[(run.len() as i64 - 1).into()]);
-        for &inst in run {
-            function[inst].opcode = bare(function, inst).expect("it is predicated");
-        }
-    }
-}
+const READ_AS_SCALAR: &str = "a lane that may be off is read by an instruction that has no lanes";
+pub(super) const USED_AFTERWARDS: &str = "lanes that are off are used after it";

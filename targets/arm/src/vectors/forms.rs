@@ -1,12 +1,16 @@
 //! How a vector value can be had, and getting it in the lanes that a user wants.
 
+use std::collections::BTreeMap;
+
 use smallvec::{SmallVec, smallvec};
 use tinsel_patterns::arm::op as arm;
 use tinsel_selector::mir::{Cursor, Entity, Extension, Function, Opcode, Ty, Value};
 use tinsel_selector::{IntPred, op};
 
 use super::lanes::{get_lane, splat, to_word};
+use super::masks::test;
 use super::memory::Loaded;
+use super::shuffles::{Picked, Shuffle};
 use super::{REGISTER_BITS, is_mask, is_native, natural_width, piece_count, piece_type, size_code};
 
 pub(super) type Values = SmallVec<[Value; 4]>;
@@ -32,26 +36,33 @@ pub(super) enum Form {
     Offsets(Value, Value),
     /// Read from memory in whatever width is wanted.
     Loaded(Loaded),
+    /// Likewise, but not in the order of memory.
+    Picked(Picked),
 }
 
 /// The form of each value that has one.
 #[derive(Default)]
-pub(super) struct Forms(Vec<Option<Form>>);
+pub(super) struct Forms {
+    by_value: Vec<Option<Form>>,
+    /// What each shuffle was, before its instruction became a wrapper.
+    pub shuffles: BTreeMap<Value, Shuffle>,
+}
 
 impl Forms {
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.by_value.clear();
+        self.shuffles.clear();
     }
 
     pub fn get(&self, value: Value) -> Option<&Form> {
-        self.0.get(value.index())?.as_ref()
+        self.by_value.get(value.index())?.as_ref()
     }
 
     pub fn set(&mut self, value: Value, form: Form) {
-        if self.0.len() <= value.index() {
-            self.0.resize(value.index() + 1, None);
+        if self.by_value.len() <= value.index() {
+            self.by_value.resize(value.index() + 1, None);
         }
-        self.0[value.index()] = Some(form);
+        self.by_value[value.index()] = Some(form);
     }
 
     /// The width of lanes in which none of these has to be narrowed.
@@ -83,6 +94,10 @@ impl Forms {
                 return offsets.iter().map(|&piece| cursor.binary(op::G_ADD, piece, base)).collect();
             }
             Some(Form::Loaded(loaded)) => return self.read(cursor.function, value, loaded, width, extension),
+            Some(Form::Picked(picked)) => match self.pick(cursor.function, value, picked, width) {
+                (pieces, true) if extension == Extension::Zero => return pieces.values,
+                (pieces, _) => pieces,
+            },
             Some(Form::Registers(pieces)) => pieces,
             _ if is_native(ty) => Pieces { width: ty.element_bits(), values: smallvec![value] },
             _ => assemble(cursor, value, width),
@@ -122,7 +137,7 @@ impl Forms {
                     } else {
                         cursor.binary_imm(op::G_USUBSAT, count, (piece * lanes).into())
                     };
-                    cursor.compute(arm::G_ARM_VCTP, Ty::S32, &[rest.into(), (size_code(width) as i64).into()])
+                    test(cursor, arm::G_ARM_VCTP, &[(size_code(width) as i64).into(), rest.into()])
                 };
                 pieces.map(predicate).collect()
             }
@@ -141,14 +156,19 @@ impl Forms {
         }
     }
 
+    /// The predicates of a mask, or the registers of any other vector.
+    pub fn held(&mut self, cursor: &mut Cursor, value: Value, width: u32) -> Values {
+        match is_mask(cursor.ty(value)) {
+            true => self.predicates(cursor, value, width),
+            false => self.pieces(cursor, value, width, Extension::Any),
+        }
+    }
+
     /// The opcode and inputs that define a value again from its form.
     pub fn wrapper(&mut self, cursor: &mut Cursor, value: Value) -> (Opcode, Vec<Value>) {
-        let (ty, width) = (cursor.ty(value), self.common_width(cursor.function, &[value]));
-        let pieces = if is_mask(ty) {
-            self.predicates(cursor, value, width)
-        } else {
-            self.pieces(cursor, value, width, Extension::Any)
-        };
+        let ty = cursor.ty(value);
+        let width = if is_native(ty) { ty.element_bits() } else { self.common_width(cursor.function, &[value]) };
+        let pieces = self.held(cursor, value, width);
         if cursor.ty(pieces[0]) == ty {
             return (op::COPY, pieces.to_vec());
         }
@@ -200,8 +220,8 @@ pub(super) fn truth_lanes(cursor: &mut Cursor, predicate: Value, width: u32, val
     cursor.compute(arm::G_ARM_VPSEL, ty, &[predicate.into(), set.into(), clear.into()])
 }
 
-fn is_nonzero(cursor: &mut Cursor, piece: Value) -> Value {
+pub(super) fn is_nonzero(cursor: &mut Cursor, piece: Value) -> Value {
     let zero = cursor.constant(Ty::S32, 0);
     let zeros = splat(cursor, cursor.ty(piece), zero);
-    cursor.compute(arm::G_ARM_VCMP, Ty::S32, &[(IntPred::Ne as i64).into(), piece.into(), zeros.into()])
+    test(cursor, arm::G_ARM_VCMP, &[(IntPred::Ne as i64).into(), piece.into(), zeros.into()])
 }

@@ -10,6 +10,35 @@ pub(super) fn constant_bits(function: &Function, scalar: Value) -> Option<i64> {
     function.constant(scalar).or_else(|| Some(function.imm(function.def_with(scalar, op::G_FCONSTANT)?, 1)))
 }
 
+/// The scalar that is in every lane, if the instructions show one.
+pub(super) fn splat_of(function: &Function, vector: Value) -> Option<Value> {
+    let def = function.def(vector)?;
+    let others = 2..function.operands(def).len();
+    match function.opcode(def) {
+        op::G_BUILD_VECTOR => {
+            let first = function.value(def, 1);
+            others.map(|index| function.value(def, index)).all(|lane| are_alike(function, lane, first)).then_some(first)
+        }
+        op::G_SHUFFLE_VECTOR => {
+            let (insert, lane) =
+                (function.def_with(function.value(def, 1), op::G_INSERT_VECTOR_ELT)?, function.imm(def, 3));
+            let is_inside = (0..function.ty(function.value(def, 1)).lanes().into()).contains(&lane);
+            let is_inserted = is_inside && function.constant(function.value(insert, 3)) == Some(lane);
+            (is_inserted && others.skip(1).all(|index| function.imm(def, index) == lane))
+                .then(|| function.value(insert, 2))
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn splat_constant(function: &Function, vector: Value) -> Option<i64> {
+    function.constant(splat_of(function, vector)?)
+}
+
+fn are_alike(function: &Function, a: Value, b: Value) -> bool {
+    a == b || constant_bits(function, a).is_some_and(|bits| constant_bits(function, b) == Some(bits))
+}
+
 /// A lane's value as an `s32`.
 pub(super) fn to_word(cursor: &mut Cursor, scalar: Value, extension: Extension) -> Value {
     let bits = cursor.ty(scalar).bits();
@@ -72,24 +101,28 @@ fn build(cursor: &mut Cursor, inst: Inst) -> Value {
     let ty = function.ty(function.value(inst, 0));
     let mut lanes: SmallVec<[Value; 16]> = (1..=ty.lanes() as usize).map(|index| function.value(inst, index)).collect();
     let mut filled = ty;
-    // Constants go in a word at a time.
     if let Some(numbers) = lanes.iter().map(|&lane| constant_bits(function, lane)).collect::<Option<Vec<_>>>()
         && numbers.iter().any(|&number| number != numbers[0])
     {
+        let step = numbers[1] - numbers[0];
+        if matches!(step.abs(), 1 | 2 | 4 | 8) && numbers.is_sorted_by(|a, b| b - a == step) {
+            let (opcode, start) =
+                (if step > 0 { arm::G_ARM_VIDUP } else { arm::G_ARM_VDDUP }, cursor.constant(Ty::S32, numbers[0]));
+            let steps = cursor.compute(opcode, ty.to_integer(), &[start.into(), step.abs().into()]);
+            return cursor.reinterpret(ty, steps);
+        }
+        // Other constants go in a word at a time.
         let bits = ty.element_bits();
         let word = |lanes: &[i64]| lanes.iter().rev().fold(0, |word, &lane| word << bits | lane & ((1 << bits) - 1));
         lanes = numbers.chunks((32 / bits) as usize).map(|lanes| cursor.constant(Ty::S32, word(lanes))).collect();
         filled = Ty::vector(4, Ty::S32);
     }
-    let alike = |function: &Function, a: Value, b: Value| {
-        a == b || constant_bits(function, a).is_some_and(|bits| constant_bits(function, b) == Some(bits))
-    };
     // Start with the last lane everywhere: a sum starts as one number and then zeros.
     let common = lanes[lanes.len() - 1];
     let word = to_word(cursor, common, Extension::Any);
     let mut vector = splat(cursor, filled, word);
     for (index, &lane) in (0i64..).zip(&lanes) {
-        if !alike(cursor.function, lane, common) && cursor.function.def_with(lane, op::G_IMPLICIT_DEF).is_none() {
+        if !are_alike(cursor.function, lane, common) && cursor.function.def_with(lane, op::G_IMPLICIT_DEF).is_none() {
             let word = to_word(cursor, lane, Extension::Any);
             vector = cursor.compute(arm::G_ARM_SET_LANE, filled, &[vector.into(), word.into(), index.into()]);
         }

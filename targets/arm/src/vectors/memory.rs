@@ -7,30 +7,43 @@ use tinsel_selector::mir::{
 use tinsel_selector::op;
 
 use super::forms::{ALL_LANES, Form, Forms, Pieces, Values};
-use super::operations::shuffled_lanes;
 use super::{REGISTER_BITS, is_mask, natural_width, piece_count, piece_type, size_code};
 use crate::aapcs::POINTER;
 
-const GATHERS: [Opcode; 3] = [arm::G_ARM_GATHERB, arm::G_ARM_GATHERH, arm::G_ARM_GATHERW];
-const SCATTERS: [Opcode; 3] = [arm::G_ARM_SCATTERB, arm::G_ARM_SCATTERH, arm::G_ARM_SCATTERW];
-
 /// A vector in memory. Its lanes are aligned to their size, unless they go between memory and lanes of that size.
 #[derive(Clone, Copy)]
-struct Place {
-    ty: Ty,
-    address: Value,
-    mem: MemOperand,
-    mask: Option<Value>,
+pub(super) struct Place {
+    pub ty: Ty,
+    pub address: Value,
+    pub mem: MemOperand,
+    pub mask: Option<Value>,
+}
+
+impl Place {
+    /// Some neighbouring lanes of a place with no mask.
+    pub fn part(self, cursor: &mut Cursor, first: u32, lanes: u32) -> Place {
+        let (ty, offset) = (Ty::vector(lanes, self.ty.element()), (first * self.ty.element().bytes()).into());
+        Place { ty, address: cursor.offset(self.address, offset), mem: self.mem.piece(offset, ty.bytes()), mask: None }
+    }
+}
+
+/// A new stack object, to store a vector in.
+pub(super) fn scratch(cursor: &mut Cursor, ty: Ty) -> Place {
+    let (size, align) = (ty.bytes(), Align::of(4));
+    let slot = cursor.function.slots.push(SlotData::new(SlotKind::Local, size, align));
+    let mem = MemOperand::of_slot(Access::Store, slot, size, align);
+    Place { ty, address: cursor.slot_address(POINTER, slot), mem, mask: None }
 }
 
 /// A load that is made again for each width of lanes that is wanted. Lanes outside its mask are zero.
 #[derive(Clone)]
 pub(super) struct Loaded {
     /// Where memory is as it should be.
-    at: Inst,
-    place: Place,
-    pub mask: Option<Value>,
+    pub at: Inst,
+    pub place: Place,
     made: Vec<(u32, bool, Values)>,
+    /// The results of the interleaved loads that have been made of it.
+    pub groups: Vec<Values>,
 }
 
 impl Forms {
@@ -42,9 +55,9 @@ impl Forms {
             .filter(|&value| !self.is_zero(function, value) && function.def_with(value, op::G_IMPLICIT_DEF).is_none());
         let width = natural_width(place.ty);
         let loaded = match (function.opcode(inst), otherwise) {
-            (op::G_GATHER, _) => self.gather(cursor, place),
+            (op::G_GATHER, _) => Pieces { width: 32, values: self.gather(cursor, place) },
             (_, None) if is_aligned(place) => {
-                return Some(Form::Loaded(Loaded { at: inst, place, mask: place.mask, made: Vec::new() }));
+                return Some(Form::Loaded(Loaded { at: inst, place, made: Vec::new(), groups: Vec::new() }));
             }
             _ => Pieces { width, values: self.load_pieces(cursor, place, width, false) },
         };
@@ -76,11 +89,8 @@ impl Forms {
         let value = cursor.function.value(inst, 0);
         if cursor.function.opcode(inst) == op::G_SCATTER {
             let values = self.pieces(cursor, value, 32, Extension::Any);
-            self.scattered(cursor, place, |cursor, index, rest, mem| {
-                let operands = [&[cursor.reinterpret(piece_type(Ty::S8, 32), values[index]).into()], rest].concat();
-                cursor.emit_access(SCATTERS[size_code(place.ty.element_bits())], 0, &operands, mem);
-            });
-        } else if self.store_interleaved(cursor, value, place).is_none() {
+            self.scatter(cursor, place, &Pieces { width: 32, values });
+        } else if place.mask.is_some() || !is_aligned(place) || self.store_shuffled(cursor, value, place).is_none() {
             let width =
                 if is_aligned(place) { self.common_width(cursor.function, &[value]) } else { natural_width(place.ty) };
             let values = self.pieces(cursor, value, width, Extension::Any);
@@ -98,15 +108,13 @@ impl Forms {
         width: u32,
         extension: Extension,
     ) -> Values {
-        let (size, align) = (ty.bytes(), Align::of(4));
-        let slot = cursor.function.slots.push(SlotData::new(SlotKind::Local, size, align));
-        let address = cursor.slot_address(POINTER, slot);
-        let place = |access| Place { ty, address, mem: MemOperand::of_slot(access, slot, size, align), mask: None };
-        self.store_pieces(cursor, place(Access::Store), held);
-        self.load_pieces(cursor, place(Access::Load), width, extension == Extension::Sign)
+        let mut place = scratch(cursor, ty);
+        self.store_pieces(cursor, place, held);
+        place.mem.access = Access::Load;
+        self.load_pieces(cursor, place, width, extension == Extension::Sign)
     }
 
-    fn load_pieces(&mut self, cursor: &mut Cursor, place: Place, width: u32, is_signed: bool) -> Values {
+    pub fn load_pieces(&mut self, cursor: &mut Cursor, place: Place, width: u32, is_signed: bool) -> Values {
         let (opcode, lanes) = match (place.ty.element_bits(), width, is_signed) {
             (8, 16, true) => (arm::G_ARM_VLDRBS16, 16),
             (8, 16, false) => (arm::G_ARM_VLDRBU16, 16),
@@ -125,7 +133,7 @@ impl Forms {
         values
     }
 
-    fn store_pieces(&mut self, cursor: &mut Cursor, place: Place, pieces: &Pieces) {
+    pub fn store_pieces(&mut self, cursor: &mut Cursor, place: Place, pieces: &Pieces) {
         let (opcode, lanes) = match (place.ty.element_bits(), pieces.width) {
             (8, 16) => (arm::G_ARM_VSTRB16, 16),
             (8, 32) => (arm::G_ARM_VSTRB32, 32),
@@ -138,7 +146,7 @@ impl Forms {
         });
     }
 
-    fn lane_predicates(&mut self, cursor: &mut Cursor, place: Place, width: u32) -> Values {
+    pub fn lane_predicates(&mut self, cursor: &mut Cursor, place: Place, width: u32) -> Values {
         match place.mask {
             Some(mask) => self.predicates(cursor, mask, width),
             None => Values::from_elem(cursor.constant(Ty::S32, ALL_LANES), piece_count(place.ty, width) as usize),
@@ -159,64 +167,6 @@ impl Forms {
             let address = cursor.offset(place.address, offset);
             access(cursor, index, &[address.into(), predicate.into()], place.mem.piece(offset, bytes));
         }
-    }
-
-    /// As [`Forms::contiguous`], with a base and offsets for an address.
-    fn scattered(
-        &mut self,
-        cursor: &mut Cursor,
-        place: Place,
-        mut access: impl FnMut(&mut Cursor, usize, &[Operand], MemOperand),
-    ) {
-        let (base, offsets) = match self.get(place.address) {
-            Some(&Form::Offsets(base, offsets)) => (base, offsets),
-            _ => (cursor.constant(POINTER, 0), place.address),
-        };
-        let offsets = self.pieces(cursor, offsets, 32, Extension::Any);
-        let mem = MemOperand::new(place.mem.access, place.mem.size, place.mem.align);
-        for (index, predicate) in self.lane_predicates(cursor, place, 32).into_iter().enumerate() {
-            access(cursor, index, &[base, offsets[index], predicate].map(Operand::from), mem);
-        }
-    }
-
-    fn gather(&mut self, cursor: &mut Cursor, place: Place) -> Pieces {
-        let mut values = Values::new();
-        self.scattered(cursor, place, |cursor, _, rest, mem| {
-            let loaded = cursor.function.new_value(piece_type(Ty::S8, 32));
-            cursor.emit_access(GATHERS[size_code(place.ty.element_bits())], 1, &[&[loaded.into()], rest].concat(), mem);
-            values.push(cursor.reinterpret(piece_type(place.ty, 32), loaded));
-        });
-        Pieces { width: 32, values }
-    }
-
-    /// Two vectors whose lanes are stored in turn are each scattered to every other place.
-    fn store_interleaved(&mut self, cursor: &mut Cursor, value: Value, place: Place) -> Option<()> {
-        let function = &*cursor.function;
-        let shuffle =
-            function.def_with(value, op::G_SHUFFLE_VECTOR).filter(|_| place.mask.is_none() && is_aligned(place))?;
-        let sources = [1, 2].map(|index| function.value(shuffle, index));
-        let (half, bytes) = (i64::from(function.ty(sources[0]).lanes()), i64::from(place.ty.element().bytes()));
-        let in_turn = (0..half).flat_map(|lane| [lane, half + lane]);
-        if half < 4 || !in_turn.eq(shuffled_lanes(function, shuffle)) {
-            return None;
-        }
-        let all = cursor.constant(Ty::S32, ALL_LANES);
-        let steps = [0, 1, 2, 3].map(|lane| cursor.constant(Ty::S32, 2 * lane * bytes));
-        let steps = cursor.vector(&steps);
-        for (turn, source) in (0..).zip(sources) {
-            for (index, piece) in (0..).zip(self.pieces(cursor, source, 32, Extension::Any)) {
-                let offset = (8 * index + turn) * bytes;
-                let operands = [
-                    cursor.reinterpret(piece_type(Ty::S8, 32), piece),
-                    cursor.offset(place.address, offset),
-                    steps,
-                    all,
-                ];
-                let mem = MemOperand::new(Access::Store, bytes as u32, Align::of(bytes as u64));
-                cursor.emit_access(SCATTERS[size_code(8 * bytes as u32)], 0, &operands.map(Operand::from), mem);
-            }
-        }
-        Some(())
     }
 }
 

@@ -4,28 +4,41 @@
 //! such form is left for the legalizer to scalarise. So that it finds its lanes, each converted value stays defined, by
 //! a built vector that dies if nothing needs it.
 
+mod accumulators;
+mod blocks;
+mod division;
 mod forms;
+mod groups;
 mod lanes;
+mod masks;
 mod memory;
+mod narrowing;
 mod operations;
 mod predicates;
 mod reductions;
+mod scattered;
+mod shuffles;
+mod vpt;
 
 use smallvec::SmallVec;
 use tinsel_codegen::Pass;
 use tinsel_patterns::arm::feature;
 use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Cursor, Extension, Flags, Function, Inst, Operand, Position, Ty, Value};
+use tinsel_selector::mir::{Cursor, Entity, Flags, Function, Inst, Object, Operand, Position, Ty, Value};
+use tinsel_selector::tables::{Props, RuleSet};
 use tinsel_selector::{Machine, op};
 
+pub(crate) use self::blocks::expand_blocks;
 use self::forms::{Form, Forms, Pieces};
+pub(crate) use self::groups::{GROUP_FORMS, is_group, place_groups};
 pub(crate) use self::lanes::{build_vectors, extract};
 pub(crate) use self::memory::WRITEBACK_FORMS;
 pub(crate) use self::predicates::forward_predicates;
+pub(crate) use self::vpt::{open_blocks, twins};
 
 const REGISTER_BITS: u32 = 128;
-/// More lanes than this would fill all the registers.
-const MOST_LANES: u32 = 32;
+/// As many as four registers of bytes, which one instruction loads.
+const MOST_LANES: u32 = 64;
 
 /// Whether values of a type can be kept in registers, or in predicates.
 fn is_supported(ty: Ty) -> bool {
@@ -34,8 +47,12 @@ fn is_supported(ty: Ty) -> bool {
     ty.lanes().is_power_of_two() && (4..=MOST_LANES).contains(&ty.lanes()) && (fits || element == Ty::S1)
 }
 
-fn is_native(ty: Ty) -> bool {
+pub(crate) fn is_native(ty: Ty) -> bool {
     is_supported(ty) && ty.bits() == REGISTER_BITS && !ty.element().is_pointer()
+}
+
+fn has_vectors(function: &Function) -> bool {
+    function.values().any(|value| function.ty(value).is_vector())
 }
 
 fn is_mask(ty: Ty) -> bool {
@@ -61,6 +78,11 @@ fn size_code(width: u32) -> usize {
     width.ilog2() as usize - 3
 }
 
+fn gives_scalar(function: &Function, inst: Inst) -> bool {
+    matches!(*function.operands(inst), [Operand::Value(result), Operand::Value(_)]
+        if function.result_count(inst) == 1 && !function.ty(result).is_vector())
+}
+
 /// The pass, with storage that is reused.
 #[derive(Default)]
 pub(crate) struct Vectors {
@@ -74,28 +96,57 @@ pub(crate) struct Vectors {
 impl Vectors {
     pub fn run(&mut self, pass: &mut Pass) {
         let (function, machine) = (&mut *pass.function, pass.context.machine);
-        if !machine.has(feature::MVE) || !function.values().any(|value| function.ty(value).is_vector()) {
+        if !machine.has(feature::MVE) || !has_vectors(function) {
             return;
         }
         self.cfg.compute(function, machine.rules);
         function.remove_unreachable_blocks(&self.cfg);
+        self.list_insts(function);
+        for &inst in &self.insts {
+            narrowing::narrow(function, inst, machine.rules);
+            accumulators::reshape(function, inst, machine.rules);
+        }
         self.list_insts(function);
         self.insts.iter().rev().for_each(|&inst| reductions::fuse(function, inst, machine.rules));
 
         self.list_insts(function);
         self.forms.clear();
         self.phis.clear();
+        let first_scratch = function.slots.len();
         for index in 0..self.insts.len() {
             self.convert(function, self.insts[index], &machine);
         }
         for (whole, parts) in std::mem::take(&mut self.phis) {
             self.fill_phi(function, whole, &parts, &machine);
         }
+        // A copy would hide what makes a register from the rules for its users.
+        for &inst in &self.insts {
+            if let (op::COPY, &[Operand::Value(to), Operand::Value(from)]) =
+                (function.opcode(inst), function.operands(inst))
+                && function.block_of(inst).is_some()
+            {
+                function.remove(inst);
+                function.replace_value(to, from);
+            }
+        }
         function.settle_replacements();
+        self.sweep(function, first_scratch, machine.rules);
+    }
+
+    /// Removes what nothing needs, and so stores to this pass's own stack objects that are not read.
+    fn sweep(&mut self, function: &mut Function, first_scratch: usize, rules: &RuleSet) {
+        let mut is_read = vec![false; function.slots.len() - first_scratch];
         self.list_insts(function);
         for &inst in self.insts.iter().rev() {
-            if function.is_dead(inst, machine.rules) {
+            let scratch = match function.mems(inst).first().map(|mem| mem.object) {
+                Some(Object::Slot(slot)) => slot.index().checked_sub(first_scratch),
+                _ => None,
+            };
+            let stores = rules.inst(function.opcode(inst)).props.contains(Props::STORES);
+            if function.is_dead(inst, rules) || stores && scratch.is_some_and(|index| !is_read[index]) {
                 function.remove(inst);
+            } else if let Some(index) = scratch {
+                is_read[index] = true;
             }
         }
     }
@@ -118,7 +169,7 @@ impl Vectors {
         let form = match cursor.function.opcode(inst) {
             op::G_STORE | op::G_MASKED_STORE | op::G_SCATTER => return self.forms.store(cursor, inst),
             op::G_LOAD | op::G_MASKED_LOAD | op::G_GATHER => self.forms.load(cursor, inst),
-            op::G_VECREDUCE_ADD => return self.forms.sum(cursor, inst),
+            _ if gives_scalar(cursor.function, inst) => return self.forms.reduce(cursor, inst),
             _ => self.forms.operation(cursor, inst, machine),
         };
         let Some(form) = form else { return };
@@ -143,17 +194,18 @@ impl Vectors {
     fn split_phi(&mut self, function: &mut Function, phi: Inst) {
         let (result, block) = (function.value(phi, 0), function.block_of(phi).expect("the phi is in a block"));
         let ty = function.ty(result);
-        if is_native(ty) || is_mask(ty) {
+        if is_native(ty) {
             return;
         }
         let width = natural_width(ty);
-        let values: SmallVec<_> =
-            (0..piece_count(ty, width)).map(|_| function.new_value(piece_type(ty, width))).collect();
+        let part = if is_mask(ty) { Ty::S32 } else { piece_type(ty, width) };
+        let values: SmallVec<_> = (0..piece_count(ty, width)).map(|_| function.new_value(part)).collect();
         let unused = function.new_value(ty);
         function.set_operand(phi, 0, unused.into());
         let mut cursor = Cursor::before(function, phi);
         self.phis.push((phi, values.iter().map(|&value: &Value| cursor.emit(op::G_PHI, 1, &[value.into()])).collect()));
-        self.forms.set(result, Form::Registers(Pieces { width, values }));
+        let form = if is_mask(ty) { Form::Predicates } else { Form::Registers };
+        self.forms.set(result, form(Pieces { width, values }));
         cursor.position = Position::after_phis(cursor.function, block);
         let (opcode, inputs) = self.forms.wrapper(&mut cursor, result);
         let operands: Vec<Operand> = [result].into_iter().chain(inputs).map(Operand::from).collect();
@@ -167,7 +219,7 @@ impl Vectors {
         let width = natural_width(function.ty(function.value(whole, 0)));
         let pieces_of = |&(value, from)| {
             let position = Position::before_terminators(function, from, machine.rules);
-            (self.forms.pieces(&mut Cursor::new(function, position), value, width, Extension::Any), from)
+            (self.forms.held(&mut Cursor::new(function, position), value, width), from)
         };
         let inputs: Vec<_> = inputs.iter().map(pieces_of).collect();
         for (index, &part) in parts.iter().enumerate() {

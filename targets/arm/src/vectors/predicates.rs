@@ -3,44 +3,56 @@
 use tinsel_codegen::analysis::Effects;
 use tinsel_patterns::arm::{feature, op, reg};
 use tinsel_selector::Machine;
-use tinsel_selector::mir::Function;
+use tinsel_selector::mir::{Function, Inst, Opcode, Value};
 
+use super::has_vectors;
 use crate::registers::units;
 
-/// Removes each instruction that sets the predicate register to what is there already, and the moves from it that then have no use.
+/// How many of a block's lane masks are remembered.
+const MAX_MASKS: usize = 8;
+
+/// A `VCTP` and its count.
+type Counted = (Opcode, Value);
+
+/// Removes each instruction that sets the predicate register to what is there already, and the moves from it that then
+/// have no use. A lane mask is made again in place of being moved back.
 pub(crate) fn forward_predicates(function: &mut Function, machine: &Machine) {
-    if !machine.has(feature::MVE) {
+    if !machine.has(feature::MVE) || !has_vectors(function) {
         return;
     }
     let rules = machine.rules;
-    let (mut idle, mut reads) = (Vec::new(), Vec::new());
+    let (mut idle, mut reads, mut remade) = (Vec::new(), Vec::new(), Vec::<(Inst, Counted)>::new());
+    let mut masks = Vec::<(Value, Counted)>::new();
     for block in function.blocks() {
-        // The value that the register holds, and the count that it was made from.
+        // The value that the register holds, and what it was made from.
         let (mut held, mut counted) = (None, None);
+        masks.clear();
         for inst in function.insts(block) {
-            match function.opcode(inst) {
-                opcode @ (op::VCTP8 | op::VCTP16 | op::VCTP32) => {
-                    let count = function.operand(inst, 1).value().map(|count| (opcode, count));
-                    if count.is_some() && count == counted {
-                        idle.push(inst);
-                    } else {
-                        (held, counted) = (None, count);
-                    }
-                }
+            let input = || function.operand(inst, 1).value();
+            let (value, count) = match function.opcode(inst) {
+                opcode @ (op::VCTP8 | op::VCTP16 | op::VCTP32) => (None, input().map(|count| (opcode, count))),
+                op::VMSR => (input(), masks.iter().find(|mask| Some(mask.0) == input()).map(|mask| mask.1)),
                 op::VMRS => {
                     held = function.operand(inst, 0).value();
+                    masks.extend(held.zip(counted).filter(|_| masks.len() < MAX_MASKS));
                     reads.push(inst);
+                    continue;
                 }
-                op::VMSR if held.is_some() && held == function.operand(inst, 1).value() => idle.push(inst),
-                op::VMSR => (held, counted) = (function.operand(inst, 1).value(), None),
-                _ if Effects::of(function, inst, rules).writes.overlaps(units(reg::VPR)) => {
-                    (held, counted) = (None, None)
-                }
-                _ => {}
+                _ if Effects::of(function, inst, rules).writes.overlaps(units(reg::VPR)) => (None, None),
+                _ => continue,
+            };
+            if value.is_some() && value == held || count.is_some() && count == counted {
+                idle.push(inst);
+                continue;
             }
+            remade.extend(value.and(count).map(|count| (inst, count)));
+            (held, counted) = (value, count);
         }
     }
     idle.into_iter().for_each(|inst| function.remove(inst));
+    for (inst, (opcode, count)) in remade {
+        function.rewrite(inst, opcode, 1, &[reg::VPR.into(), count.into()]);
+    }
     for inst in reads {
         if function.is_dead(inst, rules) {
             function.remove(inst);

@@ -1,0 +1,66 @@
+// Arithmetic that has more bits inside than its lanes, and narrowing. The `vectors` pass finds it in wider arithmetic.
+
+for (I, F, k, name, u, is_odd, code) in [
+    (VABDS, vabds, 0, "vabd.s", 0, 0, 0b0111_0100), (VABDU, vabdu, 0, "vabd.u", 1, 0, 0b0111_0100),
+    (VHADDS, vhadds, 0, "vhadd.s", 0, 0, 0b0000_0100), (VHADDU, vhaddu, 0, "vhadd.u", 1, 0, 0b0000_0100),
+    (VRHADDS, vhadds, 1, "vrhadd.s", 0, 0, 0b0001_0100), (VRHADDU, vhaddu, 1, "vrhadd.u", 1, 0, 0b0001_0100),
+    (VMULHS, vmulhs, 0, "vmulh.s", 0, 1, 0b1110_0000), (VMULHU, vmulhu, 0, "vmulh.u", 1, 1, 0b1110_0000),
+    (VQDMULH, vqdmulh, 0, "vqdmulh.s", 0, 0, 0b1011_0100), (VQRDMULH, vqdmulh, 1, "vqrdmulh.s", 1, 0, 0b1011_0100),
+] {
+    op G_ARM_#I<V: int_vector>(out d: V, a: V, b: V) {
+        does d = match width(a) { 8 => F#_16(a, b, k, 8), 16 => F#_8(a, b, k, 16), _ => F#_4(a, b, k, 32) }
+    }
+    legalize G_ARM_#I { legal; }
+    for (T, w, n, size) in lane_sizes {
+        inst I#_#w(out d: QPR, a: QPR, b: QPR) {
+            asm  "{name}{w} {d}, {a}, {b}"
+            bits 111 u:1 111 (!is_odd):1 00 size:2 a:3 is_odd:1  d:3 0 code:8 b:3 is_odd:1
+            does d = F#_#n(a, b, k, w)  needs mve
+        }
+        select vector_exact: G_ARM_#I:T(a, b) => I#_#w(a, b);
+    }
+}
+
+// Where lanes have a bit to spare, these only save an instruction.
+for (T, w, _, _) in lane_sizes {
+    select vector_distance: G_ABS:T(nsw G_SUB(a, b)) => VABDS_#w(a, b);
+    select vector_average: G_LSHR:T(nuw G_ADD(a, b), G_ARM_SPLAT(1)) => VHADDU_#w(a, b);
+    select vector_signed_average: G_ASHR:T(nsw G_ADD(a, b), G_ARM_SPLAT(1)) => VHADDS_#w(a, b);
+    select vector_rounded_average: G_LSHR:T(nuw G_ADD(nuw G_ADD(a, G_ARM_SPLAT(1)), b), G_ARM_SPLAT(1)) => VRHADDU_#w(a, b);
+}
+
+types wide_lanes = v8s16 | v4s32;
+list halved_lanes = [(v8s16, 16, 8), (v4s32, 32, 4)];
+
+// Each lane is saturated into its own bottom half: signed, unsigned, or from signed to unsigned. VQSHRN and VQSHRUN could
+// shift first, but GNU as encodes them as the forms that round.
+for (X, F, name, x, u, to_unsigned) in [
+    (NS, vqmovns, "n", "s", 0, 0), (NU, vqmovnu, "n", "u", 1, 0), (UN, vqmovun, "un", "s", 0, 1),
+] {
+    op G_ARM_VQMOV#X<V: wide_lanes>(out d: V, a: V) {
+        does d = if width(a) == 16 { F#_8(a, a, 0, 16) } else { F#_4(a, a, 0, 32) }
+    }
+    legalize G_ARM_VQMOV#X { legal; }
+    for (T, w, n) in halved_lanes {
+        inst VQMOV#X#_#w(out d: QPR, a: d) {
+            asm  "vqmov{name}b.{x}{w} {d}, {a}"
+            bits 111 u:1 1110 0011 0 (w == 32):1 (!to_unsigned):1 1  d:3 0 1110 to_unsigned:1 000 a:3 1
+            does d = F#_#n(a, a, 0, w)  needs mve
+        }
+        select vector_saturate: G_ARM_VQMOV#X:T(a) => VQMOV#X#_#w(a);
+    }
+}
+
+/// The bottom half of each lane of `b`, above that of `a`.
+op G_ARM_VMOVNT<V: wide_lanes>(out d: V, a: V, b: V) {
+    does d = if width(a) == 16 { vmovnt_8(a, b, 0, 16) } else { vmovnt_4(a, b, 0, 32) }
+}
+legalize G_ARM_VMOVNT { legal; }
+for (T, w, n) in halved_lanes {
+    inst VMOVNT_#w(out d: QPR, a: d, b: QPR) {
+        asm  "vmovnt.i{w} {d}, {b}"
+        bits 1111 1110 0011 0 (w == 32):1 01  d:3 1 1110 1000 b:3 1
+        does d = vmovnt_#n(a, b, 0, w)  needs mve
+    }
+    select vector_join_halves: G_ARM_VMOVNT:T(a, b) => VMOVNT_#w(a, b);
+}

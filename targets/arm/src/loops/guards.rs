@@ -1,0 +1,127 @@
+//! What is known of a loop's count from how it is computed, and from the branches on the way to the loop.
+
+use tinsel_codegen::analysis::{Atom, Induction, Linear};
+use tinsel_selector::IntPred::{self, Eq, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+use tinsel_selector::analysis::Cfg;
+use tinsel_selector::mir::{Block, Function, Ty, Value};
+use tinsel_selector::op;
+
+/// How many blocks before a loop a test of its count is sought.
+const GUARD_REACH: usize = 3;
+/// How many additions are looked through.
+const MAX_STEPS: usize = 8;
+
+pub(super) fn sum_of(value: Value) -> Linear {
+    let mut sum = Linear::number(32, 0);
+    sum.add_term(Atom::Value(value), 1);
+    sum
+}
+
+pub(super) fn only_value(sum: &Linear) -> Option<Value> {
+    if let (&[(Atom::Value(value), 1)], 0) = (sum.terms(), sum.constant()) { Some(value) } else { None }
+}
+
+/// A sum of words with the additions among its terms taken apart, so that equal sums compare equal.
+pub(super) fn in_full(function: &Function, sum: &Linear) -> Linear {
+    let parts_of = |value: Value| {
+        if let Some(number) = function.constant(value) {
+            return Some(Linear::number(32, number));
+        }
+        let def = function.def(value).filter(|_| function.ty(value) == Ty::S32)?;
+        let input = |index| sum_of(function.value(def, index));
+        match function.opcode(def) {
+            op::G_ADD => Some(input(1).plus(&input(2), 1)),
+            op::G_SUB => Some(input(1).plus(&input(2), -1)),
+            op::G_XOR if function.constant(function.value(def, 2)) == Some(-1) => Some(input(2).plus(&input(1), -1)),
+            _ => None,
+        }
+    };
+    let mut sum = sum.clone();
+    for _ in 0..MAX_STEPS {
+        let found = sum.terms().iter().find_map(|&(atom, times)| match atom {
+            Atom::Value(value) => Some((atom, times, parts_of(value)?)),
+            _ => None,
+        });
+        let Some((atom, times, parts)) = found else { break };
+        sum.add_term(atom, times.wrapping_neg());
+        sum = sum.plus(&parts, times);
+    }
+    sum
+}
+
+/// A comparison, and what it must have given for a loop to be reached.
+struct Guard {
+    predicate: IntPred,
+    operands: [Value; 2],
+    outcome: bool,
+}
+
+impl Guard {
+    fn between(function: &Function, block: Block, onward: Block) -> Option<Guard> {
+        let jump = function.last_inst(block)?;
+        let branch = function.prev(jump).filter(|&branch| function.opcode(branch) == op::G_BRCOND)?;
+        let compare = function.def_with(function.value(branch, 0), op::G_ICMP)?;
+        let operands = [2, 3].map(|index| function.value(compare, index));
+        let [then, otherwise] = [function.operand(branch, 1), function.operand(jump, 0)];
+        let predicate = IntPred::ALL[function.imm(compare, 1) as usize];
+        let decides = then != otherwise && function.ty(operands[0]).bits() == 32;
+        decides.then_some(Guard { predicate, operands, outcome: then == onward.into() })
+    }
+
+    fn rules_out_equality(&self) -> bool {
+        self.outcome != matches!(self.predicate, Eq | Sle | Sge | Ule | Uge)
+    }
+
+    /// Whether the first operand is above zero, taken as signed or not.
+    fn is_above_zero(&self, function: &Function, is_signed: bool) -> bool {
+        match (self.predicate, self.outcome, function.constant(self.operands[1])) {
+            (Sgt, true, Some(0..)) | (Sle, false, Some(0..)) | (Sge, true, Some(1..)) | (Slt, false, Some(1..)) => true,
+            (Ugt, true, _) | (Ule, false, _) | (Uge, true, Some(1..)) | (Ult, false, Some(1..)) => !is_signed,
+            _ => false,
+        }
+    }
+}
+
+fn guards(function: &Function, cfg: &Cfg, induction: &Induction) -> impl Iterator<Item = Guard> {
+    let earlier =
+        |&(block, _): &(Block, Block)| if let &[only] = cfg.predecessors(block) { Some((only, block)) } else { None };
+    let edges = std::iter::successors(Some((induction.entry, induction.blocks[0])), earlier).take(GUARD_REACH);
+    edges.filter_map(|(block, onward)| Guard::between(function, block, onward))
+}
+
+/// Whether a word is not zero when a loop starts.
+pub(super) fn is_nonzero(function: &Function, cfg: &Cfg, induction: &Induction, sum: &Linear) -> bool {
+    let full = in_full(function, sum);
+    if let Some(number) = full.as_constant() {
+        return number != 0;
+    }
+    let is_sum = |other: &Linear| in_full(function, other) == full;
+    let shows_it = |guard: Guard| {
+        let [a, b] = guard.operands.map(sum_of);
+        let difference = a.clone().plus(&b, -1);
+        guard.is_above_zero(function, false) && is_sum(&a)
+            || guard.rules_out_equality() && (is_sum(&difference) || is_sum(&difference.times(-1)))
+    };
+    is_raised(function, sum) || guards(function, cfg, induction).any(shows_it)
+}
+
+/// Whether a sum is a maximum with a positive constant, or a small value plus one.
+fn is_raised(function: &Function, sum: &Linear) -> bool {
+    let (&[(Atom::Value(value), 1)], added @ 0..0x1_0000) = (sum.terms(), sum.constant()) else { return false };
+    let Some(def) = function.def(value) else { return false };
+    let other = || function.constant(function.value(def, 2));
+    match function.opcode(def) {
+        op::G_SMAX => other().is_some_and(|least| least >= 0 && least + added > 0),
+        op::G_UMAX => added == 0 && other().is_some_and(|least| least != 0),
+        op::G_AND => added > 0 && other().is_some_and(|mask| mask >= 0),
+        op::G_ZEXT => added > 0,
+        _ => false,
+    }
+}
+
+/// Whether a signed word is above zero when a loop starts.
+pub(super) fn is_positive(function: &Function, cfg: &Cfg, induction: &Induction, value: Value) -> bool {
+    function.constant(value).is_some_and(|number| number > 0)
+        || guards(function, cfg, induction)
+            .any(|guard| guard.operands[0] == value && guard.is_above_zero(function, true))
+}

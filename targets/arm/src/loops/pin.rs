@@ -1,0 +1,90 @@
+//! Just before allocation, chooses each loop's counter and asks for it in the link register.
+
+use tinsel_codegen::Pass;
+use tinsel_codegen::analysis::Induction;
+use tinsel_codegen::optimize::OptimizerHooks;
+use tinsel_patterns::arm::{RULES, Shift, class, op};
+use tinsel_selector::mir::{Cursor, Function, Inst, Opcode, Operand, Position, Ty, Value};
+use tinsel_selector::op as generic;
+
+use super::count::{Counting, obstacle};
+use super::tail::{Places, TailLoop, USED_AFTERWARDS, is_zeros};
+use crate::optimize::Thumb2;
+
+/// The counter that a `LoopTest` tests.
+struct Counter {
+    test: Inst,
+    phi: Value,
+    start: Value,
+    stepped: Value,
+}
+
+impl Counting {
+    pub fn pin_counters(&mut self, pass: &mut Pass) {
+        for induction in self.find(pass) {
+            let function = &mut *pass.function;
+            let Some(mut counter) = Counter::of(function, &induction) else { continue };
+            if obstacle(function, &induction, pass.context.machine.rules).is_some() {
+                continue;
+            }
+            let (origin, lanes) = (function[counter.test].origin, function.imm(counter.test, 2));
+            let refusal = (lanes > 1).then(|| check_tail(function, &induction, counter.phi, lanes).err()).flatten();
+            if refusal.is_some() {
+                counter = counter.in_iterations(function, &induction, lanes);
+            }
+            let values = [counter.phi, counter.stepped];
+            if values.iter().all(|&value| function.class(value) == Some(class::GPR)) {
+                values.into_iter().for_each(|value| function.set_class(value, class::LINK));
+            }
+            refusal.inspect(|cause| pass.remark(origin, || format!("no tail predication: {cause}")));
+        }
+    }
+}
+
+fn check_tail(function: &Function, induction: &Induction, counter: Value, lanes: i64) -> Result<(), &'static str> {
+    let inputs = || function.insts(induction.latch).flat_map(|inst| function.inputs(inst)).filter_map(|it| it.value());
+    let values = inputs().filter(|&value| function.def(value).is_some_and(|def| is_zeros(function, def))).collect();
+    let blocks = [induction.blocks[0], induction.latch];
+    let tail = TailLoop::check(function, blocks, (counter.into(), lanes), Places { values, ..Places::default() })?;
+    let escapes = |&value: &Value| inputs().filter(|&input| input == value).count() < function.uses(value) as usize;
+    if tail.changed.values.iter().any(escapes) { Err(USED_AFTERWARDS) } else { Ok(()) }
+}
+
+impl Counter {
+    fn of(function: &Function, induction: &Induction) -> Option<Counter> {
+        let test = function.insts_backwards(induction.latch).find(|&inst| function.opcode(inst) == op::LoopTest)?;
+        let stepped = function.operand(test, 1).value()?;
+        let carries = |&phi: &Inst| function.phi_inputs(phi).any(|input| input == (stepped, induction.latch));
+        let phi = function.phis(induction.blocks[0]).find(carries)?;
+        let start = function.phi_inputs(phi).find(|input| input.1 == induction.entry)?.0;
+        Some(Counter { test, phi: function.value(phi, 0), start, stepped })
+    }
+
+    /// Makes a second counter, of iterations, end a loop that counts elements.
+    fn in_iterations(&self, function: &mut Function, induction: &Induction, lanes: i64) -> Counter {
+        fn compute(cursor: &mut Cursor, opcode: Opcode, inputs: &[Operand]) -> Value {
+            let value = cursor.compute(opcode, Ty::S32, inputs);
+            cursor.function.set_class(value, class::GPR);
+            value
+        }
+        let known = function.def(self.start).and_then(|def| Thumb2.as_constant(function, def));
+        let known = known.and_then(|elements| u16::try_from((elements as u32).div_ceil(lanes as u32)).ok());
+        let cursor = &mut Cursor::new(function, Position::before_terminators(function, induction.entry, &RULES));
+        let start = known.map(|count| compute(cursor, op::MOVW, &[i64::from(count).into()])).unwrap_or_else(|| {
+            // Rounding up in one addition could overflow.
+            let (rest, log) = (Operand::Imm(lanes - 1), Operand::Imm(lanes.ilog2().into()));
+            let whole = compute(cursor, op::LSRri, &[self.start.into(), log]);
+            let over = compute(cursor, op::ANDri, &[self.start.into(), rest]);
+            let over = compute(cursor, op::ADDri, &[over.into(), rest]);
+            compute(cursor, op::ADDrs, &[whole.into(), over.into(), (Shift::Lsr as i64).into(), log])
+        });
+        cursor.position = Position::after_phis(cursor.function, induction.blocks[0]);
+        let phi = compute(cursor, generic::G_PHI, &[]);
+        let stepped = compute(&mut Cursor::before(function, self.test), op::SUBri, &[phi.into(), 1.into()]);
+        let inputs = [(start, induction.entry), (stepped, induction.latch)];
+        function.set_phi_inputs(function.def(phi).expect("a phi defines it"), inputs);
+        function.set_operand(self.test, 1, stepped.into());
+        function.set_operand(self.test, 2, 1.into());
+        Counter { test: self.test, phi, start, stepped }
+    }
+}

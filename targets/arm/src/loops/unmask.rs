@@ -1,0 +1,96 @@
+//! Rewrites the body of a loop for tail predication.
+
+use tinsel_codegen::analysis::Effects;
+use tinsel_patterns::arm::{RULES, op};
+use tinsel_selector::analysis::Cfg;
+use tinsel_selector::mir::{Block, Function, Inst, Operand};
+use tinsel_selector::tables::{Props, UnitSet};
+
+use super::tail::{describe, is_governed, is_zeros};
+use crate::registers::units;
+use crate::vectors::twins;
+
+/// How many blocks before a loop are searched for what a register holds.
+const MAX_BLOCKS: usize = 16;
+
+fn effects(function: &Function, inst: Inst) -> Effects {
+    Effects::of(function, inst, &RULES)
+}
+
+fn last_touch(function: &Function, before: Inst, units: UnitSet) -> Option<Inst> {
+    let mut earlier = std::iter::successors(function.prev(before), |&inst| function.prev(inst));
+    earlier.find(|&inst| (effects(function, inst).reads | effects(function, inst).writes).overlaps(units))
+}
+
+/// Whether a vector register is all zero whenever a block starts.
+pub(super) fn holds_zeros(function: &Function, cfg: &Cfg, block: Block, register: UnitSet) -> bool {
+    let (mut seen, mut next) = (cfg.predecessors(block).to_vec(), 0);
+    while let Some(&block) = seen.get(next) {
+        next += 1;
+        match function.insts_backwards(block).find(|&inst| effects(function, inst).writes.overlaps(register)) {
+            Some(writer) if is_zeros(function, writer) => {}
+            None if Some(block) != function.entry() && seen.len() < MAX_BLOCKS => {
+                let unseen: Vec<_> = cfg.predecessors(block).iter().filter(|earlier| !seen.contains(earlier)).collect();
+                seen.extend(unseen);
+            }
+            _ => return false,
+        }
+    }
+    true
+}
+
+/// Takes the predicate from instructions that have only the loop's own. `live_out` is what is live after the body.
+pub(super) fn unmask(function: &mut Function, implied: &[Inst], live_out: UnitSet) {
+    for &inst in implied {
+        let operands = function.operands(inst).to_vec();
+        if let Some(plain) = twins(function.opcode(inst)).plain {
+            function.rewrite(inst, plain, function.result_count(inst), &operands[..operands.len() - 1]);
+            continue;
+        }
+        // A select becomes a move, which leaves the lanes that are off as they were.
+        function.rewrite(inst, op::VMOVQ, 1, &operands[..2]);
+        if operands[0] == operands[1] || compute_in_place(function, inst, live_out).is_some() {
+            function.remove(inst);
+        }
+    }
+}
+
+/// Lets the instruction that makes what a move copies write to the move's register, as in `sum = sum + x`.
+fn compute_in_place(function: &mut Function, copy: Inst, live_out: UnitSet) -> Option<()> {
+    let (to, from) = (function.operand(copy, 0), function.operand(copy, 1));
+    let (to_units, from_units) = (units(to.reg()?), units(from.reg()?));
+    let mut later =
+        std::iter::successors(function.next(copy), |&inst| function.next(inst)).map(|it| effects(function, it));
+    let next_touch = later.find(|effects| effects.reads.overlaps(from_units) || effects.writes.includes(from_units));
+    let is_needed = next_touch.map_or(live_out.overlaps(from_units), |effects| effects.reads.overlaps(from_units));
+    let maker = last_touch(function, copy, to_units | from_units).filter(|_| !is_needed)?;
+    let info = RULES.inst(function.opcode(maker));
+    let is_lanewise = is_governed(function.opcode(maker)) && describe(info).0.is_some();
+    if !is_lanewise || info.props.intersects(Props::MEMORY) || function.results(maker) != [from] {
+        return None;
+    }
+    if info.operands.iter().any(|operand| operand.tied_to.is_some()) {
+        // It works on a copy of that register.
+        let start = last_touch(function, maker, to_units | from_units)?;
+        if function.opcode(start) != op::VMOVQ || function.operands(start) != [from, to] {
+            return None;
+        }
+        function.remove(start);
+        let operands: Vec<Operand> =
+            function.operands(maker).iter().map(|&it| if it == from { to } else { it }).collect();
+        function.rewrite(maker, function.opcode(maker), 1, &operands);
+    }
+    function.set_operand(maker, 0, to);
+    Some(())
+}
+
+/// Drops the vectors of zeros that a block makes for selects that have gone.
+pub(super) fn drop_zeros(function: &mut Function, block: Block, mut needed: UnitSet) {
+    for inst in function.insts_backwards(block).collect::<Vec<_>>() {
+        let effects = effects(function, inst);
+        if is_zeros(function, inst) && !effects.writes.overlaps(needed) {
+            function.remove(inst);
+        }
+        needed |= effects.reads;
+    }
+}

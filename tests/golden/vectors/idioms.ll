@@ -1,0 +1,339 @@
+; Arithmetic in wider lanes that one instruction does in narrow ones, and other idioms.
+;! options: -O2 --cpu cortex-m55
+;! also: -O0 --cpu cortex-m55
+;! show: asm
+target triple = "thumbv8.1m.main-none-eabihf"
+
+define i32 @sum_of_distances(<16 x i8> %x, <16 x i8> %y) {
+  %a = zext <16 x i8> %x to <16 x i32>
+  %b = zext <16 x i8> %y to <16 x i32>
+  %d = sub <16 x i32> %a, %b
+  %v = call <16 x i32> @llvm.abs.v16i32(<16 x i32> %d, i1 true)
+  %r = call i32 @llvm.vector.reduce.add.v16i32(<16 x i32> %v)
+  ret i32 %r
+}
+;>   vabd.u8 q0, q0, q1
+;>   movs r0, #0
+;>   vaddva.u8 r0, q0
+;>   bx lr
+
+define <8 x i16> @average(<8 x i16> %x, <8 x i16> %y) {
+  %a = sext <8 x i16> %x to <8 x i32>
+  %b = sext <8 x i16> %y to <8 x i32>
+  %s = add <8 x i32> %a, %b
+  %v = lshr <8 x i32> %s, splat (i32 1)
+  %r = trunc <8 x i32> %v to <8 x i16>
+  ret <8 x i16> %r
+}
+;>   vhadd.s16 q0, q0, q1
+;>   bx lr
+
+define <16 x i8> @rounded_average(<16 x i8> %x, <16 x i8> %y) {
+  %a = zext <16 x i8> %x to <16 x i32>
+  %b = zext <16 x i8> %y to <16 x i32>
+  %t = add <16 x i32> %a, splat (i32 1)
+  %s = add <16 x i32> %t, %b
+  %v = lshr <16 x i32> %s, splat (i32 1)
+  %r = trunc <16 x i32> %v to <16 x i8>
+  ret <16 x i8> %r
+}
+;>   vrhadd.u8 q0, q0, q1
+;>   bx lr
+
+define <4 x i32> @high_product(<4 x i32> %x, <4 x i32> %y) {
+  %a = zext <4 x i32> %x to <4 x i64>
+  %b = zext <4 x i32> %y to <4 x i64>
+  %p = mul <4 x i64> %a, %b
+  %v = lshr <4 x i64> %p, splat (i64 32)
+  %r = trunc <4 x i64> %v to <4 x i32>
+  ret <4 x i32> %r
+}
+;>   vmulh.u32 q0, q0, q1
+;>   bx lr
+
+define <8 x i16> @rounded_q15_product(<8 x i16> %x, <8 x i16> %y) {
+  %a = sext <8 x i16> %x to <8 x i32>
+  %b = sext <8 x i16> %y to <8 x i32>
+  %p = mul <8 x i32> %a, %b
+  %h = add <8 x i32> %p, splat (i32 16384)
+  %s = ashr <8 x i32> %h, splat (i32 15)
+  %v = call <8 x i32> @llvm.smin.v8i32(<8 x i32> %s, <8 x i32> splat (i32 32767))
+  %r = trunc <8 x i32> %v to <8 x i16>
+  ret <8 x i16> %r
+}
+;>   vqrdmulh.s16 q0, q0, q1
+;>   bx lr
+
+define <16 x i8> @difference_above_zero(<16 x i8> %x, <16 x i8> %y) {
+  %a = sext <16 x i8> %x to <16 x i32>
+  %b = sext <16 x i8> %y to <16 x i32>
+  %d = sub <16 x i32> %a, %b
+  %l = call <16 x i32> @llvm.smax.v16i32(<16 x i32> %d, <16 x i32> splat (i32 0))
+  %v = call <16 x i32> @llvm.umin.v16i32(<16 x i32> %l, <16 x i32> splat (i32 100))
+  %r = trunc <16 x i32> %v to <16 x i8>
+  ret <16 x i8> %r
+}
+;>   vqsub.s8 q0, q0, q1
+;>   vmov.i8 q1, #0
+;>   vmax.s8 q0, q0, q1
+;>   vmov.i8 q1, #100
+;>   vmin.s8 q0, q0, q1
+;>   bx lr
+
+define <16 x i8> @not_if_the_clamp_is_wider(<16 x i8> %x, <16 x i8> %y) {
+  %a = sext <16 x i8> %x to <16 x i16>
+  %b = sext <16 x i8> %y to <16 x i16>
+  %d = add <16 x i16> %a, %b
+  %l = call <16 x i16> @llvm.smax.v16i16(<16 x i16> %d, <16 x i16> splat (i16 -128))
+  %v = call <16 x i16> @llvm.smin.v16i16(<16 x i16> %l, <16 x i16> splat (i16 128))
+  %r = trunc <16 x i16> %v to <16 x i8>
+  ret <16 x i8> %r
+}
+;>   sub sp, #48
+;>   mov r0, sp
+;>   vstrb.8 q0, [sp, #0]
+;>   vldrb.s16 q3, [r0, #0]
+;>   vldrb.s16 q2, [r0, #8]
+;>   add r0, sp, #16
+;>   vstrb.8 q1, [sp, #16]
+;>   vldrb.s16 q1, [r0, #0]
+;>   vldrb.s16 q0, [r0, #8]
+;>   vadd.i16 q1, q3, q1
+;>   vadd.i16 q2, q2, q0
+;>   mvn.w r0, #127
+;>   vdup.16 q0, r0
+;>   vmax.s16 q1, q1, q0
+;>   vmax.s16 q0, q2, q0
+;>   vmov.i16 q2, #128
+;>   vmin.s16 q1, q1, q2
+;>   vmin.s16 q0, q0, q2
+;>   add r0, sp, #32
+;>   vstrb.16 q1, [r0, #0]
+;>   vstrb.16 q0, [r0, #8]
+;>   vldrb.u8 q0, [sp, #32]
+;>   add sp, #48
+;>   bx lr
+
+define <4 x i32> @saturate_signed(<4 x i32> %a) {
+  %l = call <4 x i32> @llvm.smax.v4i32(<4 x i32> %a, <4 x i32> splat (i32 -32768))
+  %v = call <4 x i32> @llvm.smin.v4i32(<4 x i32> %l, <4 x i32> splat (i32 32767))
+  %t = trunc <4 x i32> %v to <4 x i16>
+  %r = zext <4 x i16> %t to <4 x i32>
+  ret <4 x i32> %r
+}
+;>   vqmovnb.s32 q0, q0
+;>   vmovlb.u16 q0, q0
+;>   bx lr
+
+define <4 x i32> @saturate_to_unsigned(<4 x i32> %a) {
+  %l = call <4 x i32> @llvm.smin.v4i32(<4 x i32> %a, <4 x i32> splat (i32 65535))
+  %v = call <4 x i32> @llvm.smax.v4i32(<4 x i32> %l, <4 x i32> splat (i32 0))
+  %t = trunc <4 x i32> %v to <4 x i16>
+  %r = zext <4 x i16> %t to <4 x i32>
+  ret <4 x i32> %r
+}
+;>   vqmovunb.s32 q0, q0
+;>   vmovlb.u16 q0, q0
+;>   bx lr
+
+define <4 x i32> @saturate_unsigned(<4 x i32> %a) {
+  %v = call <4 x i32> @llvm.umin.v4i32(<4 x i32> %a, <4 x i32> splat (i32 65535))
+  %t = trunc <4 x i32> %v to <4 x i16>
+  %r = zext <4 x i16> %t to <4 x i32>
+  ret <4 x i32> %r
+}
+;>   vqmovnb.u32 q0, q0
+;>   vmovlb.u16 q0, q0
+;>   bx lr
+
+define <4 x i32> @with_a_bit_to_spare(<4 x i32> %x, <4 x i32> %y) {
+  %a = lshr <4 x i32> %x, splat (i32 2)
+  %b = lshr <4 x i32> %y, splat (i32 2)
+  %d = sub nsw <4 x i32> %a, %b
+  %distance = call <4 x i32> @llvm.abs.v4i32(<4 x i32> %d, i1 false)
+  %s = add nuw <4 x i32> %a, %distance
+  %average = lshr <4 x i32> %s, splat (i32 1)
+  %t = add nsw <4 x i32> %average, %d
+  %signed = ashr <4 x i32> %t, splat (i32 1)
+  %more = add nuw <4 x i32> %a, splat (i32 1)
+  %u = add nuw <4 x i32> %more, %b
+  %rounded = lshr <4 x i32> %u, splat (i32 1)
+  %r = xor <4 x i32> %signed, %rounded
+  ret <4 x i32> %r
+}
+;>   vshr.u32 q0, q0, #2
+;>   vshr.u32 q1, q1, #2
+;>   vsub.i32 q3, q0, q1
+;>   vabd.s32 q2, q0, q1
+;>   vhadd.u32 q2, q0, q2
+;>   vhadd.s32 q2, q2, q3
+;>   vrhadd.u32 q0, q0, q1
+;>   veor q0, q2, q0
+;>   bx lr
+
+define <4 x i32> @products_of_halves(<8 x i16> %x, <8 x i16> %y) {
+  %ah = shufflevector <8 x i16> %x, <8 x i16> poison, <4 x i32> <i32 0, i32 2, i32 4, i32 6>
+  %a = sext <4 x i16> %ah to <4 x i32>
+  %bh = shufflevector <8 x i16> %y, <8 x i16> poison, <4 x i32> <i32 0, i32 2, i32 4, i32 6>
+  %b = sext <4 x i16> %bh to <4 x i32>
+  %ch = shufflevector <8 x i16> %x, <8 x i16> poison, <4 x i32> <i32 1, i32 3, i32 5, i32 7>
+  %c = sext <4 x i16> %ch to <4 x i32>
+  %dh = shufflevector <8 x i16> %y, <8 x i16> poison, <4 x i32> <i32 1, i32 3, i32 5, i32 7>
+  %d = sext <4 x i16> %dh to <4 x i32>
+  %p = mul <4 x i32> %a, %b
+  %q = mul <4 x i32> %c, %d
+  %r = sub <4 x i32> %p, %q
+  ret <4 x i32> %r
+}
+;>   vmullb.s16 q2, q0, q1
+;>   vmullt.s16 q0, q0, q1
+;>   vsub.i32 q0, q2, q0
+;>   bx lr
+
+define <4 x i32> @scaled_halves(<8 x i16> %x) {
+  %ah = shufflevector <8 x i16> %x, <8 x i16> poison, <4 x i32> <i32 0, i32 2, i32 4, i32 6>
+  %a = sext <4 x i16> %ah to <4 x i32>
+  %ch = shufflevector <8 x i16> %x, <8 x i16> poison, <4 x i32> <i32 1, i32 3, i32 5, i32 7>
+  %c = sext <4 x i16> %ch to <4 x i32>
+  %p = mul <4 x i32> %a, splat (i32 -300)
+  %q = mul <4 x i32> %c, splat (i32 77)
+  %r = sub <4 x i32> %p, %q
+  ret <4 x i32> %r
+}
+;>   movw r0, #:lower16:-300
+;>   movt r0, #:upper16:-300
+;>   vdup.16 q1, r0
+;>   vmullb.s16 q2, q0, q1
+;>   movs r0, #77
+;>   vdup.16 q1, r0
+;>   vmullt.s16 q0, q0, q1
+;>   vsub.i32 q0, q2, q0
+;>   bx lr
+
+define <16 x i8> @quotient(<16 x i8> %a) {
+  %r = udiv <16 x i8> %a, splat (i8 7)
+  ret <16 x i8> %r
+}
+;>   movw r0, #293
+;>   vdup.8 q1, r0
+;>   vmulh.u8 q1, q0, q1
+;>   vhadd.u8 q0, q1, q0
+;>   vshr.u8 q0, q0, #2
+;>   bx lr
+
+define <8 x i16> @negative_quotient(<8 x i16> %a) {
+  %r = sdiv <8 x i16> %a, splat (i16 -255)
+  ret <8 x i16> %r
+}
+;>   movw r0, #32897
+;>   vdup.16 q1, r0
+;>   vmulh.s16 q1, q0, q1
+;>   vadd.i16 q1, q1, q0
+;>   vshr.s16 q1, q1, #7
+;>   vshr.s16 q0, q0, #15
+;>   vsub.i16 q0, q1, q0
+;>   mov.w r0, #-1
+;>   vmul.i16 q0, q0, r0
+;>   bx lr
+
+define <4 x i32> @remainders(<4 x i32> %a) {
+  %s = srem <4 x i32> %a, splat (i32 10)
+  %u = urem <4 x i32> %a, splat (i32 -3)
+  %r = xor <4 x i32> %s, %u
+  ret <4 x i32> %r
+}
+;>   movw r0, #:lower16:-858993459
+;>   movt r0, #:upper16:-858993459
+;>   vdup.32 q1, r0
+;>   vmulh.s32 q1, q0, q1
+;>   vadd.i32 q1, q1, q0
+;>   vshr.s32 q2, q1, #3
+;>   vshr.s32 q1, q0, #31
+;>   vsub.i32 q3, q2, q1
+;>   mvn.w r1, #9
+;>   vmov.i32 q1, #4
+;>   vmulh.u32 q1, q0, q1
+;>   vhadd.u32 q1, q1, q0
+;>   vshr.u32 q2, q1, #31
+;>   movs r0, #3
+;>   vmov q1, q0
+;>   vmla.s32 q1, q2, r0
+;>   vmla.s32 q0, q3, r1
+;>   veor q0, q0, q1
+;>   bx lr
+
+define <4 x i32> @swap_and_rotate(<4 x i32> %a) {
+  %s = call <4 x i32> @llvm.bswap.v4i32(<4 x i32> %a)
+  %r = call <4 x i32> @llvm.fshl.v4i32(<4 x i32> %s, <4 x i32> %a, <4 x i32> splat (i32 37))
+  ret <4 x i32> %r
+}
+;>   vrev32.8 q1, q0
+;>   vshl.i32 q1, q1, #5
+;>   vshr.u32 q0, q0, #27
+;>   vorr q0, q1, q0
+;>   bx lr
+
+define i16 @largest(<8 x i16> %a) {
+  %r = call i16 @llvm.vector.reduce.smax.v8i16(<8 x i16> %a)
+  ret i16 %r
+}
+;>   mov.w r0, #32768
+;>   vmaxv.s16 r0, q0
+;>   bx lr
+
+define i8 @least(<16 x i8> %a) {
+  %r = call i8 @llvm.vector.reduce.umin.v16i8(<16 x i8> %a)
+  ret i8 %r
+}
+;>   mov.w r0, #-1
+;>   vminv.u8 r0, q0
+;>   bx lr
+
+define i8 @parity(<16 x i8> %a) {
+  %r = call i8 @llvm.vector.reduce.xor.v16i8(<16 x i8> %a)
+  ret i8 %r
+}
+;>   vmov.32 r3, q0[0]
+;>   vmov.32 r0, q0[1]
+;>   vmov.32 r2, q0[2]
+;>   vmov.32 r1, q0[3]
+;>   eors r0, r3
+;>   eors r0, r2
+;>   eors r0, r1
+;>   eor.w r0, r0, r0, lsr #16
+;>   eor.w r0, r0, r0, lsr #8
+;>   bx lr
+
+define <4 x float> @rounded_extreme(<4 x i32> %x) {
+  %f = sitofp <4 x i32> %x to <4 x float>
+  %a = fmul <4 x float> %f, splat (float 0.125)
+  %b = call <4 x float> @llvm.floor.v4f32(<4 x float> %a)
+  %r = call <4 x float> @llvm.maxnum.v4f32(<4 x float> %b, <4 x float> splat (float 3.0))
+  ret <4 x float> %r
+}
+;>   vcvt.f32.s32 q0, q0
+;>   mov.w r0, #1040187392
+;>   vmul.f32 q0, q0, r0
+;>   vrintm.f32 q1, q0
+;>   movw r0, #:lower16:1077936128
+;>   movt r0, #:upper16:1077936128
+;>   vdup.32 q0, r0
+;>   vmaxnm.f32 q0, q1, q0
+;>   bx lr
+
+define i1 @mask_logic(<4 x i32> %a, <4 x i32> %b) {
+  %m = icmp slt <4 x i32> %a, %b
+  %k = icmp ugt <4 x i32> %a, splat (i32 9)
+  %n = xor <4 x i1> %k, splat (i1 true)
+  %both = select <4 x i1> %m, <4 x i1> %n, <4 x i1> zeroinitializer
+  %r = call i1 @llvm.vector.reduce.or.v4i1(<4 x i1> %both)
+  ret i1 %r
+}
+;>   vcmp.s32 lt, q0, q1
+;>   vmov.i32 q1, #9
+;>   vpst
+;>   vcmpt.u32 cs, q1, q0
+;>   vmrs r0, p0
+;>   subs r1, r0, #1
+;>   sbcs r0, r1
+;>   bx lr
