@@ -62,6 +62,14 @@ impl RuleSet {
         if first.0 >= last.0 { own } else { own.union(self.span(first.nth(1), last)) }
     }
 
+    /// The units of registers such as the flags, which no value can live in because no class offers them as a choice.
+    pub fn status_units(&self) -> UnitSet {
+        let choices = self.classes.iter().filter(|class| class.members.indices().nth(1).is_some());
+        let general =
+            choices.flat_map(|class| class.members.indices()).fold(UnitSet::EMPTY, |all, reg| all | self.units[reg]);
+        self.registers.iter().fold(UnitSet::EMPTY, |all, reg| all | reg.units).without(general)
+    }
+
     /// Whether an instruction's operand can hold a number.
     #[inline]
     pub fn fits(&self, opcode: Opcode, index: usize, number: i64) -> bool {

@@ -72,12 +72,11 @@ impl Flow {
         self.is_doubtful = true;
     }
 
-    /// Forgets what is no longer true, if there is any doubt.
+    /// Forgets everything if there is doubt and the graph has changed. A change of hints alone goes unnoticed.
     pub(crate) fn settle(&mut self, function: &Function, rules: &RuleSet) {
-        if std::mem::take(&mut self.is_doubtful) && self.level > Level::Nothing {
-            // Frequencies also depend on the hints on branches.
-            let is_same = self.cfg.describes(function, rules);
-            self.keep_only(if is_same { Level::Loops } else { Level::Nothing });
+        if std::mem::take(&mut self.is_doubtful) && self.level > Level::Nothing && !self.cfg.describes(function, rules)
+        {
+            self.invalidate();
         }
     }
 

@@ -14,14 +14,12 @@ pub use atomics::{call_atomic_library, fence_atomic};
 pub use inline_asm::{AsmConstraints, AsmPlace, lower_inline_asm};
 pub use stack::{FrameLowering, prepare};
 
-use tinsel_selector::mir::{CallData, Cursor, Function, HelperSymbol, Inst, Signature, Ty, Value};
+use tinsel_selector::mir::{Convention, Cursor, Function, Inst, Ty, Value};
 use tinsel_selector::{Context, Error, Level, Result, op};
 
 /// Calls a function of the C library that has at most one result.
 pub fn call_library(cursor: &mut Cursor, name: &'static str, arguments: &[Value], result: Option<Ty>) -> Option<Value> {
-    let signature = Signature::new(arguments.iter().map(|&argument| cursor.ty(argument)), result);
-    let callee = cursor.function.helper(HelperSymbol::External(name));
-    cursor.call(callee.into(), CallData::from(signature), arguments).pop()
+    cursor.call_library(name, Convention::C, arguments, result.as_slice()).pop()
 }
 
 /// Lowers a `G_PARAMS`, `G_CALL` or `G_RETURN`. A target's last resort is to call this.
@@ -47,11 +45,9 @@ pub fn lower_transfer(
     }
 }
 
-/// Removes an instruction, and gives the uses of its result another value.
+/// Removes an instruction, and gives the uses of its result, if any, the same bits as another value.
 pub fn replace(cursor: &mut Cursor, inst: Inst, result: Option<Value>) {
-    if let Some(new) = result {
-        let new = cursor.reinterpret(cursor.ty(cursor.function.value(inst, 0)), new);
-        cursor.function.replace_value(cursor.function.value(inst, 0), new);
-    }
-    cursor.function.remove(inst);
+    let Some(new) = result else { return cursor.function.remove(inst) };
+    let new = cursor.reinterpret(cursor.ty(cursor.function.value(inst, 0)), new);
+    cursor.replace(inst, new);
 }

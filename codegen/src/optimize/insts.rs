@@ -6,7 +6,7 @@ use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Opcode, Operand, Position, Value};
 use tinsel_selector::op;
-use tinsel_selector::tables::{OperandKind, Props, RuleSet, UnitSet};
+use tinsel_selector::tables::{OperandKind, Props, RuleSet};
 
 pub(super) type Operands = SmallVec<[Operand; 8]>;
 
@@ -149,13 +149,6 @@ pub(super) fn constrain(function: &mut Function, opcode: Opcode, operands: &[Ope
     }
     narrowed.into_iter().for_each(|(value, class)| function.set_class(value, class));
     true
-}
-
-/// The units of registers such as the flags, which no class offers as a choice. They are never live between blocks.
-pub(super) fn status_units(rules: &RuleSet) -> UnitSet {
-    let choices = rules.classes.iter().filter(|class| class.members.indices().nth(1).is_some());
-    let general = choices.flat_map(|class| class.order).fold(UnitSet::EMPTY, |all, &reg| all | rules.units(reg));
-    rules.registers.iter().fold(UnitSet::EMPTY, |all, reg| all | reg.units).without(general)
 }
 
 /// Whether an allocated instruction sets its one result to something that is the same wherever it runs.

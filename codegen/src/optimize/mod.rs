@@ -102,8 +102,7 @@ impl Pipeline<'_> {
                 }
                 pass.flow.trust();
                 storage.status.take_if(|known| !std::ptr::eq(known.0, machine.rules));
-                let status =
-                    storage.status.get_or_insert_with(|| (machine.rules, insts::status_units(machine.rules))).1;
+                let status = storage.status.get_or_insert_with(|| (machine.rules, machine.rules.status_units())).1;
                 let context = Context { module, machine, level, hooks, registers, status, remarks: RefCell::default() };
                 run(pass.function, &context, pass.flow);
                 for (origin, outcome, reason) in context.remarks.into_inner() {
@@ -123,7 +122,7 @@ struct Context<'a> {
     level: Level,
     hooks: &'a dyn OptimizerHooks,
     registers: &'a dyn RegisterHooks,
-    /// The units of the flags and their like.
+    /// The units of the flags and their like, which are never live between blocks.
     status: UnitSet,
     remarks: RefCell<Vec<(Origin, &'static str, &'static str)>>,
 }

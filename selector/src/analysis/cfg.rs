@@ -76,7 +76,7 @@ impl Cfg {
         self.list_predecessors();
     }
 
-    /// Whether [`Cfg::compute`] would change nothing, which takes a third of its time to find out.
+    /// Whether [`Cfg::compute`] would change nothing, which takes half of its time to find out.
     pub fn describes(&mut self, function: &Function, rules: &RuleSet) -> bool {
         let Cfg { nodes, successors, order, visits, .. } = self;
         if nodes.len() != function.block_count() || order.first().copied() != function.entry() || *visits > u32::MAX / 2

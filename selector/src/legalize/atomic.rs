@@ -2,7 +2,6 @@
 
 use tinsel_tables::RuleSet;
 
-use super::finish;
 use super::repeat::Loop;
 use crate::mir::{Access, Cursor, Inst, MemOperand, Opcode, Ty};
 use crate::{IntPred, Ordering, op};
@@ -49,5 +48,5 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, rules: &RuleSet) {
     let again = cursor.compare(IntPred::Ne, found, expected);
     let result = if ty.is_scalar() { cursor.resize(op::G_ZEXT, ty, found) } else { cursor.reinterpret(ty, found) };
     repeat.close(cursor, again, [found]);
-    finish(cursor, inst, result);
+    cursor.replace(inst, result);
 }

@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 use tinsel_tables::TypeSet;
 
-use super::finish;
 use crate::mir::{Cursor, Function, Inst, Ty, Value};
 use crate::op;
 
@@ -30,7 +29,7 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, banked: TypeSet) {
         let [low, high] = cursor.split(source);
         cursor.merge(to, low, high)
     };
-    finish(cursor, inst, value);
+    cursor.replace(inst, value);
 }
 
 /// Builds each lane of the result from the lanes of the source that it overlaps.

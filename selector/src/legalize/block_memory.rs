@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
+use super::is_legal;
 use super::repeat::Loop;
-use super::{is_legal, libcall};
 use crate::mir::{Access, Align, Convention, Cursor, Inst, MemOperand, Operand, SlotKind, Ty, Value};
 use crate::{Context, IntPred, Level, Matcher, op};
 
@@ -175,7 +175,7 @@ impl Block {
             Some(source) => (if self.may_overlap { "memmove" } else { "memcpy" }, source.address),
             None => ("memset", cursor.convert(op::G_ZEXT, Ty::S32, self.byte)),
         };
-        libcall::call(cursor, name, Convention::C, &[self.target.address, from, length], &[]);
+        cursor.call_library(name, Convention::C, &[self.target.address, from, length], &[]);
     }
 
     /// A byte at a time, and from the end if the destination may start inside the source.

@@ -2,7 +2,6 @@
 
 use tinsel_tables::RuleSet;
 
-use super::finish;
 use super::repeat::Loop;
 use crate::mir::{Cursor, Inst, Ty};
 use crate::{IntPred, op};
@@ -26,5 +25,5 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, rules: &RuleSet) {
     let count = cursor.binary_imm(op::G_ADD, count, -1);
     let again = cursor.compare_imm(IntPred::Ne, count, 0);
     repeat.close(cursor, again, [bits, remainder, count]);
-    finish(cursor, inst, bits);
+    cursor.replace(inst, bits);
 }

@@ -2,7 +2,6 @@
 //!
 //! This is not a rule because it must split volatile accesses too, which no rule may.
 
-use super::finish;
 use crate::mir::{Cursor, Inst, MemOperand, Opcode, Ty, Value};
 use crate::{Error, Result, op};
 
@@ -24,7 +23,7 @@ pub(super) fn split(cursor: &mut Cursor, inst: Inst, narrow: bool) -> Result<()>
         cursor.function.remove(inst);
     } else {
         let loaded = access.load(cursor, opcode, ty);
-        finish(cursor, inst, loaded);
+        cursor.replace(inst, loaded);
     }
     Ok(())
 }

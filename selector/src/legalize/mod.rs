@@ -22,7 +22,7 @@ use tinsel_tables::{Action, Props, RuleId, RuleSet, Stage, TypeSet};
 use self::accesses::LegalAccesses;
 use self::phi::{Pieces, SplitPhi};
 use crate::analysis::Cfg;
-use crate::mir::{Cursor, Entity, Function, Inst, Ty, Value};
+use crate::mir::{Cursor, Entity, Function, Inst, Ty};
 use crate::select::banked_types;
 use crate::{Context, Error, Matcher, Result, op};
 
@@ -240,11 +240,4 @@ impl Run<'_> {
         let error = Error::new("these rules undo each other, so legalisation would never end:");
         earlier[start..].iter().fold(error, |error, &rule| error.note(self.context.machine.rules.describe(rule)))
     }
-}
-
-/// Removes an instruction, and gives the uses of its one result another value.
-fn finish(cursor: &mut Cursor, inst: Inst, value: Value) {
-    let old = cursor.function.value(inst, 0);
-    cursor.function.remove(inst);
-    cursor.function.replace_value(old, value);
 }

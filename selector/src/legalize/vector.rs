@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 use tinsel_tables::Props;
 
-use super::finish;
 use crate::mir::{Align, Cursor, Inst, MemOperand, Object, Opcode, Operand, SlotData, SlotKind, Ty, Value};
 use crate::{Context, Error, IntPred, Result, op};
 
@@ -43,7 +42,7 @@ pub(super) fn scalarize(cursor: &mut Cursor, inst: Inst, context: &Context, poin
             None => return Err(Error::new(format!("{} of {} cannot be scalarized", info.name, cursor.ty(first)))),
         },
     };
-    finish(cursor, inst, value);
+    cursor.replace(inst, value);
     Ok(())
 }
 
@@ -180,7 +179,7 @@ fn access(cursor: &mut Cursor, inst: Inst, pointer: Ty) -> Result<()> {
         cursor.function.remove(inst);
     } else {
         let built = cursor.vector(&lanes);
-        finish(cursor, inst, built);
+        cursor.replace(inst, built);
     }
     Ok(())
 }
@@ -200,7 +199,7 @@ fn packed_access(cursor: &mut Cursor, inst: Inst, mem: MemOperand) -> Result<()>
     } else {
         let bits = cursor.load(op::G_LOAD, integer, address, mem);
         let loaded = cursor.reinterpret(ty, bits);
-        finish(cursor, inst, loaded);
+        cursor.replace(inst, loaded);
     }
     Ok(())
 }

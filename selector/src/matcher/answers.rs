@@ -126,11 +126,13 @@ impl Matcher {
         };
         let asked = (reading as u64 + 1) << 48 | u64::from(id.0) << 32 | u64::from(kind_of_a) << 16;
         let question = [asked | u64::from(kind_of_b), a as u64, b as u64];
-        self.answers.memo.get(question).unwrap_or_else(|| {
-            let answer = self.work_out(id, reading, function, context);
-            self.answers.memo.set(question, answer);
-            answer
-        })
+        if let Some(answer) = self.answers.memo.get(question) {
+            debug_assert_eq!(answer, self.work_out(id, reading, function, context));
+            return answer;
+        }
+        let answer = self.work_out(id, reading, function, context);
+        self.answers.memo.set(question, answer);
+        answer
     }
 
     /// The value of an expression that is known to be a number, and not negative.

@@ -3,7 +3,10 @@
 use smallvec::SmallVec;
 use tinsel_tables::RuleSet;
 
-use super::{Block, CallData, Function, Inst, MemOperand, Opcode, Operand, Origin, Slot, Ty, Value, sign_extend};
+use super::{
+    Block, CallData, Convention, Function, HelperSymbol, Inst, MemOperand, Opcode, Operand, Origin, Signature, Slot,
+    Ty, Value, sign_extend,
+};
 use crate::{IntPred, op};
 
 /// Where new instructions go.
@@ -251,6 +254,26 @@ impl<'f> Cursor<'f> {
         operands.extend(arguments.iter().map(|&argument| Operand::Value(argument)));
         self.emit(op::G_CALL, results.len(), &operands);
         results
+    }
+
+    /// A call of a library function that the module need not declare.
+    pub fn call_library(
+        &mut self,
+        name: &'static str,
+        convention: Convention,
+        arguments: &[Value],
+        results: &[Ty],
+    ) -> SmallVec<[Value; 2]> {
+        let signature = Signature::new(arguments.iter().map(|&argument| self.ty(argument)), results.iter().copied());
+        let callee = self.function.helper(HelperSymbol::External(name));
+        self.call(callee.into(), Signature { convention, ..signature }.into(), arguments)
+    }
+
+    /// Removes an instruction, and gives the uses of its one result another value.
+    pub fn replace(&mut self, inst: Inst, value: Value) {
+        let old = self.function.value(inst, 0);
+        self.function.remove(inst);
+        self.function.replace_value(old, value);
     }
 
     /// Ends the block with a jump.

@@ -1,6 +1,6 @@
 //! All that must hold of a function between two passes.
 
-use tinsel_tables::{Features, InstInfo, OperandKind, Props, RegSet, RuleSet, UnitSet};
+use tinsel_tables::{Features, InstInfo, OperandKind, Props, RuleSet, UnitSet};
 
 use super::span::access_span;
 use super::structure::{Fault, locate};
@@ -82,7 +82,7 @@ impl Verifier<'_> {
             .chain([function.symbol])
             .try_for_each(|symbol| self.check_symbol(symbol))
             .map_err(|error| (error, None))?;
-        let status = status_units(self.rules);
+        let status = self.rules.status_units();
         for block in function.blocks() {
             let mut defined = UnitSet::EMPTY;
             for inst in function.insts(block) {
@@ -249,15 +249,4 @@ impl Verifier<'_> {
             None => Ok(()),
         }
     }
-}
-
-/// The units of registers such as the flags, which no value can live in because no class offers them as a choice.
-fn status_units(rules: &RuleSet) -> UnitSet {
-    let choices = rules.classes.iter().filter(|class| class.members.indices().nth(1).is_some());
-    let general = choices.fold(RegSet::EMPTY, |all, class| all | class.members);
-    let units = |set: RegSet| {
-        let registers = set.indices().map_while(|index| rules.registers.get(index));
-        registers.fold(UnitSet::EMPTY, |all, reg| all | reg.units)
-    };
-    units(RegSet(!0)).without(units(general))
 }

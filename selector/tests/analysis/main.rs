@@ -1,6 +1,7 @@
 //! The analyses, against what the opcodes are declared to do and against small functions.
 
 mod alias;
+mod flow;
 mod known_bits;
 mod soundness;
 

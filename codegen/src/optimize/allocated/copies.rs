@@ -65,7 +65,7 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
     };
     // A block that has not been visited yet has no facts, which is right for a back edge.
     let mut at_end: EntityVec<Block, Range<usize>> = table(function.block_count(), 0..0);
-    let mut saved = Vec::<Fact>::new();
+    let mut saved = Vec::<Fact>::with_capacity(2 * function.block_count());
     for &block in flow.cfg.order() {
         tracker.facts.clear();
         for (index, &from) in flow.cfg.predecessors(block).iter().enumerate() {

@@ -65,6 +65,7 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
 }
 
 /// Whether all that an instruction does is to write its results, which are tracked.
+#[inline(always)]
 fn only_writes(function: &Function, context: &Context, inst: Inst, allocatable: UnitSet) -> bool {
     let (rules, props) = (context.rules(), props(function, inst, context.rules()));
     let is_tracked =

@@ -41,8 +41,10 @@ fn merge(function: &mut Function, context: &Context, flow: &mut Flow) -> bool {
     flow.require(Level::Graph, function, rules);
     let hash = |inst| hash_inst(function, inst, function.operands(inst));
     // Few blocks end like another, so only those are read in full.
-    let ending =
-        |block| function.insts_backwards(block).take(2).fold(0u64, |sum, inst| sum.rotate_left(7) ^ hash(inst));
+    let ending = |block| {
+        let last = function.last_inst(block);
+        last.map_or(0, hash).rotate_left(7) ^ last.and_then(|last| function.prev(last)).map_or(0, hash)
+    };
     let mut endings: Vec<(u64, Block)> = flow.cfg.order().iter().skip(1).map(|&block| (ending(block), block)).collect();
     drop_most_loners(&mut endings);
     endings.sort_unstable();

@@ -48,7 +48,7 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
         flow,
         status: context.status,
         buckets: vec![None; (function.inst_count() / 2).next_power_of_two()],
-        entries: Vec::new(),
+        entries: Vec::with_capacity(function.inst_count() / 4),
         stretches: 0,
         stretch_at_end: table(function.block_count(), 0),
     };

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use tinsel_selector::mir::{Function, Position};
+use tinsel_selector::mir::{Function, Inst, Position};
 
 use super::runs::{Finder, Member, Run, last_in_block};
 use crate::analysis::flow::Flow;
@@ -44,11 +44,7 @@ pub fn list_transfers(function: &Function, hooks: &dyn OptimizerHooks, groups: &
     let mut run = Run::new();
     // The last members of the latest runs that are in order, each of which can move its base on to the next.
     let mut recent = VecDeque::<Member>::new();
-    function.blocks().flat_map(|block| function.insts(block)).for_each(|inst| {
-        let is_repeated = |next| function.opcode(next) == function.opcode(inst);
-        if run.is_empty() && !function.next(inst).is_some_and(is_repeated) {
-            return;
-        }
+    let mut visit = |inst: Inst| {
         let member = Member::of(function, inst, hooks).filter(|_| function.has_only_plain_accesses(inst));
         let goes_on =
             |last: &Member| run.len() < last.transfer.planned && member.is_some_and(|next| last.is_followed_by(&next));
@@ -66,5 +62,14 @@ pub fn list_transfers(function: &Function, hooks: &dyn OptimizerHooks, groups: &
             run.clear();
         }
         run.extend(member);
-    });
+        !run.is_empty()
+    };
+    for block in function.blocks() {
+        let mut is_in_run = false;
+        for inst in function.insts(block) {
+            if is_in_run || function.next(inst).is_some_and(|next| function.opcode(next) == function.opcode(inst)) {
+                is_in_run = visit(inst);
+            }
+        }
+    }
 }

@@ -125,8 +125,8 @@ impl<'a> Finder<'a> {
             for &Access { inst, position, .. } in alike {
                 let Some(member) = Member::of(function, inst, self.context.hooks) else { break };
                 let member = Member { position, ..member };
-                if !run.last().is_some_and(|last| last.is_followed_by(&member) && self.admits(function, &run, &member))
-                {
+                let follows = run.last().is_some_and(|last| last.is_followed_by(&member));
+                if !follows || !self.admits(function, &mut run, &member) {
                     finish(function, &mut run, &mut visit);
                 }
                 run.push(member);
@@ -172,13 +172,13 @@ impl<'a> Finder<'a> {
         starts & ends != 0
     }
 
-    fn admits(&self, function: &Function, run: &Run, member: &Member) -> bool {
+    fn admits(&self, function: &Function, run: &mut Run, member: &Member) -> bool {
         if run.len() >= if self.is_early { member.transfer.planned } else { MAX_MEMBERS } {
             return false;
         }
-        let mut longer = Run::from_slice(run);
-        longer.push(*member);
-        let obstacle = mismatch(function, &run[run.len() - 1], member).or_else(|| self.obstacle(function, &longer));
+        run.push(*member);
+        let obstacle = mismatch(function, &run[run.len() - 2], member).or_else(|| self.obstacle(function, run));
+        run.pop();
         if let Some(reason) = obstacle.filter(|_| self.is_early) {
             self.context.remark(
                 function[member.inst].origin,
@@ -193,8 +193,8 @@ impl<'a> Finder<'a> {
     fn obstacle(&self, function: &Function, run: &Run) -> Option<&'static str> {
         let (rules, is_load) = (self.context.rules(), run[0].is_load(function));
         let step = |inst| if is_load { function.next(inst) } else { function.prev(inst) };
-        let mut moving = in_order_from_anchor(function, run);
-        let anchor = moving.remove(0);
+        let ordered = in_order_from_anchor(function, run);
+        let (anchor, mut moving) = ordered.split_first()?;
         let base = anchor.base.reg().map_or(UnitSet::EMPTY, |reg| rules.units(reg));
         let effects = |inst| Effects::of(function, inst, rules);
         let mut allowance = run.len() * PASSED_PER_MEMBER;
@@ -209,7 +209,7 @@ impl<'a> Finder<'a> {
                     return Some("a register is reused");
                 }
                 loaded |= effects(inst).writes;
-                moving.remove(0);
+                moving = &moving[1..];
                 continue;
             }
             allowance -= 1;
@@ -243,8 +243,8 @@ impl<'a> Finder<'a> {
 }
 
 /// The member that stays where it is, and then the others by their distance from it.
-fn in_order_from_anchor(function: &Function, run: &Run) -> Run {
-    let mut ordered = Run::from_slice(run);
+fn in_order_from_anchor<'r>(function: &Function, run: &'r Run) -> SmallVec<[&'r Member; 8]> {
+    let mut ordered: SmallVec<[_; 8]> = run.iter().collect();
     ordered.sort_unstable_by_key(|member| member.position);
     if !run[0].is_load(function) {
         ordered.reverse();

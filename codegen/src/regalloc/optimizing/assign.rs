@@ -14,6 +14,8 @@ const EVICTION_MARGIN: f32 = 1.1;
 const LONG: u32 = 1024;
 /// How many long pieces are tried for each point, on average. The rest, which are the lightest, live in memory.
 const MAX_LONG_TRIES: usize = 200;
+/// How many times the same code may be cut by region.
+const MAX_REGIONS: u8 = 2;
 /// How far into a piece machine registers are looked for at once. The walk over its rivals finds the rest.
 const GLANCE: usize = 256;
 
@@ -28,7 +30,7 @@ impl Problem<'_> {
             if web.sites.is_empty() {
                 continue;
             }
-            let piece = self.new_piece(id, web.segments, web.sites, false);
+            let piece = self.new_piece(id, web.segments, web.sites, MAX_REGIONS);
             if web.load_length == 0.0 { self.cut_by_block(piece) } else { self.enqueue(piece) }
         }
         let mut long_budget = MAX_LONG_TRIES * self.layout.point_count();

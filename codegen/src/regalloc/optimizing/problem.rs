@@ -92,8 +92,8 @@ pub(super) struct Piece<'b> {
     pub has_groups: bool,
     pub is_queued: bool,
     pub reg: Option<PhysReg>,
-    /// It was cut from a larger piece. To seek a region within it finds nothing better on real code.
-    pub is_part: bool,
+    /// How many more times it may be cut by region.
+    pub regions_left: u8,
     /// It has failed once, and waits to be cut until the others have chosen.
     pub is_deferred: bool,
 }
@@ -138,13 +138,15 @@ pub(super) struct Problem<'b> {
     pub cutting: &'b mut Bump,
     /// Instructions that coalescing left with nothing to do, and constants that are to be made afresh.
     pub redundant: bumpalo::collections::Vec<'b, Inst>,
+    /// Those that may turn out to do nothing: copies, and definitions of what is undefined.
+    pub doubtful: bumpalo::collections::Vec<'b, Inst>,
     /// What is left for work that is optional and could grow faster than the function.
     pub budget: isize,
 }
 
 impl<'b> Problem<'b> {
     /// A piece with no register yet.
-    pub fn new_piece(&mut self, web: WebId, segments: &'b [Segment], sites: &'b [SiteId], is_part: bool) -> PieceId {
+    pub fn new_piece(&mut self, web: WebId, segments: &'b [Segment], sites: &'b [SiteId], regions_left: u8) -> PieceId {
         /// Keeps a short piece from outweighing everything however rarely it runs.
         const POINTS_BIAS: f32 = 16.0;
         let Web { class, recipe, load_length, has_short_load, is_split, .. } = self.webs[web];
@@ -184,7 +186,7 @@ impl<'b> Problem<'b> {
             has_groups,
             is_queued: false,
             reg,
-            is_part,
+            regions_left,
             is_deferred,
         })
     }

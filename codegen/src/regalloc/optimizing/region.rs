@@ -18,8 +18,10 @@ use crate::analysis::{Point, Segment};
 const FORBIDDEN: f32 = -1e30;
 /// What a register that is free through a block with no sites is worth, beside one that is free at a site.
 const PASSAGE_MERIT: f32 = 0.25;
-/// A dense region is sought only for a piece with a site that costs more than this, and with at most this many spans.
-const DENSE_LIMITS: (f32, usize) = (8.0, 128);
+/// A site that costs more than this is hot.
+const HOT: f32 = 8.0;
+/// A dense region, or a second one, is sought only for a piece with a hot site and at most this many spans.
+const MAX_RETRIED_SPANS: usize = 128;
 
 /// An unbroken part of a piece within one block.
 struct Span<'b> {
@@ -30,6 +32,12 @@ struct Span<'b> {
     sites: &'b [SiteId],
     writes: bool,
     busy: UnitSet,
+}
+
+impl Span<'_> {
+    fn is_hot(&self) -> bool {
+        !self.sites.is_empty() && self.block.cost > HOT
+    }
 }
 
 /// What a region is sought for.
@@ -120,7 +128,7 @@ impl Pricing<'_, '_> {
     }
 }
 
-/// A part of a span that is in the region, on its way to a new piece.
+/// A part of a span, on its way to a new piece.
 struct Part<'b> {
     group: usize,
     segment: Segment,
@@ -143,15 +151,19 @@ impl<'b> Problem<'b> {
         let pricing = Pricing { goal, web: self.webs[piece.web], sites: self.sites, occupancy: self.occupancy };
         let mut groups = UnionFind::new(chosen.len() + spans.len(), scratch);
         let (mut parts, mut rest) = (Vec::with_capacity_in(spans.len(), scratch), Vec::new_in(scratch));
-        let mut is_whole = true;
+        // What is left may have hot sites of its own, and so be worth a region round another register.
+        let is_hot_outside =
+            |span: &Span| span.is_hot() && !span.nodes.iter().flatten().any(|&node| chosen[node as usize]);
+        let (mut is_whole, retries) =
+            (true, piece.regions_left > 1 && spans.len() <= MAX_RETRIED_SPANS && spans.iter().any(is_hot_outside));
         for (index, span) in spans.iter().enumerate() {
             let ends = span.nodes.map(|node| node.is_some_and(|node| chosen[node as usize]));
             let outside = pricing.outside(span, ends);
             let before = |point| span.sites.partition_point(|&site| self.sites[site].point < point);
             let (from, to) = (before(outside.start), before(outside.end));
             is_whole &= outside.start == outside.end;
-            if from < to {
-                rest.push((&span.sites[from..to], outside.end));
+            if from < to || retries && outside.start < outside.end {
+                rest.push(Part { group: 0, segment: outside, sites: &span.sites[from..to] });
             }
             let inside = [
                 (Segment { end: outside.start, ..span.segment }, &span.sites[..from]),
@@ -177,7 +189,11 @@ impl<'b> Problem<'b> {
                 Goal::Dense(_) => self.enqueue(id),
             }
         }
-        rest.into_iter().for_each(|(sites, end)| self.keep_within_block(piece.web, sites, end));
+        if retries {
+            self.join_parts(&piece, &rest).inspect(|&id| self.enqueue(id));
+        } else {
+            rest.iter().for_each(|part| self.keep_within_block(piece.web, part.sites, part.segment.end));
+        }
         true
     }
 
@@ -233,8 +249,7 @@ impl<'b> Problem<'b> {
         let (mut best, mut to_beat) = (None, 0.0);
         let file = self.file;
         let fit = self.promising_register(piece, spans).map(|reg| Goal::Fit(reg, file.units(reg)));
-        let is_hot = |&span: &u32| spans[span as usize].block.cost > DENSE_LIMITS.0;
-        let may_evict = spans.len() <= DENSE_LIMITS.1 && gainful.iter().any(is_hot);
+        let may_evict = spans.len() <= MAX_RETRIED_SPANS && spans.iter().any(Span::is_hot);
         let dense = may_evict.then_some(Goal::Dense(piece.weight));
         for goal in fit.into_iter().chain(dense) {
             let pricing = Pricing { goal, web: self.webs[piece.web], sites: self.sites, occupancy: self.occupancy };
@@ -270,6 +285,6 @@ impl<'b> Problem<'b> {
                 _ => segments.push(part.segment),
             }
         }
-        Some(self.new_piece(whole.web, segments.into_bump_slice(), sites.into_bump_slice(), true))
+        Some(self.new_piece(whole.web, segments.into_bump_slice(), sites.into_bump_slice(), whole.regions_left - 1))
     }
 }

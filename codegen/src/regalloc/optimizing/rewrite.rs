@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 use tinsel_selector::mir::{Entity, Inst, Position, Slot};
-use tinsel_selector::op;
 use tinsel_selector::tables::PhysReg;
 
 use super::problem::Problem;
@@ -21,7 +20,6 @@ pub(super) fn apply(out: &mut Rewriter, problem: &Problem, transfers: &[Transfer
     let in_memory = transfers.iter().filter(|transfer| !matches!(transfer.action, Action::CopyFrom(_)));
     in_memory.for_each(|transfer| is_stored[transfer.web.index()] = true);
     let mut folded = bumpalo::collections::Vec::new_in(problem.scratch);
-    let mut copies = bumpalo::collections::Vec::new_in(problem.scratch);
     for site in problem.sites.values().iter().filter(|site| !site.is_dropped) {
         if let Some(reg) = site.reg {
             out.function.set_operand(site.inst, site.index.into(), reg.into());
@@ -48,14 +46,12 @@ pub(super) fn apply(out: &mut Rewriter, problem: &Problem, transfers: &[Transfer
         writer.out.function.remove(site.inst);
     }
     problem.redundant.iter().for_each(|&inst| out.function.remove(inst));
-    for block in problem.layout.blocks {
-        let is_idle = |&inst: &Inst| match out.function.opcode(inst) {
-            op::COPY => out.function.operands(inst)[0] == out.function.operands(inst)[1],
-            opcode => opcode == op::G_IMPLICIT_DEF,
-        };
-        copies.extend(out.function.insts(block.block).filter(is_idle));
+    for &inst in &problem.doubtful {
+        let is_idle = !matches!(out.function.operands(inst), [to, from] if to.reg() != from.reg());
+        if is_idle && out.function.block_of(inst).is_some() {
+            out.function.remove(inst);
+        }
     }
-    copies.iter().for_each(|&inst| out.function.remove(inst));
 }
 
 impl Writer<'_, '_, '_> {

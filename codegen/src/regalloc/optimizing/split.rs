@@ -20,7 +20,7 @@ impl<'b> Problem<'b> {
             && only == self.hull(piece.sites)
         {
             self.cut_within_block(id);
-        } else if piece.is_part || !self.cut_by_region(id) {
+        } else if piece.regions_left == 0 || !self.cut_by_region(id) {
             self.cut_by_block(id);
         }
     }
@@ -114,7 +114,7 @@ impl<'b> Problem<'b> {
             return;
         }
         let segments = self.scratch.alloc_slice_copy(&[self.hull(sites)]);
-        let piece = self.new_piece(web, segments, sites, true);
+        let piece = self.new_piece(web, segments, sites, 0);
         self.enqueue(piece);
     }
 

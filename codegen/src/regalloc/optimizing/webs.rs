@@ -77,7 +77,7 @@ pub(super) fn build<'a: 'b, 'b>(
         held_until: [Point::default(); UnitSet::CAPACITY],
         scratch,
     };
-    let mut redundant = Vec::new_in(scratch);
+    let [mut redundant, mut doubtful] = [(); 2].map(|()| Vec::with_capacity_in(layout.point_count() / 8, scratch));
     for block in layout.blocks {
         let mut next = scan.out.function.first_inst(block.block);
         while let Some(inst) = next {
@@ -87,6 +87,9 @@ pub(super) fn build<'a: 'b, 'b>(
                 scan.bound.extend(scan.out.function.phi_inputs(inst).map(|input| (result, input.0)));
                 redundant.push(inst);
             } else {
+                if matches!(scan.out.function.opcode(inst), op::COPY | op::G_IMPLICIT_DEF) {
+                    doubtful.push(inst);
+                }
                 needs.gather(scan.out.function, inst, scan.out.rules, scan.out.file)?;
                 scan.visit(inst, block, needs);
             }
@@ -113,6 +116,7 @@ pub(super) fn build<'a: 'b, 'b>(
         queue,
         cutting,
         redundant,
+        doubtful,
         budget: (BUDGET.0 * layout.point_count() + BUDGET.1) as isize,
     })
 }

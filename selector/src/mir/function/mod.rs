@@ -1,7 +1,9 @@
 //! A function's body: its storage, and the ways to read it.
 
+mod blocks;
 mod edit;
 mod parts;
+mod values;
 
 use tinsel_tables::{ClassId, Props, RuleId, RuleSet};
 
