@@ -40,7 +40,8 @@ fn doubled_high(a, b, round, w) = {
 // The lower half of `x` becomes `value`, or the nearer bound.
 fn narrowed(x, value, least, most, w) = {
     let wide = sext(value, 64);
-    zext(x >> w / 2, w / 2) ++ zext(if wide < least { sext(least, 64) } else if wide > most { sext(most, 64) } else { wide }, w / 2)
+    let clamped = if wide < least { sext(least, 64) } else if wide > most { sext(most, 64) } else { wide };
+    zext(x >> w / 2, w / 2) ++ zext(clamped, w / 2)
 };
 // Vector floats take subnormal operands and results as zero.
 fn flush(x) = if x[30:23] == 0 { x & 0x8000_0000 } else { x };

@@ -5,6 +5,7 @@ mod elements;
 mod expand;
 mod guards;
 mod pin;
+mod start;
 mod tail;
 mod unmask;
 

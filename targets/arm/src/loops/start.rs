@@ -1,0 +1,111 @@
+//! How a loop gets its count, and the test for zero that its start can stand for.
+
+use tinsel_codegen::analysis::Effects;
+use tinsel_patterns::arm::{Cond, class, op, reg};
+use tinsel_selector::mir::{Block, Function, Inst, Opcode, Operand, Position};
+use tinsel_selector::op as generic;
+use tinsel_selector::tables::{PhysReg, Props, RuleSet, UnitSet};
+
+use super::expand::{Expander, LINK, touches};
+use super::tail::is_governed;
+use crate::branches::Fork;
+use crate::registers::{is_in, units};
+
+impl Expander {
+    /// The branch that goes forwards round a loop if its count is zero, in the loop's entry or just before it.
+    pub(super) fn guard_of(&self, function: &Function, entry: Block, header: Block, rules: &RuleSet) -> Option<Guard> {
+        let (block, between) = match (function.terminators(entry, rules).count(), self.cfg.predecessors(entry)) {
+            (1, &[guard]) if function.last_inst(entry).is_some_and(|last| function.opcode(last) == op::B) => {
+                (guard, Some(entry))
+            }
+            _ => (entry, None),
+        };
+        let fork = Fork::ending(function, block).filter(|fork| fork.otherwise == between.unwrap_or(header))?;
+        let compare = function.prev(fork.test).filter(|&compare| function.opcode(compare) == op::CMPri)?;
+        let &[Operand::Reg(count), Operand::Imm(0)] = function.inputs(compare) else { return None };
+        let goes_forwards = self.offsets.get(fork.taken).is_some_and(|&to| to > self.offsets[block]);
+        if fork.condition != Cond::Eq as i64
+            || fork.taken == fork.otherwise
+            || !goes_forwards
+            || !is_in(class::GPR, count)
+        {
+            return None;
+        }
+        let later = || between.into_iter().flat_map(|block| function.insts(block));
+        let copy = copy_to_link(function, entry, rules).filter(|copy| copy.1 == count).map(|copy| copy.0);
+        let holds_count = match (copy, between) {
+            (Some(copy), Some(_)) => {
+                let mut earlier = later().take_while(|&inst| inst != copy);
+                earlier.all(|inst| !touches(function, inst, LINK, rules) && !is_written(function, [inst], count, rules))
+            }
+            (Some(copy), None) => {
+                !self.live.live_in(fork.taken).overlaps(LINK)
+                    && !is_written(
+                        function,
+                        function.insts_backwards(entry).take_while(|&inst| inst != copy),
+                        count,
+                        rules,
+                    )
+            }
+            (None, _) => count == reg::LR && !is_written(function, later(), reg::LR, rules),
+        };
+        holds_count.then_some(Guard { fork, compare, count, copy, between })
+    }
+}
+
+/// A branch on a loop's count that the loop's start can stand for.
+pub(super) struct Guard {
+    pub fork: Fork,
+    compare: Inst,
+    count: PhysReg,
+    /// What puts the count in the link register, unless it is there.
+    copy: Option<Inst>,
+    /// The block that lies between the branch and the loop.
+    between: Option<Block>,
+}
+
+impl Guard {
+    /// Moves the vector instructions that lie between the branch and the loop before the branch, if all can go.
+    pub fn clear_the_way(&self, function: &mut Function, live_if_empty: UnitSet, rules: &RuleSet) -> bool {
+        let (mut staying, mut moving) = (Effects::default(), Vec::new());
+        for inst in self.between.into_iter().flat_map(|block| function.insts(block)) {
+            let effects = Effects::of(function, inst, rules);
+            if function.opcode(inst) == generic::INLINEASM {
+                return false;
+            } else if !is_governed(function.opcode(inst)) {
+                (staying.reads, staying.writes) = (staying.reads | effects.reads, staying.writes | effects.writes);
+            } else if effects.conflicts_with(staying)
+                || effects.writes.overlaps(live_if_empty | units(self.count))
+                || rules.inst(function.opcode(inst)).props.intersects(Props::MEMORY)
+            {
+                return false;
+            } else {
+                moving.push(inst);
+            }
+        }
+        moving.into_iter().for_each(|inst| function.move_inst(inst, Position::Before(self.compare)));
+        true
+    }
+
+    pub fn start_with(&self, function: &mut Function, opcode: Opcode) {
+        let operands = [reg::LR.into(), reg::CPSR.into(), reg::LR.into(), self.count.into(), self.fork.taken.into()];
+        function.rewrite(self.fork.test, opcode, 2, &operands);
+        self.copy.into_iter().chain([self.compare]).for_each(|inst| function.remove(inst));
+    }
+}
+
+/// The copy into the link register, and its source, if nothing later in a block names that register.
+pub(super) fn copy_to_link(function: &Function, block: Block, rules: &RuleSet) -> Option<(Inst, PhysReg)> {
+    let copy = function.insts_backwards(block).find(|&inst| touches(function, inst, LINK, rules))?;
+    let &[Operand::Reg(reg::LR), Operand::Reg(from)] = function.operands(copy) else { return None };
+    (function.opcode(copy) == op::MOVr && is_in(class::GPR, from)).then_some((copy, from))
+}
+
+pub(super) fn is_written(
+    function: &Function,
+    insts: impl IntoIterator<Item = Inst>,
+    reg: PhysReg,
+    rules: &RuleSet,
+) -> bool {
+    insts.into_iter().any(|inst| Effects::of(function, inst, rules).writes.overlaps(units(reg)))
+}
