@@ -20,6 +20,8 @@ pub struct Comparison {
     pub program: Program,
     pub tinsel: Figures,
     pub llc: Figures,
+    /// Tinsel's time with `-j 2`, in the same runs.
+    pub two_threads: Vec<f64>,
     /// What `--time-passes` prints for the program's largest file, and that file's name.
     pub passes: (String, String),
 }
@@ -29,18 +31,25 @@ pub fn compare(cache: &Cache, tinsel: &Tinsel, program: Program, flavor: Flavor,
     let scratch = tempfile::tempdir()?;
     let one_thread = |ir: &Path| tinsel.compile(ir, level).flags("-j 1");
     let ours = Build::new(&scratch.path().join("ours"), &modules, one_thread)?;
+    let parallel =
+        Build::new(&scratch.path().join("parallel"), &modules, |ir| tinsel.compile(ir, level).flags("-j 2"))?;
     let peer = Build::new(&scratch.path().join("peer"), &modules, |ir| llc(ir, level))?;
 
     let ((mut tinsel, printed), (mut llc, expected)) = (ours.warm_up(cache, platform)?, peer.warm_up(cache, platform)?);
     ensure!(printed == expected, "{} at -{level} prints\n{printed}but llc's build prints\n{expected}", program.name());
+    let mut two_threads = Vec::new();
     for _ in 0..runs {
         tinsel.seconds.push(ours.time()?);
+        two_threads.push(parallel.time()?);
+        for (one, two) in ours.objects.iter().zip(&parallel.objects) {
+            ensure!(fs::read(one)? == fs::read(two)?, "{} differs with `-j 2`", stem(one));
+        }
         llc.seconds.push(peer.time()?);
     }
 
     let largest = modules.iter().max_by_key(|ir| ir.metadata().map_or(0, |file| file.len())).context("no IR files")?;
     let timed = one_thread(largest).arg("--time-passes").output(&scratch.path().join("timed.o")).run()?;
-    Ok(Comparison { program, tinsel, llc, passes: (timed.stderr, format!("{}.ll", stem(largest))) })
+    Ok(Comparison { program, tinsel, llc, two_threads, passes: (timed.stderr, format!("{}.ll", stem(largest))) })
 }
 
 /// The commands with which one compiler builds a program.

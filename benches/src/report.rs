@@ -16,18 +16,23 @@ pub fn method(target: &str, runs: usize) -> String {
 }
 
 pub fn tables(level: Level, results: &[Comparison]) -> String {
-    let time = |result: &Comparison| {
-        let seconds = |figures: &Figures| format!("{:.3}", median(figures.seconds.clone()));
-        (seconds(&result.tinsel), seconds(&result.llc), median_ratio(&result.llc.seconds, &result.tinsel.seconds))
+    let time = |fast: &[f64], slow: &[f64]| {
+        let seconds = |runs: &[f64]| format!("{:.3}", median(runs.to_vec()));
+        (seconds(fast), seconds(slow), median_ratio(slow, fast))
     };
     let counted = |title: &str, figure: fn(&Figures) -> u64, unit: f64, decimals: usize| {
-        table(title, "Tinsel / llc", results, |result| {
+        table([title, "Tinsel", "llc", "Tinsel / llc"], results, |result| {
             let (ours, peer) = (figure(&result.tinsel) as f64, figure(&result.llc) as f64);
             (format!("{:.decimals$}", ours / unit), format!("{:.decimals$}", peer / unit), ours / peer)
         })
     };
     let mut text = format!("\n## -{level}\n");
-    text += &table("Compile time (s)", "Speed-up", results, time);
+    text += &table(["Compile time (s)", "Tinsel", "llc", "Speed-up"], results, |result| {
+        time(&result.tinsel.seconds, &result.llc.seconds)
+    });
+    text += &table(["Threads (s)", "-j 2", "-j 1", "Speed-up"], results, |result| {
+        time(&result.two_threads, &result.tinsel.seconds)
+    });
     text += &counted("Peak memory (MiB)", |figures| figures.peak_kibibytes, 1024.0, 1);
     text += &counted("Size (bytes)", |figures| figures.code_bytes, 1.0, 0);
     text += &counted("Executed instructions (millions)", |figures| figures.instructions, 1e6, 2);
@@ -37,14 +42,9 @@ pub fn tables(level: Level, results: &[Comparison]) -> String {
     text
 }
 
-/// `row` gives Tinsel's figure, llc's, and their ratio.
-fn table(
-    title: &str,
-    ratio: &str,
-    results: &[Comparison],
-    row: impl Fn(&Comparison) -> (String, String, f64),
-) -> String {
-    let mut text = format!("\n| {title} | Tinsel | llc | {ratio} |\n|---|--:|--:|--:|\n");
+/// `row` gives two figures and their ratio.
+fn table(headings: [&str; 4], results: &[Comparison], row: impl Fn(&Comparison) -> (String, String, f64)) -> String {
+    let mut text = format!("\n| {} |\n|---|--:|--:|--:|\n", headings.join(" | "));
     let mut ratios = Vec::new();
     for result in results {
         let (ours, peer, ratio) = row(result);

@@ -69,20 +69,10 @@ pub(super) fn retarget(function: &mut Function, from: Block, rules: &RuleSet, ne
     }
 }
 
-/// Removes the blocks that nothing reaches. One whose address is taken stays, empty.
+/// Removes the blocks that nothing reaches.
 pub(super) fn remove_unreachable(function: &mut Function, flow: &mut Flow, rules: &RuleSet) {
     flow.require(Level::Graph, function, rules);
-    let lost: Vec<Block> = function.blocks().filter(|&block| flow.cfg.position(block).is_none()).collect();
-    for block in lost {
-        while let Some(inst) = function.last_inst(block) {
-            function.remove(inst);
-        }
-        if function.label(block).is_some() {
-            Cursor::new(function, Position::End(block)).emit(tinsel_selector::op::G_UNREACHABLE, 0, &[]);
-        } else {
-            function.unplace_block(block);
-        }
-    }
+    function.remove_unreachable_blocks(&flow.cfg);
 }
 
 /// Changes to edges whose effect on phis is worked out once at the end, so that a block may have many predecessors.

@@ -245,8 +245,12 @@ impl<'a> Pipeline<'a> {
         let mut written = UnitSet::EMPTY;
         let mode = if self.context.level == Level::None { Mode::Fast } else { Mode::Optimizing };
         self.required("allocate", Phase::Allocated, |allocator: &mut Allocator, pass| {
-            written =
+            let used;
+            (written, used) =
                 allocator.allocate_with(pass.function, pass.flow, &pass.context.machine, hooks, mode, pass.verify)?;
+            if used != mode {
+                pass.remark(pass.function.origin, || "too much is live at once, so the fast allocator is used".into());
+            }
             Ok(())
         })?;
         Ok(written)

@@ -91,19 +91,19 @@ impl Allocator {
         mode: Mode,
         verify: bool,
     ) -> Result<UnitSet> {
-        self.allocate_with(function, &mut Flow::default(), machine, hooks, mode, verify)
+        self.allocate_with(function, &mut Flow::default(), machine, hooks, mode, verify).map(|outcome| outcome.0)
     }
 
-    /// [`Allocator::allocate`], with what is already known of the control flow.
+    /// [`Allocator::allocate`], with what is already known of the control flow. It also says which allocator did the work.
     pub(crate) fn allocate_with(
         &mut self,
         function: &mut Function,
         flow: &mut Flow,
         machine: &Machine,
         hooks: &dyn RegisterHooks,
-        mode: Mode,
+        mut mode: Mode,
         verify: bool,
-    ) -> Result<UnitSet> {
+    ) -> Result<(UnitSet, Mode)> {
         self.scratch.reset();
         self.file.describe(machine.rules, hooks.allocatable(function));
         if mode == Mode::Optimizing {
@@ -118,6 +118,7 @@ impl Allocator {
         let before = verify.then(|| function.clone());
         let mut rewriter = Rewriter::new(function, machine.rules, &self.file, hooks);
         if mode == Mode::Fast || !self.optimizer.allocate(&mut rewriter, flow, &mut self.constraints, &self.scratch)? {
+            mode = Mode::Fast;
             fast::allocate(&mut rewriter, &mut self.constraints, &self.scratch)?;
         }
         let written = rewriter.written();
@@ -125,6 +126,6 @@ impl Allocator {
             let (rules, allocatable) = (machine.rules, self.file.allocatable());
             check::Comparison { before, after: function, rules, allocatable, written }.check()?;
         }
-        Ok(written)
+        Ok((written, mode))
     }
 }

@@ -73,7 +73,7 @@ impl Legalizer {
         wrappers.clear();
         for &block in cfg.order() {
             for inst in function.insts(block) {
-                if !is_plainly_legal(function, rules, banked, inst)
+                if !is_plainly_legal(function, rules, || banked, inst)
                     && !accesses.admits(function, context, matcher, inst)
                 {
                     doubtful.push(inst);
@@ -102,13 +102,13 @@ impl Legalizer {
 pub(crate) fn is_legal(matcher: &mut Matcher, function: &Function, context: &Context, inst: Inst) -> bool {
     let rules = context.machine.rules;
     let clause = |matcher: &mut Matcher| matcher.find(Stage::Legalize, function, context, inst);
-    is_plainly_legal(function, rules, banked_types(&context.machine), inst)
+    is_plainly_legal(function, rules, || banked_types(&context.machine), inst)
         || clause(matcher).is_some_and(|clause| rules.rule(clause).action == Some(Action::Legal))
 }
 
 /// Whether an instruction is legal by its opcode and first type alone, as most are.
 #[inline(always)]
-fn is_plainly_legal(function: &Function, rules: &RuleSet, banked: TypeSet, inst: Inst) -> bool {
+fn is_plainly_legal(function: &Function, rules: &RuleSet, banked: impl FnOnce() -> TypeSet, inst: Inst) -> bool {
     let opcode = function.opcode(inst);
     let ty = function.operands(inst).first().and_then(|first| first.value()).map(|value| function.ty(value));
     match (rules.always_legal.get(usize::from(opcode.0)), ty) {
@@ -116,7 +116,7 @@ fn is_plainly_legal(function: &Function, rules: &RuleSet, banked: TypeSet, inst:
         (Some(&TypeSet::ANY) | None, _) => true,
         // These move bits whatever they mean, so the banks say all that there is to say.
         _ if matches!(opcode, op::G_PHI | op::COPY | op::G_IMPLICIT_DEF | op::G_FREEZE) => {
-            ty.is_none_or(|ty| banked.contains(ty))
+            ty.is_none_or(|ty| banked().contains(ty))
         }
         _ => !rules.inst(opcode).props.contains(Props::GENERIC),
     }
@@ -184,7 +184,7 @@ impl Run<'_> {
 
     #[inline]
     fn legalize_if_doubtful(&mut self, inst: Inst) -> Result<()> {
-        let is_legal = is_plainly_legal(self.function, self.context.machine.rules, self.banked, inst);
+        let is_legal = is_plainly_legal(self.function, self.context.machine.rules, || self.banked, inst);
         if is_legal { Ok(()) } else { self.legalize(inst) }
     }
 

@@ -19,7 +19,8 @@ struct Attribute {
 
 /// By rising tag.
 fn attributes(cpu: &Cpu, options: &TargetOptions) -> impl Iterator<Item = Attribute> {
-    let has = |feature| cpu.features().includes(feature);
+    let features = cpu.features();
+    let has = |feature| features.includes(feature);
     let (is_a, is_v8m) = (has(feature::A_PROFILE), has(feature::V8M));
     let when = |holds: bool, value: u8| if holds { value } else { 0 };
     let architecture = match cpu.architecture {
@@ -76,7 +77,8 @@ pub(crate) fn directives(cpu: &Cpu, options: &TargetOptions, out: &mut String) {
 
 /// The directives that make an assembler accept the CPU's instructions.
 pub(crate) fn instruction_set(cpu: &Cpu, out: &mut String) {
-    let has = |feature| cpu.features().includes(feature);
+    let features = cpu.features();
+    let has = |feature| features.includes(feature);
     // GNU as 2.40 knows ARMv8.1-M, but none of its CPUs.
     _ = match cpu.name.filter(|_| !has(feature::V8_1M)) {
         Some(name) => writeln!(out, "\t.cpu {name}"),

@@ -42,7 +42,7 @@ pub(super) struct Optimizer {
 
 /// The first step, and the only one that reorders or removes the function's own work.
 pub(super) fn prepare(function: &mut Function, cfg: &Cfg, rules: &RuleSet, file: &RegisterFile, scratch: &Bump) {
-    prepare::remove_unreachable(function, cfg, scratch);
+    function.remove_unreachable_blocks(cfg);
     prepare::simplify_phis(function, cfg, scratch);
     prepare::shorten_overlaps(function, rules, file, cfg, scratch);
 }

@@ -15,20 +15,6 @@ use crate::regalloc::RegisterFile;
 /// How many instructions one may be moved past.
 const MAX_DISTANCE: usize = 24;
 
-pub(super) fn remove_unreachable(function: &mut Function, cfg: &Cfg, scratch: &Bump) {
-    for block in Vec::from_iter_in(function.blocks().filter(|&block| cfg.position(block).is_none()), scratch) {
-        while let Some(inst) = function.last_inst(block) {
-            function.remove(inst);
-        }
-        // Something outside may still hold its address.
-        if function.label(block).is_some() {
-            function.insert(Position::End(block), op::G_UNREACHABLE, 0, &[], function.origin);
-        } else {
-            function.unplace_block(block);
-        }
-    }
-}
-
 /// Drops inputs that never arrive, and phis that merge nothing or that nothing reads.
 pub(super) fn simplify_phis(function: &mut Function, cfg: &Cfg, scratch: &Bump) {
     let mut inputs = Vec::new_in(scratch);
