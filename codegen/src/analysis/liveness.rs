@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Entity, EntityVec, Function, Inst, Value};
+use tinsel_selector::mir::{Block, Entity, EntityVec, Function, Inst, Operand, Value};
 use tinsel_selector::op;
 use tinsel_selector::tables::{Props, RuleSet};
 
@@ -75,15 +75,6 @@ impl Segment {
     #[inline]
     pub fn find(segments: &[Segment], point: Point) -> Option<Segment> {
         segments.get(segments.partition_point(|segment| segment.end <= point)).copied().filter(|s| s.start <= point)
-    }
-
-    /// Adds this to the rising segments from `first` onwards, as part of the last if they touch.
-    #[inline]
-    fn append(self, segments: &mut Vec<Segment>, first: usize) {
-        match segments[first..].last_mut() {
-            Some(last) if last.end == self.start => last.end = self.end,
-            _ => segments.push(self),
-        }
     }
 }
 
@@ -191,9 +182,8 @@ impl Liveness {
                 in_terminators = rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR);
             }
             self.points[inst] = point;
-            let (results, inputs) = function.operands(inst).split_at(function.result_count(inst));
-            for input in if is_phi { &[] } else { inputs } {
-                let Some(value) = input.value() else { continue };
+            for input in if is_phi { &[] } else { function.inputs(inst) } {
+                let Operand::Value(value) = *input else { continue };
                 let data = &mut self.values[value];
                 if data.home_block == position {
                     data.home.end = data.home.end.max(point.writing());
@@ -201,7 +191,8 @@ impl Liveness {
                     self.read_distantly(value, position, point.writing());
                 }
             }
-            for value in results.iter().filter_map(|result| result.value()) {
+            for result in function.results(inst) {
+                let Operand::Value(value) = *result else { continue };
                 let home = Segment { start: if is_phi { start } else { point.writing() }, end: point.next_step() };
                 (self.values[value].home, self.values[value].home_block) = (home, position);
             }
@@ -225,31 +216,32 @@ impl Liveness {
         }
         let (mut visited, mut edges) = (1, 0);
         while let Some(&position) = self.reached.get(visited) {
-            let (own, next) = (self.nodes[position as usize], self.nodes[position as usize + 1]);
-            for edge in own.first_predecessor..next.first_predecessor {
-                let from = self.predecessors[edge as usize];
-                self.reach_to(from, self.nodes[from as usize].extent.end);
-                edges += 1;
+            let [start, end] = [position, position + 1].map(|at| self.nodes[at as usize].first_predecessor as usize);
+            for &from in &self.predecessors[start..end] {
+                let node = &mut self.nodes[from as usize];
+                if std::mem::replace(&mut node.reach, node.extent.end) == UNREACHED {
+                    self.reached.push(from);
+                }
             }
+            edges += end - start;
             visited += 1;
         }
         let last = self.reached.iter().fold(home_block, |last, &position| last.max(position));
-        let first = self.segments.len();
         // Where most of the blocks between the first and the last are reached, passing over the rest beats sorting.
         const DENSE: usize = 8;
+        let mut open = Segment { start: home.start, end: self.nodes[home_block as usize].extent.start };
+        let mut take = |node: &mut Node| match std::mem::replace(&mut node.reach, UNREACHED) {
+            UNREACHED => {}
+            end if open.end == node.extent.start => open.end = end,
+            end => self.segments.push(std::mem::replace(&mut open, Segment { start: node.extent.start, end })),
+        };
         if ((last - home_block) as usize) < self.reached.len() * DENSE {
-            self.reached.clear();
-            self.reached.extend(home_block..=last);
+            self.nodes[home_block as usize..=last as usize].iter_mut().for_each(take);
         } else {
             self.reached.sort_unstable();
+            self.reached.iter().for_each(|&position| take(&mut self.nodes[position as usize]));
         }
-        for &position in &self.reached {
-            let node = &mut self.nodes[position as usize];
-            if node.reach != UNREACHED {
-                let end = std::mem::replace(&mut node.reach, UNREACHED);
-                Segment { start: home.start.max(node.extent.start), end }.append(&mut self.segments, first);
-            }
-        }
+        self.segments.push(open);
         edges
     }
 

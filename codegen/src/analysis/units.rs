@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use smallvec::SmallVec;
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand};
 use tinsel_selector::tables::{Effect, ImmForm, InstInfo, PhysReg, Props, RuleSet, UnitSet};
@@ -108,14 +109,7 @@ impl LiveUnits {
     pub fn compute(&mut self, function: &Function, rules: &RuleSet, cfg: &Cfg) {
         self.nodes.reset(function.block_count(), Node::default());
         for &block in cfg.order().iter().rev() {
-            let (mut live_in, mut overwritten, mut may_be_skipped) = (UnitSet::EMPTY, UnitSet::EMPTY, false);
-            for inst in function.insts(block) {
-                let effects = Effects::of(function, inst, rules);
-                live_in |= effects.reads.without(overwritten);
-                // An earlier terminator may leave before this one writes.
-                overwritten |= if may_be_skipped { UnitSet::EMPTY } else { effects.writes };
-                may_be_skipped = is_terminator(function, inst, rules);
-            }
+            let Effects { reads: live_in, writes: overwritten } = of_block(function, block, rules);
             self.nodes[block] = Node { live_in, live_out: UnitSet::EMPTY, overwritten, is_pending: true };
             self.pending.push_back(block);
         }
@@ -136,6 +130,31 @@ impl LiveUnits {
         }
     }
 
+    /// Those of `wanted` that may be live at the end of a block, from a look at the few blocks after it. That is much
+    /// quicker than [`LiveUnits::compute`] where only some blocks matter.
+    pub fn nearby(function: &Function, rules: &RuleSet, cfg: &Cfg, block: Block, wanted: UnitSet) -> UnitSet {
+        const MAX_BLOCKS: usize = 24;
+        let (mut live, mut visited) = (UnitSet::EMPTY, 0);
+        let mut ways = SmallVec::<[(Block, UnitSet); MAX_BLOCKS]>::from_slice(&[(block, wanted)]);
+        while let Some(&(from, open)) = ways.get(visited) {
+            let effects = if visited == 0 { Effects::default() } else { of_block(function, from, rules) };
+            live |= effects.reads & open;
+            let open = open.without(effects.writes | live);
+            for &to in if open.is_empty() { &[] } else { cfg.successors(from) } {
+                if ways[1..].iter().any(|way| way.0 == to && way.1.includes(open)) {
+                    continue;
+                }
+                if ways.len() == MAX_BLOCKS {
+                    live |= open;
+                    break;
+                }
+                ways.push((to, open));
+            }
+            visited += 1;
+        }
+        live
+    }
+
     /// What is live at the start of a block.
     #[inline]
     pub fn live_in(&self, block: Block) -> UnitSet {
@@ -149,7 +168,16 @@ impl LiveUnits {
     }
 }
 
+/// What a block reads before it writes it, and what it writes on every way out.
 #[inline]
-fn is_terminator(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
-    rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR)
+fn of_block(function: &Function, block: Block, rules: &RuleSet) -> Effects {
+    let (mut all, mut may_be_skipped) = (Effects::default(), false);
+    for inst in function.insts(block) {
+        let effects = Effects::of(function, inst, rules);
+        all.reads |= effects.reads.without(all.writes);
+        // An earlier terminator may leave before this one writes.
+        all.writes |= if may_be_skipped { UnitSet::EMPTY } else { effects.writes };
+        may_be_skipped = rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR);
+    }
+    all
 }

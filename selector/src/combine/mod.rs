@@ -110,9 +110,14 @@ impl Combiner {
             _ if inst.index() >= combined => REACH + 1,
             // One of its results may have lost its last use.
             2.. => REACH,
-            _ => function.inputs(inst).iter().filter_map(|input| input.value()).map(of_input).max().unwrap_or(0),
+            _ => function.inputs(inst).iter().fold(0, |most, input| match *input {
+                Operand::Value(value) => most.max(of_input(value)),
+                _ => most,
+            }),
         };
-        self.spread(function.results(inst), news.saturating_sub(1));
+        if news > 1 {
+            self.spread(function.results(inst), news - 1);
+        }
         news > 0
     }
 

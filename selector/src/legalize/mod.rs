@@ -4,7 +4,6 @@
 //! a merge, a bit cast or a built vector), its users take the pieces out again, and the wrapper dies. Definitions are
 //! visited before their users, so a user always finds the wrapper; only phis have to wait.
 
-mod accesses;
 mod atomic;
 mod bitcast;
 mod block_memory;
@@ -13,14 +12,15 @@ mod libcall;
 mod memory;
 mod phi;
 mod repeat;
+mod shapes;
 mod soften;
 mod switch;
 mod vector;
 
 use tinsel_tables::{Action, Props, RuleId, RuleSet, Stage, TypeSet};
 
-use self::accesses::LegalAccesses;
 use self::phi::{Pieces, SplitPhi};
+use self::shapes::LegalShapes;
 use crate::analysis::Cfg;
 use crate::mir::{Cursor, Entity, Function, Inst, Ty};
 use crate::select::banked_types;
@@ -46,7 +46,7 @@ pub trait Lowering {
 /// Legalises functions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
 pub struct Legalizer {
-    accesses: LegalAccesses,
+    shapes: LegalShapes,
     doubtful: Vec<Inst>,
     wrappers: Vec<Inst>,
 }
@@ -64,17 +64,17 @@ impl Legalizer {
         matcher: &mut Matcher,
         lowering: &mut dyn Lowering,
     ) -> Result<()> {
-        let Legalizer { accesses, doubtful, wrappers } = self;
+        let Legalizer { shapes, doubtful, wrappers } = self;
         let (rules, banked) = (context.machine.rules, banked_types(&context.machine));
         matcher.reset(rules);
         function.remove_unreachable_blocks(cfg);
-        accesses.turn_to(context.machine);
+        shapes.turn_to(context.machine);
         doubtful.clear();
         wrappers.clear();
         for &block in cfg.order() {
             for inst in function.insts(block) {
                 if !is_plainly_legal(function, rules, || banked, inst)
-                    && !accesses.admits(function, context, matcher, inst)
+                    && !shapes.admits(function, context, matcher, inst)
                 {
                     doubtful.push(inst);
                 }

@@ -71,8 +71,12 @@ pub(super) fn earlier_store(function: &Function, context: &Context, root: Inst) 
     let earlier = std::iter::successors(function.prev(root), |&inst| function.prev(inst)).take(MAX_DISTANCE);
     let props = |inst| rules.inst(function.opcode(inst)).props;
     // Alias queries are costly, and few accesses come after a store through the same pointer.
-    let mut stores = earlier.clone().take_while(|&inst| !props(inst).contains(Props::CALL));
-    stores.find(|&inst| function.opcode(inst) == op::G_STORE && base(function, inst) == base(function, root))?;
+    let (mut before_call, mut own_base) =
+        (earlier.clone().take_while(|&inst| !props(inst).contains(Props::CALL)), None);
+    before_call.find(|&inst| {
+        function.opcode(inst) == op::G_STORE
+            && base(function, inst) == *own_base.get_or_insert_with(|| base(function, root))
+    })?;
     for inst in earlier.filter(|&inst| props(inst).intersects(Props::MEMORY)) {
         if must_stay_ordered(function, rules, inst, root) {
             return None;

@@ -29,7 +29,6 @@ use tinsel_selector::verify::Phase;
 
 use crate::cpu::Cpu;
 use crate::frame::Frames;
-use crate::guard::IfConverter;
 use crate::loops::{Counting, Expander};
 use crate::lower::ArmLowering;
 use crate::optimize::Thumb2;
@@ -175,9 +174,9 @@ fn improve_conditions(pipeline: &mut Pipeline) -> Result<()> {
         compares::fold(pass.function, pass.context.machine.rules);
         Ok(())
     })?;
-    pipeline.optional("if-convert", |converter: &mut IfConverter, pass| {
+    pipeline.optional("if-convert", |(): &mut (), pass| {
         let cfg = pass.flow.graph(pass.function, pass.context.machine.rules);
-        converter.run(pass.function, &pass.context, cfg);
+        guard::if_convert(pass.function, &pass.context, cfg);
         Ok(())
     })?;
     pipeline.optional("compare-and-branch", |passed: &mut EntityVec<Block, bool>, pass| {

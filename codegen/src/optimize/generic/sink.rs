@@ -1,6 +1,6 @@
 //! Moves instructions to the blocks that use them, where those run less often.
 
-use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Position, Value};
+use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand, Position, Value};
 use tinsel_selector::op;
 use tinsel_selector::tables::RuleSet;
 
@@ -27,7 +27,10 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
         arrivals: table(function.block_count(), None),
     };
     for phi in flow.cfg.order().iter().flat_map(|&block| function.phis(block)) {
-        function.phi_inputs(phi).for_each(|(value, from)| sinker.note_use(function, value, from));
+        function
+            .phi_inputs(phi)
+            .filter(|input| flow.cfg.position(input.1).is_some())
+            .for_each(|(value, from)| sinker.note_use(function, value, from));
     }
     // In this order every user has found its place before its operands do.
     flow.cfg.order().iter().rev().for_each(|&block| sinker.sink_from(function, block, rules));
@@ -48,21 +51,27 @@ impl Sinker<'_> {
         let mut next = function.last_inst(block);
         while let Some(inst) = next.filter(|&inst| function.opcode(inst) != op::G_PHI) {
             next = function.prev(inst);
-            let place = self.best_place(function, inst, block, rules).unwrap_or(block);
+            let is_needed_here =
+                matches!(function.results(inst), &[Operand::Value(value)] if self.needed_in[value] == Some(block));
+            let place =
+                if is_needed_here { block } else { self.best_place(function, inst, block, rules).unwrap_or(block) };
             if place != block {
                 let start = self.arrivals[place].replace(inst).map(Position::Before);
                 function.move_inst(inst, start.unwrap_or_else(|| Position::after_phis(function, place)));
             }
-            self.changes_memory[block] |= may_change_memory(function, inst, rules);
-            input_values(function, inst).for_each(|value| self.note_use(function, value, place));
+            self.changes_memory[block] = self.changes_memory[block] || may_change_memory(function, inst, rules);
+            for input in function.inputs(inst) {
+                if let Operand::Value(value) = *input {
+                    self.note_use(function, value, place);
+                }
+            }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn note_use(&mut self, function: &Function, value: Value, block: Block) {
-        if self.flow.cfg.position(block).is_some() {
-            let common = self.needed_in[value].map_or(Some(block), |other| self.common_dominator(other, block));
-            self.needed_in[value] = common.or_else(|| home(function, value));
+        if let Some(other) = self.needed_in[value].replace(block).filter(|&other| other != block) {
+            self.needed_in[value] = self.common_dominator(other, block).or_else(|| home(function, value));
         }
     }
 

@@ -74,6 +74,9 @@ impl Cse<'_> {
             if props.contains(Props::CALL) {
                 stretch = self.new_stretch();
             }
+            if props.intersects(Props::PINNED | Props::STRUCTURAL) && flags.is_none() {
+                continue;
+            }
             let is_pure =
                 !props.intersects(Props::PINNED | Props::STRUCTURAL) && !loads_variable(function, inst, self.rules);
             if !names_registers(function.operands(inst)) {

@@ -35,7 +35,8 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
             {
                 is_base[base] = true;
             }
-        } else if let Some((Operand::Value(base), step)) = context.hooks.as_addition(function, inst)
+        } else if matches!(function.operands(inst), [Operand::Value(_), Operand::Value(_), Operand::Imm(_), ..])
+            && let Some((Operand::Value(base), step)) = context.hooks.as_addition(function, inst)
             && let Some(next) = function.operand(inst, 0).value()
             && function.uses(base).max(function.uses(next)) <= MAX_USES
         {

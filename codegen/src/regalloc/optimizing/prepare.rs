@@ -96,11 +96,12 @@ impl Preparer<'_> {
         if opcode == op::G_PHI {
             return;
         }
-        let (results, inputs) = self.function.operands(inst).split_at(self.function.result_count(inst));
-        for value in inputs.iter().filter_map(|input| input.value()) {
-            self.notes[value.index()].reads += 1;
+        for input in self.function.inputs(inst) {
+            if let Operand::Value(value) = *input {
+                self.notes[value.index()].reads += 1;
+            }
         }
-        for result in results.iter().filter_map(|result| result.value()) {
+        for result in self.function.results(inst).iter().filter_map(|result| result.value()) {
             if let Some(old) = self.notes[result.index()].replaces.filter(|&old| self.has_later_reads(old)) {
                 wishes.push((inst, old));
             }

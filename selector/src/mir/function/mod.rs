@@ -433,7 +433,7 @@ impl Function {
     /// Whether removing the instruction would change nothing.
     #[inline(always)]
     pub fn is_dead(&self, inst: Inst, rules: &RuleSet) -> bool {
-        let unused = |result: &Operand| result.value().is_some_and(|value| self.uses(value) == 0);
+        let unused = |result: &Operand| matches!(*result, Operand::Value(value) if self.uses(value) == 0);
         // Nearly every instruction shows by its first result that it is needed.
         let results = self.results(inst);
         results.first().is_none_or(unused) && results.iter().skip(1).all(unused) && {

@@ -6,7 +6,7 @@
 mod moves;
 mod text;
 
-use tinsel_codegen::analysis::{Effects, LiveUnits};
+use tinsel_codegen::analysis::Effects;
 use tinsel_patterns::arm::{feature, op, reg};
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, Cursor, Flags, Function, Inst, Position};
@@ -24,12 +24,6 @@ const IT_LENGTH: u32 = 4;
 /// A taken branch costs about as much as two instructions that are skipped.
 const WORTH_SKIPPING: u32 = 2;
 
-/// The storage that if-conversion reuses.
-#[derive(Default)]
-pub(crate) struct IfConverter {
-    live: LiveUnits,
-}
-
 /// A block that only a fork leads to, and that can run under an IT.
 #[derive(Clone, Copy)]
 struct Side {
@@ -40,24 +34,22 @@ struct Side {
     next: Option<Block>,
 }
 
-impl IfConverter {
-    pub fn run(&mut self, function: &mut Function, context: &Context, cfg: &Cfg) {
-        let rules = context.machine.rules;
-        let split = moves::find(function, rules, cfg, &mut self.live);
-        let mut changed = false;
-        for &block in cfg.order() {
-            let Some(fork) = Fork::ending(function, block).filter(|fork| fork.taken != fork.otherwise) else {
-                continue;
-            };
-            let sides = [fork.taken, fork.otherwise].map(|side| Side::of(function, side, cfg, rules));
-            changed |= convert(function, block, fork, sides, context).is_some();
-        }
-        for run in &split {
-            run.guard(function, rules);
-        }
-        if changed {
-            tinsel_codegen::optimize::fall_through(function, &Thumb2);
-        }
+pub(crate) fn if_convert(function: &mut Function, context: &Context, cfg: &Cfg) {
+    let rules = context.machine.rules;
+    let split = moves::find(function, rules, cfg);
+    let mut changed = false;
+    for &block in cfg.order() {
+        let Some(fork) = Fork::ending(function, block).filter(|fork| fork.taken != fork.otherwise) else {
+            continue;
+        };
+        let sides = [fork.taken, fork.otherwise].map(|side| Side::of(function, side, cfg, rules));
+        changed |= convert(function, block, fork, sides, context).is_some();
+    }
+    for run in &split {
+        run.guard(function, rules);
+    }
+    if changed {
+        tinsel_codegen::optimize::fall_through(function, &Thumb2);
     }
 }
 

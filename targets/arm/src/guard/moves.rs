@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use tinsel_codegen::analysis::{Effects, LiveUnits};
 use tinsel_patterns::arm::op;
 use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Cursor, Function, Inst, Opcode, Operand, Position};
+use tinsel_selector::mir::{Cursor, Function, Inst, Opcode, Operand, Position};
 use tinsel_selector::tables::{Props, RuleSet, UnitSet};
 
 use super::{IT_LENGTH, guarded_length, link};
@@ -36,15 +36,17 @@ pub(super) struct Run {
 }
 
 /// The runs that are worth an IT of their own, within each block the last first.
-pub(super) fn find(function: &Function, rules: &RuleSet, cfg: &Cfg, liveness: &mut LiveUnits) -> Vec<Run> {
+pub(super) fn find(function: &Function, rules: &RuleSet, cfg: &Cfg) -> Vec<Run> {
     let is_move = |inst: Inst| unconditional(function.opcode(inst)).is_some();
-    let blocks: Vec<Block> = cfg.order().iter().copied().filter(|&block| function.insts(block).any(is_move)).collect();
-    if !blocks.is_empty() {
-        liveness.compute(function, rules, cfg);
-    }
     let mut runs = Vec::new();
-    for block in blocks {
-        let (mut live, mut run) = (liveness.live_out(block), Run { moves: SmallVec::new() });
+    for &block in cfg.order() {
+        let read = |inst| Effects::of(function, inst, rules).reads;
+        // Only the flags and the moves' own registers are asked about.
+        let Some(wanted) = function.insts(block).filter(|&inst| is_move(inst)).map(read).reduce(UnitSet::union) else {
+            continue;
+        };
+        let (mut live, mut run) =
+            (LiveUnits::nearby(function, rules, cfg, block, wanted | FLAGS), Run { moves: SmallVec::new() });
         for inst in function.insts_backwards(block) {
             if is_move(inst) && run.takes(function, inst, live) {
                 run.moves.push((inst, computation(function, inst, live, rules)));
