@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tinsel_codegen::Target;
 use tinsel_selector::mir::TargetOptions;
+use tinsel_selector::tables::RuleSet;
 use tinsel_selector::{Error, Result};
 
 /// A built-in back end.
@@ -12,6 +13,7 @@ pub struct Backend {
     pub architectures: &'static [&'static str],
     /// A triple to suggest.
     pub example: &'static str,
+    pub rules: &'static RuleSet,
     /// Its rules, among the shipped files.
     #[cfg_attr(not(feature = "rule-compiler"), expect(dead_code))]
     pub root: &'static str,
@@ -26,6 +28,7 @@ pub const BACKENDS: &[Backend] = &[
     Backend {
         architectures: &["arm-", "armv", "armeb", "thumb"],
         example: "thumbv7em-none-eabihf",
+        rules: &tinsel_patterns::arm::RULES,
         root: "arm/all.pat",
         sources: tinsel_patterns::arm::SOURCES,
         create: |options| Ok(Arc::new(tinsel_arm::Arm::new(options)?)),
@@ -34,6 +37,7 @@ pub const BACKENDS: &[Backend] = &[
     Backend {
         architectures: &["aarch64", "arm64"],
         example: "aarch64-linux-gnu",
+        rules: &tinsel_patterns::aarch64::RULES,
         root: "aarch64/all.pat",
         sources: tinsel_patterns::aarch64::SOURCES,
         create: |options| Ok(Arc::new(tinsel_aarch64::AArch64::new(options)?)),

@@ -197,13 +197,15 @@ impl Compiler {
 
     fn read_mir(&self, bytes: &[u8]) -> Result<Program<'static>> {
         let text = as_text(bytes)?;
-        let mut options = text::target_options(text)?;
-        let target = self.resolve(&mut options).map_err(|error| self.at_triple(error, bytes))?;
+        let triple = self.triple.clone().or(text::target_options(text)?.triple);
+        let rules = match self.options.rules.or(self.backend.as_ref().map(|backend| backend.rules())) {
+            Some(rules) => rules,
+            None => backends::find(triple.as_deref()).map_err(|error| self.at_triple(error, bytes))?.rules,
+        };
         let declared = text::embedded_ir(text).map(|ir| Source::parse(ir.as_bytes()).map(Source::into_module));
-        let rules = self.options.rules.unwrap_or(target.rules());
         let text::Parsed { mut module, functions, phase, .. } =
             text::parse_in(declared.transpose()?.unwrap_or_default(), text, rules)?;
-        let target = self.resolve(&mut module.target)?;
+        let target = self.resolve(&mut module.target).map_err(|error| self.at_triple(error, bytes))?;
         Ok(Program::new(self.clone(), target, Input::Built { module: Box::new(module), functions, phase }))
     }
 

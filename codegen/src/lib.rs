@@ -15,6 +15,7 @@ mod unroll;
 
 pub use pipeline::{Compiled, Options, Pass, Pipeline, Remark, Report, Snapshot, Target, Workspace, pass_names};
 pub use schedule::Scheduler;
+#[doc(hidden)]
 pub use shorten::Shortener;
 pub use unroll::Unrolled;
 pub mod analysis;

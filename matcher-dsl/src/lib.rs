@@ -26,8 +26,10 @@ pub struct Compiled {
     /// One for each of [`RuleSet::rules`].
     pub details: Vec<RuleDetails>,
     /// The doc comment and the place of each of [`RuleSet::insts`].
+    #[doc(hidden)]
     pub inst_docs: Vec<(String, Span)>,
     /// The doc comment and the place of each of [`RuleSet::imm_kinds`].
+    #[doc(hidden)]
     pub kind_docs: Vec<(String, Span)>,
 }
 
@@ -40,6 +42,7 @@ pub struct RuleDetails {
     /// The same for all forms of one member of a family.
     pub member: usize,
     /// The pattern's variables: each is a [`Leaf::Operand`] or a [`Leaf::Constant`].
+    #[doc(hidden)]
     pub variables: Vec<(String, Leaf)>,
     /// Why it is tested and not proved, if it is marked so.
     pub unproved: Option<String>,

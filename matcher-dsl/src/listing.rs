@@ -35,7 +35,7 @@ impl<'a> Listing<'a> {
     }
 
     /// The stage's name, with the size of its whole table.
-    pub fn summary(&self) -> String {
+    fn summary(&self) -> String {
         let forms = self.rules.rules.iter().filter(|rule| rule.stage == self.stage).count();
         let (bytes, naive) = (self.table().len(), self.rules.naive_tables[self.stage as usize].len());
         format!(

@@ -146,15 +146,19 @@ impl Props {
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
 pub struct InstInfo {
+    /// Its name in the rules.
     pub name: &'static str,
     /// Results first.
     pub operands: &'static [OperandInfo],
     /// How many of the operands are results.
     pub results: u8,
+    /// How it behaves.
     pub props: Props,
     /// The types that each type variable may take; for a lanewise opcode, those of one lane.
+    #[doc(hidden)]
     pub type_variables: &'static [TypeSet],
     /// What else well-typed operands satisfy. A machine instruction's registers stand for their numbers.
+    #[doc(hidden)]
     pub requires: Option<ExprId>,
     /// Two operands that may be swapped.
     pub commutes: Option<(u8, u8)>,
@@ -162,19 +166,25 @@ pub struct InstInfo {
     pub accesses: u8,
     /// The alignment in bytes without which an access faults.
     pub align: u8,
+    /// The features that a CPU must have for it.
     pub needs: Features,
+    /// What rules weigh it by: unless declared, its bytes.
     pub cost: u16,
     /// The cycles from its start until its results can be read.
     pub latency: u8,
+    #[doc(hidden)]
     pub does: &'static [Effect],
     /// Several machine instructions are separated by newlines.
+    #[doc(hidden)]
     pub asm: &'static [AsmPiece],
     /// How many machine instructions that is.
     pub lines: u8,
+    #[doc(hidden)]
     pub encoding: Encoding,
     /// The form with the same operands to use when a label is out of this one's reach.
     pub relaxed: Option<Opcode>,
     /// Smaller instructions that do the same, to be tried in order.
+    #[doc(hidden)]
     pub shorter: &'static [Shortening],
 }
 
@@ -182,7 +192,9 @@ pub struct InstInfo {
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
 pub struct OperandInfo {
+    /// Its name in the declaration.
     pub name: &'static str,
+    /// What it holds.
     pub kind: OperandKind,
     /// The result that must get the same register as this input.
     pub tied_to: Option<u8>,
@@ -196,18 +208,22 @@ pub struct OperandInfo {
 pub enum OperandKind {
     /// A value whose type is the type variable with this index.
     Typed(u8),
+    /// A register of a class.
     Register(ClassId),
+    /// Anything else, such as a number, a block or a symbol.
     Immediate(ImmKindId),
 }
 
 /// An index into [`RuleSet::imm_kinds`](crate::RuleSet::imm_kinds).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub struct ImmKindId(pub u8);
 
 /// A declared kind of operand that is no register.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub struct ImmKind {
     pub name: &'static str,
     pub form: ImmForm,
@@ -253,6 +269,7 @@ impl ImmKind {
 /// What an [`ImmKind`] stands for, and so which value it tests and encodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub enum ImmForm {
     Number,
     /// An index into the names.
@@ -283,6 +300,7 @@ pub enum ImmForm {
 /// A piece of an `asm` template.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub enum AsmPiece {
     Text(&'static str),
     Operand(u8),
@@ -297,6 +315,7 @@ pub enum AsmPiece {
 /// An instruction's bytes.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub struct Encoding {
     /// In memory order, with every field zero.
     pub bytes: &'static [u8],
@@ -306,6 +325,7 @@ pub struct Encoding {
 /// Bits `from..from + width` of a source go to bit `at` onwards of the bytes, read as one little-endian number.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub struct Field {
     pub source: FieldSource,
     pub from: u8,
@@ -316,6 +336,7 @@ pub struct Field {
 /// Where a field's bits come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub enum FieldSource {
     /// A register's number, or an immediate as its kind encodes it.
     Operand(u8),
@@ -326,6 +347,7 @@ pub enum FieldSource {
 /// A `shorten` rule. It applies after allocation when the guard holds and the operands suit the shorter instruction.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub struct Shortening {
     pub to: Opcode,
     pub operands: &'static [ShortOperand],
@@ -337,6 +359,7 @@ pub struct Shortening {
 /// An operand of the shorter instruction.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub enum ShortOperand {
     /// The longer instruction's operand with this index.
     Same(u8),

@@ -1,30 +1,37 @@
 //! A compiled `.pat` file: the one format shared by the rule compiler, which writes it, and the selector, printer,
 //! encoder, simulator and prover, which read it.
 //!
-//! The records here are built by generated code, so their fields are public. They are an internal format that changes
-//! between releases; programs use the `tinsel` crate.
+//! What a target needs of it is documented. The rest is public only because generated code builds it: it is hidden,
+//! and may change in any release.
 
-#![allow(missing_docs)]
-
+#[doc(hidden)]
 mod bits;
+#[doc(hidden)]
 pub mod bytecode;
+#[doc(hidden)]
 mod eval;
+#[doc(hidden)]
 mod expr;
 mod float;
 mod inst;
+#[doc(hidden)]
 mod memo;
 mod registers;
 mod rule;
 mod rule_set;
 mod ty;
 
+#[doc(hidden)]
 pub use bits::Bits;
+#[doc(hidden)]
 pub use eval::{Env, Evaluator, MAX_LOCALS, apply};
+#[doc(hidden)]
 pub use expr::{Effect, Expr, ExprId, Function, Leaf, MemField, Place, Query};
 pub use inst::{
     AsmPiece, Encoding, Field, FieldSource, Flags, ImmForm, ImmKind, ImmKindId, InstInfo, Opcode, OperandInfo,
     OperandKind, Props, ShortOperand, Shortening,
 };
+#[doc(hidden)]
 pub use memo::Memo;
 pub use registers::{BankInfo, ClassId, ClassInfo, Features, PhysReg, RegInfo, RegSet, UnitSet};
 pub use rule::{Action, Arg, MemSource, Rule, RuleId, Stage, Step, TypeExpr};

@@ -19,7 +19,7 @@ impl PhysReg {
 /// A register class: an index into [`RuleSet::classes`](crate::RuleSet::classes).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
-pub struct ClassId(pub u8);
+pub struct ClassId(#[doc(hidden)] pub u8);
 
 macro_rules! bit_set {
     ($(#[$doc:meta])* $name:ident($word:ty)) => {
@@ -127,7 +127,9 @@ impl RegSet {
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
 pub struct RegInfo {
+    /// Its name in the rules and in assembly.
     pub name: &'static str,
+    /// Its width.
     pub bits: u16,
     /// Its number in encodings.
     pub number: u8,
@@ -140,9 +142,11 @@ pub struct RegInfo {
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
 pub struct ClassInfo {
+    /// Its name in the rules.
     pub name: &'static str,
     /// In the order that allocators should try them.
     pub order: &'static [PhysReg],
+    /// The same registers, as a set.
     pub members: RegSet,
     /// The type of a temporary of this class.
     pub ty: Ty,
@@ -154,6 +158,7 @@ pub struct ClassInfo {
 /// One line of a declared bank: where values of some types live.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub struct BankInfo {
     pub name: &'static str,
     pub types: TypeSet,

@@ -2,26 +2,33 @@
 
 use crate::{ExprId, Flags, Opcode, PhysReg, Place, Ty};
 
-/// An index into [`RuleSet::rules`](crate::RuleSet::rules).
+/// One form of a rule, which [`RuleSet::rule`](crate::RuleSet::rule) looks up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
-pub struct RuleId(pub u16);
+pub struct RuleId(#[doc(hidden)] pub u16);
 
 /// The table that a rule is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[non_exhaustive]
 pub enum Stage {
+    /// Rewrites of generic code that make it better.
     Combine,
-    /// The clauses of `legalize` blocks, which name an [`Action`].
+    /// The clauses of `legalize` blocks.
     Legalize,
+    /// Rewrites to a wider type.
     Widen,
+    /// Rewrites to halves.
     Narrow,
+    /// Rewrites to other generic opcodes.
     Lower,
+    /// Rewrites to the target's instructions.
     Select,
 }
 
 impl Stage {
     /// Every stage, in the order of a rule set's tables.
+    #[doc(hidden)]
     pub const ALL: [Stage; 6] =
         [Stage::Combine, Stage::Legalize, Stage::Widen, Stage::Narrow, Stage::Lower, Stage::Select];
 
@@ -35,25 +42,34 @@ impl Stage {
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
 pub struct Rule {
+    /// The name that it was given.
     pub name: &'static str,
+    /// The table that it is in.
     pub stage: Stage,
     /// An index into [`RuleSet::files`](crate::RuleSet::files).
     pub file: u16,
+    /// Its line in that file, from 1.
     pub line: u32,
     /// Where its checks start in its stage's naive table. They run up to its `Accept`.
+    #[doc(hidden)]
     pub checks: u32,
     /// The matched instructions other than the root whose memory accesses the result takes over.
+    #[doc(hidden)]
     pub folded: &'static [u8],
     /// The result does not make the matched accesses one for one, so none of them may be volatile or atomic.
+    #[doc(hidden)]
     pub reshapes_memory: bool,
     /// Empty for a `legalize` clause.
+    #[doc(hidden)]
     pub steps: &'static [Step],
+    #[doc(hidden)]
     pub action: Option<Action>,
 }
 
 /// What a `legalize` clause says to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub enum Action {
     Legal,
     /// Leave it: it only wraps pieces, and dies once its users have been rewritten.
@@ -83,6 +99,7 @@ pub enum Action {
 /// A step in building a rule's result. New instructions go before the root, which is then removed.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub enum Step {
     /// `args` has the results first.
     Emit { opcode: Opcode, args: &'static [Arg], flags: Flags, mem: &'static [MemSource] },
@@ -97,6 +114,7 @@ pub enum Step {
 /// An operand of a new instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub enum Arg {
     /// An operand as it was matched. As a result, one of the root's.
     Matched(Place),
@@ -114,6 +132,7 @@ pub enum Arg {
 /// The type of a new value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub enum TypeExpr {
     Fixed(Ty),
     Of(Place),
@@ -124,6 +143,7 @@ pub enum TypeExpr {
 /// A new instruction's memory operand: a matched one, perhaps moved or resized.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub struct MemSource {
     pub inst: u8,
     pub index: u8,

@@ -9,31 +9,46 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
 pub struct RuleSet {
+    /// The paths of the files that it was made from.
     pub files: &'static [&'static str],
+    /// The names of the CPU features, by their bit.
     pub features: &'static [&'static str],
+    /// The registers, in the order of their declarations.
     pub registers: &'static [RegInfo],
     /// Each register's units again, and none for every other index, so that looking them up needs no test.
+    #[doc(hidden)]
     pub units: &'static [UnitSet; 256],
+    /// The register classes.
     pub classes: &'static [ClassInfo],
+    #[doc(hidden)]
     pub banks: &'static [BankInfo],
     /// Pairs of address spaces that share no byte.
     pub disjoint_spaces: &'static [(u8, u8)],
+    #[doc(hidden)]
     pub imm_kinds: &'static [ImmKind],
+    /// The generic and target opcodes.
     pub insts: &'static [InstInfo],
+    #[doc(hidden)]
     pub exprs: &'static [Expr],
     /// Guards as they were written, sorted by id.
+    #[doc(hidden)]
     pub guard_texts: &'static [(ExprId, &'static str)],
+    #[doc(hidden)]
     pub rules: &'static [Rule],
     /// The optimised table of each [`Stage`](crate::Stage).
+    #[doc(hidden)]
     pub tables: [&'static [u8]; 6],
     /// The same rules one after another: the oracle for tests, and the source of explanations.
+    #[doc(hidden)]
     pub naive_tables: [&'static [u8]; 6],
     /// For each generic opcode, the types of its first operand that make it legal whatever else holds.
+    #[doc(hidden)]
     pub always_legal: &'static [TypeSet],
 }
 
 impl RuleSet {
     /// What [`RuleSet::units`] must hold for some registers.
+    #[doc(hidden)]
     pub fn units_of(registers: &[RegInfo]) -> [UnitSet; 256] {
         std::array::from_fn(|index| registers.get(index).map_or(UnitSet::EMPTY, |reg| reg.units))
     }
@@ -89,6 +104,7 @@ impl RuleSet {
 
     /// An immediate kind's declaration.
     #[inline]
+    #[doc(hidden)]
     pub fn imm_kind(&self, kind: ImmKindId) -> &'static ImmKind {
         &self.imm_kinds[usize::from(kind.0)]
     }
@@ -106,21 +122,25 @@ impl RuleSet {
     }
 
     /// A node of an expression.
+    #[doc(hidden)]
     pub fn expr(&self, id: ExprId) -> Expr {
         self.exprs[usize::from(id.0)]
     }
 
     /// A guard as it was written.
+    #[doc(hidden)]
     pub fn guard_text(&self, id: ExprId) -> Option<&'static str> {
         self.guard_texts.binary_search_by_key(&id, |entry| entry.0).ok().map(|index| self.guard_texts[index].1)
     }
 
     /// An evaluator for this rule set's expressions.
+    #[doc(hidden)]
     pub fn evaluator(&self) -> Evaluator {
         Evaluator::new(self.exprs)
     }
 
     /// The bank that holds values of a type on a CPU.
+    #[doc(hidden)]
     pub fn bank_for(&self, ty: Ty, features: Features) -> Option<&'static BankInfo> {
         self.banks.iter().find(|bank| bank.types.contains(ty) && features.includes(bank.needs))
     }

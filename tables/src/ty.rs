@@ -4,6 +4,7 @@ use std::fmt;
 
 /// What a table can tell about a type in one step. Types that no machine has share a shape with their neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[doc(hidden)]
 pub struct Shape(u8);
 
 /// Each shape's name in `.pat` files, and one type that has it. Scalars come first, by rising width.
@@ -71,6 +72,7 @@ impl Shape {
 /// A set of [`Shape`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
 pub struct TypeSet(pub u32);
 
 impl TypeSet {

@@ -6,6 +6,7 @@ use tinsel_selector::op;
 
 /// An unknown. Addresses of objects are named by the object, since each use has a value of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Atom {
     /// A value.
     Value(Value),

@@ -13,6 +13,7 @@ const MAX_SCAN: usize = 256;
 
 /// Where the contents of some registers come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Source {
     /// They are as the caller left them, on every path.
     Entry,

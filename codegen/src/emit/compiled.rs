@@ -7,6 +7,7 @@ use tinsel_selector::tables::RuleSet;
 
 /// What a function is compiled for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Output {
     /// Machine code, for [`write_object`](super::write_object).
     Object,
@@ -16,6 +17,7 @@ pub enum Output {
 
 /// What code can refer to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Referent {
     /// A symbol of the module.
     Symbol(Symbol),

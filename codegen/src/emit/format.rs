@@ -124,6 +124,7 @@ pub struct MappingSymbols {
 
 /// A section that is not loaded.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ExtraSection {
     /// Its name.
     pub name: &'static str,
@@ -131,6 +132,13 @@ pub struct ExtraSection {
     pub kind: u32,
     /// Its contents.
     pub bytes: Vec<u8>,
+}
+
+impl ExtraSection {
+    /// A section with no flags.
+    pub fn new(name: &'static str, kind: u32, bytes: Vec<u8>) -> ExtraSection {
+        ExtraSection { name, kind, bytes }
+    }
 }
 
 /// A use of an operand in an inline assembly template.

@@ -310,7 +310,7 @@ impl<'a> Plan<'a> {
     }
 
     fn add_structors(&mut self, array: &str, structors: &[Structor]) -> Result<()> {
-        for &Structor { priority, function } in structors {
+        for &Structor { priority, function, .. } in structors {
             let name = if priority == u16::MAX { array.to_owned() } else { format!("{array}.{priority:05}") };
             let (relocation, suffix) = (self.data_relocation(DataRelocation::Structor)?, self.format.structor_suffix());
             let word = Item::Word { label: None, referent: Referent::Symbol(function), relocation, suffix };

@@ -19,6 +19,7 @@ pub enum Location {
 /// What is passed `ByValue` has a part for each register that it starts in, and then one on the stack that stands for
 /// the whole object. That offset is negative if there were registers: the callee's prologue must store them there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Part {
     /// The index of its parameter or result.
     pub index: u32,
@@ -26,6 +27,14 @@ pub struct Part {
     pub ty: Ty,
     /// Where it travels.
     pub location: Location,
+}
+
+impl Part {
+    /// A piece of the parameter or result with this index.
+    #[inline]
+    pub fn new(index: u32, ty: Ty, location: Location) -> Part {
+        Part { index, ty, location }
+    }
 }
 
 /// Where all the parameters, or all the results, of a signature travel.

@@ -69,7 +69,8 @@ fn needs_guard(function: &Function) -> bool {
         StackProtector::Off => false,
         StackProtector::Buffers => allocates || has_array(SMALLEST_BUFFER),
         StackProtector::Strong => allocates || has_array(0) || insts.any(|inst| leaks_slot(function, inst)),
-        StackProtector::Always => true,
+        // A level that is added later is safest as `Always`.
+        _ => true,
     }
 }
 

@@ -19,6 +19,7 @@ use tinsel_selector::{Machine, Result};
 use crate::analysis::Flow;
 use constraints::Constraints;
 pub use groups::{GroupOrder, Groups};
+#[doc(hidden)]
 pub use locals::share_local_slots;
 use registers::RegisterFile;
 use rewriter::Rewriter;
@@ -58,6 +59,7 @@ pub fn access_slot(cursor: &mut Cursor, rules: &RuleSet, opcode: Opcode, reg: Ph
 /// Which allocator to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Mode {
     /// One walk over each block. Values that cross blocks live in memory.
     Fast,
@@ -67,6 +69,7 @@ pub enum Mode {
 
 /// Allocates registers. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
+#[doc(hidden)]
 pub struct Allocator {
     scratch: Bump,
     file: RegisterFile,

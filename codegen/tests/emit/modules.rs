@@ -79,7 +79,7 @@ fn sample() -> (Module, Vec<Code>) {
     for table in [pointers, offsets] {
         (m[table].constant, m[table].align) = (true, word);
     }
-    m.constructors = [65535, 101].map(|priority| Structor { priority, function: near }).to_vec();
+    m.constructors = [65535, 101].map(|priority| Structor::new(near, priority)).to_vec();
 
     let main = call(call(call(Code::new(m, ".LBB0_1"), near), alias), inline.symbol());
     m[main.symbol()].align = Align::of(16);

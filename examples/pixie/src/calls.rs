@@ -19,7 +19,7 @@ fn in_registers(values: &[Param]) -> Option<Assignment> {
     for (value, index) in values.iter().zip(0..) {
         let ty = if value.ty.is_pointer() { value.ty } else { Ty::S64 };
         for _ in 0..value.ty.bits().div_ceil(64) {
-            assignment.parts.push(Part { index, ty, location: Location::Reg(*free.next()?) });
+            assignment.parts.push(Part::new(index, ty, Location::Reg(*free.next()?)));
         }
     }
     Some(assignment)

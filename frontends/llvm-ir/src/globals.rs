@@ -118,7 +118,7 @@ fn structors<'t>(source: &Source<'t>, mut lex: Lexer<'t>, local: &mut TypeTable)
         let priority = u16::try_from(lex.number()?).map_err(|_| fault(at, "priorities go up to 65535"))?;
         lex.expect(b',')?;
         types.parse(&mut lex)?;
-        structors.push(Structor { priority, function: source.symbol(&mut lex)? });
+        structors.push(Structor::new(source.symbol(&mut lex)?, priority));
         lex.skip_to(b'}')?;
         lex.expect(b'}')?;
     }

@@ -74,6 +74,7 @@ impl Matcher {
     }
 
     /// The same answer as [`Matcher::find`], from trying one rule after another.
+    #[doc(hidden)]
     pub fn find_slowly(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
         self.matched.start(function, root);
         self.walk(context.machine.rules.naive_tables[stage as usize], 0, function, context)
@@ -92,7 +93,7 @@ impl Matcher {
     }
 
     /// Sets the width that `wide` stands for in `widen` rules.
-    pub fn set_wide(&mut self, bits: u32) {
+    pub(crate) fn set_wide(&mut self, bits: u32) {
         self.matched.wide = bits;
     }
 

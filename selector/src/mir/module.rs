@@ -190,11 +190,19 @@ impl SymbolData {
 
 /// A function that runs before or after `main`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Structor {
     /// Lower constructors run first; 65535 is the default.
     pub priority: u16,
     /// The function.
     pub function: Symbol,
+}
+
+impl Structor {
+    /// A function with its priority.
+    pub fn new(function: Symbol, priority: u16) -> Structor {
+        Structor { priority, function }
+    }
 }
 
 /// What a module says about the machine that it is for.

@@ -10,6 +10,7 @@ use tinsel_tables::RuleSet;
 pub use self::llvm::embedded_ir;
 use self::parse::Parser;
 pub use self::print::{FunctionPrinter, Printer};
+#[doc(hidden)]
 pub use self::spelling::pointer_bits;
 use crate::mir::{Function, Module, Origin, TargetOptions};
 use crate::verify::Phase;

@@ -9,7 +9,8 @@ mod types;
 
 pub(crate) use phase::verify_for;
 pub use phase::{Phase, verify};
-pub use structure::Structure;
+pub(crate) use structure::Structure;
+#[doc(hidden)]
 pub use types::check_types;
 
 /// Leaves the function with an error unless the condition holds. The message is built out of line.

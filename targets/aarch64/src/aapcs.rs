@@ -61,14 +61,11 @@ impl Assigner {
                 }
             }
         };
-        self.out.parts.extend((0..count).map(|step| Part {
-            index: self.index + step / parts_each,
-            ty: part,
-            location: match start {
-                Location::Reg(first) => Location::Reg(first.nth(step)),
-                Location::Stack(offset) => Location::Stack(offset + (step * part.bytes()) as i32),
-            },
-        }));
+        let location = |step| match start {
+            Location::Reg(first) => Location::Reg(first.nth(step)),
+            Location::Stack(offset) => Location::Stack(offset + (step * part.bytes()) as i32),
+        };
+        self.out.parts.extend((0..count).map(|step| Part::new(self.index + step / parts_each, part, location(step))));
         self.index += members.len() as u32;
         Ok(())
     }

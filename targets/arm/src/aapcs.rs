@@ -158,7 +158,7 @@ struct Assigner {
 
 impl Assigner {
     fn add(&mut self, ty: Ty, location: Location) {
-        self.out.parts.push(Part { index: self.index, ty, location });
+        self.out.parts.push(Part::new(self.index, ty, location));
     }
 
     /// The place of the next word, with the core registers counted as lying just below the stack arguments.

@@ -49,7 +49,7 @@ impl Format for Arm {
 
     fn extra_section(&self) -> Option<ExtraSection> {
         let bytes = attributes::section(&self.cpu, &self.options);
-        Some(ExtraSection { name: ".ARM.attributes", kind: elf::SHT_ARM_ATTRIBUTES, bytes })
+        Some(ExtraSection::new(".ARM.attributes", elf::SHT_ARM_ATTRIBUTES, bytes))
     }
 
     fn preamble(&self) -> String {

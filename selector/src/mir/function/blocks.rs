@@ -87,7 +87,7 @@ impl Function {
     }
 
     /// Makes the phis of `block` take from each of `new` what they took from `old`.
-    pub fn replace_predecessor(&mut self, block: Block, old: Block, new: &[Block]) {
+    pub(crate) fn replace_predecessor(&mut self, block: Block, old: Block, new: &[Block]) {
         self.edit_phis(block, |inputs| {
             let taken = inputs.iter().find(|input| input.1 == old).map(|input| input.0);
             inputs.retain(|input| input.1 != old);
@@ -96,7 +96,7 @@ impl Function {
     }
 
     /// Lets `edit` change the inputs of each phi of a block.
-    pub fn edit_phis(&mut self, block: Block, mut edit: impl FnMut(&mut Vec<(Value, Block)>)) {
+    pub(crate) fn edit_phis(&mut self, block: Block, mut edit: impl FnMut(&mut Vec<(Value, Block)>)) {
         let (mut next, mut inputs) = (self.first_inst(block), Vec::new());
         while let Some(phi) = next.filter(|&inst| self.opcode(inst) == op::G_PHI) {
             inputs.extend(self.phi_inputs(phi));

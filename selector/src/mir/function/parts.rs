@@ -4,6 +4,7 @@ use crate::mir::{Align, Symbol};
 
 /// Which functions get a guard against overruns of their stack objects.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum StackProtector {
     /// None.
     #[default]
