@@ -47,8 +47,13 @@ impl Tinsel {
         std::env::var_os("TINSEL").filter(|program| !program.is_empty()).map(Self::at)
     }
 
+    /// The command with no arguments.
+    pub fn command(&self) -> Command {
+        Command::new(&self.0)
+    }
+
     /// Tinsel compiling `ir`. It still needs its output named, whose ending chooses assembly or an object.
     pub fn compile(&self, ir: &Path, level: Level) -> Command {
-        Command::new(&self.0).arg("compile").input(ir).arg(level.flag())
+        self.command().arg("compile").input(ir).arg(level.flag())
     }
 }

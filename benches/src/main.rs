@@ -61,7 +61,7 @@ fn main() -> Result<()> {
         return Ok(());
     }
     if options.scaling {
-        return scaling::report(&tinsel()?, &options.levels, options.runs.get());
+        return scaling::report(&cache, &tinsel()?, flavor(Level::O2), &options.levels, options.runs.get());
     }
     eprintln!("Building the corpus's IR");
     let wanted: Vec<_> = options

@@ -86,11 +86,15 @@ impl Platform {
         Self { name, clang_target, cpu, system: System::Board(board) }
     }
 
-    pub fn named(name: &str) -> Result<Self> {
-        let mut all = [Self::LINUX, Self::PLAIN_PIE, Self::PLAIN_STATIC, Self::AARCH64, Self::AARCH64_PIE]
+    /// Linux in all its forms, and every board.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::LINUX, Self::PLAIN_PIE, Self::PLAIN_STATIC, Self::AARCH64, Self::AARCH64_PIE]
             .into_iter()
-            .chain(Self::BOARDS);
-        all.find(|platform| platform.name == name).with_context(|| format!("there is no platform `{name}`"))
+            .chain(Self::BOARDS)
+    }
+
+    pub fn named(name: &str) -> Result<Self> {
+        Self::all().find(|platform| platform.name == name).with_context(|| format!("there is no platform `{name}`"))
     }
 
     /// What it takes to build and run here.

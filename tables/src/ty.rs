@@ -151,6 +151,8 @@ impl Ty {
     pub const MAX_BITS: u32 = 2048;
     /// The most lanes in a vector.
     pub const MAX_LANES: u32 = 4096;
+    /// The most bits in a vector of the input. Passes may make larger ones, as when they widen its lanes.
+    pub const MAX_VECTOR_BITS: u32 = 1 << 16;
     /// A truth value.
     pub const S1: Ty = Ty::scalar(1);
     /// An 8-bit integer.

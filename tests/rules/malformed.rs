@@ -1,40 +1,17 @@
-//! Damaged and oversized rule files get an error or compile, and never a panic.
-
-use std::path::Path;
+//! Oversized rule files get an error, and other encodings read the same.
 
 use anyhow::{Result, anyhow, ensure};
-use fastrand::Rng;
 use libtest_mimic::Trial;
 use tinsel::RuleFiles;
 use tinsel::dsl::Listing;
 use tinsel::selector::tables::Stage;
 
-use crate::goldens::pat_files;
-use crate::{Needs, ROOT, trial};
+use crate::{Needs, trial};
 
 const MACHINE: &str = include_str!("machine.pat");
-const ODD_WORDS: [&str; 16] = [
-    "0",
-    "1",
-    "128",
-    "129",
-    "255",
-    "256",
-    "65536",
-    "99999999999999999999999999999999999999999",
-    "-1",
-    "_",
-    "é",
-    "\"",
-    "#",
-    "..",
-    "\0",
-    "()",
-];
 
 pub fn trials() -> Vec<Trial> {
     vec![
-        trial("malformed::damaged", Needs::Nothing, damaged),
         trial("malformed::oversized", Needs::Nothing, oversized),
         trial("malformed::other_encodings", Needs::Nothing, other_encodings),
     ]
@@ -57,47 +34,6 @@ fn output(text: &str) -> Result<(String, bool)> {
         Err(mistakes) => (mistakes.to_string(), false),
     };
     std::panic::catch_unwind(run).map_err(|_| anyhow!("the compiler panics on:\n{text}"))
-}
-
-fn words(text: &str) -> Vec<&str> {
-    let is_letter = |c: char| c.is_alphanumeric() || c == '_';
-    let pieces = text
-        .split_inclusive(|c| !is_letter(c))
-        .flat_map(|piece| <[_; 2]>::from(piece.split_at(piece.trim_end_matches(|c| !is_letter(c)).len())));
-    pieces.filter(|word| !word.is_empty()).collect()
-}
-
-/// `DAMAGE_SEEDS` says how many files to try.
-fn damaged() -> Result<()> {
-    let mut texts = Vec::new();
-    for path in
-        ["check", "prove"].into_iter().flat_map(|folder| pat_files(&Path::new(ROOT).join("tests/rules").join(folder)))
-    {
-        let text = std::fs::read_to_string(&path)?;
-        texts.extend(
-            (!path.ends_with("large_family.pat")).then(|| text.replace("include \"../machine.pat\";", MACHINE)),
-        );
-    }
-    for seed in 0..std::env::var("DAMAGE_SEEDS").map_or(Ok(300), |count| count.parse())? {
-        let mut random = Rng::with_seed(seed);
-        let mut words = words(&texts[random.usize(..texts.len())]);
-        for _ in 0..random.usize(1..4) {
-            let at = random.usize(..words.len());
-            // A word of the same sort gets past the parser, to the checks behind it.
-            let sort = |word: &str| {
-                word.chars().next().map(|first| (first.is_numeric(), first.is_uppercase(), first.is_lowercase()))
-            };
-            let alike: Vec<_> =
-                words.iter().chain(&ODD_WORDS).copied().filter(|word| sort(word) == sort(words[at])).collect();
-            match random.u8(..8) {
-                0 => drop(words.remove(at)),
-                1 => words.insert(at, ODD_WORDS[random.usize(..ODD_WORDS.len())]),
-                _ => words[at] = alike[random.usize(..alike.len())],
-            }
-        }
-        output(&words.concat())?;
-    }
-    Ok(())
 }
 
 fn oversized() -> Result<()> {

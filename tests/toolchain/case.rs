@@ -67,6 +67,11 @@ impl Case {
         Ok(file)
     }
 
+    /// Tinsel with no arguments.
+    pub fn command(&self) -> Command {
+        self.tinsel.command().time_limit(COMPILE_LIMIT)
+    }
+
     /// Tinsel compiling `ir`, without the verifier.
     pub fn tinsel(&self, ir: &Path, level: Level) -> Command {
         self.tinsel.compile(ir, level).time_limit(COMPILE_LIMIT)

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use tinsel_bench::{Cache, Level, Platform, Tool};
 
-const QUICK_SEEDS: Range<u32> = 0..24;
+const QUICK_SEEDS: Range<u32> = 0..48;
 const LEVELS: [Level; 3] = [Level::O0, Level::O2, Level::Os];
 /// A program that runs too long gives way to the seed this much further on.
 const REPLACEMENT_STEP: u64 = 100_000_000;
@@ -16,20 +16,19 @@ const PLATFORMS: &str = "linux,aarch64";
 
 pub fn cases() -> Result<Vec<Trial>> {
     let seeds = seeds("CSMITH_SEEDS", QUICK_SEEDS)?;
-    let platforms = std::env::var("CSMITH_PLATFORMS").unwrap_or_else(|_| PLATFORMS.to_owned());
-    let platforms = platforms.split(',').map(Platform::named).collect::<Result<Vec<_>>>()?;
-    let case_of = |(platform, seed): (Platform, u32)| {
+    let platforms = match std::env::var("CSMITH_PLATFORMS").as_deref().unwrap_or(PLATFORMS) {
+        "all" => Platform::all().collect(),
+        names => names.split(',').map(Platform::named).collect::<Result<Vec<_>>>()?,
+    };
+    let case_of = |seed: u32| {
         let level = LEVELS[seed as usize % LEVELS.len()];
+        let platform = platforms[seed as usize / LEVELS.len() % platforms.len()];
         let tools = [platform.tools(), vec![Tool::CSMITH, Tool::PRLIMIT]].concat();
         trial(format!("csmith::{}::{seed}::{level}", platform.name), tools, move |case| {
             check(case, platform, seed, level)
         })
     };
-    Ok(platforms
-        .into_iter()
-        .flat_map(|platform| seeds.clone().map(move |seed| (platform, seed)))
-        .map(case_of)
-        .collect())
+    Ok(seeds.map(case_of).collect())
 }
 
 /// The range that an environment variable gives, or else `quick`.

@@ -1,54 +1,136 @@
-//! Input at a limit compiles, and input past one is refused, in little time and memory.
+//! Input at a limit of `docs/limits.md` compiles, and input past one is refused, in little time and memory.
 
 use crate::case::{Case, trial};
 use anyhow::{Context, Result, ensure};
 use libtest_mimic::Trial;
 use std::fs;
 use std::path::Path;
-use tinsel_bench::{Level, Tool};
+use tinsel_bench::{Command, Level, Tool};
 
-const MAX_KIBIBYTES: u64 = 200 << 10;
-/// Enough for an unoptimised build of Tinsel.
-const MAX_SECONDS: &str = "--cpu=30";
+/// What a run may take: seconds of processor time, enough for an unoptimised build of Tinsel, and mebibytes.
+const TO_COMPILE: (u32, u64) = (60, 200);
+const TO_REFUSE: (u32, u64) = (10, 100);
+/// Stops a run that is out of control before it harms the machine.
+const ADDRESS_SPACE: &str = "--as=805306368";
+const GIB: u64 = 1 << 30;
 
-/// A name, a module, and what the error says if there must be one.
-const INPUTS: &[(&str, &str, Option<&str>)] = &[
-    ("zero_variable", "@x = global [1073741824 x i8] zeroinitializer", None),
-    ("zero_constant", "@x = constant [1073741824 x i8] zeroinitializer", None),
-    ("nearly_zero", "@x = global <{ i8, [1000000000 x i8] }> <{ i8 1, [1000000000 x i8] zeroinitializer }>", None),
-    (
-        "long_fill",
-        "define void @f(ptr %p) { call void @llvm.memset(ptr %p, i8 0, i32 1073741824, i1 1) ret void }",
-        None,
-    ),
-    ("widest_integer", "define i2048 @f(i2048 %a, i2048 %b) { %c = mul i2048 %a, %b ret i2048 %c }", None),
-    ("most_lanes", "define void @f(ptr %p) { store <4096 x i16> splat (i16 1), ptr %p ret void }", None),
-    ("wide_vector", "define void @f(ptr %p) { %a = load <4096 x i2048>, ptr %p ret void }", Some("65536 bits")),
-    ("large_global", "@x = global [4294967296 x i8] zeroinitializer", Some("half of the address space")),
-    (
-        "large_frame",
-        "define void @f(ptr %g) { %a = alloca [200000000 x i32] %b = alloca [200000000 x i32] call void %g(ptr %a, ptr %b) ret void }",
-        Some("the limit is 1 GiB"),
-    ),
+/// A file's name, the most that is allowed, an amount far past that, what the error says, and the file for an amount.
+type Limit = (&'static str, u64, u64, &'static str, fn(u64) -> String);
+
+const LIMITS: &[Limit] = &[
+    ("integer.ll", 2048, 1 << 40, "1 to 2048 bits", |n| square(&format!("i{n}"))),
+    ("lanes.ll", 4096, 1 << 40, "1 to 4096 lanes", |n| square(&format!("<{n} x i8>"))),
+    ("vector_bits.ll", 1024, 4096, "65536 bits", |n| square(&format!("<{n} x i64>"))),
+    ("packed_vector.ll", 2048, 4096, "2048 bits", |n| square(&format!("<{n} x i1>"))),
+    ("vector_argument.ll", 64, 2048, "2048 bits", |n| format!("define void @f(<{n} x i32> %a) {{ ret void }}")),
+    ("members.ll", 1024, 1 << 30, "1024 members", |n| {
+        format!("define void @f(ptr %p, ptr %q) {{ %a = load [{n} x i32], ptr %p store [{n} x i32] %a, ptr %q ret void }}")
+    }),
+    ("nested_type.ll", 99, 1_000_000, "100 deep", |n| format!("@x = external global {}", nest(n, "[1 x ", "i8", "]"))),
+    ("nested_constant.ll", 98, 200_000, "100 deep", |n| {
+        format!("@x = global ptr {}", nest(n, "getelementptr (i8, ptr ", "@x", ", i32 1)"))
+    }),
+    ("type_size.ll", 1 << 48, u64::MAX, "too large", |n| {
+        format!("define ptr @f(ptr %p) {{ %q = getelementptr [{n} x i8], ptr %p, i32 0 ret ptr %q }}")
+    }),
+    ("global.ll", 2 * GIB - 1, 1 << 47, "half of the address space", |n| format!("@x = global [{n} x i8] zeroinitializer")),
+    ("stack_object.ll", 1023, 1 << 27, "1 GiB", |n| {
+        format!("define void @f(ptr %g) {{ %a = alloca [{n} x [1048577 x i8]] call void %g(ptr %a) ret void }}")
+    }),
+    ("frame.ll", 3, 1000, "1 GiB", |n| {
+        let objects = each(n, |i| format!("%a{i} = alloca [300000000 x i8] call void %g(ptr %a{i})\n"));
+        format!("define void @f(ptr %g) {{ {objects} ret void }}")
+    }),
+    ("arguments.ll", 2, 100, "512 MiB", |n| {
+        let arguments = vec!["ptr byval([200000000 x i8]) %p"; n as usize].join(", ");
+        format!("define void @f(ptr %g, ptr %p) {{ call void %g({arguments}) ret void }}")
+    }),
+    ("address_space.ll", 255, 1 << 40, "255", |n| format!("define void @f(ptr addrspace({n}) %p) {{ ret void }}")),
+    ("integer.mir", 2048, 1 << 40, "2048", |n| mir_square(&format!("s{n}"))),
+    ("lanes.mir", 4096, 1 << 40, "4096 lanes", |n| mir_square(&format!("<{n} x s8>"))),
+    ("vector_bits.mir", 1024, 4096, "65536 bits", |n| mir_square(&format!("<{n} x s64>"))),
+    ("global.mir", 2 * GIB - 1, 1 << 47, "larger than", |n| format!("data @x = [zeros {n}]")),
+    ("brackets.toy", 125, 1_000_000, "128", |n| format!("fn f(x: i32) -> i32 {{ return {}; }}", nest(n, "(", "x", ")"))),
+    ("blocks.toy", 126, 200_000, "128", |n| format!("fn f(x: bool) {{ {} }}", nest(n, "if x { ", "", "}"))),
+    ("type_size.toy", GIB, 1 << 47, "1 GiB", |n| format!("var x: [u8; {n}];")),
+    ("brackets.pat", 32, 1_000_000, "32 deep", |n| format!("fn f(x) = {};", nest(n, "(", "x", ")"))),
+    ("family.pat", 4, 18, "100000 items", |n| {
+        let axes = Vec::from_iter((0..n).map(|axis| format!("x{axis} in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]")));
+        format!("for {} {{ }}", axes.join(", "))
+    }),
+    ("forms.pat", 12, 20, "4096 forms", |n| {
+        let sum = (0..n).fold("x".to_owned(), |sum, level| format!("G_MUL({sum}, {})", 1000 + level));
+        format!("combine c: {sum} => x;")
+    }),
 ];
 
-pub fn cases() -> Vec<Trial> {
-    let case_of = |&(name, text, error): &'static (_, _, _)| {
-        trial(format!("limits::{name}"), vec![Tool::TIME, Tool::PRLIMIT], move |case| check(case, text, error))
-    };
-    INPUTS.iter().map(case_of).collect()
+/// Gibibytes that are never held in memory. Those that are not zero when loaded do reach the file.
+const LARGE: &[(&str, &str)] = &[
+    ("zero_variable.ll", "@x = global [1073741824 x i8] zeroinitializer"),
+    ("zero_constant.ll", "@x = constant [1073741824 x i8] zeroinitializer"),
+    ("zero_in_section.ll", "@x = global [1073741824 x i8] zeroinitializer, section \"mine\""),
+    ("undefined.ll", "@x = global [268435456 x { i16, i8 }] undef"),
+    ("nearly_zero.ll", "@x = global <{ i8, [1073741824 x i8] }> <{ i8 1, [1073741824 x i8] zeroinitializer }>"),
+    ("aligned.ll", "@x = global i8 1\n@y = global i8 1, align 536870912"),
+    ("long_fill.ll", "define void @f(ptr %p) { call void @llvm.memset(ptr %p, i8 0, i32 1073741824, i1 1) ret void }"),
+    ("zero_variable.mir", "data @x = [zeros 1073741824]"),
+    ("nearly_zero.toy", "var x: [u8; 1073741824] = { 1 };"),
+    ("local.toy", "fn f(i: u32) -> u8 { var x: [u8; 1000000000] = { 1 }; return x[i]; }"),
+];
+
+fn each(count: u64, item: impl Fn(u64) -> String) -> String {
+    (0..count).map(item).collect()
 }
 
-fn check(case: &Case, text: &str, error: Option<&str>) -> Result<()> {
-    let (ir, report) = (case.file("input.ll"), case.file("memory.txt"));
-    fs::write(&ir, text)?;
-    let tinsel = case.tinsel(&ir, Level::O0).output(Path::new("/dev/null")).flags("--emit obj");
-    let limited = tinsel.under(Tool::PRLIMIT.command().arg(MAX_SECONDS));
-    let finished = limited.under(Tool::TIME.command().flags("-f %M").output(&report)).attempt()?;
-    let status = finished.status.and_then(|status| status.code());
-    let is_as_expected = status == Some(error.is_some().into()) && finished.stderr.contains(error.unwrap_or_default());
-    ensure!(is_as_expected, "expected {}, got status {status:?}:\n{}", error.unwrap_or("success"), finished.stderr);
+fn nest(depth: u64, open: &str, inner: &str, close: &str) -> String {
+    open.repeat(depth as usize) + inner + &close.repeat(depth as usize)
+}
+
+fn square(ty: &str) -> String {
+    format!("define void @f(ptr %p) {{ %a = load {ty}, ptr %p %b = mul {ty} %a, %a store {ty} %b, ptr %p ret void }}")
+}
+
+fn mir_square(ty: &str) -> String {
+    format!("function @f(%p: p0) {{\n%a:_({ty}) = G_LOAD %p\n%b = G_MUL %a, %a\nG_STORE %b, %p\nG_RETURN\n}}")
+}
+
+pub fn cases() -> Vec<Trial> {
+    let tools = || vec![Tool::TIME, Tool::PRLIMIT];
+    let limits = LIMITS.iter().map(|&(name, most, far, error, make)| {
+        trial(format!("limits::{name}"), tools(), move |case| {
+            check(case, name, &make(most), None).with_context(|| format!("at {most}"))?;
+            let refused = |amount| check(case, name, &make(amount), Some(error)).with_context(|| format!("at {amount}"));
+            [most + 1, far].into_iter().try_for_each(refused)
+        })
+    });
+    let large = |&(name, text): &'static (_, _)| {
+        trial(format!("limits::large::{name}"), tools(), move |case| check(case, name, text, None))
+    };
+    limits.chain(LARGE.iter().map(large)).collect()
+}
+
+fn check(case: &Case, name: &str, text: &str, error: Option<&str>) -> Result<()> {
+    let input = case.file(name);
+    fs::write(&input, text)?;
+    let compile = |level, kind| case.tinsel(&input, level).flags("-j 1 --emit").arg(kind).output(Path::new("/dev/null"));
+    let commands = match name.ends_with(".pat") {
+        true => vec![case.command().flags("rules table --stage lower").input(&input)],
+        false => vec![compile(Level::O0, "obj"), compile(Level::O2, "asm")],
+    };
+    commands.into_iter().try_for_each(|command| run_capped(case, command, name, error))
+}
+
+fn run_capped(case: &Case, command: Command, name: &str, error: Option<&str>) -> Result<()> {
+    let ((seconds, mebibytes), report) = (if error.is_some() { TO_REFUSE } else { TO_COMPILE }, case.file("memory.txt"));
+    let capped = command.under(Tool::PRLIMIT.command().arg(format!("--cpu={seconds}")).arg(ADDRESS_SPACE));
+    let finished = capped.under(Tool::TIME.command().flags("-f %M").output(&report)).attempt()?;
+    let (status, said) = (finished.status.and_then(|status| status.code()), &finished.stderr);
+    let is_as_expected = match error {
+        Some(error) => status == Some(1) && said.contains(error) && said.contains(&format!("{name}:")) && said.len() < 2000,
+        None => status == Some(0),
+    };
+    ensure!(is_as_expected, "expected {}, got status {status:?}:\n{said:.2000}", error.unwrap_or("success"));
     let kibibytes: u64 = fs::read_to_string(&report)?.lines().last().context("no memory was measured")?.parse()?;
-    ensure!(kibibytes <= MAX_KIBIBYTES, "it took {kibibytes} KiB");
+    ensure!(kibibytes <= mebibytes << 10, "it took {kibibytes} KiB");
     Ok(())
 }

@@ -25,7 +25,11 @@ pub(super) fn return_through_memory(function: &mut Function, convention: &impl C
             function.rewrite(params, op::G_PARAMS, operands.len(), &operands);
         }
         None => {
-            _ = Cursor::new(function, Position::after_phis(function, entry)).emit(op::G_PARAMS, 1, &[address.into()])
+            let mut operands = vec![address.into()];
+            for index in 1..function.signature.params.len() {
+                operands.push(function.new_value(function.signature.params[index].ty).into());
+            }
+            Cursor::new(function, Position::after_phis(function, entry)).emit(op::G_PARAMS, operands.len(), &operands);
         }
     }
     for inst in function.blocks().flat_map(|block| function.insts(block)).collect::<Vec<_>>() {

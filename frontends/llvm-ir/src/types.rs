@@ -10,8 +10,6 @@ use crate::{fault, undefined, unsupported};
 
 /// The size of the largest type, in bytes.
 const MAX_SIZE: u64 = 1 << 48;
-/// Every lane of an operation may become instructions of its own.
-const MAX_VECTOR_BITS: u64 = 1 << 16;
 /// The most scalars and vectors in a struct or an array that is used as a value.
 const MAX_LEAVES: u32 = 1024;
 
@@ -277,8 +275,8 @@ impl<'a> Types<'a> {
             _ if !(1..=Ty::MAX_LANES.into()).contains(&count) => {
                 Err(fault(at, format!("a vector has 1 to {} lanes, not {count}", Ty::MAX_LANES)))
             }
-            Type::Value(ty) if count * u64::from(ty.bits()) > MAX_VECTOR_BITS => {
-                Err(fault(at, format!("a vector can have at most {MAX_VECTOR_BITS} bits")))
+            Type::Value(ty) if count * u64::from(ty.bits()) > Ty::MAX_VECTOR_BITS.into() => {
+                Err(fault(at, format!("a vector can have at most {} bits", Ty::MAX_VECTOR_BITS)))
             }
             Type::Value(ty) if !ty.is_vector() && count == 1 => Ok(Type::OneLane(ty)),
             Type::Value(ty) if !ty.is_vector() => Ok(Type::Value(Ty::vector(count as u32, ty))),

@@ -179,6 +179,9 @@ impl FunctionBuilder<'_> {
         };
         match *lanes {
             [only] => Ok(only),
+            _ if lanes.len() as u32 * element.bits() > Ty::MAX_VECTOR_BITS => {
+                Err(self.error(format_args!("a vector can have at most {} bits", Ty::MAX_VECTOR_BITS)))
+            }
             _ => self.compute(op::G_BUILD_VECTOR, Ty::vector(lanes.len() as u32, element), lanes),
         }
     }

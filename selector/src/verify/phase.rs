@@ -182,7 +182,7 @@ impl Verifier<'_> {
             );
         }
         if let [mem] = mems
-            && !info.props.contains(Props::GENERIC)
+            && usize::from(self.function.opcode(inst).0) >= crate::GENERIC.insts.len()
             && let Some(span) = access_span(self.function, inst, self.rules)
         {
             let bytes = || counted(span as usize, "byte");

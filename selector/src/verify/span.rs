@@ -1,4 +1,4 @@
-//! How many bytes a target instruction's `does` touches.
+//! How many bytes the `does` of a target's instruction or `op` touches.
 
 use tinsel_tables::{Bits, Effect, Env, Evaluator, ImmForm, Leaf, OperandKind, RuleSet};
 
@@ -76,7 +76,9 @@ impl Env for Trial<'_> {
                     let number = self.function.operand(self.inst, place.operand.into()).imm();
                     Some(self.rules.imm_kind(kind).bits(number.unwrap_or(0)))
                 }
-                OperandKind::Typed(_) => None,
+                OperandKind::Typed(_) => {
+                    filled(self.function.ty(self.function.operand(self.inst, place.operand.into()).value()?).bits())
+                }
             },
             Leaf::Register(reg) => filled(self.rules.register(reg).bits.into()),
             Leaf::Undefined(bits) => filled(bits.into()),

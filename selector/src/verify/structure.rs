@@ -177,7 +177,11 @@ pub(super) fn locate((error, inst): Fault, function: &Function) -> Error {
 fn check_place(function: &Function, inst: Inst, props: Props, before: Props) -> Result<()> {
     if before.contains(Props::TERMINATOR) && !props.contains(Props::DATA) {
         require!(!before.contains(ENDS_BLOCK), "the instruction comes after the end of its block");
-        require!(props.contains(Props::TERMINATOR), "only a jump may follow a conditional branch in its block");
+        let is_jump = match props.contains(Props::GENERIC) {
+            true => function.opcode(inst) == op::G_BR,
+            false => props.contains(Props::TERMINATOR),
+        };
+        require!(is_jump, "only a jump may follow a conditional branch in its block");
     }
     match function.opcode(inst) {
         op::G_PHI => {

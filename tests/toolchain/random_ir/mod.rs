@@ -12,14 +12,14 @@ use std::fs;
 use std::time::Duration;
 use tinsel_bench::{Cache, Command, Level, Platform, Tool, llc};
 
-const QUICK_SEEDS: std::ops::Range<u32> = 0..20;
+const QUICK_SEEDS: std::ops::Range<u32> = 0..22;
 const LEVELS: [Level; 3] = [Level::O0, Level::O2, Level::Os];
 /// A program that llc gets wrong gives way to the seed this much further on.
 const REPLACEMENT_STEP: u64 = 100_000_000;
 const ATTEMPTS: u64 = 10;
 
 pub fn cases() -> Result<Vec<Trial>> {
-    let platforms = [&[Platform::LINUX, Platform::PLAIN_PIE][..], &Platform::BOARDS].concat();
+    let platforms = Vec::from_iter(Platform::all());
     let case_of = |seed: u32| {
         let (level, platform) = (LEVELS[seed as usize % LEVELS.len()], platforms[seed as usize % platforms.len()]);
         let tools = [platform.tools(), vec![Tool::HOST_GCC]].concat();

@@ -147,7 +147,8 @@ impl<'t> Parser<'t> {
                 let alike = (0..info.operands.len()).filter(|&other| info.operands[other].kind == kind);
                 return alike.into_iter().find_map(type_at).or_else(|| {
                     let lanes = (0..count).find_map(type_at).filter(|_| info.props.contains(Props::LANEWISE));
-                    Some(Ty::vector(lanes.map_or(1, Ty::lanes), only_type(info, variable)?))
+                    let only = only_type(info, variable)?;
+                    Some(lanes.map_or(only, |lanes| lanes.with_element(only.element())))
                 });
             }
         };

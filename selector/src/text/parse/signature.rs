@@ -28,7 +28,11 @@ impl<'t> Parser<'t> {
 
     fn lane_type(&mut self) -> Result<Ty> {
         let ty = self.scan.peek_word().and_then(|word| self.type_named(word));
-        let ty = ty.ok_or_else(|| self.scan.expected("a type such as s32, f64, p0 or <4 x s32>"))?;
+        let ty = ty.ok_or_else(|| {
+            let error = self.scan.expected("a type such as s32, f64, p0 or <4 x s32>");
+            let bits = self.scan.peek_word().and_then(|word| word.strip_prefix('s')?.parse::<u128>().ok());
+            bits.iter().fold(error, |error, _| error.note(format!("an integer has 1 to {} bits", Ty::MAX_BITS)))
+        })?;
         self.scan.word();
         Ok(ty)
     }
@@ -43,6 +47,9 @@ impl<'t> Parser<'t> {
         let element = self.lane_type()?;
         self.scan.expect(">")?;
         match lanes {
+            1..=Ty::MAX_LANES if lanes * element.bits() > Ty::MAX_VECTOR_BITS => {
+                Err(error_at(at, format!("a vector can have at most {} bits", Ty::MAX_VECTOR_BITS)))
+            }
             1..=Ty::MAX_LANES => Ok(Ty::vector(lanes, element)),
             _ => Err(error_at(at, format!("a vector has from 1 to {} lanes", Ty::MAX_LANES))),
         }

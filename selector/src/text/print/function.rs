@@ -74,6 +74,12 @@ impl<'a> FunctionPrinter<'a> {
         FunctionPrinter { printer, function, is_generic, values, blocks, tables, used_tables }
     }
 
+    /// A printer that does not look through the function: it names things by their indices, and shows every type.
+    pub(super) fn by_index(printer: Printer<'a>, function: &'a Function) -> FunctionPrinter<'a> {
+        let (values, blocks, tables, used_tables) = Default::default();
+        FunctionPrinter { printer, function, is_generic: true, values, blocks, tables, used_tables }
+    }
+
     /// One instruction, with no newline.
     pub fn inst(&self, inst: Inst) -> String {
         fmt::from_fn(|out| self.write_inst(out, inst)).to_string()

@@ -59,9 +59,10 @@ impl<'a> Printer<'a> {
         self.of(function).to_string()
     }
 
-    /// One instruction, with no newline. It numbers the whole function; for many instructions use [`Printer::of`].
+    /// One instruction, with no newline. Unless the numbers are lasting ones, it numbers the whole function; for many
+    /// instructions use [`Printer::of`].
     pub fn inst(&self, function: &Function, inst: Inst) -> String {
-        self.of(function).inst(inst)
+        if self.renumbers { self.of(function) } else { FunctionPrinter::by_index(*self, function) }.inst(inst)
     }
 
     /// A printer for the parts of one function.
