@@ -10,8 +10,8 @@ use tinsel_bench::{Command, Level, Tool};
 /// What a run may take: seconds of processor time, enough for an unoptimised build of Tinsel, and mebibytes.
 const TO_COMPILE: (u32, u64) = (60, 200);
 const TO_REFUSE: (u32, u64) = (10, 100);
-/// Stops a run that is out of control before it harms the machine.
-const ADDRESS_SPACE: &str = "--as=805306368";
+/// Stops a run that is out of control before it harms the machine. An object's zeros take addresses, but no memory.
+const ADDRESS_SPACE: &str = "--as=3221225472";
 const GIB: u64 = 1 << 30;
 
 /// A file's name, the most that is allowed, an amount far past that, what the error says, and the file for an amount.
@@ -26,11 +26,11 @@ const LIMITS: &[Limit] = &[
     ("members.ll", 1024, 1 << 30, "1024 members", |n| {
         format!("define void @f(ptr %p, ptr %q) {{ %a = load [{n} x i32], ptr %p store [{n} x i32] %a, ptr %q ret void }}")
     }),
-    ("nested_type.ll", 99, 1_000_000, "100 deep", |n| format!("@x = external global {}", nest(n, "[1 x ", "i8", "]"))),
-    ("nested_constant.ll", 98, 200_000, "100 deep", |n| {
+    ("nested_type.ll", 100, 1_000_000, "100 deep", |n| format!("@x = external global {}", nest(n, "[1 x ", "i8", "]"))),
+    ("nested_constant.ll", 99, 200_000, "100 deep", |n| {
         format!("@x = global ptr {}", nest(n, "getelementptr (i8, ptr ", "@x", ", i32 1)"))
     }),
-    ("type_size.ll", 1 << 48, u64::MAX, "too large", |n| {
+    ("type_size.ll", 1 << 48, u64::MAX, "2^48 bytes", |n| {
         format!("define ptr @f(ptr %p) {{ %q = getelementptr [{n} x i8], ptr %p, i32 0 ret ptr %q }}")
     }),
     ("global.ll", 2 * GIB - 1, 1 << 47, "half of the address space", |n| format!("@x = global [{n} x i8] zeroinitializer")),
@@ -47,20 +47,21 @@ const LIMITS: &[Limit] = &[
     }),
     ("address_space.ll", 255, 1 << 40, "255", |n| format!("define void @f(ptr addrspace({n}) %p) {{ ret void }}")),
     ("integer.mir", 2048, 1 << 40, "2048", |n| mir_square(&format!("s{n}"))),
-    ("lanes.mir", 4096, 1 << 40, "4096 lanes", |n| mir_square(&format!("<{n} x s8>"))),
+    ("lanes.mir", 4096, 1 << 30, "4096 lanes", |n| mir_square(&format!("<{n} x s8>"))),
     ("vector_bits.mir", 1024, 4096, "65536 bits", |n| mir_square(&format!("<{n} x s64>"))),
     ("global.mir", 2 * GIB - 1, 1 << 47, "larger than", |n| format!("data @x = [zeros {n}]")),
-    ("brackets.toy", 125, 1_000_000, "128", |n| format!("fn f(x: i32) -> i32 {{ return {}; }}", nest(n, "(", "x", ")"))),
-    ("blocks.toy", 126, 200_000, "128", |n| format!("fn f(x: bool) {{ {} }}", nest(n, "if x { ", "", "}"))),
-    ("type_size.toy", GIB, 1 << 47, "1 GiB", |n| format!("var x: [u8; {n}];")),
+    ("brackets.toy", 126, 1_000_000, "128", |n| format!("fn f(x: i32) -> i32 {{ return {}; }}", nest(n, "(", "x", ")"))),
+    ("blocks.toy", 127, 200_000, "128", |n| format!("fn f(x: bool) {{ {} }}", nest(n, "if x { ", "", "}"))),
+    ("type_size.toy", GIB, 1 << 47, "1 GiB", |n| format!("static x: [u8; {n}] = {{ 0 }};")),
     ("brackets.pat", 32, 1_000_000, "32 deep", |n| format!("fn f(x) = {};", nest(n, "(", "x", ")"))),
     ("family.pat", 4, 18, "100000 items", |n| {
         let axes = Vec::from_iter((0..n).map(|axis| format!("x{axis} in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]")));
         format!("for {} {{ }}", axes.join(", "))
     }),
     ("forms.pat", 12, 20, "4096 forms", |n| {
-        let sum = (0..n).fold("x".to_owned(), |sum, level| format!("G_MUL({sum}, {})", 1000 + level));
-        format!("combine c: {sum} => x;")
+        let patterns = (0..n).map(|level| format!("pattern p{level}(x) {{ G_SUB(x, 1000); G_SUB(x, 1001); }}\n"));
+        let nested = (0..n).fold("x".to_owned(), |inner, level| format!("p{level}({inner})"));
+        format!("{}combine c: {nested} => x;", String::from_iter(patterns))
     }),
 ];
 
@@ -74,7 +75,7 @@ const LARGE: &[(&str, &str)] = &[
     ("aligned.ll", "@x = global i8 1\n@y = global i8 1, align 536870912"),
     ("long_fill.ll", "define void @f(ptr %p) { call void @llvm.memset(ptr %p, i8 0, i32 1073741824, i1 1) ret void }"),
     ("zero_variable.mir", "data @x = [zeros 1073741824]"),
-    ("nearly_zero.toy", "var x: [u8; 1073741824] = { 1 };"),
+    ("nearly_zero.toy", "static x: [u8; 1073741824] = { 1 };"),
     ("local.toy", "fn f(i: u32) -> u8 { var x: [u8; 1000000000] = { 1 }; return x[i]; }"),
 ];
 

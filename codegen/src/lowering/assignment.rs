@@ -109,7 +109,8 @@ fn too_wide(values: &[Param]) -> Option<Ty> {
 #[inline]
 pub(super) fn params_of(convention: &impl CallingConvention, signature: &Signature) -> Result<Assignment> {
     match too_wide(&signature.params) {
-        Some(ty) => Err(Error::new(format!("a value of type {ty} is too large to pass")).note("pass its address")),
+        Some(ty) => Err(Error::new(format!("a value of type {ty} is too large to pass"))
+            .note(format!("the limit is {} bits; pass its address", Ty::MAX_BITS))),
         None => convention.params(signature),
     }
 }

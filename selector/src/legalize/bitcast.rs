@@ -32,15 +32,24 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, banked: TypeSet) {
     cursor.replace(inst, value);
 }
 
-/// Builds each lane of the result from the lanes of the source that it overlaps.
-fn regroup(cursor: &mut Cursor, to: Ty, source: Value) -> Value {
+fn regroup(cursor: &mut Cursor, to: Ty, mut source: Value) -> Value {
+    let widths = [to, cursor.ty(source)].map(Ty::element_bits);
+    // Going through words saves shifting the whole of a very wide integer for each small lane.
+    if widths.iter().any(|&bits| bits > 128) && widths.iter().any(|&bits| bits < 32) && to.bits() <= Ty::MAX_VECTOR_BITS {
+        source = overlap(cursor, Ty::vector(to.bits().div_ceil(64), Ty::S64), source);
+    }
+    overlap(cursor, to, source)
+}
+
+/// Builds each lane of the result from the lanes of the source that it overlaps. Bits past the source's end are zero.
+fn overlap(cursor: &mut Cursor, to: Ty, source: Value) -> Value {
     let from = cursor.ty(source);
     let (wanted, given) = (to.element_bits(), from.element_bits());
     let (lane_type, common) = (Ty::scalar(wanted), Ty::scalar(wanted.max(given)));
     let mut lanes = SmallVec::<[Value; 16]>::new();
     for start in (0..to.bits()).step_by(wanted as usize) {
         let mut lane = None;
-        for index in start / given..(start + wanted).div_ceil(given) {
+        for index in start / given..(start + wanted).div_ceil(given).min(from.lanes()) {
             let part = cursor.lane(source, index);
             let part = cursor.reinterpret(Ty::scalar(given), part);
             let part = cursor.convert(op::G_ZEXT, common, part);
