@@ -8,8 +8,8 @@ use tinsel_llvm_ir::Source;
 use tinsel_selector::builder::FunctionBuilder;
 use tinsel_selector::mir::{Function, Module, Origin, TargetOptions, Ty};
 use tinsel_selector::tables::RuleSet;
-use tinsel_selector::verify::Phase;
-use tinsel_selector::{Error, Level, Result, Tracing, text};
+use tinsel_selector::verify::{Phase, verify};
+use tinsel_selector::{Error, Level, Machine, Result, Tracing, text};
 
 use crate::program::Input;
 use crate::{Language, Program, backends};
@@ -203,9 +203,15 @@ impl Compiler {
             None => backends::find(triple.as_deref()).map_err(|error| self.at_triple(error, bytes))?.rules,
         };
         let declared = text::embedded_ir(text).map(|ir| Source::parse(ir.as_bytes()).map(Source::into_module));
-        let text::Parsed { mut module, functions, phase, .. } =
+        let text::Parsed { mut module, mut functions, phase, .. } =
             text::parse_in(declared.transpose()?.unwrap_or_default(), text, rules)?;
         let target = self.resolve(&mut module.target).map_err(|error| self.at_triple(error, bytes))?;
+        // The reader knows no CPU, and text may hold instructions that this one lacks.
+        for function in &mut functions {
+            self.adjust(function);
+            let features = target.features(function).map_err(|error| error.at(function.origin))?;
+            verify(function, &module, &Machine::new(rules, features), phase)?;
+        }
         Ok(Program::new(self.clone(), target, Input::Built { module: Box::new(module), functions, phase }))
     }
 

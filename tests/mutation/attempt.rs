@@ -130,12 +130,15 @@ impl Setup {
         if let Err(error) = self.compile(self.compiler(), language, text) {
             let shown = SourceText::new("input", text).render(&error);
             return match error.notes().iter().find(|note| note.starts_with("after `")) {
-                Some(pass) if is_generic => Outcome::Fault(format!("invalid code {pass}: {}\n{shown}", gist(error.message()))),
+                Some(pass) if is_generic => {
+                    Outcome::Fault(format!("invalid code {pass}: {}\n{shown}", gist(error.message())))
+                }
                 _ => Outcome::Refused(gist(error.message())),
             };
         }
         if self.goal == Goal::Simulated && is_generic && text.len() < 4000 && language != Language::Toy {
-            let checked = tinsel::golden::check_behaviour(&self.compiler(), language, &format!(";! trials: 4\n{whole}"));
+            let checked =
+                tinsel::golden::check_behaviour(&self.compiler(), language, &format!(";! trials: 4\n{whole}"));
             // The simulator has no linker, and a wide division becomes a loop that may take more steps than it allows.
             let is_wrong = |error: &str| {
                 let is_beyond = error.contains("still running") || error.contains("the simulator cannot");
@@ -193,6 +196,10 @@ impl fmt::Display for Setup {
         let ((triple, cpu), level) = (MACHINES[self.machine], LEVELS[self.level].1);
         let model = if self.is_pic { "pic" } else { "static" };
         let goal = ["--emit asm", "--emit obj", "--emit obj --verify", "--explain", ""][self.goal as usize];
-        write!(out, "{level} --target {triple} --cpu {cpu} --relocation-model {model} --features={} {goal}", self.features())
+        write!(
+            out,
+            "{level} --target {triple} --cpu {cpu} --relocation-model {model} --features={} {goal}",
+            self.features()
+        )
     }
 }

@@ -68,7 +68,8 @@ pub fn manual(reader: Reader) -> Result<(Vec<String>, Vec<String>)> {
 fn items(text: &str) -> Vec<String> {
     let mut items: Vec<String> = Vec::new();
     for line in text.split_inclusive('\n') {
-        let is_label = line.split_whitespace().next().is_some_and(|word| word.ends_with(':') || word.starts_with("bb."));
+        let is_label =
+            line.split_whitespace().next().is_some_and(|word| word.ends_with(':') || word.starts_with("bb."));
         match items.last_mut() {
             Some(item) if is_label || line.starts_with([' ', '}', ']']) => *item += line,
             _ => items.push(line.to_owned()),
@@ -143,8 +144,12 @@ impl Corpus {
             return Ok(corpus);
         }
         for text in texts(&["tests/rules"], reader)? {
-            let text = text.replace("include \"../machine.pat\";", SMALL_MACHINE);
-            corpus.written.push(Sample::new(&without_comments(reader, &text), None));
+            // Many of these files are all mistakes, so their items also stand alone.
+            let text = without_comments(reader, &text).replace("include \"../machine.pat\";", "");
+            let parts = items(&text).into_iter().chain([text]).filter(|part| !SMALL_MACHINE.contains(part));
+            corpus
+                .written
+                .extend(parts.map(|part| Sample::new(&(without_comments(reader, SMALL_MACHINE) + &part), None)));
         }
         let blocks = manual(reader)?.0.into_iter().map(|block| SMALL_MACHINE.to_owned() + &block);
         let pixie = texts(&["examples/pixie/rules"], reader)?.into_iter().filter(|text| !text.contains("include"));
@@ -152,7 +157,8 @@ impl Corpus {
         let pixie = rules.into_iter().map(|rules| machine.concat() + &rules);
         corpus.written.extend(blocks.chain(pixie).map(|text| Sample::new(&without_comments(reader, &text), None)));
         for (shipped, own) in corpus.shipped.iter_mut().zip(["patterns/arm", "patterns/aarch64"]) {
-            *shipped = items(&without_comments(reader, &texts(&[own, "patterns/generic", "tests/golden"], reader)?.concat()));
+            *shipped =
+                items(&without_comments(reader, &texts(&[own, "patterns/generic", "tests/golden"], reader)?.concat()));
         }
         Ok(corpus)
     }
@@ -169,7 +175,7 @@ impl Corpus {
         let made = match self.reader {
             Reader::Mir if rng.u8(..3) != 0 => self.printed(rng),
             // These take fifty times as long as rules for a small machine.
-            Reader::Rules if rng.u8(..20) == 0 => Some(self.overlay(rng)),
+            Reader::Rules if rng.u8(..10) == 0 => Some(self.overlay(rng)),
             _ => None,
         };
         made.unwrap_or_else(|| self.written[rng.usize(..self.written.len())].clone())
@@ -193,13 +199,19 @@ impl Corpus {
         const RULES: [&str; 5] = ["select", "combine", "widen", "narrow", "lower"];
         let machine = rng.usize(..MACHINES.len());
         let items = &self.shipped[usize::from(MACHINES[machine].0.starts_with("aarch64"))];
-        let is_rule = |item: &&String| RULES.iter().chain(&["legalize", "shorten", "for"]).any(|word| item.starts_with(word));
+        let is_rule =
+            |item: &&String| RULES.iter().chain(&["legalize", "shorten", "for"]).any(|word| item.starts_with(word));
         let rules: Vec<_> = items.iter().filter(is_rule).filter(|item| !item.contains("inst ")).collect();
         let start = rng.usize(..rules.len());
-        let mut lines: Vec<_> = rules[start..].iter().take(rng.usize(1..4)).flat_map(|rule| tokens::lines(rule)).collect();
+        let mut lines: Vec<_> =
+            rules[start..].iter().take(rng.usize(1..4)).flat_map(|rule| tokens::lines(rule)).collect();
         for line in &mut lines {
             let keyword = line.iter().position(|token| !token.starts_with(' ')).unwrap_or_default();
-            if line.len() > keyword + 3 && RULES.contains(&&*line[keyword]) && !line.concat().ends_with('{') && line.contains(&":".into()) {
+            if line.len() > keyword + 3
+                && RULES.contains(&&*line[keyword])
+                && !line.concat().ends_with('{')
+                && line.contains(&":".into())
+            {
                 line[keyword + 2].insert_str(0, "new_");
             }
         }

@@ -27,7 +27,10 @@ fn main() -> Result<ExitCode> {
     };
     let trials = Reader::ALL.into_iter().flat_map(|reader| {
         let ending = reader.ending();
-        [trial(format!("kept::{ending}"), supervisor::replay, reader), trial(format!("fuzz::{ending}"), supervisor::fuzz, reader)]
+        [
+            trial(format!("kept::{ending}"), supervisor::replay, reader),
+            trial(format!("fuzz::{ending}"), supervisor::fuzz, reader),
+        ]
     });
     Ok(libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code())
 }

@@ -63,7 +63,8 @@ impl Mutator {
 
     fn places(&self, lines: &[Line], wanted: impl Fn(Kind) -> bool) -> Vec<Place> {
         let all = lines.iter().enumerate().flat_map(|(row, line)| (0..line.len()).map(move |at| (row, at)));
-        all.filter(|&(row, at)| !lines[row][at].starts_with(' ') && wanted(tokens::kind(self.reader, &lines[row][at]))).collect()
+        all.filter(|&(row, at)| !lines[row][at].starts_with(' ') && wanted(tokens::kind(self.reader, &lines[row][at])))
+            .collect()
     }
 
     fn place(&self, rng: &mut Rng, lines: &[Line], wanted: impl Fn(Kind) -> bool) -> Option<Place> {
@@ -144,11 +145,13 @@ impl Mutator {
     /// Another name from before it, or a literal.
     fn replace_name(&self, rng: &mut Rng, lines: &mut [Line]) -> Option<()> {
         let has_sigils = matches!(self.reader, Reader::LlvmIr | Reader::Mir);
-        let (row, at) = self.place(rng, lines, |kind| matches!(kind, Kind::Name(_)) || (!has_sigils && kind == Kind::Word))?;
+        let (row, at) =
+            self.place(rng, lines, |kind| matches!(kind, Kind::Name(_)) || (!has_sigils && kind == Kind::Word))?;
         if lines[row].get(at + 2).is_some_and(|next| next == "=") && rng.u8(..8) != 0 {
             return None;
         }
-        let (kind, reach) = (tokens::kind(self.reader, &lines[row][at]), if rng.u8(..4) == 0 { lines.len() } else { 6 });
+        let (kind, reach) =
+            (tokens::kind(self.reader, &lines[row][at]), if rng.u8(..4) == 0 { lines.len() } else { 6 });
         let near = row.saturating_sub(reach)..lines.len().min(row + reach / 6);
         let (other, position) = self.place(rng, &lines[near.clone()], |other| other == kind)?;
         let literal = *pick(rng, self.reader.literals())?;
@@ -168,7 +171,11 @@ impl Mutator {
         }
         copy[defined] = new.clone();
         self.replace_word(rng, std::slice::from_mut(&mut copy));
-        lines[row + 1..].iter_mut().flatten().filter(|token| **token == old && rng.u8(..4) != 0).for_each(|token| token.clone_from(&new));
+        lines[row + 1..]
+            .iter_mut()
+            .flatten()
+            .filter(|token| **token == old && rng.u8(..4) != 0)
+            .for_each(|token| token.clone_from(&new));
         lines.insert(row + 1, copy);
         Some(())
     }
@@ -180,7 +187,9 @@ impl Mutator {
         let mut renamed: HashMap<String, String> = HashMap::new();
         for token in &mut new {
             let kind = tokens::kind(self.reader, token);
-            if let (Kind::Name(_) | Kind::Type, Some((other, at))) = (kind, self.place(rng, near, |other| other == kind)) {
+            if let (Kind::Name(_) | Kind::Type, Some((other, at))) =
+                (kind, self.place(rng, near, |other| other == kind))
+            {
                 *token = renamed.entry(token.clone()).or_insert_with(|| near[other][at].clone()).clone();
             }
         }
@@ -280,6 +289,7 @@ fn repeat(rng: &mut Rng, lines: &mut Vec<Line>) -> Option<()> {
     }
     let piece = all[start..end].repeat(count.min(MAX_REPEATED_TOKENS / (end - start).max(1)));
     all.splice(start..start, piece);
-    *lines = all.split(|token| *token == "\n").map(|line| line.iter().map(|&token| token.to_owned()).collect()).collect();
+    *lines =
+        all.split(|token| *token == "\n").map(|line| line.iter().map(|&token| token.to_owned()).collect()).collect();
     Some(())
 }

@@ -78,7 +78,10 @@ pub fn run(job: Job) -> Result<()> {
         let (current, corpus) = (File::create(job.current())?, Corpus::load(job.reader)?);
         let mut worker = Worker { job, corpus, current, faults: HashSet::new() };
         attempt::catch_panics();
-        match worker.job.seed { Some(seed) => worker.fuzz(Rng::with_seed(seed)), None => worker.replay() }
+        match worker.job.seed {
+            Some(seed) => worker.fuzz(Rng::with_seed(seed)),
+            None => worker.replay(),
+        }
     };
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work)?;
     while !worker.is_finished() {
@@ -108,9 +111,10 @@ impl Worker {
         // Inputs that compiled or gave a new error are mutated further, which takes them far from any sample.
         let (mut pool, mut errors): (Vec<Sample>, _) = (Vec::new(), HashSet::new());
         for _ in 0..self.job.inputs {
-            let is_pooled = pool.len() > 50 && rng.u8(..3) != 0;
+            let is_pooled = pool.len() > 8 && rng.u8(..3) != 0;
             let mut sample = if is_pooled { pool[rng.usize(..pool.len())].clone() } else { self.corpus.sample(rng) };
-            (0..rng.u8(1..4).min(rng.u8(1..4))).for_each(|_| mutator.mutate(rng, &mut sample.lines));
+            let changes = if reader == Reader::Rules { 1 } else { rng.u8(1..4).min(rng.u8(1..4)) };
+            (0..changes).for_each(|_| mutator.mutate(rng, &mut sample.lines));
             let mut text = tokens::join(&sample.lines).into_bytes();
             if rng.u8(..64) == 0 && !text.is_empty() {
                 let at = rng.usize(..text.len());
@@ -123,7 +127,8 @@ impl Worker {
             }
             let is_promising = match self.test(setup, &text, is_on_top)? {
                 Outcome::Compiled | Outcome::Checked => true,
-                Outcome::Refused(error) => errors.insert(error),
+                // Rules have so many kinds of error that these would crowd out the rest.
+                Outcome::Refused(error) => reader != Reader::Rules && errors.insert(error),
                 Outcome::Fault(_) => false,
             };
             if is_promising && text.len() < MAX_POOLED_BYTES {

@@ -24,7 +24,9 @@ const LIMITS: &[Limit] = &[
     ("packed_vector.ll", 2048, 4096, "2048 bits", |n| square(&format!("<{n} x i1>"))),
     ("vector_argument.ll", 64, 2048, "2048 bits", |n| format!("define void @f(<{n} x i32> %a) {{ ret void }}")),
     ("members.ll", 1024, 1 << 30, "1024 members", |n| {
-        format!("define void @f(ptr %p, ptr %q) {{ %a = load [{n} x i32], ptr %p store [{n} x i32] %a, ptr %q ret void }}")
+        format!(
+            "define void @f(ptr %p, ptr %q) {{ %a = load [{n} x i32], ptr %p store [{n} x i32] %a, ptr %q ret void }}"
+        )
     }),
     ("nested_type.ll", 100, 1_000_000, "100 deep", |n| format!("@x = external global {}", nest(n, "[1 x ", "i8", "]"))),
     ("nested_constant.ll", 99, 200_000, "100 deep", |n| {
@@ -33,7 +35,9 @@ const LIMITS: &[Limit] = &[
     ("type_size.ll", 1 << 48, u64::MAX, "2^48 bytes", |n| {
         format!("define ptr @f(ptr %p) {{ %q = getelementptr [{n} x i8], ptr %p, i32 0 ret ptr %q }}")
     }),
-    ("global.ll", 2 * GIB - 1, 1 << 47, "half of the address space", |n| format!("@x = global [{n} x i8] zeroinitializer")),
+    ("global.ll", 2 * GIB - 1, 1 << 47, "half of the address space", |n| {
+        format!("@x = global [{n} x i8] zeroinitializer")
+    }),
     ("stack_object.ll", 1023, 1 << 27, "1 GiB", |n| {
         format!("define void @f(ptr %g) {{ %a = alloca [{n} x [1048577 x i8]] call void %g(ptr %a) ret void }}")
     }),
@@ -50,9 +54,11 @@ const LIMITS: &[Limit] = &[
     ("lanes.mir", 4096, 1 << 30, "4096 lanes", |n| mir_square(&format!("<{n} x s8>"))),
     ("vector_bits.mir", 1024, 4096, "65536 bits", |n| mir_square(&format!("<{n} x s64>"))),
     ("global.mir", 2 * GIB - 1, 1 << 47, "larger than", |n| format!("data @x = [zeros {n}]")),
-    ("brackets.toy", 126, 1_000_000, "128", |n| format!("fn f(x: i32) -> i32 {{ return {}; }}", nest(n, "(", "x", ")"))),
+    ("brackets.toy", 126, 1_000_000, "128", |n| {
+        format!("fn f(x: i32) -> i32 {{ return {}; }}", nest(n, "(", "x", ")"))
+    }),
     ("blocks.toy", 127, 200_000, "128", |n| format!("fn f(x: bool) {{ {} }}", nest(n, "if x { ", "", "}"))),
-    ("type_size.toy", GIB, 1 << 47, "1 GiB", |n| format!("static x: [u8; {n}] = {{ 0 }};")),
+    ("type_size.toy", GIB, 4 * GIB - 1, "1 GiB", |n| format!("static x: [u8; {n}] = {{ 0 }};")),
     ("brackets.pat", 32, 1_000_000, "32 deep", |n| format!("fn f(x) = {};", nest(n, "(", "x", ")"))),
     ("family.pat", 4, 18, "100000 items", |n| {
         let axes = Vec::from_iter((0..n).map(|axis| format!("x{axis} in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]")));
@@ -60,8 +66,11 @@ const LIMITS: &[Limit] = &[
     }),
     ("forms.pat", 12, 20, "4096 forms", |n| {
         let patterns = (0..n).map(|level| format!("pattern p{level}(x) {{ G_SUB(x, 1000); G_SUB(x, 1001); }}\n"));
-        let nested = (0..n).fold("x".to_owned(), |inner, level| format!("p{level}({inner})"));
-        format!("{}combine c: {nested} => x;", String::from_iter(patterns))
+        let [a, b] = [0..n / 2, n / 2..n].map(|levels| {
+            let name = format!("_x{}", levels.start);
+            levels.fold(name, |inner, level| format!("p{level}({inner})"))
+        });
+        format!("{}combine c: G_SUB({a}, {b}) => _x0;", String::from_iter(patterns))
     }),
 ];
 
@@ -100,7 +109,8 @@ pub fn cases() -> Vec<Trial> {
     let limits = LIMITS.iter().map(|&(name, most, far, error, make)| {
         trial(format!("limits::{name}"), tools(), move |case| {
             check(case, name, &make(most), None).with_context(|| format!("at {most}"))?;
-            let refused = |amount| check(case, name, &make(amount), Some(error)).with_context(|| format!("at {amount}"));
+            let refused =
+                |amount| check(case, name, &make(amount), Some(error)).with_context(|| format!("at {amount}"));
             [most + 1, far].into_iter().try_for_each(refused)
         })
     });
@@ -113,7 +123,8 @@ pub fn cases() -> Vec<Trial> {
 fn check(case: &Case, name: &str, text: &str, error: Option<&str>) -> Result<()> {
     let input = case.file(name);
     fs::write(&input, text)?;
-    let compile = |level, kind| case.tinsel(&input, level).flags("-j 1 --emit").arg(kind).output(Path::new("/dev/null"));
+    let compile =
+        |level, kind| case.tinsel(&input, level).flags("-j 1 --emit").arg(kind).output(Path::new("/dev/null"));
     let commands = match name.ends_with(".pat") {
         true => vec![case.command().flags("rules table --stage lower").input(&input)],
         false => vec![compile(Level::O0, "obj"), compile(Level::O2, "asm")],
@@ -122,12 +133,15 @@ fn check(case: &Case, name: &str, text: &str, error: Option<&str>) -> Result<()>
 }
 
 fn run_capped(case: &Case, command: Command, name: &str, error: Option<&str>) -> Result<()> {
-    let ((seconds, mebibytes), report) = (if error.is_some() { TO_REFUSE } else { TO_COMPILE }, case.file("memory.txt"));
+    let ((seconds, mebibytes), report) =
+        (if error.is_some() { TO_REFUSE } else { TO_COMPILE }, case.file("memory.txt"));
     let capped = command.under(Tool::PRLIMIT.command().arg(format!("--cpu={seconds}")).arg(ADDRESS_SPACE));
     let finished = capped.under(Tool::TIME.command().flags("-f %M").output(&report)).attempt()?;
     let (status, said) = (finished.status.and_then(|status| status.code()), &finished.stderr);
     let is_as_expected = match error {
-        Some(error) => status == Some(1) && said.contains(error) && said.contains(&format!("{name}:")) && said.len() < 2000,
+        Some(error) => {
+            status == Some(1) && said.contains(error) && said.contains(&format!("{name}:")) && said.len() < 2000
+        }
         None => status == Some(0),
     };
     ensure!(is_as_expected, "expected {}, got status {status:?}:\n{said:.2000}", error.unwrap_or("success"));

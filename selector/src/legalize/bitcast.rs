@@ -35,7 +35,8 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, banked: TypeSet) {
 fn regroup(cursor: &mut Cursor, to: Ty, mut source: Value) -> Value {
     let widths = [to, cursor.ty(source)].map(Ty::element_bits);
     // Going through words saves shifting the whole of a very wide integer for each small lane.
-    if widths.iter().any(|&bits| bits > 128) && widths.iter().any(|&bits| bits < 32) && to.bits() <= Ty::MAX_VECTOR_BITS {
+    if widths.iter().any(|&bits| bits > 128) && widths.iter().any(|&bits| bits < 32) && to.bits() <= Ty::MAX_VECTOR_BITS
+    {
         source = overlap(cursor, Ty::vector(to.bits().div_ceil(64), Ty::S64), source);
     }
     overlap(cursor, to, source)

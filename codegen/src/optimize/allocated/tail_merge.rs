@@ -11,7 +11,7 @@ use tinsel_selector::tables::{Props, UnitSet};
 use crate::analysis::Effects;
 use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
-use crate::optimize::edges::{has_table, only_jump};
+use crate::optimize::edges::{final_jump, has_table, only_jump};
 use crate::optimize::insts::{hash_inst, length, props, same_operands};
 
 /// How many instructions at the end of a block are compared.
@@ -70,12 +70,17 @@ fn merge(function: &mut Function, context: &Context, flow: &mut Flow) -> bool {
         if shared > 0
             && pays(function, context, block, [&own[..shared], &kept[..shared]], frequency.min(kept_frequency))
         {
-            for (&gone, &stays) in own.iter().zip(&kept[..shared]) {
+            // The blocks come in no order, so new jumps would lie far from their neighbours for all later passes.
+            let jump = final_jump(function, block, rules).map(|(jump, _)| jump);
+            for (&gone, &stays) in own.iter().zip(&kept[..shared]).skip(jump.is_some().into()) {
                 merge_accesses(function, gone, stays);
                 function.remove(gone);
             }
             let target = start_block_at(function, context, kept[shared - 1]);
-            context.jump(function, Position::End(block), target);
+            match jump {
+                Some(jump) => function.set_operand(jump, 0, target.into()),
+                None => context.jump(function, Position::End(block), target),
+            }
             kept.truncate(shared);
             kept.extend(&own[shared..]);
             (kept_frequency, changed) = (kept_frequency.max(frequency), true);
