@@ -208,9 +208,11 @@ impl Compiler {
         let target = self.resolve(&mut module.target).map_err(|error| self.at_triple(error, bytes))?;
         // The reader knows no CPU, and text may hold instructions that this one lacks.
         for function in &mut functions {
+            let written = function.attributes.clone();
             self.adjust(function);
             let features = target.features(function).map_err(|error| error.at(function.origin))?;
             verify(function, &module, &Machine::new(rules, features), phase)?;
+            function.attributes = written;
         }
         Ok(Program::new(self.clone(), target, Input::Built { module: Box::new(module), functions, phase }))
     }

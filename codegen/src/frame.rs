@@ -127,7 +127,7 @@ impl FrameObjects {
 
     #[inline(always)]
     fn note(&mut self, function: &Function, inst: Inst, rules: &RuleSet) {
-        let props = rules.inst(function.opcode(inst)).props;
+        let props = rules.props(function.opcode(inst));
         if props.intersects(Props::RETURN | Props::CALL | Props::MOVES_LIST) {
             self.exits.extend(props.contains(Props::RETURN).then_some(inst));
             self.has_calls |= props.contains(Props::CALL) && !props.contains(Props::RETURN);
@@ -201,7 +201,7 @@ impl FrameObjects {
             return;
         };
         let leave = |function: &mut Function, exit| {
-            let returns = rules.inst(function.opcode(exit)).props.contains(Props::RETURN);
+            let returns = rules.props(function.opcode(exit)).contains(Props::RETURN);
             shape.epilogue(
                 function,
                 exit,

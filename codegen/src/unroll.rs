@@ -37,7 +37,7 @@ impl Unrolled {
     pub fn new(function: &mut Function, rules: &RuleSet, induction: &Induction, factor: u32) -> Option<Unrolled> {
         assert!(factor.is_power_of_two(), "the factor is a power of two");
         let (&[original], entry) = (&induction.blocks[..], induction.entry) else { return None };
-        let props = |inst| rules.inst(function.opcode(inst)).props;
+        let props = |inst| rules.props(function.opcode(inst));
         let is_work = |&inst: &Inst| function.opcode(inst) != op::G_PHI && !props(inst).contains(Props::TERMINATOR);
         let work: Vec<_> = function.insts(original).filter(is_work).collect();
         if work.iter().any(|&inst| props(inst).intersects(Props::CALL | Props::SIDE_EFFECTS))

@@ -2,12 +2,17 @@
 
 /// The latest answers to questions that are asked in `WORDS` numbers, not all zero. Each question has one place.
 pub struct Memo<Answer, const WORDS: usize, const PLACES: usize> {
-    places: Box<[([u64; WORDS], Answer); PLACES]>,
+    places: Box<[Place<Answer, WORDS>; PLACES]>,
 }
+
+/// It lies within one cache line, if it has at most 32 bytes.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Place<Answer, const WORDS: usize>([u64; WORDS], Answer);
 
 impl<Answer: Copy + Default, const WORDS: usize, const PLACES: usize> Default for Memo<Answer, WORDS, PLACES> {
     fn default() -> Self {
-        let places = vec![([0; WORDS], Answer::default()); PLACES].try_into();
+        let places = vec![Place([0; WORDS], Answer::default()); PLACES].try_into();
         Memo { places: places.unwrap_or_else(|_| unreachable!("the lengths agree")) }
     }
 }
@@ -24,7 +29,7 @@ impl<Answer: Copy + Default, const WORDS: usize, const PLACES: usize> Memo<Answe
     /// The answer, if it is still known.
     #[inline(always)]
     pub fn get(&self, question: [u64; WORDS]) -> Option<Answer> {
-        let (asked, answer) = &self.places[Self::place(question)];
+        let Place(asked, answer) = &self.places[Self::place(question)];
         asked.iter().zip(question).all(|(&old, new)| old == new).then_some(*answer)
     }
 
@@ -32,11 +37,11 @@ impl<Answer: Copy + Default, const WORDS: usize, const PLACES: usize> Memo<Answe
     #[inline]
     pub fn set(&mut self, question: [u64; WORDS], answer: Answer) {
         debug_assert!(question != [0; WORDS]);
-        self.places[Self::place(question)] = (question, answer);
+        self.places[Self::place(question)] = Place(question, answer);
     }
 
     /// Forgets every answer.
     pub fn clear(&mut self) {
-        self.places.fill(([0; WORDS], Answer::default()));
+        self.places.fill(Place([0; WORDS], Answer::default()));
     }
 }

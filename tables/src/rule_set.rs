@@ -2,7 +2,7 @@
 
 use crate::{
     BankInfo, ClassId, ClassInfo, Evaluator, Expr, ExprId, Features, ImmKind, ImmKindId, InstInfo, Opcode, OperandKind,
-    PhysReg, RegInfo, Rule, RuleId, Ty, TypeSet, UnitSet,
+    PhysReg, Props, RegInfo, Rule, RuleId, Ty, TypeSet, UnitSet,
 };
 
 /// The declarations and match tables of a `.pat` file and all that it includes.
@@ -57,6 +57,12 @@ impl RuleSet {
     #[inline]
     pub fn inst(&self, opcode: Opcode) -> &'static InstInfo {
         &self.insts[usize::from(opcode.0)]
+    }
+
+    /// An opcode's properties.
+    #[inline]
+    pub fn props(&self, opcode: Opcode) -> Props {
+        self.inst(opcode).props
     }
 
     /// A register's declaration.

@@ -120,10 +120,10 @@ fn memory_operands_are_checked_whichever_lanes_are_on() {
     for (wrong, message) in [
         (format!("{load} (s128) from @x + 12, align 4)"), "offset 4 of its memory operand's object"),
         (format!("{load} (s128), align 8)"), "promises alignment 8"),
-        (format!("{load} (s64), align 4)"), "does not access the 8 bytes"),
-        (format!("{load} (s32), align 4)"), "does not access the 4 bytes"),
+        (format!("{load} (s64), align 4)"), "accesses 16 bytes, but its memory operand has 8"),
+        (format!("{load} (s32), align 4)"), "accesses 16 bytes, but its memory operand has 4"),
         (format!("{gather} (s32), align 8)"), "promises alignment 8"),
-        (format!("{gather} (s16), align 2)"), "does not access the 2 bytes"),
+        (format!("{gather} (s16), align 2)"), "accesses 4 bytes, but its memory operand has 2"),
     ] {
         assert_mentions(&run(&wrong).stderr, &[message]);
     }

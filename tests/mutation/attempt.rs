@@ -127,6 +127,8 @@ impl Setup {
         // Machine code may break promises that no verifier can check, but generic code has none to break.
         let whole = String::from_utf8_lossy(text);
         let is_generic = language != Language::Mir || !(whole.contains("phase ") || whole.contains('$'));
+        let is_target_opcode = |word: &str| word.starts_with(char::is_uppercase) && !word.starts_with("G_");
+        let may_move_stack = language == Language::Mir && whole.lines().map(str::trim).any(is_target_opcode);
         if let Err(error) = self.compile(self.compiler(), language, text) {
             let shown = SourceText::new("input", text).render(&error);
             return match error.notes().iter().find(|note| note.starts_with("after `")) {
@@ -136,7 +138,12 @@ impl Setup {
                 _ => Outcome::Refused(gist(error.message())),
             };
         }
-        if self.goal == Goal::Simulated && is_generic && text.len() < 4000 && language != Language::Toy {
+        if self.goal == Goal::Simulated
+            && is_generic
+            && !may_move_stack
+            && text.len() < 4000
+            && language != Language::Toy
+        {
             let checked =
                 tinsel::golden::check_behaviour(&self.compiler(), language, &format!(";! trials: 4\n{whole}"));
             // The simulator has no linker, and a wide division becomes a loop that may take more steps than it allows.

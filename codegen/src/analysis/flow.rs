@@ -80,11 +80,6 @@ impl Flow {
         }
     }
 
-    /// Takes back the doubt, after a pass that has said what it changed.
-    pub(crate) fn trust(&mut self) {
-        self.is_doubtful = false;
-    }
-
     /// Turns to another function.
     pub(crate) fn forget(&mut self) {
         (self.level, self.has_estimates) = (Level::Nothing, false);

@@ -61,7 +61,7 @@ impl Frequencies {
         self.nodes.reset(function.block_count(), blank);
         for &block in cfg.order().iter().rev() {
             let (successors, returns) =
-                (cfg.successors(block), |inst| rules.inst(function.opcode(inst)).props.contains(Props::RETURN));
+                (cfg.successors(block), |inst| rules.props(function.opcode(inst)).contains(Props::RETURN));
             self.nodes[block].is_doomed = successors.iter().all(|&to| self.nodes[to].is_doomed)
                 && !function.terminators(block, rules).any(returns);
             if successors.len() > 1 {

@@ -179,7 +179,7 @@ impl Liveness {
             let is_phi = function.opcode(inst) == op::G_PHI;
             if !is_phi && !in_terminators {
                 point = point.next_step();
-                in_terminators = rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR);
+                in_terminators = rules.props(function.opcode(inst)).contains(Props::TERMINATOR);
             }
             self.points[inst] = point;
             for input in if is_phi { &[] } else { function.inputs(inst) } {

@@ -48,7 +48,7 @@ impl ReachingDefinitions {
         for &block in cfg.order() {
             for inst in function.insts(block) {
                 // An earlier terminator may leave before this one writes.
-                let is_branch = |prev| rules.inst(function.opcode(prev)).props.contains(Props::TERMINATOR);
+                let is_branch = |prev| rules.props(function.opcode(prev)).contains(Props::TERMINATOR);
                 let source =
                     if function.prev(inst).is_some_and(is_branch) { Source::Several } else { Source::Inst(inst) };
                 for unit in (Effects::of(function, inst, rules).writes & tracked).indices() {

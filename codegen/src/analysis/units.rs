@@ -177,7 +177,7 @@ fn of_block(function: &Function, block: Block, rules: &RuleSet) -> Effects {
         all.reads |= effects.reads.without(all.writes);
         // An earlier terminator may leave before this one writes.
         all.writes |= if may_be_skipped { UnitSet::EMPTY } else { effects.writes };
-        may_be_skipped = rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR);
+        may_be_skipped = rules.props(function.opcode(inst)).contains(Props::TERMINATOR);
     }
     all
 }

@@ -114,7 +114,7 @@ fn drop_jumps_to_next_block(function: &mut Function, machine: &Machine) {
     while let Some(block) = next {
         next = function.next_block(block);
         let (Some(last), Some(next)) = (function.last_inst(block), next) else { continue };
-        let props = machine.rules.inst(function.opcode(last)).props;
+        let props = machine.rules.props(function.opcode(last));
         if props.contains(Props::TERMINATOR | Props::NO_FALLTHROUGH)
             && function.operands(last) == [Operand::Block(next)]
         {

@@ -36,7 +36,8 @@ pub fn call_atomic_library(function: &mut Function, inst: Inst, pointer: Ty) -> 
     }
     let (opcode, mem, first) = (function.opcode(inst), function.mems(inst)[0], function.value(inst, 0));
     let ty = function.ty(first);
-    if !matches!(mem.size, 1 | 2 | 4 | 8 | 16) || mem.align.bytes() < mem.size || ty.bytes() != mem.size {
+    let is_in_library = matches!(mem.size, 1 | 2 | 4 | 8 | 16) && mem.size <= 2 * pointer.bytes();
+    if !is_in_library || mem.align.bytes() < mem.size || ty.bytes() != mem.size {
         let (size, align) = (mem.size, mem.align.bytes());
         return Err(Error::new(format!("an access of {size} bytes with alignment {align} cannot be atomic"))
             .note("call `__atomic_load` and its relatives, which take any size"));

@@ -15,6 +15,7 @@ impl Pipeline<'_> {
     pub fn fall_through(&mut self, hooks: &dyn OptimizerHooks) -> Result<()> {
         self.required("branches", Phase::Final, |(): &mut (), pass| {
             fall_through(pass.function, hooks);
+            pass.keep_graph();
             Ok(())
         })
     }

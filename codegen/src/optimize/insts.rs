@@ -19,7 +19,7 @@ pub(super) fn table<K: tinsel_selector::mir::Entity, V: Clone>(len: usize, item:
 
 #[inline]
 pub(super) fn props(function: &Function, inst: Inst, rules: &RuleSet) -> Props {
-    rules.inst(function.opcode(inst)).props
+    rules.props(function.opcode(inst))
 }
 
 #[inline]

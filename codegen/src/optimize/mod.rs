@@ -93,14 +93,12 @@ impl Pipeline<'_> {
     /// # Errors
     /// Those of the verifier, if that is on.
     pub fn optimize(&mut self, stage: Stage, hooks: &dyn OptimizerHooks, registers: &dyn RegisterHooks) -> Result<()> {
-        let mut is_first = true;
         for &(name, run) in stage.passes() {
             self.optional(name, |storage: &mut Storage, pass| {
                 let tinsel_selector::Context { module, machine, level, .. } = pass.context;
-                if std::mem::take(&mut is_first) {
-                    pass.flow.settle(pass.function, machine.rules);
-                }
-                pass.flow.trust();
+                pass.flow.settle(pass.function, machine.rules);
+                // These tell the flow of what they change.
+                pass.keep_graph();
                 storage.status.take_if(|known| !std::ptr::eq(known.0, machine.rules));
                 let status = storage.status.get_or_insert_with(|| (machine.rules, machine.rules.status_units())).1;
                 let context = Context { module, machine, level, hooks, registers, status, remarks: RefCell::default() };

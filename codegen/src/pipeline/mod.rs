@@ -1,120 +1,80 @@
-//! Takes one function through a target's passes.
+//! Takes functions through a target's passes.
+//!
+//! The code of all the passes is several times what a processor's nearer caches and branch predictors hold, and most
+//! functions are small. So a batch of functions goes through one pass before any of them goes through the next.
 
 mod options;
 mod pass;
 mod report;
+mod standard;
+mod target;
 mod workspace;
 
 use std::time::Instant;
 
-use tinsel_selector::mir::{Function, Opcode};
-use tinsel_selector::tables::{Features, PhysReg, RuleSet, UnitSet};
+use tinsel_selector::mir::Function;
+use tinsel_selector::tables::Features;
 use tinsel_selector::verify::{Phase, verify};
-use tinsel_selector::{Combiner, Context, Legalizer, Level, Lowering, Matcher, Result, assign_banks, select};
+use tinsel_selector::{Context, Error, Level, Matcher, Result};
 
 pub use self::options::Options;
 pub use self::pass::Pass;
 pub use self::report::{Remark, Report, Snapshot};
+pub use self::target::Target;
 use self::workspace::Scratch;
 pub use self::workspace::{Compiled, Workspace, pass_names};
-use crate::Shortener;
 use crate::analysis::Flow;
-use crate::emit::Format;
-use crate::regalloc::{Allocator, Mode, RegisterHooks};
 
-/// A back end, set up for one module.
-pub trait Target: Send + Sync {
-    /// Its built-in rules. A pipeline may have more, which leave every id as it is here.
-    fn rules(&self) -> &'static RuleSet;
-
-    /// What the CPU has, for a function that may name a CPU and features of its own.
-    ///
-    /// # Errors
-    /// If the function names ones that the target does not support.
-    fn features(&self, function: &Function) -> Result<Features>;
-
-    /// Its object and assembly files.
-    fn format(&self) -> &dyn Format;
-
-    /// The register that points at a stack that grows down, for the simulator. By default, the one named `sp`.
-    fn stack_pointer(&self) -> Option<PhysReg> {
-        self.rules().register_named("sp")
-    }
-
-    /// The register in which a call leaves its return address, for the simulator. By default, the one named `lr`.
-    fn return_address(&self) -> Option<PhysReg> {
-        self.rules().register_named("lr")
-    }
-
-    /// The units of which a callee keeps only the low half, for the simulator.
-    fn half_saved(&self) -> UnitSet {
-        UnitSet::EMPTY
-    }
-
-    /// The argument registers that a prologue stores just below the incoming arguments, lowest address first, as far
-    /// as stack objects reach there. The simulator does that for code that has no prologue yet.
-    fn pushed_arguments(&self) -> &[PhysReg] {
-        &[]
-    }
-
-    /// For the simulator: a register with a bit for each byte of a vector, all set at the start. Where one is clear,
-    /// the instructions that it governs keep that byte of their results, and take it as zero in a sum.
-    fn lane_switch(&self) -> Option<PhysReg> {
-        None
-    }
-
-    /// What to run for an instruction that [`Target::lane_switch`] governs: itself, or a form that takes a predicate as
-    /// one more operand. The switch is a second predicate for every instruction that has one.
-    fn under_lane_switch(&self, _: Opcode) -> Option<Opcode> {
-        None
-    }
-
-    /// Names its passes in order, up to the last before emission. Any may be skipped, as all are after `--stop-after`
-    /// or when the pipeline only lists them, so all work belongs inside one.
-    ///
-    /// # Errors
-    /// Those of the passes.
-    fn run(&self, pipeline: &mut Pipeline) -> Result<()>;
+/// One function of a batch.
+struct Job<'a> {
+    function: &'a mut Function,
+    flow: &'a mut Flow,
+    report: Report,
+    /// How many instructions there were when the combiner last ran.
+    combined: usize,
 }
 
-/// A function on its way through the passes.
+/// Functions of one machine and level, on their way through the passes.
 pub struct Pipeline<'a> {
-    function: &'a mut Function,
+    /// Those before the first that has failed.
+    jobs: Vec<Job<'a>>,
+    /// Why that one did. The others go on, so that the error does not depend on how functions are batched.
+    failure: Option<Error>,
     context: Context<'a>,
     options: &'a Options,
     scratch: &'a mut Scratch,
     matcher: &'a mut Matcher,
-    flow: &'a mut Flow,
-    report: Report,
     phase: Phase,
     /// The phase of the input. The passes that lead up to it are skipped.
     start: Phase,
     /// The phase that the passes named so far lead to.
     named: Phase,
     is_stopped: bool,
-    /// How many instructions there were when the combiner last ran.
-    combined: usize,
+    /// The next pass is for machines with features that this one lacks.
+    skips_next: bool,
     /// Set to collect each pass's name, and whether it is optional.
     listing: Option<Vec<(&'static str, bool)>>,
 }
 
 impl<'a> Pipeline<'a> {
-    /// The function as it is now.
-    pub fn function(&self) -> &Function {
-        self.function
-    }
-
-    /// The phase in which it came. Optional passes of that phase run again, unless the target leaves them out.
+    /// The phase in which they came. Optional passes of that phase run again, unless the target leaves them out.
     pub fn input_phase(&self) -> Phase {
         self.start
     }
 
-    /// Its module, machine and level.
+    /// Their module, machine and level.
     pub fn context(&self) -> Context<'a> {
         self.context
     }
 
-    /// Runs a pass that leaves the function in `phase`. It gets this thread's one `S`, as its last user left it.
+    /// Has the next pass, which must keep the phase, skipped unless the machine has these features.
+    pub fn needing(&mut self, features: Features) -> &mut Pipeline<'a> {
+        self.skips_next = !self.context.machine.has(features);
+        self
+    }
+
+    /// Runs a pass that leaves each function in `phase`. It gets this thread's one `S` as its last user left it, who
+    /// may have had another function.
     ///
     /// # Errors
     /// Those of the pass, and of the verifier if that is on.
@@ -122,12 +82,11 @@ impl<'a> Pipeline<'a> {
         &mut self,
         name: &'static str,
         phase: Phase,
-        run: impl FnOnce(&mut S, &mut Pass) -> Result<()>,
+        run: impl FnMut(&mut S, &mut Pass) -> Result<()>,
     ) -> Result<()> {
-        self.listing.iter_mut().for_each(|names| names.push((name, false)));
-        let is_done = self.named < self.start;
+        let is_due = self.announce(name, false);
         self.named = phase;
-        if self.is_stopped || is_done {
+        if !is_due {
             return Ok(());
         }
         self.phase = phase;
@@ -141,129 +100,60 @@ impl<'a> Pipeline<'a> {
     pub fn optional<S: Default + Send + 'static>(
         &mut self,
         name: &'static str,
-        run: impl FnOnce(&mut S, &mut Pass) -> Result<()>,
+        run: impl FnMut(&mut S, &mut Pass) -> Result<()>,
     ) -> Result<()> {
-        self.listing.iter_mut().for_each(|names| names.push((name, true)));
+        if self.announce(name, true) { self.execute(name, run) } else { Ok(()) }
+    }
+
+    /// Lists a pass, and says whether it is to run.
+    fn announce(&mut self, name: &'static str, is_optional: bool) -> bool {
+        self.listing.iter_mut().for_each(|names| names.push((name, is_optional)));
+        let is_unsuited = std::mem::take(&mut self.skips_next);
         if self.is_stopped || self.named < self.start {
-            return Ok(());
+            return false;
         }
-        if self.context.level == Level::None || self.options.disabled.iter().any(|disabled| disabled == name) {
-            self.is_stopped = self.options.stop_after.as_deref() == Some(name);
-            return Ok(());
-        }
-        self.execute(name, run)
+        self.is_stopped = self.options.stop_after.as_deref() == Some(name);
+        let is_off = || self.context.level == Level::None || self.options.disabled.iter().any(|other| other == name);
+        !(is_unsuited || is_optional && is_off())
     }
 
     #[inline]
     fn execute<S: Default + Send + 'static>(
         &mut self,
         name: &'static str,
-        run: impl FnOnce(&mut S, &mut Pass) -> Result<()>,
+        mut run: impl FnMut(&mut S, &mut Pass) -> Result<()>,
     ) -> Result<()> {
-        let started = self.options.time_passes.then(Instant::now);
-        self.flow.doubt();
-        let mut pass =
-            Pass::new(name, self.function, self.context, self.matcher, self.flow, self.options, &mut self.report);
-        let outcome = run(self.scratch.get(), &mut pass);
-        self.finish(name, started, outcome)
-    }
-
-    fn finish(&mut self, name: &'static str, started: Option<Instant>, outcome: Result<()>) -> Result<()> {
-        outcome.map_err(|error| error.at(self.function.origin))?;
-        self.report.times.extend(started.map(|started| (name, started.elapsed())));
-        if self.options.verify {
-            verify(self.function, self.context.module, &self.context.machine, self.phase)
-                .map_err(|error| error.note(format!("after `{name}`")))?;
-        }
-        if self.options.snapshots {
-            self.report.snapshots.push(Snapshot { pass: name, phase: self.phase, function: self.function.clone() });
-        }
-        self.is_stopped = self.options.stop_after.as_deref() == Some(name);
-        Ok(())
-    }
-
-    /// Lets variables share their place in the frame, and removes their lifetime markers. It comes first.
-    ///
-    /// # Errors
-    /// Those of the verifier, if that is on.
-    pub fn share_locals(&mut self) -> Result<()> {
-        self.required("share-locals", Phase::Generic, |(): &mut (), pass| {
-            crate::regalloc::share_local_slots(pass.function, pass.context.machine.rules);
-            Ok(())
-        })
-    }
-
-    /// The passes that take generic code to legal code.
-    ///
-    /// # Errors
-    /// If the rules do not cover an instruction.
-    pub fn legalize(&mut self, lowering: &mut dyn Lowering) -> Result<()> {
-        self.combine("combine")?;
-        self.required("legalize", Phase::Legal, |legalizer: &mut Legalizer, pass| {
-            let cfg = pass.flow.graph(pass.function, pass.context.machine.rules);
-            legalizer.run(pass.function, cfg, &pass.context, pass.matcher, lowering)
-        })?;
-        self.combine("combine-legal")
-    }
-
-    /// Applies the `combine` rules. [`Pipeline::legalize`] does so before and after its work.
-    ///
-    /// # Errors
-    /// If the rules go round in a circle.
-    pub fn combine(&mut self, name: &'static str) -> Result<()> {
-        let (phase, mut combined) = (self.named, self.combined);
-        self.optional(name, |combiner: &mut Combiner, pass| {
-            let cfg = pass.flow.graph(pass.function, pass.context.machine.rules);
-            combiner.run(pass.function, cfg, &pass.context, pass.matcher, phase, combined)?;
-            combined = pass.function.inst_count();
-            Ok(())
-        })?;
-        self.combined = combined;
-        Ok(())
-    }
-
-    /// The passes that take legal code to the target's instructions.
-    ///
-    /// # Errors
-    /// If the rules do not cover an instruction.
-    pub fn select(&mut self) -> Result<()> {
-        self.required("banks", Phase::Legal, |(): &mut (), pass| {
-            assign_banks(pass.function, &pass.context.machine);
-            Ok(())
-        })?;
-        self.required("select", Phase::Selected, |(): &mut (), pass| {
-            let cfg = pass.flow.graph(pass.function, pass.context.machine.rules);
-            select(pass.function, cfg, &pass.context, pass.matcher)
-        })
-    }
-
-    /// Allocates registers, and returns the units that the function writes.
-    ///
-    /// # Errors
-    /// If an instruction needs more registers than there are.
-    pub fn allocate(&mut self, hooks: &dyn RegisterHooks) -> Result<UnitSet> {
-        let mut written = UnitSet::EMPTY;
-        let mode = if self.context.level == Level::None { Mode::Fast } else { Mode::Optimizing };
-        self.required("allocate", Phase::Allocated, |allocator: &mut Allocator, pass| {
-            let used;
-            (written, used) =
-                allocator.allocate_with(pass.function, pass.flow, &pass.context.machine, hooks, mode, pass.verify)?;
-            if used != mode {
-                pass.remark(pass.function.origin, || "too much is live at once, so the fast allocator is used".into());
+        let Pipeline { jobs, context, options, scratch, matcher, phase, .. } = self;
+        let storage = scratch.get();
+        let failed = jobs.iter_mut().enumerate().find_map(|(index, job)| {
+            let started = options.time_passes.then(Instant::now);
+            let mut pass = Pass::new(name, job, *context, matcher, options);
+            let outcome = run(storage, &mut pass);
+            if !pass.keeps_flow_true {
+                job.flow.doubt();
             }
-            Ok(())
-        })?;
-        Ok(written)
+            job.report.times.extend(started.map(|started| (name, started.elapsed())));
+            job.report.firings.extend(matcher.take_firings());
+            let outcome = outcome.map_err(|error| error.at(job.function.origin));
+            Some((index, outcome.and_then(|()| job.inspect(name, *phase, context, options)).err()?))
+        });
+        let Some((index, error)) = failed else { return Ok(()) };
+        self.jobs.truncate(index);
+        self.failure = Some(error.clone());
+        if index == 0 { Err(error) } else { Ok(()) }
     }
+}
 
-    /// Applies the `shorten` rules.
-    ///
-    /// # Errors
-    /// Those of the verifier, if that is on.
-    pub fn shorten(&mut self) -> Result<()> {
-        self.required("shorten", self.named, |shortener: &mut Shortener, pass| {
-            shortener.run(pass.function, &pass.context.machine);
-            Ok(())
-        })
+impl Job<'_> {
+    /// Verifies and records the function after a pass, if the options ask for that.
+    fn inspect(&mut self, pass: &'static str, phase: Phase, context: &Context, options: &Options) -> Result<()> {
+        if options.verify {
+            verify(self.function, context.module, &context.machine, phase)
+                .map_err(|error| error.note(format!("after `{pass}`")))?;
+        }
+        if options.snapshots {
+            self.report.snapshots.push(Snapshot { pass, phase, function: self.function.clone() });
+        }
+        Ok(())
     }
 }

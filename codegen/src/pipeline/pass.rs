@@ -3,7 +3,7 @@
 use tinsel_selector::mir::{Function, Origin};
 use tinsel_selector::{Context, Matcher, Tracing};
 
-use super::{Options, Remark, Report};
+use super::{Job, Options, Remark};
 use crate::analysis::Flow;
 
 /// A function, while one pass works on it.
@@ -18,6 +18,8 @@ pub struct Pass<'a> {
     pub flow: &'a mut Flow,
     /// The pass should run any checks of its own.
     pub verify: bool,
+    pub(super) keeps_flow_true: bool,
+    pub(super) combined: &'a mut usize,
     name: &'static str,
     remarks: Option<&'a mut Vec<Remark>>,
 }
@@ -25,15 +27,19 @@ pub struct Pass<'a> {
 impl<'a> Pass<'a> {
     pub(super) fn new(
         name: &'static str,
-        function: &'a mut Function,
+        job: &'a mut Job,
         context: Context<'a>,
         matcher: &'a mut Matcher,
-        flow: &'a mut Flow,
         options: &Options,
-        report: &'a mut Report,
     ) -> Pass<'a> {
-        let remarks = (options.tracing == Tracing::Explain).then_some(&mut report.remarks);
-        Pass { function, context, matcher, flow, verify: options.verify, name, remarks }
+        let Job { function, flow, report, combined } = job;
+        let (verify, remarks) = (options.verify, (options.tracing == Tracing::Explain).then_some(&mut report.remarks));
+        Pass { function, context, matcher, flow, verify, keeps_flow_true: false, combined, name, remarks }
+    }
+
+    /// Promises that every block goes to the same blocks as when the pass began. That spares checking the graph.
+    pub fn keep_graph(&mut self) {
+        self.keeps_flow_true = true;
     }
 
     /// Tells `--explain` what the pass did or could not do. The text is made only if someone asks.

@@ -6,7 +6,7 @@ use tinsel_selector::mir::{Function, Module, Signature};
 use tinsel_selector::verify::Phase;
 use tinsel_selector::{Context, Machine, Matcher, Result};
 
-use super::{Options, Pipeline, Report, Target};
+use super::{Job, Options, Pipeline, Report, Target};
 use crate::analysis::Flow;
 use crate::emit::{CompiledFunction, Emitter, Output};
 
@@ -29,7 +29,8 @@ impl Scratch {
 pub struct Workspace {
     scratch: Scratch,
     matcher: Box<Matcher>,
-    flow: Flow,
+    /// One for each function of a batch.
+    flows: Vec<Flow>,
 }
 
 /// What became of a function.
@@ -60,48 +61,101 @@ impl Workspace {
         options: &Options,
         output: Output,
     ) -> Result<Compiled> {
-        let mut pipeline = self.pipeline(function, phase, module, target, options)?;
-        pipeline.finish("input", None, Ok(()))?;
-        target.run(&mut pipeline)?;
-        let mut code = None;
-        pipeline.named = pipeline.named.max(phase);
-        pipeline.required("emit", Phase::Final, |emitter: &mut Emitter, pass| {
-            code = Some(emitter.function(pass.function, module, &pass.context.machine, target.format(), output)?);
-            Ok(())
-        })?;
-        let Pipeline { mut report, phase, context, matcher, .. } = pipeline;
-        report.firings = matcher.take_firings();
-        Ok(Compiled { code, phase, machine: context.machine, report })
+        let mut compiled =
+            self.compile_batch(std::slice::from_mut(function), phase, module, target, options, output)?;
+        Ok(compiled.remove(0))
+    }
+
+    /// [`Workspace::compile`] for several functions, which is quicker if they are small and gives the same results.
+    ///
+    /// # Errors
+    /// That of the first function that has one.
+    pub fn compile_batch(
+        &mut self,
+        mut functions: &mut [Function],
+        phase: Phase,
+        module: &Module,
+        target: &dyn Target,
+        options: &Options,
+        output: Output,
+    ) -> Result<Vec<Compiled>> {
+        let mut compiled = Vec::with_capacity(functions.len());
+        while let [first, rest @ ..] = functions {
+            let context = context_of(first, module, target, options)?;
+            let is_alike = |next: &&Function| {
+                let other = context_of(next, module, target, options);
+                other.is_ok_and(|other| other.machine == context.machine && other.level == context.level)
+            };
+            let count = 1 + rest.iter().take_while(is_alike).count();
+            let alike;
+            (alike, functions) = functions.split_at_mut(count);
+            self.pipeline(alike, phase, context, options).complete(target, output, &mut compiled)?;
+        }
+        Ok(compiled)
     }
 
     fn pipeline<'a>(
         &'a mut self,
-        function: &'a mut Function,
+        functions: &'a mut [Function],
         phase: Phase,
-        module: &'a Module,
-        target: &dyn Target,
+        context: Context<'a>,
         options: &'a Options,
-    ) -> Result<Pipeline<'a>> {
-        let features = target.features(function).map_err(|error| error.at(function.origin))?;
-        let machine = Machine::new(options.rules.unwrap_or(target.rules()), features);
+    ) -> Pipeline<'a> {
         self.matcher.set_tracing(options.tracing);
-        self.matcher.take_firings();
-        self.flow.forget();
-        Ok(Pipeline {
-            context: Context::new(module, machine, options.level.for_function(&function.attributes)),
-            function,
+        self.flows.resize_with(functions.len().max(self.flows.len()), Flow::default);
+        let jobs = functions.iter_mut().zip(&mut self.flows).map(|(function, flow)| {
+            flow.forget();
+            Job { function, flow, report: Report::default(), combined: 0 }
+        });
+        Pipeline {
+            jobs: jobs.collect(),
+            failure: None,
+            context,
             options,
             scratch: &mut self.scratch,
             matcher: &mut self.matcher,
-            flow: &mut self.flow,
-            report: Report::default(),
             phase,
             start: phase,
             named: Phase::Generic,
             is_stopped: false,
-            combined: 0,
+            skips_next: false,
             listing: None,
-        })
+        }
+    }
+}
+
+fn context_of<'a>(
+    function: &Function,
+    module: &'a Module,
+    target: &dyn Target,
+    options: &Options,
+) -> Result<Context<'a>> {
+    let features = target.features(function).map_err(|error| error.at(function.origin))?;
+    let machine = Machine::new(options.rules.unwrap_or(target.rules()), features);
+    Ok(Context::new(module, machine, options.level.for_function(&function.attributes)))
+}
+
+impl Pipeline<'_> {
+    fn complete(mut self, target: &dyn Target, output: Output, compiled: &mut Vec<Compiled>) -> Result<()> {
+        self.is_stopped = self.options.stop_after.as_deref() == Some("input");
+        self.execute("input", |(): &mut (), _| Ok(()))?;
+        self.jobs.iter_mut().for_each(|job| job.report.times.clear());
+        target.run(&mut self)?;
+        let mut codes = Vec::with_capacity(self.jobs.len());
+        self.named = self.named.max(self.start);
+        self.required("emit", Phase::Final, |emitter: &mut Emitter, pass| {
+            let Context { module, machine, .. } = pass.context;
+            codes.push(emitter.function(pass.function, module, &machine, target.format(), output)?);
+            Ok(())
+        })?;
+        let (phase, machine, mut codes) = (self.phase, self.context.machine, codes.into_iter());
+        compiled.extend(self.jobs.into_iter().map(|job| Compiled {
+            code: codes.next(),
+            phase,
+            machine,
+            report: job.report,
+        }));
+        self.failure.map_or(Ok(()), Err)
     }
 }
 
@@ -111,8 +165,9 @@ impl Workspace {
 /// If the target fails before it has named them all.
 pub fn pass_names(target: &dyn Target) -> Result<Vec<(&'static str, bool)>> {
     let (mut workspace, mut module, options) = (Workspace::default(), Module::default(), Options::default());
-    let mut function = Function::new(module.declare("f"), Signature::default());
-    let mut pipeline = workspace.pipeline(&mut function, Phase::Generic, &module, target, &options)?;
+    let function = Function::new(module.declare("f"), Signature::default());
+    let context = context_of(&function, &module, target, &options)?;
+    let mut pipeline = workspace.pipeline(&mut [], Phase::Generic, context, &options);
     (pipeline.is_stopped, pipeline.listing) = (true, Some(vec![("input", false)]));
     target.run(&mut pipeline)?;
     Ok(pipeline.listing.into_iter().flatten().chain([("emit", false)]).collect())

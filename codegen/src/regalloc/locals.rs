@@ -9,6 +9,8 @@ use tinsel_selector::mir::{
 use tinsel_selector::op;
 use tinsel_selector::tables::RuleSet;
 
+use crate::analysis::Flow;
+
 /// Only this many of the largest variables take part, which keeps the work linear.
 const MAX_VARIABLES: usize = 512;
 const WORD: usize = u64::BITS as usize;
@@ -45,7 +47,7 @@ struct Marker {
 ///
 /// Run it before any pass that moves memory accesses. Memory operands stay true: they name the merged object, and lose
 /// their type information if they may touch it.
-pub fn share_local_slots(function: &mut Function, rules: &RuleSet) {
+pub fn share_local_slots(function: &mut Function, flow: &mut Flow, rules: &RuleSet) {
     if function.find_by_opcode(0, |opcode| matches!(opcode, op::G_LIFETIME_START | op::G_LIFETIME_END)).is_none() {
         return;
     }
@@ -60,7 +62,7 @@ pub fn share_local_slots(function: &mut Function, rules: &RuleSet) {
     variables.dedup();
     variables.truncate(MAX_VARIABLES);
     if variables.len() > 1 {
-        let alive_at_start = alive_at_starts(function, rules, &markers, &variables);
+        let alive_at_start = alive_at_starts(function, flow.graph(function, rules), &markers, &variables);
         if let Some(hosts) = merge(function, &variables, &alive_at_start) {
             rename(function, &hosts);
         }
@@ -85,9 +87,7 @@ fn take_markers(function: &mut Function) -> Vec<Marker> {
 }
 
 /// For each variable, those that may be alive where it starts. Two that only meet where paths join do not conflict.
-fn alive_at_starts(function: &Function, rules: &RuleSet, markers: &[Marker], variables: &[Slot]) -> Vec<Variables> {
-    let mut cfg = Cfg::default();
-    cfg.compute(function, rules);
+fn alive_at_starts(function: &Function, cfg: &Cfg, markers: &[Marker], variables: &[Slot]) -> Vec<Variables> {
     let mut places = vec![None; function.slots.len()];
     variables.iter().enumerate().for_each(|(place, slot)| places[slot.index()] = Some(place));
     let mut markers_in = vec![&[][..]; function.block_count()];

@@ -41,7 +41,7 @@ impl<'a> Rewriter<'a> {
 
     #[inline]
     pub fn is_terminator(&self, inst: Inst) -> bool {
-        self.rules.inst(self.function.opcode(inst)).props.contains(Props::TERMINATOR)
+        self.rules.props(self.function.opcode(inst)).contains(Props::TERMINATOR)
     }
 
     /// The bytes that a register of this class fills.

@@ -64,7 +64,7 @@ impl Clobbered {
         }
         let effects = Effects::of(function, inst, self.rules);
         // An earlier terminator may leave before this one writes.
-        let may_be_skipped = self.rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR);
+        let may_be_skipped = self.rules.props(function.opcode(inst)).contains(Props::TERMINATOR);
         if may_be_skipped { Effects { writes: UnitSet::EMPTY, ..effects } } else { effects }
     }
 }
@@ -104,7 +104,7 @@ impl AcrossBlocks {
         for terminator in function.terminators(block, rules) {
             function.for_each_target(terminator, |target| live |= self.live_in[target]);
         }
-        let stops = |last| rules.inst(function.opcode(last)).props.contains(Props::NO_FALLTHROUGH);
+        let stops = |last| rules.props(function.opcode(last)).contains(Props::NO_FALLTHROUGH);
         if let Some(next) = function.next_block(block).filter(|_| !function.last_inst(block).is_some_and(stops)) {
             live |= self.live_in[next];
         }

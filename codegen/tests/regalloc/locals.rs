@@ -30,7 +30,7 @@ fn live_briefly(code: &mut Code, slot: Slot) -> Inst {
 
 fn sizes_after_sharing(code: &mut Code) -> Vec<u32> {
     code.run(op::RET, &[]);
-    share_local_slots(&mut code.function, &RULES);
+    share_local_slots(&mut code.function, &mut Default::default(), &RULES);
     assert!(!code.text().contains("LIFETIME"));
     code.function.slots.values().iter().map(|slot| slot.size).collect()
 }

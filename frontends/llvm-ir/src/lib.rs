@@ -126,6 +126,11 @@ impl<'t> Source<'t> {
         self.bodies[index].symbol
     }
 
+    /// The length of a function's text. Panics unless `index` is below [`function_count`](Self::function_count).
+    pub fn function_bytes(&self, index: usize) -> usize {
+        self.bodies[index].end - self.bodies[index].start
+    }
+
     /// An empty function to read into. Panics unless `index` is below [`function_count`](Self::function_count).
     pub fn new_function(&self, index: usize) -> Function {
         Function::new(self.function_symbol(index), Signature::default())

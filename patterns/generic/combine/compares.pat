@@ -15,6 +15,10 @@ for OP in [G_SUB, G_XOR] {
     combine difference_is_zero: G_ICMP(p, d @ OP(a, b), 0) if is_equality(p) && one_use(d) => G_ICMP(p, a, b);
 }
 
+// This spares the legalizer extending a value again, and the combiner finding that needless.
+combine compare_before_truncation: G_ICMP(p, t @ G_TRUNC(x:s32), const c) if !is_signed(p) && fits_unsigned(x, width(t))
+    => G_ICMP(p, x, unsigned(c));
+
 // Either extension of a narrow operand keeps equality, so use the one that it has already.
 combine compare_signed_narrow: G_ICMP(p, G_ZEXT_INREG(x, n), const c) if is_equality(p) && c >> n == 0 && fits_signed(x, n)
     => G_ICMP(p, x, c << width(c) - n >>s width(c) - n);

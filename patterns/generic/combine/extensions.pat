@@ -11,6 +11,7 @@ for EXT in [G_SEXT, G_ANYEXT] {
 }
 combine truncate_twice: G_TRUNC(G_TRUNC(x)) => G_TRUNC(x);
 combine any_extend_truncation: G_ANYEXT(G_TRUNC(x)) => x;
+combine restore_truncated over zero_extend_truncation: G_ZEXT(t @ G_TRUNC(x)) if fits_unsigned(x, width(t)) => x;
 combine zero_extend_truncation: G_ZEXT(t @ G_TRUNC(x)) => G_ZEXT_INREG(x, width(t));
 combine sign_extend_truncation: G_SEXT(t @ G_TRUNC(x)) => G_SEXT_INREG(x, width(t));
 

@@ -155,7 +155,7 @@ fn for_each_successor(
 ) {
     *visits += 1;
     let (this_visit, mut next) = (*visits, function.last_inst(block));
-    while let Some(inst) = next.filter(|&inst| rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR)) {
+    while let Some(inst) = next.filter(|&inst| rules.props(function.opcode(inst)).contains(Props::TERMINATOR)) {
         next = function.prev(inst);
         function.for_each_target(
             inst,

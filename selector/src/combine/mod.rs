@@ -6,7 +6,7 @@
 mod narrow_values;
 
 use smallvec::SmallVec;
-use tinsel_tables::{RuleId, Stage, Step};
+use tinsel_tables::{Props, RuleId, Stage, Step};
 
 use self::narrow_values::NarrowValues;
 use crate::analysis::Cfg;
@@ -35,6 +35,7 @@ pub struct Combiner {
     released: Vec<Value>,
     /// Asks the `legalize` table while the other matcher holds a match.
     judge: Box<Matcher>,
+    has_changed_branches: bool,
 }
 
 impl Combiner {
@@ -54,6 +55,7 @@ impl Combiner {
         combined: usize,
     ) -> Result<()> {
         matcher.reset(context.machine.rules);
+        self.has_changed_branches = false;
         self.judge.reset(context.machine.rules);
         function.remove_unreachable_blocks(cfg);
         if phase == Phase::Generic {
@@ -79,6 +81,11 @@ impl Combiner {
         }
         function.settle_replacements();
         Ok(())
+    }
+
+    /// Whether the last run may have changed where blocks go.
+    pub fn has_changed_branches(&self) -> bool {
+        self.has_changed_branches
     }
 
     fn list_live(&mut self, function: &mut Function, cfg: &Cfg, context: &Context) {
@@ -184,6 +191,7 @@ impl Combiner {
         matcher: &mut Matcher,
         root: Inst,
     ) -> Result<()> {
+        self.has_changed_branches |= context.machine.rules.props(function.opcode(root)).contains(Props::TERMINATOR);
         let replaced: SmallVec<[Inst; 4]> = matcher.replaced(rule, context).collect();
         replaced.into_iter().for_each(|inst| self.release_inputs(function, inst));
         let first_new = function.inst_count();

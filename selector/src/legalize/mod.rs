@@ -29,7 +29,7 @@ use crate::{Context, Error, Matcher, Result, op};
 /// The most rewrites that lead from an instruction of the input to a legal one.
 const MAX_DEPTH: usize = 100;
 
-/// The part of legalisation that a target writes in Rust. One of these serves one function.
+/// The part of legalisation that a target writes in Rust.
 pub trait Lowering {
     /// The type of an address in the default space.
     fn pointer_type(&self) -> Ty;
@@ -118,7 +118,7 @@ fn is_plainly_legal(function: &Function, rules: &RuleSet, banked: impl FnOnce() 
         _ if matches!(opcode, op::G_PHI | op::COPY | op::G_IMPLICIT_DEF | op::G_FREEZE) => {
             ty.is_none_or(|ty| banked().contains(ty))
         }
-        _ => !rules.inst(opcode).props.contains(Props::GENERIC),
+        _ => !rules.props(opcode).contains(Props::GENERIC),
     }
 }
 

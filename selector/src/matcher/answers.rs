@@ -55,7 +55,7 @@ enum Dependence {
 pub(super) struct Answers {
     exprs: &'static [Expr],
     dependences: Vec<Dependence>,
-    memo: Memo<Option<i64>, 3, 1024>,
+    memo: Memo<i64, 3, 1024>,
 }
 
 impl Answers {
@@ -127,12 +127,10 @@ impl Matcher {
         let asked = (reading as u64 + 1) << 48 | u64::from(id.0) << 32 | u64::from(kind_of_a) << 16;
         let question = [asked | u64::from(kind_of_b), a as u64, b as u64];
         if let Some(answer) = self.answers.memo.get(question) {
-            debug_assert_eq!(answer, self.work_out(id, reading, function, context));
-            return answer;
+            debug_assert_eq!(Some(answer), self.work_out(id, reading, function, context));
+            return Some(answer);
         }
-        let answer = self.work_out(id, reading, function, context);
-        self.answers.memo.set(question, answer);
-        answer
+        self.work_out(id, reading, function, context).inspect(|&answer| self.answers.memo.set(question, answer))
     }
 
     /// The value of an expression that is known to be a number, and not negative.

@@ -79,7 +79,7 @@ impl<const TRIAL: bool> Builder<'_, TRIAL> {
                 Step::Emit { opcode, args, flags, mem } => {
                     let is_last = !TRIAL && index + 1 == steps.len();
                     let inst = self.emit(opcode, args, mem, is_last.then_some(root))?;
-                    let branches = self.context.machine.rules.inst(opcode).props.contains(Props::TERMINATOR);
+                    let branches = self.context.machine.rules.props(opcode).contains(Props::TERMINATOR);
                     let flags = if branches { flags | hints } else { flags };
                     let data = &mut self.cursor.function[inst];
                     (data.flags, data.rule) = (flags, (self.rule.stage == Stage::Select).then_some(self.id));

@@ -69,7 +69,7 @@ pub(super) fn earlier_store(function: &Function, context: &Context, root: Inst) 
     let rules = context.machine.rules;
     let root_stores = function.opcode(root) == op::G_STORE;
     let earlier = std::iter::successors(function.prev(root), |&inst| function.prev(inst)).take(MAX_DISTANCE);
-    let props = |inst| rules.inst(function.opcode(inst)).props;
+    let props = |inst| rules.props(function.opcode(inst));
     // Alias queries are costly, and few accesses come after a store through the same pointer.
     let (mut before_call, mut own_base) =
         (earlier.clone().take_while(|&inst| !props(inst).contains(Props::CALL)), None);

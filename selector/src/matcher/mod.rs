@@ -88,7 +88,7 @@ impl Matcher {
                 Op::Switch(Key::Opcode(Source::Root), cases) => cases.target(opcode.0.into()).is_some(),
                 _ => true,
             };
-            known.get_mut(usize::from(opcode.0)).is_none_or(|known| *known.get_or_insert_with(has_rules))
+            known.get_mut(usize::from(opcode.0)).map_or_else(has_rules, |known| *known.get_or_insert_with(has_rules))
         }
     }
 

@@ -13,7 +13,9 @@ pub use asm::{AsmOperand, AsmOperandKind, InlineAsm};
 pub use cursor::{Cursor, Position};
 pub use entity::{Asm, Block, CallSite, Entity, EntityVec, Helper, Inst, JumpTable, Origin, Slot, Symbol, Value};
 pub(crate) use function::OperandsPlace;
-pub use function::{Attributes, Function, HelperSymbol, InstData, SlotData, SlotKind, StackProtector, sign_extend};
+pub use function::{
+    Attributes, Compactor, Function, HelperSymbol, InstData, SlotData, SlotKind, StackProtector, sign_extend,
+};
 pub(crate) use mem::address_operand;
 pub use mem::{Access, Align, MemOperand, Object, Tbaa, TbaaTag, TbaaType, ValueRange};
 pub use module::{

@@ -76,7 +76,7 @@ impl Structure {
         let reachable = self.cfg.position(block).is_some();
         let mut before = Props::NONE;
         for inst in function.insts(block) {
-            let props = rules.inst(function.opcode(inst)).props;
+            let props = rules.props(function.opcode(inst));
             check_place(function, inst, props, before)
                 .and_then(|()| self.check_values(function, inst, block, reachable))
                 .map_err(|error| (error, Some(inst)))?;

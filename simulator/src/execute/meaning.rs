@@ -18,7 +18,7 @@ use crate::word::{Word, Words, lane, layout, zeros};
 use crate::{Fault, FaultKind};
 
 /// A strict run finds which bits of a result are undefined by filling those of the inputs in this many other ways.
-const FILLINGS: u64 = 20;
+const FILLINGS: u64 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Destination {

@@ -54,7 +54,7 @@ const SETTING_FLAGS: [[Opcode; 2]; 34] = [
 #[inline]
 fn is_compare(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
     matches!(function.results(inst), [Operand::Reg(reg::CPSR)])
-        && !rules.inst(function.opcode(inst)).props.intersects(Props::PINNED | Props::MEMORY)
+        && !rules.props(function.opcode(inst)).intersects(Props::PINNED | Props::MEMORY)
         && !function.inputs(inst).contains(&Operand::Reg(reg::CPSR))
 }
 
@@ -85,7 +85,7 @@ fn delay(function: &mut Function, compare: Inst, rules: &RuleSet) -> Option<Inst
     let mut later = std::iter::successors(function.next(compare), |&inst| function.next(inst)).take(REACH);
     let stop = later.find(|&inst| {
         own.conflicts_with(Effects::of(function, inst, rules))
-            || rules.inst(function.opcode(inst)).props.contains(Props::TERMINATOR)
+            || rules.props(function.opcode(inst)).contains(Props::TERMINATOR)
     })?;
     function.move_inst(compare, Position::Before(stop));
     Some(stop)

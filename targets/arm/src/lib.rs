@@ -21,7 +21,7 @@ mod zero_tests;
 use tinsel_codegen::emit::Format;
 use tinsel_codegen::optimize::{FrameMarks, Stage};
 use tinsel_codegen::{Pipeline, Scheduler, Target};
-use tinsel_patterns::arm::{RULES, op, reg};
+use tinsel_patterns::arm::{RULES, feature, op, reg};
 use tinsel_selector::Result;
 use tinsel_selector::mir::{Block, EntityVec, Function, Opcode, TargetOptions};
 use tinsel_selector::tables::{Features, PhysReg, RuleSet};
@@ -93,48 +93,48 @@ impl Target for Arm {
 
     fn run(&self, pipeline: &mut Pipeline) -> Result<()> {
         let machine = pipeline.context().machine;
-        pipeline.optional("parallel-dsp", |pairing: &mut ParallelDsp, pass| {
+        pipeline.needing(feature::DSP).optional("parallel-dsp", |pairing: &mut ParallelDsp, pass| {
             pairing.run(pass);
             Ok(())
         })?;
         pipeline.share_locals()?;
         let registers = Registers::new(machine);
         pipeline.optimize(Stage::BeforeLegalizing, &Thumb2, &registers)?;
-        pipeline.optional("vector-blocks", |(): &mut (), pass| {
+        pipeline.needing(feature::MVE).optional("vector-blocks", |(): &mut (), pass| {
             vectors::expand_blocks(pass);
             Ok(())
         })?;
-        pipeline.required("vectors", Phase::Generic, |vectors: &mut Vectors, pass| {
+        pipeline.needing(feature::MVE).required("vectors", Phase::Generic, |vectors: &mut Vectors, pass| {
             vectors.run(pass);
             Ok(())
         })?;
         pipeline.required("prepare", Phase::Generic, |(): &mut (), pass| lower::prepare(pass.function, &machine))?;
-        pipeline.optional("count-elements", |counting: &mut Counting, pass| {
+        pipeline.needing(feature::V8_1M).optional("count-elements", |counting: &mut Counting, pass| {
             counting.count_elements(pass);
             Ok(())
         })?;
         pipeline.legalize(&mut ArmLowering)?;
-        pipeline.optional("hardware-loops", |counting: &mut Counting, pass| {
+        pipeline.needing(feature::V8_1M).optional("hardware-loops", |counting: &mut Counting, pass| {
             counting.count_iterations(pass);
             Ok(())
         })?;
         pipeline.optimize(Stage::BeforeSelection, &Thumb2, &registers)?;
-        pipeline.required("build-vectors", Phase::Legal, |(): &mut (), pass| {
-            vectors::build_vectors(pass.function, &machine);
+        pipeline.needing(feature::MVE).required("build-vectors", Phase::Legal, |(): &mut (), pass| {
+            vectors::build_vectors(pass.function);
             Ok(())
         })?;
         pipeline.select()?;
         pipeline.optimize(Stage::BeforeAllocation, &Thumb2, &registers)?;
-        pipeline.required("forward-predicates", Phase::Selected, |(): &mut (), pass| {
+        pipeline.needing(feature::MVE).required("forward-predicates", Phase::Selected, |(): &mut (), pass| {
             vectors::forward_predicates(pass.function, &machine);
             Ok(())
         })?;
-        pipeline.optional("pin-counters", |counting: &mut Counting, pass| {
+        pipeline.needing(feature::V8_1M).optional("pin-counters", |counting: &mut Counting, pass| {
             counting.pin_counters(pass);
             Ok(())
         })?;
-        pipeline.required("place-groups", Phase::Selected, |(): &mut (), pass| {
-            vectors::place_groups(pass.function, &machine);
+        pipeline.needing(feature::MVE).required("place-groups", Phase::Selected, |(): &mut (), pass| {
+            vectors::place_groups(pass.function);
             Ok(())
         })?;
         pipeline.allocate(&registers)?;
@@ -147,19 +147,20 @@ impl Target for Arm {
         pipeline.optimize(Stage::Layout, &Thumb2, &registers)?;
         pipeline.optional("schedule", |scheduler: &mut Scheduler, pass| {
             scheduler.run(pass.function, pass.context.module, machine.rules, machine.rules.units(reg::CPSR));
+            pass.keep_graph();
             Ok(())
         })?;
         pipeline.fall_through(&Thumb2)?;
         // These take code whose flags stay within a block and whose blocks name all their successors, and leave neither so.
         let is_plain = pipeline.input_phase() < Phase::Final;
         if is_plain {
-            pipeline.optional("expand-loops", |expander: &mut Expander, pass| {
+            pipeline.needing(feature::V8_1M).optional("expand-loops", |expander: &mut Expander, pass| {
                 expander.run(pass);
                 Ok(())
             })?;
         }
-        pipeline.required("vpt-blocks", Phase::Final, |(): &mut (), pass| {
-            vectors::open_blocks(pass.function, &machine);
+        pipeline.needing(feature::MVE).required("vpt-blocks", Phase::Final, |(): &mut (), pass| {
+            vectors::open_blocks(pass.function);
             Ok(())
         })?;
         if is_plain {
@@ -172,15 +173,19 @@ impl Target for Arm {
 fn improve_conditions(pipeline: &mut Pipeline) -> Result<()> {
     pipeline.optional("fold-compares", |(): &mut (), pass| {
         compares::fold(pass.function, pass.context.machine.rules);
+        pass.keep_graph();
         Ok(())
     })?;
     pipeline.optional("if-convert", |(): &mut (), pass| {
         let cfg = pass.flow.graph(pass.function, pass.context.machine.rules);
-        guard::if_convert(pass.function, &pass.context, cfg);
+        if !guard::if_convert(pass.function, &pass.context, cfg) {
+            pass.keep_graph();
+        }
         Ok(())
     })?;
     pipeline.optional("compare-and-branch", |passed: &mut EntityVec<Block, bool>, pass| {
         zero_tests::branch_on_zero(pass.function, &pass.context, passed);
+        pass.keep_graph();
         Ok(())
     })?;
     pipeline.optional("reuse-flags", |(): &mut (), pass| {

@@ -172,3 +172,30 @@ define i32 @either(i32 %x, i32 %y) {
 ;>   %8:_(s32) = G_SELECT %3(s1), %0, %7
 ;>   $r0 = COPY %8
 ;>   RET reads($r0)
+
+define i1 @loaded_byte(ptr %p) {
+  %v1 = load i8, ptr %p
+  %v2 = icmp ugt i8 %v1, -56
+  ret i1 %v2
+}
+;>   %0:_(p0) = COPY $r0
+;>   %1:_(s32) = G_ZEXTLOAD %0(p0) :: (load (s8))
+;>   %2:_(s32) = G_CONSTANT i32 200
+;>   %3:_(s1) = G_ICMP intpred(ugt), %1(s32), %2
+;>   %4:_(s32) = G_ZEXT %3(s1)
+;>   $r0 = COPY %4
+;>   RET reads($r0)
+
+; The upper bits are not known, so they must be cleared.
+define i1 @truncated_word(i32 %x) {
+  %v1 = trunc i32 %x to i8
+  %v2 = icmp ugt i8 %v1, -56
+  ret i1 %v2
+}
+;>   %0:_(s32) = COPY $r0
+;>   %1:_(s32) = G_ZEXT_INREG %0, 8
+;>   %2:_(s32) = G_CONSTANT i32 200
+;>   %3:_(s1) = G_ICMP intpred(ugt), %1(s32), %2
+;>   %4:_(s32) = G_ZEXT %3(s1)
+;>   $r0 = COPY %4
+;>   RET reads($r0)

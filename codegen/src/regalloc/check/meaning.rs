@@ -35,7 +35,7 @@ pub(super) struct Meaning<'a> {
 /// What identifies the result of an instruction that depends on nothing and changes nothing else.
 pub(super) fn constant_key<'a>(function: &'a Function, inst: Inst, rules: &RuleSet) -> Option<(Opcode, &'a [Operand])> {
     let (opcode, inputs, mems) = (function.opcode(inst), function.inputs(inst), function.mems(inst));
-    let props = rules.inst(opcode).props;
+    let props = rules.props(opcode);
     let is_variable =
         |input: &Operand| matches!(input, Operand::Value(_) | Operand::Reg(_) | Operand::Reads(_) | Operand::Writes(_));
     let memory_may_change = mems.is_empty() || mems.iter().any(|mem| !mem.invariant || !mem.is_plain());

@@ -39,7 +39,7 @@ impl Comparison<'_> {
     }
 
     fn props(&self, inst: Inst) -> Props {
-        self.rules.inst(self.after.opcode(inst)).props
+        self.rules.props(self.after.opcode(inst))
     }
 
     /// If something needed its result, tracing finds that out.

@@ -80,7 +80,10 @@ impl Optimizer {
         problem.polish();
         let Some(plan) = transfers::plan(&mut problem) else { return Ok(false) };
         rewrite::apply(out, &problem, plan);
-        edges.rejoin_unused(out, scratch);
+        if edges.any() {
+            edges.rejoin_unused(out, scratch);
+            flow.invalidate();
+        }
         Ok(true)
     }
 }

@@ -155,7 +155,7 @@ impl Preparer<'_> {
     /// Whether two neighbours may change places. Nothing comes between a machine register's write and its read.
     fn may_swap(&self, first: Inst, second: Inst) -> bool {
         let function = &*self.function;
-        let [a, b] = [first, second].map(|inst| self.rules.inst(function.opcode(inst)).props);
+        let [a, b] = [first, second].map(|inst| self.rules.props(function.opcode(inst)));
         let names_registers = |&inst: &Inst| {
             let is_machine = |operand: &Operand| match *operand {
                 Operand::Reg(reg) => !self.rules.units(reg).is_empty(),

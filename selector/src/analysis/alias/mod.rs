@@ -17,7 +17,7 @@ use crate::mir::{Access, Definition, Function, Inst, MemOperand, Module, Object,
 /// The answer is about one trip through the code: in a loop, it says nothing of two different iterations. An
 /// instruction that is moved must also pass [`must_stay_ordered`].
 pub fn may_alias(function: &Function, module: &Module, rules: &RuleSet, a: Inst, b: Inst) -> bool {
-    let props = [a, b].map(|inst| rules.inst(function.opcode(inst)).props);
+    let props = [a, b].map(|inst| rules.props(function.opcode(inst)));
     let may_write = |props: &Props| props.intersects(Props::STORES | Props::CALL | Props::SIDE_EFFECTS);
     if !props.iter().all(|props| props.intersects(Props::MEMORY)) || !props.iter().any(may_write) {
         return false;
@@ -33,7 +33,7 @@ pub fn may_alias(function: &Function, module: &Module, rules: &RuleSet, a: Inst,
 /// Whether two instructions must keep their order even if they touch different memory: because both are volatile or
 /// atomic, because one acquires or releases, or because what one does is unknown.
 pub fn must_stay_ordered(function: &Function, rules: &RuleSet, a: Inst, b: Inst) -> bool {
-    if ![a, b].iter().all(|&inst| rules.inst(function.opcode(inst)).props.intersects(Props::MEMORY)) {
+    if ![a, b].iter().all(|&inst| rules.props(function.opcode(inst)).intersects(Props::MEMORY)) {
         return false;
     }
     let (Some(a), Some(b)) = (described(function, rules, a), described(function, rules, b)) else { return true };
@@ -43,7 +43,7 @@ pub fn must_stay_ordered(function: &Function, rules: &RuleSet, a: Inst, b: Inst)
 
 /// An instruction's memory operands, if they describe all that it does to memory.
 fn described<'f>(function: &'f Function, rules: &RuleSet, inst: Inst) -> Option<&'f [MemOperand]> {
-    let (props, mems) = (rules.inst(function.opcode(inst)).props, function.mems(inst));
+    let (props, mems) = (rules.props(function.opcode(inst)), function.mems(inst));
     let covers = |does, opposite| !props.contains(does) || mems.iter().any(|mem| mem.access != opposite);
     let is_opaque = props.intersects(Props::CALL | Props::SIDE_EFFECTS);
     (!is_opaque && covers(Props::LOADS, Access::Store) && covers(Props::STORES, Access::Load)).then_some(mems)

@@ -1,12 +1,14 @@
 //! A function's body: its storage, and the ways to read it.
 
 mod blocks;
+mod compact;
 mod edit;
 mod parts;
 mod values;
 
 use tinsel_tables::{ClassId, Props, RuleId, RuleSet};
 
+pub use compact::Compactor;
 pub use parts::{Attributes, HelperSymbol, SlotData, SlotKind, StackProtector};
 
 use super::entity::Mention;
@@ -230,7 +232,7 @@ impl Function {
     /// The instructions that end a block, last first.
     #[inline]
     pub fn terminators(&self, block: Block, rules: &RuleSet) -> impl Iterator<Item = Inst> {
-        self.insts_backwards(block).take_while(|&inst| rules.inst(self.opcode(inst)).props.contains(Props::TERMINATOR))
+        self.insts_backwards(block).take_while(|&inst| rules.props(self.opcode(inst)).contains(Props::TERMINATOR))
     }
 
     /// Calls `visit` with each block that an instruction names, repeats included.
@@ -437,7 +439,7 @@ impl Function {
         // Nearly every instruction shows by its first result that it is needed.
         let results = self.results(inst);
         results.first().is_none_or(unused) && results.iter().skip(1).all(unused) && {
-            let props = rules.inst(self.opcode(inst)).props;
+            let props = rules.props(self.opcode(inst));
             !props.intersects(Props::PINNED) && (!props.contains(Props::LOADS) || self.has_only_plain_accesses(inst))
         }
     }

@@ -125,7 +125,7 @@ impl<'t> Parser<'t> {
                     values.ok_or_else(|| error_at(inst.at, "every return must fill the same first registers"))?;
                 inst = DraftInst::new(inst.block, op::G_RETURN, &[], &values, inst.at);
             }
-            if self.rules.inst(inst.opcode).props.contains(Props::TERMINATOR) {
+            if self.rules.props(inst.opcode).contains(Props::TERMINATOR) {
                 contents.clear();
             }
             draft.insts.push(inst);

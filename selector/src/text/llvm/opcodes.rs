@@ -66,9 +66,7 @@ impl<'t> Parser<'t> {
     /// Ends a block that has no last jump. It runs into the next, unless it is marked as having no successors.
     fn close(&self, draft: &mut Draft<'t>, open: &Open, next: Option<Block>) {
         let last = draft.insts.last().filter(|last| last.block == open.block);
-        if last
-            .is_some_and(|last| self.rules.inst(last.opcode).props.contains(Props::TERMINATOR | Props::NO_FALLTHROUGH))
-        {
+        if last.is_some_and(|last| self.rules.props(last.opcode).contains(Props::TERMINATOR | Props::NO_FALLTHROUGH)) {
             return;
         }
         draft.insts.push(match next.filter(|_| open.has_successors != Some(false)) {

@@ -184,7 +184,7 @@ impl<'t> Parser<'t> {
                 mems.push(self.mem(draft)?);
             }
         }
-        if self.rules.inst(opcode).props.contains(Props::CALL) {
+        if self.rules.props(opcode).contains(Props::CALL) {
             let operands = inst.inputs.iter().filter_map(|input| match input.0 {
                 Input::Ready(Operand::Symbol(symbol, _)) => Some(symbol),
                 _ => None,

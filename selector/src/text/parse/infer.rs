@@ -248,7 +248,7 @@ impl<'t> Parser<'t> {
             op::G_MEMSET => vec![unknown_length(Access::Store)],
             _ => Vec::new(),
         });
-        if self.rules.inst(opcode).props.contains(Props::GENERIC) {
+        if self.rules.props(opcode).contains(Props::GENERIC) {
             for (index, mem) in mems.iter_mut().enumerate().filter(|(_, mem)| mem.space == 0) {
                 mem.space = type_at(address_operand(opcode, index)).map_or(0, Ty::address_space);
             }

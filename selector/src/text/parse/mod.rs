@@ -72,7 +72,7 @@ impl<'t> Parser<'t> {
         let mut phase = Phase::Generic;
         for function in &self.functions {
             for inst in function.blocks().flat_map(|block| function.insts(block)) {
-                let props = self.rules.inst(function.opcode(inst)).props;
+                let props = self.rules.props(function.opcode(inst));
                 let mut results = function.results(inst).iter().filter_map(|result| result.value());
                 if !props.contains(Props::GENERIC) {
                     phase = Phase::Selected;

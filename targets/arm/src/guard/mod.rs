@@ -34,7 +34,8 @@ struct Side {
     next: Option<Block>,
 }
 
-pub(crate) fn if_convert(function: &mut Function, context: &Context, cfg: &Cfg) {
+/// Returns whether it has changed anything.
+pub(crate) fn if_convert(function: &mut Function, context: &Context, cfg: &Cfg) -> bool {
     let rules = context.machine.rules;
     let split = moves::find(function, rules, cfg);
     let mut changed = false;
@@ -51,6 +52,7 @@ pub(crate) fn if_convert(function: &mut Function, context: &Context, cfg: &Cfg) 
     if changed {
         tinsel_codegen::optimize::fall_through(function, &Thumb2);
     }
+    changed || !split.is_empty()
 }
 
 impl Side {

@@ -2,7 +2,7 @@
 
 use tinsel_codegen::Pass;
 use tinsel_codegen::analysis::{ExitTest, Induction, Loops, TripCount};
-use tinsel_patterns::arm::{feature, op as arm};
+use tinsel_patterns::arm::op as arm;
 use tinsel_selector::analysis::{Cfg, Dominators};
 use tinsel_selector::mir::{Cursor, Flags, Function, Inst, Position, Ty, Value};
 use tinsel_selector::tables::{Props, RuleSet};
@@ -24,9 +24,6 @@ pub(crate) struct Counting {
 
 impl Counting {
     pub(super) fn find(&mut self, pass: &Pass) -> Vec<Induction> {
-        if !pass.context.machine.has(feature::V8_1M) {
-            return Vec::new();
-        }
         self.cfg.compute(pass.function, pass.context.machine.rules);
         self.dominators.compute(pass.function, &self.cfg);
         self.loops.compute(pass.function, &self.cfg, &self.dominators);

@@ -2,7 +2,7 @@
 
 use tinsel_codegen::Pass;
 use tinsel_codegen::analysis::{Effects, LiveUnits};
-use tinsel_patterns::arm::{Cond, class, feature, op, reg};
+use tinsel_patterns::arm::{Cond, class, op, reg};
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, Position};
 use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
@@ -46,9 +46,6 @@ struct Latch {
 impl Expander {
     pub fn run(&mut self, pass: &mut Pass) {
         let rules = pass.context.machine.rules;
-        if !pass.context.machine.has(feature::V8_1M) {
-            return;
-        }
         let mut latches = Vec::new();
         let mut next = 0;
         while let Some(test) = pass.function.find_by_opcode(next, |opcode| opcode == op::LoopTest) {

@@ -76,7 +76,7 @@ impl Guard {
                 (staying.reads, staying.writes) = (staying.reads | effects.reads, staying.writes | effects.writes);
             } else if effects.conflicts_with(staying)
                 || effects.writes.overlaps(live_if_empty | units(self.count))
-                || rules.inst(function.opcode(inst)).props.intersects(Props::MEMORY)
+                || rules.props(function.opcode(inst)).intersects(Props::MEMORY)
             {
                 return false;
             } else {

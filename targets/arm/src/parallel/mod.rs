@@ -11,7 +11,6 @@ mod sums;
 mod words;
 
 use tinsel_codegen::Pass;
-use tinsel_patterns::arm::feature;
 use tinsel_selector::analysis::KnownBits;
 use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Value};
 use tinsel_selector::{Level, op};
@@ -35,9 +34,6 @@ pub(crate) struct ParallelDsp {
 
 impl ParallelDsp {
     pub fn run(&mut self, pass: &mut Pass) {
-        if !pass.context.machine.has(feature::DSP) {
-            return;
-        }
         self.known.clear();
         self.order.clear();
         self.may_read_lane_flags = None;

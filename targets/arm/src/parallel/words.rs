@@ -122,7 +122,7 @@ impl Pairing<'_, '_> {
         let span = |start, end| Some(from(start).take(from(start).position(|inst| inst == end)?));
         let passed = span(access, to).or_else(|| span(to, access)).ok_or(Obstacle::Far)?;
         for other in passed.filter(|other| *other != access && !together.contains(other)) {
-            if rules.inst(function.opcode(other)).props.contains(Props::CALL) {
+            if rules.props(function.opcode(other)).contains(Props::CALL) {
                 return Err(Obstacle::Call);
             } else if must_stay_ordered(function, rules, access, other) {
                 return Err(Obstacle::Ordered);

@@ -1,7 +1,7 @@
 //! `memcpy` and `memset` a register at a time: in a row where they are short, or else in a loop with a lane mask.
 
 use tinsel_codegen::Pass;
-use tinsel_patterns::arm::{feature, op as arm};
+use tinsel_patterns::arm::op as arm;
 use tinsel_selector::mir::{Align, Cursor, Entity, Extension, Function, Inst, MemOperand, Position, Ty, Value};
 use tinsel_selector::tables::RuleSet;
 use tinsel_selector::{IntPred, Level, op};
@@ -78,8 +78,7 @@ impl Transfer {
 
 /// A call is shorter, so this is only for speed.
 pub(crate) fn expand_blocks(pass: &mut Pass) {
-    let is_allowed = pass.context.machine.has(feature::MVE) && !pass.function.attributes.no_implicit_float;
-    if !is_allowed || pass.context.level != Level::Speed {
+    if pass.function.attributes.no_implicit_float || pass.context.level != Level::Speed {
         return;
     }
     // From the last to the first, so that splitting a block moves each instruction once.

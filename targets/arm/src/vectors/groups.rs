@@ -1,7 +1,6 @@
 //! Gives the interleaved loads and stores the neighbouring registers that they need.
 
-use tinsel_patterns::arm::{feature, op, reg};
-use tinsel_selector::Machine;
+use tinsel_patterns::arm::{op, reg};
 use tinsel_selector::mir::{Cursor, Function, Opcode, Position};
 
 use super::has_vectors;
@@ -30,8 +29,8 @@ pub(crate) fn is_group(opcode: Opcode) -> bool {
 
 /// Names the registers, with copies that the allocator can remove. The accesses of a block take them in turn, since what
 /// one loads is mostly still needed at the next.
-pub(crate) fn place_groups(function: &mut Function, machine: &Machine) {
-    if !machine.has(feature::MVE) || !has_vectors(function) {
+pub(crate) fn place_groups(function: &mut Function) {
+    if !has_vectors(function) {
         return;
     }
     for block in function.blocks().collect::<Vec<_>>() {

@@ -1,9 +1,9 @@
 //! Moves between scalars and the lanes of a register.
 
 use smallvec::SmallVec;
-use tinsel_patterns::arm::{feature, op as arm};
+use tinsel_patterns::arm::op as arm;
 use tinsel_selector::mir::{Cursor, Entity, Extension, Function, Inst, Ty, Value};
-use tinsel_selector::{IntPred, Machine, op};
+use tinsel_selector::{IntPred, op};
 
 /// The bits of a constant integer or float, sign-extended.
 pub(super) fn constant_bits(function: &Function, scalar: Value) -> Option<i64> {
@@ -81,10 +81,7 @@ pub(crate) fn extract(cursor: &mut Cursor, inst: Inst) -> Value {
 }
 
 /// Replaces each `G_BUILD_VECTOR` that is still needed as a whole.
-pub(crate) fn build_vectors(function: &mut Function, machine: &Machine) {
-    if !machine.has(feature::MVE) {
-        return;
-    }
+pub(crate) fn build_vectors(function: &mut Function) {
     for inst in (0..function.inst_count()).map(Inst::new) {
         if function.opcode(inst) == op::G_BUILD_VECTOR && function.block_of(inst).is_some() {
             let whole = function.value(inst, 0);

@@ -22,7 +22,6 @@ mod vpt;
 
 use smallvec::SmallVec;
 use tinsel_codegen::Pass;
-use tinsel_patterns::arm::feature;
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Cursor, Entity, Flags, Function, Inst, Object, Operand, Position, Ty, Value};
 use tinsel_selector::tables::{Props, RuleSet};
@@ -43,7 +42,7 @@ const MOST_LANES: u32 = 64;
 /// Whether values of a type can be kept in registers, or in predicates.
 fn is_supported(ty: Ty) -> bool {
     let element = ty.element();
-    let fits = matches!(element.bits(), 8 | 16 | 32) && (!element.is_float() || element == Ty::F32);
+    let fits = element.bits() == 32 || element.is_scalar() && matches!(element.bits(), 8 | 16);
     ty.lanes().is_power_of_two() && (4..=MOST_LANES).contains(&ty.lanes()) && (fits || element == Ty::S1)
 }
 
@@ -96,7 +95,7 @@ pub(crate) struct Vectors {
 impl Vectors {
     pub fn run(&mut self, pass: &mut Pass) {
         let (function, machine) = (&mut *pass.function, pass.context.machine);
-        if !machine.has(feature::MVE) || !has_vectors(function) {
+        if !has_vectors(function) {
             return;
         }
         self.cfg.compute(function, machine.rules);
@@ -142,7 +141,7 @@ impl Vectors {
                 Some(Object::Slot(slot)) => slot.index().checked_sub(first_scratch),
                 _ => None,
             };
-            let stores = rules.inst(function.opcode(inst)).props.contains(Props::STORES);
+            let stores = rules.props(function.opcode(inst)).contains(Props::STORES);
             if function.is_dead(inst, rules) || stores && scratch.is_some_and(|index| !is_read[index]) {
                 function.remove(inst);
             } else if let Some(index) = scratch {

@@ -1,7 +1,7 @@
 //! Leaves a predicate in its register from one instruction to the next.
 
 use tinsel_codegen::analysis::Effects;
-use tinsel_patterns::arm::{feature, op, reg};
+use tinsel_patterns::arm::{op, reg};
 use tinsel_selector::Machine;
 use tinsel_selector::mir::{Function, Inst, Opcode, Value};
 
@@ -17,7 +17,7 @@ type Counted = (Opcode, Value);
 /// Removes each instruction that sets the predicate register to what is there already, and the moves from it that then
 /// have no use. A lane mask is made again in place of being moved back.
 pub(crate) fn forward_predicates(function: &mut Function, machine: &Machine) {
-    if !machine.has(feature::MVE) || !has_vectors(function) {
+    if !has_vectors(function) {
         return;
     }
     let rules = machine.rules;

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use tinsel_patterns::arm::{RULES, feature, op};
-use tinsel_selector::Machine;
 use tinsel_selector::mir::{Cursor, Function, Inst, Opcode, Operand};
 
 /// The most instructions in one block.
@@ -42,10 +41,7 @@ pub(crate) fn twins(opcode: Opcode) -> Twins {
 }
 
 /// Puts each run of predicated instructions in a block, unless it is in one.
-pub(crate) fn open_blocks(function: &mut Function, machine: &Machine) {
-    if !machine.has(feature::MVE) {
-        return;
-    }
+pub(crate) fn open_blocks(function: &mut Function) {
     let insts = function.blocks().flat_map(|block| function.insts(block));
     let predicated: Vec<Inst> = insts.filter(|&inst| twins(function.opcode(inst)).plain.is_some()).collect();
     let runs: Vec<&[Inst]> =

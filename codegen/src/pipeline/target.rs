@@ -1,0 +1,63 @@
+//! What a back end tells the pipeline, the emitter and the simulator.
+
+use tinsel_selector::Result;
+use tinsel_selector::mir::{Function, Opcode};
+use tinsel_selector::tables::{Features, PhysReg, RuleSet, UnitSet};
+
+use super::Pipeline;
+use crate::emit::Format;
+
+/// A back end, set up for one module.
+pub trait Target: Send + Sync {
+    /// Its built-in rules. A pipeline may have more, which leave every id as it is here.
+    fn rules(&self) -> &'static RuleSet;
+
+    /// What the CPU has, for a function that may name a CPU and features of its own.
+    ///
+    /// # Errors
+    /// If the function names ones that the target does not support.
+    fn features(&self, function: &Function) -> Result<Features>;
+
+    /// Its object and assembly files.
+    fn format(&self) -> &dyn Format;
+
+    /// The register that points at a stack that grows down, for the simulator. By default, the one named `sp`.
+    fn stack_pointer(&self) -> Option<PhysReg> {
+        self.rules().register_named("sp")
+    }
+
+    /// The register in which a call leaves its return address, for the simulator. By default, the one named `lr`.
+    fn return_address(&self) -> Option<PhysReg> {
+        self.rules().register_named("lr")
+    }
+
+    /// The units of which a callee keeps only the low half, for the simulator.
+    fn half_saved(&self) -> UnitSet {
+        UnitSet::EMPTY
+    }
+
+    /// The argument registers that a prologue stores just below the incoming arguments, lowest address first, as far
+    /// as stack objects reach there. The simulator does that for code that has no prologue yet.
+    fn pushed_arguments(&self) -> &[PhysReg] {
+        &[]
+    }
+
+    /// For the simulator: a register with a bit for each byte of a vector, all set at the start. Where one is clear,
+    /// the instructions that it governs keep that byte of their results, and take it as zero in a sum.
+    fn lane_switch(&self) -> Option<PhysReg> {
+        None
+    }
+
+    /// What to run for an instruction that [`Target::lane_switch`] governs: itself, or a form that takes a predicate as
+    /// one more operand. The switch is a second predicate for every instruction that has one.
+    fn under_lane_switch(&self, _: Opcode) -> Option<Opcode> {
+        None
+    }
+
+    /// Names its passes in order, up to the last before emission. Any may be skipped, as all are after `--stop-after`
+    /// or when the pipeline only lists them, so all work belongs inside one. Each pass takes several functions in turn.
+    ///
+    /// # Errors
+    /// Those of the passes.
+    fn run(&self, pipeline: &mut Pipeline) -> Result<()>;
+}
