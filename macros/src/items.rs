@@ -4,7 +4,7 @@ use databake::{Bake, CrateEnv};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::Path;
-use tinsel_matcher_dsl::{Compiled, FileName, Loader};
+use tinsel_matcher_dsl::{Compiled, FileName, Loader, Variants};
 use tinsel_tables::ImmForm;
 
 pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
@@ -35,6 +35,7 @@ pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
         ImmForm::Enum(members) if own(*span) => Some(enumeration(kind.name, doc, members)),
         _ => None,
     });
+    let variants = compiled.variants.iter().map(|variants| variant_module(variants, tables));
     // Including a file is also what makes Cargo rebuild when it changes.
     let sources = compiled.sources.files().iter().filter_map(|file| {
         let (FileName::Path(name) | FileName::Library(name)) = &file.name else { return None };
@@ -78,6 +79,9 @@ pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
         /// The CPU features.
         #[allow(dead_code)]
         pub mod feature { #(#features)* }
+        /// The related instructions, in a module for each kind of `variant`.
+        #[allow(dead_code, non_snake_case, unreachable_patterns)]
+        pub mod variant { #(#variants)* }
         #(#enums)*
     }
 }
@@ -90,6 +94,28 @@ fn identifier(name: &str) -> Option<Ident> {
 fn constant(name: &str, doc: &str, ty: TokenStream, value: TokenStream) -> Option<TokenStream> {
     let name = identifier(name)?;
     Some(quote!(#[doc = #doc] pub const #name: #ty = #ty(#value);))
+}
+
+fn variant_module(variants: &Variants, tables: &Path) -> Option<TokenStream> {
+    let (bases, related): (Vec<u16>, Vec<u16>) =
+        variants.pairs.iter().map(|(base, variant)| (base.0, variant.0)).unzip();
+    let (doc, name) = (format!("`variant {}`", variants.kind), identifier(&variants.kind)?);
+    Some(quote! {
+        #[doc = #doc]
+        pub mod #name {
+            /// The variant of an instruction, if it has one.
+            #[inline]
+            pub const fn of(base: #tables::Opcode) -> Option<#tables::Opcode> {
+                Some(#tables::Opcode(match base.0 { #(#bases => #related,)* _ => return None }))
+            }
+
+            /// The first instruction that has this as its variant.
+            #[inline]
+            pub const fn base_of(variant: #tables::Opcode) -> Option<#tables::Opcode> {
+                Some(#tables::Opcode(match variant.0 { #(#related => #bases,)* _ => return None }))
+            }
+        }
+    })
 }
 
 fn enumeration(name: &str, doc: &str, members: &[&str]) -> Option<TokenStream> {

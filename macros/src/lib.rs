@@ -15,8 +15,8 @@ fn manifest_directory() -> PathBuf {
     std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
 }
 
-/// Expands to the tables of a `.pat` file and to names for what it declares: `RULES`, the modules `op`, `reg`, `class`
-/// and `feature`, and an enum for each `enum`.
+/// Expands to the tables of a `.pat` file and to names for what it declares: `RULES`, the modules `op`, `reg`,
+/// `class`, `feature` and `variant`, and an enum for each `enum`.
 ///
 /// `rules!("my.pat")` reads a file relative to the crate's manifest, `rules!(library "arm/all.pat")` one of the rules
 /// that Tinsel ships, and `rules!()` the prelude alone. The crate is rebuilt when any file that was read changes.
@@ -47,8 +47,8 @@ pub fn export_rules_macro(_: proc_macro::TokenStream) -> proc_macro::TokenStream
     quote! {
         /// Compiles a `.pat` file, named relative to the crate's manifest, into static tables.
         ///
-        /// It expands to `RULES`, the modules `op`, `reg`, `class` and `feature`, and an enum for each `enum`. With
-        /// `rules!(library "arm/all.pat", "my.pat")`, the rules of `my.pat` go on top of shipped ones.
+        /// It expands to `RULES`, the modules `op`, `reg`, `class`, `feature` and `variant`, and an enum for each `enum`.
+        /// With `rules!(library "arm/all.pat", "my.pat")`, the rules of `my.pat` go on top of shipped ones.
         #[macro_export]
         macro_rules! rules {
             ($($roots:tt)*) => { $crate::macros::rules!(in #directory with $crate::tables; $($roots)*); };

@@ -31,6 +31,16 @@ pub struct Compiled {
     /// The doc comment and the place of each of [`RuleSet::imm_kinds`].
     #[doc(hidden)]
     pub kind_docs: Vec<(String, Span)>,
+    #[doc(hidden)]
+    pub variants: Vec<Variants>,
+}
+
+/// The `variant` declarations of one kind.
+#[doc(hidden)]
+pub struct Variants {
+    pub kind: String,
+    /// Each base with its variant, in the order of declaration.
+    pub pairs: Vec<(tinsel_tables::Opcode, tinsel_tables::Opcode)>,
 }
 
 /// How one form of a rule was written.

@@ -42,6 +42,10 @@ for (If, z, other, code, taken) in [(Z, "z", "nz", 0, tested == 0), (NZ, "nz", "
         does { let tested = (a >> n)[0]; if taken { jump(to) } }
     }
 }
+for (Zero, Other) in [(CBZW, CBNZW), (CBZX, CBNZX), (TBZ, TBNZ)] {
+    variant opposite: Zero => Other;
+    variant opposite: Other => Zero;
+}
 
 table branch_table of B;
 inst TableJump(out early scratch: Scratch, index: GPR, targets: branch_table) {

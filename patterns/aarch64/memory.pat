@@ -49,6 +49,7 @@ for (I, name, R, letter, log, code, extension) in load_forms {
             bits code[4:3] 111 code[2] 00 code[1:0] 0 offset:9 mode:2 base:5 t:5
             does { t = extension(load(address, 1 << log), 128); next = base + offset }
         }
+        variant Mode: I#i => I#_#Mode;
     }
 }
 
@@ -71,6 +72,7 @@ for (I, name, R, letter, log, code) in store_forms {
             bits code[4:3] 111 code[2] 00 code[1:0] 0 offset:9 mode:2 base:5 t:5
             does { store(address, zext(t, 8 << log)); next = base + offset }
         }
+        variant Mode: I#i => I#_#Mode;
     }
 }
 for (I, name, letter, log) in [(STRB, "strb", "w", 0), (STRH, "strh", "w", 1), (STRW, "str", "w", 2), (STRX, "str", "x", 3)] {
@@ -93,6 +95,8 @@ for (S, R, letter, log, code) in [(W, GPR, "w", 2, 0b00_0), (X, GPR, "x", 3, 0b1
         bits code[2:1] 101 code[0] 010 0 offset:7 u:5 base:5 t:5
         does { store(base + offset, zext(t, 8 << log)); store(base + offset + (1 << log), zext(u, 8 << log)) }
     }
+    variant paired: LDR#S#i => LDP#S;
+    variant paired: STR#S#i => STP#S;
 }
 
 pattern offset_address(base, offset) { G_PTR_ADD(base, const offset); base with offset = 0; }

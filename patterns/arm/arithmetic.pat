@@ -24,6 +24,7 @@ for (I, name, code, _, value, status) in commuting_operations {
         bits 1110101 code:4 1 a:4  0000 d:4 0000 b:4
         does { d = value; flags = status }  commutes a, b
     }
+    variant setting_flags: I#rr => I#S#rr;
 }
 for (I, name, code, _, value, status) in ordered_operations {
     inst I#rr(out d: GPR, a: GPR, b: GPR) {
@@ -36,6 +37,7 @@ for (I, name, code, _, value, status) in ordered_operations {
         bits 1110101 code:4 1 a:4  0000 d:4 0000 b:4
         does { d = value; flags = status }
     }
+    variant setting_flags: I#rr => I#S#rr;
 }
 for operations in [commuting_operations, ordered_operations], (I, name, code, First, value, status) in operations {
     inst I#ri(out d: GPR, a: First, b: mod_imm) {
@@ -58,6 +60,7 @@ for operations in [commuting_operations, ordered_operations], (I, name, code, Fi
         bits 1110101 code:4 1 a:4  0 n[4:2] d:4 n[1:0] how:2 m:4
         does { let b = shift(m, how, n); d = value; flags = status }
     }
+    for F in [ri, rs] { variant setting_flags: I#F => I#S#F; }
 }
 
 /// It also gives the address of a stack object.
@@ -71,6 +74,8 @@ inst SUBri12(out d: GPR, a: GPR_SP, b: uimm12) {
     bits 11110 b[11] 101010 a:4  0 b[10:8] d:4 b[7:0]
     does d = a - b
 }
+// These suit only the numbers that are modified immediates too.
+for I in [ADD, SUB] { variant setting_flags: I#ri12 => I#S#ri; }
 
 inst MVNr(out d: GPR, m: GPR) { asm "mvn.w {d}, {m}"  bits 1110101 0011 0 1111  0000 d:4 0000 m:4  does d = ~m }
 inst MVNs(out d: GPR, m: GPR, how: Shift, n: shift_amount) {

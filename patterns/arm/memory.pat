@@ -29,6 +29,7 @@ for (I, name, is_signed, log, extend) in [
         bits 1111100 is_signed:1 0 log:2 1 base:4  t:4 10 offset[8] 1 offset[7:0]
         does { t = extend(load(base, 1 << log), 32); next = base + offset }  latency 3
     }
+    for Mode in [pre, post] { variant Mode: I#i => I#_#Mode; }
 }
 
 for (I, name, log) in [(STR, "str", 2), (STRH, "strh", 1), (STRB, "strb", 0)] {
@@ -52,6 +53,7 @@ for (I, name, log) in [(STR, "str", 2), (STRH, "strh", 1), (STRB, "strb", 0)] {
         bits 1111100 00 log:2 0 base:4  t:4 10 offset[8] 1 offset[7:0]
         does { store(base, zext(t, 8 << log)); next = base + offset }
     }
+    for Mode in [pre, post] { variant Mode: I#i => I#_#Mode; }
 }
 
 pattern offset_address(base, offset) { G_PTR_ADD(base, const offset); base with offset = 0; }

@@ -21,6 +21,7 @@ for (I, how, code) in [(LSL, lsl, 0b00), (LSR, lsr, 0b01), (ASR, asr, 0b10), (RO
         bits 1111 1010 0 code:2 1 a:4  1111 d:4 0000 n:4
         does { let r = shift(a, Shift.how, n & 255); d = r; flags = logic_flags(r) }
     }
+    for F in [ri, rr] { variant setting_flags: I#F => I#S#F; }
 }
 
 for (name, G, I) in [(shl, G_SHL, LSL), (lshr, G_LSHR, LSR), (ashr, G_ASHR, ASR), (rotate, G_ROTR, ROR)] {

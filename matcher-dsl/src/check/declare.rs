@@ -37,6 +37,7 @@ impl<'a> Scope<'a> {
             paths: FxHashMap::default(),
             forms: Vec::new(),
             members: 0,
+            variants: Default::default(),
         }
     }
 

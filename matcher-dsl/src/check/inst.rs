@@ -13,7 +13,7 @@ use crate::{Diagnostic, leak, leak_str};
 
 const MAX_OPERANDS: usize = 16;
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
     /// The third round.
     pub(super) fn declare_inst(&mut self, item: &Item) -> Checked<()> {
         let Item::Inst(inst) = item else { return Ok(()) };
@@ -188,5 +188,16 @@ impl Scope<'_> {
         }
         self.insts.entries[usize::from(own.0)].1.relaxed = Some(relaxed);
         Ok(())
+    }
+
+    pub(super) fn add_variant(&mut self, kind: &'a Name, base: &Name, variant: &Name) -> Checked<()> {
+        let (from, to) = (self.opcode(base)?.0, self.opcode(variant)?.0);
+        match self.variants.entry(&kind.text).or_default().insert(from, (to, variant.span)) {
+            None => Ok(()),
+            Some((_, first)) => {
+                let message = format!("`{}` has two `{}` variants", base.text, kind.text);
+                Err(Diagnostic::new(variant.span, message).label(first, "the other is declared here"))
+            }
+        }
     }
 }

@@ -13,6 +13,8 @@ mod result;
 mod rule;
 mod shorten;
 
+use std::collections::BTreeMap;
+
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use tinsel_tables::bytecode::Check;
@@ -23,7 +25,7 @@ use tinsel_tables::{
 use crate::diagnostic::Checked;
 use crate::syntax::ast::{self, Item, Name};
 use crate::table::Tables;
-use crate::{Compiled, Diagnostic, RuleDetails, Sources, Span, leak, leak_str, plural};
+use crate::{Compiled, Diagnostic, RuleDetails, Sources, Span, Variants, leak, leak_str, plural};
 
 /// One form of a rule, ready for the table builder.
 pub struct Form {
@@ -126,6 +128,8 @@ pub struct Scope<'a> {
     paths: FxHashMap<Opcode, IndexSet<Option<Place>, FxBuildHasher>>,
     forms: Vec<Form>,
     members: usize,
+    /// For each kind of variant and each base, the variant and where it is declared.
+    variants: BTreeMap<&'a str, IndexMap<Opcode, (Opcode, Span), FxBuildHasher>>,
 }
 
 /// The outcome of checking: a rule set that lacks only its rules and tables.
@@ -134,6 +138,7 @@ pub struct Unfinished {
     pub forms: Vec<Form>,
     inst_docs: Vec<(String, Span)>,
     kind_docs: Vec<(String, Span)>,
+    variants: Vec<Variants>,
 }
 
 pub fn check(layers: &[Vec<Item>], sources: &Sources, errors: &mut Vec<Diagnostic>) -> Unfinished {
@@ -153,6 +158,7 @@ impl<'a> Scope<'a> {
         match item {
             Item::Kind(kind) => self.link_table_entry(kind),
             Item::Inst(inst) => self.link_relaxed_form(inst),
+            Item::Variant { kind, base, variant } => self.add_variant(kind, base, variant),
             Item::Rule(rule) => self.add_rule(layer, rule),
             Item::Legalize(block) => self.add_legalize(layer, block),
             Item::Shorten(rule) => self.add_shortening(rule),
@@ -200,7 +206,12 @@ impl<'a> Scope<'a> {
             naive_tables: [&[]; 6],
             always_legal: &[],
         };
-        Unfinished { rules, inst_docs: self.docs(&self.insts), kind_docs: self.docs(&self.kinds), forms: self.forms }
+        let variants = self.variants.iter().map(|(&kind, pairs)| Variants {
+            kind: kind.to_owned(),
+            pairs: pairs.iter().map(|(&base, &(variant, _))| (base, variant)).collect(),
+        });
+        let (inst_docs, kind_docs) = (self.docs(&self.insts), self.docs(&self.kinds));
+        Unfinished { rules, inst_docs, kind_docs, variants: variants.collect(), forms: self.forms }
     }
 }
 
@@ -214,6 +225,13 @@ impl Unfinished {
             ..self.rules
         };
         let details = self.forms.into_iter().map(|form| form.details).collect();
-        Compiled { rules, sources, details, inst_docs: self.inst_docs, kind_docs: self.kind_docs }
+        Compiled {
+            rules,
+            sources,
+            details,
+            inst_docs: self.inst_docs,
+            kind_docs: self.kind_docs,
+            variants: self.variants,
+        }
     }
 }

@@ -142,6 +142,7 @@ pub enum Item {
     Enum { name: Name, members: Vec<Name> },
     Function(Function),
     Inst(Inst),
+    Variant { kind: Name, base: Name, variant: Name },
     Pattern(Pattern),
     Rule(Box<Rule>),
     Legalize(Legalize),

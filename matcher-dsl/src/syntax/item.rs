@@ -67,6 +67,10 @@ impl Family {
                 result: self.nth_term(node, 1)?,
                 span: node.span,
             })),
+            Rule::variant => {
+                let mut names = self.names(node.all(Rule::name))?;
+                Item::Variant { kind: names.remove(0), base: names.remove(0), variant: names.remove(0) }
+            }
             Rule::legalize => Item::Legalize(ast::Legalize {
                 opcodes: self.list(node, Rule::names)?,
                 clauses: node.all(Rule::legalize_clause).map(|clause| self.clause(clause)).collect::<Checked<_>>()?,

@@ -46,6 +46,7 @@ for (M, m, log, T, w, n, width_code, Into, x, is_signed, Fixed, Moving) in vecto
         bits 111 u:1 1101 offset[7] 001 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
         does t = lanes_at_#n(base + offset, p, 1 << log, w, is_signed)  aligned 1 << log  needs mve
     }
+    variant predicated: VLDR#M#Into => VLDR#M#Into#_t;
     for (Mode, rest, is_pre, address) in vector_writebacks {
         inst VLDR#M#Into#_#Mode(out t: QPR, out next: Moving, base: next, offset: vector_offset#log) {
             asm  "vldr{m}.{x}{w} {t}, [{base}{rest}"
@@ -59,6 +60,9 @@ for (M, m, log, T, w, n, width_code, Into, x, is_signed, Fixed, Moving) in vecto
             does { t = lanes_at_#n(address, p, 1 << log, w, is_signed); next = base + offset }
             aligned 1 << log  needs mve
         }
+        variant Mode: VLDR#M#Into => VLDR#M#Into#_#Mode;
+        variant Mode: VLDR#M#Into#_t => VLDR#M#Into#_#Mode#_t;
+        variant predicated: VLDR#M#Into#_#Mode => VLDR#M#Into#_#Mode#_t;
     }
     op G_ARM_VLDR#M#Into<V: T, P: ptr32, I: s32>(out d: V, at: P, mask: I) {
         does d = lanes_at_#n(at, mask, 1 << log, w, is_signed)
@@ -89,6 +93,7 @@ for (M, m, log, T, w, n, width_code, From, Fixed, Moving) in vector_stores,
         bits 1110 1101 offset[7] 000 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
         does { let at = base + offset; all }  aligned 1 << log  needs mve
     }
+    variant predicated: VSTR#M#From => VSTR#M#From#_t;
     for (Mode, rest, is_pre, address) in vector_writebacks {
         inst VSTR#M#From#_#Mode(out next: Moving, t: QPR, base: next, offset: vector_offset#log) {
             asm  "vstr{m}.{w} {t}, [{base}{rest}"
@@ -100,6 +105,9 @@ for (M, m, log, T, w, n, width_code, From, Fixed, Moving) in vector_stores,
             bits 1110 110 is_pre:1 offset[7] 010 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
             does { let at = address; all; next = base + offset }  aligned 1 << log  needs mve
         }
+        variant Mode: VSTR#M#From => VSTR#M#From#_#Mode;
+        variant Mode: VSTR#M#From#_t => VSTR#M#From#_#Mode#_t;
+        variant predicated: VSTR#M#From#_#Mode => VSTR#M#From#_#Mode#_t;
     }
     op G_ARM_VSTR#M#From<V: T, P: ptr32, I: s32>(t: V, at: P, on: I) { does all }
     legalize G_ARM_VSTR#M#From { legal mem(align >= 1 << log); }

@@ -46,6 +46,7 @@ for (_, w, _, size) in lane_sizes {
         bits 1111 0000 00 size:2 count:4  1110 1000 0000 0001
         does p = on & first_lanes(count, size)  needs mve
     }
+    variant predicated: VCTP#w => VCTP#w#_t;
     select first_lanes: G_ARM_VCTP(size, count, 0xffff) => VMRS(VCTP#w(count));
     select some_first_lanes: G_ARM_VCTP(size, count, on) => VMRS(VCTP#w#_t(count, VMSR(on)));
 }
@@ -86,6 +87,8 @@ for (T, w, n, size, I, F, Pred, conditions, reversals, unit) in [
             bits 111 (size != 3):1 1110 0 (length == 0):1 size:2 a:3 1  (8 >> length)[2:0] code[2] 1111 code[0] 000 b:3 code[1]
             does { p = F#_#n(a, b, Pred.P, w); barrier }  needs unit
         }
+        variant predicated: I#P#_#w => I#P#_#w#_t;
+        variant opening_block: I#P#_#w => I#P#_#w#_block;
         select vector_compare: G_ARM_#I(P, a:T, b, 0xffff) => VMRS(I#P#_#w(a, b));
         select compare_some_lanes: G_ARM_#I(P, a:T, b, on) => VMRS(I#P#_#w#_t(a, b, VMSR(on)));
     }

@@ -44,6 +44,7 @@ for (M, m, log, T, w, n, width_code) in [
         bits 1110 1100 1000 base:4  t:3 0 111 width_code:2 log[1] 0 log[0] offsets:3 by:1
         does all  aligned 1 << log  needs mve
     }
+    for I in [VGATHER, VSCATTER] { variant predicated: I#M#w => I#M#w#_t; }
     op G_ARM_GATHER#M#w<V: T, P: ptr32, I: s32>(out d: V, base: P, offsets: V, mask: I) {
         does d = gathered_#n(base, offsets, mask, 1 << log, w, 0)
     }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tinsel_codegen::analysis::{Effects, Flow};
-use tinsel_patterns::arm::{Cond, RULES, op, reg};
+use tinsel_patterns::arm::{Cond, RULES, op, reg, variant};
 use tinsel_selector::mir::{Block, Function, Inst, Opcode, Operand, Position};
 use tinsel_selector::tables::{OperandKind, Props, RuleSet};
 
@@ -11,44 +11,6 @@ use crate::registers::{FLAGS, is_in};
 
 /// How far apart two instructions may be. Those between them lose their short encodings, which set the flags.
 const REACH: usize = 4;
-
-/// Operations, each with its form that also sets the flags.
-const SETTING_FLAGS: [[Opcode; 2]; 34] = [
-    [op::ADDrr, op::ADDSrr],
-    [op::ADDri, op::ADDSri],
-    [op::ADDrs, op::ADDSrs],
-    [op::ANDrr, op::ANDSrr],
-    [op::ANDri, op::ANDSri],
-    [op::ANDrs, op::ANDSrs],
-    [op::ORRrr, op::ORRSrr],
-    [op::ORRri, op::ORRSri],
-    [op::ORRrs, op::ORRSrs],
-    [op::EORrr, op::EORSrr],
-    [op::EORri, op::EORSri],
-    [op::EORrs, op::EORSrs],
-    [op::SUBrr, op::SUBSrr],
-    [op::SUBri, op::SUBSri],
-    [op::SUBrs, op::SUBSrs],
-    [op::RSBrr, op::RSBSrr],
-    [op::RSBri, op::RSBSri],
-    [op::RSBrs, op::RSBSrs],
-    [op::BICrr, op::BICSrr],
-    [op::BICri, op::BICSri],
-    [op::BICrs, op::BICSrs],
-    [op::ORNrr, op::ORNSrr],
-    [op::ORNri, op::ORNSri],
-    [op::ORNrs, op::ORNSrs],
-    [op::ADDri12, op::ADDSri],
-    [op::SUBri12, op::SUBSri],
-    [op::LSLrr, op::LSLSrr],
-    [op::LSLri, op::LSLSri],
-    [op::LSRrr, op::LSRSrr],
-    [op::LSRri, op::LSRSri],
-    [op::ASRrr, op::ASRSrr],
-    [op::ASRri, op::ASRSri],
-    [op::RORrr, op::RORSrr],
-    [op::RORri, op::RORSri],
-];
 
 /// Whether all that an instruction does is to set the flags from registers.
 #[inline]
@@ -144,7 +106,7 @@ fn fold_one(function: &mut Function, compare: Inst, rules: &RuleSet) -> Option<(
 }
 
 fn set_flags(function: &mut Function, inst: Inst, rules: &RuleSet) -> Option<()> {
-    let &[_, setting] = SETTING_FLAGS.iter().find(|forms| forms[0] == function.opcode(inst))?;
+    let setting = variant::setting_flags::of(function.opcode(inst))?;
     let mut operands = SmallVec::<[Operand; 8]>::from_slice(function.operands(inst));
     operands.insert(1, reg::CPSR.into());
     let is_plain_immediate = matches!(function.opcode(inst), op::ADDri12 | op::SUBri12);

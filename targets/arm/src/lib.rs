@@ -21,7 +21,7 @@ mod zero_tests;
 use tinsel_codegen::emit::Format;
 use tinsel_codegen::optimize::{FrameMarks, Stage};
 use tinsel_codegen::{Pipeline, Scheduler, Target};
-use tinsel_patterns::arm::{RULES, feature, op, reg};
+use tinsel_patterns::arm::{RULES, feature, op, reg, variant};
 use tinsel_selector::Result;
 use tinsel_selector::mir::{Block, EntityVec, Function, Opcode, TargetOptions};
 use tinsel_selector::tables::{Features, PhysReg, RuleSet};
@@ -88,7 +88,7 @@ impl Target for Arm {
     }
 
     fn under_lane_switch(&self, opcode: Opcode) -> Option<Opcode> {
-        loops::is_governed(opcode).then(|| vectors::twins(opcode).predicated.unwrap_or(opcode))
+        loops::is_governed(opcode).then(|| variant::predicated::of(opcode).unwrap_or(opcode))
     }
 
     fn run(&self, pipeline: &mut Pipeline) -> Result<()> {

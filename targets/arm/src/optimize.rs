@@ -2,24 +2,12 @@
 
 use tinsel_codegen::optimize::{AccessRun, Addressing, EqualityTest, OptimizerHooks, Planned, Transfer, Writeback};
 use tinsel_codegen::regalloc::GroupOrder;
-use tinsel_patterns::arm::{Cond, op};
+use tinsel_patterns::arm::{Cond, op, variant};
 use tinsel_selector::Machine;
 use tinsel_selector::mir::{Align, Function, Inst, Opcode, Operand, Ty};
 use tinsel_selector::tables::PhysReg;
 
 use crate::multiple;
-
-/// Each access with its pre-indexed and post-indexed forms.
-const WRITEBACK_FORMS: [[Opcode; 3]; 8] = [
-    [op::LDRi, op::LDR_pre, op::LDR_post],
-    [op::LDRHi, op::LDRH_pre, op::LDRH_post],
-    [op::LDRBi, op::LDRB_pre, op::LDRB_post],
-    [op::LDRSHi, op::LDRSH_pre, op::LDRSH_post],
-    [op::LDRSBi, op::LDRSB_pre, op::LDRSB_post],
-    [op::STRi, op::STR_pre, op::STR_post],
-    [op::STRHi, op::STRH_pre, op::STRH_post],
-    [op::STRBi, op::STRB_pre, op::STRB_post],
-];
 
 pub(crate) struct Thumb2;
 
@@ -77,11 +65,9 @@ impl OptimizerHooks for Thumb2 {
     }
 
     fn writeback(&self, opcode: Opcode) -> Option<Writeback> {
-        let mut all = WRITEBACK_FORMS.iter().chain(&crate::vectors::WRITEBACK_FORMS);
         // An interleaved access has no offset, so nothing can come before it.
-        let group = || crate::vectors::GROUP_FORMS.iter().find(|forms| forms[0] == opcode).map(|forms| [forms[1]; 2]);
-        let [before, after] = all.find(|forms| forms[0] == opcode).map(|forms| [forms[1], forms[2]]).or_else(group)?;
-        Some(Writeback::new(before, after))
+        let group = variant::past_group::of(opcode);
+        Some(Writeback::new(variant::pre::of(opcode).or(group)?, variant::post::of(opcode).or(group)?))
     }
 
     #[inline]

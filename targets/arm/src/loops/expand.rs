@@ -2,6 +2,7 @@
 
 use tinsel_codegen::Pass;
 use tinsel_codegen::analysis::{Effects, LiveUnits};
+use tinsel_patterns::arm::variant::predicated;
 use tinsel_patterns::arm::{Cond, class, op, reg};
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, Position};
@@ -13,7 +14,6 @@ use super::tail::{Places, TailLoop, USED_AFTERWARDS};
 use super::unmask::{drop_zeros, holds_zeros, unmask};
 use crate::branches::Fork;
 use crate::registers::{FLAGS, units};
-use crate::vectors::twins;
 
 pub(super) const LINK: UnitSet = units(reg::LR);
 /// How far `LE` reaches, in bytes.
@@ -215,5 +215,5 @@ pub(super) fn touches(function: &Function, inst: Inst, units: UnitSet, rules: &R
 fn size_of(function: &Function, block: Block, rules: &RuleSet) -> usize {
     let size = |opcode| rules.inst(opcode).encoding.bytes.len();
     let opcodes = function.insts(block).map(|inst| function.opcode(inst));
-    opcodes.map(|opcode| size(opcode) + twins(opcode).plain.map_or(0, |_| size(op::VPST))).sum()
+    opcodes.map(|opcode| size(opcode) + predicated::base_of(opcode).map_or(0, |_| size(op::VPST))).sum()
 }

@@ -5,13 +5,14 @@
 //! counter, and again on registers, since the allocator adds copies and spills.
 
 use tinsel_codegen::analysis::Effects;
+use tinsel_patterns::arm::variant::predicated;
 use tinsel_patterns::arm::{RULES, class, feature, op, reg};
 use tinsel_selector::mir::{Block, Function, Inst, Opcode, Operand, Value};
 use tinsel_selector::op as generic;
 use tinsel_selector::tables::{AsmPiece, InstInfo, Props, UnitSet};
 
 use crate::registers::{is_in, units};
-use crate::vectors::{is_group, twins};
+use crate::vectors::is_group;
 
 /// No loop of more instructions is within the reach of `LETP`.
 const LONGEST: usize = 2048;
@@ -149,7 +150,7 @@ impl<'f> TailLoop<'f> {
         require(function.insts(latch).nth(LONGEST).is_none(), "it is too long")?;
         let is_own = |forms: Forms, inst: Inst| {
             let opcode = function.opcode(inst);
-            twins(opcode).plain.unwrap_or(opcode) == forms.mask && function.operand(inst, 1) == counter
+            predicated::base_of(opcode).unwrap_or(opcode) == forms.mask && function.operand(inst, 1) == counter
         };
         let suits = |&forms: &Forms| {
             i64::from(128 / forms.bits) == lanes && function.insts(latch).any(|inst| is_own(forms, inst))
@@ -175,7 +176,7 @@ impl<'f> TailLoop<'f> {
         let (function, opcode) = (self.function, self.function.opcode(inst));
         let (effects, inputs) = (Effects::of(function, inst, &RULES), function.inputs(inst));
         if inputs.contains(&PREDICATE) && self.predicate != Predicate::Other {
-            let can_do_without = twins(opcode).plain.is_some() || opcode == op::VPSEL;
+            let can_do_without = predicated::base_of(opcode).is_some() || opcode == op::VPSEL;
             require(can_do_without && self.predicate == Predicate::Implied, "its predicate is needed as a number")?;
             self.implied.extend((!is_mask).then_some(inst));
         }

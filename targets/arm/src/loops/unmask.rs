@@ -1,6 +1,7 @@
 //! Rewrites the body of a loop for tail predication.
 
 use tinsel_codegen::analysis::Effects;
+use tinsel_patterns::arm::variant::predicated;
 use tinsel_patterns::arm::{RULES, op};
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, Function, Inst, Operand};
@@ -8,7 +9,6 @@ use tinsel_selector::tables::{Props, UnitSet};
 
 use super::tail::{describe, is_governed, is_zeros};
 use crate::registers::units;
-use crate::vectors::twins;
 
 /// How many blocks before a loop are searched for what a register holds.
 const MAX_BLOCKS: usize = 16;
@@ -43,7 +43,7 @@ pub(super) fn holds_zeros(function: &Function, cfg: &Cfg, block: Block, register
 pub(super) fn unmask(function: &mut Function, implied: &[Inst], live_out: UnitSet) {
     for &inst in implied {
         let operands = function.operands(inst).to_vec();
-        if let Some(plain) = twins(function.opcode(inst)).plain {
+        if let Some(plain) = predicated::base_of(function.opcode(inst)) {
             function.rewrite(inst, plain, function.result_count(inst), &operands[..operands.len() - 1]);
             continue;
         }

@@ -1,30 +1,14 @@
 //! Gives the interleaved loads and stores the neighbouring registers that they need.
 
-use tinsel_patterns::arm::{op, reg};
+use tinsel_patterns::arm::{reg, variant};
 use tinsel_selector::mir::{Cursor, Function, Opcode, Position};
 
 use super::has_vectors;
 
 const VECTOR_REGISTERS: u32 = 8;
 
-/// Each access, and its form that moves its base on.
-pub(crate) const GROUP_FORMS: [[Opcode; 2]; 12] = [
-    [op::VLD2_8, op::VLD2_8_post],
-    [op::VLD2_16, op::VLD2_16_post],
-    [op::VLD2_32, op::VLD2_32_post],
-    [op::VLD4_8, op::VLD4_8_post],
-    [op::VLD4_16, op::VLD4_16_post],
-    [op::VLD4_32, op::VLD4_32_post],
-    [op::VST2_8, op::VST2_8_post],
-    [op::VST2_16, op::VST2_16_post],
-    [op::VST2_32, op::VST2_32_post],
-    [op::VST4_8, op::VST4_8_post],
-    [op::VST4_16, op::VST4_16_post],
-    [op::VST4_32, op::VST4_32_post],
-];
-
 pub(crate) fn is_group(opcode: Opcode) -> bool {
-    GROUP_FORMS.as_flattened().contains(&opcode)
+    variant::past_group::of(opcode).or(variant::past_group::base_of(opcode)).is_some()
 }
 
 /// Names the registers, with copies that the allocator can remove. The accesses of a block take them in turn, since what

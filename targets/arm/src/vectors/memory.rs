@@ -191,37 +191,3 @@ fn whole_lanes(place: Place, opcodes: [Opcode; 3]) -> (Opcode, u32) {
     let width = if is_aligned(place) { place.ty.element_bits() } else { 8 };
     (opcodes[size_code(width)], width)
 }
-
-/// Each access with its pre-indexed and post-indexed forms.
-pub(crate) const WRITEBACK_FORMS: [[Opcode; 3]; 30] = [
-    [arm::VLDRB, arm::VLDRB_pre, arm::VLDRB_post],
-    [arm::VLDRB_t, arm::VLDRB_pre_t, arm::VLDRB_post_t],
-    [arm::VLDRH, arm::VLDRH_pre, arm::VLDRH_post],
-    [arm::VLDRH_t, arm::VLDRH_pre_t, arm::VLDRH_post_t],
-    [arm::VLDRW, arm::VLDRW_pre, arm::VLDRW_post],
-    [arm::VLDRW_t, arm::VLDRW_pre_t, arm::VLDRW_post_t],
-    [arm::VLDRBS16, arm::VLDRBS16_pre, arm::VLDRBS16_post],
-    [arm::VLDRBS16_t, arm::VLDRBS16_pre_t, arm::VLDRBS16_post_t],
-    [arm::VLDRBU16, arm::VLDRBU16_pre, arm::VLDRBU16_post],
-    [arm::VLDRBU16_t, arm::VLDRBU16_pre_t, arm::VLDRBU16_post_t],
-    [arm::VLDRBS32, arm::VLDRBS32_pre, arm::VLDRBS32_post],
-    [arm::VLDRBS32_t, arm::VLDRBS32_pre_t, arm::VLDRBS32_post_t],
-    [arm::VLDRBU32, arm::VLDRBU32_pre, arm::VLDRBU32_post],
-    [arm::VLDRBU32_t, arm::VLDRBU32_pre_t, arm::VLDRBU32_post_t],
-    [arm::VLDRHS32, arm::VLDRHS32_pre, arm::VLDRHS32_post],
-    [arm::VLDRHS32_t, arm::VLDRHS32_pre_t, arm::VLDRHS32_post_t],
-    [arm::VLDRHU32, arm::VLDRHU32_pre, arm::VLDRHU32_post],
-    [arm::VLDRHU32_t, arm::VLDRHU32_pre_t, arm::VLDRHU32_post_t],
-    [arm::VSTRB, arm::VSTRB_pre, arm::VSTRB_post],
-    [arm::VSTRB_t, arm::VSTRB_pre_t, arm::VSTRB_post_t],
-    [arm::VSTRH, arm::VSTRH_pre, arm::VSTRH_post],
-    [arm::VSTRH_t, arm::VSTRH_pre_t, arm::VSTRH_post_t],
-    [arm::VSTRW, arm::VSTRW_pre, arm::VSTRW_post],
-    [arm::VSTRW_t, arm::VSTRW_pre_t, arm::VSTRW_post_t],
-    [arm::VSTRB16, arm::VSTRB16_pre, arm::VSTRB16_post],
-    [arm::VSTRB16_t, arm::VSTRB16_pre_t, arm::VSTRB16_post_t],
-    [arm::VSTRB32, arm::VSTRB32_pre, arm::VSTRB32_post],
-    [arm::VSTRB32_t, arm::VSTRB32_pre_t, arm::VSTRB32_post_t],
-    [arm::VSTRH32, arm::VSTRH32_pre, arm::VSTRH32_post],
-    [arm::VSTRH32_t, arm::VSTRH32_pre_t, arm::VSTRH32_post_t],
-];

@@ -29,11 +29,10 @@ use tinsel_selector::{Machine, op};
 
 pub(crate) use self::blocks::expand_blocks;
 use self::forms::{Form, Forms, Pieces};
-pub(crate) use self::groups::{GROUP_FORMS, is_group, place_groups};
+pub(crate) use self::groups::{is_group, place_groups};
 pub(crate) use self::lanes::{build_vectors, extract};
-pub(crate) use self::memory::WRITEBACK_FORMS;
 pub(crate) use self::predicates::forward_predicates;
-pub(crate) use self::vpt::{open_blocks, twins};
+pub(crate) use self::vpt::open_blocks;
 
 const REGISTER_BITS: u32 = 128;
 /// As many as four registers of bytes, which one instruction loads.
