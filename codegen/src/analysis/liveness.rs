@@ -279,11 +279,6 @@ impl Liveness {
         Segment::find(self.interval(value), point).is_some()
     }
 
-    /// Whether a value is live at the start of a block, as its phis are.
-    pub fn is_live_in(&self, value: Value, block: Block) -> bool {
-        self.is_live_at(value, self.extent(block).start)
-    }
-
     /// Whether a value is live at the end of a block.
     pub fn is_live_out(&self, value: Value, block: Block) -> bool {
         self.is_live_at(value, Point(self.extent(block).end.0.saturating_sub(1)))

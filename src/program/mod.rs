@@ -1,30 +1,22 @@
-//! Takes the functions of a module through a target, in parallel, and joins the results.
+//! A module with its target, and the kinds of output that it gives.
 
-use std::cell::RefCell;
-use std::ops::Range;
+mod batches;
+
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use tinsel_codegen::emit::{CompiledFunction, Output, write_assembly, write_object};
-use tinsel_codegen::{Compiled, Target, Workspace, pass_names};
-use tinsel_llvm_ir::{Scratch, Source};
+use tinsel_codegen::{Compiled, Target, pass_names};
+use tinsel_llvm_ir::Source;
 use tinsel_selector::builder::FunctionBuilder;
-use tinsel_selector::mir::{Entity, Function, Module, Signature, Symbol};
+use tinsel_selector::mir::{Function, Module};
 use tinsel_selector::tables::RuleSet;
 use tinsel_selector::text::Printer;
 use tinsel_selector::verify::Phase;
 use tinsel_selector::{Error, Result};
 
 use crate::{Compiler, SourceText};
-
-/// A batch has about this many instructions at most, so that it stays in the second-level cache.
-const BATCH_INSTS: usize = 2500;
-/// The most functions in a batch, and the most that a thread takes at a time.
-const MAX_SHARE: usize = 32;
-/// Where there are few functions, each thread still gets this many shares, so that the threads end together.
-const SHARES_PER_THREAD: usize = 16;
 
 /// Builds the body of the function with an index.
 pub(crate) type Build<'a> = dyn Fn(usize, &mut FunctionBuilder) -> Result<()> + Send + Sync + 'a;
@@ -62,20 +54,6 @@ pub struct Outcome {
     pub function: Function,
     /// Its code, and what was recorded on the way.
     pub compiled: Compiled,
-}
-
-/// What a thread reuses from function to function, and from program to program.
-#[derive(Default)]
-struct Worker {
-    workspace: Workspace,
-    reader: Scratch,
-    /// The storage of a batch.
-    functions: Vec<Function>,
-}
-
-thread_local! {
-    /// Empty while in use, so a back end that compiles from inside a pass, or panics, spoils nothing.
-    static WORKER: RefCell<Option<Box<Worker>>> = const { RefCell::new(None) };
 }
 
 impl<'a> Program<'a> {
@@ -190,102 +168,6 @@ impl<'a> Program<'a> {
         })?;
         let header = printer.in_phase(functions.first().map_or(Phase::Generic, |first| first.0)).module_header();
         Ok(functions.into_iter().fold(header, |text, function| text + &function.1))
-    }
-
-    fn compile<T: Send>(
-        &self,
-        output: Output,
-        keep: impl Fn(&Function, Compiled) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
-        self.check_pass_names()?;
-        let count = match &self.input {
-            Input::Built { functions, .. } | Input::OnDemand { functions, .. } => functions.len(),
-            Input::LlvmIr(source) => source.function_count(),
-        };
-        let compile = |indices| {
-            let mut worker = WORKER.take().unwrap_or_default();
-            let kept = self.compile_range(&mut worker, indices, output, &keep);
-            WORKER.set(Some(worker));
-            kept
-        };
-        let in_parallel = || {
-            let share = (count / (SHARES_PER_THREAD * rayon::current_num_threads())).clamp(1, MAX_SHARE);
-            let starts = (0..count).into_par_iter().step_by(share).with_max_len(1);
-            // Every result is collected, so that the error is the first in the file whichever thread met one first.
-            let shares: Vec<_> = starts.map(|start| compile(start..count.min(start + share))).collect();
-            Ok(shares.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
-        };
-        match self.compiler.threads.map(usize::from) {
-            _ if count <= 1 => compile(0..count),
-            Some(1) => compile(0..count),
-            Some(threads) => (rayon::ThreadPoolBuilder::new().num_threads(threads.min(count)).build())
-                .map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))?
-                .install(in_parallel),
-            None => in_parallel(),
-        }
-    }
-
-    fn compile_range<T>(
-        &self,
-        worker: &mut Worker,
-        mut indices: Range<usize>,
-        output: Output,
-        keep: impl Fn(&Function, Compiled) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        let phase = if let Input::Built { phase, .. } = self.input { phase } else { Phase::Generic };
-        let (options, mut kept) = (&self.compiler.options, Vec::with_capacity(indices.len()));
-        while !indices.is_empty() {
-            let first = indices.start;
-            // The functions before one that cannot be read may have errors, which come first.
-            let reading = self.read_batch(worker, &mut indices);
-            let batch = &mut worker.functions[..indices.start - first];
-            let all = worker.workspace.compile_batch(batch, phase, self.module(), self.target(), options, output)?;
-            for (function, compiled) in batch.iter().zip(all) {
-                self.add_times(compiled.report.times.iter().copied());
-                kept.push(keep(function, compiled)?);
-            }
-            reading?;
-        }
-        Ok(kept)
-    }
-
-    /// Puts functions in the worker's storage, and takes those that could be read off the front of `indices`.
-    fn read_batch(&self, worker: &mut Worker, indices: &mut Range<usize>) -> Result<()> {
-        let mut insts = 0;
-        for (place, index) in indices.clone().take(MAX_SHARE).enumerate() {
-            // A large function then comes first in the next, and the other places never need much storage.
-            if place > 0 && insts + self.expected_insts(index) > BATCH_INSTS {
-                break;
-            }
-            if place == worker.functions.len() {
-                worker.functions.push(Function::new(Symbol::new(0), Signature::default()));
-            }
-            let function = &mut worker.functions[place];
-            self.timed("read", || self.read(index, &mut worker.reader, function))?;
-            self.compiler.adjust(function);
-            (indices.start, insts) = (index + 1, insts + function.inst_count());
-        }
-        Ok(())
-    }
-
-    fn expected_insts(&self, index: usize) -> usize {
-        const BYTES_PER_INST: usize = 32;
-        match &self.input {
-            Input::Built { functions, .. } | Input::OnDemand { functions, .. } => functions[index].inst_count(),
-            Input::LlvmIr(source) => source.function_bytes(index) / BYTES_PER_INST,
-        }
-    }
-
-    fn read(&self, index: usize, reader: &mut Scratch, function: &mut Function) -> Result<()> {
-        match &self.input {
-            Input::Built { functions, .. } => function.clone_from(&functions[index]),
-            Input::OnDemand { functions, build, .. } => {
-                function.clone_from(&functions[index]);
-                function.build_in_place(|builder| build(index, builder))?;
-            }
-            Input::LlvmIr(source) => source.read_function(index, reader, function)?,
-        }
-        Ok(())
     }
 
     fn timed<T>(&self, step: &'static str, run: impl FnOnce() -> T) -> T {
