@@ -142,6 +142,61 @@ fn threads_change_neither_the_output_nor_the_error() {
 }
 
 #[test]
+fn the_first_error_in_the_file_is_reported_whichever_pass_finds_it() {
+    let emitting = "define void @emitting() {\n  call void asm sideeffect \"nonsense\", \"\"()\n  ret void\n}\n";
+    let legalizing =
+        "define i128 @legalizing(ptr %p) {\n  %x = load atomic i128, ptr %p seq_cst, align 16\n  ret i128 %x\n}\n";
+    let reading = "define void @reading() {\n  nonsense\n}\n";
+    for functions in [[emitting, legalizing, reading], [legalizing, reading, emitting], [reading, emitting, legalizing]]
+    {
+        let folder = Folder::with(&[("bad.ll", (SCALE.to_owned() + &functions.concat()).as_bytes())]);
+        assert_mentions(&folder.run("compile bad.ll -O2 -j 1 -o bad.o").stderr, &["bad.ll:7:"]);
+    }
+}
+
+#[test]
+fn a_function_compiles_the_same_alone_and_among_others() {
+    let attributes =
+        ["", "noinline optnone", "minsize", "\"target-cpu\"=\"cortex-m55\"", "\"target-cpu\"=\"cortex-m3\""];
+    let function = |(index, attribute)| {
+        format!(
+            "define i32 @sum{index}(ptr %p, i32 %n) {attribute} {{
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+  %at = getelementptr i16, ptr %p, i32 %i
+  %half = load i16, ptr %at
+  %word = sext i16 %half to i32
+  %more = add i32 %sum, %word
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %end, label %loop
+end:
+  ret i32 %more
+}}
+"
+        )
+    };
+    let functions: Vec<String> = attributes.into_iter().enumerate().map(function).collect();
+    let code = |text: &str| {
+        let finished = Folder::with(&[]).run_with_input("compile - -O2 -j 1", text);
+        assert_eq!(finished.status, 0, "{}", finished.stderr);
+        let is_instruction = |line: &&str| line.starts_with('\t') && !line.starts_with("\t.");
+        // Labels hold the function's number.
+        let without_label = |line: &str| line.split(".L").next().unwrap().to_owned();
+        finished.stdout.lines().filter(is_instruction).map(without_label).collect::<Vec<_>>()
+    };
+    let alone: Vec<_> = functions.iter().map(|function| code(function)).collect();
+    assert!(
+        alone[1..].iter().all(|other| other.len() > 4) && alone[0] != alone[1] && alone[3] != alone[4],
+        "{alone:?}"
+    );
+    assert_eq!(code(&functions.concat()), alone.concat());
+}
+
+#[test]
 fn rules_load_at_run_time_and_explain_their_misses() {
     let rules = "select aligned_word: G_LOAD:s32(p) mem(size == 4, align >= 4) => LDRi(p, 0);";
     let load = |name, align| {

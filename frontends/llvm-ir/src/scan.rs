@@ -251,18 +251,22 @@ impl<'t> Outline<'t> {
         }
     }
 
-    /// Reads what follows each function's parameters. The module gets the CPU and features that most functions have.
+    /// Reads what follows each function's parameters. The module gets the CPU and features that most functions have,
+    /// unless a definition names neither: that one must run on any CPU of the triple.
     fn read_trailers(&mut self) -> Result<(EntityVec<Symbol, Option<Header>>, FunctionAttributes<'t>)> {
         let mut headers = EntityVec::default();
         headers.reset(self.module.symbols().len(), None);
         let (mut leader, mut lead) = (FunctionAttributes::default(), 0usize);
+        let mut is_any_generic = false;
         let has_bodies = !self.bodies.is_empty();
         for &FunctionText { symbol, signature, mut trailer, has_body } in &self.functions {
             let (attributes, placement) = header::trailer(&mut trailer, &self.groups, has_body)?;
             self.module[symbol].align = attributes.align;
             self.comdats.place(&mut self.module, symbol, placement)?;
             headers[symbol] = Some(Header { signature, returns_twice: attributes.has(Switch::ReturnsTwice) });
-            if has_body == has_bodies && attributes.cpu.or(attributes.features).is_some() {
+            let is_generic = attributes.cpu.or(attributes.features).is_none();
+            is_any_generic |= has_body && is_generic;
+            if has_body == has_bodies && !is_generic {
                 // Boyer and Moore's vote finds a majority in one pass.
                 if lead == 0 {
                     leader = attributes;
@@ -270,6 +274,9 @@ impl<'t> Outline<'t> {
                 let agrees = (attributes.cpu, attributes.features) == (leader.cpu, leader.features);
                 lead = if agrees { lead + 1 } else { lead - 1 };
             }
+        }
+        if is_any_generic {
+            leader = FunctionAttributes::default();
         }
         self.module.target.cpu = leader.cpu.map(text);
         self.module.target.features = leader.features.map(text).unwrap_or_default();
