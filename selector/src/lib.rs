@@ -20,6 +20,6 @@ pub use error::{Error, Result};
 pub use legalize::{Legalizer, Lowering};
 pub use machine::Machine;
 pub use matcher::{Firing, Matcher, Miss, Tracing};
-pub use prelude::{FloatPred, IntPred, Ordering, RULES as GENERIC, op};
+pub use prelude::{FloatPred, IntPred, Ordering, RULES as GENERIC, op, variant};
 pub use select::{assign_banks, select};
 pub use tinsel_tables as tables;

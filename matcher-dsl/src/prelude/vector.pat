@@ -8,12 +8,18 @@ op G_INSERT_VECTOR_ELT<V: vector, T: lane, I: int>(out d: V, v: V, x: T, index: 
 /// One immediate for each result lane follows: an index into the lanes of `a` and then `b`, or -1 for any value.
 op G_SHUFFLE_VECTOR<V: any, W: any>(out d: V, a: W, b: W) { is variadic  does builtin }
 
-for name in [ADD, MUL, AND, OR, XOR, SMAX, SMIN, UMAX, UMIN, FMAX, FMIN] {
+// A reduction joins the lanes by repeating its `step`.
+for (name, Join) in [
+    (ADD, ADD), (MUL, MUL), (AND, AND), (OR, OR), (XOR, XOR), (SMAX, SMAX), (SMIN, SMIN), (UMAX, UMAX), (UMIN, UMIN),
+    (FMAX, FMAXNUM), (FMIN, FMINNUM),
+] {
     op G_VECREDUCE_#name<T: lane, V: vector>(out d: T, v: V) { does builtin }
+    variant step: G_VECREDUCE_#name => G_#Join;
 }
 // These fold the lanes into `start` in order.
 for name in [FADD, FMUL] {
     op G_VECREDUCE_SEQ_#name<T: float, V: vector>(out d: T, start: T, v: V) { does builtin }
+    variant step: G_VECREDUCE_SEQ_#name => G_#name;
 }
 
 // Lanes whose mask bit is clear touch no memory. The memory operand of a gather or scatter describes one lane.

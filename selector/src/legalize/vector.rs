@@ -4,26 +4,9 @@ use smallvec::SmallVec;
 use tinsel_tables::Props;
 
 use crate::mir::{Align, Cursor, Inst, MemOperand, Object, Opcode, Operand, SlotData, SlotKind, Ty, Value};
-use crate::{Context, Error, IntPred, Result, op};
+use crate::{Context, Error, IntPred, Result, op, variant};
 
 type Lanes = SmallVec<[Value; 16]>;
-
-/// Each reduction, with the operation that it repeats.
-const REDUCTIONS: [(Opcode, Opcode); 13] = [
-    (op::G_VECREDUCE_ADD, op::G_ADD),
-    (op::G_VECREDUCE_MUL, op::G_MUL),
-    (op::G_VECREDUCE_AND, op::G_AND),
-    (op::G_VECREDUCE_OR, op::G_OR),
-    (op::G_VECREDUCE_XOR, op::G_XOR),
-    (op::G_VECREDUCE_SMAX, op::G_SMAX),
-    (op::G_VECREDUCE_SMIN, op::G_SMIN),
-    (op::G_VECREDUCE_UMAX, op::G_UMAX),
-    (op::G_VECREDUCE_UMIN, op::G_UMIN),
-    (op::G_VECREDUCE_FMAX, op::G_FMAXNUM),
-    (op::G_VECREDUCE_FMIN, op::G_FMINNUM),
-    (op::G_VECREDUCE_SEQ_FADD, op::G_FADD),
-    (op::G_VECREDUCE_SEQ_FMUL, op::G_FMUL),
-];
 
 pub(super) fn scalarize(cursor: &mut Cursor, inst: Inst, context: &Context, pointer: Ty) -> Result<()> {
     let (opcode, first) = (cursor.function.opcode(inst), cursor.function.value(inst, 0));
@@ -37,8 +20,8 @@ pub(super) fn scalarize(cursor: &mut Cursor, inst: Inst, context: &Context, poin
         op::G_EXTRACT_VECTOR_ELT => extract(cursor, inst),
         op::G_INSERT_VECTOR_ELT => insert(cursor, inst),
         op::G_SHUFFLE_VECTOR => shuffle(cursor, inst),
-        _ => match REDUCTIONS.iter().find(|reduction| reduction.0 == opcode) {
-            Some(&(_, step)) => reduce(cursor, inst, step),
+        _ => match variant::step::of(opcode) {
+            Some(step) => reduce(cursor, inst, step),
             None => return Err(Error::new(format!("{} of {} cannot be scalarized", info.name, cursor.ty(first)))),
         },
     };

@@ -1,30 +1,13 @@
 //! The generic opcodes that move or mix the lanes of vectors.
 
-use tinsel_selector::mir::{Flags, Inst, Opcode, Ty};
-use tinsel_selector::op;
+use tinsel_selector::mir::{Flags, Inst, Ty};
+use tinsel_selector::{op, variant};
 
 use super::Simulator;
 use crate::Fault;
 use crate::fault::Run;
 use crate::program::Code;
 use crate::word::{Word, Words, lane, layout};
-
-/// Each reduction, with the opcode that joins two lanes.
-const REDUCTIONS: [(Opcode, Opcode); 13] = [
-    (op::G_VECREDUCE_ADD, op::G_ADD),
-    (op::G_VECREDUCE_MUL, op::G_MUL),
-    (op::G_VECREDUCE_AND, op::G_AND),
-    (op::G_VECREDUCE_OR, op::G_OR),
-    (op::G_VECREDUCE_XOR, op::G_XOR),
-    (op::G_VECREDUCE_SMAX, op::G_SMAX),
-    (op::G_VECREDUCE_SMIN, op::G_SMIN),
-    (op::G_VECREDUCE_UMAX, op::G_UMAX),
-    (op::G_VECREDUCE_UMIN, op::G_UMIN),
-    (op::G_VECREDUCE_FMAX, op::G_FMAXNUM),
-    (op::G_VECREDUCE_FMIN, op::G_FMINNUM),
-    (op::G_VECREDUCE_SEQ_FADD, op::G_FADD),
-    (op::G_VECREDUCE_SEQ_FMUL, op::G_FMUL),
-];
 
 impl Simulator<'_> {
     /// The lanes of some operands, one after another.
@@ -81,7 +64,7 @@ impl Simulator<'_> {
                     .try_for_each(|(index, at)| self.memory.store(at, ty.element().bytes(), &lanes[index]));
             }
             _ => {
-                let (_, join) = *REDUCTIONS.iter().find(|reduction| reduction.0 == opcode).ok_or_else(unknown)?;
+                let join = variant::step::of(opcode).ok_or_else(unknown)?;
                 let mut lanes = self.lanes(code, inst, 1..operands.len())?;
                 let mut total = lanes.remove(0);
                 for lane in lanes {
