@@ -56,7 +56,7 @@ pub fn replay(reader: Reader) -> Result<()> {
 
 pub fn fuzz(reader: Reader) -> Result<()> {
     const YEAR: Duration = Duration::from_secs(365 * 86_400);
-    let quick = if reader == Reader::Rules { 60 } else { 2000 };
+    let quick = if reader == Reader::Rules { 200 } else { 2000 };
     let time = setting("MUTATION_MINUTES")?.map(|minutes: f64| Duration::from_secs_f64(minutes * 60.0));
     let (inputs, time) = time.map_or((quick, YEAR), |time| (u64::MAX, time));
     let (first, mut tally) = (setting("MUTATION_SEED")?.unwrap_or(0u32), Tally::new());

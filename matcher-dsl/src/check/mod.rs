@@ -24,7 +24,7 @@ use tinsel_tables::{
 
 use crate::diagnostic::Checked;
 use crate::syntax::ast::{self, Item, Name};
-use crate::table::Tables;
+use crate::table::{Digest, Tables};
 use crate::{Compiled, Diagnostic, RuleDetails, Sources, Span, Variants, leak, leak_str, plural};
 
 /// One form of a rule, ready for the table builder.
@@ -33,6 +33,8 @@ pub struct Form {
     pub details: RuleDetails,
     /// The root's opcode comes first, and each instruction is reached before anything looks at it.
     pub checks: Vec<Check>,
+    /// Filled in by the table builder.
+    pub digest: Digest,
     pub root: Opcode,
     /// The index of the root file that it came through.
     pub layer: usize,

@@ -1,5 +1,7 @@
 //! Puts a rule together from its pattern, its guard and its result.
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use tinsel_tables::bytecode::{Check, Source};
 use tinsel_tables::{Leaf, Place, Props, Rule, Stage, TypeSet};
 
@@ -20,7 +22,7 @@ impl<'a> Scope<'a> {
                 .label(first, "this is the other"));
         }
         let patterns: Vec<_> = [&rule.pattern].into_iter().chain(&rule.earlier).cloned().collect();
-        let (mut forms, mut unused) = (Vec::<(Vec<Check>, Form)>::new(), None::<Vec<Name>>);
+        let (mut forms, mut unused) = (IndexMap::<_, _, FxBuildHasher>::default(), None::<Vec<Name>>);
         for expansion in self.expand_all(&patterns, 0)? {
             let (form, matched) = self.form(layer, rule, expansion)?;
             let is_unused = |name: &Name| !matched.env.used.contains(&name.text);
@@ -29,8 +31,8 @@ impl<'a> Scope<'a> {
             let mut checks = form.checks.clone();
             checks.sort_unstable();
             let never = |check: &Check| matches!(*check, Check::Guard(guard) if self.constant(guard).is_some());
-            if !checks.iter().any(never) && forms.iter().all(|earlier| earlier.0 != checks) {
-                forms.push((checks, form));
+            if !checks.iter().any(never) {
+                forms.entry(checks).or_insert(form);
             }
         }
         if let Some(name) =
@@ -45,7 +47,7 @@ impl<'a> Scope<'a> {
                 format!("`{}` can never fire: its guard is always false", rule.name.text),
             ));
         }
-        self.forms.extend(forms.into_iter().map(|form| form.1));
+        self.forms.extend(forms.into_values());
         self.members += 1;
         Ok(())
     }
@@ -136,6 +138,7 @@ impl<'a> Scope<'a> {
             cost: 0,
             name_span: name.span,
             over: Vec::new(),
+            digest: Default::default(),
             block: None,
         }
     }

@@ -8,6 +8,7 @@ mod witness;
 use tinsel_tables::bytecode::{Check, Writer};
 use tinsel_tables::{Action, Opcode, Place, Props, RuleId, Shape, Stage, Ty, TypeSet};
 
+pub use self::overlap::Digest;
 use crate::check::{Form, Unfinished};
 use crate::{Diagnostic, leak};
 

@@ -6,13 +6,14 @@ use indexmap::IndexMap;
 use tinsel_tables::bytecode::{Check, Source};
 use tinsel_tables::{Place, RuleSet, Stage};
 
-use super::overlap::{exclusive, implies};
+use super::overlap::{Digest, exclusive, implies};
 use super::witness;
 use crate::Diagnostic;
 use crate::check::Form;
 
 /// Sorts the forms, and reports ties and rules that can never fire.
 pub fn sort(forms: &mut [Form], rules: &RuleSet, errors: &mut Vec<Diagnostic>) {
+    forms.iter_mut().for_each(|form| form.digest = Digest::of(rules, &form.checks));
     // The sort is stable, so `legalize` clauses stay as they were written.
     let rank = |form: &Form| (form.rule.stage, form.root, Reverse(form.size), Reverse(form.layer), form.cost);
     forms.sort_by_key(rank);
@@ -27,7 +28,7 @@ pub fn sort(forms: &mut [Form], rules: &RuleSet, errors: &mut Vec<Diagnostic>) {
 fn beats(a: &Form, b: &Form, rules: &RuleSet) -> bool {
     let declared =
         |a: &Form, b: &Form| a.over.iter().any(|name| name.text == b.rule.name) && a.rule.name != b.rule.name;
-    let narrower = || implies(rules, &a.checks, &b.checks) && !implies(rules, &b.checks, &a.checks);
+    let narrower = || implies(rules, a, b) && !implies(rules, b, a);
     declared(a, b) || !declared(b, a) && narrower()
 }
 
@@ -99,7 +100,7 @@ fn report_shadowed(forms: &[Form], rules: &RuleSet, errors: &mut Vec<Diagnostic>
                     || earlier.rule.reshapes_memory && !form.rule.reshapes_memory;
                 (earlier.layer, earlier.block) == (form.layer, form.block)
                     && !may_refuse
-                    && implies(rules, &form.checks, &earlier.checks)
+                    && implies(rules, form, earlier)
             };
             let shadow = rivals[..index].iter().find(covers).map(|earlier| (form, earlier));
             let all_shadowed = members.entry(form.details.member).or_insert(shadow);

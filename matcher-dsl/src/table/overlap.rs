@@ -1,7 +1,12 @@
 //! What the checks of two rules say about each other. Every answer errs towards "may overlap" and "does not imply".
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 use tinsel_tables::bytecode::Check;
 use tinsel_tables::{Expr, ExprId, Function, RuleSet};
+
+use crate::check::Form;
 
 /// The guard as `value == number`, for a number that is not negative, and so is also the value taken as unsigned.
 pub fn as_equality(rules: &RuleSet, guard: ExprId) -> Option<(ExprId, u128)> {
@@ -29,9 +34,26 @@ pub fn exclusive(rules: &RuleSet, a: &[Check], b: &[Check]) -> bool {
     a.iter().any(|&a| b.iter().any(|&b| contradict(rules, a, b)))
 }
 
+/// A hashed bit for each of a form's checks that only an equal check implies. One rule may have thousands of forms, and
+/// this tells most pairs apart at once.
+#[derive(Clone, Copy, Default)]
+pub struct Digest(u128);
+
+impl Digest {
+    pub fn of(rules: &RuleSet, checks: &[Check]) -> Digest {
+        let is_exact = |check: &&Check| match **check {
+            Check::Type(..) => false,
+            Check::Guard(guard) => !matches!(rules.expr(guard), Expr::InRange { .. }),
+            _ => true,
+        };
+        Digest(checks.iter().filter(is_exact).fold(0, |bits, check| bits | 1 << (FxBuildHasher.hash_one(check) % 127)))
+    }
+}
+
 /// Whether all that passes `narrow` also passes `wide`.
-pub fn implies(rules: &RuleSet, narrow: &[Check], wide: &[Check]) -> bool {
-    wide.iter().all(|&wide| narrow.iter().any(|&narrow| check_implies(rules, narrow, wide)))
+pub fn implies(rules: &RuleSet, narrow: &Form, wide: &Form) -> bool {
+    wide.digest.0 & !narrow.digest.0 == 0
+        && wide.checks.iter().all(|&wide| narrow.checks.iter().any(|&narrow| check_implies(rules, narrow, wide)))
 }
 
 fn check_implies(rules: &RuleSet, narrow: Check, wide: Check) -> bool {
