@@ -226,6 +226,16 @@ fn explain_says_why_neighbouring_accesses_stay_apart() {
 }
 
 #[test]
+fn a_rule_that_halves_an_odd_width_is_named() {
+    let rule =
+        b"narrow odd: G_SELECT(c, a, b) => G_MERGE_VALUES(G_SELECT(c, lo(a), lo(b)), G_SELECT(c, hi(a), hi(c)));";
+    let pick = b"define i64 @pick(i1 %c, i64 %a, i64 %b) {\n  %x = select i1 %c, i64 %a, i64 %b\n  ret i64 %x\n}\n";
+    let finished = Folder::with(&[("odd.pat", rule), ("pick.ll", pick)]).run("compile pick.ll --rules odd.pat");
+    assert_eq!(finished.status, 1);
+    assert_mentions(&finished.stderr, &["pick.ll:2:", "odd.pat", "computes a width"]);
+}
+
+#[test]
 fn rules_that_undo_each_other_are_named() {
     let rules = "legalize G_SMIN, G_SMAX { lower s32; }
 lower min_by_max: G_SMIN:s32(a, b) => G_XOR(G_SMAX(G_XOR(a, -1), G_XOR(b, -1)), -1);

@@ -94,7 +94,7 @@ impl<const TRIAL: bool> Builder<'_, TRIAL> {
                     self.matcher.temps[usize::from(temp)] = constant(&mut self.cursor, ty, value);
                 }
                 Step::Split { temp, of } => {
-                    let whole = self.value(of)?;
+                    let whole = self.value(of).filter(|&whole| self.cursor.ty(whole).bits().is_multiple_of(2))?;
                     self.matcher.temps[usize::from(temp)..][..2].copy_from_slice(&self.cursor.split(whole));
                 }
                 Step::Replace { .. } if TRIAL => {}
