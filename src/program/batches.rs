@@ -27,6 +27,23 @@ struct Worker {
     reader: Scratch,
     /// The storage of a batch.
     functions: Vec<Function>,
+    /// The most instructions that each of those was expected to hold.
+    sizes: Vec<usize>,
+}
+
+impl Worker {
+    /// Moves the unused storage that fits best to a place. Otherwise each would in time grow as large as a batch.
+    fn choose_storage(&mut self, place: usize, insts: usize) {
+        if place == self.functions.len() {
+            self.functions.push(Function::new(Symbol::new(0), Signature::default()));
+            self.sizes.push(0);
+        }
+        let misfit = |&other: &usize| (self.sizes[other] < insts, self.sizes[other].abs_diff(insts));
+        let best = (place..self.sizes.len()).min_by_key(misfit).unwrap_or(place);
+        self.functions.swap(place, best);
+        self.sizes.swap(place, best);
+        self.sizes[place] = self.sizes[place].max(insts);
+    }
 }
 
 thread_local! {
@@ -97,13 +114,11 @@ impl Program<'_> {
     fn read_batch(&self, worker: &mut Worker, indices: &mut Range<usize>) -> Result<()> {
         let mut insts = 0;
         for (place, index) in indices.clone().take(MAX_SHARE).enumerate() {
-            // A large function then comes first in the next, and the other places never need much storage.
-            if place > 0 && insts + self.expected_insts(index) > BATCH_INSTS {
+            let expected = self.expected_insts(index);
+            if place > 0 && insts + expected > BATCH_INSTS {
                 break;
             }
-            if place == worker.functions.len() {
-                worker.functions.push(Function::new(Symbol::new(0), Signature::default()));
-            }
+            worker.choose_storage(place, expected);
             let function = &mut worker.functions[place];
             self.timed("read", || self.read(index, &mut worker.reader, function))?;
             self.compiler.adjust(function);

@@ -43,8 +43,9 @@ impl Compactor {
         for unplaced in function.blocks.values_mut().iter_mut().filter(|block| !block.in_layout) {
             (unplaced.first, unplaced.last) = (None, None);
         }
-        std::mem::swap(&mut function.insts, insts);
-        std::mem::swap(&mut function.operands, operands);
+        // Swapping would pass the large arrays on to small functions, until every function of a batch had some.
+        function.insts.clone_from(insts);
+        function.operands.clone_from(operands);
         function.values.clear();
         function.mentions.clear();
         function.replaced.clear();
