@@ -21,7 +21,7 @@ pub(super) fn split(cursor: &mut Cursor, value: Value, extension: Extension, par
         Extension::Zero => op::G_ZEXT,
         Extension::Sign => op::G_SEXT,
     };
-    let bits = cursor.reinterpret(Ty::scalar(ty.bits()), value);
+    let bits = cursor.packed(value);
     let mut parts: Values = smallvec![cursor.convert(extend, padded(part, count), bits)];
     while parts.len() < count {
         parts = parts.iter().flat_map(|&whole| cursor.split(whole)).collect();

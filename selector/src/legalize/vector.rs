@@ -176,7 +176,7 @@ fn packed_access(cursor: &mut Cursor, inst: Inst, mem: MemOperand) -> Result<()>
     }
     let integer = Ty::scalar(ty.bits());
     if cursor.function.result_count(inst) == 0 {
-        let bits = cursor.reinterpret(integer, vector);
+        let bits = cursor.packed(vector);
         cursor.store(bits, address, mem);
         cursor.function.remove(inst);
     } else {

@@ -139,6 +139,13 @@ impl<'f> Cursor<'f> {
         self.convert(op::G_INTTOPTR, ty, integer)
     }
 
+    /// A value as one integer, to be moved. A lane that is poison then does no harm to the others.
+    pub fn packed(&mut self, value: Value) -> Value {
+        let ty = self.ty(value);
+        let value = if ty.is_vector() { self.compute(op::G_FREEZE, ty, &[value.into()]) } else { value };
+        self.reinterpret(Ty::scalar(ty.bits()), value)
+    }
+
     /// An integer or pointer constant.
     #[inline]
     pub fn constant(&mut self, ty: Ty, value: i64) -> Value {
