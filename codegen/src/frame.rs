@@ -83,7 +83,8 @@ impl FrameObjects {
             let uses = u64::from(std::mem::take(&mut self.offsets[slot]));
             let tier = match data.kind {
                 SlotKind::Outgoing => {
-                    self.outgoing_bytes = self.outgoing_bytes.max(data.size.next_multiple_of(stack_align.bytes()));
+                    let size = data.size.checked_next_multiple_of(stack_align.bytes()).unwrap_or(data.size);
+                    self.outgoing_bytes = self.outgoing_bytes.max(size);
                     continue;
                 }
                 _ if uses == 0 => continue,

@@ -1,6 +1,6 @@
 //! What a function's stack needs before legalization, and allocation at run time.
 
-use tinsel_selector::mir::{Align, Cursor, Entity, Function, Inst, Opcode, Operand, Position, SlotData, Value};
+use tinsel_selector::mir::{Align, Cursor, Entity, Function, Inst, Object, Opcode, Operand, Position, SlotData, Value};
 use tinsel_selector::tables::PhysReg;
 use tinsel_selector::{Context, Result, op};
 
@@ -94,9 +94,17 @@ fn align_slots_by_hand(function: &mut Function, stack_align: Align) {
     if function.slots.values().iter().all(|slot| spare(slot) == 0) {
         return;
     }
-    let insts = function.blocks().flat_map(|block| function.insts(block));
-    for inst in insts.filter(|&inst| function.opcode(inst) == op::G_FRAME_INDEX).collect::<Vec<_>>() {
-        let &[Operand::Value(result), Operand::Slot(slot)] = function.operands(inst) else { continue };
+    for inst in function.blocks().flat_map(|block| function.insts(block)).collect::<Vec<_>>() {
+        for index in 0..function.mems(inst).len() {
+            if matches!(function.mems(inst)[index].object, Object::Slot(slot) if spare(&function.slots[slot]) > 0) {
+                function.mems_mut(inst)[index].offset = None;
+            }
+        }
+        let (op::G_FRAME_INDEX, &[Operand::Value(result), Operand::Slot(slot)]) =
+            (function.opcode(inst), function.operands(inst))
+        else {
+            continue;
+        };
         let (data, pointer) = (function.slots[slot], function.ty(result));
         if spare(&data) > 0 {
             let mut cursor = Cursor::before(function, inst);

@@ -57,7 +57,11 @@ impl Simulator<'_> {
             op::G_STACKSAVE if let Some(address) = self.stack_pointer().filter(|_| code.phase > Phase::Generic) => {
                 self.address_word(address)
             }
-            op::G_STACKSAVE => self.address_word(self.memory.locals_mark()),
+            op::G_STACKSAVE => {
+                let mark = self.memory.locals_mark();
+                self.frame().saved_marks.insert(mark);
+                self.address_word(mark)
+            }
             op::G_VAARG => {
                 let (ty, list) = (self.type_of(code, inst, 0), self.number(code, inst, 1)?);
                 let next = self.memory.load_word(list, self.image.pointer.bytes())?;
@@ -100,7 +104,10 @@ impl Simulator<'_> {
                 self.number(code, inst, 0).map(|address| self.set_stack_pointer(address))
             }
             op::G_STACKRESTORE => {
-                let mark = self.number(code, inst, 0)?.max(self.frame().locals_mark);
+                let mark = self.number(code, inst, 0)?;
+                if !self.frame().saved_marks.contains(&mark) {
+                    return Err(Fault::undefined("the stack is restored to a place that this call has not saved"));
+                }
                 self.memory.release_locals(mark);
                 Ok(())
             }

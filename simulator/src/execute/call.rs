@@ -120,6 +120,7 @@ impl Simulator<'_> {
             values,
             slots,
             locals_mark,
+            saved_marks: Default::default(),
             arguments,
             unnamed: 0,
             serving: None,

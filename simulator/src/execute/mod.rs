@@ -47,6 +47,8 @@ struct Frame {
     /// The address of each stack object, unless the frame is laid out.
     slots: Vec<u64>,
     locals_mark: u64,
+    /// What `G_STACKSAVE` has given, and so what may be restored.
+    saved_marks: std::collections::BTreeSet<u64>,
     /// What a generic call passed: the named arguments, and the address of the others.
     arguments: Vec<Words>,
     unnamed: u64,
