@@ -22,8 +22,10 @@ impl Subject<'_> {
             op::G_FENCE => self.check_fence(),
             op::G_VASTART => {
                 require!(self.function.signature.variadic.is_some(), "G_VASTART is in a function that is not variadic");
-                Ok(())
+                self.check_argument_list(0)
             }
+            op::G_VAARG => self.check_argument_list(1),
+            op::G_VACOPY => self.check_argument_list(0),
             op::G_BUILD_VECTOR => self.check_build_vector(),
             op::G_SHUFFLE_VECTOR => self.check_shuffle(),
             op::G_INSERT_VECTOR_ELT => self.expect_type(2, self.ty(0)?.element()),
@@ -42,6 +44,11 @@ impl Subject<'_> {
             op::G_MASKED_LOAD | op::G_MASKED_STORE | op::G_GATHER | op::G_SCATTER => self.check_masked(),
             _ => Ok(()),
         }
+    }
+
+    fn check_argument_list(&self, index: usize) -> Result<()> {
+        require!(self.ty(index)?.address_space() == 0, "a `va_list` must be in address space 0");
+        Ok(())
     }
 
     fn number(&self, index: usize) -> Result<i64> {

@@ -20,7 +20,7 @@ impl Counting {
                 |block: &&Block| self.cfg.successors(**block).iter().any(|&to| !self.loops.contains(induction.id, to));
             if induction.blocks.iter().filter(exits).eq([&induction.latch])
                 && let Some(test) = induction.exit_test(function, &self.loops, induction.latch)
-                && matches!(test.step.abs(), 4 | 8 | 16)
+                && matches!(test.step.unsigned_abs(), 4 | 8 | 16)
                 && function.ty(test.tested) == Ty::S32
             {
                 let convert = if test.step > 0 { Self::count_up_to_elements } else { Self::count_down_elements };
