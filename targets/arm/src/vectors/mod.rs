@@ -122,6 +122,7 @@ impl Vectors {
             if let (op::COPY, &[Operand::Value(to), Operand::Value(from)]) =
                 (function.opcode(inst), function.operands(inst))
                 && function.block_of(inst).is_some()
+                && function.ty(to) == function.ty(from)
             {
                 function.remove(inst);
                 function.replace_value(to, from);
