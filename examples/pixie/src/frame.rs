@@ -4,7 +4,7 @@ use tinsel::codegen::frame::FrameObjects;
 use tinsel::codegen::lowering::CallingConvention;
 use tinsel::codegen::regalloc::{RegisterHooks, access_slot};
 use tinsel::mir::{Block, Cursor, Operand, Position, Slot};
-use tinsel::selector::tables::{PhysReg, UnitSet};
+use tinsel::selector::tables::{PhysReg, RuleSet, UnitSet};
 use tinsel::{Error, Function, Result, op as generic};
 
 use crate::Pixie;
@@ -31,13 +31,13 @@ impl RegisterHooks for Pixie {
 }
 
 /// Makes copies into moves and stack objects into offsets from `sp`. The return address lies above the objects.
-pub fn lay_out(objects: &mut FrameObjects, function: &mut Function) -> Result<()> {
+pub fn lay_out(objects: &mut FrameObjects, function: &mut Function, rules: &'static RuleSet) -> Result<()> {
     let insts = function.blocks().flat_map(|block| function.insts(block));
     for copy in insts.filter(|&inst| function.opcode(inst) == generic::COPY).collect::<Vec<_>>() {
         function[copy].opcode = op::MOV;
     }
 
-    objects.lay_out(function, &RULES, Pixie.stack_align())?;
+    objects.lay_out(function, rules, Pixie.stack_align())?;
     let saved_at = objects.bytes.next_multiple_of(8);
     let bytes = saved_at + if objects.has_calls { 8 } else { 0 };
     let in_reach = |offset: i64| match i16::try_from(offset) {

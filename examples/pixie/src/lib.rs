@@ -36,12 +36,14 @@ impl Target for Pixie {
     }
 
     fn run(&self, pipeline: &mut Pipeline) -> Result<()> {
+        // These include what a user has put on top of the target's own.
+        let rules = pipeline.context().machine.rules;
         pipeline.share_locals()?;
         pipeline.required("prepare", Phase::Generic, |(): &mut (), pass| prepare(pass.function, &Pixie))?;
         pipeline.legalize(&mut Pixie)?;
         pipeline.select()?;
         pipeline.allocate(&Pixie)?;
-        pipeline.required("frame", Phase::Final, |objects, pass| frame::lay_out(objects, pass.function))
+        pipeline.required("frame", Phase::Final, |objects, pass| frame::lay_out(objects, pass.function, rules))
     }
 }
 

@@ -111,22 +111,23 @@ impl Expander {
         }
         let live_in = self.live.live_in(latch.header);
         let vectors = rules.class(class::QPR).order.iter().map(|&reg| units(reg));
-        let zeros = vectors.filter(|&it| live_in.includes(it) && holds_zeros(function, &self.cfg, latch.header, it));
+        let zeros =
+            vectors.filter(|&it| live_in.includes(it) && holds_zeros(function, &self.cfg, latch.header, it, rules));
         let zeros = Places { units: zeros.fold(UnitSet::EMPTY, UnitSet::union), ..Places::default() };
         let TailLoop { forms, changed, masks, implied, .. } =
-            TailLoop::check(function, [latch.header, latch.block], (reg::LR.into(), latch.amount), zeros)?;
+            TailLoop::check(function, [latch.header, latch.block], (reg::LR.into(), latch.amount), zeros, rules)?;
         let live_after = self.live.live_in(latch.exit);
         if changed.units.overlaps(live_after) {
             return Err(USED_AFTERWARDS);
         }
         masks.into_iter().for_each(|mask| function.remove(mask));
-        unmask(function, &implied, live_in | live_after);
+        unmask(function, &implied, live_in | live_after, rules);
         latch.end_with(function, forms.end);
 
         let is_only_way_out = function.terminators(entry, rules).count() == 1;
         if is_only_way_out {
             let read = function.insts(latch.block).map(|inst| Effects::of(function, inst, rules).reads);
-            drop_zeros(function, entry, read.fold(live_after, UnitSet::union));
+            drop_zeros(function, entry, read.fold(live_after, UnitSet::union), rules);
         }
         if let Some(guard) = self.guard_of(function, entry, latch.header, rules)
             && guard.clear_the_way(function, self.live.live_in(guard.fork.taken), rules)

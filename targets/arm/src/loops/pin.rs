@@ -3,9 +3,10 @@
 use tinsel_codegen::Pass;
 use tinsel_codegen::analysis::Induction;
 use tinsel_codegen::optimize::OptimizerHooks;
-use tinsel_patterns::arm::{RULES, Shift, class, op};
+use tinsel_patterns::arm::{Shift, class, op};
 use tinsel_selector::mir::{Cursor, Function, Inst, Opcode, Operand, Position, Ty, Value};
 use tinsel_selector::op as generic;
+use tinsel_selector::tables::RuleSet;
 
 use super::count::{Counting, obstacle};
 use super::tail::{Places, TailLoop, USED_AFTERWARDS, is_zeros};
@@ -21,16 +22,18 @@ struct Counter {
 
 impl Counting {
     pub fn pin_counters(&mut self, pass: &mut Pass) {
+        let rules = pass.context.machine.rules;
         for induction in self.find(pass) {
             let function = &mut *pass.function;
             let Some(mut counter) = Counter::of(function, &induction) else { continue };
-            if obstacle(function, &induction, pass.context.machine.rules).is_some() {
+            if obstacle(function, &induction, rules).is_some() {
                 continue;
             }
             let (origin, lanes) = (function[counter.test].origin, function.imm(counter.test, 2));
-            let refusal = (lanes > 1).then(|| check_tail(function, &induction, counter.phi, lanes).err()).flatten();
+            let refusal =
+                (lanes > 1).then(|| check_tail(function, &induction, counter.phi, lanes, rules).err()).flatten();
             if refusal.is_some() {
-                counter = counter.in_iterations(function, &induction, lanes);
+                counter = counter.in_iterations(function, &induction, lanes, rules);
             }
             let values = [counter.phi, counter.stepped];
             if values.iter().all(|&value| function.class(value) == Some(class::GPR)) {
@@ -41,11 +44,18 @@ impl Counting {
     }
 }
 
-fn check_tail(function: &Function, induction: &Induction, counter: Value, lanes: i64) -> Result<(), &'static str> {
+fn check_tail(
+    function: &Function,
+    induction: &Induction,
+    counter: Value,
+    lanes: i64,
+    rules: &RuleSet,
+) -> Result<(), &'static str> {
     let inputs = || function.insts(induction.latch).flat_map(|inst| function.inputs(inst)).filter_map(|it| it.value());
     let values = inputs().filter(|&value| function.def(value).is_some_and(|def| is_zeros(function, def))).collect();
     let blocks = [induction.blocks[0], induction.latch];
-    let tail = TailLoop::check(function, blocks, (counter.into(), lanes), Places { values, ..Places::default() })?;
+    let tail =
+        TailLoop::check(function, blocks, (counter.into(), lanes), Places { values, ..Places::default() }, rules)?;
     let escapes = |&value: &Value| inputs().filter(|&input| input == value).count() < function.uses(value) as usize;
     if tail.changed.values.iter().any(escapes) { Err(USED_AFTERWARDS) } else { Ok(()) }
 }
@@ -61,7 +71,7 @@ impl Counter {
     }
 
     /// Makes a second counter, of iterations, end a loop that counts elements.
-    fn in_iterations(&self, function: &mut Function, induction: &Induction, lanes: i64) -> Counter {
+    fn in_iterations(&self, function: &mut Function, induction: &Induction, lanes: i64, rules: &RuleSet) -> Counter {
         fn compute(cursor: &mut Cursor, opcode: Opcode, inputs: &[Operand]) -> Value {
             let value = cursor.compute(opcode, Ty::S32, inputs);
             cursor.function.set_class(value, class::GPR);
@@ -69,7 +79,7 @@ impl Counter {
         }
         let known = function.def(self.start).and_then(|def| Thumb2.as_constant(function, def));
         let known = known.and_then(|elements| u16::try_from((elements as u32).div_ceil(lanes as u32)).ok());
-        let cursor = &mut Cursor::new(function, Position::before_terminators(function, induction.entry, &RULES));
+        let cursor = &mut Cursor::new(function, Position::before_terminators(function, induction.entry, rules));
         let start = known.map(|count| compute(cursor, op::MOVW, &[i64::from(count).into()])).unwrap_or_else(|| {
             // Rounding up in one addition could overflow.
             let (rest, log) = (Operand::Imm(lanes - 1), Operand::Imm(lanes.ilog2().into()));

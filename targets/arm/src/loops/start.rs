@@ -7,7 +7,7 @@ use tinsel_selector::op as generic;
 use tinsel_selector::tables::{PhysReg, Props, RuleSet, UnitSet};
 
 use super::expand::{Expander, LINK, touches};
-use super::tail::is_governed;
+use super::tail::{has_unknown_lanes, is_governed};
 use crate::branches::Fork;
 use crate::registers::{is_in, units};
 
@@ -70,7 +70,7 @@ impl Guard {
         let (mut staying, mut moving) = (Effects::default(), Vec::new());
         for inst in self.between.into_iter().flat_map(|block| function.insts(block)) {
             let effects = Effects::of(function, inst, rules);
-            if function.opcode(inst) == generic::INLINEASM {
+            if function.opcode(inst) == generic::INLINEASM || has_unknown_lanes(function, inst, rules) {
                 return false;
             } else if !is_governed(function.opcode(inst)) {
                 (staying.reads, staying.writes) = (staying.reads | effects.reads, staying.writes | effects.writes);

@@ -9,7 +9,7 @@ use tinsel_patterns::arm::variant::predicated;
 use tinsel_patterns::arm::{RULES, class, feature, op, reg};
 use tinsel_selector::mir::{Block, Function, Inst, Opcode, Operand, Value};
 use tinsel_selector::op as generic;
-use tinsel_selector::tables::{AsmPiece, InstInfo, Props, UnitSet};
+use tinsel_selector::tables::{AsmPiece, Features, InstInfo, Props, RuleSet, UnitSet};
 
 use crate::registers::{is_in, units};
 use crate::vectors::is_group;
@@ -17,6 +17,7 @@ use crate::vectors::is_group;
 /// No loop of more instructions is within the reach of `LETP`.
 const LONGEST: usize = 2048;
 const PREDICATE: Operand = Operand::Reg(reg::VPR);
+const VECTOR_FEATURES: Features = feature::MVE.union(feature::MVE_FLOAT);
 
 /// The instructions for one width of lane.
 #[derive(Clone, Copy)]
@@ -38,9 +39,17 @@ const FORMS: [Forms; 3] = [
 pub(crate) fn is_governed(opcode: Opcode) -> bool {
     use op::{VGET8, VGET16, VGET32, VMRS, VMSR, VSET8, VSET16, VSET32};
     let needs = RULES.insts.get(usize::from(opcode.0)).map(|info| info.needs);
-    needs.is_some_and(|needs| needs.overlaps(feature::MVE | feature::MVE_FLOAT) && !needs.overlaps(feature::V8_1M))
+    needs.is_some_and(|needs| needs.overlaps(VECTOR_FEATURES) && !needs.overlaps(feature::V8_1M))
         && !matches!(opcode, VMRS | VMSR | VGET8 | VGET16 | VGET32 | VSET8 | VSET16 | VSET32)
         && !is_group(opcode)
+}
+
+/// Whether an instruction from a user's rules may have lanes, of which nothing here knows how it treats them.
+pub(super) fn has_unknown_lanes(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
+    let opcode = function.opcode(inst);
+    let names_lanes = |&operand: &Operand| operand == PREDICATE || is_vector(function, operand);
+    usize::from(opcode.0) >= RULES.insts.len()
+        && (rules.inst(opcode).needs.overlaps(VECTOR_FEATURES) || function.operands(inst).iter().any(names_lanes))
 }
 
 /// How an instruction treats lanes.
@@ -122,6 +131,7 @@ enum Predicate {
 /// A loop of one block that can be tail-predicated, if nothing after it reads what is `changed`.
 pub(super) struct TailLoop<'f> {
     function: &'f Function,
+    rules: &'f RuleSet,
     pub forms: Forms,
     predicate: Predicate,
     /// The vectors and predicates in whose lanes that are off tail predication would leave something else.
@@ -145,6 +155,7 @@ impl<'f> TailLoop<'f> {
         [header, latch]: [Block; 2],
         (counter, lanes): (Operand, i64),
         zero: Places,
+        rules: &'f RuleSet,
     ) -> Result<Self, &'static str> {
         require(header == latch, "it has more than one block")?;
         require(function.insts(latch).nth(LONGEST).is_none(), "it is too long")?;
@@ -157,7 +168,8 @@ impl<'f> TailLoop<'f> {
         };
         let forms = FORMS.into_iter().find(suits).ok_or("no predicate has just the lanes that its counter counts")?;
         let (changed, masks, implied) = Default::default();
-        let mut tail = TailLoop { function, forms, predicate: Predicate::FromOutside, changed, zero, masks, implied };
+        let mut tail =
+            TailLoop { function, rules, forms, predicate: Predicate::FromOutside, changed, zero, masks, implied };
         for inst in function.insts(latch).filter(|&inst| function.opcode(inst) != generic::G_PHI) {
             tail.pass(inst, is_own(forms, inst))?;
         }
@@ -174,7 +186,8 @@ impl<'f> TailLoop<'f> {
 
     fn pass(&mut self, inst: Inst, is_mask: bool) -> Result<(), &'static str> {
         let (function, opcode) = (self.function, self.function.opcode(inst));
-        let (effects, inputs) = (Effects::of(function, inst, &RULES), function.inputs(inst));
+        require(!has_unknown_lanes(function, inst, self.rules), "it has a vector instruction that is not built in")?;
+        let (effects, inputs) = (Effects::of(function, inst, self.rules), function.inputs(inst));
         if inputs.contains(&PREDICATE) && self.predicate != Predicate::Other {
             let can_do_without = predicated::base_of(opcode).is_some() || opcode == op::VPSEL;
             require(can_do_without && self.predicate == Predicate::Implied, "its predicate is needed as a number")?;
@@ -215,7 +228,7 @@ impl<'f> TailLoop<'f> {
     /// The same for one whose lanes it turns off.
     fn pass_vector(&self, inst: Inst) -> Result<(bool, bool), &'static str> {
         let function = self.function;
-        let (info, inputs) = (RULES.inst(function.opcode(inst)), function.inputs(inst));
+        let (info, inputs) = (self.rules.inst(function.opcode(inst)), function.inputs(inst));
         let (vectors, mut scalars): (Vec<_>, Vec<_>) = inputs.iter().partition(|&&input| is_vector(function, input));
         scalars.retain(|&input| input != PREDICATE);
         require(!scalars.iter().any(|&input| self.is_changed(input)), READ_AS_SCALAR)?;

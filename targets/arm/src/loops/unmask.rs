@@ -1,33 +1,31 @@
 //! Rewrites the body of a loop for tail predication.
 
 use tinsel_codegen::analysis::Effects;
+use tinsel_patterns::arm::op;
 use tinsel_patterns::arm::variant::predicated;
-use tinsel_patterns::arm::{RULES, op};
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, Function, Inst, Operand};
-use tinsel_selector::tables::{Props, UnitSet};
+use tinsel_selector::tables::{Props, RuleSet, UnitSet};
 
+use super::expand::touches;
 use super::tail::{describe, is_governed, is_zeros};
 use crate::registers::units;
 
 /// How many blocks before a loop are searched for what a register holds.
 const MAX_BLOCKS: usize = 16;
 
-fn effects(function: &Function, inst: Inst) -> Effects {
-    Effects::of(function, inst, &RULES)
-}
-
-fn last_touch(function: &Function, before: Inst, units: UnitSet) -> Option<Inst> {
+fn last_touch(function: &Function, before: Inst, units: UnitSet, rules: &RuleSet) -> Option<Inst> {
     let mut earlier = std::iter::successors(function.prev(before), |&inst| function.prev(inst));
-    earlier.find(|&inst| (effects(function, inst).reads | effects(function, inst).writes).overlaps(units))
+    earlier.find(|&inst| touches(function, inst, units, rules))
 }
 
 /// Whether a vector register is all zero whenever a block starts.
-pub(super) fn holds_zeros(function: &Function, cfg: &Cfg, block: Block, register: UnitSet) -> bool {
+pub(super) fn holds_zeros(function: &Function, cfg: &Cfg, block: Block, register: UnitSet, rules: &RuleSet) -> bool {
     let (mut seen, mut next) = (cfg.predecessors(block).to_vec(), 0);
     while let Some(&block) = seen.get(next) {
         next += 1;
-        match function.insts_backwards(block).find(|&inst| effects(function, inst).writes.overlaps(register)) {
+        match function.insts_backwards(block).find(|&inst| Effects::of(function, inst, rules).writes.overlaps(register))
+        {
             Some(writer) if is_zeros(function, writer) => {}
             None if Some(block) != function.entry() && seen.len() < MAX_BLOCKS => {
                 let unseen: Vec<_> = cfg.predecessors(block).iter().filter(|earlier| !seen.contains(earlier)).collect();
@@ -40,7 +38,7 @@ pub(super) fn holds_zeros(function: &Function, cfg: &Cfg, block: Block, register
 }
 
 /// Takes the predicate from instructions that have only the loop's own. `live_out` is what is live after the body.
-pub(super) fn unmask(function: &mut Function, implied: &[Inst], live_out: UnitSet) {
+pub(super) fn unmask(function: &mut Function, implied: &[Inst], live_out: UnitSet, rules: &RuleSet) {
     for &inst in implied {
         let operands = function.operands(inst).to_vec();
         if let Some(plain) = predicated::base_of(function.opcode(inst)) {
@@ -49,29 +47,29 @@ pub(super) fn unmask(function: &mut Function, implied: &[Inst], live_out: UnitSe
         }
         // A select becomes a move, which leaves the lanes that are off as they were.
         function.rewrite(inst, op::VMOVQ, 1, &operands[..2]);
-        if operands[0] == operands[1] || compute_in_place(function, inst, live_out).is_some() {
+        if operands[0] == operands[1] || compute_in_place(function, inst, live_out, rules).is_some() {
             function.remove(inst);
         }
     }
 }
 
 /// Lets the instruction that makes what a move copies write to the move's register, as in `sum = sum + x`.
-fn compute_in_place(function: &mut Function, copy: Inst, live_out: UnitSet) -> Option<()> {
+fn compute_in_place(function: &mut Function, copy: Inst, live_out: UnitSet, rules: &RuleSet) -> Option<()> {
     let (to, from) = (function.operand(copy, 0), function.operand(copy, 1));
     let (to_units, from_units) = (units(to.reg()?), units(from.reg()?));
-    let mut later =
-        std::iter::successors(function.next(copy), |&inst| function.next(inst)).map(|it| effects(function, it));
+    let mut later = std::iter::successors(function.next(copy), |&inst| function.next(inst))
+        .map(|it| Effects::of(function, it, rules));
     let next_touch = later.find(|effects| effects.reads.overlaps(from_units) || effects.writes.includes(from_units));
     let is_needed = next_touch.map_or(live_out.overlaps(from_units), |effects| effects.reads.overlaps(from_units));
-    let maker = last_touch(function, copy, to_units | from_units).filter(|_| !is_needed)?;
-    let info = RULES.inst(function.opcode(maker));
+    let maker = last_touch(function, copy, to_units | from_units, rules).filter(|_| !is_needed)?;
+    let info = rules.inst(function.opcode(maker));
     let is_lanewise = is_governed(function.opcode(maker)) && describe(info).0.is_some();
     if !is_lanewise || info.props.intersects(Props::MEMORY) || function.results(maker) != [from] {
         return None;
     }
     if info.operands.iter().any(|operand| operand.tied_to.is_some()) {
         // It works on a copy of that register.
-        let start = last_touch(function, maker, to_units | from_units)?;
+        let start = last_touch(function, maker, to_units | from_units, rules)?;
         if function.opcode(start) != op::VMOVQ || function.operands(start) != [from, to] {
             return None;
         }
@@ -85,9 +83,9 @@ fn compute_in_place(function: &mut Function, copy: Inst, live_out: UnitSet) -> O
 }
 
 /// Drops the vectors of zeros that a block makes for selects that have gone.
-pub(super) fn drop_zeros(function: &mut Function, block: Block, mut needed: UnitSet) {
+pub(super) fn drop_zeros(function: &mut Function, block: Block, mut needed: UnitSet, rules: &RuleSet) {
     for inst in function.insts_backwards(block).collect::<Vec<_>>() {
-        let effects = effects(function, inst);
+        let effects = Effects::of(function, inst, rules);
         if is_zeros(function, inst) && !effects.writes.overlaps(needed) {
             function.remove(inst);
         }
