@@ -2,8 +2,7 @@
 
 use smallvec::SmallVec;
 use tinsel_selector::builder::{Callee, Memory};
-use tinsel_selector::mir::{Access, Flags, Opcode, Operand, Signature, Ty, Value};
-use tinsel_selector::tables::{OperandKind, Props};
+use tinsel_selector::mir::{Flags, Opcode, Operand, Signature, Ty, Value};
 use tinsel_selector::{Error, GENERIC, IntPred, Result, op};
 
 use super::calls::Argument;
@@ -12,7 +11,7 @@ use super::locals::Local;
 use super::{Body, Leaves, Lifetimes};
 use crate::lexer::shown;
 use crate::types::Type;
-use crate::{fault, metadata, unsupported};
+use crate::{fault, unsupported};
 
 /// A name without the types that it ends in, as `memcpy` of `memcpy.p0.p0.i32`.
 fn stem(mut name: &str) -> &str {
@@ -60,12 +59,10 @@ fn opcode_for(name: &str) -> Option<Opcode> {
         "round" => op::G_INTRINSIC_ROUND,
         "minnum" => op::G_FMINNUM,
         "maxnum" => op::G_FMAXNUM,
-        "trap" | "debugtrap" | "ubsantrap" => op::G_TRAP,
         "stacksave" => op::G_STACKSAVE,
         "stackrestore" => op::G_STACKRESTORE,
         "va_start" => op::G_VASTART,
         "va_copy" => op::G_VACOPY,
-        "thread.pointer" => op::G_THREAD_POINTER,
         "vector.reduce.add" => op::G_VECREDUCE_ADD,
         "vector.reduce.mul" => op::G_VECREDUCE_MUL,
         "vector.reduce.and" => op::G_VECREDUCE_AND,
@@ -100,7 +97,6 @@ impl Body<'_> {
             | "assume"
             | "experimental.noalias.scope.decl"
             | "va_end"
-            | "prefetch"
             | "donothing"
             | "sideeffect"
             | "var.annotation"
@@ -110,12 +106,14 @@ impl Body<'_> {
             | "pseudoprobe" => {
                 return self.dropped(ty);
             }
-            "read_register" | "read_volatile_register" => return self.read_register(ty),
             _ if name.starts_with("experimental.constrained.") => {
                 let advice = "generate the IR without `-frounding-math`, `-ftrapping-math` or `FENV_ACCESS`";
                 return Err(unsupported(self.start, "a strict floating-point environment", advice));
             }
             _ => {}
+        }
+        if let Some(local) = self.register_intrinsic(name, ty)? {
+            return Ok(local);
         }
         let arguments = self.plain_arguments()?;
         let results: SmallVec<[Ty; 2]> = match ty {
@@ -138,8 +136,7 @@ impl Body<'_> {
         {
             leaves
         } else {
-            let opcode = self.target_opcode(name).ok_or_else(|| self.unknown_intrinsic(full_name))?;
-            self.target_intrinsic(opcode, &results, &arguments)?
+            self.machine_intrinsic(name, &results, &arguments)?.ok_or_else(|| self.unknown_intrinsic(full_name))?
         };
         if !leaves.iter().map(|&leaf| self.ty(leaf)).eq(results) {
             return Err(fault(self.start, format!("`llvm.{name}` does not give {}", self.types.describe(ty))));
@@ -186,19 +183,6 @@ impl Body<'_> {
         }
         self.lex = start;
         self.dropped(Type::Void)
-    }
-
-    fn read_register(&mut self, ty: Type) -> Result<Local> {
-        self.lex.expect(b'(')?;
-        self.lex.expect_word("metadata")?;
-        let name = self.source.metadata.text(self.source.text, metadata::reference(&mut self.lex)?)?;
-        self.lex.expect(b')')?;
-        self.call_attributes()?;
-        let Some(ty) = ty.ty().filter(|_| name == Some(b"sp")) else {
-            return Err(unsupported(self.start, "reading a named register other than `sp`", "use inline assembly"));
-        };
-        let stack = self.builder.compute(op::G_STACKSAVE, self.pointer, &[])?;
-        self.builder.reinterpret(ty, stack).map(Local::Value)
     }
 
     /// An argument that must be a constant.
@@ -272,13 +256,6 @@ impl Body<'_> {
                 self.builder.constant(ty, if self.immediate(is_minimum)? != 0 { 0 } else { -1 })?
             }
             ("is.constant", &[x]) => self.builder.constant(ty, self.uniform(x).is_some().into())?,
-            ("frameaddress" | "returnaddress", &[depth]) => {
-                if self.immediate(depth)? != 0 {
-                    return Err(unsupported(self.start, "looking into the frames of callers", "ask for level 0"));
-                }
-                let opcode = if name == "frameaddress" { op::G_FRAME_ADDRESS } else { op::G_RETURN_ADDRESS };
-                self.builder.compute(opcode, ty, &[])?
-            }
             ("ptrmask", &[pointer, mask]) => {
                 let bits = self.builder.reinterpret(ty.to_integer(), pointer)?;
                 let mask = self.builder.resize(op::G_ZEXT, ty.to_integer(), mask)?;
@@ -364,34 +341,5 @@ impl Body<'_> {
         }
         let fits = builder.compare(IntPred::Eq, back, x)?;
         builder.select(fits, shifted, limit)
-    }
-
-    /// `arm.smlad` is the `op` that the target's rules call `G_ARM_SMLAD`.
-    fn target_opcode(&self, name: &str) -> Option<Opcode> {
-        let opcode = self.source.rules.opcode_named(&format!("G_{}", name.to_ascii_uppercase().replace('.', "_")))?;
-        (usize::from(opcode.0) >= GENERIC.insts.len()).then_some(opcode)
-    }
-
-    /// An access is volatile, and of the `elementtype` at the first pointer or else of the first operand's type.
-    fn target_intrinsic(&mut self, opcode: Opcode, results: &[Ty], arguments: &[Argument]) -> Result<Leaves> {
-        let info = self.source.rules.inst(opcode);
-        let mut inputs = Vec::new();
-        for (index, argument) in arguments.iter().enumerate() {
-            inputs.push(match info.operands.get(results.len() + index).map(|declared| declared.kind) {
-                Some(OperandKind::Immediate(_)) => Operand::Imm(self.immediate(argument.value)?),
-                _ => argument.value.into(),
-            });
-        }
-        let mut mems = Vec::new();
-        if let Some(address) =
-            arguments.iter().find(|argument| info.accesses == 1 && self.ty(argument.value).is_pointer())
-        {
-            let own = results.first().copied().unwrap_or(self.ty(arguments[0].value));
-            let ty = address.attributes.element.and_then(Type::ty).unwrap_or(own);
-            let access = if info.props.contains(Props::STORES) { Access::Store } else { Access::Load };
-            let memory = Memory::aligned(address.attributes.param.align).volatile(true);
-            mems.push(self.builder.mem_operand(access, ty.bytes(), address.value, memory)?);
-        }
-        Ok(Leaves::from_slice(&self.builder.instruction(opcode, results, &inputs, &mems)?))
     }
 }

@@ -8,6 +8,7 @@ mod floats;
 mod instructions;
 mod intrinsics;
 mod locals;
+mod machine;
 mod memory;
 mod mve;
 mod operands;
