@@ -15,11 +15,12 @@ pub struct Backend {
     pub example: &'static str,
     pub rules: &'static RuleSet,
     /// Its rules, among the shipped files.
-    #[cfg_attr(not(feature = "rule-compiler"), expect(dead_code))]
     pub root: &'static str,
     /// The path and text of each of those files.
     #[cfg_attr(not(feature = "rule-compiler"), expect(dead_code))]
     pub sources: &'static [(&'static str, &'static str)],
+    /// Whether a feature says what the program needs, and so holds on any CPU.
+    pub is_demand: fn(&str) -> bool,
     pub create: fn(&TargetOptions) -> Result<Arc<dyn Target>>,
 }
 
@@ -31,6 +32,7 @@ pub const BACKENDS: &[Backend] = &[
         rules: &tinsel_patterns::arm::RULES,
         root: "arm/all.pat",
         sources: tinsel_patterns::arm::SOURCES,
+        is_demand: tinsel_arm::Arm::is_demand,
         create: |options| Ok(Arc::new(tinsel_arm::Arm::new(options)?)),
     },
     #[cfg(feature = "aarch64")]
@@ -40,6 +42,7 @@ pub const BACKENDS: &[Backend] = &[
         rules: &tinsel_patterns::aarch64::RULES,
         root: "aarch64/all.pat",
         sources: tinsel_patterns::aarch64::SOURCES,
+        is_demand: tinsel_aarch64::AArch64::is_demand,
         create: |options| Ok(Arc::new(tinsel_aarch64::AArch64::new(options)?)),
     },
 ];

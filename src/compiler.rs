@@ -11,17 +11,15 @@ use tinsel_selector::tables::RuleSet;
 use tinsel_selector::verify::{Phase, verify};
 use tinsel_selector::{Error, Level, Machine, Result, Tracing, text};
 
-use crate::program::Input;
+use crate::choice::Choice;
+use crate::program::{Input, Setup};
 use crate::{Language, Program, backends};
 
 /// How to compile. What is not set follows the module. One compiler serves any number of programs and threads.
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Compiler {
-    triple: Option<String>,
-    cpu: Option<String>,
-    features: String,
-    pic: Option<bool>,
+    choice: Choice,
     backend: Option<Arc<dyn Target>>,
     pub(crate) options: Options,
     pub(crate) threads: Option<NonZeroUsize>,
@@ -35,25 +33,28 @@ impl Compiler {
 
     /// Compiles for a target triple, such as `thumbv7em-none-eabihf`.
     pub fn target(mut self, triple: impl Into<String>) -> Compiler {
-        self.triple = Some(triple.into());
+        self.choice.triple = Some(triple.into());
         self
     }
 
-    /// Compiles for a CPU, in place of the CPU and features that the module names.
+    /// Compiles for a CPU, in place of the one that the module names and its features. What the program demands, such
+    /// as `+strict-align`, still holds.
     pub fn cpu(mut self, name: impl Into<String>) -> Compiler {
-        self.cpu = Some(name.into());
+        self.choice.cpu = Some(name.into());
         self
     }
 
     /// Turns features on and off, as in `+strict-align,-dsp`.
     pub fn features(mut self, features: &str) -> Compiler {
-        append_features(&mut self.features, features);
+        let list = &mut self.choice.features;
+        list.push_str(if list.is_empty() || features.is_empty() { "" } else { "," });
+        list.push_str(features);
         self
     }
 
     /// Whether the code must be position-independent.
     pub fn position_independent(mut self, pic: bool) -> Compiler {
-        self.pic = Some(pic);
+        self.choice.pic = Some(pic);
         self
     }
 
@@ -122,7 +123,7 @@ impl Compiler {
     /// # Errors
     /// If the target, the CPU or a feature is unknown.
     pub fn pointer_type(&self) -> Result<Ty> {
-        let target = self.resolve(&mut TargetOptions::default())?;
+        let target = self.resolve(&mut TargetOptions::default())?.target;
         Ok(Ty::pointer(0, 8 * u32::from(target.format().address_bytes())))
     }
 
@@ -131,10 +132,10 @@ impl Compiler {
     /// # Errors
     /// If the target, the CPU or a feature is unknown.
     pub fn program(&self, mut module: Module, functions: Vec<Function>) -> Result<Program<'static>> {
-        let target = self.resolve(&mut module.target)?;
+        let setup = self.resolve(&mut module.target)?;
         Ok(Program::new(
             self.clone(),
-            target,
+            setup,
             Input::Built { module: Box::new(module), functions, phase: Phase::Generic },
         ))
     }
@@ -150,10 +151,10 @@ impl Compiler {
         functions: Vec<Function>,
         build: impl Fn(usize, &mut FunctionBuilder) -> Result<()> + Send + Sync + 'a,
     ) -> Result<Program<'a>> {
-        let target = self.resolve(&mut module.target)?;
+        let setup = self.resolve(&mut module.target)?;
         Ok(Program::new(
             self.clone(),
-            target,
+            setup,
             Input::OnDemand { module: Box::new(module), functions, build: Box::new(build) },
         ))
     }
@@ -178,7 +179,7 @@ impl Compiler {
 
     /// The triple that a text would be compiled for, or `None` for the default target.
     pub fn triple_for(&self, language: Language, text: &[u8]) -> Option<String> {
-        self.triple.clone().or_else(|| match language {
+        self.choice.triple.clone().or_else(|| match language {
             Language::LlvmIr => triple_in(text).map(|(_, triple)| triple),
             Language::Mir => text::target_options(as_text(text).ok()?).ok()?.triple,
             Language::Toy => None,
@@ -186,18 +187,21 @@ impl Compiler {
     }
 
     fn read_llvm_ir<'a>(&self, text: &'a [u8]) -> Result<Program<'a>> {
-        let mut source =
-            self.triple.as_ref().map_or_else(|| Source::parse(text), |triple| Source::parse_for(text, triple))?;
-        let target = self.resolve(source.target_mut()).map_err(|error| self.at_triple(error, text))?;
-        let rules = self.options.rules.unwrap_or(target.rules());
+        let mut source = self
+            .choice
+            .triple
+            .as_ref()
+            .map_or_else(|| Source::parse(text), |triple| Source::parse_for(text, triple))?;
+        let setup = self.resolve(source.target_mut()).map_err(|error| self.at_triple(error, text))?;
+        let rules = self.options.rules.unwrap_or(setup.target.rules());
         let optimizes = self.options.level != Level::None;
         let source = source.with_rules(rules).keep_lifetimes(optimizes).share_slot_addresses(!optimizes);
-        Ok(Program::new(self.clone(), target, Input::LlvmIr(Box::new(source))))
+        Ok(Program::new(self.clone(), setup, Input::LlvmIr(Box::new(source))))
     }
 
     fn read_mir(&self, bytes: &[u8]) -> Result<Program<'static>> {
         let text = as_text(bytes)?;
-        let triple = self.triple.clone().or(text::target_options(text)?.triple);
+        let triple = self.choice.triple.clone().or(text::target_options(text)?.triple);
         let rules = match self.options.rules.or(self.backend.as_ref().map(|backend| backend.rules())) {
             Some(rules) => rules,
             None => backends::find(triple.as_deref()).map_err(|error| self.at_triple(error, bytes))?.rules,
@@ -205,52 +209,34 @@ impl Compiler {
         let declared = text::embedded_ir(text).map(|ir| Source::parse(ir.as_bytes()).map(Source::into_module));
         let text::Parsed { mut module, mut functions, phase, .. } =
             text::parse_in(declared.transpose()?.unwrap_or_default(), text, rules)?;
-        let target = self.resolve(&mut module.target).map_err(|error| self.at_triple(error, bytes))?;
+        let setup = self.resolve(&mut module.target).map_err(|error| self.at_triple(error, bytes))?;
         // The reader knows no CPU, and text may hold instructions that this one lacks.
         for function in &mut functions {
             let written = function.attributes.clone();
-            self.adjust(function);
-            let features = target.features(function).map_err(|error| error.at(function.origin))?;
+            setup.functions.apply(&mut function.attributes);
+            let features = setup.target.features(function).map_err(|error| error.at(function.origin))?;
             verify(function, &module, &Machine::new(rules, features), phase)?;
             function.attributes = written;
         }
-        Ok(Program::new(self.clone(), target, Input::Built { module: Box::new(module), functions, phase }))
+        Ok(Program::new(self.clone(), setup, Input::Built { module: Box::new(module), functions, phase }))
     }
 
     fn at_triple(&self, error: Error, text: &[u8]) -> Error {
-        match triple_in(text).filter(|_| self.triple.is_none()) {
+        match triple_in(text).filter(|_| self.choice.triple.is_none()) {
             Some((offset, _)) => error.at(Origin::new(offset)),
             None => error,
         }
     }
 
     /// Applies these choices to a module's, and sets up the back end.
-    fn resolve(&self, options: &mut TargetOptions) -> Result<Arc<dyn Target>> {
-        let architecture = |triple: &str| triple.split('-').next().map(str::to_owned);
-        let is_other_architecture = (self.triple.as_deref().zip(options.triple.as_deref()))
-            .is_some_and(|(chosen, written)| architecture(chosen) != architecture(written));
-        if self.cpu.is_some() || is_other_architecture {
-            (options.cpu, options.features) = (self.cpu.clone(), String::new());
-        }
-        options.triple = self.triple.clone().or(options.triple.take());
-        append_features(&mut options.features, &self.features);
-        options.pic = self.pic.unwrap_or(options.pic);
-        options.pie &= options.pic;
+    fn resolve(&self, options: &mut TargetOptions) -> Result<Setup> {
+        let functions = self.choice.apply(options);
         let target = match &self.backend {
             Some(backend) => backend.clone(),
             None => (backends::find(options.triple.as_deref())?.create)(options)?,
         };
         self.check_rules(&*target)?;
-        Ok(target)
-    }
-
-    /// Applies these choices to a function that names a CPU or features of its own.
-    pub(crate) fn adjust(&self, function: &mut Function) {
-        let attributes = &mut function.attributes;
-        if self.cpu.is_some() {
-            (attributes.cpu, attributes.features) = (None, None);
-        }
-        attributes.features.iter_mut().for_each(|features| append_features(features, &self.features));
+        Ok(Setup { target, functions })
     }
 
     fn check_rules(&self, target: &dyn Target) -> Result<()> {
@@ -263,13 +249,6 @@ impl Compiler {
         }
         Err(Error::new("the rules are not on top of this target's").note("name the target's own rules first"))
     }
-}
-
-fn append_features(list: &mut String, more: &str) {
-    if !list.is_empty() && !more.is_empty() {
-        list.push(',');
-    }
-    list.push_str(more);
 }
 
 /// Where LLVM IR names its target, and the name.

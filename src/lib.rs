@@ -19,6 +19,7 @@
 //! ```
 
 mod backends;
+mod choice;
 mod compiler;
 mod coverage;
 mod explain;

@@ -1,6 +1,10 @@
 // The registers. One name stands for each whole register, and an instruction says which part it means, as in `w{#d}`.
 
 feature unaligned_access;  // loads and stores take any address
+feature execute_only;      // code cannot be read, so it holds no tables
+feature fix_cortex_a53_835769;  // no multiply-add of 64 bits may come straight after an access
+// The register belongs to the program or its platform.
+for n in [1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 13, 14, 15, 20, 21, 22, 23, 24, 25, 26, 27, 28, 30] { feature reserve_x#n; }
 
 encoding 32;
 

@@ -57,3 +57,6 @@ pattern plus_long_product(c, k, result) {
     G_MUL(unsigned_word(a), const k) with result = UMADDL(a, MOVZW(k, 0), c);
 }
 select index_long: X_sum(c, plus_long_product(c, k, result)) if k > 0 && !is_power_of_two(k) => result;
+
+// On a Cortex-A53 with erratum 835769, this goes between an access and the products that accumulate 64 bits.
+inst Spacer() { asm "nop"  bits (0xd503201f):32  does barrier }

@@ -23,14 +23,14 @@ label loop_start(v) range -4090..1 step 2 encode 4 - v;
 label loop_end(v) range 6..4099 step 2 encode v - 4;
 label after_compare(v) range 8 - (1 << 20)..(1 << 20) + 7 step 2 encode v - 8;
 
-inst DLS(out count: Link, n: GPR) { asm "dls lr, {n}"  bits (0xf04):12 n:4  (0xe001):16  does count = n  needs v8_1m }
+inst DLS(out count: Link, n: GPR) { asm "dls lr, {n}"  bits (0xf04):12 n:4  (0xe001):16  does count = n  needs v8_1m, lob }
 
 // Out of range, these become what they stand for, which is why they give up the flags.
 inst LE(out next: Link, out flags: Flags, count: next, to: loop_start) {
     asm  "le lr, {to}"
     bits (0xf00f):16  1100 to[1] to[11:2] 1
     does { flags = undefined(4); next = if 1 <u count { count - 1 } else { undefined(32) }; if 1 <u count { jump(to) } }
-    needs v8_1m  relax LE_far
+    needs v8_1m, lob  relax LE_far
 }
 inst LE_far(out next: Link, out flags: Flags, count: next, to: after_compare) {
     asm  "subs.w lr, lr, #1" "bhi.w {to}"
@@ -41,7 +41,7 @@ inst WLS(out count: Link, out flags: Flags, old: count, n: GPR, to: loop_end) {
     asm  "wls lr, {n}, {to}"
     bits (0xf04):12 n:4  1100 to[1] to[11:2] 1
     does { flags = undefined(4); count = if n == 0 { old } else { n }; if n == 0 { jump(to) } }
-    needs v8_1m  relax WLS_far
+    needs v8_1m, lob  relax WLS_far
 }
 inst WLS_far(out count: Link, out flags: Flags, old: count, n: GPR, to: after_compare) {
     asm  "cmp.w {n}, #0" "beq.w {to}" "mov lr, {n}"

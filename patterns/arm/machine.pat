@@ -2,6 +2,7 @@
 
 feature a_profile;         // ARMv7-A; all others are M profile
 feature v8m, v8_1m;        // ARMv8-M Mainline, ARMv8.1-M Mainline
+feature lob;               // ARMv8.1-M's loop instructions
 feature dsp;               // ARMv7E-M's instructions, which the A profile has too
 feature hwdiv;             // SDIV and UDIV
 feature unaligned_access;  // LDR, LDRH, STR and STRH take any address

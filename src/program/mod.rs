@@ -16,6 +16,7 @@ use tinsel_selector::text::Printer;
 use tinsel_selector::verify::Phase;
 use tinsel_selector::{Error, Result};
 
+use crate::choice::Override;
 use crate::{Compiler, SourceText};
 
 /// Builds the body of the function with an index.
@@ -38,10 +39,16 @@ pub(crate) enum Input<'a> {
     LlvmIr(Box<Source<'a>>),
 }
 
+/// A back end that is set up for a module.
+pub(crate) struct Setup {
+    pub target: Arc<dyn Target>,
+    pub functions: Override,
+}
+
 /// A module and its functions, with the target that they are for. Each kind of output compiles them afresh.
 pub struct Program<'a> {
     compiler: Compiler,
-    target: Arc<dyn Target>,
+    setup: Setup,
     input: Input<'a>,
     times: Mutex<IndexMap<&'static str, Duration>>,
 }
@@ -57,8 +64,8 @@ pub struct Outcome {
 }
 
 impl<'a> Program<'a> {
-    pub(crate) fn new(compiler: Compiler, target: Arc<dyn Target>, input: Input<'a>) -> Program<'a> {
-        Program { compiler, target, input, times: Mutex::default() }
+    pub(crate) fn new(compiler: Compiler, setup: Setup, input: Input<'a>) -> Program<'a> {
+        Program { compiler, setup, input, times: Mutex::default() }
     }
 
     /// Its symbols and data.
@@ -71,12 +78,12 @@ impl<'a> Program<'a> {
 
     /// Its back end.
     pub fn target(&self) -> &dyn Target {
-        &*self.target
+        &*self.setup.target
     }
 
     /// The rules that it is compiled with.
     pub fn rules(&self) -> &'static RuleSet {
-        self.compiler.options.rules.unwrap_or(self.target.rules())
+        self.compiler.options.rules.unwrap_or(self.target().rules())
     }
 
     /// An ELF object file.
@@ -85,7 +92,7 @@ impl<'a> Program<'a> {
     /// If a function is malformed or cannot be compiled, or the compiler stops early.
     pub fn object(&self) -> Result<Vec<u8>> {
         let functions = self.code(Output::Object)?;
-        self.timed("write", || write_object(self.module(), &functions, self.target.format()))
+        self.timed("write", || write_object(self.module(), &functions, self.target().format()))
     }
 
     /// Each function's bytes and relocations, in order, for a caller that links them itself.
@@ -102,7 +109,7 @@ impl<'a> Program<'a> {
     /// As for [`Program::object`].
     pub fn assembly(&self) -> Result<String> {
         let functions = self.code(Output::Assembly)?;
-        let text = self.timed("write", || write_assembly(self.module(), &functions, self.target.format()))?;
+        let text = self.timed("write", || write_assembly(self.module(), &functions, self.target().format()))?;
         String::from_utf8(text).map_err(|_| Error::new("a name is not UTF-8").note("write an object file instead"))
     }
 

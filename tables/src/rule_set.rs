@@ -166,8 +166,9 @@ impl RuleSet {
         self.classes.iter().position(|class| class.name == name).map(|index| ClassId(index as u8))
     }
 
-    /// The feature with a name.
+    /// The feature with a name, in which a dash may stand for an underscore.
     pub fn feature_named(&self, name: &str) -> Option<Features> {
-        self.features.iter().position(|feature| *feature == name).map(|index| Features(1 << index))
+        let spelled = || name.bytes().map(|byte| if byte == b'-' { b'_' } else { byte });
+        self.features.iter().position(|feature| feature.bytes().eq(spelled())).map(|index| Features(1 << index))
     }
 }

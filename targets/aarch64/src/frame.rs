@@ -14,9 +14,14 @@ pub(crate) fn marks() -> FrameMarks {
     FrameMarks::new(op::Prologue, op::Epilogue)
 }
 
-pub(crate) fn lay_out(function: &mut Function, objects: &mut FrameObjects, rules: &'static RuleSet) -> Result<()> {
+pub(crate) fn lay_out(
+    function: &mut Function,
+    objects: &mut FrameObjects,
+    rules: &'static RuleSet,
+    fixed: UnitSet,
+) -> Result<()> {
     objects.lay_out(function, rules, STACK_ALIGN)?;
-    let shape = Shape::new(function, objects)?;
+    let shape = Shape::new(function, objects, fixed)?;
     let frame_bytes = shape.saved_bytes() + shape.object_bytes;
     objects.resolve_near(function, frame_bytes, [reg::SP, FRAME_BASE])?;
     for used in &objects.uses {
@@ -57,12 +62,14 @@ struct Shape {
 }
 
 impl Shape {
-    fn new(function: &Function, objects: &FrameObjects) -> Result<Shape> {
+    fn new(function: &Function, objects: &FrameObjects, fixed: UnitSet) -> Result<Shape> {
         let attributes = &function.attributes;
         if objects.written.overlaps(reserved(function)) {
             return Err(Error::new("inline assembly changes x19 or x29, which this function's frame reserves"));
         }
-        let mut kept = (objects.written | reserved(function)) & NEEDS_SAVING;
+        // What the program puts in a register of its own outlasts the function.
+        let needs_saving = NEEDS_SAVING.without(fixed) | RULES.units(reg::X30);
+        let mut kept = (objects.written | reserved(function)) & needs_saving;
         // With the record, there is always a pair to move the stack pointer with.
         if attributes.frame_pointer || !kept.is_empty() && kept.without(HALF_SAVED).indices().count() < 2 {
             kept |= RULES.span(reg::X29, reg::X30);

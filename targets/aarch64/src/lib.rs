@@ -2,6 +2,8 @@
 
 mod aapcs;
 mod copies;
+mod cpu;
+mod erratum;
 mod format;
 mod frame;
 mod inline_asm;
@@ -28,11 +30,12 @@ use crate::registers::Registers;
 /// The back end, set up for one module.
 #[derive(Clone, Debug)]
 pub struct AArch64 {
+    options: TargetOptions,
     features: Features,
 }
 
 impl AArch64 {
-    /// The back end for a triple and features. Its code runs on every CPU, so it ignores the CPU's name.
+    /// The back end for a triple, a CPU and features.
     ///
     /// # Errors
     /// If the triple or a feature asks for another byte order, object format or calling convention.
@@ -43,30 +46,13 @@ impl AArch64 {
             return Err(Error::new(format!("the target `{triple}` is not supported"))
                 .note("AArch64 code is little-endian ELF with 64-bit pointers, as for `aarch64-linux-gnu`"));
         }
-        Ok(AArch64 { features: parse_features(&options.features)? })
+        Ok(AArch64 { options: options.clone(), features: cpu::features(options.cpu.as_deref(), &options.features)? })
     }
-}
 
-/// How the features start that change conventions, or ask for hardening or for a way round an erratum.
-const DEMANDS: [&str; 6] = ["+reserve-", "+call-saved-", "+tpidr", "+tagged-globals", "+harden-", "+fix-"];
-
-/// Extensions are all optional to use, so only the features that forbid or demand something matter.
-fn parse_features(list: &str) -> Result<Features> {
-    let mut features = feature::UNALIGNED_ACCESS;
-    for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
-        match item {
-            "+strict-align" => features = features.without(feature::UNALIGNED_ACCESS),
-            "-strict-align" => features |= feature::UNALIGNED_ACCESS,
-            // x18 is never used.
-            "+reserve-x18" => {}
-            _ if matches!(item, "-fp-armv8" | "-neon") || DEMANDS.iter().any(|start| item.starts_with(start)) => {
-                return Err(Error::new(format!("the feature `{item}` is not supported")));
-            }
-            _ if item.starts_with(['+', '-']) => {}
-            _ => return Err(Error::new(format!("the feature `{item}` needs a sign")).note(format!("write `+{item}`"))),
-        }
+    /// Whether a feature, as in `+strict-align`, says what the program needs and not what its CPU has.
+    pub fn is_demand(switch: &str) -> bool {
+        cpu::is_demand(switch)
     }
-    Ok(features)
 }
 
 impl Target for AArch64 {
@@ -75,7 +61,13 @@ impl Target for AArch64 {
     }
 
     fn features(&self, function: &Function) -> Result<Features> {
-        function.attributes.features.as_deref().map_or(Ok(self.features), parse_features)
+        match (&function.attributes.cpu, &function.attributes.features) {
+            (None, None) => Ok(self.features),
+            (cpu, features) => cpu::features(
+                cpu.as_deref().or(self.options.cpu.as_deref()),
+                features.as_ref().unwrap_or(&self.options.features),
+            ),
+        }
     }
 
     fn format(&self) -> &dyn Format {
@@ -91,24 +83,39 @@ impl Target for AArch64 {
     }
 
     fn run(&self, pipeline: &mut Pipeline) -> Result<()> {
-        let rules = pipeline.context().machine.rules;
+        let machine = pipeline.context().machine;
+        let (rules, registers) = (machine.rules, Registers::new(&machine));
         pipeline.share_locals()?;
-        pipeline.optimize(Stage::BeforeLegalizing, &A64, &Registers)?;
+        pipeline.optimize(Stage::BeforeLegalizing, &A64, &registers)?;
         pipeline.required("prepare", Phase::Generic, |(): &mut (), pass| {
+            pass.function.attributes.no_jump_tables |= machine.has(feature::EXECUTE_ONLY);
             lowering::prepare(pass.function, &Aapcs64(rules))
         })?;
         pipeline.legalize(&mut A64Lowering)?;
-        pipeline.optimize(Stage::BeforeSelection, &A64, &Registers)?;
+        if registers.lacks_arguments() {
+            pipeline.required("check-arguments", Phase::Legal, |(): &mut (), pass| {
+                registers.check_arguments(pass.function)
+            })?;
+        }
+        pipeline.optimize(Stage::BeforeSelection, &A64, &registers)?;
         pipeline.select()?;
-        pipeline.optimize(Stage::BeforeAllocation, &A64, &Registers)?;
-        pipeline.allocate(&Registers)?;
-        pipeline.optimize(Stage::BeforeFrame, &A64, &Registers)?;
-        pipeline.shrink_wrap(frame::marks(), &Registers)?;
+        pipeline.optimize(Stage::BeforeAllocation, &A64, &registers)?;
+        pipeline.allocate(&registers)?;
+        pipeline.optimize(Stage::BeforeFrame, &A64, &registers)?;
+        pipeline.shrink_wrap(frame::marks(), &registers)?;
         pipeline.required("frame", Phase::Framed, |objects: &mut FrameObjects, pass| {
             copies::expand(pass.function)?;
-            frame::lay_out(pass.function, objects, rules)
+            frame::lay_out(pass.function, objects, rules, registers.fixed)
         })?;
-        pipeline.optimize(Stage::Layout, &A64, &Registers)?;
-        pipeline.fall_through(&A64)
+        pipeline.optimize(Stage::Layout, &A64, &registers)?;
+        pipeline.fall_through(&A64)?;
+        pipeline.needing(feature::FIX_CORTEX_A53_835769).required(
+            "erratum-835769",
+            Phase::Final,
+            |(): &mut (), pass| {
+                erratum::part_accesses_from_products(pass.function, rules);
+                Ok(())
+            },
+        )
     }
 }

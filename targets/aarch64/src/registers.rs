@@ -4,6 +4,7 @@ use tinsel_codegen::regalloc::{RegisterHooks, access_slot};
 use tinsel_patterns::aarch64::{RULES, op, reg};
 use tinsel_selector::mir::{Block, Cursor, Function, Slot};
 use tinsel_selector::tables::{PhysReg, UnitSet};
+use tinsel_selector::{Error, Machine, Result, op as generic};
 
 pub(crate) const FRAME_POINTER: PhysReg = reg::X29;
 /// Holds the stack pointer as the prologue left it, in a function that moves that later.
@@ -27,13 +28,45 @@ pub(crate) fn reserved(function: &Function) -> UnitSet {
     unless(function.attributes.frame_pointer, FRAME_POINTER) | unless(function.attributes.dynamic_stack, FRAME_BASE)
 }
 
-pub(crate) struct Registers;
+/// The registers that carry arguments and that a program may fix.
+const ARGUMENTS: UnitSet = RULES.span(reg::X1, reg::X7);
+
+/// What the allocator asks about the registers.
+pub(crate) struct Registers {
+    /// Those that belong to the program or its platform, by a feature such as `reserve_x20`.
+    pub fixed: UnitSet,
+}
+
+impl Registers {
+    pub fn new(machine: &Machine) -> Registers {
+        let names = machine.features.indices().filter_map(|index| RULES.features.get(index)?.strip_prefix("reserve_"));
+        let fixed = names.filter_map(|name| RULES.register_named(name));
+        Registers { fixed: fixed.fold(UnitSet::EMPTY, |all, reg| all | RULES.units(reg)) }
+    }
+
+    pub fn lacks_arguments(&self) -> bool {
+        self.fixed.overlaps(ARGUMENTS)
+    }
+
+    /// The convention cannot pass a value in another register than its own.
+    pub fn check_arguments(&self, function: &Function) -> Result<()> {
+        let insts = function.blocks().flat_map(|block| function.insts(block));
+        for copy in insts.filter(|&inst| function.opcode(inst) == generic::COPY) {
+            let mut named = function.operands(copy).iter().filter_map(|operand| operand.reg());
+            if let Some(reg) = named.find(|&reg| RULES.units(reg).overlaps(self.fixed & ARGUMENTS)) {
+                let message = format!("a value must be passed in {}, which is reserved", RULES.register(reg).name);
+                return Err(Error::new(message).at(function[copy].origin));
+            }
+        }
+        Ok(())
+    }
+}
 
 impl RegisterHooks for Registers {
     fn allocatable(&self, function: &Function) -> UnitSet {
         let unsaved = if function.attributes.naked { NEEDS_SAVING } else { UnitSet::EMPTY };
         let never = RULES.units(SCRATCH) | RULES.units(reg::X18) | RULES.units(reg::NZCV);
-        ALL.without(never | unsaved | reserved(function))
+        ALL.without(never | self.fixed | unsaved | reserved(function))
     }
 
     fn callee_saved(&self, _: &Function) -> UnitSet {

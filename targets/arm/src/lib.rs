@@ -54,6 +54,11 @@ impl Arm {
         Ok(Arm { options: options.clone(), features: cpu.features(), cpu })
     }
 
+    /// Whether a feature, as in `+strict-align`, says what the program needs and not what its CPU has.
+    pub fn is_demand(switch: &str) -> bool {
+        switch.get(1..).is_some_and(|name| cpu::DEMANDS.contains(&name))
+    }
+
     /// The CPU of a function that names one, or features, of its own.
     fn own_cpu(&self, function: &Function) -> Option<Result<Cpu>> {
         let (cpu, features) = (&function.attributes.cpu, &function.attributes.features);
@@ -109,12 +114,12 @@ impl Target for Arm {
             Ok(())
         })?;
         pipeline.required("prepare", Phase::Generic, |(): &mut (), pass| lower::prepare(pass.function, &machine))?;
-        pipeline.needing(feature::V8_1M).optional("count-elements", |counting: &mut Counting, pass| {
+        pipeline.needing(feature::LOB).optional("count-elements", |counting: &mut Counting, pass| {
             counting.count_elements(pass);
             Ok(())
         })?;
         pipeline.legalize(&mut ArmLowering)?;
-        pipeline.needing(feature::V8_1M).optional("hardware-loops", |counting: &mut Counting, pass| {
+        pipeline.needing(feature::LOB).optional("hardware-loops", |counting: &mut Counting, pass| {
             counting.count_iterations(pass);
             Ok(())
         })?;
@@ -129,7 +134,7 @@ impl Target for Arm {
             vectors::forward_predicates(pass.function, &machine);
             Ok(())
         })?;
-        pipeline.needing(feature::V8_1M).optional("pin-counters", |counting: &mut Counting, pass| {
+        pipeline.needing(feature::LOB).optional("pin-counters", |counting: &mut Counting, pass| {
             counting.pin_counters(pass);
             Ok(())
         })?;
@@ -154,7 +159,7 @@ impl Target for Arm {
         // These take code whose flags stay within a block and whose blocks name all their successors, and leave neither so.
         let is_plain = pipeline.input_phase() < Phase::Final;
         if is_plain {
-            pipeline.needing(feature::V8_1M).optional("expand-loops", |expander: &mut Expander, pass| {
+            pipeline.needing(feature::LOB).optional("expand-loops", |expander: &mut Expander, pass| {
                 expander.run(pass);
                 Ok(())
             })?;

@@ -35,7 +35,8 @@ fn machines_have_their_features() {
         ("thumbv7em-none-eabihf", "cortex-m4", "+soft-float,+strict-align", "dsp hwdiv"),
         ("thumbv7em-none-eabi", "cortex-m7", "-fp64,+strict-align", "dsp fast_fma fp16 fp32 fp_armv8 hwdiv vfp4"),
         ("thumbv8m.main-none-eabi", "cortex-m33", "-fpregs,-dsp,+strict-align", "hwdiv v8m"),
-        ("thumbv8.1m.main-none-eabi", "", "+strict-align", "hwdiv v8_1m v8m"),
+        ("thumbv8.1m.main-none-eabi", "", "+strict-align", "hwdiv lob v8_1m v8m"),
+        ("thumbv8.1m.main-none-eabi", "", "+strict-align,-lob", "hwdiv v8_1m v8m"),
         ("armv7-unknown-linux-gnueabi", "cortex-a9", "+strict-align", "a_profile d32 dsp fp16 fp32 fp64"),
         ("arm-linux-gnueabi", "", "+armv7-a,+hwdiv,-hwdiv,-sve,+strict-align", "a_profile dsp"),
     ];

@@ -1,17 +1,13 @@
 //! Optional parts of the architecture and switches of the compiler, under the names that LLVM gives them.
 
+use tinsel_patterns::arm::RULES;
+use tinsel_selector::tables::Features;
 use tinsel_selector::{Error, Result};
 
 /// Each name, with those that it brings with it. These always come earlier.
 const KNOWN: &[(&str, &[&str])] = &[
     ("dsp", &[]),
     ("hwdiv", &[]),
-    ("strict-align", &[]),
-    ("soft-float", &[]),
-    ("read-tp-tpidruro", &[]),
-    ("reserve-r9", &[]),
-    ("long-calls", &[]),
-    ("execute-only", &[]),
     ("fpregs", &[]),
     ("fp64", &["fpregs"]),
     ("fp16", &[]),
@@ -37,88 +33,66 @@ const KNOWN: &[(&str, &[&str])] = &[
     ("lob", &[]),
 ];
 
-/// These allow instructions that are never selected, or ask for what is always done.
-const WITHOUT_EFFECT: &[&str] = &[
-    "8msecext",
-    "aclass",
-    "aes",
-    "bf16",
-    "cde",
-    "cdecp0",
-    "cdecp1",
-    "cdecp2",
-    "cdecp3",
-    "cdecp4",
-    "cdecp5",
-    "cdecp6",
-    "cdecp7",
-    "crc",
-    "crypto",
-    "db",
-    "dotprod",
-    "fp16fml",
-    "fpregs16",
-    "fpregs64",
-    "hwdiv-arm",
-    "i8mm",
-    "mclass",
-    "mp",
-    "neonfp",
-    "noarm",
-    "pacbti",
-    "perfmon",
-    "ras",
-    "sb",
-    "sha2",
-    "thumb-mode",
-    "thumb2",
-    "trustzone",
-    "v6",
-    "v6k",
-    "v6t2",
-    "v7",
-    "virtualization",
-];
+/// What a program asks of its code, whatever the CPU.
+pub(crate) const DEMANDS: &[&str] =
+    &["strict-align", "soft-float", "read-tp-tpidruro", "reserve-r9", "long-calls", "execute-only", "thumb-mode"];
+
+/// These ask for what is always done, or allow instructions. Those matter only if the rules declare such a feature.
+const PERMISSIONS: &str = "\
+    8msecext aclass aes bf16 cde cdecp0 cdecp1 cdecp2 cdecp3 cdecp4 cdecp5 cdecp6 cdecp7 crc crypto db dotprod \
+    fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098 fp16fml fpregs16 fpregs64 hwdiv-arm i8mm mclass mp neonfp \
+    no-bti-at-return-twice no-neg-immediates noarm pacbti perfmon ras sb sha2 thumb2 trustzone v6 v6k v6t2 v7 \
+    virtualization";
 
 /// A set of extensions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Extensions(u64);
+pub(crate) struct Extensions {
+    /// A bit for each of [`names`].
+    members: u64,
+    /// The features of the rules that are named among the permissions.
+    pub permitted: Features,
+}
 
 impl Extensions {
     /// Turns one on with all that it needs, or off with all that needs it, as `+name` or `-name` says.
     pub fn apply(&mut self, switch: &str) -> Result<()> {
-        match switch.split_at_checked(1) {
-            Some(("+", name)) if index_of(name).is_some() => self.add(name),
-            Some(("+", name)) if WITHOUT_EFFECT.contains(&name) => {}
-            Some(("+", name)) => {
-                let known: Vec<_> = KNOWN.iter().map(|known| known.0).collect();
-                return Err(Error::new(format!("the ARM feature `{name}` is not supported"))
-                    .note(format!("the features are {}", known.join(", "))));
-            }
-            // Compilers list all that they know of and that the CPU lacks.
-            Some(("-", name)) => self.remove(name),
-            _ => return Err(Error::new(format!("the feature `{switch}` must start with `+` or `-`"))),
+        let Some((sign @ ("+" | "-"), name)) = switch.split_at_checked(1) else {
+            return Err(Error::new(format!("the feature `{switch}` must start with `+` or `-`")));
+        };
+        if index_of(name).is_some() {
+            if sign == "+" { self.add(name) } else { self.remove(name) }
+        } else if PERMISSIONS.split(' ').any(|known| known == name) {
+            let feature = RULES.feature_named(name).unwrap_or_default();
+            self.permitted = if sign == "+" { self.permitted | feature } else { self.permitted.without(feature) };
+        } else if sign == "+" {
+            // With the other sign, compilers list all that they know of and that the CPU lacks.
+            return Err(Error::new(format!("the ARM feature `{name}` is not supported"))
+                .note(format!("the features are {}", Vec::from_iter(names()).join(", "))));
         }
         Ok(())
     }
 
     pub fn add(&mut self, name: &str) {
         let index = index_of(name).expect("the extension is listed");
-        self.0 |= 1 << index;
-        KNOWN[index].1.iter().for_each(|needed| self.add(needed));
+        self.members |= 1 << index;
+        KNOWN.get(index).into_iter().flat_map(|known| known.1).for_each(|needed| self.add(needed));
     }
 
     fn remove(&mut self, name: &str) {
-        let Some(index) = index_of(name).filter(|index| self.0 >> index & 1 != 0) else { return };
-        self.0 &= !(1 << index);
-        KNOWN[index..].iter().filter(|known| known.1.contains(&name)).for_each(|known| self.remove(known.0));
+        let Some(index) = index_of(name).filter(|index| self.members >> index & 1 != 0) else { return };
+        self.members &= !(1 << index);
+        KNOWN.iter().skip(index).filter(|known| known.1.contains(&name)).for_each(|known| self.remove(known.0));
     }
 
     pub fn has(self, name: &str) -> bool {
-        self.0 >> index_of(name).expect("the extension is listed") & 1 != 0
+        self.members >> index_of(name).expect("the extension is listed") & 1 != 0
     }
 }
 
+fn names() -> impl Iterator<Item = &'static str> {
+    KNOWN.iter().map(|known| known.0).chain(DEMANDS.iter().copied())
+}
+
 fn index_of(name: &str) -> Option<usize> {
-    KNOWN.iter().position(|known| known.0 == name)
+    names().position(|known| known == name)
 }

@@ -7,6 +7,7 @@ use tinsel_selector::mir::TargetOptions;
 use tinsel_selector::tables::Features;
 use tinsel_selector::{Error, Result};
 
+pub(crate) use self::extensions::DEMANDS;
 use self::extensions::Extensions;
 
 /// A version and profile of the architecture.
@@ -108,8 +109,11 @@ impl Cpu {
             }
         };
         let (baseline, least_unit) = architecture.baseline();
-        let hard_float = triple.map_or(least_unit.is_some(), |triple| triple.hard_float);
+        let hard_float = triple.as_ref().map_or(least_unit.is_some(), |triple| triple.hard_float);
         let mut extensions = Extensions::default();
+        if triple.is_none_or(|triple| triple.is_thumb) {
+            extensions.add("thumb-mode");
+        }
         baseline.iter().for_each(|name| extensions.add(name));
         match model {
             Some(model) => model.extensions.iter().for_each(|name| extensions.add(name)),
@@ -136,6 +140,11 @@ impl Cpu {
         self.extensions.has(name)
     }
 
+    /// Whether the source was written for the ARM instruction set, which its assembly is then in.
+    pub fn is_in_arm_mode(&self) -> bool {
+        self.architecture == V7A && !self.has("thumb-mode")
+    }
+
     /// What the rules can ask about.
     pub fn features(&self) -> Features {
         let (architecture, has_unit) = (self.architecture, self.has("vfp3d16sp"));
@@ -143,6 +152,7 @@ impl Cpu {
             (feature::A_PROFILE, architecture == V7A),
             (feature::V8M, matches!(architecture, V8M | V81M)),
             (feature::V8_1M, architecture == V81M),
+            (feature::LOB, architecture == V81M && self.has("lob")),
             (feature::DSP, self.has("dsp") && architecture != V7M),
             (feature::HWDIV, self.has("hwdiv")),
             (feature::UNALIGNED_ACCESS, !self.has("strict-align")),
@@ -162,7 +172,8 @@ impl Cpu {
             (feature::LONG_CALLS, self.has("long-calls")),
             (feature::THREAD_REGISTER, self.has("read-tp-tpidruro") && architecture == V7A),
         ];
-        features.into_iter().filter(|feature| feature.1).fold(Features::EMPTY, |all, feature| all | feature.0)
+        let present = features.into_iter().filter(|feature| feature.1);
+        present.fold(self.extensions.permitted, |all, feature| all | feature.0)
     }
 }
 
@@ -177,6 +188,7 @@ fn model(name: &str) -> Result<&'static Model> {
 struct Triple {
     architecture: Option<Architecture>,
     hard_float: bool,
+    is_thumb: bool,
 }
 
 impl Triple {
@@ -203,6 +215,6 @@ impl Triple {
         if !system.contains("eabi") && !system.contains("android") {
             return Err(refuse("it does not follow the EABI"));
         }
-        Ok(Triple { architecture, hard_float: system.contains("eabihf") })
+        Ok(Triple { architecture, hard_float: system.contains("eabihf"), is_thumb: machine.starts_with("thumb") })
     }
 }
