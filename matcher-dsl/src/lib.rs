@@ -77,7 +77,7 @@ pub fn compile(loader: &Loader, roots: &[FileName]) -> Result<Compiled, Diagnost
     let tables = table::build(&mut checked, &mut errors);
     let Some(tables) = tables.filter(|_| errors.is_empty()) else { return Err(Diagnostics::new(sources, errors)) };
     let compiled = checked.finish(tables, sources);
-    let errors = lint::slots::errors(&compiled);
+    let errors = [lint::slots::errors(&compiled), lint::unencoded::errors(&compiled)].concat();
     if errors.is_empty() { Ok(compiled) } else { Err(Diagnostics::new(compiled.sources, errors)) }
 }
 

@@ -137,7 +137,7 @@ impl Loader {
 pub struct File {
     /// Where it came from.
     pub name: FileName,
-    /// Its text, without a byte-order mark.
+    /// Its text, without a byte-order mark, and with every line ending in a line feed.
     pub text: String,
     line_starts: Vec<usize>,
 }
@@ -150,7 +150,7 @@ pub struct Sources {
 
 impl Sources {
     pub(crate) fn add(&mut self, name: FileName, text: &str) -> u16 {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         self.files.push(File { name, text, line_starts });
         (self.files.len() - 1) as u16

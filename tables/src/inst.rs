@@ -132,6 +132,8 @@ named_bits! {
         DATA "data" = 11,
         /// Loads or stores the registers of a list operand.
         MOVES_LIST "moves_list" = 12,
+        /// Does nothing where a condition that is put on it fails, as under Thumb's IT.
+        PREDICABLE "predicable" = 13,
     }
 }
 

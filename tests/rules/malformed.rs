@@ -64,9 +64,13 @@ fn other_encodings() -> Result<()> {
     let text = include_str!("prove/right.pat").replace("include \"../machine.pat\";", MACHINE);
     let clean = output(&text)?;
     ensure!(clean.1, "{}", clean.0);
-    for variant in
-        [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), text.replace("    ", "\t"), text.trim_end().to_owned()]
-    {
+    for variant in [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        format!("\u{feff}{text}"),
+        text.replace("    ", "\t"),
+        text.trim_end().to_owned(),
+    ] {
         ensure!(output(&variant)? == clean, "this reads differently:\n{variant}");
     }
     ensure!(output(&text.replace("narrow_add", "größe"))?.0 == clean.0.replace("narrow_add", "größe"));

@@ -1,7 +1,7 @@
 //! Checks of a finished rule set.
 
 pub mod slots;
-mod unencoded;
+pub mod unencoded;
 mod unselected;
 
 use crate::{Compiled, Diagnostic, FileName, Span};
@@ -10,7 +10,7 @@ impl Compiled {
     /// What is likely a mistake but does not stop the rules from working, in the files that `wanted` accepts.
     pub fn warnings(&self, wanted: impl Fn(&FileName) -> bool) -> Vec<Diagnostic> {
         let wanted = |span: Span| wanted(&self.sources.file(span).name);
-        let mut warnings = [unencoded::warnings(self, wanted), unselected::warnings(self, wanted)].concat();
+        let mut warnings = unselected::warnings(self, wanted);
         warnings.sort_by_key(Diagnostic::span);
         warnings
     }

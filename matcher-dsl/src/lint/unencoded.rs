@@ -2,35 +2,48 @@
 
 use tinsel_tables::{AsmPiece, Bits, Expr, ExprId, FieldSource, ImmForm, InstInfo, Leaf, OperandKind, Place, RuleSet};
 
-use crate::{Compiled, Diagnostic, Span};
+use crate::{Compiled, Diagnostic};
 
-pub fn warnings(compiled: &Compiled, wanted: impl Fn(Span) -> bool) -> Vec<Diagnostic> {
+/// Objects would hold another instruction than the assembly and the simulator mean.
+pub fn errors(compiled: &Compiled) -> Vec<Diagnostic> {
     let rules = &compiled.rules;
-    let mut warnings = Vec::new();
+    let mut errors = Vec::new();
     for (info, &(_, span)) in rules.insts.iter().zip(&compiled.inst_docs) {
-        // A requirement may leave fewer values than the operand's kind has.
-        if info.encoding.bytes.is_empty() || info.requires.is_some() || !wanted(span) {
+        if info.encoding.bytes.is_empty() {
             continue;
         }
         for (operand, index) in info.operands.iter().zip(0..).filter(|(operand, _)| operand.tied_to.is_none()) {
-            let is_printed =
-                info.asm.iter().any(|piece| matches!(*piece, AsmPiece::Operand(printed) if printed == index));
-            let lost = varying_bits(rules, operand.kind) & !encoded_bits(rules, info, index);
-            if is_printed && lost != 0 {
-                let message = format!(
-                    "the `bits` of `{}` leave out bit {} of `{}`",
-                    info.name,
-                    lost.trailing_zeros(),
-                    operand.name
-                );
-                warnings.push(
-                    Diagnostic::warning(span, message)
-                        .help("widen the field, or give the operand a smaller class or kind"),
-                );
+            let is_it = |other: u8| other == index || info.operands[usize::from(other)].tied_to == Some(index);
+            // A requirement may leave fewer values than the operand's kind has.
+            if info.requires.is_some_and(|requirement| mentions(rules, requirement, &is_it)) {
+                continue;
             }
+            let is_printed = info.asm.iter().any(|piece| match *piece {
+                AsmPiece::Operand(printed) => is_it(printed),
+                AsmPiece::Number(number) => mentions(rules, number, &is_it),
+                _ => false,
+            });
+            let encoded = encoded_bits(rules, info, &is_it);
+            let lost = varying_bits(rules, operand.kind) & !encoded;
+            let what = match (encoded, lost) {
+                (0, _) if needs_field(rules, operand.kind) => format!("`{}`", operand.name),
+                (_, 1..) if is_printed => format!("bit {} of `{}`", lost.trailing_zeros(), operand.name),
+                _ => continue,
+            };
+            let error = Diagnostic::new(span, format!("the `bits` of `{}` leave out {what}", info.name));
+            errors.push(error.help("give it a field that is wide enough, or a smaller class or kind"));
         }
     }
-    warnings
+    errors
+}
+
+/// Whether an operand has several values, and nothing but the encoding to hold them.
+fn needs_field(rules: &RuleSet, kind: OperandKind) -> bool {
+    let OperandKind::Immediate(kind) = kind else { return varying_bits(rules, kind) != 0 };
+    let kind = rules.imm_kind(kind);
+    let is_held = matches!(kind.form, ImmForm::Number | ImmForm::Enum(_) | ImmForm::Label | ImmForm::RegisterList(_));
+    let is_constant = kind.encode.is_some_and(|encoded| !has_leaves(rules, encoded));
+    is_held && !is_constant && kind.max.abs_diff(kind.min) >= u64::from(kind.step)
 }
 
 /// The bits in which an operand's values differ, where that is plain to see.
@@ -52,11 +65,10 @@ fn varying_bits(rules: &RuleSet, kind: OperandKind) -> u128 {
 }
 
 /// A computed field is taken to hold all of each operand that it mentions.
-fn encoded_bits(rules: &RuleSet, info: &InstInfo, operand: u8) -> u128 {
-    let is_it = |index: u8| index == operand || info.operands[usize::from(index)].tied_to == Some(operand);
+fn encoded_bits(rules: &RuleSet, info: &InstInfo, is_it: &impl Fn(u8) -> bool) -> u128 {
     info.encoding.fields.iter().fold(0, |bits, field| match field.source {
         FieldSource::Operand(index) if is_it(index) => bits | Bits::mask(field.width.into()) << field.from,
-        FieldSource::Expr(id) if mentions(rules, id, &is_it) => u128::MAX,
+        FieldSource::Expr(id) if mentions(rules, id, is_it) => u128::MAX,
         _ => bits,
     })
 }
@@ -66,4 +78,9 @@ fn mentions(rules: &RuleSet, id: ExprId, is_it: &impl Fn(u8) -> bool) -> bool {
         Expr::Leaf(Leaf::Operand(Place { operand, .. })) => is_it(operand),
         node => node.children().any(|child| mentions(rules, child, is_it)),
     }
+}
+
+fn has_leaves(rules: &RuleSet, id: ExprId) -> bool {
+    let node = rules.expr(id);
+    matches!(node, Expr::Leaf(_)) || node.children().any(|child| has_leaves(rules, child))
 }

@@ -7,7 +7,7 @@ mod moves;
 mod text;
 
 use tinsel_codegen::analysis::Effects;
-use tinsel_patterns::arm::{feature, op, reg};
+use tinsel_patterns::arm::{RULES, feature, op, reg};
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, Cursor, Flags, Function, Inst, Position};
 use tinsel_selector::tables::{Props, RuleSet};
@@ -86,7 +86,10 @@ fn guarded_length(function: &Function, inst: Inst, rules: &RuleSet) -> Option<u3
     let is_special = info.asm.is_empty()
         || info.needs.overlaps(feature::V8_1M | feature::MVE | feature::MVE_FLOAT)
         || matches!(function.opcode(inst), op::UDF | op::ExceptionReturn);
-    if transfers || is_unconditional || is_special || (effects.reads | effects.writes).overlaps(FLAGS) {
+    // Only its author knows whether an instruction from a user's rules takes a condition.
+    let is_unknown =
+        usize::from(function.opcode(inst).0) >= RULES.insts.len() && !info.props.contains(Props::PREDICABLE);
+    if transfers || is_unconditional || is_special || is_unknown || (effects.reads | effects.writes).overlaps(FLAGS) {
         return None;
     }
     Some(info.lines.into())
