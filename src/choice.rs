@@ -11,6 +11,8 @@ pub(crate) struct Choice {
     pub cpu: Option<String>,
     pub features: String,
     pub pic: Option<bool>,
+    pub function_sections: Option<bool>,
+    pub data_sections: Option<bool>,
 }
 
 /// What a [`Choice`] does to the functions of one module.
@@ -46,6 +48,8 @@ impl Choice {
         options.features = rest.features(&options.features);
         options.pic = self.pic.unwrap_or(options.pic);
         options.pie &= options.pic;
+        options.function_sections = self.function_sections.unwrap_or(options.function_sections);
+        options.data_sections = self.data_sections.unwrap_or(options.data_sections);
         rest
     }
 }

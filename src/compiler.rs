@@ -58,6 +58,18 @@ impl Compiler {
         self
     }
 
+    /// Whether each function gets a section of its own, which the linker's `--gc-sections` can drop.
+    pub fn function_sections(mut self, apart: bool) -> Compiler {
+        self.choice.function_sections = Some(apart);
+        self
+    }
+
+    /// Whether each variable and constant gets a section of its own.
+    pub fn data_sections(mut self, apart: bool) -> Compiler {
+        self.choice.data_sections = Some(apart);
+        self
+    }
+
     /// Compiles with a back end of your own.
     pub fn backend(mut self, target: impl Target + 'static) -> Compiler {
         self.backend = Some(Arc::new(target));
@@ -124,7 +136,7 @@ impl Compiler {
     /// If the target, the CPU or a feature is unknown.
     pub fn pointer_type(&self) -> Result<Ty> {
         let target = self.resolve(&mut TargetOptions::default())?.target;
-        Ok(Ty::pointer(0, 8 * u32::from(target.format().address_bytes())))
+        Ok(Ty::pointer(0, pointer_bits(&*target)))
     }
 
     /// A program of functions that a frontend has built.
@@ -187,11 +199,16 @@ impl Compiler {
     }
 
     fn read_llvm_ir<'a>(&self, text: &'a [u8]) -> Result<Program<'a>> {
-        let mut source = self
-            .choice
-            .triple
-            .as_ref()
-            .map_or_else(|| Source::parse(text), |triple| Source::parse_for(text, triple))?;
+        let mut source = match (&self.backend, &self.choice.triple) {
+            (Some(backend), _) => Source::parse_with_pointers(text, pointer_bits(&**backend)),
+            (None, Some(triple)) => Source::parse_for(text, triple),
+            (None, None) => Source::parse(text),
+        }?;
+        if let Some(origin) = source.unrecorded_relocation_model().filter(|_| self.choice.pic.is_none()) {
+            return Err(Error::new("this IR was made with `-fropi` or `-frwpi`, which are not supported")
+                .note("generate it without those, or choose another model with `--relocation-model`")
+                .at(origin));
+        }
         let setup = self.resolve(source.target_mut()).map_err(|error| self.at_triple(error, text))?;
         let rules = self.options.rules.unwrap_or(setup.target.rules());
         let optimizes = self.options.level != Level::None;
@@ -249,6 +266,11 @@ impl Compiler {
         }
         Err(Error::new("the rules are not on top of this target's").note("name the target's own rules first"))
     }
+}
+
+/// The smallest class of ELF has 32-bit addresses, which a machine's pointers may be narrower than.
+fn pointer_bits(target: &dyn Target) -> u32 {
+    text::pointer_bits(target.rules()).min(8 * u32::from(target.format().address_bytes()))
 }
 
 /// Where LLVM IR names its target, and the name.

@@ -30,6 +30,7 @@ mod place;
 mod program;
 #[cfg(feature = "rule-compiler")]
 mod rule_files;
+mod systems;
 
 pub use compiler::Compiler;
 pub use coverage::Coverage;

@@ -35,7 +35,16 @@ impl<'a> SourceText<'a> {
 
     /// An error with its file, line and column, and the line itself.
     pub fn render(&self, error: &Error) -> String {
-        let group = Group::with_title(Level::ERROR.primary_title(error.message()));
+        self.render_as(Level::ERROR, error)
+    }
+
+    /// Likewise for one of [`Program::warnings`](crate::Program::warnings).
+    pub fn render_warning(&self, warning: &Error) -> String {
+        self.render_as(Level::WARNING, warning)
+    }
+
+    fn render_as(&self, level: Level, error: &Error) -> String {
+        let group = Group::with_title(level.primary_title(error.message()));
         let line = error.origin().offset().map(|offset| self.line_at(offset));
         let group = match &line {
             Some((number, line, column)) => {

@@ -6,22 +6,24 @@ use tinsel_patterns::arm::RULES;
 
 /// One of everything, as the printer writes it.
 const EVERYTHING: &str = r#"mir 1
-target "thumbv7em-none-eabihf" cpu "cortex-m4" features "+dsp" pic pie wchar_size 4 min_enum_size 1
+target "thumbv7em-none-eabihf" cpu "cortex-m4" features "+dsp" pic pie function_sections data_sections wchar_size 4 min_enum_size 1
 source "na\C3\AFve.c"
 asm "nop\0Anop"
+library "m"
 comdat "group"
+comdat "kept" unmerged
 data @table internal constant unnamed_addr align 4 section ".t" = ["a\22\00", zeros 3, s32 @f + 4, s16 @local - @table]
-data @local weak hidden dso_local tls_local_exec addrspace 1 comdat "group" = [zeros 8]
+data @local weak hidden dso_local retained zero_filled tls_local_exec addrspace 1 comdat "group" = [zeros 8]
 data @"an alias" = @table - 2
-declare @f protected
-declare @g
+declare @f protected prefix "\01\02"
+declare @g call_warning "slow"
 label @there private = code
-constructor @f priority 101
+constructor @f priority 101 comdat "group"
 destructor @g
 !type.0 = []
 !type.1 = [0: !type.0, 4: !type.0]
 !tag.0 = !type.0 at 4 in !type.1
-function @f(s8 signext, p0 byval 8 noalias align 4 stack_align 8, <2 x f32>, ...) -> (s32, f64) hard_float optsize ssp cpu "cortex-m7" {
+function @f(s8 signext, p0 byval 8 noalias align 4 stack_align 8, <2 x f32>, ...) -> (s32, f64) hard_float optsize saves_floats ssp stack_align 16 frame_limit 512 cpu "cortex-m7" {
   %stack.0 = array size 16 align 8
   %jump-table.0 = [%bb.1, %bb.2]
 bb.0:

@@ -46,6 +46,14 @@ impl Cache {
         Ok(fs::read_to_string(file)?)
     }
 
+    /// The folder `name`, with what `command` puts there when it runs in it.
+    pub fn unpack(&self, name: &str, command: Command) -> Result<PathBuf> {
+        self.entry(name, command.fingerprint()?, |folder| {
+            fs::create_dir_all(folder)?;
+            command.in_folder(folder).run().map(drop)
+        })
+    }
+
     /// The file `name`, holding `text`.
     pub fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
         self.entry(name, xxhash_rust::xxh3::xxh3_128(text.as_bytes()), |file| Ok(fs::write(file, text)?))

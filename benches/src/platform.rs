@@ -149,8 +149,13 @@ impl Platform {
 
     /// llc's object for `ir`.
     pub fn llc_object(self, cache: &Cache, ir: &Path, level: Level) -> Result<PathBuf> {
+        cache.build(&format!("{}.llc.o", stem(ir)), self.llc(ir, level))
+    }
+
+    /// llc making an object of `ir`. It still needs its output named.
+    pub fn llc(self, ir: &Path, level: Level) -> Command {
         let pic = matches!(self.system, System::Linux { pic: true, .. });
-        cache.build(&format!("{}.llc.o", stem(ir)), llc(ir, level).args(pic.then_some("-relocation-model=pic")))
+        llc(ir, level).args(pic.then_some("-relocation-model=pic"))
     }
 
     /// Links a program. It still needs its output named.

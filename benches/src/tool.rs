@@ -16,6 +16,11 @@ impl Tool {
     pub const CLANG: Self = Self::new("clang-22", "clang-22");
     pub const LLC: Self = Self::new("llc-22", "llvm-22");
     pub const LLVM_MC: Self = Self::new("llvm-mc-22", "llvm-22");
+    pub const OBJDUMP: Self = Self::new("llvm-objdump-22", "llvm-22");
+    pub const READELF: Self = Self::new("llvm-readelf-22", "llvm-22");
+    /// `tar`, for GCC's sources.
+    pub const GCC_SOURCES: Self = Self::new("tar", "gcc-12-source xz-utils").with(Self::GCC_ARCHIVE);
+    pub const GCC_ARCHIVE: &str = "/usr/src/gcc-12/gcc-12.2.0-dfsg.tar.xz";
     pub const HOST_GCC: Self = Self::new("gcc", "gcc");
     pub const LINUX_GCC: Self = Self::new("arm-linux-gnueabihf-gcc", "gcc-arm-linux-gnueabihf libc6-dev-armhf-cross")
         .with("/usr/arm-linux-gnueabihf/lib/libc.a");

@@ -4,7 +4,7 @@ use tinsel_selector::mir::{
     Align, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, Position, Slot, SlotKind,
 };
 use tinsel_selector::tables::{PhysReg, Props, RuleSet, UnitSet};
-use tinsel_selector::{Error, Result};
+use tinsel_selector::{Error, Result, op};
 
 use crate::analysis::Effects;
 use crate::immediates::Immediates;
@@ -83,7 +83,8 @@ impl FrameObjects {
             let uses = u64::from(std::mem::take(&mut self.offsets[slot]));
             let tier = match data.kind {
                 SlotKind::Outgoing => {
-                    let size = data.size.checked_next_multiple_of(stack_align.bytes()).unwrap_or(data.size);
+                    let align = function.attributes.stack_align.map_or(stack_align, |own| own.max(stack_align));
+                    let size = data.size.checked_next_multiple_of(align.bytes()).unwrap_or(data.size);
                     self.outgoing_bytes = self.outgoing_bytes.max(size);
                     continue;
                 }
@@ -241,4 +242,37 @@ impl FrameObjects {
             _ => self.offsets[slot].into(),
         }
     }
+}
+
+/// Keeps the registers that the frame has taken across inline assembly that clobbers them. `transfer` pushes them all or,
+/// if told that the assembly has run, pops them. `written` is what the function writes.
+///
+/// # Errors
+/// If the assembly wants an operand in such a register.
+pub fn keep_across_assembly(
+    function: &mut Function,
+    rules: &RuleSet,
+    taken: UnitSet,
+    written: UnitSet,
+    transfer: impl Fn(&mut Cursor, bool),
+) -> Result<()> {
+    let next = |function: &Function, from| function.find_by_opcode(from, |opcode| opcode == op::INLINEASM);
+    let mut found = if written.overlaps(taken) { next(function, 0) } else { None };
+    while let Some(inst) = found {
+        let mut named = function.operands(inst).iter().filter_map(|operand| operand.reg());
+        if let Some(reg) = named.find(|&reg| rules.units(reg).overlaps(taken)) {
+            let name = rules.register(reg).name;
+            return Err(Error::new(format!(
+                "inline assembly has an operand in {name}, which this function's frame needs"
+            ))
+            .note("use another register")
+            .at(function[inst].origin));
+        }
+        if Effects::of(function, inst, rules).writes.overlaps(taken) {
+            transfer(&mut Cursor::before(function, inst), false);
+            transfer(&mut Cursor::new(function, Position::after(function, inst)), true);
+        }
+        found = next(function, inst.index() + 1);
+    }
+    Ok(())
 }

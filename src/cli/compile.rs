@@ -69,7 +69,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         Emit::Mir if arguments.explain => program.explained_mir(input.source()).map(String::into_bytes),
         Emit::Mir => program.mir().map(String::into_bytes),
     };
-    output::write(arguments.output.as_deref(), &bytes.map_err(|error| input.failure(&error))?)?;
+    let bytes = bytes.map_err(|error| input.failure(&error))?;
+    input.conclude(&program)?;
+    output::write(arguments.output.as_deref(), &bytes)?;
     if arguments.time_passes {
         let _ = std::io::stderr().write_all(time_table(&program.times()).as_bytes());
     }

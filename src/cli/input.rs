@@ -1,6 +1,6 @@
 //! The input file, and the options that say how to compile it.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use tinsel::{Compiler, Error, Language, Level, Program, RuleFiles, SourceText};
 
 use super::Failure;
-use super::contents::Contents;
+use super::contents::{self, Contents};
 
 /// What every command that compiles takes.
 #[derive(clap::Args)]
@@ -38,6 +38,12 @@ pub struct Options {
     /// Whether the code is position-independent [default: the file's]
     #[arg(long, value_name = "MODEL")]
     relocation_model: Option<RelocationModel>,
+    /// Give each function a section of its own, for the linker's --gc-sections
+    #[arg(long)]
+    function_sections: bool,
+    /// Give each variable and constant a section of its own
+    #[arg(long)]
+    data_sections: bool,
     /// Functions to compile at once [default: one for each core]
     #[arg(short = 'j', value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -82,6 +88,12 @@ impl Options {
         compiler = self.features.iter().fold(compiler, |compiler, features| compiler.features(features));
         compiler = self.threads.into_iter().fold(compiler, Compiler::threads);
         compiler = self.disable.iter().fold(compiler, Compiler::disable);
+        if self.function_sections {
+            compiler = compiler.function_sections(true);
+        }
+        if self.data_sections {
+            compiler = compiler.data_sections(true);
+        }
         if let Some(model) = self.relocation_model {
             compiler = compiler.position_independent(model == RelocationModel::Pic);
         }
@@ -115,7 +127,7 @@ impl Input {
     pub fn read(path: &Path) -> Result<Input, Failure> {
         let (name, text) = if path == Path::new("-") {
             let mut text = Vec::new();
-            ("<stdin>".to_owned(), std::io::stdin().read_to_end(&mut text).map(|_| Contents::from(text)))
+            ("<stdin>".to_owned(), std::io::stdin().read_to_end(&mut text).map(|_| Contents::Copied(text)))
         } else {
             (path.display().to_string(), Contents::of_file(path))
         };
@@ -135,6 +147,19 @@ impl Input {
 
     /// An error at its place in this file.
     pub fn failure(&self, error: &Error) -> Failure {
-        Failure::Input(self.source().render(error))
+        self.check_unchanged().err().unwrap_or_else(|| Failure::Input(self.source().render(error)))
+    }
+
+    /// Shows a compiled program's warnings, and makes sure that it came from one version of the file.
+    pub fn conclude(&self, program: &Program) -> Result<(), Failure> {
+        self.check_unchanged()?;
+        for warning in program.warnings() {
+            let _ = writeln!(std::io::stderr(), "{}", self.source().render_warning(&warning));
+        }
+        Ok(())
+    }
+
+    fn check_unchanged(&self) -> Result<(), Failure> {
+        if self.text.has_changed() { Err(Failure::Input(contents::change_of(&self.name))) } else { Ok(()) }
     }
 }

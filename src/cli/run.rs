@@ -37,6 +37,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let inputs: Vec<_> = inputs.map_err(|error| input.failure(&error))?.into_iter().map(|read| read.function).collect();
     let compiled = input.program(&arguments.stop_after.iter().fold(compiler, Compiler::stop_after))?;
     let outcomes = compiled.outcomes(Output::Assembly).map_err(|error| input.failure(&error))?;
+    input.conclude(&compiled)?;
     let (module, name) = (compiled.module(), &arguments.entry);
     let entry = inputs.iter().zip(&outcomes).find(|(function, _)| module.name(function.symbol) == name.as_bytes());
     let (entry, Outcome { compiled: Compiled { machine, phase, .. }, .. }) = entry.ok_or_else(|| {

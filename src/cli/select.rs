@@ -16,9 +16,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (input, compiler) = arguments.input.open()?;
     let compiler = compiler.stop_after("select");
-    let text = match arguments.explain {
-        true => input.program(&compiler.tracing(Tracing::Explain))?.explained_mir(input.source()),
-        false => input.program(&compiler)?.mir(),
-    };
-    output::print(text.map_err(|error| input.failure(&error))?)
+    let program = input.program(&compiler.tracing(if arguments.explain { Tracing::Explain } else { Tracing::Off }))?;
+    let text = if arguments.explain { program.explained_mir(input.source()) } else { program.mir() };
+    let text = text.map_err(|error| input.failure(&error))?;
+    input.conclude(&program)?;
+    output::print(text)
 }

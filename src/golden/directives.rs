@@ -99,6 +99,8 @@ impl Variant<'_> {
                 "--target" => compiler.target(value()?),
                 "--cpu" => compiler.cpu(value()?),
                 "--features" => compiler.features(value()?),
+                "--function-sections" => compiler.function_sections(true),
+                "--data-sections" => compiler.data_sections(true),
                 "--stop-after" => compiler.stop_after(value()?),
                 "--disable" => value()?.split(',').fold(compiler, Compiler::disable),
                 "--relocation-model" => match value()? {

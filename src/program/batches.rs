@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::PoisonError;
 
 use rayon::prelude::*;
 use tinsel_codegen::emit::Output;
@@ -59,6 +60,7 @@ impl Program<'_> {
         keep: impl Fn(&Function, Compiled) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         self.check_pass_names()?;
+        crate::systems::check_thread_locals(self.module())?;
         let count = match &self.input {
             Input::Built { functions, .. } | Input::OnDemand { functions, .. } => functions.len(),
             Input::LlvmIr(source) => source.function_count(),
@@ -103,6 +105,10 @@ impl Program<'_> {
             let all = worker.workspace.compile_batch(batch, phase, self.module(), self.target(), options, output)?;
             for (function, compiled) in batch.iter().zip(all) {
                 self.add_times(compiled.report.times.iter().copied());
+                if !compiled.report.warnings.is_empty() {
+                    let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+                    warnings.extend_from_slice(&compiled.report.warnings);
+                }
                 kept.push(keep(function, compiled)?);
             }
             reading?;

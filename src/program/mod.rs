@@ -51,6 +51,7 @@ pub struct Program<'a> {
     setup: Setup,
     input: Input<'a>,
     times: Mutex<IndexMap<&'static str, Duration>>,
+    warnings: Mutex<Vec<Error>>,
 }
 
 /// What became of one function.
@@ -65,7 +66,7 @@ pub struct Outcome {
 
 impl<'a> Program<'a> {
     pub(crate) fn new(compiler: Compiler, setup: Setup, input: Input<'a>) -> Program<'a> {
-        Program { compiler, setup, input, times: Mutex::default() }
+        Program { compiler, setup, input, times: Mutex::default(), warnings: Mutex::default() }
     }
 
     /// Its symbols and data.
@@ -137,6 +138,14 @@ impl<'a> Program<'a> {
     /// As for [`Program::mir`].
     pub fn outcomes(&self, output: Output) -> Result<Vec<Outcome>> {
         self.compile(output, |function, compiled| Ok(Outcome { function: function.clone(), compiled }))
+    }
+
+    /// What the input asked to be warned of in the functions compiled so far, such as a large frame, in source order.
+    pub fn warnings(&self) -> Vec<Error> {
+        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        warnings.sort_by(|a, b| (a.origin().offset(), a.message()).cmp(&(b.origin().offset(), b.message())));
+        warnings.dedup();
+        warnings
     }
 
     /// With [`Compiler::time_passes`], the time spent so far in each step, summed over threads.

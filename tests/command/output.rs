@@ -104,3 +104,23 @@ fn the_name_of_a_file_is_text_in_a_graph() {
     let graph = Folder::with(&[(file, rules.as_bytes())]).succeeds(&format!("rules table {file} --dot"));
     assert_mentions(&graph, &["=> add (a\\\"];\u{fffd}b\\\\N&amp;lt;é.pat:1)\\l\""]);
 }
+
+#[test]
+fn an_input_that_changes_during_the_compile_is_an_error() {
+    let large = format!("{}{SCALE}", "; padding\n".repeat(300_000));
+    // A cut of whole pages, and one that leaves every page.
+    for length in [100, large.len() - 3] {
+        let folder = Folder::with(&[("in.ll", large.as_bytes())]);
+        let path = |name| folder.0.path().join(name);
+        assert!(Command::new("mkfifo").arg(path("late.pat")).status().unwrap().success());
+        let child =
+            folder.command("compile in.ll --target aarch64-linux-gnu --rules late.pat -o out.o").spawn().unwrap();
+        // The command waits for its rules, with the input open.
+        let rules = File::options().write(true).open(path("late.pat")).unwrap();
+        File::options().write(true).open(path("in.ll")).unwrap().set_len(length as u64).unwrap();
+        drop(rules);
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), path("out.o").exists()), (Some(1), false));
+        assert_eq!(output.stderr, b"error: `in.ll` was cut short or changed while it was compiled\n");
+    }
+}

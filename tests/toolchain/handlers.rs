@@ -7,19 +7,22 @@ use std::fs;
 use tinsel_bench::{Level, Tool};
 
 pub fn cases() -> Vec<Trial> {
-    let cases_of = |(kind, call): (&str, &'static str)| {
+    let cases_of = |(kind, call, mode): (&str, &'static str, &'static str)| {
         [Level::O0, Level::O2].map(|level| {
             let tools = vec![Tool::BOARD_GCC, Tool::QEMU_SYSTEM];
-            trial(format!("handlers::{kind}::{level}"), tools, move |case| check(case, call, level))
+            trial(format!("handlers::{kind}::{level}"), tools, move |case| check(case, call, mode, level))
         })
     };
-    [("leaf", ""), ("calling", "call void @spoil()")].into_iter().flat_map(cases_of).collect()
+    [("leaf", "", "thumb"), ("calling", "call void @spoil()", "thumb"), ("arm_mode", "call void @spoil()", "arm")]
+        .into_iter()
+        .flat_map(cases_of)
+        .collect()
 }
 
-fn check(case: &Case, call: &str, level: Level) -> Result<()> {
+fn check(case: &Case, call: &str, mode: &str, level: Level) -> Result<()> {
     let (ir, driver) = (case.file("handler.ll"), case.file("driver.s"));
     let text = format!(
-        r#"target triple = "armv7a-none-eabihf"
+        r#"target triple = "{mode}v7a-none-eabihf"
 @level = global float 0.0
 declare void @spoil()
 define void @handler() "interrupt"="SWI" "target-cpu"="cortex-a7" {{

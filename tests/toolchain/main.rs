@@ -14,10 +14,12 @@ mod limits;
 mod loops;
 mod merging;
 mod names;
+mod objects;
 mod page;
 mod programs;
 mod random_ir;
 mod signatures;
+mod torture;
 mod toy;
 mod translator;
 
@@ -29,6 +31,7 @@ fn main() -> anyhow::Result<ExitCode> {
     let suites = [
         corpus::cases(),
         programs::cases()?,
+        torture::cases()?,
         assembler::cases(),
         instructions::cases(),
         abi::cases()?,
@@ -42,6 +45,7 @@ fn main() -> anyhow::Result<ExitCode> {
         translator::cases()?,
         page::cases(),
         names::cases(),
+        objects::cases()?,
         handlers::cases(),
     ];
     Ok(libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code())

@@ -18,7 +18,10 @@ struct Recipe {
     library: Option<PathBuf>,
     clang_flags: String,
     link_flags: String,
-    through_assembler: bool,
+    /// It holds assembly, and so has no object of Tinsel's own.
+    needs_assembler: bool,
+    /// Lines that it must print, where llc's build is wrong.
+    expected: Option<String>,
     /// The level of llc's build, where it is not the level under test.
     reference_level: Option<Level>,
 }
@@ -68,9 +71,10 @@ fn read_header(file: &Path) -> Result<(Recipe, Vec<Variant>)> {
             ["module"] => recipe.modules.push(file.with_file_name(value)),
             ["library"] => recipe.library = Some(file.with_file_name(value)),
             ["reference"] if value == "O0" => recipe.reference_level = Some(Level::O0),
-            ["emit"] if value == "asm" => recipe.through_assembler = true,
+            ["emit"] if value == "asm" => recipe.needs_assembler = true,
+            ["prints"] => *recipe.expected.get_or_insert_default() += &format!("{value}\n"),
             _ => bail!(
-                "expected `run`, `run NAME`, `flags`, `link`, `module`, `library`, `reference: O0` or `emit: asm`"
+                "expected `run`, `run NAME`, `flags`, `link`, `module`, `library`, `prints`, `reference: O0` or `emit: asm`"
             ),
         }
         Ok(())
@@ -85,17 +89,23 @@ fn read_header(file: &Path) -> Result<(Recipe, Vec<Variant>)> {
 }
 
 fn check(case: &Case, recipe: &Recipe, variant: &Variant, level: Level) -> Result<()> {
-    let reference = Build::new(case, recipe, variant, recipe.reference_level.unwrap_or(level))?;
-    let expected = reference.output_by_llc().context("llc's build went wrong")?;
-    let compile = |ir: &Path| {
-        if recipe.through_assembler {
-            case.assembled(variant.platform, &stem(ir), case.tinsel(ir, level).arg("--verify"))
-        } else {
-            case.object(ir, level)
+    let expected = match &recipe.expected {
+        Some(lines) => lines.clone(),
+        None => {
+            let reference = Build::new(case, recipe, variant, recipe.reference_level.unwrap_or(level))?;
+            reference.output_by_llc().context("llc's build went wrong")?
         }
     };
-    let linker = Build::new(case, recipe, variant, level)?.linker(compile, |name, command| case.make(name, command))?;
-    case.expect_output(variant.platform, linker, &expected)
+    let build = Build::new(case, recipe, variant, level)?;
+    let run = |compile: &dyn Fn(&Path) -> Result<PathBuf>| {
+        let linker = build.linker(compile, |name, command| case.make(name, command))?;
+        case.expect_output(variant.platform, linker, &expected)
+    };
+    if !recipe.needs_assembler {
+        run(&|ir| case.object(ir, level))?;
+    }
+    run(&|ir| case.assembled(variant.platform, &stem(ir), case.tinsel(ir, level).arg("--verify")))
+        .context("through GNU as")
 }
 
 /// A program's IR for one variant and level.

@@ -23,6 +23,8 @@ struct Value {
     bits: u64,
     /// Whether it is a constant to the optimiser.
     literal: bool,
+    /// Whether a scalar is worked out where it is passed. Unoptimised code loads a variable, which cleans its upper bits.
+    in_place: bool,
 }
 
 struct Generator {
@@ -56,6 +58,7 @@ impl Generator {
                 let definition = self.homogeneous();
                 Type::Aggregate(self.declare(&definition))
             }
+            (false, 0) if !variadic => Type::Integer("_Bool"),
             (false, 0..3) if !variadic => Type::Integer(self.pick(&NARROW_INTEGERS)),
             (false, 0..6) => Type::Integer(self.pick(&WIDE_INTEGERS)),
             (false, _) => {
@@ -63,7 +66,7 @@ impl Generator {
                 Type::Aggregate(self.declare(&definition))
             }
         };
-        Value { ty, bits: self.rng.u64(..), literal: self.rng.bool() }
+        Value { ty, bits: self.rng.u64(..), literal: self.rng.bool(), in_place: self.rng.bool() }
     }
 
     fn declare(&mut self, definition: &str) -> String {
@@ -141,7 +144,9 @@ impl Generator {
         // The callee owns its copy of an aggregate: it overwrites that, and the caller's must survive.
         let aggregates = || named().filter(|(value, _)| matches!(value.ty, Type::Aggregate(_)));
         lines.extend(aggregates().map(|(_, name)| format!("fill(&{name}, sizeof {name}, 0);")));
-        lines.extend(result.iter().map(|value| value.define("result") + " return result;"));
+        lines.extend(
+            result.iter().map(|value| format!("{} return {};", value.define("result"), value.passed("result"))),
+        );
         self.text += &(lines.join("\n    ") + "\n}\n");
 
         self.text += &format!("{returns} THEIRS({function})({parameters});\n");
@@ -152,7 +157,7 @@ impl Generator {
             lines.push(format!("__typeof__({callee}) *volatile pointer = {callee};"));
             callee = "pointer".to_owned();
         }
-        let call = format!("{callee}({});", names.join(", "));
+        let call = format!("{callee}({});", Vec::from_iter(named().map(|(value, name)| value.passed(name))).join(", "));
         lines.push(result.map_or(call.clone(), |value| {
             format!("{} result = {call} {}", value.c_type(), value.check(&caller, "result"))
         }));
@@ -173,23 +178,33 @@ impl Value {
     fn expression(&self, wrapper: &str) -> String {
         match self.ty {
             Type::Integer("void *") => format!("(void *)(uintptr_t){wrapper}({:#x}ull)", self.bits),
+            // A comparison gives a clean 0 or 1, but a low bit comes with all the bits above it.
+            Type::Integer("_Bool") if self.bits & 2 == 0 => format!("(_Bool)({wrapper}({:#x}ull) & 1)", self.bits),
             Type::Integer("_Bool") => format!("(_Bool){wrapper}({})", self.bits & 0x100),
             Type::Integer(name) => format!("({name}){wrapper}({:#x}ull)", self.bits),
             _ => format!("({}){wrapper}({:e})", self.c_type(), self.bits as i64 as f64 / 1e12),
         }
     }
 
-    fn define(&self, name: &str) -> String {
-        let c_type = self.c_type();
-        let wrapper = match self.ty {
-            Type::Aggregate(_) => {
-                return format!("{c_type} {name}; fill(&{name}, sizeof {name}, {}u);", self.bits as u32);
-            }
+    fn computed(&self) -> String {
+        self.expression(match self.ty {
             _ if self.literal => "",
-            Type::Integer(_) => "opaque_integer",
             Type::Real(_) => "opaque_real",
-        };
-        format!("{c_type} {name} = {};", self.expression(wrapper))
+            _ => "opaque_integer",
+        })
+    }
+
+    fn define(&self, name: &str) -> String {
+        match &self.ty {
+            Type::Aggregate(c_type) => format!("{c_type} {name}; fill(&{name}, sizeof {name}, {}u);", self.bits as u32),
+            _ if self.in_place => String::new(),
+            _ => format!("{} {name} = {};", self.c_type(), self.computed()),
+        }
+    }
+
+    /// What to pass or return, once it is defined as `name`.
+    fn passed(&self, name: &str) -> String {
+        if self.in_place && !matches!(self.ty, Type::Aggregate(_)) { self.computed() } else { name.to_owned() }
     }
 
     fn check(&self, function: &str, name: &str) -> String {

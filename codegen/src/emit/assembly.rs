@@ -1,14 +1,14 @@
 //! Writes a module as GNU assembly.
 
 use object::elf::{
-    SHF_ALLOC, SHF_EXECINSTR, SHF_MERGE, SHF_STRINGS, SHF_TLS, SHF_WRITE, SHT_FINI_ARRAY, SHT_INIT_ARRAY, SHT_NOBITS,
-    SHT_NOTE, SHT_PREINIT_ARRAY,
+    SHF_ALLOC, SHF_EXECINSTR, SHF_GNU_RETAIN, SHF_GROUP, SHF_MASKPROC, SHF_MERGE, SHF_STRINGS, SHF_TLS, SHF_WRITE,
+    SHT_FINI_ARRAY, SHT_INIT_ARRAY, SHT_NOBITS, SHT_NOTE, SHT_PREINIT_ARRAY,
 };
 use tinsel_selector::Result;
 use tinsel_selector::mir::{Align, Data, Module, Piece, Symbol, SymbolKind, Visibility};
 
-use super::names::{Name, Text, can_be_spelled, is_local, is_plain, is_renamed};
-use super::sections::{Item, Plan, STACK_NOTE, STANDARD_SECTIONS, Section, SectionName};
+use super::names::{Name, Text, can_be_spelled, has_entry_label, is_local, is_plain, is_renamed};
+use super::sections::{Item, LIBRARIES, Plan, STACK_NOTE, STANDARD_SECTIONS, Section, SectionName};
 use super::{CompiledFunction, Format, Output, Referent};
 
 const BYTES_PER_LINE: usize = 64;
@@ -21,14 +21,19 @@ pub fn write_assembly(module: &Module, functions: &[CompiledFunction], format: &
     let plan = Plan::new(module, functions, format, Output::Assembly)?;
     check_names(&plan)?;
     let code: usize = functions.iter().map(|function| function.bytes.len()).sum();
-    let mut file = File { plan: &plan, format, out: Vec::with_capacity(code + 128 * module.symbols().len()) };
+    let labels_entries =
+        module.symbols().any(|symbol| plan.is_used[symbol] && has_entry_label(symbol, module, format.function_tag()));
+    let mut file =
+        File { plan: &plan, format, labels_entries, out: Vec::with_capacity(code + 128 * module.symbols().len()) };
     file.out.text(format.preamble());
     if let Some(name) = module.source_name.as_ref().filter(|name| !name.contains('\0')) {
         file.out.text("\t.file ").string(name.as_bytes()).text("\n");
     }
     if let Some((text, _)) = module.assembly.as_ref().filter(|(text, _)| !text.trim().is_empty()) {
-        file.out.text(text).text("\n").text(format.after_inline_assembly());
+        let [before, after] = format.around_assembly(None);
+        file.out.text(before).text(text).text("\n").text(after).text(format.after_inline_assembly());
     }
+    file.flag_empty_text();
     for symbol in module.symbols().filter(|&symbol| plan.is_used[symbol]) {
         if let proxy @ Name::Proxy(_) = Name::in_code(Referent::Symbol(symbol), module) {
             file.out.text("\t.eqv ").name(proxy, module).text(", ").name(symbol, module).text("\n");
@@ -43,6 +48,11 @@ pub fn write_assembly(module: &Module, functions: &[CompiledFunction], format: &
     }
     for symbol in module.symbols().filter(|&symbol| plan.homes[symbol].is_none()) {
         file.homeless(symbol);
+    }
+    if !module.libraries.is_empty() {
+        file.out.text("\t.section ").text(LIBRARIES.0).text(",\"\"");
+        file.type_name(&format!("{:#x}", LIBRARIES.1)).text("\n");
+        module.libraries.iter().for_each(|name| _ = file.out.text("\t.asciz ").string(name.as_bytes()).text("\n"));
     }
     if !plan.sections.keys().any(|section| *section.name == *STACK_NOTE.as_bytes()) {
         file.out.text("\t.section ").text(STACK_NOTE).text(",\"\"");
@@ -69,6 +79,8 @@ fn check_names(plan: &Plan<'_>) -> Result<()> {
 struct File<'a> {
     plan: &'a Plan<'a>,
     format: &'a dyn Format,
+    /// Whether code may name functions by their [`Name::Entry`].
+    labels_entries: bool,
     out: Vec<u8>,
 }
 
@@ -83,9 +95,22 @@ impl File<'_> {
                 Item::Function(function) => {
                     self.out.text("\n");
                     self.align_code(align, after_data);
+                    if self.labels_entries {
+                        let tag = if self.plan.is_tagged(function.symbol) { self.format.function_tag() } else { 0 };
+                        self.out
+                            .text("\t.set ")
+                            .name(Name::Entry(function.symbol), module)
+                            .text(", .")
+                            .offset(tag.into())
+                            .text("\n");
+                    }
                     self.declare(function.symbol);
                     self.out.text(&function.bytes);
                     self.directive(".size", function.symbol).text(", .-").name(function.symbol, module).text("\n");
+                }
+                Item::Prefix { zeros, bytes } => {
+                    self.align_data(align, section);
+                    self.out.text("\t.zero ").number(zeros.into()).text("\n\t.ascii ").string(bytes).text("\n");
                 }
                 Item::Data(symbol, data) => {
                     self.align_data(align, section);
@@ -107,9 +132,18 @@ impl File<'_> {
         }
     }
 
-    fn switch_to(&mut self, SectionName { name, comdat }: &SectionName<'_>, section: &Section<'_>) {
+    /// GNU `as` always makes a `.text`, and even an empty one keeps the linker's from being execute-only.
+    fn flag_empty_text(&mut self) {
+        let flags = self.plan.sections.values().fold(0, |all, section| all | section.flags) & SHF_MASKPROC;
+        if flags != 0 && !self.plan.sections.keys().any(|section| *section.name == *b".text") {
+            self.out.text(format!("\t.section .text,\"{:#x}\"\n", flags | SHF_ALLOC | SHF_EXECINSTR));
+        }
+    }
+
+    fn switch_to(&mut self, full_name @ SectionName { name, comdat, .. }: &SectionName<'_>, section: &Section<'_>) {
         self.out.text("\n\t");
-        if comdat.is_none() && STANDARD_SECTIONS.contains(&&**name) {
+        let flags = section.flags | comdat.map_or(0, |_| SHF_GROUP);
+        if full_name.is_standard() && flags & SHF_MASKPROC == 0 {
             self.out.text(name).text("\n");
             return;
         }
@@ -122,9 +156,15 @@ impl File<'_> {
             (SHF_MERGE, b'M'),
             (SHF_STRINGS, b'S'),
             (SHF_TLS, b'T'),
+            (SHF_GROUP, b'G'),
+            (SHF_GNU_RETAIN, b'R'),
         ];
-        self.out.extend(letters.iter().filter(|(flag, _)| section.flags & flag != 0).map(|(_, letter)| letter));
-        self.out.text(if comdat.is_some() { "G\"" } else { "\"" });
+        if flags & SHF_MASKPROC == 0 {
+            self.out.extend(letters.iter().filter(|(flag, _)| flags & flag != 0).map(|(_, letter)| letter));
+        } else {
+            self.out.text(format!("{flags:#x}"));
+        }
+        self.out.text("\"");
         self.type_name(match section.kind {
             SHT_NOBITS => "nobits",
             SHT_NOTE => "note",
@@ -138,7 +178,8 @@ impl File<'_> {
         }
         if let Some(comdat) = *comdat {
             self.out.text(",");
-            self.section_name(&self.plan.module.comdats[comdat]).text(",comdat");
+            let kind = if self.plan.module.unmerged_comdats.contains(&comdat) { "" } else { ",comdat" };
+            self.section_name(&self.plan.module.comdats[comdat]).text(kind);
         }
         self.out.text("\n");
     }
@@ -252,8 +293,21 @@ impl File<'_> {
         let module = self.plan.module;
         self.declare(alias);
         let is_function = module[alias].kind == SymbolKind::Function;
-        let directive = if is_function { self.format.function_alias_directive() } else { ".set" };
+        let directive = if self.plan.is_tagged(alias) { self.format.function_alias_directive() } else { ".set" };
         self.directive(directive, alias).text(", ").name(base, module).offset(offset).text("\n");
+        if self.labels_entries && is_function {
+            let (start, offset) = match module[base].kind {
+                SymbolKind::Function => (Name::Entry(base), offset),
+                _ => (base.into(), offset + i64::from(self.format.function_tag())),
+            };
+            self.out
+                .text("\t.set ")
+                .name(Name::Entry(alias), module)
+                .text(", ")
+                .name(start, module)
+                .offset(offset)
+                .text("\n");
+        }
     }
 
     /// A symbol that is common or undefined.

@@ -5,6 +5,8 @@ use std::ops::Range;
 use tinsel_selector::mir::{Function, HelperSymbol, Module, Opcode, Operand, Symbol};
 use tinsel_selector::tables::RuleSet;
 
+use super::ForeignEntry;
+
 /// What a function is compiled for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -75,6 +77,9 @@ pub struct CompiledFunction {
     pub(super) symbol: Symbol,
     pub(super) output: Output,
     pub(super) rules: &'static RuleSet,
+    /// The processor-specific flags that its section may have.
+    pub(super) section_flags: u32,
+    pub(super) foreign_entry: Option<ForeignEntry>,
     pub(super) bytes: Vec<u8>,
     pub(super) relocations: Vec<Relocation>,
     pub(super) site_operands: Vec<i64>,

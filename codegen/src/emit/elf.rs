@@ -11,8 +11,8 @@ use tinsel_selector::{Error, Result};
 use super::Referent;
 use super::buffer::File;
 use super::names::{Text, is_local, is_private};
-use super::object::{Base, Contents, Image};
-use super::sections::{STACK_NOTE, SectionId};
+use super::object::{Base, Contents, Image, Run};
+use super::sections::{LIBRARIES, STACK_NOTE, SectionId};
 
 /// Where a section lies in a relocatable file does not matter, so large alignments need not waste space there.
 const FILE_ALIGN: usize = 4;
@@ -60,8 +60,10 @@ pub(super) fn write(image: &Image<'_>, contents: &[Contents]) -> Result<Vec<u8>>
     let mut sections = place_sections(image, contents, &names, &mut writer);
     let has_stack_note = plan.sections.keys().any(|section| *section.name == *STACK_NOTE.as_bytes());
     let stack_note = (!has_stack_note).then_some((STACK_NOTE, elf::SHT_PROGBITS, &[][..]));
-    let unloaded: Vec<_> =
-        extra.iter().map(|extra| (extra.name, extra.kind, &extra.bytes[..])).chain(stack_note).collect();
+    let library_names: Vec<u8> = plan.module.libraries.iter().flat_map(|name| name.bytes().chain([0])).collect();
+    let libraries = (!library_names.is_empty()).then_some((LIBRARIES.0, LIBRARIES.1, &library_names[..]));
+    let extra = extra.iter().map(|extra| (extra.name, extra.kind, &extra.bytes[..]));
+    let unloaded: Vec<_> = extra.chain(libraries).chain(stack_note).collect();
     let mut unloaded_headers = Vec::new();
     for &(name, kind, bytes) in &unloaded {
         writer.reserve_section_index();
@@ -94,16 +96,19 @@ pub(super) fn write(image: &Image<'_>, contents: &[Contents]) -> Result<Vec<u8>>
     writer.reserve_section_headers();
 
     let (e_machine, e_flags) = (format.elf_machine(), format.elf_flags());
-    let header =
-        FileHeader { os_abi: elf::ELFOSABI_NONE, abi_version: 0, e_type: elf::ET_REL, e_machine, e_entry: 0, e_flags };
+    // The flag that retains a section is one of GNU's.
+    let os_abi = if plan.sections.keys().any(|name| name.is_retained) { elf::ELFOSABI_GNU } else { elf::ELFOSABI_NONE };
+    let header = FileHeader { os_abi, abi_version: 0, e_type: elf::ET_REL, e_machine, e_entry: 0, e_flags };
     writer.write_file_header(&header).map_err(|_| out_of_memory())?;
     let all_bytes = contents.iter().map(|contents| &contents.bytes[..]).chain(unloaded.iter().map(|section| section.2));
     for bytes in all_bytes {
         writer.write_align(FILE_ALIGN);
         writer.write(bytes);
     }
-    for members in &group_members {
-        writer.write_comdat_header();
+    for (comdat, members) in groups.keys().zip(&group_members) {
+        let flags = if plan.module.unmerged_comdats.contains(comdat) { 0 } else { elf::GRP_COMDAT };
+        writer.write_align(FILE_ALIGN);
+        writer.write(&flags.to_le_bytes());
         members.iter().for_each(|&member| writer.write_comdat_entry(member));
     }
     writer.write_null_symbol();
@@ -234,8 +239,12 @@ impl<'a> SymbolTable<'a> {
         for (placed, contents) in sections.iter_mut().zip(contents) {
             placed.symbol = self.add(b"", local(elf::STT_SECTION, Some(placed.index), 0), writer);
             if let Some(mapping) = plan.format.mapping_symbols() {
-                for &(offset, is_code) in &contents.runs {
-                    let name = if is_code { mapping.code } else { mapping.data };
+                for &(offset, run) in &contents.runs {
+                    let name = match run {
+                        Run::Code => mapping.code,
+                        Run::Data => mapping.data,
+                        Run::Foreign(name) => name,
+                    };
                     self.add(name.as_bytes(), local(elf::STT_NOTYPE, Some(placed.index), offset), writer);
                 }
             }
@@ -308,7 +317,7 @@ impl<'a> SymbolTable<'a> {
             Visibility::Hidden => elf::STV_HIDDEN,
             Visibility::Protected => elf::STV_PROTECTED,
         };
-        let tag = if kind == elf::STT_FUNC { plan.format.function_tag().into() } else { 0 };
+        let tag = if kind == elf::STT_FUNC && plan.is_tagged(symbol) { plan.format.function_tag().into() } else { 0 };
         let (st_shndx, st_value, st_size) = match plan.common_size(symbol) {
             Some(size) => (elf::SHN_COMMON, about.align.bytes().into(), size),
             None => (elf::SHN_UNDEF, extent.offset | tag, extent.size),

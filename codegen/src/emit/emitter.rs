@@ -75,6 +75,11 @@ impl Emitter {
             find_targets(function, is_target);
             writer.start_text(function, &mut fixed.bytes);
         }
+        let foreign_entry = format.foreign_entry(function);
+        if let Some(entry) = foreign_entry {
+            fixed.bytes.text(if output == Output::Assembly { entry.text.as_bytes() } else { entry.bytes });
+            layout.end.fixed += entry.bytes.len() as i64;
+        }
         for block in function.blocks() {
             layout.blocks[block] = layout.end;
             if output == Output::Assembly {
@@ -97,6 +102,8 @@ impl Emitter {
             symbol: function.symbol,
             output,
             rules: machine.rules,
+            section_flags: format.code_flags(machine),
+            foreign_entry,
             bytes,
             relocations,
             site_operands: writer.site_operands,
@@ -161,7 +168,14 @@ struct Writer<'a> {
     inline_asms: usize,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    fn printer<'f>(&self, function: &'f Function) -> Printer<'f>
+    where
+        'a: 'f,
+    {
+        Printer { function, module: self.module, rules: self.machine.rules, function_tag: self.format.function_tag() }
+    }
+
     fn start_text(&self, function: &Function, out: &mut Vec<u8>) {
         let mut directives = String::new();
         self.format.function_directives(function, &mut directives);
@@ -230,15 +244,19 @@ impl Writer<'_> {
         if self.output == Output::Object {
             return Err(needs_assembler("inline assembly"));
         }
-        let printer = Printer { function, module: self.module, rules: self.machine.rules };
+        let printer = self.printer(function);
         let text = expand(&printer, inst, asm, self.inline_asms, self.format)?;
         self.inline_asms += 1;
         let named = function.inputs(inst).iter().filter_map(|&input| Referent::of(input, function, self.module));
         self.mentions.extend(named.map(|(referent, _)| referent));
-        let size = size_bound(&text, self.module, self.format);
+        let [before, after] = self.format.around_assembly(Some(function));
+        // Each of those lines makes one instruction at most.
+        let switching =
+            (before.lines().count() + after.lines().count()) as i64 * i64::from(self.format.longest_instruction());
+        let size = size_bound(&text, self.module, self.format) + switching;
         layout.end.fixed += size;
         layout.end.slack += size;
-        out.text("\t").text(text).text("\n").text(self.format.after_inline_assembly());
+        out.text(before).text("\t").text(text).text("\n").text(after).text(self.format.after_inline_assembly());
         Ok(())
     }
 
@@ -352,7 +370,7 @@ impl Writer<'_> {
         let written = match self.output {
             Output::Object => encode(info, self.numbers, rules, &mut self.immediates.evaluator, &mut out.bytes),
             Output::Assembly => {
-                let printer = Printer { function, module: self.module, rules };
+                let printer = self.printer(function);
                 printer.instruction(inst, info, operands, self.numbers, &mut self.immediates.evaluator, &mut out.bytes)
             }
         };

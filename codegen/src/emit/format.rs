@@ -2,7 +2,7 @@
 
 use tinsel_selector::mir::{Align, AsmOperand, Function, Operand};
 use tinsel_selector::tables::RuleSet;
-use tinsel_selector::{Error, Result};
+use tinsel_selector::{Error, Machine, Result};
 
 /// A target's flavour of little-endian ELF and of GNU assembly.
 pub trait Format {
@@ -34,6 +34,16 @@ pub trait Format {
 
     /// What is added to the value of a function's symbol, such as the Thumb bit.
     fn function_tag(&self) -> u8 {
+        0
+    }
+
+    /// How a function starts, if it is entered in another instruction set than it is compiled for.
+    fn foreign_entry(&self, _function: &Function) -> Option<ForeignEntry> {
+        None
+    }
+
+    /// The processor-specific flags of a section whose functions are all for this machine, such as execute-only.
+    fn code_flags(&self, _machine: &Machine) -> u32 {
         0
     }
 
@@ -83,6 +93,12 @@ pub trait Format {
         16
     }
 
+    /// The lines before and after a function's inline assembly, or the module's, that take the processor to the
+    /// instruction set that it was written for and back.
+    fn around_assembly(&self, _function: Option<&Function>) -> [&str; 2] {
+        ["", ""]
+    }
+
     /// The lines that undo any change of mode by inline or module-level assembly.
     fn after_inline_assembly(&self) -> &str {
         ""
@@ -120,6 +136,17 @@ pub struct MappingSymbols {
     pub code: &'static str,
     /// Starts data.
     pub data: &'static str,
+}
+
+/// The start of a function in another instruction set. It is aligned like an address, and its symbol has no tag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ForeignEntry {
+    /// The code that goes on to the function's own.
+    pub bytes: &'static [u8],
+    /// The same as lines of assembly.
+    pub text: &'static str,
+    /// The mapping symbol of that instruction set.
+    pub mapping_symbol: &'static str,
 }
 
 /// A section that is not loaded.

@@ -21,4 +21,4 @@ pub use self::object::write_object;
 pub use assembly::write_assembly;
 pub use compiled::{CompiledFunction, Output, Referent, Relocation};
 pub use emitter::Emitter;
-pub use format::{DataRelocation, ExtraSection, Format, InlineOperand, MappingSymbols};
+pub use format::{DataRelocation, ExtraSection, ForeignEntry, Format, InlineOperand, MappingSymbols};

@@ -21,6 +21,8 @@ pub(super) enum Name {
     Referent(Referent),
     /// What instructions call a symbol that [`has_escapes`].
     Proxy(Symbol),
+    /// The address, with its tag, of a function that [`has_entry_label`].
+    Entry(Symbol),
     Block(Symbol, Block),
     /// The start of the jump table after an instruction.
     Table(Symbol, Inst),
@@ -57,6 +59,12 @@ pub(super) fn is_private(symbol: Symbol, module: &Module) -> bool {
 #[inline]
 pub(super) fn is_local(symbol: Symbol, module: &Module) -> bool {
     module[symbol].linkage.is_local() || module[symbol].kind == SymbolKind::Label
+}
+
+/// Whether code names a label that includes the function's tag. The linker would add that, but the assembler works out the distance to a local
+/// symbol of the same section with no relocation, and leaves the tag out.
+pub(super) fn has_entry_label(symbol: Symbol, module: &Module, tag: u8) -> bool {
+    module.target.pic && tag != 0 && module[symbol].kind == SymbolKind::Function && is_local(symbol, module)
 }
 
 /// Whether GNU `as` can take a symbol's name, in quotes if need be.
@@ -123,6 +131,7 @@ impl Text for Vec<u8> {
         // The character after `.L` keeps the kinds of label apart.
         match name.into() {
             Name::Proxy(symbol) => self.text(".LQ").number(index(symbol)),
+            Name::Entry(symbol) => self.text(".LE").number(index(symbol)),
             Name::Block(function, block) => {
                 self.text(".LBB").number(index(function)).text("_").number(block.index() as i64)
             }

@@ -61,15 +61,24 @@ pub(super) struct Contents {
     pub size: u64,
     pub bytes: Buffer,
     pub fixups: Vec<Fixup>,
-    /// The offsets at which runs of code and of data start, each with whether it is code.
-    pub runs: Vec<(u64, bool)>,
+    /// The offsets at which runs of code and of data start.
+    pub runs: Vec<(u64, Run)>,
+}
+
+/// What some bytes of a section with code are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Run {
+    Code,
+    Data,
+    /// Code of another instruction set, which has this mapping symbol.
+    Foreign(&'static str),
 }
 
 impl Contents {
-    fn start_run(&mut self, offset: u64, is_code: bool) {
+    fn start_run(&mut self, offset: u64, run: Run) {
         self.runs.pop_if(|last| last.0 == offset);
-        if offset < self.size && self.runs.last().is_none_or(|last| last.1 != is_code) {
-            self.runs.push((offset, is_code));
+        if offset < self.size && self.runs.last().is_none_or(|last| last.1 != run) {
+            self.runs.push((offset, run));
         }
     }
 
@@ -122,6 +131,7 @@ impl Image<'_> {
                         }
                         (Some(Referent::Symbol(function.symbol)), function.bytes.len() as u64)
                     }
+                    Item::Prefix { zeros, bytes } => (None, u64::from(zeros) + bytes.len() as u64),
                     Item::Data(symbol, data) => (Some(Referent::Symbol(symbol)), data.size()),
                     Item::Word { label, .. } => (label.map(Referent::Helper), address_bytes.into()),
                 };
@@ -159,12 +169,17 @@ impl Image<'_> {
         let has_code = section.items.iter().any(|item| matches!(item.1, Item::Function(_)));
         for &(align, item) in &section.items {
             if has_code && !matches!(item, Item::Function(_)) {
-                out.start_run(out.bytes.len() as u64, false);
+                out.start_run(out.bytes.len() as u64, Run::Data);
             }
             match item {
                 Item::Function(function) => {
                     out.align_code(align, plan.format.padding());
                     self.function(function, id, &mut out);
+                }
+                Item::Prefix { zeros, bytes } => {
+                    out.align_data(align);
+                    out.bytes.pad_to(out.bytes.len() + zeros as usize);
+                    out.bytes.append(bytes);
                 }
                 Item::Data(symbol, data) => {
                     out.align_data(align);
@@ -187,17 +202,21 @@ impl Image<'_> {
     fn function(&self, function: &CompiledFunction, section: SectionId, out: &mut Contents) {
         let start = out.bytes.len() as u64;
         out.bytes.append(&function.bytes);
-        out.start_run(start, true);
+        function.foreign_entry.iter().for_each(|entry| out.start_run(start, Run::Foreign(entry.mapping_symbol)));
+        out.start_run(start + function.foreign_entry.map_or(0, |entry| entry.bytes.len() as u64), Run::Code);
         for data in &function.data {
-            out.start_run(start + u64::from(data.start), false);
-            out.start_run(start + u64::from(data.end), true);
+            out.start_run(start + u64::from(data.start), Run::Data);
+            out.start_run(start + u64::from(data.end), Run::Code);
         }
         let mut evaluator = function.rules.evaluator();
         for relocation in &function.relocations {
             let (offset, position) = (start + u64::from(relocation.offset), self.position(relocation.referent));
             let target = self.extents[position];
             let distance = target.offset.wrapping_sub(offset) as i64;
-            let is_near = target.section == Some(section);
+            // Only the linker turns a call into one that changes the instruction set.
+            let is_foreign =
+                matches!(relocation.referent, Referent::Symbol(symbol) if self.plan.foreign.contains(&symbol));
+            let is_near = target.section == Some(section) && !is_foreign;
             if !(is_near
                 && settle(function, relocation, distance, &mut evaluator, &mut out.bytes[start as usize..]).is_some())
             {

@@ -4,7 +4,7 @@ use tinsel_selector::mir::{Function, Inst, Module, Operand};
 use tinsel_selector::tables::{AsmPiece, Evaluator, ImmForm, ImmKind, InstInfo, RuleSet};
 
 use super::Referent;
-use super::names::{Name, Text};
+use super::names::{Name, Text, has_entry_label};
 use crate::operands::{imm_kind, leaf_value, numbered};
 
 /// Prints the instructions of one function.
@@ -12,6 +12,7 @@ pub(super) struct Printer<'a> {
     pub function: &'a Function,
     pub module: &'a Module,
     pub rules: &'static RuleSet,
+    pub function_tag: u8,
 }
 
 impl Printer<'_> {
@@ -46,6 +47,12 @@ impl Printer<'_> {
                     match (operands[usize::from(index)], imm_kind(info, index.into(), self.rules)) {
                         (Operand::Imm(value), Some(kind)) => self.immediate(value, kind, out)?,
                         (Operand::Table(_), _) => _ = out.name(table_start, self.module),
+                        (
+                            Operand::Symbol(symbol, offset),
+                            Some(ImmKind { form: ImmForm::Symbol { relative: false, .. }, .. }),
+                        ) if has_entry_label(symbol, self.module, self.function_tag) => {
+                            out.name(Name::Entry(symbol), self.module).offset(offset.into());
+                        }
                         (operand, _) => self.operand(operand, out)?,
                     }
                 }

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use indexmap::{IndexMap, IndexSet};
 use object::elf::{
-    SHF_ALLOC, SHF_EXECINSTR, SHF_MERGE, SHF_STRINGS, SHF_TLS, SHF_WRITE, SHT_FINI_ARRAY, SHT_INIT_ARRAY, SHT_NOBITS,
-    SHT_NOTE, SHT_PREINIT_ARRAY, SHT_PROGBITS,
+    SHF_ALLOC, SHF_EXECINSTR, SHF_GNU_RETAIN, SHF_MASKPROC, SHF_MERGE, SHF_STRINGS, SHF_TLS, SHF_WRITE, SHT_FINI_ARRAY,
+    SHT_INIT_ARRAY, SHT_NOBITS, SHT_NOTE, SHT_PREINIT_ARRAY, SHT_PROGBITS,
 };
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use tinsel_selector::mir::{
     Align, Comdat, Data, Definition, EntityVec, HelperSymbol, Linkage, Module, Piece, Structor, Symbol, SymbolData,
     SymbolKind,
@@ -20,6 +20,8 @@ use super::{CompiledFunction, DataRelocation, Format, Output, Referent};
 const CODE: u32 = SHF_ALLOC | SHF_EXECINSTR;
 const WRITABLE: u32 = SHF_ALLOC | SHF_WRITE;
 const STRINGS: u32 = SHF_MERGE | SHF_STRINGS;
+/// A section has these flags only if all in it asks for them.
+const UNANIMOUS: u32 = STRINGS | SHF_MASKPROC;
 
 /// The type and the least flags that GNU `as` gives a section with one of these names, or with a dot and more after it.
 const SPECIAL_SECTIONS: &[(&str, u32, u32)] = &[
@@ -44,10 +46,18 @@ pub(super) const STANDARD_SECTIONS: [&[u8]; 3] = [b".text", b".data", b".bss"];
 /// Its presence says that the stack need not be executable.
 pub(super) const STACK_NOTE: &str = ".note.GNU-stack";
 
+/// The name and type of the section that lists the libraries to link with.
+pub(super) const LIBRARIES: (&str, u32) = (".deplibs", 0x6fff_4c04);
+
 /// A part of a section.
 #[derive(Clone, Copy)]
 pub(super) enum Item<'a> {
     Function(&'a CompiledFunction),
+    /// The bytes before a function, after enough zeros to leave that aligned.
+    Prefix {
+        zeros: u32,
+        bytes: &'a [u8],
+    },
     Data(Symbol, &'a Data),
     /// An address-sized field that the linker fills in. `suffix` asks for `relocation` in assembly.
     Word {
@@ -79,6 +89,19 @@ impl Section<'_> {
 pub(super) struct SectionName<'a> {
     pub name: Cow<'a, [u8]>,
     pub comdat: Option<Comdat>,
+    /// What the linker must keep stays apart from what it may drop, even under one name.
+    pub is_retained: bool,
+}
+
+impl SectionName<'_> {
+    pub fn is_standard(&self) -> bool {
+        self.comdat.is_none() && !self.is_retained && STANDARD_SECTIONS.contains(&&*self.name)
+    }
+
+    /// Whether the name is `stem`, or that and a dot and more.
+    fn is_below(&self, stem: &str) -> bool {
+        matches!(self.name.strip_prefix(stem.as_bytes()), Some([] | [b'.', ..]))
+    }
 }
 
 /// A position in [`Plan::sections`].
@@ -101,6 +124,8 @@ pub(super) struct Plan<'a> {
     /// Each alias, with the symbol and offset at the end of its chain.
     pub aliases: Vec<(Symbol, Symbol, i64)>,
     pub is_used: EntityVec<Symbol, bool>,
+    /// The functions that have a [`ForeignEntry`](super::ForeignEntry), and their aliases.
+    pub foreign: FxHashSet<Symbol>,
     /// In the order of first use.
     pub helpers: IndexSet<HelperSymbol, FxBuildHasher>,
 }
@@ -119,6 +144,7 @@ impl<'a> Plan<'a> {
             homes: EntityVec::default(),
             aliases: Vec::new(),
             is_used: EntityVec::default(),
+            foreign: FxHashSet::default(),
             helpers: IndexSet::default(),
         };
         plan.homes.reset(module.symbols().len(), None);
@@ -151,8 +177,8 @@ impl<'a> Plan<'a> {
     pub fn common_size(&self, symbol: Symbol) -> Option<u64> {
         let about = &self.module[symbol];
         let Definition::Data(data) = &about.definition else { return None };
-        let is_plain = about.section.is_none() && about.comdat.is_none() && about.tls.is_none();
-        (about.linkage == Linkage::Common && is_plain && is_zero(data)).then(|| data.size().max(1))
+        let is_plain = about.section.is_none() && about.comdat.is_none() && about.tls.is_none() && !about.retained;
+        (about.linkage == Linkage::Common && is_plain && data.is_zero()).then(|| data.size().max(1))
     }
 
     /// Whether this file defines the symbol.
@@ -168,7 +194,9 @@ impl<'a> Plan<'a> {
 
     /// Whether the symbol is a function whose value is not its address.
     pub fn is_tagged(&self, symbol: Symbol) -> bool {
-        self.module[symbol].kind == SymbolKind::Function && self.format.function_tag() != 0
+        self.module[symbol].kind == SymbolKind::Function
+            && self.format.function_tag() != 0
+            && !self.foreign.contains(&symbol)
     }
 
     pub fn word_align(&self) -> Align {
@@ -212,8 +240,18 @@ impl<'a> Plan<'a> {
     }
 
     fn add_function(&mut self, function: &'a CompiledFunction) -> Result<()> {
-        let align = self.module[function.symbol].align.max(self.format.function_align());
-        let home = self.add_definition(function.symbol, ".text".into(), CODE, align, Item::Function(function))?;
+        self.foreign.extend(function.foreign_entry.map(|_| function.symbol));
+        let least = function.foreign_entry.map_or(self.format.function_align(), |_| self.word_align());
+        let align = self.module[function.symbol].align.max(least);
+        let flags = CODE | function.section_flags;
+        let home = self.add_definition(function.symbol, ".text".into(), flags, align, Item::Function(function))?;
+        if let bytes @ [_, ..] = &self.module[function.symbol].prefix[..] {
+            let align = align.max(self.word_align());
+            let zeros = (bytes.len().next_multiple_of(align.bytes() as usize) - bytes.len()) as u32;
+            let section = &mut self.sections[home];
+            section.items.insert(section.items.len() - 1, (align, Item::Prefix { zeros, bytes }));
+            (section.align, section.flags) = (section.align.max(align), section.flags & !UNANIMOUS);
+        }
         for &(label, _) in &function.labels {
             self.homes[label] = Some(home);
         }
@@ -238,8 +276,8 @@ impl<'a> Plan<'a> {
             }
         }
         let (name, flags): (Cow<'static, str>, _) = match (about.tls, about.constant) {
-            (Some(_), _) => (if is_zero(data) { ".tbss" } else { ".tdata" }.into(), WRITABLE | SHF_TLS),
-            (None, false) => (if is_zero(data) { ".bss" } else { ".data" }.into(), WRITABLE),
+            (Some(_), _) => (if data.is_zero() { ".tbss" } else { ".tdata" }.into(), WRITABLE | SHF_TLS),
+            (None, false) => (if data.is_zero() { ".bss" } else { ".data" }.into(), WRITABLE),
             (None, true) if is_relocated => (".data.rel.ro".into(), WRITABLE),
             (None, true) if !is_mergeable_string(about, data) => (".rodata".into(), SHF_ALLOC),
             (None, true) if about.align == Align::BYTE => (".rodata.str1.1".into(), SHF_ALLOC | STRINGS),
@@ -256,23 +294,35 @@ impl<'a> Plan<'a> {
         align: Align,
         item: Item<'a>,
     ) -> Result<SectionId> {
-        let SymbolData { ref section, comdat, .. } = self.module[symbol];
-        let name = match (section.as_deref().filter(|name| !name.is_empty()), comdat, usual) {
-            (Some(name), ..) | (None, None, Cow::Borrowed(name)) => Cow::Borrowed(name.as_bytes()),
-            (None, None, Cow::Owned(usual)) => Cow::Owned(usual.into_bytes()),
-            (None, Some(_), usual) => Cow::Owned([usual.as_bytes(), b".", self.module.name(symbol)].concat()),
+        let SymbolData { ref section, comdat, retained, zero_filled, .. } = self.module[symbol];
+        let target = &self.module.target;
+        let all_apart = if flags & SHF_EXECINSTR != 0 { target.function_sections } else { target.data_sections };
+        let name = match (section.as_deref().filter(|name| !name.is_empty()), usual) {
+            (Some(name), _) => Cow::Borrowed(name.as_bytes()),
+            (None, usual) if all_apart || retained || comdat.is_some() => own_section(&usual, self.module.name(symbol)),
+            (None, Cow::Borrowed(usual)) => Cow::Borrowed(usual.as_bytes()),
+            (None, Cow::Owned(usual)) => Cow::Owned(usual.into_bytes()),
         };
         let group = comdat.map_or(&[][..], |comdat| &self.module.comdats[comdat]);
         if name.contains(&0) || group.contains(&0) {
             return Err(self.error(symbol, "is in a section or group whose name holds a zero byte"));
         }
-        let home = self.add(SectionName { name, comdat }, flags, align, item);
+        let flags = if retained { flags | SHF_GNU_RETAIN } else { flags };
+        let home = self.add(SectionName { name, comdat, is_retained: retained }, flags, align, item);
         let section = &self.sections[home];
         if section.flags & SHF_TLS != flags & SHF_TLS || section.items.len() > 1 && !self.agree_on_tls(section) {
             return Err(self.error(symbol, "would make a section hold both thread-local and other data"));
         }
-        if section.kind == SHT_NOBITS && !matches!(item, Item::Data(_, data) if is_zero(data)) {
-            return Err(self.error(symbol, "is not all zeros, but its section can hold nothing else"));
+        let (name, section) = self.sections.get_index_mut(home).expect("it was just added");
+        if zero_filled && section.items.len() == 1 && section.kind == SHT_PROGBITS && !name.is_standard() {
+            section.kind = SHT_NOBITS;
+        }
+        if section.kind == SHT_NOBITS && !matches!(item, Item::Data(_, data) if data.is_zero()) {
+            // Start-up code clears these, whatever the file holds.
+            if name.is_below(".bss") || name.is_below(".tbss") {
+                return Err(self.error(symbol, "is not all zeros, but its section can hold nothing else"));
+            }
+            section.kind = SHT_PROGBITS;
         }
         self.homes[symbol] = Some(home);
         Ok(home)
@@ -284,56 +334,60 @@ impl<'a> Plan<'a> {
     }
 
     fn add(&mut self, name: SectionName<'a>, flags: u32, align: Align, item: Item<'a>) -> SectionId {
-        let is_standard = name.comdat.is_none() && STANDARD_SECTIONS.contains(&&*name.name);
+        let is_standard = name.is_standard();
         let entry = self.sections.entry(name);
         let id = entry.index();
-        let section = entry.or_insert_with_key(|SectionName { name, .. }| {
-            let is_named = |prefix: &str| matches!(name.strip_prefix(prefix.as_bytes()), Some([] | [b'.', ..]));
-            let special = SPECIAL_SECTIONS.iter().find(|special| is_named(special.0));
+        let section = entry.or_insert_with_key(|name| {
+            let special = SPECIAL_SECTIONS.iter().find(|special| name.is_below(special.0));
             let (kind, implied) = special.map_or((SHT_PROGBITS, 0), |special| (special.1, special.2));
-            Section { kind, flags: implied | flags & STRINGS, align, items: Vec::new() }
+            Section { kind, flags: implied | flags & UNANIMOUS, align, items: Vec::new() }
         });
-        if !is_standard {
-            // One item that is no string keeps the linker from merging.
-            section.flags = (section.flags | flags) & !STRINGS | section.flags & flags & STRINGS;
-        }
+        section.flags &= flags | !UNANIMOUS;
+        section.flags |= if is_standard { 0 } else { flags & !UNANIMOUS };
         section.align = section.align.max(align);
         section.items.push((align, item));
         id
     }
 
-    fn add_word(&mut self, section: Cow<'a, [u8]>, flags: u32, word: Item<'a>) {
+    fn add_word(&mut self, name: Cow<'a, [u8]>, comdat: Option<Comdat>, flags: u32, word: Item<'a>) {
         if let Item::Word { referent, .. } = word {
             self.refer_to(referent);
         }
-        self.add(SectionName { name: section, comdat: None }, flags, self.word_align(), word);
+        self.add(SectionName { name, comdat, is_retained: false }, flags, self.word_align(), word);
     }
 
     fn add_structors(&mut self, array: &str, structors: &[Structor]) -> Result<()> {
-        for &Structor { priority, function, .. } in structors {
+        for &Structor { priority, function, comdat, .. } in structors {
             let name = if priority == u16::MAX { array.to_owned() } else { format!("{array}.{priority:05}") };
             let (relocation, suffix) = (self.data_relocation(DataRelocation::Structor)?, self.format.structor_suffix());
             let word = Item::Word { label: None, referent: Referent::Symbol(function), relocation, suffix };
-            self.add_word(name.into_bytes().into(), WRITABLE, word);
+            self.add_word(name.into_bytes().into(), comdat, WRITABLE, word);
         }
         Ok(())
     }
 
     fn add_helper_words(&mut self) -> Result<()> {
+        let (module, address) = (self.module, DataRelocation::Absolute(self.format.address_bytes()));
         for index in 0..self.helpers.len() {
-            let label = Some(self.helpers[index]);
-            let referent = match self.helpers[index] {
-                HelperSymbol::Address(symbol) => Referent::Symbol(symbol),
-                HelperSymbol::ExternalAddress(name) => Referent::Helper(HelperSymbol::External(name)),
-                HelperSymbol::Relocated { symbol, relocation, suffix } => {
-                    let word = Item::Word { label, referent: Referent::Symbol(symbol), relocation, suffix };
-                    self.add_word(b".rodata".into(), SHF_ALLOC, word);
-                    continue;
+            let label = self.helpers[index];
+            let (referent, name) = match label {
+                HelperSymbol::Address(symbol) | HelperSymbol::Relocated { symbol, .. } => {
+                    (Referent::Symbol(symbol), module.name(symbol))
+                }
+                HelperSymbol::ExternalAddress(name) => {
+                    (Referent::Helper(HelperSymbol::External(name)), name.as_bytes())
                 }
                 _ => continue,
             };
-            let relocation = self.data_relocation(DataRelocation::Absolute(self.format.address_bytes()))?;
-            self.add_word(b".data.rel.ro".into(), WRITABLE, Item::Word { label, referent, relocation, suffix: "" });
+            let (usual, flags, relocation, suffix) = match label {
+                HelperSymbol::Relocated { relocation, suffix, .. } => (".rodata", SHF_ALLOC, relocation, suffix),
+                _ => (".data.rel.ro", WRITABLE, self.data_relocation(address)?, ""),
+            };
+            // Words that shared a section would keep alive all that any of them names.
+            let is_apart = module.target.function_sections || module.target.data_sections;
+            let section =
+                if is_apart { own_section(&format!("{usual}.address"), name) } else { usual.as_bytes().into() };
+            self.add_word(section, None, flags, Item::Word { label: Some(label), referent, relocation, suffix });
         }
         Ok(())
     }
@@ -359,6 +413,7 @@ impl<'a> Plan<'a> {
             if !chain.is_empty() {
                 let lacks_home = || self.error(alias, "is an alias of something that this file does not define");
                 self.homes[alias] = Some(self.homes[end.0].ok_or_else(lacks_home)?);
+                self.foreign.extend(self.foreign.contains(&end.0).then_some(alias));
                 self.aliases.push((alias, end.0, end.1));
             }
         }
@@ -393,11 +448,9 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn is_zero(data: &Data) -> bool {
-    data.pieces.iter().all(|piece| match piece {
-        Piece::Bytes(bytes) => bytes.iter().all(|&byte| byte == 0),
-        piece => matches!(piece, Piece::Zeros(_)),
-    })
+/// The section of the usual kind that holds one symbol alone.
+fn own_section(usual: &str, symbol: &[u8]) -> Cow<'static, [u8]> {
+    [usual.as_bytes(), b".", symbol].concat().into()
 }
 
 /// Whether the linker may share the bytes with equal strings. It takes the first zero for the end.
@@ -409,5 +462,5 @@ fn is_mergeable_string(about: &SymbolData, data: &Data) -> bool {
         _ => None,
     };
     let is_free = about.unnamed_addr && about.linkage.is_local() && about.section.is_none() && about.comdat.is_none();
-    is_free && text.is_some_and(|text| !text.contains(&0))
+    is_free && !about.retained && text.is_some_and(|text| !text.contains(&0))
 }

@@ -1,7 +1,7 @@
 //! What a target says about its calls: where each value travels, and the instructions that transfer control.
 
 use smallvec::SmallVec;
-use tinsel_selector::mir::{Align, Cursor, Function, Operand, Param, Signature, Ty};
+use tinsel_selector::mir::{Align, Cursor, Extension, Function, Operand, Param, Signature, Ty};
 use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
 use tinsel_selector::{Error, Result};
 
@@ -84,6 +84,11 @@ pub trait CallingConvention {
     /// # Errors
     /// If one of them cannot be returned.
     fn results(&self, signature: &Signature) -> Result<Option<Assignment>>;
+
+    /// How the sender of a value must fill its register. By default, as the value says.
+    fn extension(&self, value: &Param) -> Extension {
+        value.extension
+    }
 
     /// Adds a call of a symbol or a value, which reads these registers and changes all that the callee may.
     fn call(&self, cursor: &mut Cursor, callee: Operand, reads: UnitSet);

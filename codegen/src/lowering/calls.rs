@@ -4,8 +4,8 @@
 
 use smallvec::SmallVec;
 use tinsel_selector::mir::{
-    Access, Align, CallData, Cursor, Extension, Function, Inst, MemOperand, Operand, Param, Passing, Signature, Slot,
-    SlotData, SlotKind, Ty, Value,
+    Access, Align, CallData, Cursor, Extension, Function, Inst, MemOperand, Module, Operand, Param, Passing, Signature,
+    Slot, SlotData, SlotKind, Ty, Value,
 };
 use tinsel_selector::tables::PhysReg;
 use tinsel_selector::{Error, Result, op};
@@ -86,7 +86,7 @@ pub fn lower_return(function: &mut Function, inst: Inst, convention: &impl Calli
     let mut copies = Copies::new();
     for (index, parts) in assignment.values() {
         let (value, extension) =
-            (cursor.function.value(inst, index), cursor.function.signature.results[index].extension);
+            (cursor.function.value(inst, index), convention.extension(&cursor.function.signature.results[index]));
         let values = split(&mut cursor, value, extension, parts[0].ty, parts.len());
         copies.extend(parts.iter().zip(values).filter_map(|(part, value)| Some((register_of(part)?, value))));
     }
@@ -104,6 +104,7 @@ pub fn lower_call(
     function: &mut Function,
     inst: Inst,
     convention: &impl CallingConvention,
+    module: &Module,
     optimize: bool,
 ) -> Result<()> {
     let first_input = function.result_count(inst);
@@ -111,7 +112,10 @@ pub fn lower_call(
         return Err(Error::new("the call has no signature"));
     };
     // Nothing else needs it, and the cursor is about to borrow the function.
-    let call = std::mem::take(&mut function.call_sites[site]);
+    let mut call = std::mem::take(&mut function.call_sites[site]);
+    // Where nothing defines the callee, a linker turns a call into nothing, and a jump likewise.
+    call.may_tail_call &=
+        !matches!(callee_of(function, inst), Operand::Symbol(callee, _) if module[callee].may_be_null());
     let outcome = lower_call_as(&call, function, inst, convention, optimize);
     function.call_sites[site] = call;
     outcome
@@ -125,7 +129,7 @@ fn lower_call_as(
     optimize: bool,
 ) -> Result<()> {
     let (signature, first_input) = (&call.signature, function.result_count(inst));
-    let callee = callee_of(function, function.operand(inst, first_input + 1));
+    let callee = callee_of(function, inst);
     let arguments: SmallVec<[Value; 8]> =
         (first_input + 2..function.operands(inst).len()).map(|index| function.value(inst, index)).collect();
     let Some(results) = results_of(convention, signature)? else {
@@ -155,7 +159,7 @@ fn lower_call_as(
         }
     };
     let mut outgoing = Outgoing { cursor: &mut cursor, pointer: convention.pointer(), area, copies: Copies::new() };
-    outgoing.pass(signature, arguments, &assignment, replaced_return.is_some());
+    outgoing.pass(signature, arguments, &assignment, convention, replaced_return.is_some());
     let copies = outgoing.copies;
     send(&mut cursor, &copies);
     let reads = assignment.units(convention.rules());
@@ -179,7 +183,8 @@ fn lower_call_as(
 }
 
 /// A function's address that has become a value is still called by name.
-fn callee_of(function: &Function, callee: Operand) -> Operand {
+pub(crate) fn callee_of(function: &Function, call: Inst) -> Operand {
+    let callee = function.inputs(call)[1];
     let address = callee.value().and_then(|value| function.def_with(value, op::G_GLOBAL_VALUE));
     match address.map(|address| function.operand(address, 1)) {
         Some(name @ Operand::Symbol(_, 0)) => name,
@@ -201,18 +206,20 @@ fn return_after(
     let leave =
         function.next(inst).filter(|&next| function.opcode(next) == op::G_RETURN).ok_or("no return follows it")?;
     require(convention.allows_tail_calls(function), "its caller has to return in a special way")?;
+    require(own.variadic.is_none(), "a `va_list` may point into its caller's frame")?;
+    require(function.attributes.stack_align.is_none(), "its caller has to align the stack for it")?;
     if !own.results.is_empty() {
-        let is_extended_alike =
-            |(own, theirs): (&Param, &Param)| own.extension == Extension::Any || own.extension == theirs.extension;
+        let is_extended_alike = |(own, theirs): (&Param, &Param)| match own.extension {
+            Extension::Any => [Extension::Any, convention.extension(theirs)].contains(&convention.extension(own)),
+            stated => stated == theirs.extension,
+        };
         let passes_on = own.results.len() == theirs.results.len()
             && (0..own.results.len()).all(|index| function.operand(leave, index) == function.operand(inst, index))
             && own.results.iter().zip(&theirs.results).all(is_extended_alike)
             && results_of(convention, own).is_ok_and(|own| own.as_ref() == Some(results));
         require(passes_on, "its caller does not return its results as they are")?;
     }
-    if call.must_tail_call {
-        require(own.variadic.is_none(), "it would have to pass on unnamed arguments")?;
-    } else {
+    if !call.must_tail_call {
         require(!function.attributes.calls_returns_twice, "its caller's frame may be entered again")?;
         require(!theirs.params.iter().any(|param| matches!(param.passing, Passing::ByValue(_))), "it copies objects")?;
     }
@@ -232,7 +239,14 @@ struct Outgoing<'c, 'f> {
 }
 
 impl Outgoing<'_, '_> {
-    fn pass(&mut self, signature: &Signature, mut arguments: SmallVec<[Value; 8]>, to: &Assignment, is_jump: bool) {
+    fn pass(
+        &mut self,
+        signature: &Signature,
+        mut arguments: SmallVec<[Value; 8]>,
+        to: &Assignment,
+        convention: &impl CallingConvention,
+        is_jump: bool,
+    ) {
         // A jump writes over the caller's own arguments, which objects may be copied from.
         for (param, argument) in signature.params.iter().zip(&mut arguments).filter(|_| is_jump) {
             if let Passing::ByValue(size) = param.passing {
@@ -248,7 +262,7 @@ impl Outgoing<'_, '_> {
                 self.pass_object(arguments[index], size, param.align, parts);
                 continue;
             }
-            let values = split(self.cursor, arguments[index], param.extension, parts[0].ty, parts.len());
+            let values = split(self.cursor, arguments[index], convention.extension(param), parts[0].ty, parts.len());
             for (part, value) in parts.iter().zip(values) {
                 match part.location {
                     Location::Reg(reg) => self.copies.push((reg, value)),

@@ -11,6 +11,7 @@ mod stack;
 
 pub use assignment::{Assignment, CallingConvention, Location, Part};
 pub use atomics::{call_atomic_library, fence_atomic};
+pub(crate) use calls::callee_of;
 pub use inline_asm::{AsmConstraints, AsmPlace, lower_inline_asm};
 pub use stack::{FrameLowering, prepare};
 
@@ -36,7 +37,7 @@ pub fn lower_transfer(
     let optimize = context.level != Level::None;
     match function.opcode(inst) {
         op::G_PARAMS => calls::lower_params(function, inst, convention, optimize),
-        op::G_CALL => calls::lower_call(function, inst, convention, optimize),
+        op::G_CALL => calls::lower_call(function, inst, convention, context.module, optimize),
         op::G_RETURN => calls::lower_return(function, inst, convention),
         opcode => {
             let name = context.machine.rules.inst(opcode).name;

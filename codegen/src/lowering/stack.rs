@@ -1,6 +1,8 @@
 //! What a function's stack needs before legalization, and allocation at run time.
 
-use tinsel_selector::mir::{Align, Cursor, Entity, Function, Inst, Object, Opcode, Operand, Position, SlotData, Value};
+use tinsel_selector::mir::{
+    Align, Cursor, Entity, Function, Inst, Object, Opcode, Operand, Position, SlotData, Ty, Value,
+};
 use tinsel_selector::tables::PhysReg;
 use tinsel_selector::{Context, Result, op};
 
@@ -9,18 +11,34 @@ use super::results::return_through_memory;
 use super::{CallingConvention, lower_transfer, replace};
 
 /// Readies a function for lowering: it notes dynamic allocation, aligns over-aligned objects, moves large results to
-/// memory and adds the stack protector.
+/// memory, adds the stack protector and realigns the stack.
 ///
 /// # Errors
 /// If the convention refuses a result.
 pub fn prepare(function: &mut Function, convention: &impl CallingConvention) -> Result<()> {
     let allocates = |inst| function.opcode(inst) == op::G_DYN_STACKALLOC && function.block_of(inst).is_some();
     function.attributes.dynamic_stack = (0..function.inst_count()).map(Inst::new).any(allocates);
-    function.attributes.frame_pointer &= !function.attributes.naked;
-    align_slots_by_hand(function, convention.stack_align());
+    let (attributes, usual) = (&mut function.attributes, convention.stack_align());
+    attributes.frame_pointer &= !attributes.naked;
+    // A handler's prologue aligns the stack in any case.
+    attributes.stack_align.take_if(|align| attributes.naked || attributes.interrupt.is_some() && *align <= usual);
+    let on_entry = attributes.stack_align.map_or(usual, |_| usual.min(Align::of(convention.pointer().bytes().into())));
+    align_slots_by_hand(function, on_entry);
     return_through_memory(function, convention)?;
     protect_stack(function, convention.rules(), convention.pointer());
+    realign_stack(function, convention.pointer());
     Ok(())
+}
+
+/// Allocating nothing, aligned, leaves the stack pointer fit for calls.
+fn realign_stack(function: &mut Function, pointer: Ty) {
+    let (Some(align), Some(entry)) = (function.attributes.stack_align, function.entry()) else { return };
+    function.attributes.dynamic_stack = true;
+    let params = function.first_inst(entry).filter(|&first| function.opcode(first) == op::G_PARAMS);
+    let start = params.map_or(Position::after_phis(function, entry), |params| Position::after(function, params));
+    let mut cursor = Cursor::new(function, start);
+    let nothing = cursor.constant(pointer.to_integer(), 0);
+    cursor.compute(op::G_DYN_STACKALLOC, pointer, &[nothing.into(), i64::from(align.bytes()).into()]);
 }
 
 /// Lowers all that `<generic/frame.pat>` calls `custom`.

@@ -3,6 +3,7 @@
 //! The code of all the passes is several times what a processor's nearer caches and branch predictors hold, and most
 //! functions are small. So a batch of functions goes through one pass before any of them goes through the next.
 
+mod demands;
 mod options;
 mod pass;
 mod report;

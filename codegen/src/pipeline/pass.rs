@@ -1,7 +1,7 @@
 //! What a running pass can reach.
 
 use tinsel_selector::mir::{Function, Origin};
-use tinsel_selector::{Context, Matcher, Tracing};
+use tinsel_selector::{Context, Error, Matcher, Tracing};
 
 use super::{Job, Options, Remark};
 use crate::analysis::Flow;
@@ -22,6 +22,7 @@ pub struct Pass<'a> {
     pub(super) combined: &'a mut usize,
     name: &'static str,
     remarks: Option<&'a mut Vec<Remark>>,
+    pub(super) warnings: &'a mut Vec<Error>,
 }
 
 impl<'a> Pass<'a> {
@@ -34,12 +35,31 @@ impl<'a> Pass<'a> {
     ) -> Pass<'a> {
         let Job { function, flow, report, combined } = job;
         let (verify, remarks) = (options.verify, (options.tracing == Tracing::Explain).then_some(&mut report.remarks));
-        Pass { function, context, matcher, flow, verify, keeps_flow_true: false, combined, name, remarks }
+        Pass {
+            function,
+            context,
+            matcher,
+            flow,
+            verify,
+            keeps_flow_true: false,
+            combined,
+            name,
+            remarks,
+            warnings: &mut report.warnings,
+        }
     }
 
     /// Promises that every block goes to the same blocks as when the pass began. That spares checking the graph.
     pub fn keep_graph(&mut self) {
         self.keeps_flow_true = true;
+    }
+
+    /// Warns of a frame of this size, if the function has asked for that.
+    pub fn report_frame(&mut self, bytes: u32) {
+        if let Some(limit) = self.function.attributes.frame_limit.filter(|&limit| bytes > limit) {
+            let message = format!("the frame has {bytes} bytes, which is over the limit of {limit}");
+            self.warnings.push(Error::new(message).at(self.function.origin));
+        }
     }
 
     /// Tells `--explain` what the pass did or could not do. The text is made only if someone asks.

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use tinsel_selector::Firing;
 use tinsel_selector::mir::{Function, Origin};
 use tinsel_selector::verify::Phase;
+use tinsel_selector::{Error, Firing};
 
 /// What the [`Options`](super::Options) asked to have recorded.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,8 @@ pub struct Report {
     pub firings: Vec<Firing>,
     /// What passes had to say.
     pub remarks: Vec<Remark>,
+    /// What the input asked to be warned of. These are always recorded.
+    pub warnings: Vec<Error>,
 }
 
 /// A function after a pass.

@@ -4,7 +4,7 @@ use tinsel_selector::mir::Compactor;
 use tinsel_selector::verify::Phase;
 use tinsel_selector::{Combiner, Legalizer, Level, Lowering, Result, assign_banks, select};
 
-use super::Pipeline;
+use super::{Pipeline, demands};
 use crate::Shortener;
 use crate::regalloc::{Allocator, Mode, RegisterHooks};
 
@@ -28,8 +28,11 @@ impl Pipeline<'_> {
     pub fn legalize(&mut self, lowering: &mut dyn Lowering) -> Result<()> {
         self.combine("combine")?;
         self.required("legalize", Phase::Legal, |legalizer: &mut Legalizer, pass| {
+            demands::check_pointers(pass.function, lowering.pointer_type())?;
+            demands::check_calls(pass)?;
             let cfg = pass.flow.graph(pass.function, pass.context.machine.rules);
-            legalizer.run(pass.function, cfg, &pass.context, pass.matcher, lowering)
+            legalizer.run(pass.function, cfg, &pass.context, pass.matcher, lowering)?;
+            demands::check_thread_locals(pass.function, pass.context.module)
         })?;
         self.combine("combine-legal")
     }

@@ -18,6 +18,11 @@ pub trait Target: Send + Sync {
     /// If the function names ones that the target does not support.
     fn features(&self, function: &Function) -> Result<Features>;
 
+    /// Whether its frames and returns can serve as those of an interrupt handler. If not, a handler is refused.
+    fn handles_interrupts(&self) -> bool {
+        false
+    }
+
     /// Its object and assembly files.
     fn format(&self) -> &dyn Format;
 

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 
 use tinsel_selector::mir::{Function, Module, Signature};
 use tinsel_selector::verify::Phase;
-use tinsel_selector::{Context, Machine, Matcher, Result};
+use tinsel_selector::{Context, Error, Machine, Matcher, Result};
 
 use super::{Job, Options, Pipeline, Report, Target};
 use crate::analysis::Flow;
@@ -131,6 +131,9 @@ fn context_of<'a>(
     options: &Options,
 ) -> Result<Context<'a>> {
     let features = target.features(function).map_err(|error| error.at(function.origin))?;
+    if function.attributes.interrupt.is_some() && !target.handles_interrupts() {
+        return Err(Error::new("the target has no interrupt handlers").at(function.origin));
+    }
     let machine = Machine::new(options.rules.unwrap_or(target.rules()), features);
     Ok(Context::new(module, machine, options.level.for_function(&function.attributes)))
 }

@@ -1,12 +1,12 @@
-//! Calling conventions, and the attributes of parameters and functions.
+//! Calling conventions, and the attributes of parameters.
 
-use rustc_hash::FxHashMap;
 use tinsel_selector::Result;
-use tinsel_selector::mir::{Align, Attributes, Convention, Extension, Param, Passing, StackProtector, Ty};
+use tinsel_selector::mir::{Convention, Extension, Param, Passing, Ty};
 
 use crate::lexer::{Lexer, shown, unescape};
 use crate::types::{Type, Types};
-use crate::{fault, undefined, unsupported};
+use crate::vocabulary::{Place, is_listed, pass_over};
+use crate::{fault, unsupported};
 
 #[inline]
 pub fn convention(lex: &mut Lexer) -> Result<Convention> {
@@ -47,7 +47,8 @@ impl ParamAttributes {
     fn parse_one(&mut self, lex: &mut Lexer, types: &mut Types) -> Result<bool> {
         let (start, param) = (*lex, &mut self.param);
         if lex.peek() == b'"' {
-            return string_attribute(lex).map(|_| true);
+            let (key, value) = string_attribute(lex)?;
+            return pass_over(Place::Parameter, key, value, start.at()).map(|()| true);
         }
         match lex.word() {
             b"zeroext" => param.extension = Extension::Zero,
@@ -72,31 +73,12 @@ impl ParamAttributes {
                 param.passing = Passing::ResultAddress;
                 lex.skip_arguments()?;
             }
-            b"nonnull"
-            | b"nocapture"
-            | b"readonly"
-            | b"readnone"
-            | b"writeonly"
-            | b"writable"
-            | b"returned"
-            | b"immarg"
-            | b"nofree"
-            | b"inreg"
-            | b"noext"
-            | b"allocalign"
-            | b"allocptr"
-            | b"dead_on_unwind"
-            | b"dead_on_return"
-            | b"captures"
-            | b"dereferenceable"
-            | b"dereferenceable_or_null"
-            | b"range"
-            | b"nofpclass"
-            | b"initializes"
-            | b"byref" => lex.skip_arguments()?,
-            word @ (b"nest" | b"inalloca" | b"preallocated" | b"swiftself" | b"swiftasync" | b"swifterror") => {
-                let what = format!("the attribute `{}`", shown(word));
-                return Err(unsupported(start.at(), what, "pass the value as a plain parameter"));
+            // A type or a value ends the list, and the commonest are not worth looking up.
+            word if !matches!(word, b"ptr" | b"void" | [b'i', b'0'..=b'9', ..])
+                && is_listed(Place::Parameter, word) =>
+            {
+                pass_over(Place::Parameter, word, b"", start.at())?;
+                lex.skip_arguments()?;
             }
             _ => {
                 *lex = start;
@@ -107,160 +89,18 @@ impl ParamAttributes {
     }
 }
 
-fn parenthesised<'t, T>(lex: &mut Lexer<'t>, parse: impl FnOnce(&mut Lexer<'t>) -> Result<T>) -> Result<T> {
+pub fn parenthesised<'t, T>(lex: &mut Lexer<'t>, parse: impl FnOnce(&mut Lexer<'t>) -> Result<T>) -> Result<T> {
     lex.expect(b'(')?;
     let inside = parse(lex)?;
     lex.expect(b')').map(|()| inside)
 }
 
-/// `"key"` or `"key"="value"`.
-fn string_attribute<'t>(lex: &mut Lexer<'t>) -> Result<(&'t [u8], &'t [u8])> {
-    Ok((lex.string()?, if lex.eat(b'=') { lex.string()? } else { b"" }))
-}
-
-/// `attributes #N = { ... }`, by number.
-pub type Groups<'t> = FxHashMap<u64, FunctionAttributes<'t>>;
-
-/// What matters of the attributes of a function or a call.
-#[derive(Clone, Copy, Default)]
-pub struct FunctionAttributes<'t> {
-    switches: u16,
-    protector: StackProtector,
-    pub align: Align,
-    pub cpu: Option<&'t [u8]>,
-    pub features: Option<&'t [u8]>,
-    interrupt: Option<&'t [u8]>,
-}
-
-/// An attribute that is there or not.
-#[derive(Clone, Copy)]
-pub enum Switch {
-    NoOptimize,
-    OptimizeSize,
-    MinimizeSize,
-    FramePointer,
-    FramePointerUnlessLeaf,
-    Naked,
-    ReturnsTwice,
-    NoJumpTables,
-    NoImplicitFloat,
-    NoTailCalls,
-    GuardSmallBuffers,
-}
-
-impl<'t> FunctionAttributes<'t> {
-    #[inline]
-    pub fn has(&self, switch: Switch) -> bool {
-        self.switches >> switch as u16 & 1 != 0
-    }
-
-    fn set(&mut self, switch: Switch) {
-        self.switches |= 1 << switch as u16;
-    }
-
-    /// Reads one attribute, or a reference to a group. Those that only inform optimisers are passed over.
-    pub fn parse_one(&mut self, lex: &mut Lexer<'t>, groups: &Groups<'t>) -> Result<()> {
-        let start = *lex;
-        match lex.peek() {
-            b'#' => {
-                let number = lex.numbered(b'#')?;
-                let missing = || undefined(start.at(), format!("attribute group `#{number}` is not defined"));
-                self.merge(groups.get(&number).ok_or_else(missing)?);
-            }
-            b'"' => match string_attribute(lex)? {
-                (b"target-cpu", cpu) => self.cpu = Some(cpu),
-                (b"target-features", features) => self.features = Some(features),
-                (b"interrupt", kind) => self.interrupt = Some(kind),
-                (b"frame-pointer", b"all") => self.set(Switch::FramePointer),
-                (b"frame-pointer", kind) if kind.starts_with(b"non-leaf") => self.set(Switch::FramePointerUnlessLeaf),
-                (b"no-jump-tables", b"true") => self.set(Switch::NoJumpTables),
-                (b"disable-tail-calls", b"true") => self.set(Switch::NoTailCalls),
-                (key @ (b"cmse_nonsecure_entry" | b"cmse_nonsecure_call" | b"split-stack"), _) => {
-                    let what = format!("the attribute \"{}\"", shown(key));
-                    return Err(unsupported(start.at(), what, "compile this file with clang itself"));
-                }
-                (b"stack-protector-buffer-size", [b'0'..=b'7']) => self.set(Switch::GuardSmallBuffers),
-                (_, b"none" | b"false" | b"skip" | b"0" | b"xray-never") => {}
-                (key, _) => refuse_added_code(key, start.at())?,
-            },
-            _ => match lex.word() {
-                b"optnone" => self.set(Switch::NoOptimize),
-                b"optsize" => self.set(Switch::OptimizeSize),
-                b"minsize" => self.set(Switch::MinimizeSize),
-                b"noimplicitfloat" => self.set(Switch::NoImplicitFloat),
-                b"naked" => self.set(Switch::Naked),
-                b"returns_twice" => self.set(Switch::ReturnsTwice),
-                b"ssp" => self.protector = self.protector.max(StackProtector::Buffers),
-                b"sspstrong" => self.protector = self.protector.max(StackProtector::Strong),
-                b"sspreq" => self.protector = StackProtector::Always,
-                b"align" => {
-                    lex.eat(b'=');
-                    self.align = lex.alignment()?;
-                }
-                [b'a'..=b'z', ..] if lex.eat(b'=') => drop(lex.word()),
-                word @ [b'a'..=b'z', ..] => {
-                    refuse_added_code(word, start.at())?;
-                    lex.skip_arguments()?;
-                }
-                _ => return Err(start.expected("an attribute")),
-            },
-        }
-        Ok(())
-    }
-
-    fn merge(&mut self, other: &FunctionAttributes<'t>) {
-        *self = FunctionAttributes {
-            switches: self.switches | other.switches,
-            protector: self.protector.max(other.protector),
-            align: self.align.max(other.align),
-            cpu: other.cpu.or(self.cpu),
-            features: other.features.or(self.features),
-            interrupt: other.interrupt.or(self.interrupt),
-        };
-    }
-
-    /// The same in machine IR, for a function of a module whose CPU and features came from `usual`.
-    pub fn apply(&self, to: &mut Attributes, usual: &FunctionAttributes) {
-        to.no_optimize = self.has(Switch::NoOptimize);
-        to.minimize_size = self.has(Switch::MinimizeSize);
-        to.optimize_size = self.has(Switch::OptimizeSize) || to.minimize_size;
-        to.frame_pointer = self.has(Switch::FramePointer);
-        to.naked = self.has(Switch::Naked);
-        to.no_implicit_float = self.has(Switch::NoImplicitFloat);
-        to.no_jump_tables = self.has(Switch::NoJumpTables);
-        to.stack_protector = match self.protector {
-            StackProtector::Buffers if self.has(Switch::GuardSmallBuffers) => StackProtector::Strong,
-            protector => protector,
-        };
-        to.interrupt = self.interrupt.map(text);
-        to.cpu = self.cpu.filter(|&cpu| Some(cpu) != usual.cpu).map(text);
-        to.features = self.features.filter(|&features| Some(features) != usual.features).map(text);
-    }
-}
-
-/// Hardening and instrumentation that a back end has to add are never dropped in silence.
-fn refuse_added_code(attribute: &[u8], at: usize) -> Result<()> {
-    let flag = match attribute {
-        b"sign-return-address"
-        | b"branch-target-enforcement"
-        | b"branch-protection-pauth-lr"
-        | b"guarded-control-stack" => "-mbranch-protection",
-        b"ptrauth-returns" | b"ptrauth-indirect-gotos" | b"aarch64-jump-table-hardening" => "-mabi=pauthtest",
-        b"probe-stack" => "-fstack-clash-protection",
-        b"zero-call-used-regs" => "-fzero-call-used-regs",
-        b"speculative_load_hardening" => "-mspeculative-load-hardening",
-        b"shadowcallstack" => "-fsanitize=shadow-call-stack",
-        b"safestack" => "-fsanitize=safe-stack",
-        b"sanitize_memtag" => "-fsanitize=memtag",
-        b"patchable-function-entry" | b"patchable-function-prefix" => "-fpatchable-function-entry",
-        b"instrument-function-entry-inlined" | b"instrument-function-exit-inlined" | b"fentry-call" => "-pg",
-        b"function-instrument" | b"xray-instruction-threshold" => "-fxray-instrument",
-        _ => return Ok(()),
-    };
-    Err(unsupported(at, format!("the attribute `{}`", shown(attribute)), &format!("generate the IR without `{flag}`")))
-}
-
 /// A string whose bytes matter only as text.
 pub fn text(string: &[u8]) -> String {
     String::from_utf8_lossy(&unescape(string)).into_owned()
+}
+
+/// `"key"` or `"key"="value"`.
+pub fn string_attribute<'t>(lex: &mut Lexer<'t>) -> Result<(&'t [u8], &'t [u8])> {
+    Ok((lex.string()?, if lex.eat(b'=') { lex.string()? } else { b"" }))
 }

@@ -3,10 +3,12 @@
 use tinsel_selector::Result;
 use tinsel_selector::mir::{Linkage, Param, Passing, Signature, SymbolData, TlsModel, Ty, Visibility};
 
-use crate::attributes::{self, FunctionAttributes, Groups, ParamAttributes};
+use crate::attributes::{self, ParamAttributes};
+use crate::groups::{Group, Groups};
 use crate::lexer::{Lexer, Name};
+use crate::metadata::{self, Reference};
 use crate::types::{Type, Types};
-use crate::unsupported;
+use crate::vocabulary::{Place, pass_over};
 
 /// Whether the file's definition of a symbol is the one to emit.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,6 +18,8 @@ pub enum Presence {
     Elsewhere,
     /// `available_externally`: the definition is only for optimisers.
     Copy,
+    /// `appending`: it is a list for LLVM itself.
+    List,
 }
 
 /// Reads the linkage, visibility and the like into `symbol`.
@@ -37,7 +41,9 @@ pub fn qualifiers(lex: &mut Lexer, symbol: &mut SymbolData) -> Result<Presence> 
             b"unnamed_addr" => symbol.unnamed_addr = true,
             b"thread_local" => symbol.tls = Some(tls_model(lex)?),
             b"addrspace" => symbol.space = lex.address_space()?,
-            b"appending" | b"dso_preemptable" | b"default" | b"local_unnamed_addr" | b"dllimport" | b"dllexport" => {}
+            b"appending" => presence = Presence::List,
+            // ELF needs no marks on what it imports and exports.
+            b"dso_preemptable" | b"default" | b"local_unnamed_addr" | b"dllimport" | b"dllexport" => {}
             _ => {
                 *lex = start;
                 return Ok(presence);
@@ -66,6 +72,8 @@ pub struct Placement<'t> {
     pub section: Option<String>,
     /// The name of its group, where that is not its own, and where that is written.
     pub comdat: Option<(Option<Name<'t>>, usize)>,
+    /// The tuple of words that must lie before a function.
+    pub prefix: Option<Reference>,
 }
 
 impl<'t> Placement<'t> {
@@ -73,8 +81,10 @@ impl<'t> Placement<'t> {
     pub fn parse_one(&mut self, lex: &mut Lexer<'t>) -> Result<bool> {
         let at = lex.at();
         if lex.peek() == b'!' {
-            lex.name(b'!')?;
-            crate::metadata::reference(lex)?;
+            match (&*lex.name(b'!')?.symbol(), metadata::reference(lex)?) {
+                (b"func_sanitize", words) => self.prefix = Some(words),
+                (name, _) => pass_over(Place::Attachment, name, b"", at)?,
+            }
         } else if lex.eat_word("section") {
             self.section = Some(lex.text_string()?).filter(|name| !name.is_empty());
         } else if lex.eat_word("comdat") {
@@ -91,17 +101,11 @@ impl<'t> Placement<'t> {
 }
 
 /// What follows a function's parameters, up to its body or, for a declaration, to the end of the line.
-pub fn trailer<'t>(
-    lex: &mut Lexer<'t>,
-    groups: &Groups<'t>,
-    has_body: bool,
-) -> Result<(FunctionAttributes<'t>, Placement<'t>)> {
-    let (mut attributes, mut placement) = (FunctionAttributes::default(), Placement::default());
+pub fn trailer<'t>(lex: &mut Lexer<'t>, groups: &Groups<'t>, has_body: bool) -> Result<(Group<'t>, Placement<'t>)> {
+    let (mut attributes, mut placement) = (Group::default(), Placement::default());
     while if has_body { lex.peek() != b'{' } else { !lex.starts_line() && !lex.is_at_end() } {
-        if matches!(lex.peek_word(), b"prefix" | b"prologue" | b"gc") {
-            let what = "prefix data, prologue data or garbage collection";
-            return Err(unsupported(lex.at(), what, "generate the IR without it"));
-        } else if lex.eat_word("personality") {
+        // A personality only serves landing pads, which are refused.
+        if lex.eat_word("personality") {
             lex.skip_to(b'@')?;
             lex.name(b'@')?;
         } else if !placement.parse_one(lex)? {

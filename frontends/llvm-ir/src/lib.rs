@@ -16,6 +16,7 @@ mod attributes;
 mod body;
 mod data;
 mod globals;
+mod groups;
 mod header;
 mod labels;
 mod layout;
@@ -24,17 +25,21 @@ mod literal;
 mod metadata;
 mod scan;
 mod types;
+mod vocabulary;
 
-use tinsel_selector::mir::{EntityVec, Function, Module, Origin, Signature, Symbol};
+use tinsel_selector::mir::{
+    Definition, EntityVec, Function, Module, Origin, Signature, Symbol, SymbolKind, Visibility,
+};
 use tinsel_selector::tables::RuleSet;
 use tinsel_selector::{Error, Result};
 
 pub use body::Scratch;
 
-use self::attributes::{FunctionAttributes, Groups};
+use self::groups::{Groups, NamedMachine};
 use self::labels::Labels;
 use self::lexer::{Lexer, Name};
 use self::metadata::Metadata;
+use self::scan::Width;
 use self::types::ModuleTypes;
 
 /// A file of LLVM IR whose function bodies have yet to be read. Origins are byte offsets into its text.
@@ -43,8 +48,8 @@ pub struct Source<'t> {
     module: Module,
     types: ModuleTypes<'t>,
     groups: Groups<'t>,
-    /// The attributes that the module took its CPU and features from.
-    usual: FunctionAttributes<'t>,
+    /// What the module took its CPU and features from.
+    usual: NamedMachine<'t>,
     metadata: Metadata,
     labels: Labels<'t>,
     headers: EntityVec<Symbol, Option<Header>>,
@@ -73,13 +78,30 @@ struct BodyText {
 impl<'t> Source<'t> {
     /// Reads a file but for its function bodies. Pointers have 32 bits unless the file names a layout or a target.
     pub fn parse(text: &'t [u8]) -> Result<Source<'t>> {
-        scan::scan(text, None)
+        scan::scan(text, Width::OfFile)
     }
 
     /// Like [`parse`](Self::parse), for a target that overrides the file's. If the file states a data layout, its
     /// pointers must be as wide as the target's.
     pub fn parse_for(text: &'t [u8], triple: &str) -> Result<Source<'t>> {
-        scan::scan(text, Some(triple))
+        scan::scan(text, Width::OfTriple(triple))
+    }
+
+    /// Like [`parse_for`](Self::parse_for), for a target that has no triple and pointers of 16, 32 or 64 bits.
+    pub fn parse_with_pointers(text: &'t [u8], bits: u32) -> Result<Source<'t>> {
+        scan::scan(text, Width::Bits(bits))
+    }
+
+    /// A definition which shows that clang was asked for a relocation model that IR does not record, as `-fropi` and
+    /// `-frwpi` are. With any other, it marks definitions `dso_local` or gives the module a `PIC Level`.
+    pub fn unrecorded_relocation_model(&self) -> Option<Origin> {
+        let symbols = self.module.symbols().map(|symbol| &self.module[symbol]);
+        let mut exported = symbols.filter(|symbol| {
+            let is_visible = !symbol.linkage.is_local() && symbol.visibility == Visibility::Default;
+            is_visible && symbol.kind != SymbolKind::Label && symbol.definition != Definition::Undefined
+        });
+        let first = exported.next().filter(|first| self.metadata.is_clangs_without_pic_level() && !first.dso_local)?;
+        exported.all(|symbol| !symbol.dso_local).then_some(first.origin)
     }
 
     /// Lets target intrinsics be read: `llvm.arm.smlad` is the `op` named `G_ARM_SMLAD` in these rules.

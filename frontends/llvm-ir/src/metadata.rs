@@ -1,11 +1,12 @@
-//! The metadata that changes code: module flags, TBAA, ranges and branch weights. The rest is never looked into.
+//! The metadata that changes code: module flags, libraries, TBAA, ranges and branch weights.
 
 use rustc_hash::FxHashMap;
 use tinsel_selector::Result;
-use tinsel_selector::mir::{Flags, Module, Tbaa, TbaaTag, TbaaType, Ty, ValueRange};
+use tinsel_selector::mir::{Align, Flags, Module, Tbaa, TbaaTag, TbaaType, Ty, ValueRange};
 
 use crate::lexer::Lexer;
-use crate::{literal, undefined};
+use crate::vocabulary::{Place, pass_over};
+use crate::{attributes, fault, literal, undefined};
 
 /// A branch is hinted when one side is this many times as likely as the other.
 const LIKELY_RATIO: u64 = 4;
@@ -22,7 +23,14 @@ struct Node {
 pub struct Metadata {
     /// The tuples, by rising number.
     tuples: Vec<Node>,
+    /// Where each of these lists starts.
     module_flags: Option<usize>,
+    libraries: Option<usize>,
+    producers: Option<usize>,
+    is_from_clang_for_arm: bool,
+    has_pic_level: bool,
+    /// What the stack must be aligned to, if that is more than it always is.
+    pub stack_align: Option<Align>,
 }
 
 /// An operand of an instruction that names metadata.
@@ -81,7 +89,7 @@ fn items(text: &[u8], at: usize) -> impl Iterator<Item = Item<'_>> {
 impl Metadata {
     /// Notes where a line of metadata is, and passes it.
     pub fn outline(&mut self, lex: &mut Lexer) -> Result<()> {
-        let name = lex.name(b'!')?;
+        let (at, name) = (lex.at(), lex.name(b'!')?);
         lex.expect(b'=')?;
         lex.eat_word("distinct");
         match name {
@@ -90,37 +98,76 @@ impl Metadata {
                 self.tuples.push(Node { number: number.into(), start: lex.at(), tag: None });
             }
             crate::Name::Text(b"llvm.module.flags") => self.module_flags = Some(lex.at()),
+            crate::Name::Text(b"llvm.dependent-libraries") => self.libraries = Some(lex.at()),
+            crate::Name::Text(b"llvm.ident") => self.producers = Some(lex.at()),
+            crate::Name::Text(name) if !lex.rest().starts_with(b"!{}") => {
+                pass_over(Place::NamedMetadata, name, b"", at)?
+            }
             _ => {}
         }
         lex.skip_metadata_line()
     }
 
-    /// Gives the module its flags and its type-based alias information.
-    pub fn read(&mut self, text: &[u8], module: &mut Module) -> Result<()> {
+    /// Gives the module its flags, its libraries and its type-based alias information.
+    pub fn read(&mut self, text: &[u8], module: &mut Module, pointer: Ty) -> Result<()> {
         self.tuples.sort_by_key(|node| node.number);
         self.read_tbaa(text, &mut module.tbaa);
-        let Some(at) = self.module_flags else { return Ok(()) };
-        for flag in items(text, at) {
-            let Item::Node(number) = flag else { continue };
-            let mut parts = self.items(text, Reference::Numbered(number, at))?.skip(1);
-            let (key, value) = match (parts.next(), parts.next()) {
-                (Some(Item::Text(key)), Some(Item::Integer(value))) => (key, value),
-                (Some(Item::Text(b"stack-protector-guard")), Some(Item::Text(b"global"))) => continue,
-                (Some(Item::Text(b"stack-protector-guard" | b"stack-protector-guard-symbol")), _) => {
-                    let what = "a stack protector's guard other than `__stack_chk_guard`";
-                    return Err(crate::unsupported(at, what, "generate the IR without `-mstack-protector-guard`"));
-                }
-                _ => continue,
-            };
-            match key {
-                b"PIC Level" => module.target.pic = value != 0,
-                b"PIE Level" => module.target.pie = value != 0,
-                b"wchar_size" => module.target.wchar_size = u8::try_from(value).ok(),
-                b"min_enum_size" => module.target.min_enum_size = u8::try_from(value).ok(),
-                _ => {}
-            }
+        for at in self.members(text, self.module_flags)? {
+            self.read_flag(text, at, module, pointer)?;
+        }
+        for at in self.members(text, self.libraries)? {
+            let name = self.text(text, Reference::Inline(at))?.map(attributes::text);
+            let name = name.filter(|name| !name.contains('\0'));
+            module.libraries.push(name.ok_or_else(|| fault(at, "expected the name of a library"))?);
+        }
+        // Of clang's targets, only 32-bit ARM has this flag.
+        if module.target.min_enum_size.is_some() {
+            let mut names = self.members(text, self.producers)?.into_iter().flat_map(|at| items(text, at));
+            let is_clang = |item| matches!(item, Item::Text(name) if memchr::memmem::find(name, b"clang").is_some());
+            self.is_from_clang_for_arm = names.any(is_clang);
         }
         Ok(())
+    }
+
+    pub fn is_clangs_without_pic_level(&self) -> bool {
+        self.is_from_clang_for_arm && !self.has_pic_level
+    }
+
+    /// Where each tuple of a named list starts.
+    fn members(&self, text: &[u8], list: Option<usize>) -> Result<Vec<usize>> {
+        let Some(at) = list else { return Ok(Vec::new()) };
+        let (mut lex, mut starts) = (Lexer::new(text, at + 1), Vec::new());
+        lex.expect(b'{')?;
+        while lex.has_item(b'}', starts.is_empty())? {
+            let at = lex.at();
+            starts.push(self.required(lex.numbered(b'!')?, at)?.start);
+        }
+        Ok(starts)
+    }
+
+    fn read_flag(&mut self, text: &[u8], at: usize, module: &mut Module, pointer: Ty) -> Result<()> {
+        let mut parts = items(text, at).skip(1);
+        let Some(Item::Text(key)) = parts.next() else { return Err(fault(at, "expected a module flag with a name")) };
+        match (key, parts.next()) {
+            (b"PIC Level", Some(Item::Integer(level))) => (module.target.pic, self.has_pic_level) = (level != 0, true),
+            (b"PIE Level", Some(Item::Integer(level))) => module.target.pie = level != 0,
+            (b"wchar_size", Some(Item::Integer(size))) => module.target.wchar_size = u8::try_from(size).ok(),
+            (b"min_enum_size", Some(Item::Integer(size))) => module.target.min_enum_size = u8::try_from(size).ok(),
+            (b"override-stack-alignment", Some(Item::Integer(bytes))) => {
+                let align = Align::new(bytes.max(1) as u64).ok_or_else(|| fault(at, "this is no alignment"))?;
+                self.stack_align = Some(align).filter(|align| align.bytes() > 2 * pointer.bytes());
+            }
+            (_, Some(Item::Integer(value))) => pass_over(Place::ModuleFlag, key, value.to_string().as_bytes(), at)?,
+            (_, Some(Item::Text(value))) => pass_over(Place::ModuleFlag, key, value, at)?,
+            _ => pass_over(Place::ModuleFlag, key, b"", at)?,
+        }
+        Ok(())
+    }
+
+    /// A tuple of 32-bit numbers, as they lie in memory.
+    pub fn words(&self, text: &[u8], reference: Reference) -> Result<Vec<u8>> {
+        let word = |item| if let Item::Integer(word) = item { Some((word as u32).to_le_bytes()) } else { None };
+        Ok(self.items(text, reference)?.filter_map(word).flatten().collect())
     }
 
     #[inline]

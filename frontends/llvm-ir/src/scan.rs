@@ -1,16 +1,17 @@
 //! The top level of a file. One pass finds and names everything; what may refer forwards is read after it.
 
 use rustc_hash::FxHashMap;
-use tinsel_selector::mir::{Comdat, Definition, EntityVec, Module, Origin, Symbol, SymbolData, SymbolKind};
+use tinsel_selector::mir::{Comdat, Definition, EntityVec, Module, Objection, Origin, Symbol, SymbolData, SymbolKind};
 use tinsel_selector::{GENERIC, Result};
 
-use crate::attributes::{FunctionAttributes, Groups, Switch, text};
+use crate::attributes::text;
+use crate::groups::{Groups, Key, NamedMachine, Switch};
 use crate::header::{self, Placement, Presence};
 use crate::labels::Labels;
 use crate::layout::DataLayout;
-use crate::lexer::{Lexer, Name};
+use crate::lexer::{Lexer, Name, unescape};
 use crate::metadata::Metadata;
-use crate::types::{ModuleTypes, TypeDefinition, TypeTable};
+use crate::types::{ModuleTypes, TypeDefinition};
 use crate::{BodyText, Header, Source, fault, globals, undefined, unsupported};
 
 /// A function, with the lexer after its parameters.
@@ -60,16 +61,23 @@ struct Outline<'t> {
     metadata: Metadata,
 }
 
-pub fn scan<'t>(text: &'t [u8], triple: Option<&str>) -> Result<Source<'t>> {
+/// What decides how wide pointers must be.
+#[derive(Clone, Copy)]
+pub enum Width<'a> {
+    OfFile,
+    OfTriple(&'a str),
+    Bits(u32),
+}
+
+pub fn scan<'t>(text: &'t [u8], width: Width) -> Result<Source<'t>> {
     if text.starts_with(b"BC\xc0\xde") || text.starts_with(b"\xde\xc0\x17\x0b") {
         return Err(unsupported(0, "LLVM bitcode", "turn it into text with `llvm-dis`, or use `clang -S -emit-llvm`"));
     }
     if text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff") {
         return Err(unsupported(0, "UTF-16 text", "save the file as UTF-8"));
     }
-    if memchr::memchr(b'\n', text).is_none()
-        && let Some(at) = memchr::memchr(b'\r', text.trim_ascii_end())
-    {
+    let first_line = &text[..memchr::memchr(b'\n', text).unwrap_or(text.len())];
+    if let Some(at) = memchr::memchr(b'\r', first_line.trim_ascii_end()) {
         return Err(unsupported(at, "ending lines in a carriage return alone", "save the file with LF or CRLF"));
     }
     let mut outline = Outline::default();
@@ -77,12 +85,13 @@ pub fn scan<'t>(text: &'t [u8], triple: Option<&str>) -> Result<Source<'t>> {
     while !lex.is_at_end() {
         outline.entity(&mut lex)?;
     }
-    let layout = outline.choose_layout(triple)?;
-    let (headers, usual) = outline.read_trailers()?;
-    let Outline { mut module, types, bodies, globals, comdats, groups, mut metadata, .. } = outline;
+    let layout = outline.choose_layout(width)?;
+    outline.metadata.read(text, &mut outline.module, layout.pointer(0))?;
+    let (headers, usual) = outline.read_trailers(text)?;
+    let Outline { mut module, types, bodies, globals, comdats, groups, metadata, .. } = outline;
+    declare_trap_functions(&groups, &mut module);
     let types = ModuleTypes::new(layout, &types)?;
     let labels = Labels::find(text, &mut module);
-    metadata.read(text, &mut module)?;
     let (rules, keeps_lifetimes, shares_slot_addresses) = (&GENERIC, false, false);
     let mut source = Source {
         text,
@@ -98,9 +107,16 @@ pub fn scan<'t>(text: &'t [u8], triple: Option<&str>) -> Result<Source<'t>> {
         keeps_lifetimes,
         shares_slot_addresses,
     };
-    let mut local = TypeTable::default();
-    globals.iter().try_for_each(|global| globals::read(&mut source, global, &comdats, &mut local))?;
+    globals::read(&mut source, &globals, &comdats)?;
     Ok(source)
+}
+
+/// Attributes name these, and reading a body cannot add to the module.
+fn declare_trap_functions(groups: &Groups, module: &mut Module) {
+    let mut names: Vec<_> = groups.values().filter_map(|group| group.get(Key::TrapFunction)).map(unescape).collect();
+    names.retain(|name| !name.is_empty() && module.find(name).is_none());
+    names.sort_unstable();
+    names.into_iter().for_each(|name| _ = module.declare_function(name));
 }
 
 impl<'t> Outline<'t> {
@@ -172,6 +188,9 @@ impl<'t> Outline<'t> {
         let name = lex.name(b'@')?;
         lex.expect(b'=')?;
         let presence = header::qualifiers(lex, &mut data)?;
+        if presence == Presence::List && name.intrinsic().is_none() {
+            return Err(unsupported(at, "`appending` linkage", "put the parts in a section, which the linker joins"));
+        }
         let (symbol, start) = (self.declare(name, data, at)?, *lex);
         lex.skip_to(b'\n')?;
         self.globals.push(GlobalText { name, symbol, presence, lex: start, end: lex.at() });
@@ -215,10 +234,13 @@ impl<'t> Outline<'t> {
         let name = lex.name(b'$')?.symbol();
         lex.expect(b'=')?;
         lex.expect_word("comdat")?;
-        if !lex.eat_word("any") {
-            return Err(unsupported(lex.at(), "this kind of comdat", "use `comdat any`"));
+        let comdat = self.module.comdats.push((*name).into());
+        if lex.eat_word("nodeduplicate") {
+            self.module.unmerged_comdats.insert(comdat);
+        } else if !lex.eat_word("any") {
+            return Err(unsupported(lex.at(), "this kind of comdat", "ELF has only `any` and `nodeduplicate`"));
         }
-        self.comdats.0.insert(name.to_vec(), self.module.comdats.push(name.into()));
+        self.comdats.0.insert(name.into_owned(), comdat);
         Ok(())
     }
 
@@ -234,18 +256,23 @@ impl<'t> Outline<'t> {
         Ok(())
     }
 
-    fn choose_layout(&mut self, triple: Option<&str>) -> Result<DataLayout> {
-        let triple = triple.or(self.module.target.triple.as_deref());
-        let architecture =
-            triple.and_then(|triple| triple.split('-').next()?.parse::<target_lexicon::Architecture>().ok());
-        let bits =
-            architecture.and_then(|architecture| architecture.pointer_width().ok()).map(|width| width.bits().into());
-        let Some((layout, at)) = self.layout.take() else { return DataLayout::natural(bits.unwrap_or(32)) };
-        match (layout.pointer(0).bits(), bits.zip(triple)) {
-            (own, Some((bits, triple))) if own != bits => {
-                let message = format!("the data layout has {own}-bit pointers, but those of {triple} have {bits} bits");
-                Err(fault(at, message)
-                    .note(format!("generate the IR for that target, as with `clang --target={triple}`")))
+    fn choose_layout(&mut self, width: Width) -> Result<DataLayout> {
+        let of_triple = |triple: &str| {
+            let architecture = triple.split('-').next()?.parse::<target_lexicon::Architecture>().ok()?;
+            Some((architecture.pointer_width().ok()?.bits().into(), triple.to_owned()))
+        };
+        let wanted: Option<(u32, String)> = match width {
+            Width::OfFile => self.module.target.triple.as_deref().and_then(of_triple),
+            Width::OfTriple(triple) => of_triple(triple),
+            Width::Bits(bits) => Some((bits, "the target".into())),
+        };
+        let Some((layout, at)) = self.layout.take() else {
+            return DataLayout::natural(wanted.map_or(32, |wanted| wanted.0));
+        };
+        match (layout.pointer(0).bits(), wanted) {
+            (own, Some((bits, target))) if own != bits => {
+                let message = format!("the data layout has {own}-bit pointers, but those of {target} have {bits} bits");
+                Err(fault(at, message).note("generate the IR for that target, as with clang's `--target`"))
             }
             _ => Ok(layout),
         }
@@ -253,33 +280,42 @@ impl<'t> Outline<'t> {
 
     /// Reads what follows each function's parameters. The module gets the CPU and features that most functions have,
     /// unless a definition names neither: that one must run on any CPU of the triple.
-    fn read_trailers(&mut self) -> Result<(EntityVec<Symbol, Option<Header>>, FunctionAttributes<'t>)> {
+    fn read_trailers(&mut self, file: &[u8]) -> Result<(EntityVec<Symbol, Option<Header>>, NamedMachine<'t>)> {
         let mut headers = EntityVec::default();
         headers.reset(self.module.symbols().len(), None);
-        let (mut leader, mut lead) = (FunctionAttributes::default(), 0usize);
+        let (mut leader, mut lead) = (NamedMachine::default(), 0usize);
         let mut is_any_generic = false;
         let has_bodies = !self.bodies.is_empty();
         for &FunctionText { symbol, signature, mut trailer, has_body } in &self.functions {
-            let (attributes, placement) = header::trailer(&mut trailer, &self.groups, has_body)?;
+            let (attributes, mut placement) = header::trailer(&mut trailer, &self.groups, has_body)?;
             self.module[symbol].align = attributes.align;
+            if let Some(words) = placement.prefix {
+                self.module[symbol].prefix = self.metadata.words(file, words)?;
+            }
+            placement.section = placement.section.or_else(|| attributes.get(Key::CodeSection).map(text));
             self.comdats.place(&mut self.module, symbol, placement)?;
+            for (key, is_error) in [(Key::CallWarning, false), (Key::CallError, true)] {
+                self.module
+                    .objections
+                    .extend(attributes.get(key).map(|why| (symbol, Objection::new(is_error, text(why)))));
+            }
             headers[symbol] = Some(Header { signature, returns_twice: attributes.has(Switch::ReturnsTwice) });
-            let is_generic = attributes.cpu.or(attributes.features).is_none();
+            let machine = attributes.machine();
+            let is_generic = machine == NamedMachine::default();
             is_any_generic |= has_body && is_generic;
             if has_body == has_bodies && !is_generic {
                 // Boyer and Moore's vote finds a majority in one pass.
                 if lead == 0 {
-                    leader = attributes;
+                    leader = machine;
                 }
-                let agrees = (attributes.cpu, attributes.features) == (leader.cpu, leader.features);
-                lead = if agrees { lead + 1 } else { lead - 1 };
+                lead = if machine == leader { lead + 1 } else { lead - 1 };
             }
         }
         if is_any_generic {
-            leader = FunctionAttributes::default();
+            leader = NamedMachine::default();
         }
-        self.module.target.cpu = leader.cpu.map(text);
-        self.module.target.features = leader.features.map(text).unwrap_or_default();
+        self.module.target.cpu = leader.cpu();
+        self.module.target.features = leader.features().unwrap_or_default();
         Ok((headers, leader))
     }
 }

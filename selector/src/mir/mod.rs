@@ -19,8 +19,8 @@ pub use function::{
 pub(crate) use mem::address_operand;
 pub use mem::{Access, Align, MemOperand, Object, Tbaa, TbaaTag, TbaaType, ValueRange};
 pub use module::{
-    Comdat, Data, Definition, Linkage, Module, Piece, Structor, SymbolData, SymbolKind, TargetOptions, TlsModel,
-    Visibility,
+    Comdat, Data, Definition, Linkage, Module, Objection, Piece, Structor, SymbolData, SymbolKind, TargetOptions,
+    TlsModel, Visibility,
 };
 pub use operand::Operand;
 pub use signature::{CallData, Convention, Extension, Param, Passing, Signature};

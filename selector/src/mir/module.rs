@@ -1,7 +1,7 @@
 //! What the functions of one object file share: symbols, data and options.
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use super::entity::Comdat;
 use super::{Align, Entity, EntityVec, Origin, Symbol, Tbaa};
@@ -125,6 +125,14 @@ impl Data {
     pub fn size(&self) -> u64 {
         self.pieces.iter().map(Piece::size).sum()
     }
+
+    /// Whether every byte is zero.
+    pub fn is_zero(&self) -> bool {
+        self.pieces.iter().all(|piece| match piece {
+            Piece::Bytes(bytes) => bytes.iter().all(|&byte| byte == 0),
+            piece => matches!(piece, Piece::Zeros(_)),
+        })
+    }
 }
 
 impl From<Vec<Piece>> for Data {
@@ -176,6 +184,12 @@ pub struct SymbolData {
     pub section: Option<String>,
     /// The group that its section belongs to.
     pub comdat: Option<Comdat>,
+    /// The linker must keep it, even if nothing refers to it.
+    pub retained: bool,
+    /// Its `section` takes no room in the file, as long as all in it is zero.
+    pub zero_filled: bool,
+    /// For a function, the bytes that lie just before its code.
+    pub prefix: Vec<u8>,
     /// Where it was declared.
     pub origin: Origin,
 }
@@ -183,8 +197,29 @@ pub struct SymbolData {
 impl SymbolData {
     /// Whether the dynamic linker may bind it to something in another shared object, or to nothing.
     pub fn is_preemptible(&self) -> bool {
-        let may_be_null = self.linkage == Linkage::Weak && self.definition == Definition::Undefined;
-        may_be_null || !(self.dso_local || self.linkage.is_local() || self.visibility != Visibility::Default)
+        self.may_be_null() || !(self.dso_local || self.linkage.is_local() || self.visibility != Visibility::Default)
+    }
+
+    /// Whether the program links even if nothing defines it.
+    pub fn may_be_null(&self) -> bool {
+        self.linkage == Linkage::Weak && self.definition == Definition::Undefined
+    }
+}
+
+/// What to say about a call of a function that should never be called.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Objection {
+    /// The call stops the compilation, and does not just get a warning.
+    pub is_error: bool,
+    /// Why it is wrong.
+    pub reason: String,
+}
+
+impl Objection {
+    /// An error or a warning with its reason.
+    pub fn new(is_error: bool, reason: String) -> Objection {
+        Objection { is_error, reason }
     }
 }
 
@@ -196,12 +231,14 @@ pub struct Structor {
     pub priority: u16,
     /// The function.
     pub function: Symbol,
+    /// The group with which the linker keeps or drops the entry.
+    pub comdat: Option<Comdat>,
 }
 
 impl Structor {
     /// A function with its priority.
     pub fn new(function: Symbol, priority: u16) -> Structor {
-        Structor { priority, function }
+        Structor { priority, function, comdat: None }
     }
 }
 
@@ -219,6 +256,10 @@ pub struct TargetOptions {
     pub pic: bool,
     /// It will be part of an executable.
     pub pie: bool,
+    /// Each function gets a section of its own, so that the linker can drop it.
+    pub function_sections: bool,
+    /// Likewise each variable and constant.
+    pub data_sections: bool,
     /// The size of `wchar_t` in bytes.
     pub wchar_size: Option<u8>,
     /// The size of the smallest enum in bytes.
@@ -237,6 +278,12 @@ pub struct Module {
     pub target: TargetOptions,
     /// The signature of each section group.
     pub comdats: EntityVec<Comdat, Box<[u8]>>,
+    /// The groups that the linker keeps even if another has the same signature.
+    pub unmerged_comdats: FxHashSet<Comdat>,
+    /// The libraries that the linker should add.
+    pub libraries: Vec<String>,
+    /// The functions that should never be called.
+    pub objections: FxHashMap<Symbol, Objection>,
     /// Functions to run before `main`.
     pub constructors: Vec<Structor>,
     /// Functions to run after `main`.

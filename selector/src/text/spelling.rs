@@ -40,10 +40,16 @@ pub(super) const SYMBOL_SWITCHES: Switches<SymbolData> = &[
     (|symbol| &mut symbol.dso_local, "dso_local"),
     (|symbol| &mut symbol.constant, "constant"),
     (|symbol| &mut symbol.unnamed_addr, "unnamed_addr"),
+    (|symbol| &mut symbol.retained, "retained"),
+    (|symbol| &mut symbol.zero_filled, "zero_filled"),
 ];
 
-pub(super) const TARGET_SWITCHES: Switches<TargetOptions> =
-    &[(|target| &mut target.pic, "pic"), (|target| &mut target.pie, "pie")];
+pub(super) const TARGET_SWITCHES: Switches<TargetOptions> = &[
+    (|target| &mut target.pic, "pic"),
+    (|target| &mut target.pie, "pie"),
+    (|target| &mut target.function_sections, "function_sections"),
+    (|target| &mut target.data_sections, "data_sections"),
+];
 
 pub(super) const FUNCTION_SWITCHES: Switches<Attributes> = &[
     (|function| &mut function.no_optimize, "optnone"),
@@ -55,7 +61,11 @@ pub(super) const FUNCTION_SWITCHES: Switches<Attributes> = &[
     (|function| &mut function.calls_returns_twice, "calls_returns_twice"),
     (|function| &mut function.no_jump_tables, "no_jump_tables"),
     (|function| &mut function.no_implicit_float, "no_implicit_float"),
+    (|function| &mut function.saves_floats, "saves_floats"),
 ];
+
+/// Whether an [`Objection`](crate::mir::Objection) is an error.
+pub(super) const OBJECTIONS: Words<bool> = &[(true, "call_error"), (false, "call_warning")];
 
 pub(super) const STACK_PROTECTORS: Words<StackProtector> =
     &[(StackProtector::Buffers, "ssp"), (StackProtector::Strong, "sspstrong"), (StackProtector::Always, "sspreq")];

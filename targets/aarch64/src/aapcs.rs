@@ -2,7 +2,7 @@
 
 use tinsel_codegen::lowering::{Assignment, CallingConvention, Location, Part};
 use tinsel_patterns::aarch64::{op, reg};
-use tinsel_selector::mir::{Align, Cursor, Function, Operand, Param, Passing, Signature, Ty};
+use tinsel_selector::mir::{Align, Cursor, Extension, Function, Operand, Param, Passing, Signature, Ty};
 use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
 use tinsel_selector::{Error, Result, op as generic};
 
@@ -120,6 +120,11 @@ impl CallingConvention for Aapcs64 {
     fn results(&self, signature: &Signature) -> Result<Option<Assignment>> {
         let assigned = Assigner::over(&signature.results, Passing::Direct).ok();
         Ok(assigned.map(|assigned| assigned.out).filter(|assignment| assignment.stack_bytes == 0))
+    }
+
+    /// A truth value is a byte that holds 0 or 1, though clang gives it no attribute here.
+    fn extension(&self, value: &Param) -> Extension {
+        if value.ty == Ty::S1 && value.extension == Extension::Any { Extension::Zero } else { value.extension }
     }
 
     fn call(&self, cursor: &mut Cursor, callee: Operand, reads: UnitSet) {

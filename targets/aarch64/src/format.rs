@@ -2,10 +2,12 @@
 
 use object::elf;
 use tinsel_codegen::emit::{DataRelocation, Format, InlineOperand, MappingSymbols};
-use tinsel_selector::Result;
+use tinsel_patterns::aarch64::feature;
+use tinsel_selector::{Machine, Result};
 
 use crate::{AArch64, inline_asm};
 
+const SHF_AARCH64_PURECODE: u32 = 0x2000_0000;
 const NOP: [u8; 4] = 0xd503_201f_u32.to_le_bytes();
 
 impl Format for AArch64 {
@@ -34,6 +36,10 @@ impl Format for AArch64 {
 
     fn padding(&self) -> &[u8] {
         &NOP
+    }
+
+    fn code_flags(&self, machine: &Machine) -> u32 {
+        if machine.has(feature::EXECUTE_ONLY) { SHF_AARCH64_PURECODE } else { 0 }
     }
 
     fn mapping_symbols(&self) -> Option<MappingSymbols> {

@@ -1,11 +1,11 @@
 //! Lays out the stack frame. From the stack pointer on entry down lie the saved registers and then the objects.
 
-use tinsel_codegen::frame::{FrameObjects, FrameShape};
+use tinsel_codegen::frame::{FrameObjects, FrameShape, keep_across_assembly};
 use tinsel_codegen::optimize::FrameMarks;
 use tinsel_patterns::aarch64::{RULES, op, reg};
+use tinsel_selector::Result;
 use tinsel_selector::mir::{Cursor, Function, Inst, Opcode};
 use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
-use tinsel_selector::{Error, Result};
 
 use crate::aapcs::STACK_ALIGN;
 use crate::registers::{FRAME_BASE, FRAME_POINTER, HALF_SAVED, NEEDS_SAVING, SCRATCH, is_vector, reserved};
@@ -14,14 +14,22 @@ pub(crate) fn marks() -> FrameMarks {
     FrameMarks::new(op::Prologue, op::Epilogue)
 }
 
+/// Gives the size of the frame.
 pub(crate) fn lay_out(
     function: &mut Function,
     objects: &mut FrameObjects,
     rules: &'static RuleSet,
     fixed: UnitSet,
-) -> Result<()> {
+) -> Result<u32> {
     objects.lay_out(function, rules, STACK_ALIGN)?;
-    let shape = Shape::new(function, objects, fixed)?;
+    // An output may lie in whichever of the two the frame has not taken.
+    let pair = [FRAME_BASE, FRAME_POINTER]
+        .map(|reg| if reserved(function).overlaps(RULES.units(reg)) { reg } else { SCRATCH });
+    keep_across_assembly(function, rules, reserved(function), objects.written, |cursor, is_after| {
+        let (opcode, results, step) = if is_after { (op::POP, 2, 16) } else { (op::PUSH, 0, -16) };
+        cursor.emit(opcode, results, &[pair[0].into(), pair[1].into(), step.into()]);
+    })?;
+    let shape = Shape::new(function, objects, fixed);
     let frame_bytes = shape.saved_bytes() + shape.object_bytes;
     objects.resolve_near(function, frame_bytes, [reg::SP, FRAME_BASE])?;
     for used in &objects.uses {
@@ -37,7 +45,7 @@ pub(crate) fn lay_out(
         function.set_operand(inst, used.index + 1, rest.into());
     }
     objects.add_code(function, rules, &shape, marks(), op::Allocate);
-    Ok(())
+    Ok(frame_bytes)
 }
 
 /// Immediates that add up to `total`.
@@ -62,11 +70,8 @@ struct Shape {
 }
 
 impl Shape {
-    fn new(function: &Function, objects: &FrameObjects, fixed: UnitSet) -> Result<Shape> {
+    fn new(function: &Function, objects: &FrameObjects, fixed: UnitSet) -> Shape {
         let attributes = &function.attributes;
-        if objects.written.overlaps(reserved(function)) {
-            return Err(Error::new("inline assembly changes x19 or x29, which this function's frame reserves"));
-        }
         // What the program puts in a register of its own outlasts the function.
         let needs_saving = NEEDS_SAVING.without(fixed) | RULES.units(reg::X30);
         let mut kept = (objects.written | reserved(function)) & needs_saving;
@@ -76,12 +81,12 @@ impl Shape {
         }
         let order = [(reg::X29, 2), (reg::X19, 10), (reg::V8, 8)].into_iter();
         let order = order.flat_map(|(first, count)| (0..count).map(move |step| first.nth(step)));
-        Ok(Shape {
+        Shape {
             saved: order.filter(|&reg| kept.overlaps(RULES.units(reg))).collect(),
             object_bytes: objects.bytes.next_multiple_of(STACK_ALIGN.bytes()),
             has_frame_pointer: attributes.frame_pointer,
             is_dynamic: attributes.dynamic_stack,
-        })
+        }
     }
 
     fn saved_bytes(&self) -> u32 {

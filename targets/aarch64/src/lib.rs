@@ -105,7 +105,7 @@ impl Target for AArch64 {
         pipeline.shrink_wrap(frame::marks(), &registers)?;
         pipeline.required("frame", Phase::Framed, |objects: &mut FrameObjects, pass| {
             copies::expand(pass.function)?;
-            frame::lay_out(pass.function, objects, rules, registers.fixed)
+            frame::lay_out(pass.function, objects, rules, registers.fixed).map(|bytes| pass.report_frame(bytes))
         })?;
         pipeline.optimize(Stage::Layout, &A64, &registers)?;
         pipeline.fall_through(&A64)?;

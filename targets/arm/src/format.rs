@@ -1,11 +1,14 @@
 //! ARM's flavour of ELF and of GNU assembly.
 
 use object::elf;
-use tinsel_codegen::emit::{DataRelocation, ExtraSection, Format, InlineOperand, MappingSymbols};
-use tinsel_selector::Result;
+use tinsel_codegen::emit::{DataRelocation, ExtraSection, ForeignEntry, Format, InlineOperand, MappingSymbols};
+use tinsel_patterns::arm::feature;
 use tinsel_selector::mir::Function;
+use tinsel_selector::{Machine, Result};
 
 use crate::{Arm, attributes, guard, lower};
+
+const SHF_ARM_PURECODE: u32 = 0x2000_0000;
 
 impl Format for Arm {
     fn elf_machine(&self) -> u16 {
@@ -43,6 +46,14 @@ impl Format for Arm {
         1
     }
 
+    fn foreign_entry(&self, function: &Function) -> Option<ForeignEntry> {
+        self.arm_entry(function)
+    }
+
+    fn code_flags(&self, machine: &Machine) -> u32 {
+        if machine.has(feature::EXECUTE_ONLY) { SHF_ARM_PURECODE } else { 0 }
+    }
+
     fn mapping_symbols(&self) -> Option<MappingSymbols> {
         Some(MappingSymbols { code: "$t", data: "$d" })
     }
@@ -63,11 +74,14 @@ impl Format for Arm {
         if let Some(Ok(own)) = self.own_cpu(function) {
             attributes::instruction_set(&own, out);
         }
-        out.push_str("\t.thumb_func\n");
+        out.push_str(if self.arm_entry(function).is_some() { "\t.arm\n" } else { "\t.thumb_func\n" });
     }
 
     fn finish_function(&self, function: &Function, text: &mut Vec<u8>) {
         guard::add_conditions(text);
+        if self.arm_entry(function).is_some() {
+            text.extend_from_slice(self.after_inline_assembly().as_bytes());
+        }
         if self.own_cpu(function).is_some() {
             let mut usual = String::new();
             attributes::instruction_set(&self.cpu, &mut usual);
@@ -94,6 +108,10 @@ impl Format for Arm {
     fn longest_instruction(&self) -> u32 {
         // The assembler may put an IT before it.
         6
+    }
+
+    fn around_assembly(&self, function: Option<&Function>) -> [&str; 2] {
+        self.switches(function)
     }
 
     fn after_inline_assembly(&self) -> &str {

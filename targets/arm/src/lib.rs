@@ -1,6 +1,7 @@
 //! The Thumb-2 back end, for ARMv7-A and Cortex-M. `docs/arm.md` says what it supports.
 
 mod aapcs;
+mod arm_mode;
 mod attributes;
 mod branches;
 mod compares;
@@ -80,6 +81,10 @@ impl Target for Arm {
         self.own_cpu(function).map_or(Ok(self.features), |cpu| Ok(cpu?.features()))
     }
 
+    fn handles_interrupts(&self) -> bool {
+        true
+    }
+
     fn format(&self) -> &dyn Format {
         self
     }
@@ -147,7 +152,7 @@ impl Target for Arm {
         pipeline.shrink_wrap(FrameMarks::new(op::Prologue, op::Epilogue), &registers)?;
         pipeline.required("frame", Phase::Framed, |frames: &mut Frames, pass| {
             copies::expand(pass.function, &machine)?;
-            frames.lay_out(pass.function, &pass.context)
+            frames.lay_out(pass.function, &pass.context).map(|bytes| pass.report_frame(bytes))
         })?;
         pipeline.optimize(Stage::Layout, &Thumb2, &registers)?;
         pipeline.optional("schedule", |scheduler: &mut Scheduler, pass| {

@@ -497,5 +497,6 @@ define i1 @not_truth(i1 %a) {
 }
 ;>   %0:gpr = COPY $x0
 ;>   %1:gpr = EORWri %0, 1  ; not_truth
-;>   $x0 = COPY %1
+;>   %2:gpr = UBFXW %1, 0, 1  ; G_ZEXT
+;>   $x0 = COPY %2
 ;>   RET reads($x0)

@@ -133,7 +133,8 @@ define i1 @differs(float %a, float %b) {
 ;>   $nzcv = FCMPS %0, %1  ; truth
 ;>   %3:gpr = CSET gt, $nzcv  ; truth
 ;>   %4:gpr = ORRWrr %2, %3  ; or
-;>   $x0 = COPY %4
+;>   %5:gpr = UBFXW %4, 0, 1  ; G_ZEXT
+;>   $x0 = COPY %5
 ;>   RET reads($x0)
 
 define i1 @same_or_nan(double %a) {
@@ -146,7 +147,8 @@ define i1 @same_or_nan(double %a) {
 ;>   $nzcv = FCMPZD %0  ; truth
 ;>   %2:gpr = CSET vs, $nzcv  ; truth
 ;>   %3:gpr = ORRWrr %1, %2  ; or
-;>   $x0 = COPY %3
+;>   %4:gpr = UBFXW %3, 0, 1  ; G_ZEXT
+;>   $x0 = COPY %4
 ;>   RET reads($x0)
 
 define i1 @always(double %a, double %b) {
@@ -154,5 +156,6 @@ define i1 @always(double %a, double %b) {
   ret i1 %r
 }
 ;>   %0:gpr = MOVNW 0, 0  ; constant_inverted
-;>   $x0 = COPY %0
+;>   %1:gpr = UBFXW %0, 0, 1  ; G_ZEXT
+;>   $x0 = COPY %1
 ;>   RET reads($x0)

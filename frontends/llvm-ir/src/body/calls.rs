@@ -8,9 +8,11 @@ use tinsel_selector::mir::{CallData, Extension, Param, Signature, Symbol, Value}
 use super::instructions::{Kind, flags};
 use super::locals::Local;
 use super::{Body, Leaves};
-use crate::attributes::{self, FunctionAttributes, ParamAttributes, Switch};
+use crate::attributes::{self, ParamAttributes};
+use crate::groups::{Group, Key, Switch};
+use crate::lexer::unescape;
 use crate::types::{Type, typed_pointer};
-use crate::{header, unsupported};
+use crate::{fault, header, unsupported};
 
 /// An argument of an intrinsic or of inline assembly.
 #[derive(Clone, Copy)]
@@ -65,7 +67,10 @@ impl<'a> Body<'a> {
         let callee = if self.lex.peek() == b'@' {
             let (at, name) = (self.lex.at(), self.lex.name(b'@')?);
             if let Some(intrinsic) = name.intrinsic() {
-                return self.intrinsic(intrinsic, ty, flags);
+                return match self.trap_function(intrinsic)? {
+                    Some(function) => self.call_trap_function(function),
+                    None => self.intrinsic(intrinsic, ty, flags),
+                };
             }
             Callee::Symbol(self.source.symbol_named(name, at)?)
         } else if self.lex.eat_word("asm") {
@@ -90,6 +95,25 @@ impl<'a> Body<'a> {
         call.may_tail_call = call.must_tail_call || marker == b"tail" && !self.attributes.has(Switch::NoTailCalls);
         let results = self.builder.call(callee, call, &arguments)?;
         self.received(ty, &results)
+    }
+
+    /// The function that stands in for an intrinsic, if that is a trap and its attributes name one.
+    fn trap_function(&mut self, intrinsic: &[u8]) -> Result<Option<Symbol>> {
+        if !matches!(intrinsic, b"trap" | b"debugtrap" | b"ubsantrap") {
+            return Ok(None);
+        }
+        let start = self.lex;
+        self.lex.skip_group(b'(', b')')?;
+        let name = self.call_attributes()?.get(Key::TrapFunction).filter(|name| !name.is_empty()).map(unescape);
+        self.lex = start;
+        let missing = || fault(self.start, "the function that `trap-func-name` names is not declared");
+        name.map(|name| self.source.module.find(name).ok_or_else(missing)).transpose()
+    }
+
+    fn call_trap_function(&mut self, function: Symbol) -> Result<Local> {
+        let code: Leaves = self.plain_arguments()?.iter().map(|argument| argument.value).collect();
+        let params = code.iter().map(|&code| Param::new(self.ty(code)).extended(Extension::Zero));
+        self.builder.call(function, Signature::new(params, []), &code).map(|_| Local::Nothing)
     }
 
     /// Reads the parameters of a function type. If it is variadic, gives the number of leaves in the named ones.
@@ -141,8 +165,8 @@ impl<'a> Body<'a> {
 
     /// The attributes after a call's arguments, which end with the line.
     #[inline]
-    pub fn call_attributes(&mut self) -> Result<FunctionAttributes<'a>> {
-        let mut attributes = FunctionAttributes::default();
+    pub fn call_attributes(&mut self) -> Result<Group<'a>> {
+        let mut attributes = Group::default();
         while self.lex.peek() == b'#' && self.lex.digits(1).is_some()
             || matches!(self.lex.peek(), b'"' | b'a'..=b'z')
                 && !self.lex.starts_line()

@@ -22,7 +22,7 @@ use tinsel_selector::mir::{Block, Function, Origin, Ty, Value};
 use self::control::Phis;
 pub(crate) use self::instructions::flags;
 use self::locals::{Local, LocalStorage, Locals};
-use crate::attributes::{FunctionAttributes, Switch};
+use crate::groups::{Group, Switch};
 use crate::lexer::{Lexer, Name};
 use crate::types::{Type, TypeTable, Types};
 use crate::{BodyText, Source, fault, header};
@@ -46,7 +46,7 @@ struct Body<'a> {
     locals: Locals<'a>,
     phis: &'a mut Phis,
     builder: FunctionBuilder<'a>,
-    attributes: FunctionAttributes<'a>,
+    attributes: Group<'a>,
     /// Into address space 0.
     pointer: Ty,
     /// Where the current instruction starts.
@@ -86,7 +86,8 @@ fn read_once(
     let (attributes, _) = header::trailer(&mut lex, &source.groups, true)?;
     function.reset(text.symbol, signature);
     function.origin = source.module[text.symbol].origin;
-    attributes.apply(&mut function.attributes, &source.usual);
+    attributes.apply(&mut function.attributes, source.usual);
+    function.attributes.stack_align = function.attributes.stack_align.max(source.metadata.stack_align);
     scratch.phis.clear();
     let mut body = Body {
         source,

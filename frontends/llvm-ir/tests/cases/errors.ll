@@ -77,7 +77,7 @@ define void @f() #0 {
 
 ;; Cut before the metadata
 !llvm.module.flags = !{!0}
-;> 1:22: metadata `!0` is not defined as a tuple
+;> 1:24: metadata `!0` is not defined as a tuple
 ;>   if the file was cut short, generate it again
 
 ;; An operand of the wrong type
@@ -258,5 +258,84 @@ attributes #0 = { nounwind shadowcallstack }
 ;; A guard in a system register
 !llvm.module.flags = !{!0}
 !0 = !{i32 1, !"stack-protector-guard", !"sysreg"}
-;> 1:22: a stack protector's guard other than `__stack_chk_guard` is not supported
+;> 2:6: the module flag `stack-protector-guard` is not supported
 ;>   generate the IR without `-mstack-protector-guard`
+
+;; An unknown attribute of a function
+define void @f() #0 {
+  ret void
+}
+attributes #0 = { nounwind "stack-paint"="true" }
+;> 4:28: the attribute `stack-paint`, set to `true`, is not supported
+;>   it may change what the code must do; docs/llvm-ir-attributes.md lists what is known
+
+;; An unknown keyword on a call
+declare void @g()
+define void @f() {
+  call void @g() hybrid_patchable
+  ret void
+}
+;> 3:18: the attribute `hybrid_patchable` is not supported
+;>   it may change what the code must do; docs/llvm-ir-attributes.md lists what is known
+
+;; An unknown value of a known attribute
+declare void @f() "frame-pointer"="sometimes"
+;> 1:19: the attribute `frame-pointer`, set to `sometimes`, is not supported
+;>   it may change what the code must do; docs/llvm-ir-attributes.md lists what is known
+
+;; An unknown attribute of a parameter
+define void @f(i32 "secret" %x) {
+  ret void
+}
+;> 1:20: the attribute `secret` is not supported
+;>   it may change what the code must do; docs/llvm-ir-attributes.md lists what is known
+
+;; An unknown field of a variable
+@x = global i32 0, pinned
+;> 1:20: the attribute `pinned` is not supported
+;>   it may change what the code must do; docs/llvm-ir-attributes.md lists what is known
+
+;; An unknown attribute of a variable
+@x = global i32 0 "toc-data"
+;> 1:19: the attribute `toc-data` is not supported
+;>   it may change what the code must do; docs/llvm-ir-attributes.md lists what is known
+
+;; Unknown metadata on a variable
+@x = global i32 0, !placement !0
+!0 = !{}
+;> 1:20: the metadata `placement` is not supported
+;>   it may change what the code must do; docs/llvm-ir-attributes.md lists what is known
+
+;; An unknown module flag
+!llvm.module.flags = !{!0}
+!0 = !{i32 1, !"cf-protection-branch", i32 1}
+;> 2:6: the module flag `cf-protection-branch`, set to `1`, is not supported
+;>   it may change what the code must do; docs/llvm-ir-attributes.md lists what is known
+
+;; Unknown named metadata
+!llvm.watermarks = !{!0}
+!0 = !{}
+;> 1:1: the metadata `llvm.watermarks` is not supported
+;>   it may change what the code must do; docs/llvm-ir-attributes.md lists what is known
+
+;; An unknown variable of LLVM's
+@llvm.global_inits = appending global [0 x ptr] zeroinitializer
+;> 1:32: the variable `llvm.global_inits` is not supported
+;>   it may change what the code must do; docs/llvm-ir-attributes.md lists what is known
+
+;; A variable in the large code model
+@x = global i32 0, code_model "large"
+;> 1:20: the attribute `code_model` is not supported
+;>   generate the IR without `-mcmodel` and the `model` attribute
+
+;; Prologue data
+define void @f() prologue i32 0 {
+  ret void
+}
+;> 1:18: the attribute `prologue` is not supported
+;>   generate the IR without data before or in a function's code
+
+;; Appending linkage
+@x = appending global [1 x i32] [i32 1]
+;> 1:1: `appending` linkage is not supported
+;>   put the parts in a section, which the linker joins

@@ -65,7 +65,7 @@ define available_externally void @inlinable() {
 ;> asm ".globl marker\0A"
 ;> comdat "group"
 ;> data @"gr\C3\B6\C3\9Fe x" weak hidden align 8 section ".data.own" comdat "group" = ["\01\00\00\00"]
-;> data @__unnamed.0 private constant unnamed_addr = ["\00"]
+;> data @__unnamed.0 private constant unnamed_addr retained = ["\00"]
 ;> data @exact common dso_local align 4 = ["\00\00\00\00"]
 ;> data @local internal tls_initial_exec align 4 = ["\00\00\00\00"]
 ;> data @maybe weak align 4
@@ -102,12 +102,84 @@ attributes #1 = { sspstrong "interrupt"="IRQ" "frame-pointer"="all" "target-cpu"
 ;>   G_PARAMS
 ;>   G_RETURN
 ;> }
-;> function @first() {
+;> function @first() stack_align 8 {
 ;> bb.0:
 ;>   G_PARAMS
 ;>   G_RETURN
 ;> }
-;> function @second() optsize {
+;> function @second() optsize stack_align 8 {
+;> bb.0:
+;>   G_PARAMS
+;>   G_RETURN
+;> }
+
+;; Keys of constructors, and what is kept or only for tools
+$own = comdat any
+$counters = comdat nodeduplicate
+@own = linkonce_odr global i32 0, comdat
+@theirs = external global i32
+@counters = internal global i32 0, comdat
+@other_name = alias i32, ptr @counters
+@note = private constant [2 x i8] c"a\00", section "llvm.metadata"
+@llvm.used = appending global [1 x ptr] [ptr @other_name], section "llvm.metadata"
+@llvm.global_ctors = appending global [2 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 65535, ptr @start, ptr @own }, { i32, ptr, ptr } { i32 65535, ptr @start, ptr @theirs }]
+declare void @start() "dontcall-warn"="slow"
+!llvm.linker.options = !{}
+;> mir 1
+;> comdat "own"
+;> comdat "counters" unmerged
+;> data @own weak align 4 comdat "own" = ["\00\00\00\00"]
+;> data @theirs align 4
+;> data @counters internal retained align 4 comdat "counters" = ["\00\00\00\00"]
+;> data @other_name = @counters
+;> data @note private constant section "llvm.metadata"
+;> declare @start call_warning "slow"
+;> constructor @start comdat "own"
+
+;; A function that names no features has none, and soft floats are a feature
+define void @soft() "target-cpu"="cortex-m4" "use-soft-float"="true" {
+  ret void
+}
+define void @one() "target-cpu"="cortex-m7" "target-features"="+dsp" "implicit-section-name"="fast" {
+  ret void
+}
+define void @two() "target-cpu"="cortex-m7" "target-features"="+dsp" "stackrealign" "warn-stack-size"="64" {
+  ret void
+}
+define void @plain() "target-cpu"="cortex-m3" alignstack(32) {
+  ret void
+}
+define void @three() "target-cpu"="cortex-m7" "target-features"="+dsp" {
+  ret void
+}
+;> mir 1
+;> target cpu "cortex-m7" features "+dsp"
+;> declare @soft
+;> declare @one section "fast"
+;> declare @two
+;> declare @plain
+;> declare @three
+;> function @soft() cpu "cortex-m4" features "+soft-float" {
+;> bb.0:
+;>   G_PARAMS
+;>   G_RETURN
+;> }
+;> function @one() {
+;> bb.0:
+;>   G_PARAMS
+;>   G_RETURN
+;> }
+;> function @two() stack_align 1 frame_limit 64 {
+;> bb.0:
+;>   G_PARAMS
+;>   G_RETURN
+;> }
+;> function @plain() stack_align 32 cpu "cortex-m3" features "" {
+;> bb.0:
+;>   G_PARAMS
+;>   G_RETURN
+;> }
+;> function @three() {
 ;> bb.0:
 ;>   G_PARAMS
 ;>   G_RETURN

@@ -43,6 +43,12 @@ pub struct Attributes {
     pub stack_protector: StackProtector,
     /// The kind of interrupt that it handles, which may be empty.
     pub interrupt: Option<String>,
+    /// As a handler, it saves the floating-point registers that its callees may change.
+    pub saves_floats: bool,
+    /// Its caller may leave the stack misaligned, so it aligns that itself: to this, or as the convention asks.
+    pub stack_align: Option<Align>,
+    /// A frame of more bytes than this gets a warning.
+    pub frame_limit: Option<u32>,
     /// Its CPU, where that differs from the module's.
     pub cpu: Option<String>,
     /// Its features, where those differ from the module's.

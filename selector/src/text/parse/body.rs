@@ -68,6 +68,14 @@ impl<'t> Parser<'t> {
                 Some("interrupt") => &mut attributes.interrupt,
                 Some("cpu") => &mut attributes.cpu,
                 Some("features") => &mut attributes.features,
+                _ if scan.eat_word("stack_align") => {
+                    attributes.stack_align = Some(scan.align()?);
+                    continue;
+                }
+                _ if scan.eat_word("frame_limit") => {
+                    attributes.frame_limit = Some(scan.integer()?);
+                    continue;
+                }
                 _ if scan.switch(FUNCTION_SWITCHES, &mut attributes) => continue,
                 _ if scan.choice(STACK_PROTECTORS, &mut attributes.stack_protector) => continue,
                 _ => return Ok(attributes),

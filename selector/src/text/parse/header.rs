@@ -4,10 +4,11 @@ use super::Parser;
 use super::scanner::{Scanner, error_at, integer_value};
 use crate::Result;
 use crate::mir::{
-    Comdat, Data, Definition, Entity, Origin, Piece, Structor, SymbolData, SymbolKind, TargetOptions, TbaaType,
+    Comdat, Data, Definition, Entity, Objection, Origin, Piece, Structor, Symbol, SymbolData, SymbolKind,
+    TargetOptions, TbaaType,
 };
 use crate::text::spelling::{
-    LINKAGES, SYMBOL_KINDS, SYMBOL_SWITCHES, TARGET_SWITCHES, TLS_MODELS, VERSION, VISIBILITIES, member_for,
+    LINKAGES, OBJECTIONS, SYMBOL_KINDS, SYMBOL_SWITCHES, TARGET_SWITCHES, TLS_MODELS, VERSION, VISIBILITIES, member_for,
 };
 use crate::verify::Phase;
 
@@ -60,9 +61,7 @@ fn target(scan: &mut Scanner) -> Result<TargetOptions> {
         } else if scan.eat_word("min_enum_size") {
             target.min_enum_size = Some(scan.integer()?);
         } else if !scan.switch(TARGET_SWITCHES, &mut target) {
-            return Err(
-                scan.expected("a quoted triple, `cpu`, `features`, `pic`, `pie`, `wchar_size` or `min_enum_size`")
-            );
+            return Err(scan.expected("a quoted triple, or an option such as `cpu`, `features` or `pic`"));
         }
     }
     Ok(target)
@@ -99,7 +98,11 @@ impl Parser<'_> {
                     all.push_str(if all.is_empty() { "" } else { "\n" });
                     all.push_str(&self.scan.string()?);
                 }
-                Some("comdat") => drop(self.module.comdats.push(self.scan.bytes()?.into())),
+                Some("library") => self.module.libraries.push(self.scan.string()?),
+                Some("comdat") => {
+                    let comdat = self.module.comdats.push(self.scan.bytes()?.into());
+                    self.module.unmerged_comdats.extend(self.scan.eat_word("unmerged").then_some(comdat));
+                }
                 Some("constructor") => self.structor().map(|entry| self.module.constructors.push(entry))?,
                 Some("destructor") => self.structor().map(|entry| self.module.destructors.push(entry))?,
                 Some(word) if let Some(kind) = member_for(SYMBOL_KINDS, word) => self.declaration(kind)?,
@@ -116,6 +119,7 @@ impl Parser<'_> {
         Ok(Structor {
             function,
             priority: if self.scan.eat_word("priority") { self.scan.integer()? } else { u16::MAX },
+            comdat: self.scan.eat_word("comdat").then(|| self.comdat()).transpose()?,
         })
     }
 
@@ -123,7 +127,7 @@ impl Parser<'_> {
         let at = self.scan.at;
         let symbol = self.symbol()?;
         let mut data = SymbolData { kind, origin: Origin::new(at), ..SymbolData::default() };
-        while self.symbol_attribute(&mut data)? {}
+        while self.symbol_attribute(symbol, &mut data)? {}
         if !self.declared.insert(symbol) || self.defined.contains(&symbol) {
             return Err(error_at(at, "a symbol is declared once, and before its body"));
         }
@@ -139,7 +143,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn symbol_attribute(&mut self, data: &mut SymbolData) -> Result<bool> {
+    fn symbol_attribute(&mut self, symbol: Symbol, data: &mut SymbolData) -> Result<bool> {
         let scan = &mut self.scan;
         if scan.eat_word("align") {
             data.align = scan.align()?;
@@ -147,6 +151,10 @@ impl Parser<'_> {
             data.space = scan.integer()?;
         } else if scan.eat_word("section") {
             data.section = Some(scan.string()?);
+        } else if scan.eat_word("prefix") {
+            data.prefix = scan.bytes()?;
+        } else if let Some(is_error) = scan.word_as(|word| member_for(OBJECTIONS, word)) {
+            self.module.objections.insert(symbol, Objection::new(is_error, scan.string()?));
         } else if scan.eat_word("comdat") {
             data.comdat = Some(self.comdat()?);
         } else {

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use tinsel_tables::Props;
 
 use super::{Printer, list, optional, quoted, switches, word};
-use crate::mir::{Attributes, Block, Entity, Function, Inst, JumpTable, Operand, SlotData, SlotKind, Value};
+use crate::mir::{Align, Attributes, Block, Entity, Function, Inst, JumpTable, Operand, SlotData, SlotKind, Value};
 use crate::text::spelling::{FUNCTION_SWITCHES, SLOT_KINDS, STACK_PROTECTORS};
 
 /// Numbers for entities, in the order in which they are met.
@@ -103,9 +103,11 @@ impl<'a> FunctionPrinter<'a> {
 
     fn write_heading(&self, out: &mut Formatter) -> fmt::Result {
         let Function { symbol, signature, attributes, .. } = self.function;
-        let Attributes { stack_protector, interrupt, cpu, features, .. } = attributes;
+        let Attributes { stack_protector, interrupt, cpu, features, stack_align, frame_limit, .. } = attributes;
         write!(out, "function {}{}", self.printer.symbol(*symbol), self.printer.signature(signature))?;
         write!(out, "{}{}", switches(FUNCTION_SWITCHES, attributes.clone()), word(STACK_PROTECTORS, *stack_protector))?;
+        write!(out, "{}", optional("stack_align", stack_align.map(Align::bytes)))?;
+        write!(out, "{}", optional("frame_limit", *frame_limit))?;
         for (key, text) in [("interrupt", interrupt), ("cpu", cpu), ("features", features)] {
             write!(out, "{}", optional(key, text.as_ref().map(quoted)))?;
         }

@@ -3,9 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Printer, alignment, list, offset, optional, quoted, switches, word};
-use crate::mir::{Definition, Entity, Piece, Symbol, SymbolData, SymbolKind, TargetOptions};
+use crate::mir::{Comdat, Definition, Entity, Piece, Symbol, SymbolData, SymbolKind, TargetOptions};
 use crate::text::spelling::{
-    LINKAGES, SYMBOL_KINDS, SYMBOL_SWITCHES, TARGET_SWITCHES, TLS_MODELS, VERSION, VISIBILITIES, word_for,
+    LINKAGES, OBJECTIONS, SYMBOL_KINDS, SYMBOL_SWITCHES, TARGET_SWITCHES, TLS_MODELS, VERSION, VISIBILITIES, word_for,
 };
 use crate::verify::Phase;
 
@@ -23,14 +23,21 @@ impl Printer<'_> {
         if let Some((assembly, _)) = &module.assembly {
             writeln!(out, "asm {}", quoted(assembly))?;
         }
-        for signature in module.comdats.values() {
-            writeln!(out, "comdat {}", quoted(signature))?;
+        module.libraries.iter().try_for_each(|name| writeln!(out, "library {}", quoted(name)))?;
+        for (comdat, signature) in module.comdats.iter() {
+            let kind = if module.unmerged_comdats.contains(&comdat) { " unmerged" } else { "" };
+            writeln!(out, "comdat {}{kind}", quoted(signature))?;
         }
         module.symbols().try_for_each(|symbol| self.write_symbol(out, symbol))?;
         for (keyword, structors) in [("constructor", &module.constructors), ("destructor", &module.destructors)] {
             for structor in structors {
                 let priority = optional("priority", Some(structor.priority).filter(|&priority| priority != u16::MAX));
-                writeln!(out, "{keyword} {}{priority}", self.symbol(structor.function))?;
+                writeln!(
+                    out,
+                    "{keyword} {}{priority}{}",
+                    self.symbol(structor.function),
+                    self.comdat(structor.comdat)
+                )?;
             }
         }
         for (ty, members) in module.tbaa.types.iter() {
@@ -57,15 +64,21 @@ impl Printer<'_> {
             space,
             ref section,
             comdat,
+            retained,
+            zero_filled,
+            ref prefix,
             origin: _,
         } = self.module[symbol];
-        let flags = SymbolData { dso_local, constant, unnamed_addr, ..SymbolData::default() };
+        let flags = SymbolData { dso_local, constant, unnamed_addr, retained, zero_filled, ..SymbolData::default() };
         write!(out, "{} {}", word_for(SYMBOL_KINDS, kind).unwrap_or_default(), self.symbol(symbol))?;
         write!(out, "{}{}", word(LINKAGES, linkage), word(VISIBILITIES, visibility))?;
         write!(out, "{}{}{}", switches(SYMBOL_SWITCHES, flags), word(TLS_MODELS, tls), alignment(align))?;
         write!(out, "{}", optional("addrspace", Some(space).filter(|&space| space != 0)))?;
         write!(out, "{}", optional("section", section.as_ref().map(quoted)))?;
-        write!(out, "{}", optional("comdat", comdat.and_then(|comdat| self.module.comdats.get(comdat)).map(quoted)))?;
+        write!(out, "{}{}", self.comdat(comdat), optional("prefix", (!prefix.is_empty()).then(|| quoted(prefix))))?;
+        if let Some(objection) = self.module.objections.get(&symbol) {
+            write!(out, "{} {}", word(OBJECTIONS, objection.is_error), quoted(&objection.reason))?;
+        }
         match definition {
             Definition::Undefined => writeln!(out),
             // A function's body says that it is defined.
@@ -74,6 +87,10 @@ impl Printer<'_> {
             Definition::Data(data) => writeln!(out, " = [{}]", list(data.pieces.iter().map(|piece| self.piece(piece)))),
             Definition::Alias(target, bytes) => writeln!(out, " = {}{}", self.symbol(*target), offset(*bytes)),
         }
+    }
+
+    fn comdat(&self, comdat: Option<Comdat>) -> impl Display {
+        optional("comdat", comdat.and_then(|comdat| self.module.comdats.get(comdat)).map(quoted))
     }
 
     fn piece(&self, piece: &Piece) -> impl Display {
@@ -92,7 +109,7 @@ fn write_target(out: &mut Formatter, target: &TargetOptions) -> fmt::Result {
     if *target == TargetOptions::default() {
         return Ok(());
     }
-    let TargetOptions { triple, cpu, features, pic: _, pie: _, wchar_size, min_enum_size } = target;
+    let TargetOptions { triple, cpu, features, wchar_size, min_enum_size, .. } = target;
     out.write_str("target")?;
     triple.iter().try_for_each(|triple| write!(out, " {}", quoted(triple)))?;
     write!(out, "{}", optional("cpu", cpu.as_ref().map(quoted)))?;

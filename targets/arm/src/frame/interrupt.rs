@@ -1,8 +1,10 @@
 //! What an interrupt handler does round its ordinary frame.
 
+use tinsel_codegen::analysis::Effects;
 use tinsel_codegen::frame::FrameObjects;
 use tinsel_patterns::arm::{feature, op, reg};
 use tinsel_selector::mir::{Cursor, Function, Inst};
+use tinsel_selector::tables::Props;
 use tinsel_selector::{Error, Machine, Result};
 
 use super::shape::{pop, push};
@@ -12,7 +14,7 @@ use crate::registers::FLOAT;
 const SCRATCH: u16 = 0x500f;
 /// r0 and r1.
 const TWO_WORDS: u16 = 0b11;
-/// d0 to d7, which it saves too.
+/// d0 to d7, which it saves too unless it is told not to.
 const SCRATCH_DOUBLES: i64 = 0xff;
 
 pub(super) struct Handler {
@@ -41,14 +43,20 @@ impl Handler {
         if !function.signature.params.is_empty() {
             return Err(Error::new("an interrupt handler cannot have parameters"));
         }
-        // One that has no need of the unit leaves it alone, since it may be off.
-        let has_unit = machine.has(feature::A_PROFILE | feature::FP32);
+        // The unit may be off, so one that neither uses it nor asks leaves it alone. The M profile's hardware does the rest.
+        let is_asked = function.attributes.saves_floats;
+        let has_unit = machine.has(feature::FP32) && (is_asked || machine.has(feature::A_PROFILE));
+        let uses_unit = || {
+            let insts = function.blocks().flat_map(|block| function.insts(block));
+            let mut own = insts.filter(|&inst| !machine.rules.props(function.opcode(inst)).contains(Props::CALL));
+            own.any(|inst| Effects::of(function, inst, machine.rules).writes.overlaps(FLOAT))
+        };
+        let saves_floats = has_unit && (is_asked || uses_unit());
         let has_assembly = function.asms.values().iter().any(|asm| !asm.template.trim().is_empty());
-        let runs_other_code = objects.has_calls || has_assembly && objects.written.overlaps(FLOAT);
         Ok(Some(Handler {
             overshoot: machine.has(feature::A_PROFILE).then_some(overshoot),
-            saves_floats: has_unit && (objects.has_calls || objects.written.overlaps(FLOAT)),
-            saves_upper_floats: has_unit && machine.has(feature::D32) && runs_other_code,
+            saves_floats,
+            saves_upper_floats: saves_floats && machine.has(feature::D32) && (objects.has_calls || has_assembly),
         }))
     }
 

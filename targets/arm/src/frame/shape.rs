@@ -7,7 +7,7 @@ use tinsel_codegen::frame::{FrameObjects, FrameShape};
 use tinsel_patterns::arm::{RULES, feature, op, reg};
 use tinsel_selector::mir::{Cursor, Function, Inst, Opcode, Operand};
 use tinsel_selector::tables::UnitSet;
-use tinsel_selector::{Context, Error, Level, Result};
+use tinsel_selector::{Context, Level, Result};
 
 use super::arithmetic::{add, grow_stack, shrink_stack};
 use super::interrupt::Handler;
@@ -40,10 +40,6 @@ impl Shape {
     pub fn new(function: &Function, objects: &FrameObjects, context: &Context) -> Result<Shape> {
         let (attributes, machine) = (&function.attributes, &context.machine);
         let (has_frame_pointer, is_dynamic) = (attributes.frame_pointer, attributes.dynamic_stack);
-        if is_dynamic && objects.written.overlaps(units(FRAME_BASE)) {
-            return Err(Error::new("inline assembly changes r6, which a function with dynamic allocation reserves")
-                .note("use another register"));
-        }
         let platform = if machine.has(feature::RESERVE_R9) { units(reg::R9) } else { UnitSet::EMPTY };
         let kept = ((objects.written | reserved(function, machine)) & NEEDS_SAVING).without(platform);
         let doubles = (8..16).filter(|&number| kept.overlaps(units(reg::D0.nth(number))));

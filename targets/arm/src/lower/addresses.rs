@@ -3,7 +3,9 @@
 use object::elf;
 use tinsel_codegen::lowering::call_library;
 use tinsel_patterns::arm::{feature, op as arm, reg};
-use tinsel_selector::mir::{Access, Cursor, HelperSymbol, Inst, MemOperand, Operand, Symbol, TlsModel, Ty, Value};
+use tinsel_selector::mir::{
+    Access, Cursor, HelperSymbol, Inst, MemOperand, Operand, Symbol, SymbolKind, TlsModel, Ty, Value,
+};
 use tinsel_selector::{Context, op};
 
 use super::WORD;
@@ -22,7 +24,10 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Optio
             None if pic && module[symbol].is_preemptible() => {
                 (load_helper(cursor, HelperSymbol::Address(symbol)), offset)
             }
-            None if NEAR.contains(&offset) => return None,
+            // Linkers differ on whether they add an offset before or after they set the Thumb bit.
+            None if offset == 0 || NEAR.contains(&offset) && module[symbol].kind != SymbolKind::Function => {
+                return None;
+            }
             None => {
                 // As an instruction, it is safe from a combine that would fold the offset back in.
                 let name = Operand::Symbol(symbol, 0);

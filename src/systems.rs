@@ -1,0 +1,24 @@
+//! What operating systems ask of code on any architecture, where a triple alone says so.
+
+use tinsel_selector::mir::Module;
+use tinsel_selector::{Error, Result};
+
+/// The first version of Android whose loader knows ELF's thread-locals.
+const ANDROID_WITH_TLS: u32 = 29;
+
+/// Refuses a thread-local that the system's other code would reach through `__emutls_get_address`.
+pub(crate) fn check_thread_locals(module: &Module) -> Result<()> {
+    let emulates = |part: &str| match part.strip_prefix("android") {
+        Some(version) => version.trim_start_matches("eabi").parse().unwrap_or(0) < ANDROID_WITH_TLS,
+        None => part.starts_with("openbsd") || part.starts_with("ohos"),
+    };
+    let Some(triple) = module.target.triple.as_deref().filter(|triple| triple.split('-').any(emulates)) else {
+        return Ok(());
+    };
+    let Some(symbol) = module.symbols().find(|&symbol| module[symbol].tls.is_some()) else { return Ok(()) };
+    Err(Error::new(format!("thread-locals are emulated on `{triple}`, which is not supported"))
+        .note(format!(
+            "Android has its own from version {ANDROID_WITH_TLS}, as in `aarch64-linux-android{ANDROID_WITH_TLS}`"
+        ))
+        .at(module[symbol].origin))
+}
