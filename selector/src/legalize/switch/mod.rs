@@ -120,17 +120,21 @@ impl Search<'_, '_> {
                 bounds = (cluster.low(), cluster.high());
             }
             let otherwise = if is_last { self.default } else { self.cursor.function.new_block() };
+            // Masks that start at zero send on the numbers below their cluster, and with them those in its holes.
+            let passes_holes_on =
+                cluster.method == Method::Masks && self.masks_start(cluster).max(bounds.0) < cluster.low();
             match cluster.method {
                 Method::Compare => self.compare(block, cluster.ranges[0], bounds, otherwise),
                 Method::Table => self.table(block, cluster, bounds, otherwise),
-                Method::Masks => self.masks(block, cluster, bounds, otherwise),
+                Method::Masks if passes_holes_on => self.masks(block, cluster, bounds, otherwise, otherwise),
+                Method::Masks => self.masks(block, cluster, bounds, otherwise, self.default),
             }
             if !is_last {
                 self.cursor.function.place_block_after(otherwise, self.last);
                 (self.last, block, self.cursor.position) = (otherwise, otherwise, Position::End(otherwise));
                 if cluster.low() == bounds.0 {
                     bounds.0 = cluster.high() + 1;
-                } else if cluster.high() == bounds.1 {
+                } else if cluster.high() == bounds.1 && !passes_holes_on {
                     bounds.1 = cluster.low() - 1;
                 }
             }
@@ -187,9 +191,14 @@ impl Search<'_, '_> {
         self.cursor.emit(op::G_BRJT, 0, &[index.into(), table.into()]);
     }
 
-    fn masks(&mut self, block: Block, cluster: &Cluster, bounds: Bounds, otherwise: Block) {
-        let starts_at_zero = cluster.low() > 0 && cluster.high() < self.word.bits().into();
-        let low = if starts_at_zero { 0 } else { cluster.low() };
+    /// The number that a mask's lowest bit stands for. Zero spares a subtraction.
+    fn masks_start(&self, cluster: &Cluster) -> i64 {
+        if cluster.low() > 0 && cluster.high() < self.word.bits().into() { 0 } else { cluster.low() }
+    }
+
+    /// Numbers beyond the masks go to `otherwise`, and those that no mask has to `missed`.
+    fn masks(&mut self, block: Block, cluster: &Cluster, bounds: Bounds, otherwise: Block, missed: Block) {
+        let low = self.masks_start(cluster);
         let (mut block, index) = self.enter(block, (low, cluster.high()), bounds, otherwise);
         let mut masks = Vec::<(Block, u64)>::new();
         for range in cluster.ranges {
@@ -205,7 +214,6 @@ impl Search<'_, '_> {
         for (position, &(target, mask)) in masks.iter().enumerate() {
             let masked = self.cursor.binary_imm(op::G_AND, bit, mask as i64);
             let is_set = self.cursor.compare_imm(IntPred::Ne, masked, 0);
-            let missed = if starts_at_zero { otherwise } else { self.default };
             let next = if position + 1 == masks.len() { missed } else { self.new_block() };
             self.branch(block, is_set, target, next);
             (block, self.cursor.position) = (next, Position::End(next));
