@@ -63,9 +63,11 @@ impl Unrolled {
             work.iter().for_each(|&inst| _ = copier.copy(inst, usize::MAX));
             copier.advance(&phis, original, iteration);
         }
+        // Analyses of the copies look through their phis, and so must find every input there.
         for &Phi { original: phi, copy, .. } in &phis {
-            let next = copier.copies[&copier.cursor.function.value(phi, 0)];
-            copier.cursor.function.set_phi_inputs(copy, [(next, body)]);
+            let function = &mut *copier.cursor.function;
+            let (start, next) = (input_from(function, phi, entry), copier.copies[&function.value(phi, 0)]);
+            function.set_phi_inputs(copy, [(start, entry), (next, body)]);
         }
         Some(Unrolled { body, original, entry, factor, phis })
     }
@@ -84,7 +86,7 @@ impl Unrolled {
     }
 
     /// Makes the copies run for as long as more iterations are left than they do. `pointer` is the type of objects'
-    /// addresses.
+    /// addresses. The type that `trips` tests must be able to hold the factor.
     pub fn attach(self, function: &mut Function, rules: &RuleSet, trips: &TripCount, pointer: Ty) {
         let Unrolled { body, original, entry, factor, phis } = self;
         let (guard, rest) = (function.new_block_after(entry), function.new_block_after(body));

@@ -56,6 +56,8 @@ pub(super) fn root_of(function: &Function, pointer: Value) -> Option<(Root, Opti
                 offset = offset.zip(step).map(|(offset, step)| offset.wrapping_add(step));
                 &function.inputs(def)[..1]
             }
+            // A pass has yet to give it its inputs.
+            op::G_PHI if function.inputs(def).is_empty() => return None,
             op::G_PHI | op::G_SELECT => {
                 offset = None;
                 &function.inputs(def)[usize::from(function.opcode(def) == op::G_SELECT)..]

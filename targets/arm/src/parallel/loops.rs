@@ -31,7 +31,8 @@ impl ParallelDsp {
             let factor = factor(function, loops, &induction)?;
             let trips = induction.trip_count(function, cfg, loops)?;
             let is_long = trips.constant(function).is_none_or(|repeats| repeats >= 2 * u64::from(factor));
-            is_long.then_some((induction, factor, trips))
+            let counts_rounds = function.ty(trips.test().tested).bits() > factor.ilog2();
+            (is_long && counts_rounds).then_some((induction, factor, trips))
         };
         let inductions = Induction::find(function, cfg, loops).into_iter();
         let wanted = inductions.filter(|induction| blocks.binary_search(&induction.latch).is_ok());
