@@ -3,8 +3,12 @@
 //! The prologue goes to the last block that is on no cycle and dominates all that needs a frame. Every way out of the
 //! blocks that this one dominates gets an epilogue.
 
+mod check;
+
 use smallvec::SmallVec;
-use tinsel_selector::mir::{Block, Cursor, EntityVec, Function, Inst, Opcode, Operand, Position, SlotKind};
+use tinsel_selector::mir::{
+    Block, Cursor, EntityVec, Function, Inst, MemOperand, Object, Opcode, Operand, Position, SlotKind,
+};
 use tinsel_selector::tables::{OperandKind, PhysReg, Props, RuleSet, UnitSet};
 use tinsel_selector::{Result, op};
 
@@ -58,8 +62,8 @@ impl Pipeline<'_> {
             let may_grow = pass.context.level == tinsel_selector::Level::Speed;
             let kept = registers.callee_saved(function);
             pass.flow.settle(function, rules);
-            Wrapper { function, flow: pass.flow, rules, registers, marks, kept, may_grow, storage }.run();
-            Ok(())
+            let mut wrapper = Wrapper { function, flow: pass.flow, rules, registers, marks, kept, may_grow, storage };
+            if wrapper.run().is_some() && pass.verify { wrapper.check_marks() } else { Ok(()) }
         })
     }
 }
@@ -91,7 +95,7 @@ impl Wrapper<'_> {
         self.sink_early_writes(entry);
         self.flow.require(Level::Dominators, self.function, self.rules);
         let start = self.find_start().filter(|&start| start != entry)?;
-        let rejoined = self.rejoined(start)?;
+        let rejoined = self.rejoined(start).filter(|rejoined| !self.may_need_locals(rejoined))?;
         self.mark(start, &rejoined);
         Some(())
     }
@@ -109,6 +113,20 @@ impl Wrapper<'_> {
     fn needs_frame(&self, inst: Inst) -> bool {
         let effects = Effects::of(self.function, inst, self.rules);
         (effects.reads | effects.writes).overlaps(self.kept) || self.uses_stack(inst)
+    }
+
+    /// Whether an instruction lets a pointer to a local loose.
+    fn takes_address(&self, inst: Inst) -> bool {
+        let is_local = |operand: &Operand| matches!(*operand, Operand::Slot(slot) if matches!(self.function.slots[slot].kind, SlotKind::Local | SlotKind::Array));
+        self.function.mems(inst).is_empty() && self.function.operands(inst).iter().any(is_local)
+    }
+
+    /// Whether an instruction may reach a local through such a pointer, or wait for something else that does.
+    fn may_reach_local(&self, inst: Inst) -> bool {
+        let is_elsewhere = |mem: &MemOperand| matches!(mem.object, Object::Symbol(_) | Object::Param(_));
+        let is_harmless =
+            self.function.has_only_plain_accesses(inst) && self.function.mems(inst).iter().all(is_elsewhere);
+        props(self.function, inst, self.rules).intersects(Props::LOADS | Props::STORES) && !is_harmless
     }
 
     /// Whether a block forks, and would need no frame with other registers.
@@ -157,7 +175,8 @@ impl Wrapper<'_> {
     fn sinkable(&self, block: Block, live_elsewhere: UnitSet) -> Option<SmallVec<[Inst; 8]>> {
         let (function, rules) = (&*self.function, self.rules);
         let (mut sunk, mut staying) = (SmallVec::<[Inst; 8]>::new(), SmallVec::<[Inst; 16]>::new());
-        let mut later = Effects::default();
+        // The flags and their like never live from one block to the next.
+        let (mut later, status) = (Effects::default(), rules.status_units());
         for inst in function.insts_backwards(block) {
             let effects = Effects::of(function, inst, rules);
             if !effects.writes.overlaps(self.kept) {
@@ -166,7 +185,7 @@ impl Wrapper<'_> {
                 continue;
             }
             let is_pure = !props(function, inst, rules).intersects(Props::PINNED | Props::MEMORY);
-            if !is_pure || !self.kept.includes(effects.writes) || effects.reads.overlaps(later.writes) {
+            if !is_pure || !self.kept.includes(effects.writes) || effects.reads.overlaps(later.writes | status) {
                 return None;
             }
             // What stays must be able to read a copy's source instead.
@@ -262,15 +281,38 @@ impl Wrapper<'_> {
     }
 
     fn is_on_cycle(&mut self, start: Block) -> bool {
+        self.reach_from([start]);
+        self.storage.reached[start]
+    }
+
+    /// Notes the blocks that may run after one of these.
+    fn reach_from(&mut self, starts: impl IntoIterator<Item = Block>) {
         let (flow, reached) = (&*self.flow, &mut self.storage.reached);
         reached.reset(self.function.block_count(), false);
-        let mut pending = vec![start];
+        let mut pending = Vec::from_iter(starts);
         while let Some(block) = pending.pop() {
             pending.extend(
                 flow.cfg.successors(block).iter().filter(|&&next| !std::mem::replace(&mut reached[next], true)),
             );
         }
-        reached[start]
+    }
+
+    /// Whether a local may still be in use at or after the blocks before which the frame would be released.
+    fn may_need_locals(&mut self, rejoined: &[Block]) -> bool {
+        let starts: SmallVec<[Block; MAX_REJOINED]> =
+            rejoined.iter().copied().filter(|&next| !self.is_copied(next)).collect();
+        let takes_address = |block| self.function.insts(block).any(|inst| self.takes_address(inst));
+        if starts.is_empty() || !self.function.blocks().any(takes_address) {
+            return false;
+        }
+        self.reach_from(starts.iter().copied());
+        let later = self.function.blocks().filter(|block| starts.contains(block) || self.storage.reached[*block]);
+        later.flat_map(|block| self.function.insts(block)).any(|inst| self.may_reach_local(inst))
+    }
+
+    /// Whether the blocks with a frame get their own copy of a block that they go to, ahead of the epilogue.
+    fn is_copied(&self, block: Block) -> bool {
+        self.function.insts(block).nth(MAX_COPIED).is_none() && self.exit_of(block).is_some()
     }
 
     /// The blocks with no frame that follow ones with a frame, if wrapping pays.
@@ -305,8 +347,8 @@ impl Wrapper<'_> {
         let mut exits: Vec<Inst> = framed.iter().filter_map(|&block| self.exit_of(block)).collect();
         for &next in rejoined {
             let leaving = self.function.new_block_after(framed[framed.len() - 1]);
-            let insts: SmallVec<[Inst; 4]> = self.function.insts(next).take(MAX_COPIED + 1).collect();
-            if insts.len() <= MAX_COPIED && self.exit_of(next).is_some() {
+            if self.is_copied(next) {
+                let insts: SmallVec<[Inst; MAX_COPIED]> = self.function.insts(next).collect();
                 insts.into_iter().for_each(|inst| _ = duplicate(self.function, inst, Position::End(leaving)));
             } else {
                 self.registers.jump(&mut Cursor::new(self.function, Position::End(leaving)), next);
