@@ -192,7 +192,7 @@ impl<'a> Writer<'a> {
         let info = self.machine.rules.inst(opcode);
         if info.props.contains(Props::GENERIC) {
             return match opcode {
-                op::G_UNREACHABLE | op::G_IMPLICIT_DEF => Ok(()),
+                op::G_UNREACHABLE | op::G_IMPLICIT_DEF | op::G_ARBITRARY => Ok(()),
                 op::INLINEASM => self.inline_asm(function, inst, layout, &mut out.bytes),
                 _ => Err(cannot_emit(info, operands, "it is no machine instruction")),
             };

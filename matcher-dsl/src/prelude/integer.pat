@@ -4,6 +4,8 @@
 op G_CONSTANT<T: int_or_ptr>(out d: T, value: number) { does d = value }
 /// Any value; it may differ from one use to the next.
 op G_IMPLICIT_DEF<T: any>(out d: T) { is structural  does poison }
+/// Any value, but the same at every use. Selection makes it of a `G_IMPLICIT_DEF` that is frozen, and it needs no code.
+op G_ARBITRARY<T: any>(out d: T) { is structural  does builtin }
 /// Its operand, or some fixed value if that is poison.
 op G_FREEZE<T: lane>(out d: T, x: T) { is lanewise  does d = x }
 /// Moves bits between values or registers.

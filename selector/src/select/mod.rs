@@ -1,6 +1,7 @@
 //! Replaces generic instructions by a target's.
 
 mod classes;
+mod frozen;
 
 use tinsel_tables::{Props, Stage};
 
@@ -8,7 +9,7 @@ pub use self::classes::assign_banks;
 pub(crate) use self::classes::{banked_types, stands_in_for};
 use crate::analysis::Cfg;
 use crate::mir::Function;
-use crate::{Context, Matcher, Result};
+use crate::{Context, Matcher, Result, op};
 
 /// Selects a legal function whose values have banks and whose graph is `cfg`. Uses come before definitions, so a rule sees its inputs while
 /// they are generic, and what it folds is dead by the time it is reached.
@@ -19,6 +20,7 @@ pub fn select(function: &mut Function, cfg: &Cfg, context: &Context, matcher: &m
     let rules = context.machine.rules;
     matcher.reset(rules);
     function.remove_unreachable_blocks(cfg);
+    let mut frozen = Vec::new();
     for &block in cfg.order().iter().rev() {
         let (mut done, mut selected) = (None, None);
         while let Some(inst) = done.map_or(function.last_inst(block), |done| function.prev(done)) {
@@ -31,6 +33,9 @@ pub fn select(function: &mut Function, cfg: &Cfg, context: &Context, matcher: &m
             } else if info.props.contains(Props::STRUCTURAL) {
                 done = Some(inst);
             } else if let Some(rule) = matcher.find(Stage::Select, function, context, inst) {
+                if function.opcode(inst) == op::G_FREEZE {
+                    frozen.push(function.value(inst, 0));
+                }
                 matcher.apply(rule, function, context)?;
                 // With one step, it keeps the results that made it needed.
                 selected = (rules.rule(rule).steps.len() == 1).then_some(inst);
@@ -40,5 +45,6 @@ pub fn select(function: &mut Function, cfg: &Cfg, context: &Context, matcher: &m
         }
     }
     function.settle_replacements();
+    frozen::fix_undefined_sources(function, frozen);
     Ok(())
 }

@@ -27,7 +27,7 @@ impl Simulator<'_> {
             op::COPY => self.contents(code, operands[1])?,
             op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD => self.run_load(code, inst)?,
             // It stands for LLVM's `undef` too, which does not spread as poison does.
-            op::G_IMPLICIT_DEF => {
+            op::G_IMPLICIT_DEF | op::G_ARBITRARY => {
                 let class = operands[0].value().and_then(|value| function.class(value));
                 let ty = self.type_of(code, inst, 0);
                 let ty = class

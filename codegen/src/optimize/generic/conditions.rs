@@ -29,6 +29,31 @@ fn logic(function: &Function, def: Inst) -> Option<Logic> {
     }
 }
 
+/// Keeps a condition from being poison by freezing what it is made of, if that can be done. Later passes may then learn
+/// from a branch on it.
+fn freeze_inputs(function: &mut Function, condition: Value) -> bool {
+    let is_settled = |function: &Function, value| {
+        function
+            .def(value)
+            .is_some_and(|def| matches!(function.opcode(def), op::G_FREEZE | op::G_CONSTANT | op::G_FCONSTANT))
+    };
+    let only_passes_poison_on =
+        |&def: &Inst| matches!(function.opcode(def), op::G_ICMP | op::G_FCMP) || logic(function, def).is_some();
+    if is_settled(function, condition) {
+        return true;
+    }
+    let Some(def) = function.def(condition).filter(only_passes_poison_on) else { return false };
+    function[def].flags = Flags::NONE;
+    for index in 1..function.operands(def).len() {
+        if let Some(input) = function.operand(def, index).value().filter(|&input| !is_settled(function, input)) {
+            let ty = function.ty(input);
+            let frozen = Cursor::before(function, def).compute(op::G_FREEZE, ty, &[input.into()]);
+            function.set_operand(def, index, frozen.into());
+        }
+    }
+    true
+}
+
 pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
     let rules = context.rules();
     let mut repair = PhiRepair::default();
@@ -44,6 +69,9 @@ pub(in crate::optimize) fn run(function: &mut Function, context: &Context, flow:
         let is_own = |&def: &Inst| function.uses(condition) == 1 && function.block_of(def) == Some(original);
         let Some(def) = function.def(condition).filter(is_own) else { continue };
         let Some(logic) = logic(function, def) else { continue };
+        if matches!(logic, Logic::Same(frozen) if !freeze_inputs(function, frozen)) {
+            continue;
+        }
         let hints = function[branch].flags.hints();
         let mut second_test = |function: &mut Function, condition| {
             let second = function.new_block_after(block);

@@ -39,7 +39,9 @@ pub(super) fn constant_key<'a>(function: &'a Function, inst: Inst, rules: &RuleS
     let is_variable =
         |input: &Operand| matches!(input, Operand::Value(_) | Operand::Reg(_) | Operand::Reads(_) | Operand::Writes(_));
     let memory_may_change = mems.is_empty() || mems.iter().any(|mem| !mem.invariant || !mem.is_plain());
-    let varies = inputs.iter().any(is_variable) || props.contains(Props::LOADS) && memory_may_change;
+    let varies = opcode == op::G_ARBITRARY
+        || inputs.iter().any(is_variable)
+        || props.contains(Props::LOADS) && memory_may_change;
     (function.result_count(inst) == 1 && !varies && !props.intersects(Props::PINNED)).then_some((opcode, inputs))
 }
 

@@ -25,6 +25,8 @@ impl Search<'_> {
         let count = |index| function.imm(inst, index) as u32;
         let aligned = |param: &Param| param.ty.is_pointer().then(|| Facts::aligned(param.align.log2(), width));
         Some(match opcode {
+            // A copy that selection has made may stand for a `G_FREEZE`.
+            op::COPY if function[inst].rule.is_some() => return None,
             op::COPY | op::G_BITCAST | op::G_PTRTOINT | op::G_INTTOPTR => self.input(inst, 1)?,
             // Freezing poison gives any bits, whatever was known of them.
             op::G_FREEZE => Facts::constant(function.constant(function.value(inst, 1))? as u128, width),
