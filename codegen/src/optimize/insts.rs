@@ -42,6 +42,11 @@ pub(super) fn names_registers(operands: &[Operand]) -> bool {
     operands.iter().any(|operand| matches!(operand, Operand::Reg(_) | Operand::Reads(_) | Operand::Writes(_)))
 }
 
+/// Whether an instruction makes the address of a word in which the back end keeps an address. That can always be read.
+pub(super) fn names_helper(function: &Function, inst: Inst) -> bool {
+    function.inputs(inst).iter().any(|input| matches!(input, Operand::Helper(_)))
+}
+
 /// Whether an instruction does nothing but compute values from values and, perhaps, from a plain load.
 #[inline]
 pub(super) fn is_movable(function: &Function, inst: Inst, rules: &RuleSet) -> bool {

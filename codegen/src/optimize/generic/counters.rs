@@ -2,8 +2,8 @@
 //!
 //! A loop that was unrolled has both, and either keeps strength reduction from doing without the counter.
 
-use tinsel_selector::IntPred;
 use tinsel_selector::mir::{Block, Flags, Function, Operand};
+use tinsel_selector::{IntPred, op};
 
 use crate::analysis::flow::{Flow, Level};
 use crate::analysis::{Counter, Induction};
@@ -41,6 +41,8 @@ fn merge(function: &mut Function, kept: &Counter, dropped: &Counter) -> bool {
         && function.ty(kept.phi) == function.ty(dropped.phi)
         && kept.step == dropped.step
         && second != phi
+        // An OR is a sum only by its promise, which the other counter did not make.
+        && function.opcode(first) != op::G_OR
         && is_increment(first, kept)
         && is_increment(second, dropped)
         && later.take(MAX_DISTANCE).any(|inst| inst == second))

@@ -1,12 +1,14 @@
 //! Moves instructions to the blocks that use them, where those run less often.
 
-use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand, Position, Value};
+use tinsel_selector::mir::{Block, EntityVec, Function, Inst, MemOperand, Object, Operand, Position, Value};
 use tinsel_selector::op;
 use tinsel_selector::tables::RuleSet;
 
 use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
-use crate::optimize::insts::{home, input_values, is_movable, loads_variable, may_change_memory, result_values, table};
+use crate::optimize::insts::{
+    home, input_values, is_movable, loads_variable, may_change_memory, names_helper, result_values, table,
+};
 
 /// How many levels of the dominator tree an instruction may go down.
 const MAX_DEPTH: usize = 48;
@@ -91,7 +93,7 @@ impl Sinker<'_> {
         if lowest == block || !is_movable(function, inst, rules) {
             return None;
         }
-        let is_load = loads_variable(function, inst, rules);
+        let is_load = loads_variable(function, inst, rules) || may_be_freed(function, inst);
         // A constant or a comparison is best beside its user, even where that runs just as often.
         let is_constant = input_values(function, inst).all(|value| function.constant(value).is_some());
         let is_compare = matches!(function.opcode(inst), op::G_ICMP | op::G_FCMP);
@@ -113,4 +115,11 @@ impl Sinker<'_> {
         }
         None
     }
+}
+
+/// Whether an instruction reads memory that a call may free. That it never changes holds only for as long as it exists.
+fn may_be_freed(function: &Function, inst: Inst) -> bool {
+    let is_lasting = |mem: &MemOperand| matches!(mem.object, Object::Slot(_) | Object::Symbol(_));
+    let is_helper = |address| function.def(address).is_some_and(|def| names_helper(function, def));
+    !function.mems(inst).iter().all(is_lasting) && !input_values(function, inst).all(is_helper)
 }

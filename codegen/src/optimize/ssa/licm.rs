@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tinsel_selector::analysis::alias::{may_alias, must_stay_ordered};
-use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand, Position, Value};
+use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Position, Value};
 use tinsel_selector::op;
 use tinsel_selector::tables::Props;
 
@@ -12,8 +12,8 @@ use crate::analysis::flow::{Flow, Level};
 use crate::optimize::Context;
 use crate::optimize::generic::split_edges::preheader;
 use crate::optimize::insts::{
-    hash_inst, home, input_values, is_movable, is_only_copied, length, loads_variable, may_change_memory, props,
-    result_values, same_computation, table,
+    hash_inst, home, input_values, is_movable, is_only_copied, length, loads_variable, may_change_memory, names_helper,
+    props, result_values, same_computation, table,
 };
 
 /// A loop with more instructions that change memory keeps its loads.
@@ -235,8 +235,8 @@ impl Hoister<'_> {
         if loads_variable(function, inst, rules) {
             return is_certain && summary.writers.len() <= MAX_WRITERS && summary.writers.iter().all(is_harmless);
         }
-        // The words in which the back end keeps addresses can always be read.
-        let names_helper = |inst| function.inputs(inst).iter().any(|input| matches!(input, Operand::Helper(_)));
-        is_certain || input_values(function, inst).all(|value| function.def(value).is_some_and(names_helper))
+        is_certain
+            || input_values(function, inst)
+                .all(|value| function.def(value).is_some_and(|def| names_helper(function, def)))
     }
 }
