@@ -8,6 +8,7 @@ use tinsel_selector::tables::{OperandKind, Props, RuleSet};
 
 use crate::frame::is_modified_immediate;
 use crate::registers::{FLAGS, is_in};
+use crate::vectors::opens_block;
 
 /// How far apart two instructions may be. Those between them lose their short encodings, which set the flags.
 const REACH: usize = 4;
@@ -48,6 +49,7 @@ fn delay(function: &mut Function, compare: Inst, rules: &RuleSet) -> Option<Inst
     let stop = later.find(|&inst| {
         own.conflicts_with(Effects::of(function, inst, rules))
             || rules.props(function.opcode(inst)).contains(Props::TERMINATOR)
+            || opens_block(function.opcode(inst))
     })?;
     function.move_inst(compare, Position::Before(stop));
     Some(stop)

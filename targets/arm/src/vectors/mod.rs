@@ -32,7 +32,7 @@ use self::forms::{Form, Forms, Pieces};
 pub(crate) use self::groups::{is_group, place_groups};
 pub(crate) use self::lanes::{build_vectors, extract};
 pub(crate) use self::predicates::forward_predicates;
-pub(crate) use self::vpt::open_blocks;
+pub(crate) use self::vpt::{open_blocks, opens_block};
 
 const REGISTER_BITS: u32 = 128;
 /// As many as four registers of bytes, which one instruction loads.

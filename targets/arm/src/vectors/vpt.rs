@@ -2,10 +2,15 @@
 
 use tinsel_patterns::arm::op;
 use tinsel_patterns::arm::variant::{opening_block, predicated};
-use tinsel_selector::mir::{Cursor, Function, Inst, Operand};
+use tinsel_selector::mir::{Cursor, Function, Inst, Opcode, Operand};
 
 /// The most instructions in one block.
 const BLOCK_LENGTH: usize = 4;
+
+/// Whether an instruction opens a block, into which nothing else may be moved.
+pub(crate) fn opens_block(opcode: Opcode) -> bool {
+    opcode == op::VPST || opening_block::base_of(opcode).is_some()
+}
 
 /// Puts each run of predicated instructions in a block, unless it is in one.
 pub(crate) fn open_blocks(function: &mut Function) {
@@ -19,7 +24,7 @@ pub(crate) fn open_blocks(function: &mut Function) {
         if let Some((compare, opener)) = prev.and_then(|(prev, opcode)| Some((prev, opening_block::of(opcode)?))) {
             let operands = [function.operands(compare), &[length]].concat();
             function.rewrite(compare, opener, 1, &operands);
-        } else if !prev.is_some_and(|(_, opcode)| opcode == op::VPST || opening_block::base_of(opcode).is_some()) {
+        } else if !prev.is_some_and(|(_, opcode)| opens_block(opcode)) {
             Cursor::before(function, run[0]).emit(op::VPST, 0, &[length]);
         }
     }
