@@ -75,19 +75,21 @@ exit:
 ;>   mov r0, r2
 ;>   pop {pc}
 
-define void @vector_before(ptr %to, i8 %byte, i6 %few) {
+define float @vector_before(ptr %to, i8 %byte, i6 %few, float %x) {
+  %square = fmul float %x, %x
   %n = zext i6 %few to i32
   call void @llvm.memset.p0.i32(ptr %to, i8 %byte, i32 %n, i1 false)
-  ret void
+  ret float %square
 }
 ;>   push {lr}
+;>   vmul.f32 s0, s0, s0
 ;>   ubfx lr, r2, #0, #6
 ;>   cmp.w lr, #0
 ;>   beq.n .LBB2_1
-;>   vdup.8 q0, r1
+;>   vdup.8 q1, r1
 ;>   dlstp.8 lr, lr
 ;> .LBB2_2:
-;>   vstrb.8 q0, [r0], #16
+;>   vstrb.8 q1, [r0], #16
 ;>   letp lr, .LBB2_2
 ;> .LBB2_1:
 ;>   pop {pc}

@@ -2,11 +2,13 @@
 
 use tinsel_codegen::Pass;
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::mir::{Align, Cursor, Entity, Extension, Function, Inst, MemOperand, Position, Ty, Value};
-use tinsel_selector::tables::RuleSet;
+use tinsel_selector::analysis::{Cfg, Dominators};
+use tinsel_selector::mir::{Align, Cursor, Entity, Extension, Function, Inst, MemOperand, Opcode, Position, Ty, Value};
+use tinsel_selector::tables::{Props, RuleSet};
 use tinsel_selector::{IntPred, Level, op};
 
 use super::forms::ALL_LANES;
+use super::is_native;
 use super::lanes::{splat, to_word};
 use super::masks::test;
 use crate::aapcs::POINTER;
@@ -78,14 +80,53 @@ impl Transfer {
 
 /// A call is shorter, so this is only for speed.
 pub(crate) fn expand_blocks(pass: &mut Pass) {
-    if pass.function.attributes.no_implicit_float || pass.context.level != Level::Speed {
+    let (function, rules) = (&mut *pass.function, pass.context.machine.rules);
+    if function.attributes.no_implicit_float
+        || pass.context.level != Level::Speed
+        || function.find_by_opcode(0, is_block_operation).is_none()
+    {
         return;
     }
     // From the last to the first, so that splitting a block moves each instruction once.
-    for inst in (0..pass.function.inst_count()).rev().map(Inst::new) {
-        if matches!(pass.function.opcode(inst), op::G_MEMCPY | op::G_MEMSET) && pass.function.block_of(inst).is_some() {
-            expand(pass.function, inst, pass.context.machine.rules);
+    for inst in with_unit_on(function, pass.flow.graph(function, rules), rules).into_iter().rev() {
+        expand(function, inst, rules);
+    }
+}
+
+fn is_block_operation(opcode: Opcode) -> bool {
+    matches!(opcode, op::G_MEMCPY | op::G_MEMSET)
+}
+
+/// The block operations at which the vector unit is known to be on. Start-up code copies memory before it is.
+fn with_unit_on(function: &Function, cfg: &Cfg, rules: &RuleSet) -> Vec<Inst> {
+    let insts = || cfg.order().iter().flat_map(|&block| function.insts(block));
+    let may_turn_on = |inst| {
+        function.opcode(inst) == op::INLINEASM
+            || rules.props(function.opcode(inst)).contains(Props::CALL)
+            || function.mems(inst).iter().any(|mem| mem.volatile)
+    };
+    let is_on_throughout = !insts().any(may_turn_on) && insts().any(|inst| needs_unit(function, inst));
+    let mut dominators = Dominators::default();
+    dominators.compute(function, cfg);
+    let (mut is_on_after, mut found) = (vec![false; function.block_count()], Vec::new());
+    for &block in cfg.order() {
+        let mut is_on = is_on_throughout || dominators.parent(block).is_some_and(|above| is_on_after[above.index()]);
+        for inst in function.insts(block) {
+            is_on |= needs_unit(function, inst);
+            found.extend((is_on && is_block_operation(function.opcode(inst))).then_some(inst));
         }
+        is_on_after[block.index()] = is_on;
+    }
+    found
+}
+
+/// Whether an instruction computes on vectors or single floats. One switch turns on the unit for both.
+fn needs_unit(function: &Function, inst: Inst) -> bool {
+    let ty = function.results(inst).first().and_then(|result| result.value()).map(|result| function.ty(result));
+    match function.opcode(inst) {
+        op::G_FADD | op::G_FSUB | op::G_FMUL | op::G_FDIV | op::G_FMA | op::G_FMULADD if ty == Some(Ty::F32) => true,
+        op::G_PARAMS | op::G_IMPLICIT_DEF | op::G_BUILD_VECTOR | op::G_PHI => false,
+        _ => ty.is_some_and(is_native),
     }
 }
 
