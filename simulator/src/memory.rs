@@ -72,6 +72,8 @@ pub struct Memory {
     /// Kept only with a seed.
     pub touches: Vec<Touch>,
     pub has_had_locals: bool,
+    /// The stack pointer. An interrupt may overwrite the stack below it at any time.
+    pub stack_floor: u64,
 }
 
 impl Memory {
@@ -88,6 +90,7 @@ impl Memory {
             seed: None,
             touches: Vec::new(),
             has_had_locals: false,
+            stack_floor: 0,
         }
     }
 
@@ -173,6 +176,9 @@ impl Memory {
         };
         let problem = match object {
             Some(object) if writes && object.is_constant => Some("changes a constant"),
+            Some(_) if address < self.stack_floor && self.bounds(Zone::Stack).contains(&address) => {
+                Some("is below the stack pointer")
+            }
             None if !is_seeded() => Some("is not inside an object"),
             _ => None,
         };

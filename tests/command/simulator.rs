@@ -1,6 +1,9 @@
 //! `tinsel run`, `tinsel rules coverage` and `--emit html`, and the checks that goldens rest on.
 
+use tinsel::codegen::emit::Output;
 use tinsel::golden::check_behaviour;
+use tinsel::selector::verify::Phase;
+use tinsel::simulator::{Image, Oracle, Program};
 use tinsel::{Compiler, Language, RuleFiles};
 
 use crate::{Folder, SCALE, assert_mentions};
@@ -126,5 +129,43 @@ fn memory_operands_are_checked_whichever_lanes_are_on() {
         (format!("{gather} (s16), align 2)"), "accesses 4 bytes, but its memory operand has 2"),
     ] {
         assert_mentions(&run(&wrong).stderr, &[message]);
+    }
+}
+
+#[test]
+fn the_stack_below_its_pointer_is_out_of_bounds() {
+    let run = |first: &str, second: &str| {
+        let text = format!(
+            "phase framed\nfunction @main() -> s32 {{\nSUBsp12 8\n$r0 = MOVi 7\nSTRi $r0, $sp, 0\n$r1 = ReadSP\n\
+             {first}\n{second}\nRET reads($r0)\n}}\n"
+        );
+        Folder::with(&[("a.mir", text.as_bytes())]).run("run a.mir --stop-after input").stderr
+    };
+    let (load, release) = ("$r0 = LDRi $r1, 0", "ADDsp12 8");
+    assert_mentions(&run(load, release), &["main returned 7"]);
+    assert_mentions(&run(release, load), &["4-byte load", "is below the stack pointer"]);
+}
+
+#[test]
+fn volatile_accesses_must_keep_their_number_and_order() {
+    let read = |body: String| {
+        let text = format!("function @f(%p: p0 align 4) {{\n%q = G_PTR_ADD %p, 4\n{body}\nG_RETURN\n}}\n");
+        Compiler::new().snapshots(true).read(Language::Mir, text.leak().as_bytes()).unwrap()
+    };
+    let run = |program: &tinsel::Program| {
+        let compiled = program.outcomes(Output::Assembly).unwrap().remove(0).compiled;
+        (compiled.report.snapshots[0].function.clone(), compiled.machine)
+    };
+    let load = |name: &str, from: &str, kind: &str| format!("%{name}:s32 = G_LOAD %{from} :: ({kind} load (s32))\n");
+    let [first, second, again] = [("a", "p"), ("b", "q"), ("c", "q")].map(|(name, from)| load(name, from, "volatile"));
+    let program = read(format!("{first}{second}"));
+    let (input, machine) = run(&program);
+    let image = Image::new(program.module(), std::slice::from_ref(&input), machine).unwrap();
+    let oracle = Oracle::new(&image, &Program::new([input.clone()], Phase::Generic), input.symbol, 4, 0).unwrap();
+    let check =
+        |body| oracle.check(&Program::new([run(&read(body)).0], Phase::Generic)).map_err(|error| error.to_string());
+    assert_eq!(check(format!("{first}{}{second}", load("d", "q", ""))), Ok(()));
+    for wrong in [format!("{second}{first}"), first.clone(), format!("{first}{second}{again}")] {
+        assert_mentions(&check(wrong).unwrap_err(), &["volatile 4-byte load", "where the input makes"]);
     }
 }

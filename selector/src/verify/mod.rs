@@ -4,6 +4,7 @@ mod builtins;
 mod memory;
 mod phase;
 mod span;
+mod status;
 mod structure;
 mod types;
 

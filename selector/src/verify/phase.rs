@@ -3,6 +3,7 @@
 use tinsel_tables::{Features, InstInfo, OperandKind, Props, RuleSet, UnitSet};
 
 use super::span::access_span;
+use super::status::check_status;
 use super::structure::{Fault, locate};
 use super::{Structure, check_types, counted, require};
 use crate::mir::{Entity, EntityVec, Function, Inst, Module, Object, Operand, Symbol, Value};
@@ -82,16 +83,11 @@ impl Verifier<'_> {
             .chain([function.symbol])
             .try_for_each(|symbol| self.check_symbol(symbol))
             .map_err(|error| (error, None))?;
-        let status = self.rules.status_units();
-        for block in function.blocks() {
-            let mut defined = UnitSet::EMPTY;
-            for inst in function.insts(block) {
-                self.check_inst(inst)
-                    .and_then(|()| self.track_status(inst, status, &mut defined))
-                    .map_err(|error| (error, Some(inst)))?;
-            }
+        for inst in function.blocks().flat_map(|block| function.insts(block)) {
+            self.check_inst(inst).map_err(|error| (error, Some(inst)))?;
         }
         Structure::default().find_fault(function, self.rules, self.phase == Phase::Final)?;
+        check_status(function, self.rules, self.phase == Phase::Final)?;
         self.check_use_counts()
     }
 
@@ -209,26 +205,6 @@ impl Verifier<'_> {
                     );
                 }
             }
-        }
-        Ok(())
-    }
-
-    /// Checks that an instruction reads only those of `status` that its block has `defined`.
-    fn track_status(&self, inst: Inst, status: UnitSet, defined: &mut UnitSet) -> Result<()> {
-        let inputs = self.function.inputs(inst);
-        if self.phase < Phase::Final {
-            for reg in inputs.iter().filter_map(|input| input.reg()) {
-                let is_set = defined.includes(self.rules.units(reg) & status);
-                require!(is_set, "${} is read, but nothing in the block has set it", self.rules.register(reg).name);
-            }
-        }
-        for input in inputs {
-            if let Operand::Writes(clobbered) = *input {
-                *defined = defined.without(clobbered);
-            }
-        }
-        for reg in self.function.results(inst).iter().filter_map(|result| result.reg()) {
-            *defined |= self.rules.units(reg);
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Checks compiled forms of a function against the function itself.
 
 mod observation;
+pub(crate) mod volatile;
 
 use fastrand::Rng;
 use tinsel_selector::mir::{Function, Operand, Passing, Symbol};
@@ -116,6 +117,7 @@ impl<'a> Oracle<'a> {
         let mut simulator = Simulator::new(self.image, program).with_step_limit(steps).with_seed(trial.seed);
         simulator.memory.seed(trial.seed, trial.style);
         simulator.external_seed = Some(trial.seed);
+        simulator.volatile_accesses = Some(Vec::new());
         simulator
     }
 

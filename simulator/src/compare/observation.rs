@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tinsel_selector::mir::{Symbol, Ty};
 
+use super::volatile::{self, VolatileAccess};
 use crate::execute::ExternalCall;
 use crate::memory::Touch;
 use crate::word::Word;
@@ -15,6 +16,7 @@ pub struct Observation {
     output: Vec<u8>,
     calls: Vec<ExternalCall>,
     touches: Vec<Touch>,
+    volatile_accesses: Option<Vec<VolatileAccess>>,
     /// What each byte that was written outside the stack holds at the end.
     written: BTreeMap<u64, Word>,
     pub steps: u64,
@@ -58,6 +60,7 @@ impl Observation {
             calls: std::mem::take(&mut simulator.external_calls),
             written: written.map(|address| (address, simulator.memory.peek(address, 1))).collect(),
             touches,
+            volatile_accesses: simulator.volatile_accesses.take(),
             steps: simulator.steps,
             uses_stack: simulator.memory.has_had_locals,
         })
@@ -103,6 +106,9 @@ impl Observation {
             return Err(format!("it prints {found:?}, but the input prints {expected:?}"));
         }
         self.allows_calls(found, simulator)?;
+        if let (Some(expected), Some(found)) = (&self.volatile_accesses, &found.volatile_accesses) {
+            volatile::compare(expected, found)?;
+        }
         // What a trap leaves in memory is not promised.
         if self.ending.is_ok() { self.allows_accesses(found, simulator) } else { Ok(()) }
     }

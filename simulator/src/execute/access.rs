@@ -8,7 +8,9 @@ use tinsel_selector::tables::Bits;
 use tinsel_selector::verify::Phase;
 
 use super::Simulator;
+use crate::compare::volatile::VolatileAccess;
 use crate::fault::Run;
+use crate::memory::Zone;
 use crate::program::Code;
 use crate::word::{Word, Words, layout, repack, zeros};
 use crate::{Fault, FaultKind};
@@ -26,6 +28,9 @@ impl Simulator<'_> {
     /// that are `touched` may start after `address`.
     pub(super) fn check_promises(&mut self, code: &Code, mem: &MemOperand, address: u64, touched: Range<u64>) -> Run {
         check_alignment(address, mem.align.bytes(), "the memory operand", "promises")?;
+        if !mem.is_plain() {
+            self.note_volatile(mem, touched.clone());
+        }
         let start = match mem.object {
             Object::Slot(slot) if code.names_slots && code.phase < Phase::Allocated => {
                 if matches!(code.function.slots[slot].kind, SlotKind::Incoming(_) | SlotKind::Outgoing) {
@@ -48,6 +53,16 @@ impl Simulator<'_> {
             FaultKind::Memory,
             format!("the access is at offset {offset} of its memory operand's object, against the promise"),
         ))
+    }
+
+    fn note_volatile(&mut self, mem: &MemOperand, bytes: Range<u64>) {
+        // An atomic access may become a call, or a loop with volatile accesses of its own.
+        self.volatile_accesses.take_if(|_| mem.is_atomic());
+        if let Some(accesses) = &mut self.volatile_accesses
+            && !matches!(self.memory.zone_of(bytes.start), Some(Zone::Locals | Zone::Stack))
+        {
+            accesses.push(VolatileAccess { access: mem.access, bytes, calls: self.external_calls.len() });
+        }
     }
 
     /// The address in an operand, checked against the memory operand with this index.
@@ -110,6 +125,8 @@ impl Simulator<'_> {
             return Ok(());
         }
         self.spend(size / 4)?;
+        // Nothing says in what order it takes its bytes.
+        self.volatile_accesses.take_if(|_| code.function.mems(inst).iter().any(|mem| mem.volatile));
         let to = self.checked_address(code, inst, 0, 0, size)?;
         if opcode == op::G_MEMSET {
             let (byte, _) = self.typed(code, inst, 1)?;

@@ -142,6 +142,9 @@ impl Simulator<'_> {
                 _ => self.memory.allocate(Zone::Locals, slot.size.into(), slot.align.bytes())?,
             });
         }
+        self.set_stack_pointer(
+            entry.wrapping_sub(u64::from(below).next_multiple_of(STACK_ALIGN) + outgoing_room(code)),
+        );
         let mut address = entry;
         for &reg in self.image.target.map_or(&[][..], |target| target.pushed_arguments()).iter().rev() {
             let word = self.registers.read(reg);
@@ -150,9 +153,6 @@ impl Simulator<'_> {
                 self.memory.store_word(address, word)?;
             }
         }
-        self.set_stack_pointer(
-            entry.wrapping_sub(u64::from(below).next_multiple_of(STACK_ALIGN) + outgoing_room(code)),
-        );
         Ok(addresses)
     }
 

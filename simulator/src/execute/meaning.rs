@@ -404,7 +404,13 @@ impl Simulator<'_> {
                     self.move_stack_pointer(code, word.bits as u64)
                 }
                 Destination::Register(reg) => self.registers.write(reg, word),
-                Destination::Memory(address) => self.memory.store_word(address, word)?,
+                Destination::Memory(_) => {}
+            }
+        }
+        // A push stores where the stack pointer has just moved to.
+        for &(destination, word) in &outcome.changes {
+            if let Destination::Memory(address) = destination {
+                self.memory.store_word(address, word)?;
             }
         }
         match outcome.control {

@@ -23,6 +23,7 @@ use tinsel_selector::verify::Phase;
 pub(crate) use self::call::ExternalCall;
 use self::call::{Link, Serving};
 use self::meaning::Scratch;
+use crate::compare::volatile::VolatileAccess;
 use crate::fault::Run;
 use crate::library::Heap;
 use crate::memory::{Memory, Zone};
@@ -78,6 +79,8 @@ pub struct Simulator<'a> {
     /// Set if unknown functions are recorded and give values drawn from this seed.
     pub(crate) external_seed: Option<u64>,
     pub(crate) external_calls: Vec<ExternalCall>,
+    /// Those outside the stack, if they are recorded.
+    pub(crate) volatile_accesses: Option<Vec<VolatileAccess>>,
 }
 
 impl<'a> Simulator<'a> {
@@ -102,6 +105,7 @@ impl<'a> Simulator<'a> {
             output: Vec::new(),
             external_seed: None,
             external_calls: Vec::new(),
+            volatile_accesses: None,
         }
     }
 
@@ -182,7 +186,8 @@ impl<'a> Simulator<'a> {
             };
             (frame.inst, frame.next) = (Some(inst), function.next(inst));
             let opcode = function.opcode(inst);
-            self.instructions += u64::from(!code.is_adapter && !matches!(opcode, op::G_IMPLICIT_DEF | op::G_PARAMS));
+            self.instructions +=
+                u64::from(!code.is_adapter && !matches!(opcode, op::G_IMPLICIT_DEF | op::G_ARBITRARY | op::G_PARAMS));
             self.spend(1)?;
             if !self.run_builtin(&code, inst)? {
                 self.run_meaning(&code, inst)?;

@@ -1,7 +1,7 @@
 //! Reads and writes the operands of the running function.
 
 use tinsel_selector::mir::{Entity, HelperSymbol, Inst, Operand, Slot, SlotKind, Ty};
-use tinsel_selector::tables::{Bits, InstInfo, OperandKind};
+use tinsel_selector::tables::{Bits, InstInfo, OperandKind, PhysReg};
 
 use super::Simulator;
 use super::call::outgoing_room;
@@ -116,7 +116,7 @@ impl Simulator<'_> {
             Operand::Value(value) => self.frame().values[value.index()] = words,
             Operand::Reg(reg) => {
                 let word = self.retype(words, Ty::scalar(self.registers.width(reg)))[0];
-                self.registers.write(reg, Word { poison: false, ..word });
+                self.write_register(reg, Word { poison: false, ..word });
             }
             _ => {}
         }
@@ -126,10 +126,18 @@ impl Simulator<'_> {
     pub(super) fn write_word(&mut self, operand: Operand, word: Word) {
         match operand {
             Operand::Reg(reg) if word.width == self.registers.width(reg) && !word.poison => {
-                self.registers.write(reg, word)
+                self.write_register(reg, word)
             }
             _ => self.write(operand, [word].into()),
         }
+    }
+
+    #[inline]
+    fn write_register(&mut self, reg: PhysReg, word: Word) {
+        if Some(reg) == self.image.stack_pointer {
+            self.memory.stack_floor = word.bits as u64;
+        }
+        self.registers.write(reg, word);
     }
 
     pub(super) fn slot_address(&mut self, code: &Code, slot: Slot) -> u64 {
@@ -145,7 +153,7 @@ impl Simulator<'_> {
 
     pub(super) fn set_stack_pointer(&mut self, address: u64) {
         if let Some(reg) = self.image.stack_pointer {
-            self.registers.write(reg, Word::new(address.into(), self.registers.width(reg)));
+            self.write_register(reg, Word::new(address.into(), self.registers.width(reg)));
         }
     }
 
