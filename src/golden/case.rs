@@ -10,18 +10,23 @@ use tinsel_selector::{Error, Result, Tracing};
 
 use super::directives::{Directives, Variant};
 use super::expected::{Expected, diff};
-use super::stages;
+use super::{Change, stages};
 use crate::{Compiler, Language, SourceText};
 
-type Fired = Vec<(&'static RuleSet, RuleId)>;
+/// What compiling a file has set to work.
+#[derive(Default)]
+pub struct Fired {
+    pub rules: Vec<(&'static RuleSet, RuleId)>,
+    pub changes: Vec<Change>,
+}
 
 pub struct Verdict {
     pub outcome: Result<(), String>,
-    pub fired: Fired,
+    pub fired: Vec<(&'static RuleSet, RuleId)>,
 }
 
 pub fn check_file(path: &Path, compiler: &Compiler, blesses: bool) -> Verdict {
-    let mut fired = Vec::new();
+    let mut fired = Fired::default();
     let mut check = || {
         let text = fs::read_to_string(path).map_err(|error| format!("cannot read `{}`: {error}", path.display()))?;
         let language = Language::of_path(path).expect("files are listed by their endings");
@@ -35,7 +40,7 @@ pub fn check_file(path: &Path, compiler: &Compiler, blesses: bool) -> Verdict {
             }
         }
     };
-    Verdict { outcome: check(), fired }
+    Verdict { outcome: check(), fired: fired.rules }
 }
 
 pub struct Case<'t> {
@@ -89,8 +94,8 @@ impl<'t> Case<'t> {
         }
         let (outcomes, program) = compiled?;
         let firings = outcomes.iter().flat_map(|outcome| &outcome.compiled.report.firings);
-        fired.extend(firings.map(|firing| (program.rules(), firing.rule)));
-        stages::check(&program, &outcomes, &self.directives)?;
+        fired.rules.extend(firings.map(|firing| (program.rules(), firing.rule)));
+        stages::check(&program, &outcomes, &self.directives, &mut fired.changes)?;
         for (index, &(name, origin)) in shown.iter().enumerate().filter(|_| variant.is_shown) {
             let is_code = |name| !matches!(name, "rules" | "remarks");
             let has_name = shown.iter().filter(|other| is_code(other.0)).count() > 1 && is_code(name);

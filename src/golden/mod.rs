@@ -22,7 +22,7 @@ use std::sync::{Arc, OnceLock};
 use libtest_mimic::{Arguments, Trial};
 use tinsel_selector::tables::RuleSet;
 
-use self::case::{Case, Verdict};
+use self::case::{Case, Fired, Verdict};
 use crate::{Compiler, Coverage, Language};
 
 /// A folder of golden files, each of which is one test. With `BLESS=1` set, what they expect is rewritten.
@@ -92,7 +92,27 @@ impl Goldens {
 /// # Errors
 /// What went wrong, as text to show.
 pub fn check_behaviour(compiler: &Compiler, language: Language, text: &str) -> Result<(), String> {
-    Case::new(Path::new("generated"), language, text)?.compile_all(compiler, &mut Vec::new()).map(drop)
+    checked_changes(compiler, language, text).map(drop)
+}
+
+/// A function as a pass has changed it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Change {
+    /// The pass.
+    pub pass: &'static str,
+    /// The function afterwards, as MIR text.
+    pub text: String,
+}
+
+/// Like [`check_behaviour`], and says what the passes did, so that a generator can show that it sets them to work.
+///
+/// # Errors
+/// What went wrong, as text to show.
+pub fn checked_changes(compiler: &Compiler, language: Language, text: &str) -> Result<Vec<Change>, String> {
+    let mut fired = Fired::default();
+    Case::new(Path::new("generated"), language, text)?.compile_all(compiler, &mut fired)?;
+    Ok(fired.changes)
 }
 
 impl File {

@@ -8,6 +8,7 @@ use tinsel_selector::verify::Phase;
 use tinsel_selector::{Error, Result};
 use tinsel_simulator::{Image, Oracle};
 
+use super::Change;
 use super::directives::Directives;
 use crate::{Outcome, Program};
 
@@ -20,7 +21,13 @@ struct Track<'a> {
     oracle: Option<Oracle<'a>>,
 }
 
-pub fn check(program: &Program, outcomes: &[Outcome], directives: &Directives) -> Result<()> {
+/// Adds to `changes` what the passes did.
+pub fn check(
+    program: &Program,
+    outcomes: &[Outcome],
+    directives: &Directives,
+    changes: &mut Vec<Change>,
+) -> Result<()> {
     let Some(first) = outcomes.first() else {
         return directives.calls.first().map_or(Ok(()), |call| Err(Error::new("there is no function").at(call.origin)));
     };
@@ -47,6 +54,9 @@ pub fn check(program: &Program, outcomes: &[Outcome], directives: &Directives) -
             let text = printer.function(&snapshot.function);
             let is_checked_more =
                 snapshot.phase != track.phase && matches!(snapshot.phase, Phase::Legal | Phase::Framed);
+            if text != track.text {
+                changes.push(Change { pass, text: text.clone() });
+            }
             if text != track.text || is_checked_more {
                 changed.push((index, snapshot, std::mem::replace(&mut track.text, text)));
             }

@@ -5,7 +5,7 @@ use tinsel::Ty;
 use crate::body::{Body, Value};
 
 const BINARY: &str = "ADD SUB MUL AND OR XOR UMULH SMULH SMIN SMAX UMIN UMAX UADDSAT SADDSAT USUBSAT SSUBSAT ROTR";
-const INTEGER_TESTS: &str = "eq ne ugt uge ult ule sgt sge slt sle";
+pub const INTEGER_TESTS: &str = "eq ne ugt uge ult ule sgt sge slt sle";
 
 /// One operation on `a`, whose other operands `other` supplies. The first result has the type of `a`.
 pub fn integer_operation(body: &mut Body, a: Value, other: &mut dyn FnMut(&mut Body) -> Value) -> Value {

@@ -1,38 +1,9 @@
-//! Switches, phis, calls and the stack.
-
-use std::collections::BTreeSet;
+//! Phis, calls and the stack.
 
 use tinsel::Ty;
-use tinsel::mir::sign_extend;
 
 use crate::arithmetic::{integer_operation, resize};
 use crate::body::{Body, POINTER, list};
-
-/// Runs of cases, some dense and some sparse, that share a few targets.
-pub fn switches(body: &mut Body) {
-    let (ty, targets, mut numbers) = (body.integer(64), body.rng.u8(1..8), BTreeSet::new());
-    for _ in 0..body.rng.u8(1..4) {
-        let (mut number, stride) = (body.number(ty), body.pick(&[1, 1, 2, 4, 100]));
-        for _ in 0..body.rng.u8(1..12) {
-            numbers.insert(sign_extend(number, ty.bits()));
-            number = number.wrapping_add(body.rng.i64(1..=stride));
-        }
-    }
-    let (x, base) = (body.param(ty), body.param(Ty::S32));
-    let cases = list(numbers.iter().map(|number| format!("{number}, %bb.{}", body.rng.u8(..=targets))));
-    body.prelude = ";! trials: 64\n".into();
-    body.line(format!("G_SWITCH {x}, %bb.0, {cases}"));
-    let mut inputs = Vec::new();
-    for target in (0..=targets).filter(|target| *target == 0 || cases.contains(&format!("bb.{target}"))) {
-        body.line(format!("bb.{target}:"));
-        let value = body.define(Ty::S32, format!("G_ADD {base}, {target}"));
-        body.line("G_BR %bb.end");
-        inputs.push(format!("{value}, %bb.{target}"));
-    }
-    body.line("bb.end:");
-    let result = body.define(Ty::S32, format!("G_PHI {}", list(inputs)));
-    body.give(result);
-}
 
 /// A loop in which two values of any type change places, and an integer is updated.
 pub fn loops(body: &mut Body) {

@@ -3,62 +3,83 @@
 
 mod arithmetic;
 mod body;
+mod branches;
 mod control;
+mod counted;
+mod families;
+mod frames;
+mod frozen;
+mod lanes;
+mod masked_loops;
 mod memory;
 mod registers;
+mod runs;
+mod switches;
 mod vectors;
 
 use std::ops::Range;
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
-use tinsel::{Compiler, Language};
+use tinsel::golden::{Change, checked_changes};
+use tinsel::{Compiler, Language, Ty};
 
 use self::body::Body;
+use self::families::{AARCH64, FAMILIES, Family};
 
-type Generate = fn(&mut Body);
+/// How many failures of one family are shown.
+const MAX_FAILURES: usize = 8;
 
-/// Each kind of function, with how many seeds it gets by default.
-const FAMILIES: &[(&str, Generate, u64)] = &[
-    ("integers", arithmetic::integers, 80),
-    ("divisions", arithmetic::divisions, 100),
-    ("expressions", arithmetic::expressions, 60),
-    ("floats", arithmetic::floats, 80),
-    ("conversions", arithmetic::conversions, 60),
-    ("vectors", vectors::vectors, 50),
-    ("masked_accesses", vectors::masked_accesses, 15),
-    ("registers", registers::registers, 40),
-    ("accesses", memory::accesses, 60),
-    ("blocks", memory::blocks, 50),
-    ("atomics", memory::atomics, 50),
-    ("switches", control::switches, 30),
-    ("loops", control::loops, 20),
-    ("calls", control::calls, 30),
-    ("stack", control::stack, 15),
-];
+/// The function of a seed, as a golden file.
+fn generate(family: &Family, seed: u64) -> String {
+    let mut body = Body::new(seed);
+    let (machine, level) = (body.pick(family.machines), body.pick(family.levels));
+    body.index = if machine == AARCH64 { Ty::S64 } else { Ty::S32 };
+    (family.generate)(&mut body);
+    format!(";! options: {machine} {level}\n{}", body.finish())
+}
 
-const MACHINES: &[&str] = &[
-    "--target thumbv7m-none-eabi --cpu cortex-m3",
-    "--target thumbv7em-none-eabihf --cpu cortex-m4",
-    "--target thumbv7em-none-eabi --cpu cortex-m7 --features +strict-align",
-    registers::MACHINE,
-    "--target armv7a-linux-gnueabihf --cpu cortex-a9 --relocation-model pic",
-];
+/// Whether a change is what a member of [`Family::fires`] asks for.
+fn shows(change: &Change, aim: &str) -> bool {
+    let (pass, text) = aim.split_once(": ").unwrap_or((aim, ""));
+    change.pass == pass && change.text.contains(text)
+}
 
-fn check(generate: Generate, seeds: Range<u64>) -> Result<(), String> {
-    let failures = seeds.filter_map(|seed| {
-        let mut body = Body::new(seed);
-        let (machine, level) = (body.pick(MACHINES), body.pick(&["-O0", "-O2", "-O2", "-Os"]));
-        generate(&mut body);
-        let options = format!("{} {level}", body.machine.unwrap_or(machine));
-        let text = format!(";! options: {options}\n{}", body.finish());
-        let checked =
-            std::panic::catch_unwind(|| tinsel::golden::check_behaviour(&Compiler::new(), Language::Mir, &text));
-        let error = checked.unwrap_or_else(|_| Err("it panics".into())).err()?;
-        Some(format!("seed {seed} fails. As a golden file:\n\n{text}\n{error}\n"))
-    });
-    let failures: Vec<_> = failures.take(8).collect();
+fn check(family: &Family, seeds: Range<u64>) -> Result<(), String> {
+    let (mut unseen, mut failures) = (family.fires.to_vec(), Vec::new());
+    let has_usual_seeds = seeds.start == 0 && seeds.end >= family.seeds;
+    for seed in seeds {
+        let text = generate(family, seed);
+        let checked = std::panic::catch_unwind(|| checked_changes(&Compiler::new(), Language::Mir, &text));
+        match checked.unwrap_or_else(|_| Err("it panics".into())) {
+            Ok(changes) => unseen.retain(|aim| !changes.iter().any(|change| shows(change, aim))),
+            Err(error) => failures.push(format!("seed {seed} fails. As a golden file:\n\n{text}\n{error}\n")),
+        }
+        if failures.len() == MAX_FAILURES {
+            break;
+        }
+    }
+    if failures.is_empty() && has_usual_seeds && !unseen.is_empty() {
+        return Err(format!("no seed brings these about: {}", unseen.join(", ")));
+    }
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\n")) }
+}
+
+fn every_pass_has_a_generator() -> Result<(), String> {
+    let aims = || FAMILIES.iter().flat_map(|family| family.fires).filter_map(|aim| aim.split(':').next());
+    for target in ["thumbv7m-none-eabi", "aarch64-linux-gnu"] {
+        let passes = Compiler::new()
+            .target(target)
+            .read(Language::Mir, b"")
+            .and_then(|program| tinsel::codegen::pass_names(program.target()))
+            .map_err(|error| error.to_string())?;
+        if let Some((pass, _)) =
+            passes.iter().find(|&&(pass, is_optional)| is_optional && aims().all(|aim| aim != pass))
+        {
+            return Err(format!("no family aims at `{pass}`"));
+        }
+    }
+    Ok(())
 }
 
 fn main() -> ExitCode {
@@ -66,9 +87,10 @@ fn main() -> ExitCode {
         let bounds = text.split_once("..").and_then(|(from, to)| Some(from.parse().ok()?..to.parse().ok()?));
         bounds.expect("PROPERTY_SEEDS is FROM..TO")
     });
-    let trial = |&(name, generate, count): &(&str, Generate, u64)| {
-        let seeds = seeds.clone().unwrap_or(0..count);
-        Trial::test(name, move || Ok(check(generate, seeds)?))
+    let trial = |family: &'static Family| {
+        let seeds = seeds.clone().unwrap_or(0..family.seeds);
+        Trial::test(family.name, move || Ok(check(family, seeds)?))
     };
-    libtest_mimic::run(&Arguments::from_args(), FAMILIES.iter().map(trial).collect()).exit_code()
+    let coverage = Trial::test("every_pass_has_a_generator", || Ok(every_pass_has_a_generator()?));
+    libtest_mimic::run(&Arguments::from_args(), FAMILIES.iter().map(trial).chain([coverage]).collect()).exit_code()
 }

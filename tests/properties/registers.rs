@@ -4,8 +4,6 @@ use tinsel::Ty;
 
 use crate::body::{Body, POINTER, Value, list};
 
-pub const MACHINE: &str = "--target thumbv8.1m.main-none-eabihf --cpu cortex-m55";
-
 fn access(ty: Ty) -> String {
     format!("(s{}), align {})", ty.bits(), ty.element().bytes())
 }
@@ -23,22 +21,13 @@ fn source(body: &mut Body, ty: Ty) -> Value {
     body.define(ty, format!("G_LOAD {address} :: (load {}", access(ty)))
 }
 
-fn binary(body: &mut Body, opcode: &str, a: Value, b: Value) -> Value {
-    body.define(a.ty, format!("G_{opcode} {a}, {b}"))
-}
-
 fn with_number(body: &mut Body, opcode: &str, a: Value, number: i64) -> Value {
     let b = body.constant(a.ty, number);
-    binary(body, opcode, a, b)
+    body.binary(opcode, a, b)
 }
 
 fn resize(body: &mut Body, extension: &str, a: Value, bits: u32) -> Value {
-    let opcode = if bits < a.ty.element_bits() { "TRUNC" } else { extension };
-    if bits == a.ty.element_bits() {
-        a
-    } else {
-        body.define(a.ty.with_element(Ty::scalar(bits)), format!("G_{opcode} {a}"))
-    }
+    body.resize(extension, a, a.ty.with_element(Ty::scalar(bits)))
 }
 
 /// Lanes in one of the orders that have instructions, or in any, now and then with one left open.
@@ -71,7 +60,7 @@ fn mask(body: &mut Body, a: Value, depth: u8) -> Value {
     match body.word("AND AND OR XOR SELECT SELECT SHUFFLE") {
         "SELECT" => body.define(ty, format!("G_SELECT {first}, {second}, {third}")),
         "SHUFFLE" => body.define(ty, format!("G_SHUFFLE_VECTOR {first}, {first}, {reversed}")),
-        opcode => binary(body, opcode, first, second),
+        opcode => body.binary(opcode, first, second),
     }
 }
 
@@ -83,7 +72,7 @@ fn widened(body: &mut Body, a: Value) -> Value {
     let other = if body.rng.u8(..8) == 0 { body.word("SEXT ZEXT") } else { extension };
     let (a, b) = (resize(body, extension, a, wide_bits), resize(body, other, b, wide_bits));
     let opcode = body.word("ADD SUB MUL");
-    let mut wide = binary(body, opcode, a, b);
+    let mut wide = body.binary(opcode, a, b);
     let shift = if opcode == "MUL" { i64::from(bits) - body.rng.i64(0..2) } else { body.rng.i64(0..2) };
     if shift > 0 {
         if body.rng.bool() {
@@ -130,7 +119,6 @@ fn step(body: &mut Body, a: Value) -> Value {
 }
 
 pub fn registers(body: &mut Body) {
-    body.machine = Some(MACHINE);
     let bits = body.pick(&[8, 16, 32]);
     let lanes = (128 / bits * body.pick(&[1, 1, 1, 2, 4]) / body.pick(&[1, 1, 1, 2])).max(4);
     let mut value = source(body, Ty::vector(lanes, Ty::scalar(bits)));

@@ -1,0 +1,121 @@
+//! The kinds of function, and what each is aimed at.
+
+use crate::body::Body;
+use crate::{
+    arithmetic, branches, control, counted, frames, frozen, lanes, masked_loops, memory, registers, runs, switches,
+    vectors,
+};
+
+const M3: &str = "--target thumbv7m-none-eabi --cpu cortex-m3";
+const M4: &str = "--target thumbv7em-none-eabihf --cpu cortex-m4";
+const M7_STRICT: &str = "--target thumbv7em-none-eabi --cpu cortex-m7 --features +strict-align";
+const M55: &str = "--target thumbv8.1m.main-none-eabihf --cpu cortex-m55";
+const A9_PIC: &str = "--target armv7a-linux-gnueabihf --cpu cortex-a9 --relocation-model pic";
+pub const AARCH64: &str = "--target aarch64-linux-gnu";
+
+const THUMB: &[&str] = &[M3, M4, M7_STRICT, M55, A9_PIC];
+const ALL: &[&str] = &[M3, M4, M7_STRICT, M55, A9_PIC, AARCH64, AARCH64];
+
+pub struct Family {
+    pub name: &'static str,
+    pub generate: fn(&mut Body),
+    /// How many it gets by default.
+    pub seeds: u64,
+    pub machines: &'static [&'static str],
+    pub levels: &'static [&'static str],
+    /// The passes that must change some function of those seeds. After `: ` comes text that the result must have.
+    pub fires: &'static [&'static str],
+}
+
+const fn family(name: &'static str, generate: fn(&mut Body), seeds: u64) -> Family {
+    Family { name, generate, seeds, machines: THUMB, levels: &["-O0", "-O2", "-O2", "-Os"], fires: &[] }
+}
+
+impl Family {
+    const fn on(self, machines: &'static [&'static str]) -> Family {
+        Family { machines, ..self }
+    }
+
+    /// For one that aims at passes which `-O0` skips.
+    const fn optimized(self) -> Family {
+        Family { levels: &["-O2", "-O2", "-O2", "-Os"], ..self }
+    }
+
+    const fn firing(self, fires: &'static [&'static str]) -> Family {
+        Family { fires, ..self }
+    }
+}
+
+pub const FAMILIES: &[Family] = &[
+    family("integers", arithmetic::integers, 80).firing(&["legalize: G_ADD_PAIR"]),
+    family("divisions", arithmetic::divisions, 100).firing(&["combine: G_UMULH", "combine: G_SMULH"]),
+    family("expressions", arithmetic::expressions, 60).firing(&["combine", "combine-legal"]),
+    family("floats", arithmetic::floats, 80).firing(&["legalize: &__aeabi_"]),
+    family("conversions", arithmetic::conversions, 60).firing(&["legalize: &__aeabi_"]),
+    family("vectors", vectors::vectors, 50).firing(&["legalize"]),
+    family("masked_accesses", vectors::masked_accesses, 15).firing(&["legalize: G_SELECT"]),
+    family("registers", registers::registers, 60).on(&[M55]).firing(&["vectors", "build-vectors", "place-groups"]),
+    family("accesses", memory::accesses, 60).firing(&["legalize: G_LSHR"]),
+    family("blocks", memory::blocks, 50).firing(&["legalize: G_STORE"]),
+    family("atomics", memory::atomics, 50).firing(&["select: CompareExchange", "select: Fetch"]),
+    family("loops", control::loops, 20).firing(&["legalize: G_PHI"]),
+    family("calls", control::calls, 30).firing(&["legalize: outgoing"]),
+    family("stack", control::stack, 15).firing(&["legalize: Allocate"]),
+    family("switches", switches::switches, 40).on(ALL).firing(&[
+        "legalize: G_BRJT",
+        "legalize: G_SHL",
+        "legalize: intpred(sgt)",
+        "legalize: intpred(ule)",
+    ]),
+    family("frozen", frozen::frozen, 40).on(ALL).firing(&["select: G_ARBITRARY", "allocate: spill"]),
+    family("branches", branches::branches, 60).on(ALL).optimized().firing(&[
+        "split-conditions",
+        "duplicate-returns",
+        "widen-phis",
+        "guess-branches",
+        "reuse-tested",
+        "split-edges",
+        "sink",
+        "cse",
+        "propagate-copies",
+        "dead-writes",
+        "fold-branches",
+        "merge-tails",
+        "place-blocks",
+        "duplicate-tails",
+        "fold-compares",
+        "if-convert",
+        "compare-and-branch",
+        "reuse-flags",
+    ]),
+    family("early_exits", frames::early_exits, 40).on(ALL).optimized().firing(&["shrink-wrap: Prologue"]),
+    family("lifetimes", frames::lifetimes, 15).on(ALL).firing(&["share-locals: size 0"]),
+    family("counted", counted::counted, 60).on(&[M3, M4, M55, M55, AARCH64]).optimized().firing(&[
+        "merge-counters",
+        "reduce-strength",
+        "dead-code",
+        "licm",
+        "writeback",
+        "hardware-loops",
+        "pin-counters",
+        "expand-loops: LE ",
+    ]),
+    family("runs", runs::runs, 40).on(ALL).optimized().firing(&[
+        "shape-addresses",
+        "group-accesses",
+        "merge-accesses",
+        "schedule",
+    ]),
+    family("lanes", lanes::lanes, 30).on(&[M4, M4, M7_STRICT]).optimized().firing(&[
+        "parallel-dsp: G_ARM_SML",
+        "parallel-dsp: G_ARM_LANES_",
+        "parallel-dsp: G_LSHR",
+    ]),
+    family("masked_loops", masked_loops::masked_loops, 16).on(&[M55]).optimized().firing(&[
+        "vector-blocks",
+        "count-elements",
+        "forward-predicates",
+        "expand-loops: LETP",
+        "vpt-blocks",
+    ]),
+];

@@ -1,0 +1,104 @@
+//! Switches whose cases fall into each kind of cluster, run on every value near a case.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tinsel::Ty;
+use tinsel::mir::sign_extend;
+
+use crate::body::{Body, Value, list};
+
+/// Target 0 is the default.
+const TARGETS: u8 = 6;
+
+/// Adds cases from `next` upwards that suit one way to tell them apart, and leaves `next` just past them.
+fn cluster(body: &mut Body, next: &mut i64, cases: &mut Vec<(i64, u8)>) {
+    let first = body.rng.u8(1..TARGETS - 1);
+    // How many ranges, the longest, the widest hole between two, and their targets.
+    let (count, longest, hole, targets) = match body.rng.u8(..6) {
+        0 => (1, 1, 0, first..=first),
+        1 | 2 => (1, 70, 0, first..=first),
+        3 => (body.rng.u8(3..5), 1, 3, first..=first),
+        4 => (body.rng.u8(5..9), 2, 2, first..=first + body.rng.u8(..3)),
+        _ => (body.rng.u8(4..9), 2, 1, 0..=TARGETS),
+    };
+    for index in 0..count {
+        *next = next.wrapping_add(if index == 0 { 0 } else { body.rng.i64(hole / 3..=hole) });
+        let target = body.rng.u8(targets.clone());
+        for _ in 0..body.rng.u8(longest / 2 + 1..=longest) {
+            cases.push((*next, target));
+            *next = next.wrapping_add(1);
+        }
+    }
+}
+
+/// Clusters round zero, where masks and tables skip their subtraction, or round a limit of the type.
+fn cases(body: &mut Body, ty: Ty) -> BTreeMap<i64, u8> {
+    let mut cases = Vec::new();
+    // Far cases decide where the search divides the others.
+    for _ in 0..body.rng.u8(..4) {
+        cases.push((body.rng.i64(100..2000) * body.pick(&[-1, -1, 1]), body.rng.u8(1..=TARGETS)));
+    }
+    let least = i64::MIN >> (64 - ty.bits());
+    let (small, any) = (body.rng.i64(1..12), body.number(ty));
+    let mut next = body.pick(&[small, small, small, small, 0, -small, least, !least - 2 * small, any]);
+    for _ in 0..body.rng.u8(2..5) {
+        cluster(body, &mut next, &mut cases);
+        next = next.wrapping_add(body.pick(&[0, 0, 0, 0, 1, 2, 40, 1000]));
+    }
+    cases.into_iter().map(|(number, target)| (sign_extend(number, ty.bits()), target)).collect()
+}
+
+/// What is switched on: a parameter, perhaps cut down in a way that bounds it. Also gives the argument that comes
+/// closest to making it a number, and what it then is.
+fn subject(body: &mut Body, ty: Ty) -> (Value, Box<dyn Fn(i64) -> (i64, i64)>) {
+    let (x, bits) = (body.param(ty), ty.bits());
+    let kept = body.rng.u32(3..8);
+    let mask = (1 << kept) - 1;
+    match body.rng.u8(..8) {
+        0 if bits > kept => (body.binary("AND", x, mask), Box::new(move |number| (number, number & mask))),
+        1 if bits > kept => {
+            let argument = move |number: i64| sign_extend(number << (bits - kept), bits);
+            (body.binary("LSHR", x, bits - kept), Box::new(move |number| (argument(number), number & mask)))
+        }
+        _ => (x, Box::new(|number| (number, number))),
+    }
+}
+
+pub fn switches(body: &mut Body) {
+    let odd = body.integer(64);
+    let ty = body.pick(&[Ty::S32, Ty::S32, Ty::S32, Ty::S8, Ty::S16, Ty::S64, odd]);
+    let (cases, (x, call_for)) = (cases(body, ty), subject(body, ty));
+    let is_exhaustive = body.one_in(8);
+    body.attributes = body.pick(&["", "", "no_jump_tables"]);
+
+    let limits = [0, i64::MIN >> (64 - ty.bits())];
+    let near = cases.keys().chain(&limits).flat_map(|number| (-2..=2).map(|step| number.wrapping_add(step)));
+    let calls: BTreeSet<_> = near.map(|number| call_for(sign_extend(number, ty.bits()))).collect();
+    body.prelude = ";! trials: 0\n".into();
+    for (argument, number) in calls {
+        let target = cases.get(&number).copied().unwrap_or(0);
+        if target != 0 || !is_exhaustive {
+            body.prelude += &format!(";! call: f({argument}) = {target}\n");
+        }
+    }
+
+    // The last target is the join itself, so that its phi has to follow the new edges.
+    let (head, blocks) = (body.block, [(); TARGETS as usize + 1].map(|()| body.new_block()));
+    let numbers: Vec<_> = (0..=TARGETS).map(|target| body.constant(Ty::S32, target.into())).collect();
+    let listed = cases.iter().map(|(number, &target)| format!("{number}, {}", blocks[usize::from(target)]));
+    body.line(format!("G_SWITCH {x}, {}, {}", blocks[0], list(listed)));
+    let (join, mut inputs) = (blocks[usize::from(TARGETS)], Vec::new());
+    for (target, (&block, &number)) in (0..TARGETS).zip(blocks.iter().zip(&numbers)) {
+        body.start(block);
+        if target == 0 && is_exhaustive {
+            body.line("G_UNREACHABLE");
+        } else {
+            body.jump(join);
+            inputs.push((number, block));
+        }
+    }
+    inputs.extend(cases.values().any(|&target| target == TARGETS).then_some((numbers[usize::from(TARGETS)], head)));
+    body.start(join);
+    let result = body.phi(&inputs);
+    body.give(result);
+}
