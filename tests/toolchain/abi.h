@@ -19,6 +19,18 @@
     }
 #endif
 
+#ifdef __aarch64__
+typedef __int128 widest;
+typedef _Float16 half;
+#else
+typedef long long widest;
+typedef float half;
+#endif
+typedef char bytes8 __attribute__((vector_size(8)));
+typedef float floats8 __attribute__((vector_size(8)));
+typedef int words16 __attribute__((vector_size(16)));
+typedef double doubles16 __attribute__((vector_size(16)));
+
 #define TEXT_(x) #x
 #define TEXT(x) TEXT_(x)
 #define AT(function, what) TEXT(MINE(function)) ": " what

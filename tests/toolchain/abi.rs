@@ -7,13 +7,14 @@ use libtest_mimic::Trial;
 use tinsel_bench::{Level, Platform, repository};
 
 /// Each platform has its own seeds, as what is learnt about core registers on one holds for all.
-const SEEDS: [(&str, &[u64]); 6] = [
+const SEEDS: [(&str, &[u64]); 7] = [
     ("linux", &[1, 2, 3, 4]),
     ("plain_pie", &[5]),
     ("m3", &[6, 7]),
     ("m4_softfp", &[8, 9]),
     ("m4", &[10, 11]),
-    ("aarch64", &[12, 13, 14]),
+    ("aarch64", &[12, 13, 14, 15]),
+    ("m55", &[16]),
 ];
 
 pub fn cases() -> Result<Vec<Trial>> {

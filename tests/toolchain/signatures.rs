@@ -8,6 +8,8 @@ pub const FUNCTIONS: usize = 40;
 const NARROW_INTEGERS: [&str; 6] = ["_Bool", "char", "int8_t", "uint8_t", "int16_t", "uint16_t"];
 const WIDE_INTEGERS: [&str; 5] = ["int", "unsigned", "long long", "unsigned long long", "void *"];
 const REALS: [&str; 2] = ["float", "double"];
+/// These travel in floating-point registers too. They are checked as bytes, like aggregates.
+const UNUSUAL_REALS: [&str; 6] = ["half", "long double", "bytes8", "floats8", "words16", "doubles16"];
 const MEMBERS: [&str; 8] = ["char", "uint8_t", "int16_t", "int", "void *", "long long", "float", "double"];
 
 #[derive(Clone)]
@@ -55,7 +57,7 @@ impl Generator {
         let ty = match (self.below(100) < percent_real, self.below(10)) {
             (true, 0..6) => Type::Real(if variadic { "double" } else { self.pick(&REALS) }),
             (true, _) => {
-                let definition = self.homogeneous();
+                let definition = self.homogeneous(variadic);
                 Type::Aggregate(self.declare(&definition))
             }
             (false, 0) if !variadic => Type::Integer("_Bool"),
@@ -77,9 +79,14 @@ impl Generator {
     }
 
     /// An aggregate of one float type. With five members it is one too many for VFP registers.
-    fn homogeneous(&mut self) -> String {
+    fn homogeneous(&mut self, variadic: bool) -> String {
         let (real, count) = (self.pick(&REALS), 1 + self.below(5));
-        match self.below(6) {
+        // A half may be promoted, and GCC 12's `va_arg` misreads a struct of vectors, from llc's code too.
+        match self.below(9) {
+            6 => self.pick(&UNUSUAL_REALS[variadic.into()..]).to_owned(),
+            7 if !variadic => format!("struct {{ {} m[{count}]; }}", self.pick(&UNUSUAL_REALS)),
+            // Vectors of one size count as alike.
+            8 if !variadic => "struct { bytes8 first; floats8 second; }".to_owned(),
             0 => format!("_Complex {real}"),
             1 => format!("struct {{ {real} m[{count}]; }}"),
             2 => format!("struct {{ _Complex {real} z; struct {{ {real} m[{}]; }} inner; }}", count.div_ceil(2)),
@@ -89,7 +96,14 @@ impl Generator {
     }
 
     fn mixed(&mut self, may_nest: bool) -> String {
-        let kind = match self.below(12) {
+        let kind = match self.below(15) {
+            12 => return "widest".to_owned(),
+            13 => {
+                return format!(
+                    "struct {{ {} }}",
+                    self.pick(&["widest m;", "_Alignas(16) long m;", "char m; widest n;"])
+                );
+            }
             0 | 1 => return format!("struct {{ char m[{}]; }}", 1 + self.below(20)),
             // Over 64 bytes, clang passes it `byval`.
             2 | 3 => {

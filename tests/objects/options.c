@@ -29,7 +29,7 @@
 //! error: `partition`
 //! on: linux
 //! flags: -mstack-alignment=16
-//! has: bic\S* +\s*r\d+, r\d+, #0xf\b
+//! has: bic\s+r\d+, r\d+, #0xf\b
 #ifndef STREAMING
 #define STREAMING
 #endif
