@@ -67,6 +67,7 @@ impl<'a> Body<'a> {
         let callee = if self.lex.peek() == b'@' {
             let (at, name) = (self.lex.at(), self.lex.name(b'@')?);
             if let Some(intrinsic) = name.intrinsic() {
+                self.has_queries |= intrinsic.starts_with(b"is.constant") || intrinsic.starts_with(b"objectsize");
                 return match self.trap_function(intrinsic)? {
                     Some(function) => self.call_trap_function(function),
                     None => self.intrinsic(intrinsic, ty, flags),

@@ -4,6 +4,7 @@ mod aggregates;
 mod asm;
 mod calls;
 mod control;
+mod decided;
 mod floats;
 mod instructions;
 mod intrinsics;
@@ -54,6 +55,8 @@ struct Body<'a> {
     /// The block that the last label named. An instruction may have added others since.
     block: Option<Block>,
     lifetimes: Lifetimes,
+    /// It has asked whether a value is a constant, or how large an object is.
+    has_queries: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,10 +104,16 @@ fn read_once(
         start: text.start,
         block: None,
         lifetimes,
+        has_queries: false,
     };
     body.name_params(&params)?;
     body.statements()?;
-    body.finish()
+    let has_queries = body.has_queries;
+    let lifetimes = body.finish()?;
+    if has_queries {
+        decided::drop_untaken_edges(function, source);
+    }
+    Ok(lifetimes)
 }
 
 impl<'a> Body<'a> {
