@@ -34,6 +34,16 @@ impl Cache {
         self.entry(name, key, |file| command.output(file).in_folder(&self.folder).run().map(drop))
     }
 
+    /// The one file that `command` downloads into the folder that is given as its last argument, kept as `name`.
+    pub fn fetch(&self, name: &str, command: Command) -> Result<PathBuf> {
+        self.entry(name, command.fingerprint()?, |file| {
+            let folder = tempfile::tempdir_in(&self.folder)?;
+            command.arg(folder.path()).run()?;
+            let fetched = fs::read_dir(&folder)?.next().context("nothing was downloaded")??;
+            Ok(fs::rename(fetched.path(), file)?)
+        })
+    }
+
     /// What `command` prints, kept as the file `name`.
     pub fn stdout(&self, name: &str, command: Command) -> Result<String> {
         self.text(name, &command, || Ok(command.run()?.stdout))

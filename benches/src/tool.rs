@@ -33,6 +33,7 @@ impl Tool {
     pub const QEMU_SYSTEM: Self = Self::new("qemu-system-arm", "qemu-system-arm");
     pub const CSMITH: Self = Self::new("csmith", "csmith libcsmith-dev").with("/usr/include/csmith/csmith.h");
     pub const CHROMIUM: Self = Self::new("chromium", "chromium");
+    pub const NPM: Self = Self::new("npm", "npm");
     pub const PRLIMIT: Self = Self::new("prlimit", "util-linux");
     pub const TIME: Self = Self::new("time", "time");
 

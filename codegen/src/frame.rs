@@ -142,6 +142,7 @@ impl FrameObjects {
                 self.offsets[slot] += 1;
             } else if let Operand::Writes(units) = *operand {
                 self.written |= units;
+                self.has_calls |= assembly_may_call(function, inst);
             } else if let (true, Operand::Reg(reg)) = (index < results, *operand) {
                 self.written |= rules.units(reg);
             }
@@ -242,6 +243,12 @@ impl FrameObjects {
             _ => self.offsets[slot].into(),
         }
     }
+}
+
+/// Whether an instruction is inline assembly that asks for the stack to be as it is at a call.
+#[inline]
+fn assembly_may_call(function: &Function, inst: Inst) -> bool {
+    matches!(*function.inputs(inst), [Operand::Asm(asm), ..] if function.asms[asm].clobbers.iter().any(|name| name == "sp"))
 }
 
 /// Keeps the registers that the frame has taken across inline assembly that clobbers them. `transfer` pushes them all or,

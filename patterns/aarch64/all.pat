@@ -18,6 +18,11 @@ include "branches.pat";
 include "memory.pat";
 include "atomics.pat";
 include "calls.pat";
+include "system.pat";
+include "system_registers.pat";
+include "float_mode.pat";
+include "exclusives.pat";
+include "counts.pat";
 
 include "legalize.pat";
 include <generic/legalize.pat>;

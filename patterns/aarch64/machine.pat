@@ -23,6 +23,11 @@ class FirstResult: s64 = x0;
 // A callee keeps only the low halves of v8 to v15, so no value of 128 bits lives there.
 class Quad: f128 = v0..v7, v16..v31;
 class FPR: f128 = Quad, v8..v15;
+// For the constraints `x`, `y`, `Uci` and `Ucj` of inline assembly.
+class FirstEight: f128 = v0..v7;
+class FirstSixteen: f128 = v0..v15;
+class EightToEleven: s64 = x8..x11;
+class TwelveToFifteen: s64 = x12..x15;
 class Flags: s4 = nzcv;
 
 // A value narrower than its register leaves the upper bits undefined.

@@ -30,6 +30,12 @@ include "loops.pat";
 include "calls.pat";
 include "frame.pat";
 include "atomics.pat";
+include "system.pat";
+include "special_registers.pat";
+include "float_mode.pat";
+include "exclusives.pat";
+include "long_jumps.pat";
+include "counts.pat";
 include "mve/all.pat";
 include "legalize.pat";
 

@@ -60,7 +60,7 @@ inst RBIT(out d: GPR, m: GPR) {
 }
 inst CLZ(out d: GPR, m: GPR) { asm "clz {d}, {m}"  bits 1111 1010 1011 m:4  1111 d:4 1000 m:4  does d = clz(m) }
 
-// The nearest value to the signed `x` that has `n` bits. The sticky Q flag is not modelled: nothing reads it.
+// The nearest value to the signed `x` that has `n` bits. The sticky Q flag is not modelled, and LLVM promises nothing of it.
 fn clamp(x, least, most) = min(max(x, least), most);
 fn saturate_signed(x, n) = { let least = sext(-1, width(x)) << n - 1; clamp(x, least, ~least) };
 fn saturate_unsigned(x, n) = clamp(x, zext(0, width(x)), ~(sext(-1, width(x)) << n));

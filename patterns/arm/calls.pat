@@ -40,8 +40,10 @@ inst MOVrelative(out d: GPR, low: relative_lower16, high: relative_upper16) {
 }
 select relative_address: G_GLOBAL_VALUE(name) if has(pic) => MOVrelative(name, name);
 
-/// For the constraint `h` of inline assembly.
+// For the constraints `h` and `x` of inline assembly.
 class High: s32 = r12, lr, r8..r11;
+class LowSPR: f32 = s0..s15;
+class LowDPR: f64 = d0..d7;
 
 fixed register tp: 32 number 0;
 inst ReadThreadPointer(out d: GPR) {

@@ -134,6 +134,8 @@ named_bits! {
         MOVES_LIST "moves_list" = 12,
         /// Does nothing where a condition that is put on it fails, as under Thumb's IT.
         PREDICABLE "predicable" = 13,
+        /// May change how floats are rounded, or whether they can be computed at all.
+        CHANGES_FLOAT_MODE "changes_float_mode" = 14,
     }
 }
 

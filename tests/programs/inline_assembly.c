@@ -1,7 +1,10 @@
 // Inline assembly with register, immediate and memory operands, through assembly output.
-//! run: linux m3 m4
+//! run: linux m3 m4 m55
 //! emit: asm
 #include "check.h"
+#ifdef __ARM_FEATURE_MVE
+#include <arm_mve.h>
+#endif
 
 __asm__(".text\n.syntax unified\n.thumb_func\n.type triple, %function\ntriple: add r0, r0, r0, lsl #1\n bx lr");
 int triple(int);
@@ -31,13 +34,20 @@ int main(void) {
     SINGLES(uint32_t, "labels", __asm__("cmp %0, #7\n\tbhi .Lover%=\n\tmov %0, #0\n.Lover%=:" : "+r"(a) : : "cc"); mix(a));
     /* A short branch around this would be out of range. */
     SINGLES(uint32_t, "long", if (a & 1) __asm__ volatile(X8(X8(X8("add.w %0, %0, #1\n\t"))) : "+r"(a)); mix(a));
+    SINGLES(uint32_t, "dead", if (__builtin_constant_p(a)) __asm__("add %0, %1" : "+r"(a) : "i"(a)); mix(a));
     SINGLES(int16_t, "module", mix(triple(a)));
     PAIRS(int16_t, "naked", mix(difference(a, b)));
 #ifdef __OPTIMIZE__
     register uintptr_t sp __asm__("sp");
     SINGLES(uint32_t, "stack pointer", __asm__ volatile("mov %0, %1" : "=r"(a) : "r"(sp)); mix(a % 4));
 #endif
+    PAIRS(uint32_t, "even and odd", __asm__("sub %0, %0, %1" : "+Te"(a) : "To"(b)); mix(a));
+    SINGLES(uint32_t, "alternatives", __asm__("eor %0, %0, %1" : "+r,r"(a) : "I,r"(a >> 3)); mix(a));
+#ifdef __ARM_FEATURE_MVE
+    SINGLES(uint32_t, "vectors", uint32_t sum; __asm__("vaddv.u32 %0, %q1" : "=Te"(sum) : "x"(vidupq_n_u32(a, 2))); mix(sum));
+#endif
 #ifdef __ARM_FP
+    PAIRS(int16_t, "low single", float r; __asm__("vsub.f32 %0, %1, %2" : "=x"(r) : "x"((float)a), "x"((float)b)); mix_real(r));
     PAIRS(int16_t, "single", float r; __asm__("vsub.f32 %0, %1, %2" : "=t"(r) : "t"((float)a), "t"((float)b)); mix_real(r));
 #endif
 #if __ARM_FP & 8

@@ -5,6 +5,7 @@
 mod abi;
 mod assembler;
 mod boards;
+mod builtins;
 mod case;
 mod corpus;
 mod csmith;
@@ -40,6 +41,7 @@ fn main() -> anyhow::Result<ExitCode> {
         loops::cases()?,
         csmith::cases()?,
         random_ir::cases()?,
+        builtins::cases()?,
         toy::cases()?,
         limits::cases(),
         translator::cases()?,

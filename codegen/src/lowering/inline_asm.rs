@@ -17,6 +17,17 @@ pub enum AsmPlace {
     Register(PhysReg, Ty),
     /// In the first of these pairs of registers that is free, as two values of this type. The template sees the first.
     Pair(&'static [[PhysReg; 2]], Ty),
+    /// For an output, whether the flags in this register meet the condition with this number.
+    Condition(PhysReg, i64),
+}
+
+impl AsmPlace {
+    /// The place for the condition after `@cc`, which is numbered by its place among `known`. The carry's conditions
+    /// have two names each.
+    pub fn condition<'a>(flags: PhysReg, name: &str, mut known: impl Iterator<Item = &'a str>) -> Option<AsmPlace> {
+        let is_named = |known| known == name || matches!((name, known), ("cs", "hs") | ("cc", "lo"));
+        known.position(is_named).map(|number| AsmPlace::Condition(flags, number as i64))
+    }
 }
 
 /// What a target's constraints and register names mean.
@@ -25,12 +36,24 @@ pub trait AsmConstraints {
     fn rules(&self) -> &'static RuleSet;
     /// Where a constraint letter puts a value of a type, if it allows a register.
     fn place_for_letter(&self, letter: char, ty: Ty) -> Option<AsmPlace>;
-    /// Where a register's name puts a value of a type.
+    /// Likewise for a constraint of several letters.
+    fn place_for_word(&self, _word: &str, _ty: Ty) -> Option<AsmPlace> {
+        None
+    }
+    /// Where a register's name, or `@cc` and a condition, puts a value of a type.
     fn place_for_name(&self, name: &str, ty: Ty) -> Option<AsmPlace>;
     /// Whether one of the target's own constraint letters allows a number.
     fn allows_number(&self, letter: char, number: i64) -> bool;
-    /// The units that a name in a clobber list stands for, if it is known.
+    /// Whether one of them allows a symbol.
+    fn allows_symbol(&self, _letter: char) -> bool {
+        false
+    }
+    /// The units that a name in a clobber list stands for, if it is known. One that compiled code never uses has none.
     fn clobbered_by(&self, name: &str) -> Option<UnitSet>;
+    /// Adds code that keeps the flags, and gives 1 or 0 by whether they meet an [`AsmPlace::Condition`].
+    fn truth_of(&self, _cursor: &mut Cursor, _condition: i64) -> Option<Value> {
+        None
+    }
 }
 
 /// Rewrites an `INLINEASM`, unless that was done before.
@@ -46,7 +69,7 @@ pub fn lower_inline_asm(function: &mut Function, inst: Inst, target: &impl AsmCo
     };
     let (declared, rules) = (function.asms[asm].operands.clone(), target.rules());
     let mut writes = target.clobbered_by("cc").unwrap_or_default();
-    for name in function.asms[asm].clobbers.iter().filter(|name| *name != "memory") {
+    for name in function.asms[asm].clobbers.iter().filter(|name| !matches!(name.as_str(), "memory" | "sp")) {
         let unknown = || Error::new(format!("inline assembly clobbers `{name}`, which is no register"));
         writes |= target.clobbered_by(name).ok_or_else(unknown)?;
     }
@@ -57,7 +80,7 @@ pub fn lower_inline_asm(function: &mut Function, inst: Inst, target: &impl AsmCo
 
     let mut cursor = Cursor::before(function, inst);
     let (mut results, mut inputs) = (Vec::new(), vec![Operand::Asm(asm)]);
-    let (mut sent, mut received, mut reads) = (Vec::new(), Vec::new(), UnitSet::EMPTY);
+    let (mut sent, mut received, mut tested, mut reads) = (Vec::new(), Vec::new(), Vec::new(), UnitSet::EMPTY);
     for ((operand, &given), home) in declared.iter().zip(&given).zip(&homes) {
         let parts_of = |cursor: &mut Cursor, ty: Ty, count| {
             let value = match given {
@@ -69,6 +92,10 @@ pub fn lower_inline_asm(function: &mut Function, inst: Inst, target: &impl AsmCo
         };
         match (home, is_output(operand)) {
             (&Home::Constant(constant), _) => inputs.push(constant),
+            (&Home::Condition(flags, condition), _) => {
+                results.push(flags.into());
+                tested.extend(given.value().map(|old| (old, condition)));
+            }
             (&Home::Class(class, ty), is_output) => {
                 let held = cursor.function.new_value(ty);
                 cursor.function.set_class(held, class);
@@ -102,7 +129,14 @@ pub fn lower_inline_asm(function: &mut Function, inst: Inst, target: &impl AsmCo
     let mut copy_out = |(old, ty, sources): (Operand, Ty, SmallVec<[Operand; 2]>)| -> Option<(Value, Values)> {
         Some((old.value()?, sources.iter().map(|&source| cursor.compute(op::COPY, ty, &[source])).collect()))
     };
-    for (old, parts) in received.into_iter().filter_map(&mut copy_out).collect::<Vec<_>>() {
+    let copied: Vec<_> = received.into_iter().filter_map(&mut copy_out).collect();
+    let truths = tested.iter().map(|&(_, condition)| target.truth_of(&mut cursor, condition));
+    let truths: Vec<_> = truths.collect::<Option<_>>().ok_or_else(|| Error::new("the target cannot read its flags"))?;
+    for ((old, _), truth) in tested.into_iter().zip(truths) {
+        let new = cursor.resize(op::G_ZEXT, cursor.ty(old), truth);
+        cursor.function.replace_value(old, new);
+    }
+    for (old, parts) in copied {
         let whole = Param::new(cursor.ty(old));
         let new = join(&mut cursor, &parts, &whole, false);
         cursor.function.replace_value(old, new);
@@ -115,6 +149,7 @@ pub fn lower_inline_asm(function: &mut Function, inst: Inst, target: &impl AsmCo
 #[derive(Clone)]
 enum Home {
     Constant(Operand),
+    Condition(PhysReg, i64),
     Class(ClassId, Ty),
     Registers(SmallVec<[PhysReg; 2]>, Ty),
 }
@@ -129,6 +164,20 @@ fn units_of(regs: &[PhysReg], rules: &RuleSet) -> UnitSet {
 
 fn register_name(operand: &AsmOperand) -> Option<&str> {
     operand.constraint.strip_prefix('{')?.strip_suffix('}')
+}
+
+/// The ways in which a constraint can be met. Each is a letter, or two after `^`, or as many as the digit after `@` says.
+fn codes(mut constraint: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (start, length) = match *constraint.as_bytes() {
+            [b'^', ..] => (1, 2),
+            [b'@', digit @ b'1'..=b'9', ..] => (2, usize::from(digit - b'0')),
+            _ => (0, 1),
+        };
+        let code;
+        (code, constraint) = constraint[start..].split_at_checked(length)?;
+        Some(code)
+    })
 }
 
 fn choose_homes(
@@ -154,7 +203,7 @@ fn choose_homes(
                 let fits = |home: &&Home| match home {
                     Home::Class(_, part) => ty.bits() <= part.bits(),
                     Home::Registers(regs, part) => ty.bits() <= part.bits() * regs.len() as u32,
-                    Home::Constant(_) => false,
+                    Home::Constant(_) | Home::Condition(..) => false,
                 };
                 homes.push(homes.get(output as usize).filter(fits).ok_or_else(unmet)?.clone());
                 continue;
@@ -167,14 +216,20 @@ fn choose_homes(
                     homes.push(Home::Constant(constant));
                     continue;
                 }
-                let mut letters =
-                    operand.constraint.chars().map(|letter| if "gXp".contains(letter) { 'r' } else { letter });
-                letters.find_map(|letter| target.place_for_letter(letter, ty))
+                codes(&operand.constraint).find_map(|code| match code.parse() {
+                    Ok('g' | 'X' | 'p') => target.place_for_letter('r', ty),
+                    Ok(letter) => target.place_for_letter(letter, ty),
+                    Err(_) => target.place_for_word(code, ty),
+                })
             }
         };
         homes.push(match place.ok_or_else(unmet)? {
             AsmPlace::Class(class, ty) => Home::Class(class, ty),
             AsmPlace::Register(reg, ty) => Home::Registers(smallvec![reg], ty),
+            AsmPlace::Condition(flags, condition) if is_output(operand) && ty.is_scalar() => {
+                Home::Condition(flags, condition)
+            }
+            AsmPlace::Condition(..) => return Err(unmet()),
             AsmPlace::Pair(pairs, ty) => {
                 let is_free =
                     |pair: &&[PhysReg; 2]| pairs.len() == 1 || !units_of(*pair, target.rules()).overlaps(taken);
@@ -210,7 +265,7 @@ fn constant_for(
     };
     let allows = |letter: char| match constant {
         Operand::Imm(number) => "ingX".contains(letter) || target.allows_number(letter, number),
-        _ => "isgX".contains(letter),
+        _ => "isgX".contains(letter) || target.allows_symbol(letter),
     };
-    constraint.chars().any(allows).then_some(constant)
+    codes(constraint).filter_map(|code| code.parse().ok()).any(allows).then_some(constant)
 }

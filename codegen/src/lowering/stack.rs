@@ -1,7 +1,7 @@
 //! What a function's stack needs before legalization, and allocation at run time.
 
 use tinsel_selector::mir::{
-    Align, Cursor, Entity, Function, Inst, Object, Opcode, Operand, Position, SlotData, Ty, Value,
+    Align, Cursor, Entity, Function, Inst, Object, Opcode, Operand, Position, SlotData, SlotKind, Ty, Value,
 };
 use tinsel_selector::tables::PhysReg;
 use tinsel_selector::{Context, Result, op};
@@ -91,6 +91,12 @@ impl FrameLowering {
         };
         replace(cursor, inst, Some(result));
         Ok(())
+    }
+
+    /// The stack pointer as it was when the function began.
+    pub fn stack_on_entry(cursor: &mut Cursor, pointer: Ty) -> Value {
+        let arguments = cursor.function.slots.push(SlotData::new(SlotKind::Incoming(0), 0, Align::BYTE));
+        cursor.slot_address(pointer, arguments)
     }
 }
 

@@ -54,6 +54,7 @@ pub(super) fn is_movable(function: &Function, inst: Inst, rules: &RuleSet) -> bo
     !props.intersects(Props::PINNED)
         && function.opcode(inst) != op::G_PHI
         && function.result_count(inst) > 0
+        && !function.follows_float_mode(inst)
         && !names_registers(function.operands(inst))
         && (!props.contains(Props::LOADS) || function.has_only_plain_accesses(inst))
 }

@@ -69,6 +69,9 @@ impl<'a> Scope<'a> {
     pub(super) fn declare_operands(&mut self, item: &Item) -> Checked<()> {
         match item {
             Item::Kind(kind) => self.declare_kind(kind),
+            Item::Enum { name, members } if members.iter().any(|member| member.1.is_some()) => {
+                self.encode_enum(name, members)
+            }
             Item::Bank { name, types, class, needs } => self.declare_bank(name, types, class, needs),
             _ => Ok(()),
         }

@@ -1,6 +1,6 @@
 //! Kinds of operand that are no registers: immediates, enums, labels, symbols and the like.
 
-use tinsel_tables::{ClassId, ImmForm, ImmKind, OperandKind};
+use tinsel_tables::{ClassId, Expr, ExprId, ImmForm, ImmKind, OperandKind};
 
 use super::Scope;
 use super::expr::{Binding, Env};
@@ -14,7 +14,8 @@ fn unbounded(name: &Name, form: ImmForm, width: u8) -> ImmKind {
 }
 
 impl Scope<'_> {
-    pub(super) fn declare_enum(&mut self, name: &Name, members: &[Name]) -> Checked<()> {
+    pub(super) fn declare_enum(&mut self, name: &Name, members: &[(Name, Option<Term>)]) -> Checked<()> {
+        let members: Vec<_> = members.iter().map(|member| &member.0).collect();
         let repeated = members.iter().enumerate().find(|(index, a)| members[..*index].iter().any(|b| a.text == b.text));
         if let Some((_, member)) = repeated {
             return Err(Diagnostic::new(member.span, format!("`{}` is listed twice", member.text)));
@@ -23,6 +24,30 @@ impl Scope<'_> {
         self.kinds
             .declare(name, Ok(ImmKind { min: 0, max: members.len() as i64 - 1, ..unbounded(name, form, 32) }))
             .map(drop)
+    }
+
+    /// Makes `bits` see each member's code in place of its index.
+    pub(super) fn encode_enum(&mut self, name: &Name, members: &[(Name, Option<Term>)]) -> Checked<()> {
+        let mut codes = Vec::new();
+        for (member, code) in members {
+            let lacking = || Diagnostic::new(member.span, format!("`{}` needs a code like the others", member.text));
+            codes.push(self.number::<i32>(code.as_ref().ok_or_else(lacking)?)?);
+        }
+        let index = self.kinds.find(name)?.0;
+        self.kinds.entries[index].1.encode = Some(self.search_codes(0, &codes));
+        Ok(())
+    }
+
+    /// The code of the member whose index is local 0, among those from `first` on.
+    fn search_codes(&mut self, first: usize, codes: &[i32]) -> ExprId {
+        if let [only] = *codes {
+            return self.plain(only);
+        }
+        let (low, high) = codes.split_at(codes.len() / 2);
+        let (middle, index) = (first + low.len(), self.local(0));
+        let condition = self.in_range(index, 0, middle as i64);
+        let (then, otherwise) = (self.search_codes(first, low), self.search_codes(middle, high));
+        self.intern(Expr::If { condition, then, otherwise })
     }
 
     pub(super) fn declare_kind(&mut self, declared: &Kind) -> Checked<()> {

@@ -139,7 +139,7 @@ pub enum Item {
     Encoding(u16, Span),
     Types(Name, TypeUnion),
     Kind(Kind),
-    Enum { name: Name, members: Vec<Name> },
+    Enum { name: Name, members: Vec<(Name, Option<Term>)> },
     Function(Function),
     Inst(Inst),
     Variant { kind: Name, base: Name, variant: Name },

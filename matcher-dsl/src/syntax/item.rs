@@ -40,7 +40,13 @@ impl Family {
             Rule::encoding => Item::Encoding(self.count(&children[0])?, node.span),
             Rule::types => Item::Types(name()?, self.type_union(&children[1])?),
             Rule::kind => Item::Kind(self.kind(node)?),
-            Rule::enumeration => Item::Enum { name: name()?, members: self.list(node, Rule::names)? },
+            Rule::enumeration => {
+                let member = |member: &Node<'_>| {
+                    let code = member.find(Rule::term).map(|code| self.term(code)).transpose()?;
+                    Ok((self.name(&member.children[0])?, code))
+                };
+                Item::Enum { name: name()?, members: node.all(Rule::enumerator).map(member).collect::<Checked<_>>()? }
+            }
             Rule::function => Item::Function(ast::Function {
                 name: name()?,
                 parameters: self.list(node, Rule::parameters)?,

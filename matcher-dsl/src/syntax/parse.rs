@@ -97,7 +97,7 @@ fn expectation(rules: &[Rule]) -> String {
             Rule::if_ | Rule::guard => "`if`",
             Rule::number => "a number",
             Rule::string => "a string",
-            Rule::name | Rule::names | Rule::binders | Rule::run | Rule::operand => "a name",
+            Rule::name | Rule::names | Rule::enumerator | Rule::binders | Rule::run | Rule::operand => "a name",
             Rule::term | Rule::prefix | Rule::primary | Rule::binding | Rule::assignment => "an expression",
             Rule::type_set | Rule::type_atom => "a type",
             Rule::binary | Rule::field => "bits",

@@ -9,6 +9,7 @@ register vpr: 16;
 // The bytes of each vector that a tail-predicated loop leaves on. `tail.pat` explains it.
 fixed register lanes_on: 16;
 class QPR: v4s32 = q0..q7;
+class LowQPR: v4s32 = q0..q3;
 class Predicate: s16 = vpr;
 class Even: s32 = r0, r2, r4, r6, r12, lr, r8, r10;
 class Odd: s32 = r1, r3, r5, r7, r9, r11;

@@ -7,7 +7,7 @@ use super::Matcher;
 use super::inputs::Inputs;
 use crate::mir::{Function, Inst, Origin};
 use crate::text::Printer;
-use crate::{Context, Error};
+use crate::{Context, Error, GENERIC};
 
 /// The most near misses that are shown for one instruction.
 const MAX_MISSES: usize = 4;
@@ -49,6 +49,8 @@ pub struct Miss {
     pub rule: RuleId,
     /// The check that failed.
     pub reason: String,
+    /// That check asks only what the CPU has.
+    lacks_feature: bool,
 }
 
 impl Miss {
@@ -100,13 +102,18 @@ impl Matcher {
     pub(crate) fn no_rule(&mut self, stage: Stage, function: &Function, context: &Context, inst: Inst) -> Error {
         let rules = context.machine.rules;
         let shown = Printer::new(context.module, rules).inst(function, inst);
+        let misses = self.misses(stage, None, function, context, inst);
+        let is_targets = usize::from(function.opcode(inst).0) >= GENERIC.insts.len();
+        if let Some(miss) = misses.first().filter(|miss| is_targets && miss.lacks_feature) {
+            let error = Error::new(format!("this CPU has no instruction for `{}`", shown.trim()));
+            return error.note(miss.describe(rules)).at(function[inst].origin);
+        }
         let mut error = Error::new(format!("no `{}` rule covers `{}`", stage.keyword(), shown.trim()));
         let types = function.inputs(inst).iter().filter_map(|input| input.value());
         let types: Vec<_> = types.map(|value| function.ty(value).to_string()).collect();
         if !types.is_empty() {
             error = error.note(format!("its inputs are {}", types.join(", ")));
         }
-        let misses = self.misses(stage, None, function, context, inst);
         if misses.is_empty() {
             error = error.note(format!("none starts with {}", rules.inst(function.opcode(inst)).name));
         }
@@ -145,16 +152,19 @@ impl Matcher {
         let info = rules.rule(rule);
         let mut reader = Reader::new(rules.naive_tables[info.stage as usize], info.checks as usize);
         let mut checks = std::iter::from_fn(|| if let Op::Check(check) = reader.read() { Some(check) } else { None });
-        let (wrong_shape, reason) = match checks.find(|&check| !self.passes(check, function, context)) {
+        let (failed, reason) = match checks.find(|&check| !self.passes(check, function, context)) {
             Some(Check::Opcode(Source::Root, _)) => return None,
-            Some(check) => (!matches!(check, Check::Guard(_)), self.reason(check, function, context)),
+            Some(check) => (check, self.reason(check, function, context)),
             None => {
-                return self.hazard(rule, function, context).map(|hazard| {
-                    (Nearness { wrong_shape: false, checks_left: 0 }, Miss { rule, reason: hazard.to_string() })
-                });
+                let reason = self.hazard(rule, function, context)?.to_string();
+                let nearness = Nearness { wrong_shape: false, checks_left: 0 };
+                return Some((nearness, Miss { rule, reason, lacks_feature: false }));
             }
         };
-        Some((Nearness { wrong_shape, checks_left: 1 + checks.count() }, Miss { rule, reason }))
+        let is_feature = |leaf: &Leaf| matches!(leaf, Leaf::Feature(_));
+        let lacks_feature = matches!(failed, Check::Guard(guard) if leaves(rules, guard).iter().all(is_feature));
+        let nearness = Nearness { wrong_shape: !matches!(failed, Check::Guard(_)), checks_left: 1 + checks.count() };
+        Some((nearness, Miss { rule, reason, lacks_feature }))
     }
 
     fn reason(&mut self, check: Check, function: &Function, context: &Context) -> String {

@@ -1,6 +1,7 @@
 //! Whether a rule may move the accesses that it matched to its root. No rule's author has to think of this.
 
-use tinsel_tables::{Props, Rule, RuleId};
+use tinsel_tables::bytecode::{Check, Op, Reader, Source};
+use tinsel_tables::{Props, Rule, RuleId, Stage};
 
 use super::Matcher;
 use crate::analysis::alias::{may_alias, must_stay_ordered, pointer_distance};
@@ -23,13 +24,41 @@ pub(super) enum Hazard {
     Aliases,
     #[error("it would reorder volatile or atomic accesses")]
     Reorders,
+    #[error("it would move a float operation past what may change the rounding mode")]
+    Rounds,
 }
 
 impl Matcher {
     #[inline(always)]
     pub(super) fn hazard(&self, rule: RuleId, function: &Function, context: &Context) -> Option<Hazard> {
         let rule = context.machine.rules.rule(rule);
+        if function.attributes.changes_float_mode && self.moves_rounding(rule, function, context) {
+            return Some(Hazard::Rounds);
+        }
         if rule.folded.is_empty() && !rule.reshapes_memory { None } else { self.check(rule, function, context).err() }
+    }
+
+    /// Whether the rule takes in float arithmetic from another block, or from before what may change the mode.
+    #[cold]
+    fn moves_rounding(&self, rule: &Rule, function: &Function, context: &Context) -> bool {
+        let (rules, root) = (context.machine.rules, self.matched.root());
+        let is_float = |operand: &Operand| operand.value().is_some_and(|value| function.ty(value).element().is_float());
+        let keeps_mode =
+            |&inst: &Inst| !rules.props(function.opcode(inst)).intersects(Props::SIDE_EFFECTS | Props::CALL);
+        let reaches_root = |inst| {
+            let later = std::iter::successors(Some(inst), |&inst| function.next(inst)).take(MAX_DISTANCE);
+            later.take_while(keeps_mode).any(|inst| inst == root)
+        };
+        let mut reader = Reader::new(rules.naive_tables[rule.stage as usize], rule.checks as usize);
+        let checks = std::iter::from_fn(|| if let Op::Check(check) = reader.read() { Some(check) } else { None });
+        let mut taken = checks.filter_map(|check| match check {
+            Check::Opcode(Source::Def { into, .. }, _) => Some(self.matched.inst(into)),
+            _ => None,
+        });
+        let is_arithmetic =
+            |inst| matches!(function.operands(inst), [result, input, ..] if is_float(result) && is_float(input));
+        matches!(rule.stage, Stage::Combine | Stage::Select)
+            && taken.any(|inst| is_arithmetic(inst) && !reaches_root(inst))
     }
 
     fn check(&self, rule: &Rule, function: &Function, context: &Context) -> Result<(), Hazard> {

@@ -23,7 +23,7 @@ pub enum AsmOperandKind {
 pub struct AsmOperand {
     /// What it is.
     pub kind: AsmOperandKind,
-    /// GCC's constraint letters, or a register's name in braces.
+    /// GCC's constraint letters, or in braces a register's name, or `@cc` and a condition.
     pub constraint: String,
 }
 
@@ -42,6 +42,6 @@ pub struct InlineAsm {
     pub template: String,
     /// By number. The outputs are the instruction's results in order, and the others are its inputs in order.
     pub operands: Vec<AsmOperand>,
-    /// The names of the registers that it changes, and `cc` or `memory`.
+    /// The names of the registers that it changes, and `cc` or `memory`. With `sp`, it needs the stack aligned as for a call.
     pub clobbers: Vec<String>,
 }

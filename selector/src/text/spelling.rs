@@ -59,6 +59,7 @@ pub(super) const FUNCTION_SWITCHES: Switches<Attributes> = &[
     (|function| &mut function.dynamic_stack, "dynamic_stack"),
     (|function| &mut function.naked, "naked"),
     (|function| &mut function.calls_returns_twice, "calls_returns_twice"),
+    (|function| &mut function.changes_float_mode, "changes_float_mode"),
     (|function| &mut function.no_jump_tables, "no_jump_tables"),
     (|function| &mut function.no_implicit_float, "no_implicit_float"),
     (|function| &mut function.saves_floats, "saves_floats"),

@@ -1,8 +1,10 @@
 //! AArch64's flavour of ELF and of GNU assembly.
 
 use object::elf;
+use tinsel_codegen::Target;
 use tinsel_codegen::emit::{DataRelocation, Format, InlineOperand, MappingSymbols};
 use tinsel_patterns::aarch64::feature;
+use tinsel_selector::mir::Function;
 use tinsel_selector::{Machine, Result};
 
 use crate::{AArch64, inline_asm};
@@ -44,6 +46,12 @@ impl Format for AArch64 {
 
     fn mapping_symbols(&self) -> Option<MappingSymbols> {
         Some(MappingSymbols { code: "$x", data: "$d" })
+    }
+
+    fn function_directives(&self, function: &Function, out: &mut String) {
+        if self.features(function).is_ok_and(|features| features.includes(feature::CRC)) {
+            out.push_str("\t.arch_extension crc\n");
+        }
     }
 
     fn longest_instruction(&self) -> u32 {

@@ -1,13 +1,14 @@
 //! What the `custom` clauses of the rules stand for.
 
 use tinsel_codegen::lowering::{self, FrameLowering, lower_inline_asm};
+use tinsel_codegen::regalloc::RegisterHooks;
 use tinsel_patterns::aarch64::{RULES, op as a64, reg};
 use tinsel_selector::mir::{Cursor, HelperSymbol, Inst, Module, Operand, Symbol, TlsModel, Ty, Value};
-use tinsel_selector::{Context, Lowering, Result, op};
+use tinsel_selector::{Context, Error, Lowering, Machine, Result, op};
 
 use crate::aapcs::{Aapcs64, POINTER};
 use crate::inline_asm::Constraints;
-use crate::registers::{FRAME_POINTER, SCRATCH};
+use crate::registers::{FRAME_POINTER, NEEDS_SAVING, Registers, SCRATCH};
 use crate::varargs;
 
 const FRAME: FrameLowering = FrameLowering::new(FRAME_POINTER, reg::X30, a64::Allocate);
@@ -27,6 +28,15 @@ impl Lowering for A64Lowering {
                 None => return Ok(()),
                 address => address,
             },
+            a64::G_SPONENTRY => Some(FrameLowering::stack_on_entry(cursor, POINTER)),
+            a64::G_EH_UNWIND_INIT => {
+                cursor.function.attributes.frame_pointer = true;
+                let changed = NEEDS_SAVING & Registers::new(&context.machine).allocatable(cursor.function);
+                cursor.emit(a64::CompilerBarrier, 0, &[Operand::Writes(changed)]);
+                None
+            }
+            a64::G_READ_REGISTER_General => return check_reserved(cursor.function.imm(inst, 2), &context.machine),
+            a64::G_WRITE_REGISTER_General => return check_reserved(cursor.function.imm(inst, 1), &context.machine),
             op::G_VASTART => varargs::start(cursor, operand(cursor, 0)).map(|()| None)?,
             op::G_VAARG => Some(varargs::next(cursor, operand(cursor, 1), cursor.ty(operand(cursor, 0)))?),
             op::G_VACOPY => {
@@ -38,6 +48,16 @@ impl Lowering for A64Lowering {
         lowering::replace(cursor, inst, result);
         Ok(())
     }
+}
+
+/// A variable can live only in a register that holds no other value.
+fn check_reserved(number: i64, machine: &Machine) -> Result<()> {
+    let named = reg::X0.nth(number as u32);
+    if named == reg::X18 || Registers::new(machine).fixed.overlaps(RULES.units(named)) {
+        return Ok(());
+    }
+    Err(Error::new(format!("a variable is in x{number}, which is not reserved"))
+        .note(format!("generate the IR with `-ffixed-x{number}`")))
 }
 
 /// The value of a `G_GLOBAL_VALUE`, or `None` if the rules can select it as it is.

@@ -79,8 +79,10 @@ pub(crate) fn directives(cpu: &Cpu, options: &TargetOptions, out: &mut String) {
 pub(crate) fn instruction_set(cpu: &Cpu, out: &mut String) {
     let features = cpu.features();
     let has = |feature| features.includes(feature);
-    // GNU as 2.40 knows ARMv8.1-M, but none of its CPUs.
+    let has_crc = has(feature::A_PROFILE | feature::CRC);
+    // GNU as 2.40 knows ARMv8.1-M, but none of its CPUs, and allows checksums only from ARMv8-A on.
     _ = match cpu.name.filter(|_| !has(feature::V8_1M)) {
+        _ if has_crc => writeln!(out, "\t.arch armv8-a"),
         Some(name) => writeln!(out, "\t.cpu {name}"),
         None => writeln!(out, "\t.arch {}", cpu.architecture.name()),
     };
@@ -102,7 +104,10 @@ pub(crate) fn instruction_set(cpu: &Cpu, out: &mut String) {
     let half = if has(feature::FP16) && !has(feature::VFP4) { "-fp16" } else { "" };
     _ = writeln!(out, "\t.fpu {unit}{half}");
     let extensions = [
-        ("idiv", has(feature::A_PROFILE | feature::HWDIV)),
+        ("crc", has_crc),
+        ("idiv", has(feature::A_PROFILE | feature::HWDIV) && !has_crc),
+        ("mp", has(feature::MP) && cpu.name.is_none()),
+        ("virt", has(feature::VIRTUALIZATION) && cpu.name.is_none()),
         ("dsp", has(feature::V8M | feature::DSP)),
         (if cpu.has("mve.fp") { "mve.fp" } else { "mve" }, cpu.has("mve")),
     ];

@@ -79,6 +79,10 @@ impl Format for Arm {
 
     fn finish_function(&self, function: &Function, text: &mut Vec<u8>) {
         guard::add_conditions(text);
+        // The constants of `ldr r0, =1234` would go to the end of the section, which may be out of reach.
+        if function.asms.values().iter().any(|asm| asm.template.contains('=')) {
+            text.extend_from_slice(b"\t.ltorg\n");
+        }
         if self.arm_entry(function).is_some() {
             text.extend_from_slice(self.after_inline_assembly().as_bytes());
         }

@@ -17,7 +17,7 @@ pub static THUMB: Subject = Subject {
     ],
     preambles: &[
         ".cpu cortex-a7\n.fpu neon-vfpv4\n",
-        ".arch armv8-a\n.fpu neon-fp-armv8\n",
+        ".arch armv8-a\n.fpu neon-fp-armv8\n.arch_extension crc\n",
         ".arch armv8.1-m.main\n.fpu fpv5-d16\n.arch_extension mve.fp\n",
     ],
     prefixes: &["IT"],

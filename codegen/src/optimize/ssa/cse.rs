@@ -77,8 +77,9 @@ impl Cse<'_> {
             if props.intersects(Props::PINNED | Props::STRUCTURAL) && flags.is_none() {
                 continue;
             }
-            let is_pure =
-                !props.intersects(Props::PINNED | Props::STRUCTURAL) && !loads_variable(function, inst, self.rules);
+            let is_pure = !props.intersects(Props::PINNED | Props::STRUCTURAL)
+                && !loads_variable(function, inst, self.rules)
+                && !function.follows_float_mode(inst);
             if !names_registers(function.operands(inst)) {
                 if is_pure && function.result_count(inst) > 0 {
                     self.look_up(function, inst, Place { block, stretch, flags: None });

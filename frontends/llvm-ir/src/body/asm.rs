@@ -12,15 +12,17 @@ use crate::{fault, unsupported};
 impl Body<'_> {
     /// Reads what follows `asm` in a call whose result has type `ty`.
     pub fn inline_asm(&mut self, ty: Type) -> Result<Local> {
-        while self.lex.eat_word("sideeffect") || self.lex.eat_word("alignstack") {}
-        if matches!(self.lex.peek_word(), b"inteldialect" | b"unwind") {
-            return Err(unsupported(
-                self.lex.at(),
-                "this kind of inline assembly",
-                "use GNU syntax, and do not unwind",
-            ));
-        }
         let mut asm = InlineAsm::default();
+        // All assembly is taken to have side effects.
+        self.lex.eat_word("sideeffect");
+        if self.lex.eat_word("alignstack") {
+            asm.clobbers.push("sp".into());
+        }
+        match self.lex.peek_word() {
+            b"inteldialect" => return Err(unsupported(self.lex.at(), "assembly in Intel's syntax", "use GNU syntax")),
+            b"unwind" => return Err(unsupported(self.lex.at(), "assembly that unwinds", "unwind from a function")),
+            _ => {}
+        }
         asm.template = self.lex.text_string()?;
         self.lex.expect(b',')?;
         let (at, constraints) = (self.lex.at(), self.lex.text_string()?);
@@ -29,14 +31,17 @@ impl Body<'_> {
         let mut returned = self.types.leaves(ty, at)?.into_iter().filter_map(|(leaf, _)| leaf.ty());
         // For each output, its type and the address that it is then stored at.
         let (mut results, mut destinations, mut inputs) = (Vec::new(), Vec::new(), Vec::new());
+        let alternative = best_alternative(&constraints);
         for constraint in constraints.split(',').filter(|constraint| !constraint.is_empty()) {
             if let Some(name) = constraint.strip_prefix('~') {
-                asm.clobbers.push(name.trim_matches(['{', '}']).into());
+                let name = name.trim_matches(['{', '}']).to_ascii_lowercase();
+                self.builder.attributes().changes_float_mode |= self.holds_float_mode(&name);
+                asm.clobbers.push(name);
                 continue;
             }
             let letters = constraint.trim_start_matches(['=', '*', '&', '%']);
             let prefix = &constraint[..constraint.len() - letters.len()];
-            let mut letters = letters.split('|').next().unwrap_or_default();
+            let mut letters = letters.split('|').take(alternative + 1).last().unwrap_or_default();
             let output = AsmOperandKind::Output { early: prefix.contains('&') };
             let kind = if prefix.contains('=') && !prefix.contains('*') {
                 results.push(returned.next().ok_or_else(mismatch)?);
@@ -97,4 +102,13 @@ impl Body<'_> {
             _ => value.into(),
         }
     }
+}
+
+/// Which of the alternatives between bars to take: the first in which no operand has to be a constant, or else the first.
+fn best_alternative(constraints: &str) -> usize {
+    let needs_constant = |letters: &str| letters.chars().all(|letter| "ins".contains(letter) || letter.is_uppercase());
+    let choices = || constraints.split(',').filter(|constraint| constraint.contains('|'));
+    let count = choices().map(|constraint| constraint.split('|').count()).min().unwrap_or(0);
+    let is_free = |&index: &usize| !choices().filter_map(|choices| choices.split('|').nth(index)).any(needs_constant);
+    (0..count).find(is_free).unwrap_or(0)
 }

@@ -13,6 +13,7 @@ mod machine;
 mod memory;
 mod mve;
 mod operands;
+mod registers;
 mod vectors;
 
 use smallvec::SmallVec;

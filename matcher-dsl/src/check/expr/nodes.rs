@@ -71,7 +71,7 @@ impl Scope<'_> {
         self.choose(a, yes, b)
     }
 
-    pub(super) fn in_range(&mut self, value: ExprId, low: i64, high: i64) -> ExprId {
+    pub(in crate::check) fn in_range(&mut self, value: ExprId, low: i64, high: i64) -> ExprId {
         match self.constant(value) {
             Some(known) => self.literal(Bits::truth((low.into()..high.into()).contains(&known.signed()))),
             None => self.intern(Expr::InRange { value, low, high }),

@@ -444,6 +444,15 @@ impl Function {
         }
     }
 
+    /// Whether an instruction may compute with floats in a function that changes how those are rounded.
+    #[inline]
+    pub fn follows_float_mode(&self, inst: Inst) -> bool {
+        let mut values = self.operands(inst).iter().filter_map(|operand| operand.value());
+        self.attributes.changes_float_mode
+            && self.inputs(inst).iter().any(|input| input.value().is_some())
+            && values.any(|value| self.ty(value).element().is_float())
+    }
+
     /// Whether the instruction has memory operands, none of them volatile or atomic.
     #[inline]
     pub fn has_only_plain_accesses(&self, inst: Inst) -> bool {

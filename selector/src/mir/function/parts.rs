@@ -35,6 +35,8 @@ pub struct Attributes {
     pub naked: bool,
     /// It calls something that returns twice, such as `setjmp`.
     pub calls_returns_twice: bool,
+    /// It changes how floats are rounded, so no float operation may move or be shared.
+    pub changes_float_mode: bool,
     /// Switches must not become jump tables.
     pub no_jump_tables: bool,
     /// Code that names no float or vector must not use their registers.

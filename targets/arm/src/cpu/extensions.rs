@@ -8,6 +8,8 @@ use tinsel_selector::{Error, Result};
 const KNOWN: &[(&str, &[&str])] = &[
     ("dsp", &[]),
     ("hwdiv", &[]),
+    ("mp", &[]),
+    ("virtualization", &[]),
     ("fpregs", &[]),
     ("fp64", &["fpregs"]),
     ("fp16", &[]),
@@ -40,9 +42,8 @@ pub(crate) const DEMANDS: &[&str] =
 /// These ask for what is always done, or allow instructions. Those matter only if the rules declare such a feature.
 const PERMISSIONS: &str = "\
     8msecext aclass aes bf16 cde cdecp0 cdecp1 cdecp2 cdecp3 cdecp4 cdecp5 cdecp6 cdecp7 crc crypto db dotprod \
-    fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098 fp16fml fpregs16 fpregs64 hwdiv-arm i8mm mclass mp neonfp \
-    no-bti-at-return-twice no-neg-immediates noarm pacbti perfmon ras sb sha2 thumb2 trustzone v6 v6k v6t2 v7 \
-    virtualization";
+    fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098 fp16fml fpregs16 fpregs64 hwdiv-arm i8mm mclass neonfp \
+    no-bti-at-return-twice no-neg-immediates noarm pacbti perfmon ras sb sha2 thumb2 trustzone v6 v6k v6t2 v7";
 
 /// A set of extensions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

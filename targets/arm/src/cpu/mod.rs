@@ -63,19 +63,21 @@ struct Model {
     fast_fma: bool,
 }
 
+const V7VE: &[&str] = &["vfp4", "neon", "hwdiv", "mp", "virtualization"];
+
 const MODELS: &[Model] = &[
     Model { name: "cortex-m3", architecture: V7M, extensions: &[], fast_fma: false },
     Model { name: "cortex-m4", architecture: V7EM, extensions: &["vfp4d16sp"], fast_fma: false },
     Model { name: "cortex-m7", architecture: V7EM, extensions: &["fp-armv8d16"], fast_fma: true },
     Model { name: "cortex-m33", architecture: V8M, extensions: &["dsp", "fp-armv8d16sp"], fast_fma: false },
     Model { name: "cortex-m55", architecture: V81M, extensions: &["fp-armv8d16", "mve.fp"], fast_fma: false },
-    Model { name: "cortex-a5", architecture: V7A, extensions: &["vfp4", "neon"], fast_fma: false },
-    Model { name: "cortex-a7", architecture: V7A, extensions: &["vfp4", "neon", "hwdiv"], fast_fma: false },
+    Model { name: "cortex-a5", architecture: V7A, extensions: &["vfp4", "neon", "mp"], fast_fma: false },
+    Model { name: "cortex-a7", architecture: V7A, extensions: V7VE, fast_fma: false },
     Model { name: "cortex-a8", architecture: V7A, extensions: &["neon"], fast_fma: false },
-    Model { name: "cortex-a9", architecture: V7A, extensions: &["neon", "fp16"], fast_fma: false },
-    Model { name: "cortex-a12", architecture: V7A, extensions: &["vfp4", "neon", "hwdiv"], fast_fma: true },
-    Model { name: "cortex-a15", architecture: V7A, extensions: &["vfp4", "neon", "hwdiv"], fast_fma: true },
-    Model { name: "cortex-a17", architecture: V7A, extensions: &["vfp4", "neon", "hwdiv"], fast_fma: true },
+    Model { name: "cortex-a9", architecture: V7A, extensions: &["neon", "fp16", "mp"], fast_fma: false },
+    Model { name: "cortex-a12", architecture: V7A, extensions: V7VE, fast_fma: true },
+    Model { name: "cortex-a15", architecture: V7A, extensions: V7VE, fast_fma: true },
+    Model { name: "cortex-a17", architecture: V7A, extensions: V7VE, fast_fma: true },
 ];
 
 /// The machine that code is for.
@@ -119,8 +121,11 @@ impl Cpu {
             Some(model) => model.extensions.iter().for_each(|name| extensions.add(name)),
             None => least_unit.into_iter().filter(|_| hard_float).for_each(|name| extensions.add(name)),
         }
-        for switch in switches().filter(|&switch| architecture_of(switch).is_none() && switch != "+armv7ve") {
-            extensions.apply(switch)?;
+        for switch in switches().filter(|&switch| architecture_of(switch).is_none()) {
+            match switch {
+                "+armv7ve" => ["mp", "virtualization"].into_iter().for_each(|name| extensions.add(name)),
+                _ => extensions.apply(switch)?,
+            }
         }
         if extensions.has("soft-float") {
             extensions.apply("-fpregs")?;
@@ -155,6 +160,8 @@ impl Cpu {
             (feature::LOB, architecture == V81M && self.has("lob")),
             (feature::DSP, self.has("dsp") && architecture != V7M),
             (feature::HWDIV, self.has("hwdiv")),
+            (feature::MP, self.has("mp") && architecture == V7A),
+            (feature::VIRTUALIZATION, self.has("virtualization") && architecture == V7A),
             (feature::UNALIGNED_ACCESS, !self.has("strict-align")),
             (feature::FP32, has_unit),
             (feature::FP64, has_unit && self.has("fp64")),

@@ -10,7 +10,7 @@ use tinsel_codegen::analysis::Effects;
 use tinsel_patterns::arm::{RULES, feature, op, reg};
 use tinsel_selector::analysis::Cfg;
 use tinsel_selector::mir::{Block, Cursor, Flags, Function, Inst, Position};
-use tinsel_selector::tables::{Props, RuleSet};
+use tinsel_selector::tables::{Effect, Props, RuleSet};
 use tinsel_selector::{Context, Level};
 
 pub(crate) use self::text::add_conditions;
@@ -84,7 +84,8 @@ fn guarded_length(function: &Function, inst: Inst, rules: &RuleSet) -> Option<u3
     // These encodings of the floating-point unit have no condition.
     let is_unconditional = matches!(*info.encoding.bytes, [_, 0xfe, _, _]);
     let is_special = info.asm.is_empty()
-        || info.needs.overlaps(feature::V8_1M | feature::MVE | feature::MVE_FLOAT)
+        || info.needs.overlaps(feature::V8_1M | feature::MVE | feature::MVE_FLOAT | feature::CRC)
+        || info.does.iter().any(|effect| matches!(effect, Effect::SetRegister(reg::SYSTEM_STATE, _)))
         || matches!(function.opcode(inst), op::UDF | op::ExceptionReturn);
     // Only its author knows whether an instruction from a user's rules takes a condition.
     let is_unknown =

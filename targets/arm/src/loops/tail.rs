@@ -187,6 +187,7 @@ impl<'f> TailLoop<'f> {
     fn pass(&mut self, inst: Inst, is_mask: bool) -> Result<(), &'static str> {
         let (function, opcode) = (self.function, self.function.opcode(inst));
         require(!has_unknown_lanes(function, inst, self.rules), "it has a vector instruction that is not built in")?;
+        require(!matches!(opcode, op::ReadFPSCR | op::WriteFPSCR), "it uses FPSCR, which says how wide its lanes are")?;
         let (effects, inputs) = (Effects::of(function, inst, self.rules), function.inputs(inst));
         if inputs.contains(&PREDICATE) && self.predicate != Predicate::Other {
             let can_do_without = predicated::base_of(opcode).is_some() || opcode == op::VPSEL;

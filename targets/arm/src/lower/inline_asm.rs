@@ -2,11 +2,12 @@
 
 use tinsel_codegen::emit::InlineOperand;
 use tinsel_codegen::lowering::{AsmConstraints, AsmPlace};
-use tinsel_patterns::arm::{RULES, class, feature, reg};
-use tinsel_selector::mir::{AsmOperandKind, Operand, Ty};
+use tinsel_patterns::arm::{Cond, RULES, class, feature, op, reg};
+use tinsel_selector::mir::{AsmOperandKind, Cursor, Operand, Ty, Value};
 use tinsel_selector::tables::{ClassId, PhysReg, RuleSet, UnitSet};
 use tinsel_selector::{Error, Machine, Result};
 
+use super::absent;
 use crate::frame::is_modified_immediate;
 use crate::registers::{FLAGS, is_in, units};
 
@@ -24,14 +25,18 @@ static PAIRS: [[PhysReg; 2]; 12] = {
 /// Those that start at an even number, as GCC gives them, but none with a register that may be reserved.
 const EVEN_PAIRS: &[[PhysReg; 2]] = &[[reg::R0, reg::R1], [reg::R2, reg::R3], [reg::R4, reg::R5], [reg::R10, reg::R11]];
 
+const FLOATS: [ClassId; 3] = [class::SPR, class::DPR, class::QPR];
+const LOW_FLOATS: [ClassId; 3] = [class::LOWSPR, class::LOWDPR, class::LOWQPR];
+
 pub(super) struct Constraints(pub Machine);
 
 impl Constraints {
-    /// A class of the floating-point unit, and the type in which a value gets there.
-    fn float_class(&self, ty: Ty) -> Option<(ClassId, Ty)> {
+    /// The one of these classes of the floating-point unit that holds a value, and the type in which it gets there.
+    fn float_class(&self, ty: Ty, [single, double, quad]: [ClassId; 3]) -> Option<(ClassId, Ty)> {
         match ty.bits() {
-            ..=32 if self.0.has(feature::FP32) => Some((class::SPR, Ty::F32)),
-            64 if self.0.has(feature::FP64) => Some((class::DPR, Ty::F64)),
+            ..=32 if self.0.has(feature::FP32) => Some((single, Ty::F32)),
+            64 if self.0.has(feature::FP64) => Some((double, Ty::F64)),
+            128 => self.0.rules.bank_for(ty, self.0.features).map(|_| (quad, ty)),
             _ => None,
         }
     }
@@ -49,17 +54,32 @@ impl AsmConstraints for Constraints {
             ('h', ..=32) => Some(AsmPlace::Class(class::HIGH, Ty::S32)),
             ('r', ..=64) => Some(AsmPlace::Pair(EVEN_PAIRS, Ty::S32)),
             ('l', ..=64) => Some(AsmPlace::Pair(&EVEN_PAIRS[..3], Ty::S32)),
-            ('t' | 'w', _) => self.float_class(ty).map(|(class, ty)| AsmPlace::Class(class, ty)),
+            ('t' | 'w', _) => self.float_class(ty, FLOATS).map(|(class, ty)| AsmPlace::Class(class, ty)),
+            ('x', _) => self.float_class(ty, LOW_FLOATS).map(|(class, ty)| AsmPlace::Class(class, ty)),
+            _ => None,
+        }
+    }
+
+    fn place_for_word(&self, word: &str, ty: Ty) -> Option<AsmPlace> {
+        match (word, ty.bits()) {
+            ("Te", ..=32) => Some(AsmPlace::Class(class::EVEN, Ty::S32)),
+            ("To", ..=32) => Some(AsmPlace::Class(class::ODD, Ty::S32)),
             _ => None,
         }
     }
 
     fn place_for_name(&self, name: &str, ty: Ty) -> Option<AsmPlace> {
+        if let Some(condition) = name.strip_prefix("@cc") {
+            return AsmPlace::condition(reg::CPSR, condition, Cond::ALL.iter().map(|known| known.name()));
+        }
         let reg = register_named(name)?;
         match ty.bits() {
             ..=32 if is_in(class::GPR_SP, reg) => Some(AsmPlace::Register(reg, Ty::S32)),
             ..=64 if reg < reg::R12 => Some(AsmPlace::Pair(std::slice::from_ref(&PAIRS[usize::from(reg.0)]), Ty::S32)),
-            _ => self.float_class(ty).filter(|found| is_in(found.0, reg)).map(|(_, ty)| AsmPlace::Register(reg, ty)),
+            _ => {
+                let (class, ty) = self.float_class(ty, FLOATS)?;
+                is_in(class, reg).then_some(AsmPlace::Register(reg, ty))
+            }
         }
     }
 
@@ -77,14 +97,19 @@ impl AsmConstraints for Constraints {
 
     fn clobbered_by(&self, name: &str) -> Option<UnitSet> {
         let number = |prefix| name.strip_prefix(prefix).and_then(|digits: &str| digits.parse::<u32>().ok());
-        let double = |number| if number < 16 { units(reg::D0.nth(number)) } else { UnitSet::EMPTY };
-        match (name, number('d'), number('q')) {
-            ("cc" | "apsr" | "cpsr", ..) => Some(FLAGS | units(reg::APSR_GE)),
-            ("fpscr" | "vfpcc" | "vpr" | "p0", ..) => Some(UnitSet::EMPTY),
-            (_, Some(number @ ..32), _) => Some(double(number)),
-            (_, _, Some(number @ ..16)) => Some(double(2 * number) | double(2 * number + 1)),
-            _ => register_named(name).map(units),
-        }
+        let changed = match (name, number('d'), number('q')) {
+            ("cc" | "apsr" | "apsr_nzcv" | "cpsr", ..) => FLAGS,
+            ("p0", ..) => units(reg::VPR),
+            // No value lives in the unit's own flags, or in the upper half of a large unit.
+            ("vfpcc" | "fpscr_nzcv", ..) | (_, Some(16..32), _) | (_, _, Some(8..16)) => UnitSet::EMPTY,
+            _ => units(register_named(name)?),
+        };
+        Some(changed.without(absent(&self.0)))
+    }
+
+    fn truth_of(&self, cursor: &mut Cursor, condition: i64) -> Option<Value> {
+        let zero = cursor.constant(Ty::S32, 0);
+        Some(cursor.compute(op::MOVcci, Ty::S32, &[zero.into(), 1.into(), condition.into(), reg::CPSR.into()]))
     }
 }
 
@@ -103,7 +128,7 @@ pub(crate) fn print_asm_operand(operand: &InlineOperand<'_>, out: &mut String) -
         ("", _) if is_memory => format!("[{text}]"),
         ("a", Operand::Reg(_)) => format!("[{text}]"),
         ("", Operand::Imm(_)) => format!("#{text}"),
-        ("" | "a" | "c" | "m" | "P" | "p" | "Q", _) => text.to_owned(),
+        ("" | "a" | "c" | "m" | "P" | "p" | "Q" | "q", _) => text.to_owned(),
         ("n", Operand::Imm(number)) => number.wrapping_neg().to_string(),
         ("B", Operand::Imm(number)) => (!number).to_string(),
         ("L", Operand::Imm(number)) => (number & 0xffff).to_string(),
@@ -112,6 +137,9 @@ pub(crate) fn print_asm_operand(operand: &InlineOperand<'_>, out: &mut String) -
         ("y", Operand::Reg(single)) if is_in(class::SPR, single) => {
             let number = RULES.register(single).number;
             format!("d{}[{}]", number / 2, number % 2)
+        }
+        (half @ ("e" | "f"), Operand::Reg(quad)) if is_in(class::QPR, quad) => {
+            format!("d{}", 2 * RULES.register(quad).number + u8::from(half == "f"))
         }
         (modifier, _) => {
             return Err(Error::new(format!("inline assembly cannot apply the modifier `{modifier}` to `{text}`")));

@@ -6,13 +6,14 @@ mod inline_asm;
 
 use tinsel_codegen::lowering::{self, FrameLowering, lower_inline_asm, replace};
 use tinsel_patterns::arm::{feature, op as arm, reg};
-use tinsel_selector::mir::{Access, Align, Cursor, Function, Inst, MemOperand, SlotData, SlotKind, Ty, Value};
+use tinsel_selector::mir::{Access, Align, Cursor, Function, Inst, MemOperand, Operand, SlotData, SlotKind, Ty, Value};
+use tinsel_selector::tables::UnitSet;
 use tinsel_selector::{Context, Lowering, Machine, Result, op};
 
 use self::inline_asm::Constraints;
 pub(crate) use self::inline_asm::print_asm_operand;
 use crate::aapcs::{Aapcs, POINTER, STACK_ALIGN};
-use crate::registers::FRAME_POINTER;
+use crate::registers::{CALL_CLOBBERED, CALLEE_SAVED, FLOAT, FRAME_POINTER, reserved};
 
 const WORD: Align = Align::of(4);
 const FRAME: FrameLowering = FrameLowering::new(FRAME_POINTER, reg::LR, arm::Allocate);
@@ -42,6 +43,13 @@ impl Lowering for ArmLowering {
             op::G_BUILD_VECTOR => return Ok(()),
             op::G_EXTRACT_VECTOR_ELT => Some(crate::vectors::extract(cursor, inst)),
             op::G_THREAD_POINTER => Some(addresses::ask_for_thread_pointer(cursor)),
+            arm::G_SPONENTRY => Some(FrameLowering::stack_on_entry(cursor, POINTER)),
+            arm::G_EH_UNWIND_INIT => {
+                let changed = all_but_frame(cursor.function, &context.machine) & CALLEE_SAVED;
+                cursor.emit(arm::CompilerBarrier, 0, &[Operand::Writes(changed)]);
+                None
+            }
+            arm::G_EH_SJLJ_SETJMP => Some(set_jump(cursor, operand(cursor, 1), &context.machine)),
             op::G_VASTART => {
                 let offset = aapcs.first_unnamed(&cursor.function.signature)?;
                 let slot = cursor.function.slots.push(SlotData::new(SlotKind::Incoming(offset), 4, WORD));
@@ -63,6 +71,25 @@ impl Lowering for ArmLowering {
         replace(cursor, inst, result);
         Ok(())
     }
+}
+
+/// Gives the function a frame pointer, and returns the registers that the CPU has and that are then not set aside.
+fn all_but_frame(function: &mut Function, machine: &Machine) -> UnitSet {
+    function.attributes.frame_pointer = true;
+    (CALL_CLOBBERED | CALLEE_SAVED).without(absent(machine) | reserved(function, machine))
+}
+
+/// The registers of a floating-point unit that is not there.
+fn absent(machine: &Machine) -> UnitSet {
+    if machine.has(feature::FP32) { UnitSet::EMPTY } else { FLOAT }
+}
+
+/// A long jump brings back only the registers of the frame.
+fn set_jump(cursor: &mut Cursor, buffer: Value, machine: &Machine) -> Value {
+    let changed = Operand::Writes(all_but_frame(cursor.function, machine));
+    cursor.copy(reg::R0, buffer);
+    cursor.emit(arm::SetJump, 1, &[reg::R0.into(), reg::R0.into(), changed]);
+    cursor.compute(op::COPY, Ty::S32, &[reg::R0.into()])
 }
 
 fn load_pointer(cursor: &mut Cursor, address: Value) -> Value {

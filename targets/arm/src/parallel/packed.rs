@@ -27,6 +27,14 @@ impl Packed {
     }
 }
 
+const LANE_FLAG_READERS: [Opcode; 5] = [
+    arm::G_ARM_SEL,
+    arm::G_READ_REGISTER_Status,
+    arm::G_READ_REGISTER_Special,
+    arm::G_READ_REGISTER_Program,
+    op::INLINEASM,
+];
+
 /// An operation's opcodes on bytes and on halfwords.
 type Widths = [Opcode; 2];
 
@@ -117,7 +125,7 @@ impl Pairing<'_, '_> {
         let function = &*self.pass.function;
         *self.state.may_read_lane_flags.get_or_insert_with(|| {
             let mut insts = function.blocks().flat_map(|block| function.insts(block));
-            insts.any(|inst| matches!(function.opcode(inst), arm::G_ARM_SEL | op::INLINEASM))
+            insts.any(|inst| LANE_FLAG_READERS.contains(&function.opcode(inst)))
         })
     }
 
