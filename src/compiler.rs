@@ -258,8 +258,10 @@ impl Compiler {
 
     fn check_rules(&self, target: &dyn Target) -> Result<()> {
         let (own, given) = (target.rules(), self.options.rules.unwrap_or(target.rules()));
+        // A shipped opcode whose name a user's has taken has a longer one.
         let extends = || {
-            given.insts.iter().map(|inst| inst.name).take(own.insts.len()).eq(own.insts.iter().map(|inst| inst.name))
+            given.insts.len() >= own.insts.len()
+                && given.insts.iter().zip(own.insts).all(|(given, own)| given.name.starts_with(own.name))
         };
         if std::ptr::eq(own, given) || extends() {
             return Ok(());

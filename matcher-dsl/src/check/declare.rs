@@ -44,7 +44,11 @@ impl<'a> Scope<'a> {
     /// The first round: what needs no expression.
     pub(super) fn declare(&mut self, item: &'a Item) -> Checked<()> {
         match item {
-            Item::Features(names) => names.iter().try_for_each(|name| self.features.declare(name, Ok(())).map(drop)),
+            // A feature or a register is one thing, whoever declares it.
+            Item::Features(names) => names.iter().try_for_each(|name| match self.features.shipped_index(name) {
+                Some(_) => Ok(()),
+                None => self.features.declare(name, Ok(())).map(drop),
+            }),
             Item::Registers(registers) => self.declare_registers(registers),
             Item::Types(name, union) => self.types.declare(name, self.type_union(union)).map(drop),
             Item::Enum { name, members } => self.declare_enum(name, members),
@@ -98,6 +102,12 @@ impl<'a> Scope<'a> {
             return Err(Diagnostic::new(span, "a register has 1 to 128 bits, as many as those that it lies over"));
         }
         for (index, name) in names.iter().enumerate() {
+            if let Some(shipped) = self.registers.shipped_index(name).map(|index| self.registers[index]) {
+                if shipped.bits == declared.bits && shipped.units.is_empty() == declared.fixed {
+                    continue;
+                }
+                return Err(Diagnostic::new(name.span, format!("the target has another register `{}`", name.text)));
+            }
             let mut units = parts[index * each..][..each].iter().fold(UnitSet::EMPTY, |units, part| units | part.units);
             if parts.is_empty() && !declared.fixed {
                 if self.units == UnitSet::CAPACITY {

@@ -14,6 +14,7 @@ mod rule;
 mod shorten;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -23,9 +24,10 @@ use tinsel_tables::{
 };
 
 use crate::diagnostic::Checked;
+use crate::source::PRELUDE;
 use crate::syntax::ast::{self, Item, Name};
 use crate::table::{Digest, Tables};
-use crate::{Compiled, Diagnostic, RuleDetails, Sources, Span, Variants, leak, leak_str, plural};
+use crate::{Compiled, Diagnostic, FileName, RuleDetails, Sources, Span, Variants, leak, leak_str, plural};
 
 /// One form of a rule, ready for the table builder.
 pub struct Form {
@@ -55,14 +57,24 @@ pub struct Names<T> {
     entries: IndexMap<String, (Span, T), FxBuildHasher>,
     /// Declarations with a mistake. A use of one repeats that mistake, which is reported once.
     broken: FxHashMap<String, Diagnostic>,
+    /// The files of a shipped target that the rest go on top of.
+    shipped: Range<u16>,
+}
+
+/// What a shipped declaration is called once a user's has taken its name.
+fn displaced(name: &str) -> String {
+    format!("{name}_shipped")
 }
 
 impl<T> Names<T> {
     fn new(sort: &'static str, limit: usize) -> Names<T> {
-        Names { sort, limit, entries: IndexMap::default(), broken: FxHashMap::default() }
+        Names { sort, limit, entries: IndexMap::default(), broken: FxHashMap::default(), shipped: 0..0 }
     }
 
     fn declare(&mut self, name: &Name, value: Checked<T>) -> Checked<usize> {
+        if let Some(index) = self.shipped_index(name) {
+            _ = self.entries.replace_index(index, displaced(&name.text));
+        }
         if let Some((first, _)) = self.entries.get(&name.text) {
             let error = Diagnostic::new(name.span, format!("the {} `{}` is declared twice", self.sort, name.text));
             return Err(if *first == Span::default() { error } else { error.label(*first, "first declared here") });
@@ -74,6 +86,11 @@ impl<T> Names<T> {
         Ok(self.entries.insert_full(name.text.clone(), (name.span, value)).0)
     }
 
+    /// The shipped declaration of this name, if there is one.
+    fn shipped_index(&self, name: &Name) -> Option<usize> {
+        self.entries.get_full(&name.text).filter(|found| self.shipped.contains(&found.2.0.file)).map(|found| found.0)
+    }
+
     fn get(&self, name: &str) -> Option<(usize, &T)> {
         self.entries.get_full(name).map(|(index, _, entry)| (index, &entry.1))
     }
@@ -83,7 +100,9 @@ impl<T> Names<T> {
     }
 
     fn find(&self, name: &Name) -> Checked<(usize, &T)> {
-        self.get(&name.text).ok_or_else(|| {
+        // A shipped function or pattern means the same wherever it is expanded.
+        let original = self.shipped.contains(&name.span.file).then(|| self.get(&displaced(&name.text))).flatten();
+        original.or_else(|| self.get(&name.text)).ok_or_else(|| {
             self.broken.get(&name.text).cloned().unwrap_or_else(|| {
                 Diagnostic::new(name.span, format!("unknown {} `{}`", self.sort, name.text))
                     .suggest(&name.text, self.names())
@@ -93,6 +112,10 @@ impl<T> Names<T> {
 
     fn names(&self) -> impl Iterator<Item = &str> {
         self.entries.keys().map(String::as_str)
+    }
+
+    fn named(&self) -> impl Iterator<Item = (&'static str, &T)> {
+        self.entries.iter().map(|(name, entry)| (leak_str(name), &entry.1))
     }
 
     pub fn values(&self) -> impl Iterator<Item = &T> {
@@ -145,17 +168,50 @@ pub struct Unfinished {
 
 pub fn check(layers: &[Vec<Item>], sources: &Sources, errors: &mut Vec<Diagnostic>) -> Unfinished {
     let mut scope = Scope::new(sources);
-    let items = || layers.iter().enumerate().flat_map(|(layer, items)| items.iter().map(move |item| (layer, item)));
-    // Each round uses only what those before it declared, so the order within files is free.
-    errors.extend(items().filter_map(|(_, item)| scope.declare(item).err()));
-    errors.extend(items().filter_map(|(_, item)| scope.declare_operands(item).err()));
-    errors.extend(items().filter_map(|(_, item)| scope.declare_inst(item).err()));
-    errors.extend(items().filter_map(|(layer, item)| scope.add_rules(layer, item).err()));
+    let shipped = shipped_layers(layers, sources);
+    for group in [0..shipped, shipped..layers.len()] {
+        let items = || group.clone().flat_map(|layer| layers[layer].iter().map(move |item| (layer, item)));
+        // Each round uses only what those before it declared, so the order within files is free.
+        errors.extend(items().filter_map(|(_, item)| scope.declare(item).err()));
+        errors.extend(items().filter_map(|(_, item)| scope.declare_operands(item).err()));
+        errors.extend(items().filter_map(|(_, item)| scope.declare_inst(item).err()));
+        errors.extend(items().filter_map(|(layer, item)| scope.add_rules(layer, item).err()));
+        if group.end == shipped && shipped > 0 {
+            scope.yield_names();
+        }
+    }
     errors.extend(scope.forms.iter().flat_map(|form| &form.over).filter_map(|name| scope.check_rule_name(name).err()));
     scope.finish()
 }
 
+/// How many layers, from the prelude on, make up a whole shipped target. They are checked before the others.
+fn shipped_layers(layers: &[Vec<Item>], sources: &Sources) -> usize {
+    let is_shipped_bank = |item: &Item| matches!(item, Item::Bank { name, .. } if matches!(sources.file(name.span).name, FileName::Library(_)));
+    let starts_with_library =
+        matches!(sources.files().get(PRELUDE.len()), Some(file) if matches!(file.name, FileName::Library(_)));
+    if starts_with_library && layers[1].iter().any(is_shipped_bank) { 2 } else { 0 }
+}
+
 impl<'a> Scope<'a> {
+    /// Lets what is declared from now on take the name of something shipped, so that a new release breaks no file.
+    fn yield_names(&mut self) {
+        let files = self.sources.files().iter().take_while(|file| !matches!(file.name, FileName::Path(_)));
+        let shipped = PRELUDE.len() as u16..files.count() as u16;
+        let Scope { features, registers, classes, types, kinds, functions, patterns, insts, .. } = self;
+        for own in [
+            &mut features.shipped,
+            &mut registers.shipped,
+            &mut classes.shipped,
+            &mut types.shipped,
+            &mut kinds.shipped,
+            &mut functions.shipped,
+            &mut patterns.shipped,
+            &mut insts.shipped,
+        ] {
+            own.clone_from(&shipped);
+        }
+    }
+
     fn add_rules(&mut self, layer: usize, item: &'a Item) -> Checked<()> {
         match item {
             Item::Kind(kind) => self.link_table_entry(kind),
@@ -196,11 +252,11 @@ impl<'a> Scope<'a> {
             features: leak(self.features.names().map(leak_str)),
             registers,
             units: Box::leak(Box::new(RuleSet::units_of(registers))),
-            classes: leak(self.classes.values().copied()),
+            classes: leak(self.classes.named().map(|(name, class)| ClassInfo { name, ..*class })),
             banks: leak(self.banks.iter().copied()),
             disjoint_spaces: leak(self.disjoint_spaces.iter().copied()),
-            imm_kinds: leak(self.kinds.values().copied()),
-            insts: leak(self.insts.values().copied()),
+            imm_kinds: leak(self.kinds.named().map(|(name, kind)| ImmKind { name, ..*kind })),
+            insts: leak(self.insts.named().map(|(name, info)| InstInfo { name, ..*info })),
             exprs: leak(self.exprs.iter().copied()),
             guard_texts: leak(guard_texts),
             rules: &[],

@@ -17,7 +17,9 @@ use crate::{Diagnostic, RuleDetails, Span, leak, leak_str};
 impl<'a> Scope<'a> {
     pub(super) fn add_rule(&mut self, layer: usize, rule: &'a ast::Rule) -> Checked<()> {
         let first = *self.rule_names.entry(&rule.name.text).or_insert(rule.span);
-        if first != rule.span {
+        if self.insts.shipped.contains(&first.file) {
+            self.rule_names.insert(&rule.name.text, rule.span);
+        } else if first != rule.span {
             return Err(Diagnostic::new(rule.name.span, format!("two rules are named `{}`", rule.name.text))
                 .label(first, "this is the other"));
         }

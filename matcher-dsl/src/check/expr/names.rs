@@ -53,7 +53,13 @@ impl Scope<'_> {
             return self.inline(name, &[], env, expected);
         }
         let kinds = (0..self.kinds.entries.len()).map(|index| ImmKindId(index as u8));
-        let owners: Vec<Typed> = kinds.filter_map(|kind| self.member(kind, text)).collect();
+        let mut owners: Vec<Typed> = kinds.filter_map(|kind| self.member(kind, text)).collect();
+        let is_own = |owner: &Typed| {
+            owner.member_of.is_some_and(|kind| self.kinds.entries[usize::from(kind.0)].0.file >= self.kinds.shipped.end)
+        };
+        if owners.iter().any(is_own) {
+            owners.retain(is_own);
+        }
         match owners[..] {
             [only] => Ok(only),
             [Typed { member_of: Some(kind), .. }, ..] => {
