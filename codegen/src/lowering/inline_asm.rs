@@ -208,7 +208,13 @@ fn choose_homes(
                 homes.push(homes.get(output as usize).filter(fits).ok_or_else(unmet)?.clone());
                 continue;
             }
-            (AsmOperandKind::Memory, _) => target.place_for_letter('r', ty),
+            (AsmOperandKind::Memory, name) => {
+                // Given an address, assembly that asks for a register would take that for the value.
+                let is_register = |letter| target.place_for_letter(letter, Ty::S32).is_some();
+                let wants_register =
+                    name.is_some() || !operand.constraint.is_empty() && operand.constraint.chars().all(is_register);
+                target.place_for_letter('r', ty).filter(|_| !wants_register)
+            }
             (_, Some(name)) => target.place_for_name(name, ty),
             (kind, None) => {
                 let constant = constant_for(function, given, &operand.constraint, target);

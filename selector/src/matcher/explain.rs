@@ -7,7 +7,7 @@ use super::Matcher;
 use super::inputs::Inputs;
 use crate::mir::{Function, Inst, Origin};
 use crate::text::Printer;
-use crate::{Context, Error, GENERIC};
+use crate::{Context, Error, GENERIC, Machine};
 
 /// The most near misses that are shown for one instruction.
 const MAX_MISSES: usize = 4;
@@ -49,8 +49,8 @@ pub struct Miss {
     pub rule: RuleId,
     /// The check that failed.
     pub reason: String,
-    /// That check asks only what the CPU has.
-    lacks_feature: bool,
+    /// If that check asks only about the CPU, what it found.
+    features: Option<String>,
 }
 
 impl Miss {
@@ -104,9 +104,9 @@ impl Matcher {
         let shown = Printer::new(context.module, rules).inst(function, inst);
         let misses = self.misses(stage, None, function, context, inst);
         let is_targets = usize::from(function.opcode(inst).0) >= GENERIC.insts.len();
-        if let Some(miss) = misses.first().filter(|miss| is_targets && miss.lacks_feature) {
+        if let Some(Miss { rule, features: Some(features), .. }) = misses.first().filter(|_| is_targets) {
             let error = Error::new(format!("this CPU has no instruction for `{}`", shown.trim()));
-            return error.note(miss.describe(rules)).at(function[inst].origin);
+            return error.note(format!("{}: the CPU {features}", rules.describe(*rule))).at(function[inst].origin);
         }
         let mut error = Error::new(format!("no `{}` rule covers `{}`", stage.keyword(), shown.trim()));
         let types = function.inputs(inst).iter().filter_map(|input| input.value());
@@ -158,13 +158,12 @@ impl Matcher {
             None => {
                 let reason = self.hazard(rule, function, context)?.to_string();
                 let nearness = Nearness { wrong_shape: false, checks_left: 0 };
-                return Some((nearness, Miss { rule, reason, lacks_feature: false }));
+                return Some((nearness, Miss { rule, reason, features: None }));
             }
         };
-        let is_feature = |leaf: &Leaf| matches!(leaf, Leaf::Feature(_));
-        let lacks_feature = matches!(failed, Check::Guard(guard) if leaves(rules, guard).iter().all(is_feature));
+        let features = if let Check::Guard(guard) = failed { features_found(guard, context) } else { None };
         let nearness = Nearness { wrong_shape: !matches!(failed, Check::Guard(_)), checks_left: 1 + checks.count() };
-        Some((nearness, Miss { rule, reason, lacks_feature }))
+        Some((nearness, Miss { rule, reason, features }))
     }
 
     fn reason(&mut self, check: Check, function: &Function, context: &Context) -> String {
@@ -208,6 +207,17 @@ fn leaves(rules: &RuleSet, root: ExprId) -> Vec<Leaf> {
         }
     }
     leaves
+}
+
+/// Which of the features in a guard the CPU has and lacks, if the guard asks about nothing else.
+fn features_found(guard: ExprId, context: &Context) -> Option<String> {
+    let Machine { rules, features, .. } = context.machine;
+    let found = leaves(rules, guard).into_iter().map(|leaf| {
+        let Leaf::Feature(index) = leaf else { return None };
+        let verb = if features.indices().any(|has| has == index.into()) { "has" } else { "lacks" };
+        Some(format!("{verb} `{}`", rules.features[usize::from(index)]))
+    });
+    Some(found.collect::<Option<Vec<_>>>()?.join(" and "))
 }
 
 /// What a guard found for one of its inputs.

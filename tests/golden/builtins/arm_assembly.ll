@@ -71,3 +71,13 @@ define float @mode(float %a, float %b) {
 ;>   .thumb
 ;>   vadd.f32 s0, s0, s1
 ;>   bx lr
+
+define void @stored(ptr %p) {
+  call void asm "movs r2, #1", "=*{r2}"(ptr elementtype(i32) %p)
+  ret void
+}
+;>   movs r2, #1
+;>   .syntax unified
+;>   .thumb
+;>   str r2, [r0, #0]
+;>   bx lr

@@ -50,13 +50,13 @@ impl Body<'_> {
             } else {
                 let argument = arguments.next().ok_or_else(mismatch)?;
                 let held = argument.attributes.element.and_then(Type::ty);
-                match held.filter(|_| prefix.contains('=') && letters.contains(['r', 'X']) && !letters.starts_with('{'))
-                {
+                let is_named = letters.starts_with('{');
+                match held.filter(|_| prefix.contains('=') && (is_named || letters.contains(['r', 'X']))) {
                     // An output that may be a register or memory is a register, since an input may be tied to it.
                     Some(held) => {
                         results.push(held);
                         destinations.push(Some(argument.value));
-                        letters = "r";
+                        letters = if is_named { letters } else { "r" };
                         output
                     }
                     None if prefix.contains('*') => {
