@@ -37,7 +37,7 @@ fn machines_have_their_features() {
         ("thumbv8m.main-none-eabi", "cortex-m33", "-fpregs,-dsp,+strict-align", "hwdiv v8m"),
         ("thumbv8.1m.main-none-eabi", "", "+strict-align", "hwdiv lob v8_1m v8m"),
         ("thumbv8.1m.main-none-eabi", "", "+strict-align,-lob", "hwdiv v8_1m v8m"),
-        ("armv7-unknown-linux-gnueabi", "cortex-a9", "+strict-align", "a_profile d32 dsp fp16 fp32 fp64"),
+        ("armv7-unknown-linux-gnueabi", "cortex-a9", "+strict-align", "a_profile d32 dsp fp16 fp32 fp64 mp"),
         ("arm-linux-gnueabi", "", "+armv7-a,+hwdiv,-hwdiv,-sve,+strict-align", "a_profile dsp"),
     ];
     for (triple, cpu, features, expected) in cases {
