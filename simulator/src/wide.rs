@@ -4,7 +4,7 @@ use num_bigint::{BigInt, Sign};
 use tinsel_selector::mir::{Flags, Ty};
 use tinsel_selector::tables::{self, Bits, Effect, Expr, ExprId, Function, Leaf, MAX_LOCALS, RuleSet};
 
-use crate::word::{Word, Words, integer_layout};
+use crate::word::{Word, Words, fraction_bits, integer_layout};
 
 /// The bits of a plain number, which must hold any product.
 const PLAIN_SPAN: u32 = 4 * Ty::MAX_BITS;
@@ -116,8 +116,43 @@ fn apply(function: Function, a: &Wide, b: &Wide, c: &Wide) -> Option<Wide> {
             let by = u32::try_from(b.unsigned() % span).ok()?;
             like_a((a.unsigned() >> by) | (x << (span - by)))
         }
+        Function::SToF if a.width > Bits::MAX_WIDTH => to_float(x, y.try_into().ok()?)?,
+        Function::UToF if a.width > Bits::MAX_WIDTH => to_float(&a.unsigned(), y.try_into().ok()?)?,
+        Function::FToS | Function::FToU if *y > Bits::MAX_WIDTH.into() => {
+            let (width, is_signed) = (u32::try_from(y).ok()?, function == Function::FToS);
+            let end = power_of_two(width - u32::from(is_signed));
+            let least = if is_signed { -&end } else { BigInt::ZERO };
+            Wide::new(whole_part(a)?.clamp(least, end - 1), width)
+        }
         _ => tables::apply(function, a.narrow()?, b.narrow()?, c.narrow()?)?.into(),
     })
+}
+
+/// The digits after the point of a float of some width, and the bias of its exponent.
+fn format(width: u32) -> Option<(u32, u32)> {
+    fraction_bits(width).map(|digits| (digits, (1 << (width - digits - 2)) - 1))
+}
+
+/// The nearest float, or the even one of two.
+fn to_float(whole: &BigInt, width: u32) -> Option<Wide> {
+    let ((digits, bias), magnitude) = (format(width)?, BigInt::from(whole.magnitude().clone()));
+    let Some(exponent) = (magnitude.bits() as u32).checked_sub(1) else { return Some(Wide::new(magnitude, width)) };
+    let scaled = magnitude << (digits + 1);
+    let is_odd = scaled.bit((exponent + 1).into());
+    let significand = (scaled + power_of_two(exponent) - u32::from(!is_odd)) >> (exponent + 1);
+    // The leading one adds to the exponent.
+    let bits = ((BigInt::from(exponent + bias - 1) << digits) + significand).min(BigInt::from(2 * bias + 1) << digits);
+    Some(Wide::new(if whole.sign() == Sign::Minus { bits + power_of_two(width - 1) } else { bits }, width))
+}
+
+/// A float without its fraction. An infinity or a NaN is larger than any integer.
+fn whole_part(float: &Wide) -> Option<BigInt> {
+    let (digits, bias) = format(float.width)?;
+    let exponent = u32::try_from((&float.signed >> digits) & BigInt::from(2 * bias + 1)).ok()?;
+    let significand = (&float.signed & (power_of_two(digits) - 1)) + power_of_two(digits);
+    let scale = if exponent > 2 * bias { exponent + PLAIN_SPAN } else { exponent };
+    let magnitude: BigInt = (significand << scale) >> (bias + digits);
+    Some(if float.signed.sign() == Sign::Minus { -magnitude } else { magnitude })
 }
 
 /// One execution of an instruction that only computes.
