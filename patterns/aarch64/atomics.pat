@@ -2,6 +2,13 @@
 
 include <generic/fences.pat>;
 
+feature lse2;  // an LDP or STP of 16 aligned bytes is atomic
+
+// What no instruction can do goes to the library.
+legalize G_LOAD, G_ZEXTLOAD, G_SEXTLOAD, G_STORE, G_ATOMIC_CMPXCHG, G_ATOMICRMW_XCHG {
+    custom mem(atomic, align < size || size > 16 || !is_power_of_two(size));
+}
+
 inst DMB() { asm "dmb ish"  bits (0xd5033bbf):32  does barrier }
 inst DMB_LOAD() { asm "dmb ishld"  bits (0xd50339bf):32  does barrier }
 
@@ -71,8 +78,8 @@ for (Size, bytes) in [(B, 1), (H, 2), (W, 4)] {
     select load_acquire_signed: G_SEXTLOAD:core(at) mem(size == bytes, atomic, align >= size) => SBFXX(LDAR#Size(at), 0, 8 * bytes);
 }
 
-// ---- Sixteen bytes. An exclusive pair is read at one instant only if a store of it then succeeds, so all of these
-// store: a load, or a compare-exchange that fails, puts back what it found.
+// ---- Sixteen bytes. An exclusive pair is read at one instant only if a store of it then succeeds, so without LSE2 all
+// of these store: a load, or a compare-exchange that fails, puts back what it found.
 
 op G_LOAD_PAIR<T: s64, P: ptr>(out low: T, out high: T, at: P) { does { low = load64(at); high = load64(at + 8) } }
 inst LoadPair(out early low: GPR, out early high: GPR, out early failed: GPR, at: GPR) {
@@ -81,7 +88,7 @@ inst LoadPair(out early low: GPR, out early high: GPR, out early failed: GPR, at
     does { low = load64(at); high = load64(at + 8); failed = undefined(64) }  aligned 16
 }
 narrow load_halves: G_LOAD:s128(at) mem(size == 16, atomic, align >= 16) => { let (low, high) = G_LOAD_PAIR(at); G_MERGE_VALUES(low, high) };
-select load_pair: G_LOAD_PAIR(at) mem(size == 16, align >= 16) => LoadPair(at);
+select load_pair: G_LOAD_PAIR(at) mem(size == 16, align >= 16) if !has(lse2) => LoadPair(at);
 
 op G_STORE_PAIR<T: s64, P: ptr>(low: T, high: T, at: P) { does store(at, high ++ low) }
 inst StorePair(out early failed: GPR, low: GPR, high: GPR, at: GPR) {
@@ -90,7 +97,49 @@ inst StorePair(out early failed: GPR, low: GPR, high: GPR, at: GPR) {
     does { store(at, high ++ low); failed = undefined(64) }  aligned 16
 }
 narrow store_halves: G_STORE:s128(v, at) mem(size == 16, atomic, align >= 16) => G_STORE_PAIR(lo(v), hi(v), at);
-select store_pair: G_STORE_PAIR(low, high, at) mem(size == 16, align >= 16) => StorePair(low, high, at);
+select store_pair: G_STORE_PAIR(low, high, at) mem(size == 16, align >= 16) if !has(lse2) => StorePair(low, high, at);
+
+// The barriers are those of Arm's ABI for atomics. The LDAR keeps the pair from passing an earlier STLR.
+inst LoadPairRelaxed(out early low: GPR, out early high: GPR, at: GPR) {
+    asm  "ldp {low}, {high}, [{at}]"
+    bits (0xa940):16 0 high:5 at:5 low:5
+    does { low = load64(at); high = load64(at + 8) }  aligned 16  needs lse2
+}
+inst LoadPairAcquire(out early low: GPR, out early high: GPR, at: GPR) {
+    asm  "ldp {low}, {high}, [{at}]" "dmb ishld"
+    bits (0xa940):16 0 high:5 at:5 low:5  (0xd50339bf):32
+    does { low = load64(at); high = load64(at + 8) }  aligned 16  needs lse2
+}
+inst LoadPairOrdered(out early low: GPR, out early high: GPR, at: GPR) {
+    asm  "ldar {low}, [{at}]" "ldp {low}, {high}, [{at}]" "dmb ishld"
+    bits 11 001000 110 11111 1 11111 at:5 low:5  (0xa940):16 0 high:5 at:5 low:5  (0xd50339bf):32
+    does { low = load64(at); high = load64(at + 8) }  aligned 16  needs lse2
+}
+inst StorePairRelaxed(low: GPR, high: GPR, at: GPR) {
+    asm  "stp {low}, {high}, [{at}]"
+    bits (0xa900):16 0 high:5 at:5 low:5
+    does store(at, high ++ low)  aligned 16  needs lse2
+}
+inst StorePairRelease(low: GPR, high: GPR, at: GPR) {
+    asm  "dmb ish" "stp {low}, {high}, [{at}]"
+    bits (0xd5033bbf):32  (0xa900):16 0 high:5 at:5 low:5
+    does store(at, high ++ low)  aligned 16  needs lse2
+}
+inst StorePairOrdered(low: GPR, high: GPR, at: GPR) {
+    asm  "dmb ish" "stp {low}, {high}, [{at}]" "dmb ish"
+    bits (0xd5033bbf):32  (0xa900):16 0 high:5 at:5 low:5  (0xd5033bbf):32
+    does store(at, high ++ low)  aligned 16  needs lse2
+}
+for (Load, Store, weakest, strongest) in [
+    (Relaxed, Relaxed, not_atomic, monotonic), (Acquire, Release, acquire, acq_rel), (Ordered, Ordered, seq_cst, seq_cst),
+] {
+    select load_whole_pair:
+        G_LOAD_PAIR(at) mem(size == 16, align >= 16, ordering >= Ordering.weakest, ordering <= Ordering.strongest)
+        => LoadPair#Load(at);
+    select store_whole_pair:
+        G_STORE_PAIR(low, high, at) mem(size == 16, align >= 16, ordering >= Ordering.weakest, ordering <= Ordering.strongest)
+        => StorePair#Store(low, high, at);
+}
 
 op G_CMPXCHG_PAIR<T: s64, P: ptr>(out low: T, out high: T, at: P, if_low: T, if_high: T, new_low: T, new_high: T) {
     does {

@@ -21,7 +21,8 @@ for (P, p, ftype, N, T) in precisions {
         (FABS, "fabs", 1, G_FABS, fabs(x)), (FNEG, "fneg", 2, G_FNEG, fneg(x)), (FSQRT, "fsqrt", 3, G_FSQRT, fsqrt(x)),
         (FRINTP, "frintp", 9, G_FCEIL, fround(x, 1)), (FRINTM, "frintm", 10, G_FFLOOR, fround(x, 2)),
         (FRINTZ, "frintz", 11, G_INTRINSIC_TRUNC, fround(x, 3)), (FRINTA, "frinta", 12, G_INTRINSIC_ROUND, fround(x, 4)),
-        (FRINTX, "frintx", 14, G_FRINT, fround(x, 0)),
+        (FRINTX, "frintx", 14, G_FRINT, fround(x, 0)), (FRINTI, "frinti", 15, G_FNEARBYINT, fround(x, 0)),
+        (FRINTN, "frintn", 8, G_INTRINSIC_ROUNDEVEN, fround(x, 0)),
     ] {
         inst I#P(out d: FPR, a: FPR) {
             asm  "{name} {p}{#d}, {p}{#a}"

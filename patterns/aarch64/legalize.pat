@@ -28,7 +28,7 @@ for (G, T) in [(G_LOAD, core), (G_LOAD, float), (G_ZEXTLOAD, core), (G_SEXTLOAD,
 
 legalize G_FCONSTANT { legal f16 | real if value == 0; }
 legalize G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FMA, G_FMULADD, G_FNEG, G_FABS, G_FSQRT { legal real; }
-legalize G_FRINT, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND { legal real; }
+legalize G_FRINT, G_FNEARBYINT, G_INTRINSIC_ROUNDEVEN, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND { legal real; }
 legalize G_FCMP { legal s1, real if has_float_cond(p); }
 legalize G_FPEXT, G_FPTRUNC { legal short_float, short_float; }
 legalize G_SITOFP, G_UITOFP { legal real, computed; }

@@ -5,6 +5,7 @@ legalize G_LOAD, G_ZEXTLOAD, G_SEXTLOAD, G_STORE, G_ATOMIC_CMPXCHG {
     custom mem(atomic, size > 4);
     custom mem(atomic, align < size);
 }
+legalize G_ATOMICRMW_XCHG { custom mem(align < size || size > 8); }
 legalize G_ATOMIC_CMPXCHG { legal word mem(size in [1, 2, 4], align >= size); }
 include <generic/fences.pat>;
 

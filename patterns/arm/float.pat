@@ -42,7 +42,8 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
         (VNEG, "vneg", 0b0_0001_0, fp32, fneg(m)), (VSQRT, "vsqrt", 0b0_0001_1, fp32, fsqrt(m)),
         (VRINTX, "vrintx", 0b0_0111_0, fp_armv8, fround(m, 0)), (VRINTP, "vrintp", 0b1_1010_0, fp_armv8, fround(m, 1)),
         (VRINTM, "vrintm", 0b1_1011_0, fp_armv8, fround(m, 2)), (VRINTZ, "vrintz", 0b0_0110_1, fp_armv8, fround(m, 3)),
-        (VRINTA, "vrinta", 0b1_1000_0, fp_armv8, fround(m, 4)),
+        (VRINTA, "vrinta", 0b1_1000_0, fp_armv8, fround(m, 4)), (VRINTN, "vrintn", 0b1_1001_0, fp_armv8, fround(m, 0)),
+        (VRINTR, "vrintr", 0b0_0110_0, fp_armv8, fround(m, 0)),
     ] {
         inst I#P(out d: R, m: R) {
             asm  "{name}.{T} {d}, {m}"
@@ -198,7 +199,7 @@ for (P, T, bytes) in [(S, f32, 4), (D, f64, 8)] {
     }
     for (G, I) in [
         (G_FNEG, VNEG), (G_FABS, VABS), (G_FSQRT, VSQRT), (G_FRINT, VRINTX), (G_FCEIL, VRINTP), (G_FFLOOR, VRINTM),
-        (G_INTRINSIC_TRUNC, VRINTZ), (G_INTRINSIC_ROUND, VRINTA),
+        (G_INTRINSIC_TRUNC, VRINTZ), (G_INTRINSIC_ROUND, VRINTA), (G_INTRINSIC_ROUNDEVEN, VRINTN), (G_FNEARBYINT, VRINTR),
     ] {
         select float_unary: G:T(x) => I#P(x);
     }

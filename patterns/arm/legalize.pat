@@ -42,7 +42,8 @@ for (T, unit) in [(f32, fp32), (f64, fp64)] {
     legalize G_LOAD, G_STORE { legal T mem(align >= 4) if has(unit); }
     legalize G_FCONSTANT, G_SELECT, G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FMULADD, G_FNEG, G_FABS, G_FSQRT { legal T if has(unit); }
     legalize G_FMA { legal T if has(unit) && has(vfp4); }
-    legalize G_FRINT, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND, G_FMINNUM, G_FMAXNUM {
+    legalize G_FRINT, G_FNEARBYINT, G_INTRINSIC_ROUNDEVEN, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND,
+        G_FMINNUM, G_FMAXNUM {
         legal T if has(unit) && has(fp_armv8);
     }
     legalize G_FCMP { legal s1, T if has(unit) && !(p in [false, true]); }

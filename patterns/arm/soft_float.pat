@@ -1,5 +1,7 @@
 // Floats that the CPU has no unit for go to the functions of the run-time ABI.
 
+include <generic/legalize/math.pat>;
+
 types abi_float = f32 | f64;
 
 for (T, x) in [(f32, "f"), (f64, "d")] {
@@ -13,6 +15,11 @@ for (T, x) in [(f32, "f"), (f64, "d")] {
 }
 legalize G_FPEXT { runtime "__aeabi_f2d" f64, f32; runtime "__gnu_h2f_ieee" f32, f16; }
 legalize G_FPTRUNC { runtime "__aeabi_d2f" f32, f64; runtime "__gnu_f2h_ieee" f16, f32; runtime "__gnu_d2h_ieee" f16, f64; }
+
+// A `long double` is a `double` here, so `sqrtl` and its like do not take quadruple precision.
+for (G, name) in math_functions {
+    legalize G { libcall "{name}f128" f128; }
+}
 
 // Each function answers one predicate with 0 or 1, and so its opposite too.
 for (Name, name, yes, no) in [

@@ -1,5 +1,6 @@
 // Each atomic operation at each size and ordering, on one thread.
 //! run: linux plain_pie m3 m33 aarch64 aarch64_pie
+//! run lse2: aarch64 -march=armv8.4-a
 #include "check.h"
 
 #define UPDATE(T, operation, order) \

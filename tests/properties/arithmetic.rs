@@ -118,7 +118,10 @@ pub fn expressions(body: &mut Body) {
 pub fn float_operation(body: &mut Body, a: Value) -> Value {
     let ty = a.ty;
     let instruction = match body.rng.u8(..7) {
-        0 => format!("G_{} {a}", body.word("FNEG FABS FRINT FCEIL FFLOOR INTRINSIC_TRUNC INTRINSIC_ROUND")),
+        0 => format!(
+            "G_{} {a}",
+            body.word("FNEG FABS FRINT FNEARBYINT INTRINSIC_ROUNDEVEN FCEIL FFLOOR INTRINSIC_TRUNC INTRINSIC_ROUND")
+        ),
         1 if ty != Ty::F128 => format!("G_FSQRT {a}"),
         2 => format!("G_{} {a}, {}, {}", body.word("FMA FMULADD"), body.param(ty), body.param(ty)),
         3 | 4 if ty != Ty::F128 => {

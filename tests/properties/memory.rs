@@ -53,11 +53,12 @@ pub fn blocks(body: &mut Body) {
         (body.constant(Ty::S32, size.into()), size)
     };
     let size = if size == 0 { "unknown-size".into() } else { format!("(s{})", 8 * size) };
-    let store = format!("(store {size}, align {})", to_align.bytes());
+    let (volatile, inline) = (body.pick(&["", "", "volatile "]), body.pick(&["", "", "_INLINE"]));
+    let store = format!("({volatile}store {size}, align {})", to_align.bytes());
     let (opcode, from, from_align) = match body.rng.u8(..5) {
         0 | 1 => {
             let byte = body.operand(Ty::S8);
-            return body.line(format!("G_MEMSET {to}, {byte}, {length} :: {store}"));
+            return body.line(format!("G_MEMSET{inline} {to}, {byte}, {length} :: {store}"));
         }
         2 => {
             let (distance, is_before) = (body.rng.u32(1..12), body.rng.bool());
@@ -74,13 +75,15 @@ pub fn blocks(body: &mut Body) {
             (body.word("MEMCPY MEMMOVE"), from, align)
         }
     };
-    body.line(format!("G_{opcode} {to}, {from}, {length} :: {store}, (load {size}, align {})", from_align.bytes()));
+    let (inline, align) = (if opcode == "MEMCPY" { inline } else { "" }, from_align.bytes());
+    body.line(format!("G_{opcode}{inline} {to}, {from}, {length} :: {store}, ({volatile}load {size}, align {align})"));
 }
 
 pub fn atomics(body: &mut Body) {
-    let ty = body.pick(&[Ty::S8, Ty::S16, Ty::S32, Ty::S32, Ty::S64, Ty::F32, Ty::F64, POINTER]);
+    let ty = body.pick(&[Ty::S8, Ty::S16, Ty::S32, Ty::S32, Ty::S64, Ty::S128, Ty::F32, Ty::F64, POINTER]);
+    let align = body.pick(&[1, 8, 8, 8]).min(ty.bytes());
     let (address, x) = (body.param_with(POINTER, "align 8"), body.operand(ty));
-    let access = |verb: &str, ordering: &str| format!(":: ({verb} {ordering} (s{}))", ty.bits());
+    let access = |verb: &str, ordering: &str| format!(":: ({verb} {ordering} (s{}), align {align})", ty.bits());
     let both = access("load store", body.word("monotonic acquire release acq_rel seq_cst"));
     let instruction = match body.rng.u8(..8) {
         0 => {
@@ -89,8 +92,11 @@ pub fn atomics(body: &mut Body) {
         }
         1 => format!("G_LOAD {address} {}", access("load", body.word("unordered monotonic acquire seq_cst"))),
         2 | 3 if !ty.is_float() => {
-            let (held, is_equal, other) =
-                (body.define(ty, format!("G_LOAD {address}")), body.param(Ty::S1), body.param(ty));
+            let (held, is_equal, other) = (
+                body.define(ty, format!("G_LOAD {address} :: (load (s{}), align 1)", ty.bits())),
+                body.param(Ty::S1),
+                body.param(ty),
+            );
             let expected = body.define(ty, format!("G_SELECT {is_equal}, {held}, {other}"));
             format!("G_ATOMIC_CMPXCHG {address}, {expected}, {x} {both}")
         }

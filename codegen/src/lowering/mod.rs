@@ -15,7 +15,7 @@ pub(crate) use calls::callee_of;
 pub use inline_asm::{AsmConstraints, AsmPlace, lower_inline_asm};
 pub use stack::{FrameLowering, prepare};
 
-use tinsel_selector::mir::{Convention, Cursor, Function, Inst, Ty, Value};
+use tinsel_selector::mir::{Convention, Cursor, Function, Inst, MemOperand, Ty, Value};
 use tinsel_selector::{Context, Error, Level, Result, op};
 
 /// Calls a function of the C library that has at most one result.
@@ -23,7 +23,8 @@ pub fn call_library(cursor: &mut Cursor, name: &'static str, arguments: &[Value]
     cursor.call_library(name, Convention::C, arguments, result.as_slice()).pop()
 }
 
-/// Lowers a `G_PARAMS`, `G_CALL` or `G_RETURN`. A target's last resort is to call this.
+/// Lowers a `G_PARAMS`, `G_CALL` or `G_RETURN`, or has the library make an atomic access. A target's last resort is to
+/// call this.
 ///
 /// # Errors
 /// If the convention refuses a value, or the instruction is none of these.
@@ -39,6 +40,9 @@ pub fn lower_transfer(
         op::G_PARAMS => calls::lower_params(function, inst, convention, optimize),
         op::G_CALL => calls::lower_call(function, inst, convention, context.module, optimize),
         op::G_RETURN => calls::lower_return(function, inst, convention),
+        _ if function.mems(inst).first().is_some_and(MemOperand::is_atomic) => {
+            call_atomic_library(function, inst, convention.pointer())
+        }
         opcode => {
             let name = context.machine.rules.inst(opcode).name;
             Err(Error::new(format!("a rule calls {name} `custom`, but the target has no code for it")))

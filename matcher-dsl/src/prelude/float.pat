@@ -20,7 +20,12 @@ op G_FABS<T: float>(out d: T, x: T) { is lanewise  does d = fabs(x) }
 op G_FCOPYSIGN<T: float>(out d: T, x: T, sign: T) { is lanewise  does d = fabs(x) | sign & min_signed(sign) }
 op G_FSQRT<T: float>(out d: T, x: T) { is lanewise  does d = fsqrt(x) }
 
-for (name, mode) in [(G_FRINT, 0), (G_FCEIL, 1), (G_FFLOOR, 2), (G_INTRINSIC_TRUNC, 3), (G_INTRINSIC_ROUND, 4)] {
+// The first three agree in the default mode, which is all that `does` can say. But `G_FRINT` and `G_FNEARBYINT` follow
+// the program's rounding mode, and `G_FRINT` alone may raise the inexact exception. So none stands in for another.
+for (name, mode) in [
+    (G_FRINT, 0), (G_FNEARBYINT, 0), (G_INTRINSIC_ROUNDEVEN, 0),
+    (G_FCEIL, 1), (G_FFLOOR, 2), (G_INTRINSIC_TRUNC, 3), (G_INTRINSIC_ROUND, 4),
+] {
     op name<T: float>(out d: T, x: T) { is lanewise  does d = fround(x, mode) }
 }
 

@@ -45,6 +45,9 @@ op G_FENCE(order: Ordering, scope: number) { requires scope in 0..2  does barrie
 op G_MEMCPY<P: ptr, Q: ptr, T: int>(to: P, from: Q, length: T) { is loads, stores  accesses 2  does builtin }
 op G_MEMMOVE<P: ptr, Q: ptr, T: int>(to: P, from: Q, length: T) { is loads, stores  accesses 2  does builtin }
 op G_MEMSET<P: ptr, B: s8, T: int>(to: P, byte: B, length: T) { is stores  accesses 1  does builtin }
+// These never become calls, and nor do those above if they are volatile.
+op G_MEMCPY_INLINE<P: ptr, Q: ptr, T: int>(to: P, from: Q, length: T) { is loads, stores  accesses 2  does builtin }
+op G_MEMSET_INLINE<P: ptr, B: s8, T: int>(to: P, byte: B, length: T) { is stores  accesses 1  does builtin }
 
 // A stack object that has these markers holds nothing before a start or after an end. They make no code.
 op G_LIFETIME_START(slot: frame_slot) { is side_effects  does builtin }

@@ -32,7 +32,11 @@ pub fn build(checked: &mut Unfinished, errors: &mut Vec<Diagnostic>) -> Option<T
         leak(tree::write(rules, of_stage.map(|(form, id)| (RuleId(id), in_order_of_use(form)))))
     });
     let last_generic = rules.insts.iter().rposition(|inst| inst.props.contains(Props::GENERIC))?;
-    let always_legal = leak((0..=last_generic).map(|opcode| always_legal(forms, Opcode(opcode as u16))));
+    // An access may be atomic, which the legalizer has to see.
+    let always_legal = leak((0..=last_generic).map(|opcode| match rules.insts[opcode].accesses {
+        0 => always_legal(forms, Opcode(opcode as u16)),
+        _ => TypeSet::default(),
+    }));
     Some(Tables { optimised, naive, always_legal })
 }
 

@@ -32,7 +32,7 @@ for (I, F, name, code) in [(VFMAX, vfmax, "vmaxnm", 0), (VFMIN, vfmin, "vminnm",
 }
 for (I, name, code, mode) in [
     (VFRINTX, "x", 0b001, 0), (VFRINTP, "p", 0b111, 1), (VFRINTM, "m", 0b101, 2), (VFRINTZ, "z", 0b011, 3),
-    (VFRINTA, "a", 0b010, 4),
+    (VFRINTA, "a", 0b010, 4), (VFRINTN, "n", 0b000, 0),
 ] {
     inst I(out d: QPR, a: QPR) {
         asm  "vrint{name}.f32 {d}, {a}"

@@ -5,7 +5,8 @@ types fitting = below widest_int | widest_int;
 types too_wide = above widest_int;
 
 legalize G_BR, G_BRCOND, G_UNREACHABLE { legal; }
-legalize G_SWITCH, G_MEMCPY, G_MEMMOVE, G_MEMSET, G_ADD_PAIR, G_SUB_PAIR, G_ICMP_PAIR, G_UMUL_LOHI, G_SMUL_LOHI { lower; }
+legalize G_SWITCH, G_ADD_PAIR, G_SUB_PAIR, G_ICMP_PAIR, G_UMUL_LOHI, G_SMUL_LOHI { lower; }
+legalize G_MEMCPY, G_MEMMOVE, G_MEMSET, G_MEMCPY_INLINE, G_MEMSET_INLINE { lower; }
 
 // These four are legal for any type that has a bank, so only the others get here.
 legalize G_PHI, G_IMPLICIT_DEF, G_FREEZE { scalarize vector; soften float; widen too_narrow to least_int; narrow too_wide; }

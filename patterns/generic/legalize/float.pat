@@ -1,7 +1,9 @@
 // Floats that the target cannot compute on: by their bits, in a wider format, or through the libraries.
 
+include "math.pat";
+
 legalize G_FCONSTANT { soften; }
-legalize G_FNEG, G_FABS, G_FCOPYSIGN, G_FMULADD { scalarize vector; lower; }
+legalize G_FNEG, G_FABS, G_FCOPYSIGN, G_FMULADD, G_INTRINSIC_ROUNDEVEN { scalarize vector; lower; }
 
 for (op, name) in [(G_FADD, add), (G_FSUB, sub), (G_FMUL, mul), (G_FDIV, div)] {
     legalize op {
@@ -9,10 +11,7 @@ for (op, name) in [(G_FADD, add), (G_FSUB, sub), (G_FMUL, mul), (G_FDIV, div)] {
         libcall "__{name}sf3" f32; libcall "__{name}df3" f64; libcall "__{name}tf3" f128;
     }
 }
-for (op, name) in [
-    (G_FSQRT, sqrt), (G_FRINT, rint), (G_FCEIL, ceil), (G_FFLOOR, floor), (G_INTRINSIC_TRUNC, trunc),
-    (G_INTRINSIC_ROUND, round), (G_FREM, fmod), (G_FMINNUM, fmin), (G_FMAXNUM, fmax), (G_FMA, fma),
-] {
+for (op, name) in math_functions {
     legalize op { scalarize vector; lower f16; libcall "{name}f" f32; libcall "{name}" f64; libcall "{name}l" f128; }
 }
 legalize G_FCMP { scalarize vector; lower; }
@@ -41,6 +40,22 @@ lower clear_sign: G_FABS(x) => G_BITCAST(G_AND(G_BITCAST:[width(x)](x), max_sign
 lower copy_sign: G_FCOPYSIGN(x, sign) =>
     G_BITCAST(G_OR(G_AND(G_BITCAST:[width(x)](x), max_signed(x)), G_AND(G_BITCAST:[width(x)](sign), min_signed(x))));
 lower multiply_then_add: G_FMULADD(a, b, c) => G_FADD(G_FMUL(a, b), c);
+
+// Few C libraries have `roundeven`, and float arithmetic would follow the rounding mode. A carry out of the fraction goes
+// on into the exponent, as it should.
+for (real, bits, digits, bias) in [(f16, s16, 10, 15), (f32, s32, 23, 127), (f64, s64, 52, 1023), (f128, s128, 112, 16383)] {
+    lower round_bits_to_even: G_INTRINSIC_ROUNDEVEN:real(x) => {
+        let raw = G_BITCAST:bits(x);
+        let magnitude = G_AND(raw, max_signed(x));
+        let exponent = G_ADD(G_LSHR(magnitude, digits), -bias);
+        let fraction = G_LSHR(G_CONSTANT:bits(-1), G_ADD(G_UMIN(exponent, digits - 1), width(x) - digits));
+        let is_odd = G_ICMP(ne, G_AND(raw, G_ADD(fraction, 1)), 0);
+        let rounded = G_AND(G_ADD(G_ADD(raw, G_LSHR(fraction, 1)), G_ZEXT:bits(is_odd)), G_XOR(fraction, -1));
+        let one = G_SHL(G_CONSTANT:bits(bias), digits);
+        let below_one = G_OR(G_XOR(raw, magnitude), G_SELECT(G_ICMP(ugt, magnitude, bias - 1 << digits), one, 0));
+        G_BITCAST(G_SELECT(G_ICMP(slt, exponent, 0), below_one, G_SELECT(G_ICMP(slt, exponent, digits), rounded, raw)))
+    };
+}
 
 // Comparisons. The library's answer has a meaning only in its sign.
 
@@ -74,7 +89,7 @@ for op in [G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM] {
 for (op, wins) in [(G_FMINNUM, olt), (G_FMAXNUM, ogt)] {
     lower half_extreme: op:f16(a, b) => G_SELECT(G_OR(G_FCMP(wins, a, b), G_AND(G_FCMP(uno, b, b), G_FCMP(ord, a, a))), a, b);
 }
-for op in [G_FRINT, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND] {
+for op in [G_FRINT, G_FNEARBYINT, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND] {
     lower half_to_whole: op:f16(x) => G_FPTRUNC(op(G_FPEXT:f32(x)));
 }
 lower half_root:
@@ -94,9 +109,7 @@ for (to_float, to_integer, extend) in [(G_SITOFP, G_FPTOSI, G_SEXT), (G_UITOFP, 
     widen from_wider_integer: to_float(x) => to_float(extend:wide(x));
     widen to_wider_integer: to_integer(x) => G_TRUNC(to_integer:wide(x));
 }
-types single_or_double = f32 | f64;
-narrow from_magnitude:
-    d @ G_SITOFP:single_or_double(x) => {
+narrow from_magnitude: d @ G_SITOFP:library_float(x) => {
     let magnitude = G_UITOFP:d(G_ABS(x));
     G_SELECT(G_ICMP(slt, x, 0), G_FNEG(magnitude), magnitude)
 };
@@ -117,6 +130,23 @@ for (real, bits, digits, bias) in [(f32, s32, 23, 127), (f64, s64, 52, 1023)] {
         let whole = G_LSHR(significand, G_UMIN(G_SMAX(G_SUB(0, scale), 0), digits + 1));
         G_SHL(G_ZEXT:d(whole), G_ZEXT:d(G_SMAX(scale, 0)))
     };
+}
+// The same for quadruple precision, whose digits take two integers that the library converts.
+narrow from_top_words unproved "a solver is too slow with conversions of wide integers": G_UITOFP:f128(x) => {
+    let dropped = G_USUBSAT(G_CONSTANT:x(width(x) - 128), G_CTLZ(x));
+    let top = G_LSHR(x, dropped);
+    let low = G_OR(G_TRUNC:s64(top), G_ZEXT:s64(G_ICMP(ne, G_SHL(top, dropped), x)));
+    let high = G_FMUL(G_UITOFP:f128(G_TRUNC:s64(G_LSHR(top, 64))), G_BITCAST:f128(G_SHL(G_CONSTANT:s128(16383 + 64), 112)));
+    let scale = G_BITCAST:f128(G_SHL(G_ZEXT:s128(G_ADD(G_TRUNC:s32(dropped), 16383)), 112));
+    G_FMUL(G_FADD(high, G_UITOFP:f128(low)), scale)
+};
+narrow from_exponent_and_words: d @ G_FPTOUI(x:f128) => {
+    let raw = G_BITCAST:s128(x);
+    let scale = G_ADD(G_AND(G_TRUNC:s32(G_LSHR(raw, 112)), 32767), -16383 - 112);
+    let whole = G_LSHR(G_OR(G_AND(raw, low_mask(112)), 1 << 112), G_ZEXT:s128(G_UMIN(G_SMAX(G_SUB(0, scale), 0), 113)));
+    G_SHL(G_OR(G_ZEXT:d(lo(whole)), G_SHL(G_ZEXT:d(hi(whole)), 64)), G_ZEXT:d(G_SMAX(scale, 0)))
+};
+for (real, bits) in [(f32, s32), (f64, s64), (f128, s128)] {
     narrow to_magnitude unproved "a solver is too slow with conversions of wide integers": d @ G_FPTOSI(x:real) => {
         let magnitude = G_FPTOUI:d(G_FABS(x));
         G_SELECT(G_ICMP(slt, G_BITCAST:bits(x), 0), G_SUB(0, magnitude), magnitude)

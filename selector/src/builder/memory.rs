@@ -187,7 +187,7 @@ impl FunctionBuilder<'_> {
         Ok(self.instruction(op::G_ATOMIC_CMPXCHG, &[ty], &[address, expected, new].map(Operand::from), &[mem])?[0])
     }
 
-    /// Copies `length` bytes by `G_MEMCPY` or `G_MEMMOVE`.
+    /// Copies `length` bytes by `G_MEMCPY`, `G_MEMCPY_INLINE` or `G_MEMMOVE`.
     pub fn copy_memory(
         &mut self,
         opcode: Opcode,
@@ -203,9 +203,18 @@ impl FunctionBuilder<'_> {
 
     /// Writes `byte` to `length` bytes.
     pub fn fill_memory(&mut self, to: Value, memory: Memory, byte: Value, length: Value) -> Result<()> {
+        self.fill_by(op::G_MEMSET, to, memory, byte, length)
+    }
+
+    /// The same, but never by a call.
+    pub fn fill_memory_inline(&mut self, to: Value, memory: Memory, byte: Value, length: Value) -> Result<()> {
+        self.fill_by(op::G_MEMSET_INLINE, to, memory, byte, length)
+    }
+
+    fn fill_by(&mut self, opcode: Opcode, to: Value, memory: Memory, byte: Value, length: Value) -> Result<()> {
         let (length, size) = self.block_length(to, length)?;
         let mem = self.mem_operand(Access::Store, size, to, memory)?;
-        self.add(op::G_MEMSET, 0, &[to, byte, length].map(Operand::from), &[mem]).map(drop)
+        self.add(opcode, 0, &[to, byte, length].map(Operand::from), &[mem]).map(drop)
     }
 
     /// A length at the width of a pointer, and as the size of a memory operand.

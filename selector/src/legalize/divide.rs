@@ -10,9 +10,9 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, rules: &RuleSet) {
     let [dividend, divisor] = [1, 2].map(|index| cursor.function.value(inst, index));
     let ty = cursor.ty(dividend);
     let start = [dividend, cursor.constant(ty, 0), cursor.constant(Ty::S32, ty.bits().into())];
-    let repeat = Loop::open(cursor, inst, rules, start);
+    let mut repeat = Loop::open(cursor, rules);
     // The dividend leaves `bits` at the top as the quotient enters at the bottom.
-    let [bits, remainder, count] = repeat.carried;
+    let [bits, remainder, count] = start.map(|start| repeat.carry(cursor, start));
     let overflows = cursor.compare_imm(IntPred::Slt, remainder, 0);
     let one = cursor.constant(ty, 1);
     let remainder = cursor.compute(op::G_FSHL, ty, &[remainder.into(), bits.into(), one.into()]);

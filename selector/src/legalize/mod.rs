@@ -22,7 +22,7 @@ use tinsel_tables::{Action, Props, RuleId, RuleSet, Stage, TypeSet};
 use self::phi::{Pieces, SplitPhi};
 use self::shapes::LegalShapes;
 use crate::analysis::Cfg;
-use crate::mir::{Cursor, Entity, Function, Inst, Ty};
+use crate::mir::{Cursor, Entity, Function, Inst, Ty, is_block_operation};
 use crate::select::banked_types;
 use crate::{Context, Error, Matcher, Result, op};
 
@@ -64,22 +64,12 @@ impl Legalizer {
         matcher: &mut Matcher,
         lowering: &mut dyn Lowering,
     ) -> Result<()> {
-        let Legalizer { shapes, doubtful, wrappers } = self;
         let (rules, banked) = (context.machine.rules, banked_types(&context.machine));
         matcher.reset(rules);
         function.remove_unreachable_blocks(cfg);
-        shapes.turn_to(context.machine);
-        doubtful.clear();
+        self.list_doubtful(function, cfg, context, matcher, banked);
+        let Legalizer { doubtful, wrappers, .. } = self;
         wrappers.clear();
-        for &block in cfg.order() {
-            for inst in function.insts(block) {
-                if !is_plainly_legal(function, rules, || banked, inst)
-                    && !shapes.admits(function, context, matcher, inst)
-                {
-                    doubtful.push(inst);
-                }
-            }
-        }
         let (phis, path) = Default::default();
         let mut run = Run { function, context, matcher, lowering, banked, wrappers, phis, path };
         doubtful.iter().try_for_each(|&inst| run.legalize(inst))?;
@@ -96,6 +86,28 @@ impl Legalizer {
         function.settle_replacements();
         Ok(())
     }
+
+    /// Lists the instructions that may be illegal, definitions before their users.
+    fn list_doubtful(
+        &mut self,
+        function: &Function,
+        cfg: &Cfg,
+        context: &Context,
+        matcher: &mut Matcher,
+        banked: TypeSet,
+    ) {
+        self.shapes.turn_to(context.machine);
+        self.doubtful.clear();
+        for &block in cfg.order() {
+            for inst in function.insts(block) {
+                if !is_plainly_legal(function, context.machine.rules, || banked, inst)
+                    && !self.shapes.admits(function, context, matcher, inst)
+                {
+                    self.doubtful.push(inst);
+                }
+            }
+        }
+    }
 }
 
 /// Whether the legalizer would leave an instruction as it is. The matcher loses its last match.
@@ -103,7 +115,10 @@ pub(crate) fn is_legal(matcher: &mut Matcher, function: &Function, context: &Con
     let rules = context.machine.rules;
     let clause = |matcher: &mut Matcher| matcher.find(Stage::Legalize, function, context, inst);
     is_plainly_legal(function, rules, || banked_types(&context.machine), inst)
-        || clause(matcher).is_some_and(|clause| rules.rule(clause).action == Some(Action::Legal))
+        || clause(matcher).is_some_and(|clause| {
+            rules.rule(clause).action == Some(Action::Legal)
+                && !atomic::is_overlooked(matcher, function, context, inst, clause)
+        })
 }
 
 /// Whether an instruction is legal by its opcode and first type alone, as most are.
@@ -147,6 +162,9 @@ impl Run<'_> {
             self.matcher.record(clause, self.function, self.context);
         }
         match self.context.machine.rules.rule(clause).action {
+            Some(Action::Legal) if atomic::is_overlooked(self.matcher, self.function, self.context, inst, clause) => {
+                return Err(atomic::undescribed(self.function, inst, clause, self.context.machine.rules));
+            }
             Some(Action::Legal) | None => {}
             Some(Action::Defer) => self.wrappers.push(inst),
             Some(Action::Lower)
@@ -220,7 +238,7 @@ impl Run<'_> {
                 memory::split(cursor, inst, action == Action::Narrow)?;
             }
             (Action::Lower, op::G_BITCAST) => bitcast::lower(cursor, inst, self.banked),
-            (Action::Lower, op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET) => {
+            (Action::Lower, opcode) if is_block_operation(opcode) => {
                 block_memory::lower(cursor, inst, pointer, self.context, self.matcher);
             }
             (Action::Lower, op::G_SWITCH) => switch::lower(cursor, inst, pointer.to_integer(), self.context.level),

@@ -3,7 +3,7 @@
 
 use tinsel_tables::{Action, Memo, Stage};
 
-use crate::mir::{Function, Inst, Operand};
+use crate::mir::{Function, Inst, MemOperand, Operand};
 use crate::{Context, Machine, Matcher};
 
 /// All that a clause can ask of an instruction without looking at its values.
@@ -67,7 +67,9 @@ impl LegalShapes {
         let action = matcher
             .find(Stage::Legalize, function, context, inst)
             .and_then(|clause| context.machine.rules.rule(clause).action);
-        let is_legal = action == Some(Action::Legal) && !matcher.take_looked_at_values();
+        // That a clause calls an atomic access legal is not enough.
+        let is_atomic = function.mems(inst).iter().any(MemOperand::is_atomic);
+        let is_legal = action == Some(Action::Legal) && !matcher.take_looked_at_values() && !is_atomic;
         self.shapes.set(shape.0, is_legal);
         is_legal
     }

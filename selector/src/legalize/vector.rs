@@ -123,11 +123,16 @@ fn access(cursor: &mut Cursor, inst: Inst, pointer: Ty) -> Result<()> {
     let (vector, address, mask, otherwise) = (function.value(inst, 0), function.value(inst, 1), operand(2), operand(3));
     let (ty, element) = (function.ty(vector), function.ty(vector).element());
     let is_scattered = matches!(opcode, op::G_GATHER | op::G_SCATTER);
-    if mask.is_none() && (element.bits() % 8 != 0 || whole.is_atomic()) {
+    // A volatile access that fits a word may be for a device, and so stays one access.
+    let stays_whole = whole.is_atomic() || whole.volatile && ty.bits() <= pointer.bits() && whole.size == ty.bytes();
+    if mask.is_none() && (element.bits() % 8 != 0 || stays_whole) {
         return packed_access(cursor, inst, whole);
     }
     let size = if is_scattered { whole.size } else { whole.size / ty.lanes() };
-    if mask.is_some() && (size == 0 || cursor.ty(address).element() != pointer) {
+    if !is_scattered && element.bits() % 8 != 0 {
+        return Err(Error::new(format!("a masked access needs lanes that are whole bytes, unlike those of {ty}")));
+    }
+    if mask.is_some() && cursor.ty(address).element() != pointer {
         return Err(Error::new(format!("this CPU has no masked access to {ty} in address space {}", whole.space)));
     }
     let spare_align = whole.align.min(Align::of(size.into()));

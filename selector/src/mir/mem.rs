@@ -162,7 +162,13 @@ impl MemOperand {
 /// Which operand of a generic instruction is the address for its memory operand with this index.
 #[inline]
 pub(crate) fn address_operand(opcode: Opcode, index: usize) -> usize {
-    if matches!(opcode, op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET) { index } else { 1 }
+    if is_block_operation(opcode) { index } else { 1 }
+}
+
+/// Whether an opcode copies or fills a block of memory.
+#[inline]
+pub fn is_block_operation(opcode: Opcode) -> bool {
+    matches!(opcode, op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET | op::G_MEMCPY_INLINE | op::G_MEMSET_INLINE)
 }
 
 /// A module's type-based alias information, in the shape of LLVM's struct-path TBAA.

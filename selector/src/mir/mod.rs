@@ -17,7 +17,7 @@ pub use function::{
     Attributes, Compactor, Function, HelperSymbol, InstData, SlotData, SlotKind, StackProtector, sign_extend,
 };
 pub(crate) use mem::address_operand;
-pub use mem::{Access, Align, MemOperand, Object, Tbaa, TbaaTag, TbaaType, ValueRange};
+pub use mem::{Access, Align, MemOperand, Object, Tbaa, TbaaTag, TbaaType, ValueRange, is_block_operation};
 pub use module::{
     Comdat, Data, Definition, Linkage, Module, Objection, Piece, Structor, SymbolData, SymbolKind, TargetOptions,
     TlsModel, Visibility,

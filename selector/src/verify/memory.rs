@@ -4,7 +4,7 @@ use tinsel_tables::Props;
 
 use super::types::Subject;
 use super::{counted, require};
-use crate::mir::{Access, MemOperand, Object, address_operand, sign_extend};
+use crate::mir::{Access, MemOperand, Object, address_operand, is_block_operation, sign_extend};
 use crate::{Ordering, Result, op};
 
 impl Subject<'_> {
@@ -50,7 +50,7 @@ impl Subject<'_> {
 
     fn check_generic_access(&self, index: usize, mem: &MemOperand) -> Result<()> {
         let name = self.info.name;
-        let is_block = matches!(self.opcode, op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET);
+        let is_block = is_block_operation(self.opcode);
         let access = match (self.info.props.contains(Props::LOADS), self.info.props.contains(Props::STORES)) {
             _ if is_block && index == 0 => Access::Store,
             (true, true) if !is_block => Access::LoadStore,

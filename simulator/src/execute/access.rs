@@ -128,11 +128,11 @@ impl Simulator<'_> {
         // Nothing says in what order it takes its bytes.
         self.volatile_accesses.take_if(|_| code.function.mems(inst).iter().any(|mem| mem.volatile));
         let to = self.checked_address(code, inst, 0, 0, size)?;
-        if opcode == op::G_MEMSET {
+        if matches!(opcode, op::G_MEMSET | op::G_MEMSET_INLINE) {
             let (byte, _) = self.typed(code, inst, 1)?;
             return self.memory.fill(to, byte[0], size);
         }
         let from = self.checked_address(code, inst, 1, 1, size)?;
-        if opcode == op::G_MEMCPY { self.memory.copy_apart(to, from, size) } else { self.memory.copy(to, from, size) }
+        if opcode == op::G_MEMMOVE { self.memory.copy(to, from, size) } else { self.memory.copy_apart(to, from, size) }
     }
 }

@@ -1,7 +1,7 @@
 //! The generic opcodes that the simulator knows by name: those whose `does` is `builtin`, and those that only move
 //! bits, at any width.
 
-use tinsel_selector::mir::{AsmOperandKind, Inst, Operand, Ty, sign_extend};
+use tinsel_selector::mir::{AsmOperandKind, Inst, Operand, Ty, is_block_operation, sign_extend};
 use tinsel_selector::op;
 use tinsel_selector::tables::{Bits, Effect, Props};
 use tinsel_selector::verify::Phase;
@@ -99,7 +99,7 @@ impl Simulator<'_> {
                 let case = operands.chunks_exact(2).find(|case| case[0] == Operand::Imm(value));
                 self.enter_block(code, case.unwrap_or(operands)[1].block().expect("the verifier checks the cases"))
             }
-            op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET => self.run_block_operation(code, inst),
+            opcode if is_block_operation(opcode) => self.run_block_operation(code, inst),
             op::G_STACKRESTORE if code.phase > Phase::Generic && self.image.stack_pointer.is_some() => {
                 self.number(code, inst, 0).map(|address| self.set_stack_pointer(address))
             }

@@ -19,7 +19,7 @@ pub fn add_to(library: &mut Library) {
         add_float(library, ty, mode, letter);
         add_conversions(library, ty, mode, letter);
     }
-    for (ty, suffix) in [(Ty::F32, "f"), (Ty::F64, ""), (Ty::F128, "l")] {
+    for (ty, suffix) in [(Ty::F32, "f"), (Ty::F64, ""), (Ty::F128, "l"), (Ty::F128, "f128")] {
         add_libm(library, ty, suffix);
     }
     library.pure("__gnu_h2f_ieee", &[Ty::F16], Ty::F32, |x| Some(convert_float(x[0], 32)));

@@ -33,6 +33,7 @@ fn store(simulator: &mut Simulator, address: u64, size: u32, value: u128) -> Run
 
 pub fn add_to(library: &mut Library) {
     library.acting("__sync_synchronize", &[], &[], |_, _| Ok(0));
+    add_any_size(library);
     for size in [1, 2, 4, 8] {
         let (pointer, value) = (Kind::Pointer, Kind::Fixed(Ty::scalar(8 * size)));
         let modify = move |update: Update| {
@@ -68,4 +69,25 @@ pub fn add_to(library: &mut Library) {
             store(simulator, x[1], size, old.into()).map(|()| (old == expected).into())
         });
     }
+}
+
+/// The functions whose first argument is the size, and whose values are all in memory.
+fn add_any_size(library: &mut Library) {
+    use Kind::{Pointer, Size};
+    library.acting("__atomic_load", &[Size, Pointer, Pointer, INT], &[], |simulator, x| {
+        simulator.copy(x[2], x[1], x[0], false)
+    });
+    library.acting("__atomic_store", &[Size, Pointer, Pointer, INT], &[], |simulator, x| {
+        simulator.copy(x[1], x[2], x[0], false)
+    });
+    library.acting("__atomic_exchange", &[Size, Pointer, Pointer, Pointer, INT], &[], |simulator, x| {
+        simulator.copy(x[3], x[1], x[0], false)?;
+        simulator.copy(x[1], x[2], x[0], false)
+    });
+    let params = [Size, Pointer, Pointer, Pointer, INT, INT];
+    library.acting("__atomic_compare_exchange", &params, &[INT], |simulator, x| {
+        let is_equal = simulator.compare(x[1], x[2], x[0], false)? == 0;
+        let (to, from) = if is_equal { (x[1], x[3]) } else { (x[2], x[1]) };
+        simulator.copy(to, from, x[0], false).map(|_| is_equal.into())
+    });
 }

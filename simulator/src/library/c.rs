@@ -38,7 +38,7 @@ impl Simulator<'_> {
         Ok(self.known(&[byte])? as u8)
     }
 
-    fn compare(&mut self, a: u64, b: u64, most: u64, stops_at_zero: bool) -> Run<u64> {
+    pub(super) fn compare(&mut self, a: u64, b: u64, most: u64, stops_at_zero: bool) -> Run<u64> {
         for offset in 0..most {
             let (x, y) = (self.byte(a + offset)?, self.byte(b + offset)?);
             if x != y || stops_at_zero && x == 0 {
@@ -48,7 +48,7 @@ impl Simulator<'_> {
         Ok(0)
     }
 
-    fn copy(&mut self, to: u64, from: u64, size: u64, may_overlap: bool) -> Run<u64> {
+    pub(super) fn copy(&mut self, to: u64, from: u64, size: u64, may_overlap: bool) -> Run<u64> {
         self.spend(size / 4)?;
         match size {
             0 => {}

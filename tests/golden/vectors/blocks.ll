@@ -92,14 +92,14 @@ define float @not_if_volatile(ptr noalias %to, ptr noalias %from, float %x) {
   call void @llvm.memcpy.p0.p0.i32(ptr %to, ptr %from, i32 99, i1 true)
   ret float %square
 }
-;>   push {r7, lr}
-;>   vpush {d8}
-;>   vmul.f32 s16, s0, s0
-;>   movs r2, #99
-;>   bl memcpy
-;>   vmov.f32 s0, s16
-;>   vpop {d8}
-;>   pop {r7, pc}
+;>   push {lr}
+;>   vmul.f32 s0, s0, s0
+;>   mov.w lr, #99
+;> .LBB4_2:
+;>   ldrb r2, [r1], #1
+;>   strb r2, [r0], #1
+;>   le lr, .LBB4_2
+;>   pop {pc}
 
 define float @not_if_the_unit_may_be_off(ptr %to, i8 %byte, float %x) noimplicitfloat {
   %square = fmul float %x, %x

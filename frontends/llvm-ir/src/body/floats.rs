@@ -2,22 +2,23 @@
 
 use tinsel_selector::builder::{Callee, Memory};
 use tinsel_selector::mir::{Align, Signature, Ty, Value};
+use tinsel_selector::tables::Action;
 use tinsel_selector::{FloatPred, IntPred, Result, op};
 
 use super::{Body, Leaves};
 use crate::fault;
 use crate::literal::{fraction_bits, words_of};
 
-/// A library function's names for `float`, `double` and `fp128`.
-pub type Names = [&'static str; 3];
+/// A library function's names for `float`, `double`, `long double` and `_Float128`.
+pub type Names = [&'static str; 4];
 
 /// The C library's function for an intrinsic.
 pub fn library_function(intrinsic: &str) -> Option<Names> {
     macro_rules! functions {
         ($($name:literal)*) => {
             match intrinsic {
-                $($name => Some([concat!($name, "f"), $name, concat!($name, "l")]),)*
-                "powi" => Some(["__powisf2", "__powidf2", "__powitf2"]),
+                $($name => Some([concat!($name, "f"), $name, concat!($name, "l"), concat!($name, "f128")]),)*
+                "powi" => Some(["__powisf2", "__powidf2", "__powitf2", "__powitf2"]),
                 _ => None,
             }
         };
@@ -28,53 +29,80 @@ pub fn library_function(intrinsic: &str) -> Option<Names> {
     )
 }
 
+/// The type that the library takes or gives in the place of another.
+fn in_c(ty: Ty) -> Ty {
+    match ty {
+        Ty::F16 => Ty::F32,
+        _ if ty.is_scalar() => Ty::S32,
+        _ => ty,
+    }
+}
+
 impl Body<'_> {
     /// Calls a library function on each lane. A second result comes back through a pointer, as with `frexp`.
-    pub fn library_call(&mut self, names: Names, results: &[Ty], arguments: &[Value]) -> Result<Leaves> {
+    pub fn library_call(&mut self, mut names: Names, results: &[Ty], arguments: &[Value]) -> Result<Leaves> {
         let float = arguments.first().map(|&first| self.ty(first)).filter(|ty| ty.element().is_float());
-        let Some(float) = float.filter(|_| matches!(results.len(), 1 | 2)) else {
+        let fits = |float: &Ty| matches!(results.len(), 1 | 2) && results.iter().all(|ty| ty.lanes() == float.lanes());
+        let Some(float) = float.filter(fits) else {
             return Err(fault(self.start, format!("these are not the arguments and results of `{}`", names[1])));
         };
-        let name = names[float.element_bits().ilog2().saturating_sub(5) as usize];
-        let widened = |ty: Ty| if ty.element() == Ty::F16 { Ty::F32 } else { ty.element() };
         // `long` is as wide as a pointer.
+        let (long, wanted) = (self.pointer.to_integer(), results[0].element());
+        if wanted.bits() > long.bits() && matches!(names[1], "lround" | "lrint") {
+            names = library_function(&format!("l{}", names[1])).unwrap_or(names);
+        }
         let returned = match names[1] {
-            "lround" | "lrint" => self.pointer.to_integer(),
+            "lround" | "lrint" => long,
             "llround" | "llrint" => Ty::S64,
-            _ => widened(results[0]),
+            _ => in_c(wanted),
         };
-        let second = results.get(1).map(|&ty| widened(ty));
+        let name = match float.element_bits() {
+            ..=32 => names[0],
+            64 => names[1],
+            _ => names[2 + usize::from(self.has_own_names_for_quads())],
+        };
+        let second = results.get(1).map(|&ty| in_c(ty.element()));
         let slot =
             second.map(|ty| self.builder.slot(ty.bytes().into(), Align::of(ty.bytes().into()), false)).transpose()?;
-        let mut lanes = [Leaves::new(), Leaves::new()];
-        for lane in 0..float.lanes() {
+        self.map_lanes(float.lanes(), results, arguments, |body, lanes| {
             let mut passed = Leaves::new();
-            for &argument in arguments {
-                let x = self.builder.lane(argument, lane.min(self.ty(argument).lanes() - 1))?;
-                passed.push(match self.ty(x) {
-                    Ty::F16 => self.builder.convert(op::G_FPEXT, Ty::F32, x)?,
-                    ty if ty.is_scalar() && ty.bits() < 32 => self.builder.convert(op::G_SEXT, Ty::S32, x)?,
-                    ty if ty.is_scalar() && ty != Ty::S32 => return Err(fault(self.start, "an exponent has 32 bits")),
+            for &x in lanes {
+                passed.push(match body.ty(x) {
+                    Ty::F16 => body.builder.convert(op::G_FPEXT, Ty::F32, x)?,
+                    ty if ty.is_scalar() => body.exponent(x, names[1] == "ldexp")?,
                     _ => x,
                 });
             }
-            let address = slot.map(|slot| self.builder.slot_address(self.pointer, slot)).transpose()?;
+            let address = slot.map(|slot| body.builder.slot_address(body.pointer, slot)).transpose()?;
             passed.extend(address);
-            let signature = Signature::new(passed.iter().map(|&x| self.ty(x)), [returned]);
-            lanes[0].push(self.builder.call(Callee::Library(name), signature, &passed)?[0]);
+            let signature = Signature::new(passed.iter().map(|&x| body.ty(x)), [returned]);
+            let mut given = Leaves::from_slice(&body.builder.call(Callee::Library(name), signature, &passed)?);
             if let Some((ty, address)) = second.zip(address) {
-                lanes[1].push(self.builder.load(ty, address, Memory::natural(ty))?);
+                given.push(body.builder.load(ty, address, Memory::natural(ty))?);
             }
+            let narrow = |(x, ty): (Value, &Ty)| match ty.element() {
+                Ty::F16 => body.builder.convert(op::G_FPTRUNC, Ty::F16, x),
+                ty => body.builder.resize(op::G_SEXT, ty, x),
+            };
+            given.into_iter().zip(results).map(narrow).collect()
+        })
+    }
+
+    /// Whether `fp128` is not the target's `long double`, as the name that its rules give the square root shows.
+    fn has_own_names_for_quads(&self) -> bool {
+        self.source.rules.rules.iter().any(|rule| matches!(rule.action, Some(Action::Libcall { name: "sqrtf128", .. })))
+    }
+
+    /// An exponent as an `int`. Any that is too large for one scales a float out of range, as the largest `int` does.
+    fn exponent(&mut self, mut x: Value, is_scale: bool) -> Result<Value> {
+        if self.ty(x).bits() > 32 {
+            if !is_scale {
+                return Err(fault(self.start, "an exponent has at most 32 bits"));
+            }
+            x = self.builder.binary_imm(op::G_SMIN, x, i32::MAX.into())?;
+            x = self.builder.binary_imm(op::G_SMAX, x, i32::MIN.into())?;
         }
-        let mut values = Leaves::new();
-        for (&ty, lanes) in results.iter().zip(&lanes) {
-            let wide = self.builder.vector(lanes)?;
-            values.push(match ty.element() {
-                Ty::F16 => self.builder.convert(op::G_FPTRUNC, ty, wide)?,
-                _ => self.builder.resize(op::G_SEXT, ty, wide)?,
-            });
-        }
-        Ok(values)
+        self.builder.resize(op::G_SEXT, Ty::S32, x)
     }
 
     fn bits(&mut self, ty: Ty, bits: u128) -> Result<Value> {
@@ -121,8 +149,7 @@ impl Body<'_> {
         let (float, magnitude) = (self.ty(x), ty.element_bits() - u32::from(is_signed));
         let mut result = self.builder.convert(if is_signed { op::G_FPTOSI } else { op::G_FPTOUI }, ty, x)?;
         let (zero, ones) = (self.builder.constant(ty, 0)?, self.builder.constant(ty, -1)?);
-        let largest =
-            if magnitude == 0 { zero } else { self.builder.binary_imm(op::G_LSHR, ones, is_signed.into())? };
+        let largest = self.largest(ty, is_signed)?;
         let smallest = self.builder.binary(op::G_XOR, largest, ones)?;
         let above = self.power_of_two(float, magnitude, false)?;
         let below = if is_signed { self.power_of_two(float, magnitude, true)? } else { self.bits(float, 0)? };
@@ -133,6 +160,16 @@ impl Body<'_> {
             result = self.builder.select(is_outside, limit, result)?;
         }
         Ok(result)
+    }
+
+    /// `llvm.minimumnum` and `llvm.maximumnum`: a number wins over a NaN, and -0 is less than +0.
+    pub fn extreme_number(&mut self, a: Value, b: Value, is_maximum: bool) -> Result<Value> {
+        let mut unless_nan = |x, otherwise| {
+            let is_nan = self.builder.compare_floats(FloatPred::Uno, x, x)?;
+            self.builder.select(is_nan, otherwise, x)
+        };
+        let (a, b) = (unless_nan(a, b)?, unless_nan(b, a)?);
+        self.extreme(a, b, is_maximum)
     }
 
     /// `llvm.minimum` and `llvm.maximum`: a NaN wins, and -0 is less than +0.

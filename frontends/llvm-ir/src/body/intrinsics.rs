@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 use tinsel_selector::builder::{Callee, Memory};
 use tinsel_selector::mir::{Flags, Opcode, Operand, Signature, Ty, Value};
-use tinsel_selector::{Error, GENERIC, IntPred, Result, op};
+use tinsel_selector::{Error, GENERIC, Result, op};
 
 use super::calls::Argument;
 use super::floats::library_function;
+use super::integers::FixedPoint;
 use super::locals::Local;
 use super::{Body, Leaves, Lifetimes};
 use crate::lexer::shown;
@@ -52,7 +53,9 @@ fn opcode_for(name: &str) -> Option<Opcode> {
         "sqrt" => op::G_FSQRT,
         "fma" => op::G_FMA,
         "fmuladd" => op::G_FMULADD,
-        "rint" | "nearbyint" | "roundeven" => op::G_FRINT,
+        "rint" => op::G_FRINT,
+        "nearbyint" => op::G_FNEARBYINT,
+        "roundeven" => op::G_INTRINSIC_ROUNDEVEN,
         "ceil" => op::G_FCEIL,
         "floor" => op::G_FFLOOR,
         "trunc" => op::G_INTRINSIC_TRUNC,
@@ -203,13 +206,28 @@ impl Body<'_> {
         };
         let result = match (name, results, values) {
             ("memcpy" | "memcpy.inline" | "memmove", [], &[to, from, length, _]) => {
-                let opcode = if name == "memmove" { op::G_MEMMOVE } else { op::G_MEMCPY };
+                let opcode = match name {
+                    "memcpy" => op::G_MEMCPY,
+                    "memmove" => op::G_MEMMOVE,
+                    _ => op::G_MEMCPY_INLINE,
+                };
                 self.builder.copy_memory(opcode, (to, memory(self, 0)?), (from, memory(self, 1)?), length)?;
                 None
             }
-            ("memset" | "memset.inline", [], &[to, byte, length, _]) => {
-                self.builder.fill_memory(to, memory(self, 0)?, byte, length)?;
-                None
+            ("memset", [], &[to, byte, length, _]) => {
+                self.builder.fill_memory(to, memory(self, 0)?, byte, length).map(|()| None)?
+            }
+            ("memset.inline", [], &[to, byte, length, _]) => {
+                self.builder.fill_memory_inline(to, memory(self, 0)?, byte, length).map(|()| None)?
+            }
+            ("experimental.memset.pattern", [], &[to, pattern, count, _]) => {
+                self.fill_with_pattern(to, memory(self, 0)?, pattern, count).map(|()| None)?
+            }
+            ("masked.expandload", [_], &[address, mask, otherwise]) => {
+                self.consecutive_access(op::G_GATHER, address, arguments[0].attributes.param.align, mask, otherwise)?
+            }
+            ("masked.compressstore", [], &[value, address, mask]) => {
+                self.consecutive_access(op::G_SCATTER, address, arguments[1].attributes.param.align, mask, value)?
             }
             ("clear_cache", [], &[_, _]) => {
                 let signature = Signature::new([self.pointer; 2], []);
@@ -267,21 +285,15 @@ impl Body<'_> {
                 let distance = self.builder.load(Ty::S32, entry, Memory::natural(Ty::S32))?;
                 self.builder.index(table, distance, 1)?
             }
-            ("scmp" | "ucmp", &[a, b]) => {
-                let predicate = if name == "scmp" { IntPred::Slt } else { IntPred::Ult };
-                let [less, greater] = [self.builder.compare(predicate, a, b)?, self.builder.compare(predicate, b, a)?];
-                let less = self.builder.convert(op::G_ZEXT, ty, less)?;
-                let greater = self.builder.convert(op::G_ZEXT, ty, greater)?;
-                self.builder.binary(op::G_SUB, greater, less)?
-            }
+            ("scmp" | "ucmp", &[a, b]) => self.three_way(ty, a, b, name == "scmp")?,
             ("sshl.sat" | "ushl.sat", &[x, amount]) => self.saturating_shift(x, amount, name == "sshl.sat")?,
+            (_, &[a, b, scale]) if let Some(operation) = FixedPoint::named(name) => {
+                self.fixed_point(operation, a, b, self.immediate(scale)?)?
+            }
             ("is.fpclass", &[x, mask]) if on_floats => self.is_in_classes(x, self.immediate(mask)?)?,
             ("fptosi.sat" | "fptoui.sat", &[x]) if on_floats => self.saturate(ty, x, name == "fptosi.sat")?,
             ("minimum" | "maximum", &[a, b]) => self.extreme(a, b, name == "maximum")?,
-            ("minimumnum" | "maximumnum", &[a, b]) => {
-                let (a, b) = (self.unless_nan(a, b)?, self.unless_nan(b, a)?);
-                self.extreme(a, b, name == "maximumnum")?
-            }
+            ("minimumnum" | "maximumnum", &[a, b]) => self.extreme_number(a, b, name == "maximumnum")?,
             ("canonicalize", &[x]) if on_floats => {
                 let one = self.power_of_two(first, 0, false)?;
                 self.builder.binary(op::G_FMUL, x, one)?
@@ -314,32 +326,10 @@ impl Body<'_> {
             (_, &[x]) if first == ty && name.starts_with("vector.reduce.") => x,
             ("vector.reduce.fminimum" | "vector.reduce.fmaximum", &[x]) => {
                 let start = self.builder.lane(x, 0)?;
-                (1..first.lanes()).try_fold(start, |so_far, lane| {
-                    let lane = self.builder.lane(x, lane)?;
-                    self.extreme(so_far, lane, name.ends_with("fmaximum"))
-                })?
+                self.fold_lanes(x, start, |body, a, b, _| body.extreme(a, b, name.ends_with("fmaximum")))?
             }
             _ => return Ok(None),
         };
         Ok(Some(value))
-    }
-
-    fn unless_nan(&mut self, x: Value, otherwise: Value) -> Result<Value> {
-        let is_nan = self.builder.compare_floats(tinsel_selector::FloatPred::Uno, x, x)?;
-        self.builder.select(is_nan, otherwise, x)
-    }
-
-    fn saturating_shift(&mut self, x: Value, amount: Value, is_signed: bool) -> Result<Value> {
-        let (ty, builder) = (self.ty(x), &mut self.builder);
-        let shifted = builder.binary(op::G_SHL, x, amount)?;
-        let back = builder.binary(if is_signed { op::G_ASHR } else { op::G_LSHR }, shifted, amount)?;
-        let mut limit = builder.constant(ty, -1)?;
-        if is_signed {
-            let largest = builder.binary_imm(op::G_LSHR, limit, 1)?;
-            let sign = builder.binary_imm(op::G_ASHR, x, i64::from(ty.element_bits()) - 1)?;
-            limit = builder.binary(op::G_XOR, largest, sign)?;
-        }
-        let fits = builder.compare(IntPred::Eq, back, x)?;
-        builder.select(fits, shifted, limit)
     }
 }

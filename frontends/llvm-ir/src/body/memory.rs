@@ -254,6 +254,35 @@ impl Body<'_> {
         self.promising(if is_inside { Flags::INBOUNDS } else { Flags::NONE }, result)
     }
 
+    /// `llvm.experimental.memset.pattern`: stores a value `count` times, as the elements of an array.
+    pub fn fill_with_pattern(&mut self, to: Value, mut memory: Memory, pattern: Value, count: Value) -> Result<()> {
+        let stride = self.types.size(Type::Value(self.ty(pattern)));
+        memory.align = memory.align.at_offset(stride as i64);
+        let count = self.builder.resize(op::G_ZEXT, self.ty(to).to_integer(), count)?;
+        self.repeat(count, |body, index| {
+            let address = body.builder.index(to, index, stride)?;
+            body.builder.store(pattern, address, memory)
+        })
+    }
+
+    /// A loop that runs `step` for each index below `count`.
+    pub fn repeat(&mut self, count: Value, step: impl FnOnce(&mut Self, Value) -> Result<()>) -> Result<()> {
+        let (ty, builder) = (self.ty(count), &mut self.builder);
+        let (counter, again, done) = (builder.variable(ty), builder.new_block(), builder.new_block());
+        let zero = builder.constant(ty, 0)?;
+        builder.set(counter, zero)?;
+        let has_any = builder.compare(IntPred::Ne, count, zero)?;
+        builder.branch(has_any, again, done)?;
+        builder.start_block(again)?;
+        let index = builder.get(counter)?;
+        step(self, index)?;
+        let next = self.builder.binary_imm(op::G_ADD, index, 1)?;
+        self.builder.set(counter, next)?;
+        let has_more = self.builder.compare(IntPred::Ne, next, count)?;
+        self.builder.branch(has_more, again, done)?;
+        self.continue_in(done)
+    }
+
     pub fn update(&mut self) -> Result<Value> {
         let volatile = self.lex.eat_word("volatile");
         let (at, operation) = (self.lex.at(), self.lex.word());
@@ -272,29 +301,54 @@ impl Body<'_> {
             b"min" => op::G_ATOMICRMW_MIN,
             b"umax" => op::G_ATOMICRMW_UMAX,
             b"umin" => op::G_ATOMICRMW_UMIN,
-            b"fadd" => op::G_ATOMICRMW_FADD,
-            b"fsub" => op::G_ATOMICRMW_FSUB,
-            b"fmax" => return self.update_in_loop(op::G_FMAXNUM, address, x, memory),
-            b"fmin" => return self.update_in_loop(op::G_FMINNUM, address, x, memory),
-            b"usub_sat" => return self.update_in_loop(op::G_USUBSAT, address, x, memory),
+            b"fadd" if !self.ty(x).is_vector() => op::G_ATOMICRMW_FADD,
+            b"fsub" if !self.ty(x).is_vector() => op::G_ATOMICRMW_FSUB,
             _ => {
-                let what = format!("`atomicrmw {}`", shown(operation));
-                return Err(unsupported(at, what, "write it as a loop around `cmpxchg`"));
+                return self
+                    .update_in_loop(address, self.ty(x), memory, |body, old| body.updated(operation, at, old, x));
             }
         };
         self.builder.update(opcode, address, x, memory)
     }
 
-    /// An update that has no opcode of its own.
+    /// What an update that has no opcode of its own stores.
+    fn updated(&mut self, operation: &[u8], at: usize, old: Value, x: Value) -> Result<Value> {
+        let builder = &mut self.builder;
+        match operation {
+            b"fadd" => builder.binary(op::G_FADD, old, x),
+            b"fsub" => builder.binary(op::G_FSUB, old, x),
+            b"fmax" => builder.binary(op::G_FMAXNUM, old, x),
+            b"fmin" => builder.binary(op::G_FMINNUM, old, x),
+            b"fmaximum" | b"fminimum" => self.extreme(old, x, operation == b"fmaximum"),
+            b"usub_sat" => builder.binary(op::G_USUBSAT, old, x),
+            b"usub_cond" => {
+                let (fits, less) = (builder.compare(IntPred::Uge, old, x)?, builder.binary(op::G_SUB, old, x)?);
+                builder.select(fits, less, old)
+            }
+            b"uinc_wrap" => {
+                let (wraps, more) = (builder.compare(IntPred::Uge, old, x)?, builder.binary_imm(op::G_ADD, old, 1)?);
+                let zero = builder.constant(builder.function().ty(x), 0)?;
+                builder.select(wraps, zero, more)
+            }
+            // Zero wraps to the largest number, so this gives `x` for it too.
+            b"udec_wrap" => builder.binary_imm(op::G_ADD, old, -1).and_then(|less| builder.binary(op::G_UMIN, less, x)),
+            _ => {
+                Err(unsupported(at, format!("`atomicrmw {}`", shown(operation)), "write it as a loop around `cmpxchg`"))
+            }
+        }
+    }
+
     fn update_in_loop(
         &mut self,
-        opcode: tinsel_selector::mir::Opcode,
         address: Value,
-        x: Value,
+        ty: Ty,
         memory: Memory,
+        update: impl FnOnce(&mut Self, Value) -> Result<Value>,
     ) -> Result<Value> {
-        let (ty, builder) = (self.ty(x), &mut self.builder);
-        let bits = ty.to_integer();
+        if ty.bits() > Ty::MAX_BITS {
+            return Err(fault(self.start, format!("an atomic update can have at most {} bits", Ty::MAX_BITS)));
+        }
+        let (bits, builder) = (Ty::scalar(ty.bits()), &mut self.builder);
         let (guess, again, done) = (builder.variable(bits), builder.new_block(), builder.new_block());
         let first = builder.load(bits, address, memory.atomic(Ordering::Monotonic))?;
         builder.set(guess, first)?;
@@ -302,7 +356,7 @@ impl Body<'_> {
         builder.start_block(again)?;
         let expected = builder.get(guess)?;
         let old = builder.reinterpret(ty, expected)?;
-        let new = builder.binary(opcode, old, x)?;
+        let (new, builder) = (update(self, old)?, &mut self.builder);
         let new = builder.reinterpret(bits, new)?;
         let found = builder.compare_exchange(address, expected, new, memory)?;
         builder.set(guess, found)?;

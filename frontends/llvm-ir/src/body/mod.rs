@@ -7,6 +7,7 @@ mod control;
 mod decided;
 mod floats;
 mod instructions;
+mod integers;
 mod intrinsics;
 mod locals;
 mod machine;

@@ -18,9 +18,6 @@ const RENAMED: &[(&str, Opcode)] = &[
     ("G_CTTZ_ZERO_UNDEF", op::G_CTTZ),
     ("G_CTTZ_ZERO_POISON", op::G_CTTZ),
     ("G_CONSTANT_FOLD_BARRIER", op::COPY),
-    ("G_FNEARBYINT", op::G_FRINT),
-    ("G_INTRINSIC_ROUNDEVEN", op::G_FRINT),
-    ("G_MEMCPY_INLINE", op::G_MEMCPY),
     ("G_ROTL", op::G_FSHL),
     ("G_PTRMASK", op::G_AND),
     ("G_ATOMIC_CMPXCHG_WITH_SUCCESS", op::G_ATOMIC_CMPXCHG),
@@ -143,7 +140,7 @@ fn translate<'t>(draft: &mut Draft<'t>, name: &str, mut inst: DraftInst<'t>) -> 
     match name {
         "G_ROTL" => inst.inputs.insert(0, inst.inputs.first()?.clone()),
         "G_BRJT" => inst.inputs = vec![inst.inputs.get(2)?.clone(), inst.inputs.get(1)?.clone()],
-        "G_MEMCPY" | "G_MEMCPY_INLINE" | "G_MEMMOVE" | "G_MEMSET" => {
+        "G_MEMCPY" | "G_MEMCPY_INLINE" | "G_MEMMOVE" | "G_MEMSET" | "G_MEMSET_INLINE" => {
             // LLVM adds whether it may be a tail call, and gives the size of the first byte.
             inst.inputs.truncate(3);
             inst.mems.iter_mut().flatten().for_each(|mem| mem.size = 0);

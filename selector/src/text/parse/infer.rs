@@ -244,8 +244,10 @@ impl<'t> Parser<'t> {
         let mut mems = written.unwrap_or_else(|| match opcode {
             op::G_LOAD => whole(Access::Load).into_iter().collect(),
             op::G_STORE => whole(Access::Store).into_iter().collect(),
-            op::G_MEMCPY | op::G_MEMMOVE => [Access::Store, Access::Load].map(unknown_length).into(),
-            op::G_MEMSET => vec![unknown_length(Access::Store)],
+            op::G_MEMCPY | op::G_MEMCPY_INLINE | op::G_MEMMOVE => {
+                [Access::Store, Access::Load].map(unknown_length).into()
+            }
+            op::G_MEMSET | op::G_MEMSET_INLINE => vec![unknown_length(Access::Store)],
             _ => Vec::new(),
         });
         if self.rules.props(opcode).contains(Props::GENERIC) {

@@ -63,6 +63,7 @@ impl Forms {
             op::G_FMINNUM => (arm::G_ARM_VFMIN, Any),
             op::G_FMAXNUM => (arm::G_ARM_VFMAX, Any),
             op::G_FRINT => (arm::G_ARM_VFRINTX, Any),
+            op::G_INTRINSIC_ROUNDEVEN => (arm::G_ARM_VFRINTN, Any),
             op::G_FCEIL => (arm::G_ARM_VFRINTP, Any),
             op::G_FFLOOR => (arm::G_ARM_VFRINTM, Any),
             op::G_INTRINSIC_TRUNC => (arm::G_ARM_VFRINTZ, Any),

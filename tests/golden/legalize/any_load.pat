@@ -1,0 +1,2 @@
+// This clause says nothing of orderings.
+legalize G_LOAD { legal s32; }
