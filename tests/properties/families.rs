@@ -2,8 +2,8 @@
 
 use crate::body::Body;
 use crate::{
-    arithmetic, branches, control, counted, frames, frozen, lanes, masked_loops, memory, registers, runs, switches,
-    vectors,
+    arithmetic, branches, control, counted, frames, frozen, lanes, large, masked_loops, memory, registers, runs,
+    switches, vectors,
 };
 
 const M3: &str = "--target thumbv7m-none-eabi --cpu cortex-m3";
@@ -54,9 +54,12 @@ pub const FAMILIES: &[Family] = &[
     family("conversions", arithmetic::conversions, 60).firing(&["legalize: &__aeabi_"]),
     family("vectors", vectors::vectors, 50).firing(&["legalize"]),
     family("masked_accesses", vectors::masked_accesses, 15).firing(&["legalize: G_SELECT"]),
+    family("large_integers", large::integers, 12).on(ALL).firing(&["legalize: G_FRAME_INDEX"]),
+    family("large_phis", large::phis, 2).on(ALL).firing(&["legalize: G_FRAME_INDEX"]),
+    family("large_vectors", large::vectors, 15).on(ALL).firing(&["legalize: G_FRAME_INDEX"]),
     family("registers", registers::registers, 60).on(&[M55]).firing(&["vectors", "build-vectors", "place-groups"]),
     family("accesses", memory::accesses, 60).firing(&["legalize: G_LSHR"]),
-    family("blocks", memory::blocks, 50).firing(&["legalize: G_STORE"]),
+    family("blocks", memory::blocks, 50).on(ALL).firing(&["legalize: G_STORE"]),
     family("atomics", memory::atomics, 50).firing(&["select: CompareExchange", "select: Fetch"]),
     family("loops", control::loops, 20).firing(&["legalize: G_PHI"]),
     family("calls", control::calls, 30).firing(&["legalize: outgoing"]),

@@ -10,6 +10,7 @@ mod families;
 mod frames;
 mod frozen;
 mod lanes;
+mod large;
 mod masked_loops;
 mod memory;
 mod registers;

@@ -10,7 +10,7 @@ fn lane_index(body: &mut Body, ty: Ty) -> Value {
     body.define(Ty::S32, format!("G_UREM {index}, {}", ty.lanes()))
 }
 
-fn operation(body: &mut Body, a: Value) -> Value {
+pub fn operation(body: &mut Body, a: Value) -> Value {
     let (ty, lane) = (a.ty, a.ty.element());
     let (to, instruction) = match body.rng.u8(..12) {
         0 => (lane, format!("G_EXTRACT_VECTOR_ELT {a}, {}", lane_index(body, ty))),
@@ -53,9 +53,9 @@ pub fn vectors(body: &mut Body) {
 
 pub fn masked_accesses(body: &mut Body) {
     let lane = body.pick(&[Ty::S8, Ty::S16, Ty::S32, Ty::S64, Ty::F32]);
-    let ty = body.vector_of(lane);
+    let ty = if lane.bits() <= 16 && body.rng.u8(..3) == 0 { Ty::vector(70, lane) } else { body.vector_of(lane) };
     let (value, mask, align) = (body.param(ty), body.param(ty.with_element(Ty::S1)), body.pick(&[1, lane.bytes()]));
-    let (address, bits, load, store) = match body.rng.bool() {
+    let (address, bits, load, store) = match body.rng.bool() || ty.lanes() > 64 {
         true => (POINTER, ty.bits(), "MASKED_LOAD", "MASKED_STORE"),
         false => (ty.with_element(POINTER), lane.bits(), "GATHER", "SCATTER"),
     };

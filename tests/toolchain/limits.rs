@@ -21,7 +21,10 @@ const LIMITS: &[Limit] = &[
     ("integer.ll", 2048, 1 << 40, "1 to 2048 bits", |n| square(&format!("i{n}"))),
     ("lanes.ll", 4096, 1 << 40, "1 to 4096 lanes", |n| square(&format!("<{n} x i8>"))),
     ("vector_bits.ll", 1024, 4096, "65536 bits", |n| square(&format!("<{n} x i64>"))),
-    ("packed_vector.ll", 2048, 4096, "2048 bits", |n| square(&format!("<{n} x i1>"))),
+    ("packed_vector.ll", 4096, 1 << 40, "1 to 4096 lanes", |n| square(&format!("<{n} x i1>"))),
+    ("fixed_point.ll", 1024, 2048, "2048 bits", |n| {
+        many(1, &format!("i{n}"), "call TYPE @llvm.smul.fix.sat(TYPE %a, TYPE %a, i32 9)", "TYPE")
+    }),
     ("vector_argument.ll", 64, 2048, "2048 bits", |n| format!("define void @f(<{n} x i32> %a) {{ ret void }}")),
     ("members.ll", 1024, 1 << 30, "1024 members", |n| {
         format!(
@@ -88,6 +91,55 @@ const LARGE: &[(&str, &str)] = &[
     ("local.toy", "fn f(i: u32) -> u8 { var x: [u8; 1000000000] = { 1 }; return x[i]; }"),
 ];
 
+/// A name, a type, an operation on a value `%a` of that type, and the type of its result. Written out in full, one of
+/// these would take from 10 MiB to several gibibytes.
+const OPERATIONS: &[(&str, &str, &str, &str)] = &[
+    ("add", "i2048", "add TYPE %a, %a", "TYPE"),
+    ("multiply", "i2048", "mul TYPE %a, %a", "TYPE"),
+    ("overflow", "i2047", "call {TYPE, i1} @llvm.smul.with.overflow(TYPE %a, TYPE %a)", "{TYPE, i1}"),
+    ("divide", "i2048", "srem TYPE %a, 10", "TYPE"),
+    ("shift", "i2048", "ashr TYPE %a, %a", "TYPE"),
+    ("rotate", "i2047", "call TYPE @llvm.fshl(TYPE %a, TYPE %a, TYPE %a)", "TYPE"),
+    ("count", "i2047", "call TYPE @llvm.ctlz(TYPE %a, i1 false)", "TYPE"),
+    ("to_float", "i2048", "sitofp TYPE %a to double", "double"),
+    ("from_float", "double", "fptosi TYPE %a to i2048", "i2048"),
+    ("mask", "<2000 x i1>", "xor TYPE %a, splat (i1 true)", "TYPE"),
+    ("mask_bits", "<2048 x i1>", "bitcast TYPE %a to i2048", "i2048"),
+    ("lanes", "<4096 x i8>", "icmp ult TYPE %a, splat (i8 9)", "<4096 x i1>"),
+    ("wide_lanes", "<32 x i2048>", "mul TYPE %a, %a", "TYPE"),
+    ("insert", "<4096 x i8>", "insertelement TYPE %a, i8 1, i32 %index", "TYPE"),
+    ("extract", "<4096 x i3>", "extractelement TYPE %a, i32 %index", "i3"),
+    ("shuffle", "<4096 x i8>", "call TYPE @llvm.vector.reverse(TYPE %a)", "TYPE"),
+    ("reduce", "<2048 x float>", "call float @llvm.vector.reduce.fminimum(TYPE %a)", "float"),
+    ("first_lane", "<4096 x i1>", "call i32 @llvm.experimental.cttz.elts(TYPE %a, i1 false)", "i32"),
+    ("library", "<2048 x float>", "call TYPE @llvm.sin(TYPE %a)", "TYPE"),
+    ("masked", "<2048 x i1>", "call <2048 x i8> @llvm.masked.load(ptr %p, TYPE %a, <2048 x i8> poison)", "<2048 x i8>"),
+];
+/// How many of each operation a function has.
+const REPEATS: u64 = 40;
+
+/// A function that loads a value, operates on it and stores the result, so many times.
+fn many(count: u64, ty: &str, operation: &str, result: &str) -> String {
+    let once = format!("%a = load TYPE, ptr %p\n%r = {operation}\nstore {result} %r, ptr %p\n").replace("TYPE", ty);
+    let body = each(count, |index| once.replace("%a", &format!("%a{index}")).replace("%r", &format!("%r{index}")));
+    format!("define void @f(ptr %p, i32 %index) {{\n{body}ret void\n}}")
+}
+
+/// A function in which each operation takes the result of the one before it, `%last`.
+fn chain(count: u64, ty: &str, operation: impl Fn(u64) -> String) -> String {
+    let link = |index| format!("%v{} = {}\n", index + 1, operation(index).replace("%last", &format!("%v{index}")));
+    let body = each(count, link);
+    format!("define void @f(ptr %p) {{\n%v0 = load {ty}, ptr %p\n{body}store {ty} %v{count}, ptr %p\nret void\n}}")
+}
+
+fn jobs() -> impl Iterator<Item = (&'static str, String)> {
+    let chains = [
+        ("products", chain(2000, "i520", |_| "mul i520 %last, %v0".into())),
+        ("lane_by_lane", chain(4096, "<4096 x i8>", |at| format!("insertelement <4096 x i8> %last, i8 1, i32 {at}"))),
+    ];
+    OPERATIONS.iter().map(|&(name, ty, operation, result)| (name, many(REPEATS, ty, operation, result))).chain(chains)
+}
+
 fn each(count: u64, item: impl Fn(u64) -> String) -> String {
     (0..count).map(item).collect()
 }
@@ -117,7 +169,10 @@ pub fn cases() -> Vec<Trial> {
     let large = |&(name, text): &'static (_, _)| {
         trial(format!("limits::large::{name}"), tools(), move |case| check(case, name, text, None))
     };
-    limits.chain(LARGE.iter().map(large)).collect()
+    let jobs = jobs().map(|(name, text)| {
+        trial(format!("limits::job::{name}"), tools(), move |case| check(case, "job.ll", &text, None))
+    });
+    limits.chain(LARGE.iter().map(large)).chain(jobs).collect()
 }
 
 fn check(case: &Case, name: &str, text: &str, error: Option<&str>) -> Result<()> {

@@ -6,6 +6,8 @@ use tinsel_tables::TypeSet;
 use crate::mir::{Cursor, Function, Inst, Ty, Value};
 use crate::op;
 
+const WORD: Ty = Ty::S64;
+
 /// Whether a cast only wraps an integer as a float that has no bank.
 pub(super) fn is_wrapper(function: &Function, inst: Inst, banked: TypeSet) -> bool {
     let [to, from] = [0, 1].map(|index| function.ty(function.value(inst, index)));
@@ -32,14 +34,28 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, banked: TypeSet) {
     cursor.replace(inst, value);
 }
 
+/// A wide integer is taken apart, or put together, by halves. Shifting the whole of it for each lane would cost far more.
 fn regroup(cursor: &mut Cursor, to: Ty, mut source: Value) -> Value {
-    let widths = [to, cursor.ty(source)].map(Ty::element_bits);
-    // Going through words saves shifting the whole of a very wide integer for each small lane.
-    if widths.iter().any(|&bits| bits > 128) && widths.iter().any(|&bits| bits < 32) && to.bits() <= Ty::MAX_VECTOR_BITS
-    {
-        source = overlap(cursor, Ty::vector(to.bits().div_ceil(64), Ty::S64), source);
+    let from = cursor.ty(source);
+    if from.is_scalar() && from.bits() > WORD.bits() {
+        let mut words = vec![cursor.convert(op::G_ANYEXT, Ty::scalar(from.bits().next_power_of_two()), source)];
+        while cursor.ty(words[0]) != WORD {
+            words = words.into_iter().flat_map(|whole| cursor.split(whole)).collect();
+        }
+        source = cursor.vector(&words);
     }
-    overlap(cursor, to, source)
+    if !to.is_scalar() || to.bits() <= WORD.bits() {
+        return overlap(cursor, to, source);
+    }
+    let count = to.bits().div_ceil(WORD.bits());
+    let words = overlap(cursor, Ty::vector(count, WORD), source);
+    let mut parts: Vec<_> = (0..count).map(|index| cursor.lane(words, index)).collect();
+    parts.resize(count.next_power_of_two() as usize, cursor.constant(WORD, 0));
+    while parts.len() > 1 {
+        let ty = Ty::scalar(2 * cursor.ty(parts[0]).bits());
+        parts = parts.chunks(2).map(|halves| cursor.merge(ty, halves[0], halves[1])).collect();
+    }
+    cursor.convert(op::G_TRUNC, to, parts[0])
 }
 
 /// Builds each lane of the result from the lanes of the source that it overlaps. Bits past the source's end are zero.

@@ -3,11 +3,14 @@
 //! A value of an illegal type is never left bare. Its definition becomes a *wrapper* round legal pieces (a truncation,
 //! a merge, a bit cast or a built vector), its users take the pieces out again, and the wrapper dies. Definitions are
 //! visited before their users, so a user always finds the wrapper; only phis have to wait.
+//!
+//! Values that would have too many pieces are first moved to memory, by [`large`].
 
 mod atomic;
 mod bitcast;
 mod block_memory;
 mod divide;
+mod large;
 mod libcall;
 mod memory;
 mod phi;
@@ -68,6 +71,13 @@ impl Legalizer {
         matcher.reset(rules);
         function.remove_unreachable_blocks(cfg);
         self.list_doubtful(function, cfg, context, matcher, banked);
+        let limits = large::Limits { pointer: lowering.pointer_type(), banked };
+        if self.doubtful.iter().any(|&inst| limits.are_passed_by(function, inst)) {
+            large::move_to_memory(function, cfg, context, matcher, limits)?;
+            let mut cfg = Cfg::default();
+            cfg.compute(function, rules);
+            self.list_doubtful(function, &cfg, context, matcher, banked);
+        }
         let Legalizer { doubtful, wrappers, .. } = self;
         wrappers.clear();
         let (phis, path) = Default::default();

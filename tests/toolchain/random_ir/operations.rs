@@ -132,7 +132,7 @@ impl Generator {
                 self.emit(format!("load {ty}, ptr {address}, align {align}"))
             }
             (3, _) => return self.block_operation(),
-            (4..=7, Type::Plain(ty)) if ty.lane_bits().is_multiple_of(8) => self.access(ty),
+            (4..=7, Type::Plain(ty)) if ty.lane_bits().is_multiple_of(8) && ty.bits() <= 512 => self.access(ty),
             (8 | 9, Type::Plain(ty)) => self.conversion(ty),
             (10, Type::Plain(ty)) => {
                 let (condition, a, b) = (self.condition(ty.lanes), self.plain(ty), self.plain(ty));
@@ -231,7 +231,7 @@ impl Generator {
         match self.word("fadd fsub fmul fdiv fadd fmul frem fneg unary unary binary") {
             "fneg" => self.emit(format!("fneg {ty} {a}")),
             "unary" => {
-                let name = self.word("fabs sqrt floor ceil trunc round rint");
+                let name = self.word("fabs sqrt floor ceil trunc round rint nearbyint roundeven");
                 self.intrinsic(name, ty, &[ty], &[(ty, &a)])
             }
             "binary" => {

@@ -42,6 +42,9 @@ pub fn generate(seed: u64) -> String {
     let mut palette: Vec<_> = (0..5).map(|_| Plain::random(&mut rng)).collect();
     palette.push(Plain::integer(32));
     let aggregates = (0..2).map(|_| Type::random_aggregate(&mut rng, &palette, 1)).collect();
+    if seed % 4 == 3 {
+        palette[..2].fill_with(|| Plain::large(&mut rng));
+    }
     let bytes: String = (0..BUFFER).map(|_| format!("\\{:02X}", rng.u8(..))).collect();
     let text = format!(
         "@buffer = internal global [{BUFFER} x i8] c\"{bytes}\", align 16

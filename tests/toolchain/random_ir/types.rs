@@ -45,6 +45,15 @@ impl Plain {
         if ty.bits() > 256 { Plain::random(rng) } else { ty }
     }
 
+    /// A type whose values the legalizer keeps in memory.
+    pub fn large(rng: &mut Rng) -> Plain {
+        match rng.u8(..5) {
+            0 | 1 => Plain::integer(pick(rng, &[257, 320, 384, 512, 520, 601])),
+            2 => Plain { lane: Lane::Integer(pick(rng, &[264, 288])), lanes: Some(2) },
+            _ => Plain { lane: Lane::Integer(pick(rng, &[1, 4, 8])), lanes: Some(pick(rng, &[65, 72, 128])) },
+        }
+    }
+
     pub fn lane_bits(self) -> u32 {
         let (Lane::Integer(bits) | Lane::Float(bits)) = self.lane;
         bits

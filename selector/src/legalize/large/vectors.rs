@@ -1,0 +1,197 @@
+//! Operations on vectors in memory, a lane at a time.
+
+use smallvec::{SmallVec, smallvec};
+use tinsel_tables::Props;
+
+use super::home::{Home, scaled};
+use super::{Mover, Outcome, Outcomes};
+use crate::legalize::repeat::when;
+use crate::mir::{Cursor, Function, Inst, MemOperand, Opcode, Operand, Ty, Value};
+use crate::{op, variant};
+
+/// Fewer lanes of a shuffle than this are not worth a loop.
+const SHORTEST_RUN: usize = 4;
+
+pub(super) fn has_vector(function: &Function, inst: Inst) -> bool {
+    function.operands(inst).iter().any(|operand| operand.value().is_some_and(|value| function.ty(value).is_vector()))
+}
+
+/// Where the lanes of an input come from.
+#[derive(Clone, Copy)]
+enum Lanes {
+    Same(Operand),
+    In(Home, Ty),
+}
+
+impl Lanes {
+    fn at(self, cursor: &mut Cursor, index: Value) -> Operand {
+        match self {
+            Lanes::Same(operand) => operand,
+            Lanes::In(home, ty) => home.lane(cursor, ty, index).into(),
+        }
+    }
+
+    fn value_at(self, cursor: &mut Cursor, index: Value) -> Value {
+        self.at(cursor, index).value().expect("the input is a value")
+    }
+}
+
+impl Mover<'_> {
+    pub(super) fn on_vectors(&mut self, cursor: &mut Cursor, inst: Inst) -> Option<Outcomes> {
+        let (opcode, ty) = (cursor.function.opcode(inst), cursor.ty(cursor.function.value(inst, 0)));
+        let input = |cursor: &Cursor, index| cursor.function.value(inst, index);
+        let outcome = match opcode {
+            _ if self.context.machine.rules.props(opcode).contains(Props::LANEWISE) => {
+                return Some(self.lanewise(cursor, inst));
+            }
+            op::G_MASKED_LOAD | op::G_MASKED_STORE if !ty.element_bits().is_multiple_of(8) => return None,
+            op::G_MASKED_LOAD | op::G_MASKED_STORE | op::G_GATHER | op::G_SCATTER => {
+                return Some(self.masked_access(cursor, inst));
+            }
+            op::G_EXTRACT_VECTOR_ELT => {
+                let (home, index) = (self.home(cursor, input(cursor, 1)), self.index(cursor, inst, 2));
+                Outcome::Value(home.lane(cursor, ty, index))
+            }
+            op::G_INSERT_VECTOR_ELT => {
+                let (home, index) = (self.own_home(cursor, input(cursor, 1)), self.index(cursor, inst, 3));
+                home.set_lane(cursor, index, input(cursor, 2));
+                Outcome::Home(home)
+            }
+            op::G_BUILD_VECTOR => {
+                let home = self.new_home(cursor.function, ty.bits());
+                let lanes: Vec<_> = (1..=ty.lanes() as usize).map(|index| input(cursor, index)).collect();
+                let mut start = 0;
+                for run in lanes.chunk_by(|a, b| a == b) {
+                    let end = start + run.len() as u32;
+                    home.each_lane(cursor, start..end, |cursor, index| home.set_lane(cursor, index, run[0]));
+                    start = end;
+                }
+                Outcome::Home(home)
+            }
+            op::G_SHUFFLE_VECTOR => Outcome::Home(self.shuffle(cursor, inst)),
+            _ => Outcome::Home(self.reduce(cursor, inst, variant::step::of(opcode)?)),
+        };
+        Some(smallvec![outcome])
+    }
+
+    /// What a vector has in every lane, unless that is large itself.
+    pub(super) fn splat_of(&self, function: &Function, vector: Value) -> Option<Value> {
+        let build = function.def_with(vector, op::G_BUILD_VECTOR)?;
+        let (first, lanes) = (function.value(build, 1), function.inputs(build));
+        (lanes.iter().all(|&lane| lane == lanes[0]) && !self.limits.is_large(function.ty(first))).then_some(first)
+    }
+
+    fn lanes(&mut self, cursor: &mut Cursor, inst: Inst, index: usize) -> Lanes {
+        let operand = cursor.function.operand(inst, index);
+        let Some(vector) = operand.value().filter(|&value| cursor.ty(value).is_vector()) else {
+            return Lanes::Same(operand);
+        };
+        match self.splat_of(cursor.function, vector) {
+            Some(lane) => Lanes::Same(lane.into()),
+            None => Lanes::In(self.home(cursor, vector), cursor.ty(vector).element()),
+        }
+    }
+
+    /// An index past the end gives poison, and must touch nothing outside the vector.
+    fn index(&mut self, cursor: &mut Cursor, inst: Inst, operand: usize) -> Value {
+        let last = i64::from(cursor.ty(cursor.function.value(inst, 1)).lanes() - 1);
+        let index = self.low_word(cursor, cursor.function.value(inst, operand));
+        match cursor.function.constant(index) {
+            Some(known) if (0..=last).contains(&known) => index,
+            _ => cursor.binary_imm(op::G_UMIN, index, last),
+        }
+    }
+
+    fn lanewise(&mut self, cursor: &mut Cursor, inst: Inst) -> Outcomes {
+        let (opcode, count) = (cursor.function.opcode(inst), cursor.function.result_count(inst));
+        let inputs = count..cursor.function.operands(inst).len();
+        let inputs: SmallVec<[Lanes; 3]> = inputs.map(|index| self.lanes(cursor, inst, index)).collect();
+        let types: SmallVec<[Ty; 2]> = (0..count).map(|index| cursor.ty(cursor.function.value(inst, index))).collect();
+        let homes: SmallVec<[Home; 2]> = types.iter().map(|ty| self.new_home(cursor.function, ty.bits())).collect();
+        homes[0].each_lane(cursor, 0..types[0].lanes(), |cursor, index| {
+            let results: SmallVec<[Value; 2]> =
+                types.iter().map(|ty| cursor.function.new_value(ty.element())).collect();
+            let mut operands: SmallVec<[Operand; 5]> = results.iter().map(|&result| result.into()).collect();
+            operands.extend(inputs.iter().map(|lanes| lanes.at(cursor, index)));
+            let part = cursor.emit(opcode, count, &operands);
+            cursor.function[part].flags = cursor.function[inst].flags;
+            homes.iter().zip(results).for_each(|(home, result)| home.set_lane(cursor, index, result));
+        });
+        homes.into_iter().map(Outcome::Home).collect()
+    }
+
+    /// Lanes that come evenly spaced from one input are moved by a loop.
+    fn shuffle(&mut self, cursor: &mut Cursor, inst: Inst) -> Home {
+        let [ty, from] = [0, 1].map(|index| cursor.ty(cursor.function.value(inst, index)));
+        let picks: Vec<_> = (0..ty.lanes() as usize).map(|lane| cursor.function.imm(inst, 3 + lane)).collect();
+        let (sources, count) = ([1, 2].map(|index| self.lanes(cursor, inst, index)), i64::from(from.lanes()));
+        let (home, mut lane) = (self.new_home(cursor.function, ty.bits()), 0);
+        while let Some(&first) = picks.get(lane) {
+            let stride = picks.get(lane + 1).map_or(0, |second| second - first);
+            let goes_on = |&(&pick, steps): &(&i64, i64)| {
+                pick == first + steps * stride && pick.div_euclid(count) == first.div_euclid(count)
+            };
+            let run = picks[lane..].iter().zip(0..).take_while(goes_on).count();
+            let (start, run) = (lane as u32, if run < SHORTEST_RUN { 1 } else { run });
+            lane += run;
+            let Some(source) = usize::try_from(first.div_euclid(count)).ok().map(|which| sources[which]) else {
+                continue;
+            };
+            home.each_lane(cursor, start..lane as u32, |cursor, index| {
+                let pick = if run == 1 {
+                    cursor.constant(home.word, first % count)
+                } else {
+                    let steps = cursor.binary_imm(op::G_MUL, index, stride);
+                    cursor.binary_imm(op::G_ADD, steps, first % count - i64::from(start) * stride)
+                };
+                let value = source.value_at(cursor, pick);
+                home.set_lane(cursor, index, value);
+            });
+        }
+        home
+    }
+
+    fn reduce(&mut self, cursor: &mut Cursor, inst: Inst, step: Opcode) -> Home {
+        let last = cursor.function.operands(inst).len() - 1;
+        let [ty, vector] = [0, last].map(|index| cursor.ty(cursor.function.value(inst, index)));
+        let (lanes, sum) = (self.lanes(cursor, inst, last), self.new_home(cursor.function, ty.bits()));
+        let (zero, has_start) = (cursor.constant(sum.word, 0), last > 1);
+        let start = if has_start { cursor.function.value(inst, 1) } else { lanes.value_at(cursor, zero) };
+        sum.set_lane(cursor, zero, start);
+        sum.each_lane(cursor, u32::from(!has_start)..vector.lanes(), |cursor, index| {
+            let (so_far, lane) = (sum.lane(cursor, ty, zero), lanes.value_at(cursor, index));
+            let next = cursor.binary(step, so_far, lane);
+            sum.set_lane(cursor, zero, next);
+        });
+        sum
+    }
+
+    fn masked_access(&mut self, cursor: &mut Cursor, inst: Inst) -> Outcomes {
+        let (vector, whole) = (cursor.function.value(inst, 0), cursor.function.mems(inst)[0]);
+        let (ty, loads) = (cursor.ty(vector), cursor.function.result_count(inst) > 0);
+        let (size, is_scattered) = (ty.element().bytes(), cursor.ty(cursor.function.value(inst, 1)).is_vector());
+        let mem = if is_scattered { whole } else { MemOperand { offset: None, ..whole.piece(size.into(), size) } };
+        let [addresses, mask] = [1, 2].map(|index| self.lanes(cursor, inst, index));
+        let home =
+            if loads { self.own_home(cursor, cursor.function.value(inst, 3)) } else { self.home(cursor, vector) };
+        home.each_lane(cursor, 0..ty.lanes(), |cursor, index| {
+            let is_active = mask.value_at(cursor, index);
+            when(cursor, home.rules, is_active, |cursor| {
+                let mut address = addresses.value_at(cursor, index);
+                if !is_scattered {
+                    let offset = scaled(cursor, index, size);
+                    let offset = cursor.resize(op::G_ZEXT, cursor.ty(address).to_integer(), offset);
+                    address = cursor.binary(op::G_PTR_ADD, address, offset);
+                }
+                if loads {
+                    let lane = cursor.load(op::G_LOAD, ty.element(), address, mem);
+                    home.set_lane(cursor, index, lane);
+                } else {
+                    let lane = home.lane(cursor, ty.element(), index);
+                    cursor.store(lane, address, mem);
+                }
+            });
+        });
+        loads.then_some(Outcome::Home(home)).into_iter().collect()
+    }
+}
