@@ -64,6 +64,15 @@ impl Claims {
         }
     }
 
+    /// Each register that the pattern sets by name ends the same.
+    pub fn same_registers(&mut self, case: &mut Case, old: &Run, new: &Run) {
+        for &(reg, _) in &old.registers {
+            let [was, is] = [old, new].map(|run| Datum::from(run.register(case, reg)));
+            let name = format!("the register `{}`", case.rules.register(reg).name);
+            self.refines(case, &name, &was, &is, Style::Bits, FALSE);
+        }
+    }
+
     /// All but the values of results.
     pub fn same_effects(&mut self, case: &mut Case, old: &Run, new: &Run) {
         let is_defined = case.terms.not(new.is_undefined);

@@ -53,6 +53,7 @@ pub fn claims(case: &mut Case, matched: &mut Matched, excludes_ill_typed: bool) 
     }
     new.compare_results(case)?;
     new.claims.same_effects(case, &new.matched.run, &new.run);
+    new.claims.same_registers(case, &new.matched.run, &new.run);
     Ok(new.claims)
 }
 
