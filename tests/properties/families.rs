@@ -64,7 +64,7 @@ pub const FAMILIES: &[Family] = &[
     family("loops", control::loops, 20).firing(&["legalize: G_PHI"]),
     family("calls", control::calls, 30).firing(&["legalize: outgoing"]),
     family("stack", control::stack, 15).firing(&["legalize: Allocate"]),
-    family("switches", switches::switches, 40).on(ALL).firing(&[
+    family("switches", switches::switches, 60).on(ALL).firing(&[
         "legalize: G_BRJT",
         "legalize: G_SHL",
         "legalize: intpred(sgt)",

@@ -10,15 +10,15 @@ use crate::body::{Body, Value, list};
 /// Target 0 is the default.
 const TARGETS: u8 = 6;
 
-/// Adds cases from `next` upwards that suit one way to tell them apart, and leaves `next` just past them.
-fn cluster(body: &mut Body, next: &mut i64, cases: &mut Vec<(i64, u8)>) {
+/// Adds cases from `next` upwards that suit a way to tell them apart, and leaves `next` just past them.
+fn cluster(body: &mut Body, way: &str, next: &mut i64, cases: &mut Vec<(i64, u8)>) {
     let first = body.rng.u8(1..TARGETS - 1);
     // How many ranges, the longest, the widest hole between two, and their targets.
-    let (count, longest, hole, targets) = match body.rng.u8(..6) {
-        0 => (1, 1, 0, first..=first),
-        1 | 2 => (1, 70, 0, first..=first),
-        3 => (body.rng.u8(3..5), 1, 3, first..=first),
-        4 => (body.rng.u8(5..9), 2, 2, first..=first + body.rng.u8(..3)),
+    let (count, longest, hole, targets) = match way {
+        "number" => (1, 1, 0, first..=first),
+        "range" => (1, 90, 0, first..=first),
+        "mask" => (body.rng.u8(3..5), 1, 3, first..=first),
+        "masks" => (body.rng.u8(5..9), 2, 2, first..=first + body.rng.u8(..3)),
         _ => (body.rng.u8(4..9), 2, 1, 0..=TARGETS),
     };
     for index in 0..count {
@@ -31,21 +31,28 @@ fn cluster(body: &mut Body, next: &mut i64, cases: &mut Vec<(i64, u8)>) {
     }
 }
 
-/// Clusters round zero, where masks and tables skip their subtraction, or round a limit of the type.
-fn cases(body: &mut Body, ty: Ty) -> BTreeMap<i64, u8> {
-    let mut cases = Vec::new();
-    // Far cases decide where the search divides the others.
-    for _ in 0..body.rng.u8(..4) {
-        cases.push((body.rng.i64(100..2000) * body.pick(&[-1, -1, 1]), body.rng.u8(1..=TARGETS)));
+/// Two or three clusters that touch, just above zero, where masks and tables skip their subtraction. As many far cases
+/// lie below, so the search bounds the first cluster, and the test of each bounds the next.
+fn touching_cases(body: &mut Body) -> Vec<(i64, u8)> {
+    let (count, mut next) = (body.pick(&[2, 2, 3]), body.rng.i64(1..12));
+    let mut cases: Vec<_> = (1..=count).map(|far| (-1000 * far, body.rng.u8(1..=TARGETS))).collect();
+    for ways in ["mask mask masks table", "range range number table", "number range mask"].iter().take(count as usize) {
+        let way = body.word(ways);
+        cluster(body, way, &mut next, &mut cases);
     }
-    let least = i64::MIN >> (64 - ty.bits());
-    let (small, any) = (body.rng.i64(1..12), body.number(ty));
-    let mut next = body.pick(&[small, small, small, small, 0, -small, least, !least - 2 * small, any]);
-    for _ in 0..body.rng.u8(2..5) {
-        cluster(body, &mut next, &mut cases);
-        next = next.wrapping_add(body.pick(&[0, 0, 0, 0, 1, 2, 40, 1000]));
+    cases
+}
+
+/// Any clusters, round zero or a limit of the type.
+fn scattered_cases(body: &mut Body, ty: Ty) -> Vec<(i64, u8)> {
+    let (least, small, any) = (i64::MIN >> (64 - ty.bits()), body.rng.i64(1..12), body.number(ty));
+    let (mut cases, mut next) = (Vec::new(), body.pick(&[small, small, 0, -small, least, !least - 2 * small, any]));
+    for _ in 0..body.rng.u8(1..7) {
+        let way = body.word("number number range mask masks table");
+        cluster(body, way, &mut next, &mut cases);
+        next = next.wrapping_add(body.pick(&[0, 0, 0, 1, 2, 40, 1000]));
     }
-    cases.into_iter().map(|(number, target)| (sign_extend(number, ty.bits()), target)).collect()
+    cases
 }
 
 /// What is switched on: a parameter, perhaps cut down in a way that bounds it. Also gives the argument that comes
@@ -54,7 +61,7 @@ fn subject(body: &mut Body, ty: Ty) -> (Value, Box<dyn Fn(i64) -> (i64, i64)>) {
     let (x, bits) = (body.param(ty), ty.bits());
     let kept = body.rng.u32(3..8);
     let mask = (1 << kept) - 1;
-    match body.rng.u8(..8) {
+    match body.rng.u8(..10) {
         0 if bits > kept => (body.binary("AND", x, mask), Box::new(move |number| (number, number & mask))),
         1 if bits > kept => {
             let argument = move |number: i64| sign_extend(number << (bits - kept), bits);
@@ -65,9 +72,11 @@ fn subject(body: &mut Body, ty: Ty) -> (Value, Box<dyn Fn(i64) -> (i64, i64)>) {
 }
 
 pub fn switches(body: &mut Body) {
-    let odd = body.integer(64);
-    let ty = body.pick(&[Ty::S32, Ty::S32, Ty::S32, Ty::S8, Ty::S16, Ty::S64, odd]);
-    let (cases, (x, call_for)) = (cases(body, ty), subject(body, ty));
+    let (do_touch, odd) = (body.rng.bool(), body.integer(64));
+    let ty = body.pick(&[Ty::S32, Ty::S32, Ty::S16, Ty::S64, Ty::S8, odd][..if do_touch { 4 } else { 6 }]);
+    let cases = if do_touch { touching_cases(body) } else { scattered_cases(body, ty) };
+    let cases: BTreeMap<_, _> = cases.into_iter().map(|(number, to)| (sign_extend(number, ty.bits()), to)).collect();
+    let (x, call_for) = subject(body, ty);
     let is_exhaustive = body.one_in(8);
     body.attributes = body.pick(&["", "", "no_jump_tables"]);
 
