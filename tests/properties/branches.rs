@@ -38,6 +38,13 @@ impl Scope {
     fn comparison(&mut self, body: &mut Body) -> Value {
         let (a, b) = match self.compared.last() {
             Some(&last) if body.one_in(3) => last,
+            // A comparison of floats may take two branches.
+            _ if body.one_in(8) => {
+                let [a, b] = [(); 2].map(|()| self.word(body));
+                let [a, b] = [a, b].map(|word| body.define(Ty::F32, format!("G_BITCAST {word}")));
+                let predicate = body.word("oeq one ueq olt uge uno");
+                return body.define(Ty::S1, format!("G_FCMP floatpred({predicate}), {a}, {b}"));
+            }
             _ if body.one_in(5) => (self.variables[self.variables.len() - 1], body.constant(Ty::S8, 2)),
             _ => (self.word(body), self.word_or_number(body)),
         };
@@ -176,7 +183,9 @@ impl Scope {
 }
 
 pub fn branches(body: &mut Body) {
-    let mut variables: Vec<_> = (0..body.rng.u8(2..5)).map(|_| body.param(Ty::S32)).collect();
+    // Now and then there are more than the registers hold.
+    let count = body.pick(&[2, 2, 3, 3, 4, 4, 14]);
+    let mut variables: Vec<_> = (0..count).map(|_| body.param(Ty::S32)).collect();
     let pointer = body.param_with(POINTER, "align 4");
     variables.push(body.param_with(Ty::S8, "zeroext"));
     let mut scope = Scope { variables, pointer, compared: Vec::new() };

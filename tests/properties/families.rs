@@ -48,8 +48,8 @@ impl Family {
 
 pub const FAMILIES: &[Family] = &[
     family("integers", arithmetic::integers, 80).firing(&["legalize: G_ADD_PAIR"]),
-    family("divisions", arithmetic::divisions, 100).firing(&["combine: G_UMULH", "combine: G_SMULH"]),
-    family("expressions", arithmetic::expressions, 60).firing(&["combine", "combine-legal"]),
+    family("divisions", arithmetic::divisions, 100).on(ALL).firing(&["combine: G_UMULH", "combine: G_SMULH"]),
+    family("expressions", arithmetic::expressions, 60).on(ALL).firing(&["combine", "combine-legal"]),
     family("floats", arithmetic::floats, 80).firing(&["legalize: &__aeabi_"]),
     family("conversions", arithmetic::conversions, 60).firing(&["legalize: &__aeabi_"]),
     family("vectors", vectors::vectors, 50).firing(&["legalize"]),
@@ -61,8 +61,8 @@ pub const FAMILIES: &[Family] = &[
     family("accesses", memory::accesses, 60).firing(&["legalize: G_LSHR"]),
     family("blocks", memory::blocks, 50).on(ALL).firing(&["legalize: G_STORE"]),
     family("atomics", memory::atomics, 50).firing(&["select: CompareExchange", "select: Fetch"]),
-    family("loops", control::loops, 20).firing(&["legalize: G_PHI"]),
-    family("calls", control::calls, 30).firing(&["legalize: outgoing"]),
+    family("loops", control::loops, 20).on(ALL).firing(&["legalize: G_PHI"]),
+    family("calls", control::calls, 30).on(ALL).firing(&["legalize: outgoing"]),
     family("stack", control::stack, 15).firing(&["legalize: Allocate"]),
     family("switches", switches::switches, 60).on(ALL).firing(&[
         "legalize: G_BRJT",
@@ -71,7 +71,7 @@ pub const FAMILIES: &[Family] = &[
         "legalize: intpred(ule)",
     ]),
     family("frozen", frozen::frozen, 40).on(ALL).firing(&["select: G_ARBITRARY", "allocate: spill"]),
-    family("branches", branches::branches, 60).on(ALL).optimized().firing(&[
+    family("branches", branches::branches, 100).on(ALL).optimized().firing(&[
         "split-conditions",
         "duplicate-returns",
         "widen-phis",
