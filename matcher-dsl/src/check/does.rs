@@ -1,6 +1,6 @@
 //! Compiles an instruction's meaning, and derives its properties from it.
 
-use tinsel_tables::{Effect, Expr, ExprId, ImmForm, OperandInfo, OperandKind, PhysReg, Props};
+use tinsel_tables::{Effect, Expr, ExprId, ImmForm, Leaf, OperandInfo, OperandKind, PhysReg, Props};
 
 use super::Scope;
 use super::expr::Env;
@@ -117,6 +117,32 @@ impl Scope<'_> {
             .ok_or_else(|| Diagnostic::new(term.span, "expected a register list or table operand"))
     }
 
+    /// No operand shows that an instruction reads a register by name. If any instruction sets that register, the
+    /// reader must keep its place, and its result cannot be reused.
+    pub(super) fn pin_readers_of_state(&mut self) {
+        let mut changing = Vec::new();
+        for info in self.insts.values() {
+            any_effect(info.does, &mut |effect| {
+                changing.extend(if let Effect::SetRegister(reg, _) = effect { Some(reg) } else { None });
+                false
+            });
+        }
+        for index in 0..self.insts.entries.len() {
+            let mut is_state = |node| matches!(node, Expr::Leaf(Leaf::Register(reg)) if changing.contains(&reg));
+            let mut reads_state = |effect| match effect {
+                Effect::Let(_, id) | Effect::Set(_, id) | Effect::If(id, _) | Effect::StoreList { address: id, .. } => {
+                    self.any_node(id, &mut is_state)
+                }
+                Effect::Store { address, value } => [address, value].iter().any(|&id| self.any_node(id, &mut is_state)),
+                // The others keep an instruction in its place anyway.
+                _ => false,
+            };
+            if any_effect(self.insts[index].does, &mut reads_state) {
+                self.insts.entries[index].1.props |= Props::SIDE_EFFECTS;
+            }
+        }
+    }
+
     /// What follows from effects that always happen.
     pub(super) fn props_of(&self, effects: &[Effect]) -> Props {
         let leaves = Props::TERMINATOR | Props::NO_FALLTHROUGH;
@@ -147,4 +173,9 @@ pub fn sets(effects: &[Effect], result: u8) -> bool {
         Effect::If(_, then) => then.iter().any(|inner| matches!(*inner, Effect::Set(index, _) if index == result)),
         _ => matches!(effect, Effect::Builtin | Effect::Poison),
     })
+}
+
+/// Whether an effect passes a test, those under conditions included.
+fn any_effect(effects: &[Effect], test: &mut impl FnMut(Effect) -> bool) -> bool {
+    effects.iter().any(|&effect| test(effect) || matches!(effect, Effect::If(_, then) if any_effect(then, test)))
 }

@@ -175,6 +175,7 @@ pub fn check(layers: &[Vec<Item>], sources: &Sources, errors: &mut Vec<Diagnosti
         errors.extend(items().filter_map(|(_, item)| scope.declare(item).err()));
         errors.extend(items().filter_map(|(_, item)| scope.declare_operands(item).err()));
         errors.extend(items().filter_map(|(_, item)| scope.declare_inst(item).err()));
+        scope.pin_readers_of_state();
         errors.extend(items().filter_map(|(layer, item)| scope.add_rules(layer, item).err()));
         if group.end == shipped && shipped > 0 {
             scope.yield_names();
