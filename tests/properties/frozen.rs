@@ -16,7 +16,7 @@ fn undefined(body: &mut Body, ty: Ty, is_zero: Value, depth: u8) -> Value {
             let other = inner(body, Ty::scalar(bits));
             body.resize("ANYEXT", other, ty)
         }
-        1 if ty.is_vector() => {
+        1 if ty.is_vector() && ty.lanes() <= 16 => {
             let lanes: Vec<_> = (0..ty.lanes()).map(|_| inner(body, ty.element())).collect();
             body.define(ty, format!("G_BUILD_VECTOR {}", list(lanes)))
         }
@@ -47,7 +47,9 @@ fn undefined(body: &mut Body, ty: Ty, is_zero: Value, depth: u8) -> Value {
 pub fn frozen(body: &mut Body) {
     let vectors = [(4, Ty::S32), (16, Ty::S8), (4, Ty::S16), (8, Ty::S32)].map(|(lanes, lane)| Ty::vector(lanes, lane));
     let vector = body.pick(&vectors);
-    let ty = body.pick(&[Ty::S8, Ty::S32, Ty::S32, Ty::S64, Ty::S128, Ty::F32, Ty::F64, vector, vector]);
+    // The last two are too large for registers.
+    let wide = body.pick(&[Ty::S128, Ty::S128, Ty::scalar(1024), Ty::vector(256, Ty::S8)]);
+    let ty = body.pick(&[Ty::S8, Ty::S32, Ty::S32, Ty::S64, wide, wide, Ty::F32, Ty::F64, vector, vector]);
     let (zero, depth) = (body.param(Ty::S32), body.rng.u8(..3));
     let is_zero = body.compare("eq", zero, 0);
     let source = undefined(body, ty, is_zero, depth);
