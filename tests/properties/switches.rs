@@ -55,19 +55,14 @@ fn scattered_cases(body: &mut Body, ty: Ty) -> Vec<(i64, u8)> {
     cases
 }
 
-/// What is switched on: a parameter, perhaps cut down in a way that bounds it. Also gives the argument that comes
-/// closest to making it a number, and what it then is.
-fn subject(body: &mut Body, ty: Ty) -> (Value, Box<dyn Fn(i64) -> (i64, i64)>) {
-    let (x, bits) = (body.param(ty), ty.bits());
-    let kept = body.rng.u32(3..8);
+/// What is switched on: a parameter, or a field of it, which bounds the cases. Also gives its lowest bit and its mask.
+fn subject(body: &mut Body, ty: Ty) -> (Value, u32, i64) {
+    let (x, bits, kept) = (body.param(ty), ty.bits(), body.rng.u32(3..8));
     let mask = (1 << kept) - 1;
     match body.rng.u8(..10) {
-        0 if bits > kept => (body.binary("AND", x, mask), Box::new(move |number| (number, number & mask))),
-        1 if bits > kept => {
-            let argument = move |number: i64| sign_extend(number << (bits - kept), bits);
-            (body.binary("LSHR", x, bits - kept), Box::new(move |number| (argument(number), number & mask)))
-        }
-        _ => (x, Box::new(|number| (number, number))),
+        0 if bits > kept => (body.binary("AND", x, mask), 0, mask),
+        1 if bits > kept => (body.binary("LSHR", x, bits - kept), bits - kept, mask),
+        _ => (x, 0, -1),
     }
 }
 
@@ -76,7 +71,8 @@ pub fn switches(body: &mut Body) {
     let ty = body.pick(&[Ty::S32, Ty::S32, Ty::S16, Ty::S64, Ty::S8, odd][..if do_touch { 4 } else { 6 }]);
     let cases = if do_touch { touching_cases(body) } else { scattered_cases(body, ty) };
     let cases: BTreeMap<_, _> = cases.into_iter().map(|(number, to)| (sign_extend(number, ty.bits()), to)).collect();
-    let (x, call_for) = subject(body, ty);
+    let (x, lowest, mask) = subject(body, ty);
+    let call_for = |number: i64| (sign_extend(number << lowest, ty.bits()), number & mask);
     let is_exhaustive = body.one_in(8);
     body.attributes = body.pick(&["", "", "no_jump_tables"]);
 
