@@ -30,6 +30,10 @@
 //! on: linux
 //! flags: -mstack-alignment=16
 //! has: bic\s+r\d+, r\d+, #0xf\b
+//! on: linux
+//! flags: -mharden-sls=all
+//! options: --cpu cortex-a9
+//! error: `harden-sls-
 #ifndef STREAMING
 #define STREAMING
 #endif

@@ -57,7 +57,7 @@ impl Arm {
 
     /// Whether a feature, as in `+strict-align`, says what the program needs and not what its CPU has.
     pub fn is_demand(switch: &str) -> bool {
-        switch.get(1..).is_some_and(|name| cpu::DEMANDS.contains(&name))
+        cpu::is_demand(switch)
     }
 
     /// The CPU of a function that names one, or features, of its own.

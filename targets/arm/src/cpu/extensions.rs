@@ -36,7 +36,7 @@ const KNOWN: &[(&str, &[&str])] = &[
 ];
 
 /// What a program asks of its code, whatever the CPU.
-pub(crate) const DEMANDS: &[&str] =
+const DEMANDS: &[&str] =
     &["strict-align", "soft-float", "read-tp-tpidruro", "reserve-r9", "long-calls", "execute-only", "thumb-mode"];
 
 /// These ask for what is always done, or allow instructions. Those matter only if the rules declare such a feature.
@@ -44,6 +44,17 @@ const PERMISSIONS: &str = "\
     8msecext aclass aes bf16 cde cdecp0 cdecp1 cdecp2 cdecp3 cdecp4 cdecp5 cdecp6 cdecp7 crc crypto db dotprod \
     fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098 fp16fml fpregs16 fpregs64 hwdiv-arm i8mm mclass neonfp \
     no-bti-at-return-twice no-neg-immediates noarm pacbti perfmon ras sb sha2 thumb2 trustzone v6 v6k v6t2 v7";
+
+/// Whether a feature says what the program needs and not what its CPU has. One that is unknown may.
+pub(crate) fn is_demand(switch: &str) -> bool {
+    let Some((sign, name)) = switch.split_at_checked(1) else { return false };
+    let is_version = matches!(name.trim_start_matches("arm").as_bytes(), [b'v', b'0'..=b'9', ..]);
+    DEMANDS.contains(&name) || sign == "+" && !(is_version || index_of(name).is_some() || is_permission(name))
+}
+
+fn is_permission(name: &str) -> bool {
+    PERMISSIONS.split(' ').any(|known| known == name)
+}
 
 /// A set of extensions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,7 +73,7 @@ impl Extensions {
         };
         if index_of(name).is_some() {
             if sign == "+" { self.add(name) } else { self.remove(name) }
-        } else if PERMISSIONS.split(' ').any(|known| known == name) {
+        } else if is_permission(name) {
             let feature = RULES.feature_named(name).unwrap_or_default();
             self.permitted = if sign == "+" { self.permitted | feature } else { self.permitted.without(feature) };
         } else if sign == "+" {

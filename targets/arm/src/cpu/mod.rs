@@ -7,7 +7,7 @@ use tinsel_selector::mir::TargetOptions;
 use tinsel_selector::tables::Features;
 use tinsel_selector::{Error, Result};
 
-pub(crate) use self::extensions::DEMANDS;
+pub(crate) use self::extensions::is_demand;
 use self::extensions::Extensions;
 
 /// A version and profile of the architecture.
