@@ -15,7 +15,7 @@
         PAIRS_OF(EDGES, SPREAD, Wide, "division", if (b && i_ % 4 == 1) MIX(Wide, a / b), MIX(Wide, a % b)); \
         PAIRS_OF(EDGES, SPREAD, Wide, "shifts", unsigned n = (unsigned)b % BITS; MIX(Wide, a << n), MIX(Wide, a >> n)); \
     }
-SUITE(narrow, signed, 200) SUITE(whole_words, unsigned, 320) SUITE(odd, signed, 521)
+SUITE(narrow, signed, 257) SUITE(whole_words, unsigned, 320) SUITE(odd, signed, 521)
 
 int main(void) {
     narrow(), whole_words(), odd();

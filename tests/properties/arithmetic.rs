@@ -9,8 +9,13 @@ pub const INTEGER_TESTS: &str = "eq ne ugt uge ult ule sgt sge slt sle";
 
 /// One operation on `a`, whose other operands `other` supplies. The first result has the type of `a`.
 pub fn integer_operation(body: &mut Body, a: Value, other: &mut dyn FnMut(&mut Body) -> Value) -> Value {
+    let kind = body.rng.u8(..14);
+    operation_of_kind(body, kind, a, other)
+}
+
+pub fn operation_of_kind(body: &mut Body, kind: u8, a: Value, other: &mut dyn FnMut(&mut Body) -> Value) -> Value {
     let (ty, bits, truth) = (a.ty, a.ty.element_bits(), a.ty.with_element(Ty::S1));
-    let instruction = match body.rng.u8(..14) {
+    let instruction = match kind {
         0 => format!("G_{} {a}", body.word("ABS CTLZ CTTZ CTPOP BITREVERSE FREEZE")),
         1 if bits % 16 == 0 => format!("G_BSWAP {a}"),
         2 if bits > 1 => format!("G_{}_INREG {a}, {}", body.word("ZEXT SEXT"), body.rng.u32(1..bits)),

@@ -54,7 +54,7 @@ pub const FAMILIES: &[Family] = &[
     family("conversions", arithmetic::conversions, 60).firing(&["legalize: &__aeabi_"]),
     family("vectors", vectors::vectors, 50).firing(&["legalize"]),
     family("masked_accesses", vectors::masked_accesses, 15).firing(&["legalize: G_SELECT"]),
-    family("large_integers", large::integers, 12).on(ALL).firing(&["legalize: G_FRAME_INDEX"]),
+    family("large_integers", large::integers, 20).on(ALL).firing(&["legalize: G_FRAME_INDEX"]),
     family("large_phis", large::phis, 2).on(ALL).firing(&["legalize: G_FRAME_INDEX"]),
     family("large_vectors", large::vectors, 15).on(ALL).firing(&["legalize: G_FRAME_INDEX"]),
     family("registers", registers::registers, 60).on(&[M55]).firing(&["vectors", "build-vectors", "place-groups"]),

@@ -2,7 +2,7 @@
 
 use tinsel::Ty;
 
-use crate::arithmetic::{integer_operation, resize};
+use crate::arithmetic::{operation_of_kind, resize};
 use crate::body::{Body, POINTER, Value, list};
 use crate::vectors::operation;
 
@@ -10,8 +10,14 @@ use crate::vectors::operation;
 const FEW_TRIALS: &str = ";! trials: 2\n";
 
 fn wide(body: &mut Body) -> Ty {
-    let choices = [129, 160, 256, 257, 288, 320, body.rng.u32(129..400), body.rng.u32(257..400)];
+    let choices = [257, 288, 320, body.rng.u32(257..400), body.rng.u32(257..400)];
     Ty::scalar(body.pick(&choices))
+}
+
+/// Any but those that divide, which the simulator is too slow for. `random_ir` runs those.
+fn quick_operation(body: &mut Body, a: Value, other: &mut dyn FnMut(&mut Body) -> Value) -> Value {
+    let kind = body.pick(&[0, 1, 2, 3, 4, 7, 8, 9, 10, 10, 10]);
+    operation_of_kind(body, kind, a, other)
 }
 
 /// Several operations that share values, so that their stack objects are reused.
@@ -22,7 +28,7 @@ pub fn integers(body: &mut Body) {
     for _ in 0..body.rng.u8(1..4) {
         let a = body.pick(&values);
         let mut other = |body: &mut Body| if body.rng.bool() { body.pick(&values) } else { body.operand(ty) };
-        let result = integer_operation(body, a, &mut other);
+        let result = quick_operation(body, a, &mut other);
         values.push(result);
     }
     let (last, choices) = (values[values.len() - 1], [ty, ty, wide(body), body.integer(128)]);
@@ -43,7 +49,7 @@ pub fn phis(body: &mut Body) {
     let y = body.define(ty, format!("G_PHI {b}, %bb.entry, {x}, %bb.again"));
     let left = body.define(Ty::S32, format!("G_PHI 3, %bb.entry, {count}, %bb.again"));
     let sum = body.define(ty, format!("G_ADD {y}, {fixed}"));
-    let result = integer_operation(body, sum, &mut |_| x);
+    let result = quick_operation(body, sum, &mut |_| x);
     body.line(format!("{next} = G_SUB {result}, {y}\n  {count} = G_SUB {left}, 1"));
     let again = body.define(Ty::S1, format!("G_ICMP intpred(ne), {count}, 0"));
     body.line(format!("G_BRCOND {again}, %bb.again\n  G_BR %bb.done\nbb.done:"));

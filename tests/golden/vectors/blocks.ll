@@ -117,3 +117,15 @@ define float @not_if_the_unit_may_be_off(ptr %to, i8 %byte, float %x) noimplicit
 ;>   pop {r7, pc}
 
 declare void @elsewhere()
+
+define float @inline_form(ptr noalias %to, ptr noalias %from, float %x) {
+  %square = fmul float %x, %x
+  call void @llvm.memcpy.inline.p0.p0.i32(ptr %to, ptr %from, i32 32, i1 false)
+  ret float %square
+}
+;>   vmul.f32 s0, s0, s0
+;>   vldrb.u8 q1, [r1, #0]
+;>   vstrb.8 q1, [r0, #0]
+;>   vldrb.u8 q1, [r1, #16]
+;>   vstrb.8 q1, [r0, #16]
+;>   bx lr

@@ -4,21 +4,8 @@ use smallvec::smallvec;
 
 use super::home::Home;
 use super::{Mover, Outcome, Outcomes, copy_bytes};
-use crate::mir::{Access, Cursor, Function, Inst, Opcode, Operand, Value};
+use crate::mir::{Access, Cursor, Inst, Opcode, Operand, Value};
 use crate::{IntPred, op};
-
-/// Whether the code for an operation on pieces in registers grows with the square of their number.
-pub(super) fn is_quadratic(function: &Function, inst: Inst) -> bool {
-    match function.opcode(inst) {
-        op::G_SHL | op::G_LSHR | op::G_ASHR | op::G_FSHL | op::G_FSHR | op::G_ROTR => {
-            function.constant(function.value(inst, function.operands(inst).len() - 1)).is_none()
-        }
-        op::G_MUL | op::G_UMULH | op::G_SMULH | op::G_UMULO | op::G_SMULO | op::G_UMUL_LOHI | op::G_SMUL_LOHI => true,
-        op::G_UDIV | op::G_SDIV | op::G_UREM | op::G_SREM | op::G_UDIVREM | op::G_SDIVREM => true,
-        op::G_SITOFP | op::G_UITOFP | op::G_FPTOSI | op::G_FPTOUI => true,
-        _ => false,
-    }
-}
 
 impl Mover<'_> {
     pub(super) fn on_integers(&mut self, cursor: &mut Cursor, inst: Inst) -> Option<Outcomes> {

@@ -19,8 +19,6 @@ use crate::{Context, Matcher, Result, op};
 
 const MOST_BITS: u32 = 256;
 const MOST_LANES: u32 = 64;
-/// Beyond so many words, an operation whose code grows with their square is a loop even on values that are not large.
-const MOST_WORDS: u32 = 4;
 
 /// Tells what is too large for registers.
 #[derive(Clone, Copy)]
@@ -38,13 +36,7 @@ impl Limits {
     #[inline]
     pub fn are_passed_by(self, function: &Function, inst: Inst) -> bool {
         let mut types = function.operands(inst).iter().filter_map(|operand| Some(function.ty(operand.value()?)));
-        types.any(|ty| {
-            ty.bits() > MOST_LANES
-                && (self.is_large(ty)
-                    || ty.is_scalar()
-                        && ty.bits() > MOST_WORDS * self.pointer.bits().max(32)
-                        && integers::is_quadratic(function, inst))
-        })
+        types.any(|ty| ty.bits() > MOST_LANES && self.is_large(ty))
     }
 }
 

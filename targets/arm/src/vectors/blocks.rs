@@ -94,7 +94,7 @@ pub(crate) fn expand_blocks(pass: &mut Pass) {
 }
 
 fn is_block_operation(opcode: Opcode) -> bool {
-    matches!(opcode, op::G_MEMCPY | op::G_MEMSET)
+    matches!(opcode, op::G_MEMCPY | op::G_MEMSET | op::G_MEMCPY_INLINE | op::G_MEMSET_INLINE)
 }
 
 /// The block operations at which the vector unit is known to be on. Start-up code copies memory before it is.
