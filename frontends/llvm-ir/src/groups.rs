@@ -37,6 +37,8 @@ pub enum Switch {
     NoImplicitFloat,
     NoTailCalls,
     GuardSmallBuffers,
+    /// It states the size of buffer that needs a guard, as every function that clang defines does.
+    NamesBufferSize,
     SoftFloat,
     SavesFloats,
 }
@@ -152,6 +154,7 @@ impl<'t> Group<'t> {
             (b"stackrealign", _) => self.stack_align = self.stack_align.max(Some(Align::BYTE)),
             (b"warn-stack-size", _) => self.frame_limit = Some(number()?),
             (b"stack-protector-buffer-size", _) => {
+                self.set(Switch::NamesBufferSize);
                 if number()? < 8 {
                     self.set(Switch::GuardSmallBuffers);
                 }

@@ -35,7 +35,7 @@ use tinsel_selector::{Error, Result};
 
 pub use body::Scratch;
 
-use self::groups::{Groups, NamedMachine};
+use self::groups::{Groups, NamedMachine, Switch};
 use self::labels::Labels;
 use self::lexer::{Lexer, Name};
 use self::metadata::Metadata;
@@ -95,6 +95,10 @@ impl<'t> Source<'t> {
     /// A definition which shows that clang was asked for a relocation model that IR does not record, as `-fropi` and
     /// `-frwpi` are. With any other, it marks definitions `dso_local` or gives the module a `PIC Level`.
     pub fn unrecorded_relocation_model(&self) -> Option<Origin> {
+        // Functions from elsewhere may have been put under clang's heading.
+        if !self.bodies.is_empty() && !self.groups.values().any(|group| group.has(Switch::NamesBufferSize)) {
+            return None;
+        }
         let symbols = self.module.symbols().map(|symbol| &self.module[symbol]);
         let mut exported = symbols.filter(|symbol| {
             let is_visible = !symbol.linkage.is_local() && symbol.visibility == Visibility::Default;

@@ -58,16 +58,12 @@ fn with_output(cache: &Cache, seed: u64) -> Result<Option<(String, String)>> {
 }
 
 /// What clang writes about a platform: the layout, the triple, the module flags, and the CPU as attribute group 0.
-/// Its signature is left out, since these definitions are not marked as its own would be.
 fn target_lines(case: &Case, platform: Platform) -> Result<String> {
     let source = tinsel_bench::repository().join("tests/programs/parts/empty.c");
     let ir =
         case.cache.within("random_ir").build(&format!("{}.ll", platform.name), platform.clang(&source, Level::O2))?;
     let ir = fs::read_to_string(ir)?;
     let cpu = ir.lines().find_map(|line| Some(&line[line.find("\"target-cpu\"")?..])).context("clang names no CPU")?;
-    let lines: Vec<_> = ir
-        .lines()
-        .filter(|line| line.starts_with("target ") || line.starts_with('!') && !line.starts_with("!llvm.ident"))
-        .collect();
+    let lines: Vec<_> = ir.lines().filter(|line| line.starts_with("target ") || line.starts_with('!')).collect();
     Ok(format!("{}\nattributes #0 = {{ noinline nounwind {cpu}\n", lines.join("\n")))
 }
