@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use tinsel_codegen::Target;
-use tinsel_selector::mir::TargetOptions;
-use tinsel_selector::tables::RuleSet;
-use tinsel_selector::{Error, Result};
+use tinsel_ir::mir::TargetOptions;
+use tinsel_ir::tables::RuleSet;
+use tinsel_ir::{Error, Result};
 
 /// A built-in back end.
 pub struct Backend {

@@ -1,6 +1,6 @@
 //! Puts the CPU and features that the user chose in place of those that a file names.
 
-use tinsel_selector::mir::{Attributes, TargetOptions};
+use tinsel_ir::mir::{Attributes, TargetOptions};
 
 use crate::backends::{self, Backend};
 

@@ -4,12 +4,13 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use tinsel_codegen::{Options, Target};
+use tinsel_ir::builder::FunctionBuilder;
+use tinsel_ir::mir::{Function, Module, Origin, TargetOptions, Ty};
+use tinsel_ir::tables::RuleSet;
+use tinsel_ir::verify::{Phase, verify};
+use tinsel_ir::{Error, Level, Machine, Result, text};
 use tinsel_llvm_ir::Source;
-use tinsel_selector::builder::FunctionBuilder;
-use tinsel_selector::mir::{Function, Module, Origin, TargetOptions, Ty};
-use tinsel_selector::tables::RuleSet;
-use tinsel_selector::verify::{Phase, verify};
-use tinsel_selector::{Error, Level, Machine, Result, Tracing, text};
+use tinsel_selector::Tracing;
 
 use crate::choice::Choice;
 use crate::program::{Input, Setup};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use tinsel_selector::tables::{RuleId, RuleSet, Stage};
+use tinsel_ir::tables::{RuleId, RuleSet, Stage};
 
 /// The written rules of a rule set, and whether each has fired. The members of a family count as one, and `legalize`
 /// clauses, which only choose among rules, not at all. It displays as a list of those that have not.

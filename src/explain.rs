@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use tinsel_codegen::Report;
-use tinsel_selector::mir::Origin;
-use tinsel_selector::tables::{Action, RuleSet, Stage};
+use tinsel_ir::mir::Origin;
+use tinsel_ir::tables::{Action, RuleSet, Stage};
 
 pub fn comments(report: &Report, rules: &RuleSet, file: &str, line_of: &impl Fn(Origin) -> Option<usize>) -> String {
     let place = |origin| line_of(origin).map_or(file.to_owned(), |line| format!("{file}:{line}"));

@@ -20,8 +20,11 @@
 
 mod backends;
 mod choice;
+pub mod codegen;
 mod compiler;
 mod coverage;
+#[cfg(feature = "rule-compiler")]
+pub mod dsl;
 mod explain;
 #[cfg(feature = "golden")]
 pub mod golden;
@@ -30,6 +33,7 @@ mod place;
 mod program;
 #[cfg(feature = "rule-compiler")]
 mod rule_files;
+pub mod selector;
 mod systems;
 
 pub use compiler::Compiler;
@@ -39,13 +43,9 @@ pub use place::SourceText;
 pub use program::{Outcome, Program};
 #[cfg(feature = "rule-compiler")]
 pub use rule_files::RuleFiles;
-pub use tinsel_codegen as codegen;
-#[cfg(feature = "rule-compiler")]
-pub use tinsel_matcher_dsl as dsl;
+pub use tinsel_ir::mir::{Function, Module, Signature, Ty};
+pub use tinsel_ir::{Error, FloatPred, IntPred, Level, Ordering, Result, builder, mir, op};
 pub use tinsel_patterns::rules;
-pub use tinsel_selector as selector;
-pub use tinsel_selector::mir::{Function, Module, Signature, Ty};
-pub use tinsel_selector::{Error, FloatPred, IntPred, Level, Ordering, Result, builder, mir, op};
 #[cfg(feature = "simulator")]
 pub use tinsel_simulator as simulator;
 

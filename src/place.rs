@@ -1,8 +1,8 @@
 //! Shows errors at their place in the source.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use tinsel_selector::Error;
-use tinsel_selector::mir::Origin;
+use tinsel_ir::Error;
+use tinsel_ir::mir::Origin;
 
 /// A source file, whose origins are byte offsets.
 #[derive(Clone, Copy, Debug)]

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use tinsel_ir::Result;
 use tinsel_matcher_dsl::{Compiled, Diagnostics, FileName, Library, Loader};
-use tinsel_selector::Result;
 
 use crate::backends::{self, BACKENDS};
 

@@ -1,7 +1,7 @@
 //! What operating systems ask of code on any architecture, where a triple alone says so.
 
-use tinsel_selector::mir::Module;
-use tinsel_selector::{Error, Result};
+use tinsel_ir::mir::Module;
+use tinsel_ir::{Error, Result};
 
 /// The first version of Android whose loader knows ELF's thread-locals.
 const ANDROID_WITH_TLS: u32 = 29;

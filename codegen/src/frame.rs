@@ -1,14 +1,12 @@
 //! Gives stack objects their offsets. The target adds what it saves above them, and the prologue and epilogues.
 
-use tinsel_selector::mir::{
-    Align, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, Position, Slot, SlotKind,
-};
-use tinsel_selector::tables::{PhysReg, Props, RuleSet, UnitSet};
-use tinsel_selector::{Error, Result, op};
+use tinsel_ir::mir::{Align, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, Position, Slot, SlotKind};
+use tinsel_ir::tables::{PhysReg, Props, RuleSet, UnitSet};
+use tinsel_ir::{Error, Result, op};
+use tinsel_mc::immediates::Immediates;
 
 use crate::analysis::Effects;
-use crate::immediates::Immediates;
-use crate::optimize::FrameMarks;
+use crate::passes::FrameMarks;
 
 /// Offsets must stay well inside 31 bits, whatever is added to them.
 const MAX_FRAME_BYTES: u64 = 1 << 30;

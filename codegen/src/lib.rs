@@ -1,21 +1,14 @@
-//! What follows selection on any target.
+//! From selected machine IR to final machine IR, and the pipeline that runs every pass.
 
-pub mod emit;
+pub mod analysis;
 pub mod frame;
-mod immediates;
-pub mod lowering;
-mod operands;
-pub mod optimize;
+pub mod passes;
 mod pipeline;
-mod predicates;
 pub mod regalloc;
 mod schedule;
 mod shorten;
-mod unroll;
 
 pub use pipeline::{Compiled, Options, Pass, Pipeline, Remark, Report, Snapshot, Target, Workspace, pass_names};
 pub use schedule::Scheduler;
 #[doc(hidden)]
 pub use shorten::Shortener;
-pub use unroll::Unrolled;
-pub mod analysis;

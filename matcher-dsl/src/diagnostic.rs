@@ -20,7 +20,8 @@ pub struct Diagnostic {
 pub(crate) type Checked<T> = Result<T, Diagnostic>;
 
 impl Diagnostic {
-    pub(crate) fn new(span: Span, message: impl Into<String>) -> Diagnostic {
+    #[doc(hidden)]
+    pub fn new(span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::unplaced(message).label(span, "")
     }
 
@@ -40,7 +41,8 @@ impl Diagnostic {
 
     /// Points at a further place.
     #[must_use]
-    pub(crate) fn label(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
+    #[doc(hidden)]
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
         self.labels.retain(|label| *label != (span, String::new()));
         self.labels.push((span, text.into()));
         self

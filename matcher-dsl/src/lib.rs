@@ -4,8 +4,6 @@ mod check;
 mod diagnostic;
 mod lint;
 mod listing;
-#[cfg(feature = "prove")]
-pub mod prove;
 mod source;
 mod syntax;
 mod table;
@@ -90,6 +88,7 @@ fn leak_str(text: &str) -> &'static str {
     text.to_owned().leak()
 }
 
-fn plural(count: usize, noun: &str) -> String {
+#[doc(hidden)]
+pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -172,8 +172,8 @@ impl Sources {
     }
 
     /// The text of a line, counted from 1, without the space around it.
-    #[cfg(feature = "prove")]
-    pub(crate) fn line_span(&self, file: u16, line: u32) -> Span {
+    #[doc(hidden)]
+    pub fn line_span(&self, file: u16, line: u32) -> Span {
         let source = &self.files[usize::from(file)];
         let start = source.line_starts[line as usize - 1];
         let text = source.text[start..].lines().next().unwrap_or_default().trim_end();

@@ -1,11 +1,11 @@
 //! Crosses between the simulator and lowered code. Only the target knows its calling convention, so it lowers small
 //! generic functions that move arguments and results between a call and a mailbox in memory.
 
-use tinsel_selector::mir::{
+use tinsel_ir::mir::{
     Access, Align, Cursor, Function, HelperSymbol, MemOperand, Operand, Param, Position, Signature, SlotData, SlotKind,
     Symbol, Ty, Value,
 };
-use tinsel_selector::{IntPred, op};
+use tinsel_ir::{IntPred, op};
 
 /// What a stub calls, with no arguments, once the mailbox is filled.
 pub(crate) const HOST: &str = "tinsel.host";

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use num_bigint::BigInt;
-use tinsel_selector::mir::Ty;
-use tinsel_selector::tables::{Bits, Function, apply};
-use tinsel_selector::{Error, Result};
+use tinsel_ir::mir::Ty;
+use tinsel_ir::tables::{Bits, Function, apply};
+use tinsel_ir::{Error, Result};
 
 use crate::wide::Wide;
 use crate::word::{Word, Words, lane, layout, repack, zeros};

@@ -1,7 +1,7 @@
 //! Why a run stopped early.
 
-use tinsel_selector::Error;
-use tinsel_selector::mir::Origin;
+use tinsel_ir::Error;
+use tinsel_ir::mir::Origin;
 
 /// What kind of thing stopped a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

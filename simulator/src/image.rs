@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
-use tinsel_codegen::emit::Output;
 use tinsel_codegen::{Options, Target, Workspace};
-use tinsel_selector::mir::{
+use tinsel_ir::mir::{
     Attributes, Definition, EntityVec, Function, Linkage, Module, Operand, Piece, Signature, Symbol, SymbolKind, Ty,
 };
-use tinsel_selector::tables::{self, Effect, Expr, ExprId, PhysReg, RuleSet};
-use tinsel_selector::verify::Phase;
-use tinsel_selector::{Level, Machine, op};
+use tinsel_ir::tables::{self, Effect, Expr, ExprId, PhysReg, RuleSet};
+use tinsel_ir::verify::Phase;
+use tinsel_ir::{Level, Machine, op};
+use tinsel_mc::Output;
 
 use crate::adapter::{AdapterKey, Mailbox};
 use crate::fault::Run;
@@ -61,7 +61,7 @@ impl<'a> Image<'a> {
     /// Lays out a module. `functions` are its bodies as they were read, which show how all functions are called.
     pub fn new(module: &'a Module, functions: &[Function], machine: Machine) -> Result<Image<'a>, Fault> {
         let rules = machine.rules;
-        let pointer = Ty::pointer(0, tinsel_selector::text::pointer_bits(rules));
+        let pointer = Ty::pointer(0, tinsel_ir::text::pointer_bits(rules));
         let mut memory = Memory::new(pointer.bits());
         let mailbox_size = if pointer.bits() == 16 { 1 << 10 } else { 1 << 20 };
         let mailbox = Mailbox { address: memory.allocate(Zone::Heap, mailbox_size, 16)?, pointer };

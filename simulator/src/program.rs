@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use tinsel_selector::mir::{Function, Inst, Symbol};
-use tinsel_selector::verify::Phase;
+use tinsel_ir::mir::{Function, Inst, Symbol};
+use tinsel_ir::verify::Phase;
 
 /// A function that is ready to run.
 pub(crate) struct Code {

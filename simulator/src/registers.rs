@@ -1,7 +1,7 @@
 //! The machine's registers.
 
 use fastrand::Rng;
-use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
+use tinsel_ir::tables::{PhysReg, RuleSet, UnitSet};
 
 use crate::word::Word;
 

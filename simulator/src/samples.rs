@@ -1,8 +1,8 @@
 //! Seeded values that are likely to show a fault.
 
 use fastrand::Rng;
-use tinsel_selector::mir::Ty;
-use tinsel_selector::tables::Bits;
+use tinsel_ir::mir::Ty;
+use tinsel_ir::tables::Bits;
 
 use crate::Datum;
 use crate::datum::convert_float;

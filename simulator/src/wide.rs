@@ -1,8 +1,8 @@
 //! Evaluates a `does` on integers too wide for the tables' evaluator.
 
 use num_bigint::{BigInt, Sign};
-use tinsel_selector::mir::{Flags, Ty};
-use tinsel_selector::tables::{self, Bits, Effect, Expr, ExprId, Function, Leaf, MAX_LOCALS, RuleSet};
+use tinsel_ir::mir::{Flags, Ty};
+use tinsel_ir::tables::{self, Bits, Effect, Expr, ExprId, Function, Leaf, MAX_LOCALS, RuleSet};
 
 use crate::word::{Word, Words, fraction_bits, integer_layout};
 

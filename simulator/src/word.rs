@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use smallvec::SmallVec;
-use tinsel_selector::mir::Ty;
-use tinsel_selector::tables::Bits;
+use tinsel_ir::mir::Ty;
+use tinsel_ir::tables::Bits;
 
 /// Up to 128 bits. Undefined ones hold garbage, so code that relies on them goes wrong even where nobody tracks them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

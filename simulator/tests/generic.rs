@@ -1,8 +1,8 @@
 //! Generic code on the simulator. The goldens of the `tinsel` crate run lowered code.
 
-use tinsel_selector::tables::Features;
-use tinsel_selector::text::{Parsed, parse};
-use tinsel_selector::{GENERIC, Machine};
+use tinsel_ir::tables::Features;
+use tinsel_ir::text::{Parsed, parse};
+use tinsel_ir::{GENERIC, Machine};
 use tinsel_simulator::{Datum, FaultKind, Image, Oracle, Program, Simulator};
 
 fn load(text: &str) -> (Parsed, Program) {
@@ -126,7 +126,7 @@ fn printf_follows_c() {
 
 #[test]
 fn arguments_must_fit_their_type() {
-    use tinsel_selector::mir::Ty;
+    use tinsel_ir::mir::Ty;
     for (ty, text) in
         [(Ty::S8, "256"), (Ty::S8, "-129"), (Ty::S8, "--1"), (Ty::S32, "1.5"), (Ty::S32, ""), (Ty::S32, "1, 2")]
     {

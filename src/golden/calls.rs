@@ -1,7 +1,7 @@
 //! Calls with their expected results, as in `call: add(1, 2) = 3`.
 
-use tinsel_selector::mir::{Module, Origin, Param};
-use tinsel_selector::{Error, Result};
+use tinsel_ir::mir::{Module, Origin, Param};
+use tinsel_ir::{Error, Result};
 use tinsel_simulator::{Datum, Image, Program, Simulator};
 
 const STEP_LIMIT: u64 = 20_000_000;

@@ -4,9 +4,10 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use tinsel_codegen::emit::Output;
-use tinsel_selector::tables::{RuleId, RuleSet};
-use tinsel_selector::{Error, Result, Tracing};
+use tinsel_ir::tables::{RuleId, RuleSet};
+use tinsel_ir::{Error, Result};
+use tinsel_mc::Output;
+use tinsel_selector::Tracing;
 
 use super::directives::{Directives, Variant};
 use super::expected::{Expected, diff};

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use tinsel_selector::mir::Origin;
-use tinsel_selector::{Error, Level, Result};
+use tinsel_ir::mir::Origin;
+use tinsel_ir::{Error, Level, Result};
 
 use super::calls::Call;
 use crate::{Compiler, Language};

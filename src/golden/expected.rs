@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use indexmap::IndexSet;
-use tinsel_selector::mir::Origin;
-use tinsel_selector::tables::Stage;
-use tinsel_selector::text::Printer;
-use tinsel_selector::{Error, Result};
+use tinsel_ir::mir::Origin;
+use tinsel_ir::tables::Stage;
+use tinsel_ir::text::Printer;
+use tinsel_ir::{Error, Result};
 
 use crate::{Outcome, Program};
 

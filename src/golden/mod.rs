@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
 use libtest_mimic::{Arguments, Trial};
-use tinsel_selector::tables::RuleSet;
+use tinsel_ir::tables::RuleSet;
 
 use self::case::{Case, Fired, Verdict};
 use crate::{Compiler, Coverage, Language};

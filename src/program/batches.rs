@@ -5,12 +5,12 @@ use std::ops::Range;
 use std::sync::PoisonError;
 
 use rayon::prelude::*;
-use tinsel_codegen::emit::Output;
 use tinsel_codegen::{Compiled, Workspace};
+use tinsel_ir::mir::{Entity, Function, Signature, Symbol};
+use tinsel_ir::verify::Phase;
+use tinsel_ir::{Error, Result};
 use tinsel_llvm_ir::Scratch;
-use tinsel_selector::mir::{Entity, Function, Signature, Symbol};
-use tinsel_selector::verify::Phase;
-use tinsel_selector::{Error, Result};
+use tinsel_mc::Output;
 
 use super::{Input, Program};
 

@@ -6,15 +6,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
-use tinsel_codegen::emit::{CompiledFunction, Output, write_assembly, write_object};
 use tinsel_codegen::{Compiled, Target, pass_names};
+use tinsel_ir::builder::FunctionBuilder;
+use tinsel_ir::mir::{Function, Module};
+use tinsel_ir::tables::RuleSet;
+use tinsel_ir::text::Printer;
+use tinsel_ir::verify::Phase;
+use tinsel_ir::{Error, Result};
 use tinsel_llvm_ir::Source;
-use tinsel_selector::builder::FunctionBuilder;
-use tinsel_selector::mir::{Function, Module};
-use tinsel_selector::tables::RuleSet;
-use tinsel_selector::text::Printer;
-use tinsel_selector::verify::Phase;
-use tinsel_selector::{Error, Result};
+use tinsel_mc::{CompiledFunction, Output, write_assembly, write_object};
 
 use crate::choice::Override;
 use crate::{Compiler, SourceText};

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Entity, EntityVec, Function, Inst, Operand, Value};
-use tinsel_selector::op;
-use tinsel_selector::tables::{Props, RuleSet};
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, Entity, EntityVec, Function, Inst, Operand, Value};
+use tinsel_ir::op;
+use tinsel_ir::tables::{Props, RuleSet};
 
 /// How many edges may be crossed for each step of a function, beyond a start that covers any small one.
 const BUDGET: (usize, usize) = (128, 200_000);

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Entity, Function, Inst};
-use tinsel_selector::tables::{Props, RuleSet, UnitSet};
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, Entity, Function, Inst};
+use tinsel_ir::tables::{Props, RuleSet, UnitSet};
 
 use super::Effects;
 

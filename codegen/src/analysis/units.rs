@@ -3,11 +3,10 @@
 use std::hint::select_unpredictable;
 
 use smallvec::SmallVec;
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand};
-use tinsel_selector::tables::{Effect, ImmForm, InstInfo, PhysReg, Props, RuleSet, UnitSet};
-
-use crate::operands::imm_kind;
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Operand};
+use tinsel_ir::tables::{Effect, ImmForm, InstInfo, PhysReg, Props, RuleSet, UnitSet};
+use tinsel_mc::operands::imm_kind;
 
 /// It has no units, as a rule set has at most 128 registers.
 const NO_REGISTER: PhysReg = PhysReg(u8::MAX);

@@ -1,7 +1,7 @@
 //! Reports what a function asks for and must not get, or what its target would pass over in silence.
 
-use tinsel_selector::mir::{Entity, Function, Inst, Module, Operand, Symbol, Ty};
-use tinsel_selector::{Error, Result, op};
+use tinsel_ir::mir::{Entity, Function, Inst, Module, Operand, Symbol, Ty};
+use tinsel_ir::{Error, Result, op};
 
 use super::Pass;
 
@@ -28,7 +28,7 @@ pub(super) fn check_calls(pass: &mut Pass) -> Result<()> {
     let insts =
         function.blocks().filter(|&block| cfg.position(block).is_some()).flat_map(|block| function.insts(block));
     for call in insts.filter(|&inst| function.opcode(inst) == op::G_CALL) {
-        let Operand::Symbol(callee, _) = crate::lowering::callee_of(function, call) else { continue };
+        let Operand::Symbol(callee, _) = tinsel_selector::lowering::callee_of(function, call) else { continue };
         let Some(objection) = module.objections.get(&callee) else { continue };
         let message = format!("`{}` must not be called: {}", shown(callee, module), objection.reason.escape_debug());
         let report = Error::new(message).at(function[call].origin);

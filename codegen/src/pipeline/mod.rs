@@ -13,10 +13,11 @@ mod workspace;
 
 use std::time::Instant;
 
-use tinsel_selector::mir::Function;
-use tinsel_selector::tables::Features;
-use tinsel_selector::verify::{Phase, verify};
-use tinsel_selector::{Context, Error, Level, Matcher, Result};
+use tinsel_ir::mir::Function;
+use tinsel_ir::tables::Features;
+use tinsel_ir::verify::{Phase, verify};
+use tinsel_ir::{Context, Error, Level, Result};
+use tinsel_selector::Matcher;
 
 pub use self::options::Options;
 pub use self::pass::Pass;
@@ -24,7 +25,7 @@ pub use self::report::{Remark, Report, Snapshot};
 pub use self::target::Target;
 use self::workspace::Scratch;
 pub use self::workspace::{Compiled, Workspace, pass_names};
-use crate::analysis::Flow;
+use tinsel_ir::analysis::Flow;
 
 /// One function of a batch.
 struct Job<'a> {

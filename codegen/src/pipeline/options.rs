@@ -1,7 +1,8 @@
 //! How to run a pipeline.
 
-use tinsel_selector::tables::RuleSet;
-use tinsel_selector::{Level, Tracing};
+use tinsel_ir::Level;
+use tinsel_ir::tables::RuleSet;
+use tinsel_selector::Tracing;
 
 /// How to compile, and what to record on the way.
 #[derive(Clone, Debug, Default)]

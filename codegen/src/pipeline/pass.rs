@@ -1,10 +1,11 @@
 //! What a running pass can reach.
 
-use tinsel_selector::mir::{Function, Origin};
-use tinsel_selector::{Context, Error, Matcher, Tracing};
+use tinsel_ir::analysis::Flow;
+use tinsel_ir::mir::{Function, Origin};
+use tinsel_ir::{Context, Error};
+use tinsel_selector::{Matcher, Tracing};
 
 use super::{Job, Options, Remark};
-use crate::analysis::Flow;
 
 /// A function, while one pass works on it.
 pub struct Pass<'a> {

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use tinsel_selector::mir::{Function, Origin};
-use tinsel_selector::verify::Phase;
-use tinsel_selector::{Error, Firing};
+use tinsel_ir::Error;
+use tinsel_ir::mir::{Function, Origin};
+use tinsel_ir::verify::Phase;
+use tinsel_selector::Firing;
 
 /// What the [`Options`](super::Options) asked to have recorded.
 #[derive(Clone, Debug, Default)]

@@ -1,8 +1,9 @@
 //! The passes that every target needs.
 
-use tinsel_selector::mir::Compactor;
-use tinsel_selector::verify::Phase;
-use tinsel_selector::{Combiner, Legalizer, Level, Lowering, Result, assign_banks, select};
+use tinsel_ir::mir::Compactor;
+use tinsel_ir::verify::Phase;
+use tinsel_ir::{Level, Result};
+use tinsel_selector::{Combiner, Legalizer, Lowering, assign_banks, select};
 
 use super::{Pipeline, demands};
 use crate::Shortener;
@@ -15,7 +16,7 @@ impl Pipeline<'_> {
     /// Those of the verifier, if that is on.
     pub fn share_locals(&mut self) -> Result<()> {
         self.required("share-locals", Phase::Generic, |(): &mut (), pass| {
-            crate::regalloc::share_local_slots(pass.function, pass.flow, pass.context.machine.rules);
+            tinsel_optimize::share_local_slots(pass.function, pass.flow, pass.context.machine.rules);
             pass.keep_graph();
             Ok(())
         })

@@ -1,11 +1,11 @@
 //! What a back end tells the pipeline, the emitter and the simulator.
 
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Function, Opcode};
-use tinsel_selector::tables::{Features, PhysReg, RuleSet, UnitSet};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Function, Opcode};
+use tinsel_ir::tables::{Features, PhysReg, RuleSet, UnitSet};
+use tinsel_mc::Format;
 
 use super::Pipeline;
-use crate::emit::Format;
 
 /// A back end, set up for one module.
 pub trait Target: Send + Sync {

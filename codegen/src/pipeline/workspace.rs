@@ -2,13 +2,14 @@
 
 use std::any::{Any, TypeId};
 
-use tinsel_selector::mir::{Function, Module, Signature};
-use tinsel_selector::verify::Phase;
-use tinsel_selector::{Context, Error, Machine, Matcher, Result};
+use tinsel_ir::analysis::Flow;
+use tinsel_ir::mir::{Function, Module, Signature};
+use tinsel_ir::verify::Phase;
+use tinsel_ir::{Context, Error, Machine, Result};
+use tinsel_mc::{CompiledFunction, Emitter, Output};
+use tinsel_selector::Matcher;
 
 use super::{Job, Options, Pipeline, Report, Target};
-use crate::analysis::Flow;
-use crate::emit::{CompiledFunction, Emitter, Output};
 
 /// One value of each type that a pass has asked for.
 #[derive(Default)]

@@ -1,8 +1,8 @@
 //! What one instruction asks of the allocator, whether it is declared, structural or inline assembly.
 
-use tinsel_selector::mir::{AsmOperandKind, Function, Inst, Operand, Value};
-use tinsel_selector::tables::{ClassId, OperandKind, RegSet, RuleSet, UnitSet};
-use tinsel_selector::{Error, Result, op};
+use tinsel_ir::mir::{AsmOperandKind, Function, Inst, Operand, Value};
+use tinsel_ir::tables::{ClassId, OperandKind, RegSet, RuleSet, UnitSet};
+use tinsel_ir::{Error, Result, op};
 
 use super::registers::{RegisterFile, only};
 

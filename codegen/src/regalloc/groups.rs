@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tinsel_selector::mir::Inst;
+use tinsel_ir::mir::Inst;
 
 /// How the registers of a group should follow each other, by their numbers in encodings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

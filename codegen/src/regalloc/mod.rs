@@ -6,23 +6,20 @@ mod check;
 mod constraints;
 mod fast;
 mod groups;
-mod locals;
 mod optimizing;
 mod registers;
 mod rewriter;
 
 use bumpalo::Bump;
-use tinsel_selector::mir::{Access, Block, Cursor, Function, MemOperand, Opcode, Slot};
-use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
-use tinsel_selector::{Machine, Result};
-
-use crate::analysis::Flow;
 use constraints::Constraints;
 pub use groups::{GroupOrder, Groups};
 #[doc(hidden)]
-pub use locals::share_local_slots;
 use registers::RegisterFile;
 use rewriter::Rewriter;
+use tinsel_ir::analysis::Flow;
+use tinsel_ir::mir::{Access, Block, Cursor, Function, MemOperand, Opcode, Slot};
+use tinsel_ir::tables::{PhysReg, RuleSet, UnitSet};
+use tinsel_ir::{Machine, Result};
 
 /// What allocation needs from a target. None of the instructions that these add may touch the flags.
 pub trait RegisterHooks {

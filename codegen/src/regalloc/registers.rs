@@ -1,6 +1,6 @@
 //! The registers that one function may use, in the forms that allocation asks for.
 
-use tinsel_selector::tables::{ClassId, InstInfo, Opcode, PhysReg, Props, RegSet, RuleSet, UnitSet};
+use tinsel_ir::tables::{ClassId, InstInfo, Opcode, PhysReg, Props, RegSet, RuleSet, UnitSet};
 
 /// What an opcode's declaration asks beyond classes.
 #[derive(Clone, Copy, PartialEq, Eq)]

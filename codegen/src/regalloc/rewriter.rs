@@ -1,11 +1,9 @@
 //! The edits that both allocators make to a function.
 
 use smallvec::SmallVec;
-use tinsel_selector::mir::{
-    Align, Cursor, Function, Inst, MemOperand, Operand, Position, Slot, SlotData, SlotKind, Value,
-};
-use tinsel_selector::op;
-use tinsel_selector::tables::{ClassId, OperandKind, PhysReg, Props, RuleSet, UnitSet};
+use tinsel_ir::mir::{Align, Cursor, Function, Inst, MemOperand, Operand, Position, Slot, SlotData, SlotKind, Value};
+use tinsel_ir::op;
+use tinsel_ir::tables::{ClassId, OperandKind, PhysReg, Props, RuleSet, UnitSet};
 
 use super::{RegisterFile, RegisterHooks};
 

@@ -1,6 +1,6 @@
 //! The dependences within one stretch of a block, and the order that hides most latency.
 
-use tinsel_selector::tables::{Props, UnitSet};
+use tinsel_ir::tables::{Props, UnitSet};
 
 use crate::analysis::Effects;
 

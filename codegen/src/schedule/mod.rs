@@ -5,12 +5,12 @@
 
 mod graph;
 
-use tinsel_selector::analysis::alias::{may_alias, must_stay_ordered};
-use tinsel_selector::mir::{Block, Function, Inst, Module, Position};
-use tinsel_selector::tables::{Props, RuleSet, UnitSet};
+use graph::{Graph, MAX_NODES, Node};
+use tinsel_ir::mir::{Block, Function, Inst, Module, Position};
+use tinsel_ir::tables::{Props, RuleSet, UnitSet};
+use tinsel_selector::alias::{may_alias, must_stay_ordered};
 
 use crate::analysis::Effects;
-use graph::{Graph, MAX_NODES, Node};
 
 /// How far beyond a region its results' readers are looked for.
 const LOOKAHEAD: usize = 8;

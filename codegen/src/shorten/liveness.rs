@@ -1,8 +1,8 @@
 //! Whether the registers that short forms clobber are live. Blocks may fall through by now, and this runs at `-O0`, so
 //! it is cheaper and more particular than [`LiveUnits`](crate::analysis::LiveUnits).
 
-use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand};
-use tinsel_selector::tables::{ClassInfo, InstInfo, OperandInfo, OperandKind, Props, RuleSet, ShortOperand, UnitSet};
+use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Operand};
+use tinsel_ir::tables::{ClassInfo, InstInfo, OperandInfo, OperandKind, Props, RuleSet, ShortOperand, UnitSet};
 
 use crate::analysis::Effects;
 

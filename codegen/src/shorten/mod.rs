@@ -2,15 +2,13 @@
 
 mod liveness;
 
-use tinsel_selector::Machine;
-use tinsel_selector::mir::{Function, Operand, sign_extend};
-use tinsel_selector::tables::{
-    Bits, Evaluator, ExprId, InstInfo, Leaf, OperandKind, ShortOperand, Shortening, UnitSet,
-};
+use tinsel_ir::Machine;
+use tinsel_ir::mir::{Function, Operand, sign_extend};
+use tinsel_ir::tables::{Bits, Evaluator, ExprId, InstInfo, Leaf, OperandKind, ShortOperand, Shortening, UnitSet};
+use tinsel_mc::operands::{leaf_value, numbered, suits};
 
 use self::liveness::{AcrossBlocks, Clobbered, RestOfBlock};
 use crate::analysis::Effects;
-use crate::operands::{leaf_value, numbered, suits};
 
 /// Shortens functions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]

@@ -1,4 +1,3 @@
 //! The analyses that optimisation passes share.
 
-mod induction;
 mod registers;

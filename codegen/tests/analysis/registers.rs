@@ -1,12 +1,12 @@
 //! Liveness and reaching definitions of registers that overlap.
 
 use tinsel_codegen::analysis::{LiveUnits, ReachingDefinitions, Source};
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Function};
-use tinsel_selector::tables::UnitSet;
-use tinsel_selector::text::parse;
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, Function};
+use tinsel_ir::tables::UnitSet;
+use tinsel_ir::text::parse;
 
-tinsel_macros::rules!(in "" with tinsel_selector::tables; "tests/regalloc/small.pat");
+tinsel_macros::rules!(in "" with tinsel_ir::tables; "tests/regalloc/small.pat");
 
 /// `d0` is `s0` and `s1`.
 const FUNCTION: &str = "phase allocated

@@ -1,7 +1,7 @@
 //! One function: encodings, relaxation, jump tables and inline assembly.
 
-use tinsel_codegen::emit::Output;
-use tinsel_selector::mir::{AsmOperand, AsmOperandKind, InlineAsm, Module, Operand};
+use tinsel_ir::mir::{AsmOperand, AsmOperandKind, InlineAsm, Module, Operand};
+use tinsel_mc::Output;
 
 use crate::toy::{Code, FLAGS, block, r};
 

@@ -2,12 +2,12 @@
 
 use object::read::elf::ElfFile32;
 use object::{Object, ObjectComdat, ObjectSection, ObjectSymbol, RelocationTarget, SymbolKind as Kind};
-use tinsel_codegen::emit::{Output, write_assembly, write_object};
-use tinsel_selector::Result;
-use tinsel_selector::mir::{
+use tinsel_ir::Result;
+use tinsel_ir::mir::{
     Align, Block, Definition, Entity, HelperSymbol, Linkage, Module, Operand, Origin, Piece, Structor, Symbol,
     SymbolKind, TlsModel, Visibility,
 };
+use tinsel_mc::{Output, write_assembly, write_object};
 
 use crate::toy::{Code, Thumb};
 

@@ -1,6 +1,6 @@
 //! A shorter instruction that sets the flags is used only where they are dead.
 
-use tinsel_selector::mir::{Module, Operand};
+use tinsel_ir::mir::{Module, Operand};
 
 use crate::toy::{Code, FLAGS, block, machine, r};
 

@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 
 use object::elf;
-use tinsel_codegen::emit::{CompiledFunction, DataRelocation, Emitter, Format, MappingSymbols, Output};
-use tinsel_selector::mir::{
+use tinsel_ir::mir::{
     Block, Definition, Entity, Function, InlineAsm, Module, Operand, Origin, Position, Signature, Symbol, SymbolKind,
     Ty,
 };
-use tinsel_selector::tables::{self, *};
-use tinsel_selector::{GENERIC, Machine, Result, op};
+use tinsel_ir::tables::{self, *};
+use tinsel_ir::{GENERIC, Machine, Result, op};
+use tinsel_mc::{CompiledFunction, DataRelocation, Emitter, Format, MappingSymbols, Output};
 
 pub const FLAGS: Operand = Operand::Reg(PhysReg(13));
 

@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use tinsel_codegen::regalloc::GroupOrder;
-use tinsel_selector::analysis::{Cfg, Dominators};
-use tinsel_selector::mir::{AsmOperand, AsmOperandKind, Block, Entity, InlineAsm, Opcode, Operand, Position, Value};
-use tinsel_selector::op as generic;
-use tinsel_selector::tables::{ClassId, OperandKind, UnitSet};
+use tinsel_ir::analysis::{Cfg, Dominators};
+use tinsel_ir::mir::{AsmOperand, AsmOperandKind, Block, Entity, InlineAsm, Opcode, Operand, Position, Value};
+use tinsel_ir::op as generic;
+use tinsel_ir::tables::{ClassId, OperandKind, UnitSet};
 
 use crate::small::*;
 

@@ -1,11 +1,11 @@
 //! Variables that share their place in the frame.
 
 use fastrand::Rng;
-use tinsel_codegen::regalloc::share_local_slots;
-use tinsel_selector::mir::{
+use tinsel_ir::mir::{
     Access, Align, Block, Entity, Inst, MemOperand, Object, Operand, Slot, SlotData, SlotKind, StackProtector, TbaaTag,
 };
-use tinsel_selector::op::{G_LIFETIME_END as END, G_LIFETIME_START as START};
+use tinsel_ir::op::{G_LIFETIME_END as END, G_LIFETIME_START as START};
+use tinsel_optimize::share_local_slots;
 
 use crate::machine::agree;
 use crate::small::*;

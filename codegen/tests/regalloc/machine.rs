@@ -6,9 +6,9 @@ use std::collections::HashMap;
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use tinsel_selector::mir::{Block, Entity, Function, Inst, Operand, Slot};
-use tinsel_selector::op as generic;
-use tinsel_selector::tables::{Props, UnitSet};
+use tinsel_ir::mir::{Block, Entity, Function, Inst, Operand, Slot};
+use tinsel_ir::op as generic;
+use tinsel_ir::tables::{Props, UnitSet};
 
 use crate::small::{LOADS, RULES, STORES, op, scratch};
 

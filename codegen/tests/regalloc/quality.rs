@@ -1,8 +1,8 @@
 //! What the optimising allocator makes of small functions.
 
 use tinsel_codegen::regalloc::{Allocator, GroupOrder, Mode};
-use tinsel_selector::mir::{AsmOperand, AsmOperandKind, Block, InlineAsm, Opcode, Operand};
-use tinsel_selector::op as generic;
+use tinsel_ir::mir::{AsmOperand, AsmOperandKind, Block, InlineAsm, Opcode, Operand};
+use tinsel_ir::op as generic;
 
 use crate::machine::agree;
 use crate::small::*;

@@ -1,7 +1,7 @@
 //! Both allocators on random functions, and the checker on random faults.
 
 use tinsel_codegen::regalloc::{Allocator, Mode};
-use tinsel_selector::verify::Phase;
+use tinsel_ir::verify::Phase;
 
 use crate::generate::generate;
 use crate::machine::agree;

@@ -2,9 +2,9 @@
 
 use tinsel_codegen::Scheduler;
 use tinsel_codegen::regalloc::Allocator;
-use tinsel_selector::mir::{Access, Align, Inst, MemOperand, Operand, SlotData, SlotKind};
-use tinsel_selector::tables::PhysReg;
-use tinsel_selector::verify::Phase;
+use tinsel_ir::mir::{Access, Align, Inst, MemOperand, Operand, SlotData, SlotKind};
+use tinsel_ir::tables::PhysReg;
+use tinsel_ir::verify::Phase;
 
 use crate::generate::generate;
 use crate::machine::agree;

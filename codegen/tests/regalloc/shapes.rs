@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use tinsel_codegen::regalloc::Allocator;
-use tinsel_selector::mir::Operand;
+use tinsel_ir::mir::Operand;
 
 use crate::machine::agree;
 use crate::small::*;

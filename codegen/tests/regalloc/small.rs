@@ -1,16 +1,16 @@
 //! The target of `small.pat`, and a quick way to write its functions.
 
 use tinsel_codegen::regalloc::{Allocator, GroupOrder, Groups, Mode, RegisterHooks};
-use tinsel_selector::mir::{
+use tinsel_ir::mir::{
     Access, Align, Block, Cursor, Function, Inst, MemOperand, Module, Opcode, Operand, Origin, Position, Signature,
     Slot, Value,
 };
-use tinsel_selector::tables::{ClassId, Features, OperandKind, PhysReg, UnitSet};
-use tinsel_selector::text::Printer;
-use tinsel_selector::verify::{Phase, verify};
-use tinsel_selector::{Machine, Result, op as generic};
+use tinsel_ir::tables::{ClassId, Features, OperandKind, PhysReg, UnitSet};
+use tinsel_ir::text::Printer;
+use tinsel_ir::verify::{Phase, verify};
+use tinsel_ir::{Machine, Result, op as generic};
 
-tinsel_macros::rules!(in "" with tinsel_selector::tables; "tests/regalloc/small.pat");
+tinsel_macros::rules!(in "" with tinsel_ir::tables; "tests/regalloc/small.pat");
 
 pub const MODES: [Mode; 2] = [Mode::Fast, Mode::Optimizing];
 pub const BANKS: [ClassId; 4] = [class::GPR, class::SPR, class::DPR, class::QPR];

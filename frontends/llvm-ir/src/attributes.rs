@@ -1,7 +1,7 @@
 //! Calling conventions, and the attributes of parameters.
 
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Convention, Extension, Param, Passing, Ty};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Convention, Extension, Param, Passing, Ty};
 
 use crate::lexer::{Lexer, shown, unescape};
 use crate::types::{Type, Types};

@@ -1,7 +1,7 @@
 //! Initialisers: constants as bytes and relocations.
 
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Data, Piece, Symbol, Ty, sign_extend};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Data, Piece, Symbol, Ty, sign_extend};
 
 use crate::lexer::{Lexer, shown, unescape};
 use crate::literal::{self, Words};
@@ -297,7 +297,7 @@ impl<'a> Initializer<'a> {
 }
 
 #[cold]
-fn unlinkable(at: usize, what: &str) -> tinsel_selector::Error {
+fn unlinkable(at: usize, what: &str) -> tinsel_ir::Error {
     unsupported(
         at,
         format_args!("{what} in an initialiser"),

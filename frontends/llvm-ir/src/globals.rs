@@ -1,7 +1,7 @@
 //! Variables, aliases, and LLVM's own lists of them.
 
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Definition, Piece, Structor, Symbol, SymbolKind, Ty};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Definition, Piece, Structor, Symbol, SymbolKind, Ty};
 
 use crate::attributes::text;
 use crate::data::{Address, Initializer};

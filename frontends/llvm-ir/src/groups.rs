@@ -1,8 +1,8 @@
 //! The attributes of functions, calls and variables, which numbered groups may hold.
 
 use rustc_hash::FxHashMap;
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Align, Attributes, StackProtector};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Align, Attributes, StackProtector};
 
 use crate::attributes::{parenthesised, string_attribute, text};
 use crate::lexer::Lexer;

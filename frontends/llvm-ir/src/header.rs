@@ -1,7 +1,7 @@
 //! What comes before and after the name of a function or a global.
 
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Linkage, Param, Passing, Signature, SymbolData, TlsModel, Ty, Visibility};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Linkage, Param, Passing, Signature, SymbolData, TlsModel, Ty, Visibility};
 
 use crate::attributes::{self, ParamAttributes};
 use crate::groups::{Group, Groups};

@@ -2,8 +2,8 @@
 
 use memchr::{memchr2, memmem};
 use rustc_hash::FxHashMap;
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Definition, Entity, Linkage, Module, Origin, Symbol, SymbolKind};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Definition, Entity, Linkage, Module, Origin, Symbol, SymbolKind};
 
 use crate::fault;
 use crate::lexer::{Lexer, Name};

@@ -1,7 +1,7 @@
 //! `target datalayout`: the widths of pointers and the alignments of types.
 
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Align, Ty};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Align, Ty};
 
 use crate::{fault, unsupported};
 

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::fmt;
 
 use memchr::{memchr, memchr3, memrchr2};
-use tinsel_selector::mir::Align;
-use tinsel_selector::{Error, Result};
+use tinsel_ir::mir::Align;
+use tinsel_ir::{Error, Result};
 
 use crate::fault;
 

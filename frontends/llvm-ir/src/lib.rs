@@ -9,7 +9,7 @@
 //! let mut function = source.new_function(0);
 //! source.read_function(0, &mut Scratch::default(), &mut function)?;
 //! assert_eq!(source.module().name(function.symbol), b"id");
-//! # Ok::<(), tinsel_selector::Error>(())
+//! # Ok::<(), tinsel_ir::Error>(())
 //! ```
 
 mod attributes;
@@ -27,11 +27,9 @@ mod scan;
 mod types;
 mod vocabulary;
 
-use tinsel_selector::mir::{
-    Definition, EntityVec, Function, Module, Origin, Signature, Symbol, SymbolKind, Visibility,
-};
-use tinsel_selector::tables::RuleSet;
-use tinsel_selector::{Error, Result};
+use tinsel_ir::mir::{Definition, EntityVec, Function, Module, Origin, Signature, Symbol, SymbolKind, Visibility};
+use tinsel_ir::tables::RuleSet;
+use tinsel_ir::{Error, Result};
 
 pub use body::Scratch;
 
@@ -133,7 +131,7 @@ impl<'t> Source<'t> {
     }
 
     /// The machine that the module is for, to change.
-    pub fn target_mut(&mut self) -> &mut tinsel_selector::mir::TargetOptions {
+    pub fn target_mut(&mut self) -> &mut tinsel_ir::mir::TargetOptions {
         &mut self.module.target
     }
 

@@ -3,8 +3,8 @@
 use rustc_apfloat::ieee::{Double, Half, Quad, Single};
 use rustc_apfloat::{Float, FloatConvert};
 use smallvec::{SmallVec, smallvec};
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Ty, sign_extend};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Ty, sign_extend};
 
 use crate::fault;
 use crate::lexer::{Lexer, shown};

@@ -1,8 +1,8 @@
 //! The metadata that changes code: module flags, libraries, TBAA, ranges and branch weights.
 
 use rustc_hash::FxHashMap;
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Align, Flags, Module, Tbaa, TbaaTag, TbaaType, Ty, ValueRange};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Align, Flags, Module, Tbaa, TbaaTag, TbaaType, Ty, ValueRange};
 
 use crate::lexer::Lexer;
 use crate::vocabulary::{Place, pass_over};

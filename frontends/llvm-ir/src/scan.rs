@@ -1,8 +1,8 @@
 //! The top level of a file. One pass finds and names everything; what may refer forwards is read after it.
 
 use rustc_hash::FxHashMap;
-use tinsel_selector::mir::{Comdat, Definition, EntityVec, Module, Objection, Origin, Symbol, SymbolData, SymbolKind};
-use tinsel_selector::{GENERIC, Result};
+use tinsel_ir::mir::{Comdat, Definition, EntityVec, Module, Objection, Origin, Symbol, SymbolData, SymbolKind};
+use tinsel_ir::{GENERIC, Result};
 
 use crate::attributes::text;
 use crate::groups::{Groups, Key, NamedMachine, Switch};

@@ -1,8 +1,8 @@
 //! LLVM's types, with their sizes and the offsets of their members.
 
 use rustc_hash::FxHashMap;
-use tinsel_selector::mir::{Align, Ty};
-use tinsel_selector::{Error, Result};
+use tinsel_ir::mir::{Align, Ty};
+use tinsel_ir::{Error, Result};
 
 use crate::layout::DataLayout;
 use crate::lexer::{Lexer, MAX_NESTING, Name, shown, too_deep};

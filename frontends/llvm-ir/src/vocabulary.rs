@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
-use tinsel_selector::Result;
+use tinsel_ir::Result;
 
 use crate::lexer::shown;
 use crate::unsupported;

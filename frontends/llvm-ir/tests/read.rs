@@ -4,12 +4,12 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use tinsel_ir::mir::{Definition, Piece};
+use tinsel_ir::tables::Features;
+use tinsel_ir::text::Printer;
+use tinsel_ir::verify::{Phase, verify};
+use tinsel_ir::{GENERIC, Machine, Result};
 use tinsel_llvm_ir::Source;
-use tinsel_selector::mir::{Definition, Piece};
-use tinsel_selector::tables::Features;
-use tinsel_selector::text::Printer;
-use tinsel_selector::verify::{Phase, verify};
-use tinsel_selector::{GENERIC, Machine, Result};
 
 fn machine_ir(text: &[u8]) -> Result<String> {
     let source = Source::parse(text)?.keep_lifetimes(true);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tinsel_selector::mir::Origin;
+use tinsel_ir::mir::Origin;
 
 use crate::constant::Number;
 

@@ -1,7 +1,7 @@
 //! Numbers that have no type until they are used, and arithmetic on them.
 
-use tinsel_selector::Result;
-use tinsel_selector::mir::Origin;
+use tinsel_ir::Result;
+use tinsel_ir::mir::Origin;
 
 use crate::ast::Word;
 use crate::error;

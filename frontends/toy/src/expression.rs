@@ -1,7 +1,7 @@
 //! Expressions: checks their types, and picks the generic opcode for each operator.
 
-use tinsel_selector::mir::{Origin, Ty, Value};
-use tinsel_selector::{Error, FloatPred, IntPred, Result, op};
+use tinsel_ir::mir::{Origin, Ty, Value};
+use tinsel_ir::{Error, FloatPred, IntPred, Result, op};
 
 use crate::ast::{Expr, ExprKind, Word};
 use crate::constant::Number;

@@ -1,7 +1,7 @@
 //! Text to tokens.
 
-use tinsel_selector::Result;
-use tinsel_selector::mir::Origin;
+use tinsel_ir::Result;
+use tinsel_ir::mir::Origin;
 
 use crate::ast::Word;
 use crate::error;

@@ -6,7 +6,7 @@
 //! ```
 //! let (module, functions) = tinsel_toy::translate("fn square(x: i32) -> i32 { return x * x; }", 32)?;
 //! assert_eq!(module.name(functions[0].symbol), b"square");
-//! # Ok::<(), tinsel_selector::Error>(())
+//! # Ok::<(), tinsel_ir::Error>(())
 //! ```
 
 mod ast;
@@ -19,8 +19,8 @@ mod program;
 mod statement;
 mod types;
 
-use tinsel_selector::mir::{Function, Module, Origin};
-use tinsel_selector::{Error, Result};
+use tinsel_ir::mir::{Function, Module, Origin};
+use tinsel_ir::{Error, Result};
 
 /// Translates a program for a target whose pointers have 16, 32 or 64 bits. Origins are byte offsets into `text`.
 pub fn translate(text: &str, pointer_bits: u32) -> Result<(Module, Vec<Function>)> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tinsel_selector::{Error, Result};
+use tinsel_ir::{Error, Result};
 
 use crate::ast::{Block, Expr, ExprKind, Field, Function, Item, Statement, TypeName, Word};
 use crate::constant::Number;

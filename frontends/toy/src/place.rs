@@ -1,8 +1,8 @@
 //! What can be assigned to or pointed at. A place carries what its accesses' memory operands will say.
 
-use tinsel_selector::builder::{Memory, Variable};
-use tinsel_selector::mir::{Origin, Slot, Ty, Value};
-use tinsel_selector::{Error, Result, op};
+use tinsel_ir::builder::{Memory, Variable};
+use tinsel_ir::mir::{Origin, Slot, Ty, Value};
+use tinsel_ir::{Error, Result, op};
 
 use crate::ast::{Expr, ExprKind, Word};
 use crate::constant::Number;

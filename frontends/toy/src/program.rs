@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use tinsel_selector::builder::{BuilderScratch, FunctionBuilder};
-use tinsel_selector::mir::{Align, Function, Module, Origin, Piece, Signature, Symbol, Ty};
-use tinsel_selector::{Error, Result};
+use tinsel_ir::builder::{BuilderScratch, FunctionBuilder};
+use tinsel_ir::mir::{Align, Function, Module, Origin, Piece, Signature, Symbol, Ty};
+use tinsel_ir::{Error, Result};
 
 use crate::ast::{self, Expr, ExprKind, Field, Item, TypeName, Word};
 use crate::constant::Number;

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use tinsel_selector::builder::{FunctionBuilder, Memory};
-use tinsel_selector::mir::{Block, Origin, Ty, Value};
-use tinsel_selector::{Result, op};
+use tinsel_ir::builder::{FunctionBuilder, Memory};
+use tinsel_ir::mir::{Block, Origin, Ty, Value};
+use tinsel_ir::{Result, op};
 
 use crate::ast::{self, Expr, ExprKind, Statement, TypeName, Word};
 use crate::error;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use tinsel_selector::mir::{Align, Extension, Param, Ty};
+use tinsel_ir::mir::{Align, Extension, Param, Ty};
 
 #[derive(Clone, PartialEq)]
 pub enum Type<'t> {

@@ -6,15 +6,16 @@
 mod narrow_values;
 
 use smallvec::SmallVec;
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Entity, EntityVec, Function, Inst, Operand, Value};
+use tinsel_ir::verify::Phase;
+use tinsel_ir::{Context, Error, Result, op};
 use tinsel_tables::{Props, RuleId, Stage, Step};
 
 use self::narrow_values::NarrowValues;
-use crate::analysis::Cfg;
-use crate::analysis::alias::refine_mem_operands;
+use crate::Matcher;
+use crate::alias::refine_mem_operands;
 use crate::legalize::is_legal;
-use crate::mir::{Entity, EntityVec, Function, Inst, Operand, Value};
-use crate::verify::Phase;
-use crate::{Context, Error, Matcher, Result, op};
 
 /// Rules that end fire a few times for each instruction. Far more than that means that they go round in a circle.
 const MAX_FIRINGS_PER_INST: usize = 64;

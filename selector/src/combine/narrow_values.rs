@@ -4,11 +4,12 @@
 //! so it may be volatile, and its users may be anywhere.
 
 use smallvec::SmallVec;
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Cursor, EntityVec, Function, Inst, Position, Ty, Value};
+use tinsel_ir::{Context, IntPred, Machine, op};
 
-use crate::analysis::Cfg;
+use crate::Matcher;
 use crate::legalize::is_legal;
-use crate::mir::{Cursor, EntityVec, Function, Inst, Position, Ty, Value};
-use crate::{Context, IntPred, Machine, Matcher, op};
 
 #[derive(Default)]
 pub(super) struct NarrowValues {
@@ -85,7 +86,7 @@ impl NarrowValues {
 /// The type of the registers that hold an instruction's result, if that is a narrower integer.
 fn register_type(function: &Function, context: &Context, inst: Inst) -> Option<Ty> {
     let ty = Some(function.ty(function.value(inst, 0))).filter(|ty| ty.is_scalar() && ty.bits() < 32)?;
-    let Machine { rules, features } = context.machine;
+    let Machine { rules, features, .. } = context.machine;
     Some(rules.class(rules.bank_for(ty, features)?.class).ty)
         .filter(|wide| wide.is_scalar() && wide.bytes() > ty.bytes())
 }

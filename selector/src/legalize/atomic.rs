@@ -1,11 +1,12 @@
 //! Read-modify-write operations as loops round a compare-exchange, and which atomic accesses a target describes.
 
+use tinsel_ir::mir::{Access, Cursor, Function, Inst, Opcode, Ty};
+use tinsel_ir::{Context, Error, IntPred, Ordering, op};
 use tinsel_tables::bytecode::{Check, Op, Reader, Source};
 use tinsel_tables::{Expr, ExprId, Leaf, MemField, Rule, RuleId, RuleSet, Stage};
 
 use super::repeat::Loop;
-use crate::mir::{Access, Cursor, Function, Inst, MemOperand, Opcode, Ty};
-use crate::{Context, Error, IntPred, Matcher, Ordering, op};
+use crate::Matcher;
 
 /// Each operation, with the one that computes the new contents from the old.
 const UPDATES: [(Opcode, Option<Opcode>); 13] = [
@@ -34,7 +35,7 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, rules: &RuleSet) {
     let (ty, stored) = (cursor.ty(operand), Ty::scalar(8 * mem.size));
     let operand = if ty.is_scalar() { cursor.resize(op::G_ZEXT, stored, operand) } else { operand };
     // Only a first guess: the exchange checks it, so it may even be torn.
-    let peek = MemOperand { access: Access::Load, ordering: Ordering::NotAtomic, volatile: true, ..mem };
+    let peek = mem.with(|peek| (peek.access, peek.ordering, peek.volatile) = (Access::Load, Ordering::NotAtomic, true));
     let guess = cursor.load(op::G_LOAD, stored, address, peek);
     let mut repeat = Loop::open(cursor, rules);
     let expected = repeat.carry(cursor, guess);

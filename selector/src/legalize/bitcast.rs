@@ -1,10 +1,9 @@
 //! Bit casts that the target has no instruction for.
 
 use smallvec::SmallVec;
+use tinsel_ir::mir::{Cursor, Function, Inst, Ty, Value};
+use tinsel_ir::op;
 use tinsel_tables::TypeSet;
-
-use crate::mir::{Cursor, Function, Inst, Ty, Value};
-use crate::op;
 
 const WORD: Ty = Ty::S64;
 

@@ -3,12 +3,13 @@
 //! A volatile one may be for a device. So it touches each byte once, by the widest aligned accesses up to a word.
 
 use smallvec::SmallVec;
+use tinsel_ir::mir::{Access, Align, Convention, Cursor, Inst, MemOperand, Operand, SlotKind, Ty, Value};
+use tinsel_ir::{Context, IntPred, Level, op};
 use tinsel_tables::RuleSet;
 
 use super::is_legal;
 use super::repeat::{Loop, when};
-use crate::mir::{Access, Align, Convention, Cursor, Inst, MemOperand, Operand, SlotKind, Ty, Value};
-use crate::{Context, IntPred, Level, Matcher, op};
+use crate::Matcher;
 
 /// How many values are loaded before they are stored, which lets a target transfer them together.
 const BATCH: usize = 4;
@@ -48,7 +49,7 @@ impl Side {
     /// The bytes from an offset on, which is a multiple of `step`.
     fn at(self, cursor: &mut Cursor, offset: Value, step: u32) -> Side {
         let offset = cursor.resize(op::G_ZEXT, cursor.ty(self.address).to_integer(), offset);
-        let mem = MemOperand { offset: None, ..self.mem.piece(step.into(), step) };
+        let mem = self.mem.piece(step.into(), step).with(|mem| mem.offset = None);
         Side { address: cursor.binary(op::G_PTR_ADD, self.address, offset), mem }
     }
 

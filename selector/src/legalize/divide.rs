@@ -1,10 +1,10 @@
 //! Division at widths that no library has: a loop that finds one bit of the quotient each time round.
 
+use tinsel_ir::mir::{Cursor, Inst, Ty};
+use tinsel_ir::{IntPred, op};
 use tinsel_tables::RuleSet;
 
 use super::repeat::Loop;
-use crate::mir::{Cursor, Inst, Ty};
-use crate::{IntPred, op};
 
 pub(super) fn lower(cursor: &mut Cursor, inst: Inst, rules: &RuleSet) {
     let [dividend, divisor] = [1, 2].map(|index| cursor.function.value(inst, index));

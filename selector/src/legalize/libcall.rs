@@ -1,8 +1,7 @@
 //! Turns an operation into a call.
 
 use smallvec::SmallVec;
-
-use crate::mir::{Convention, Cursor, Inst, Ty, Value};
+use tinsel_ir::mir::{Convention, Cursor, Inst, Ty, Value};
 
 /// Calls `name` with the instruction's values, and takes its results from the call.
 pub(super) fn replace(cursor: &mut Cursor, inst: Inst, name: &'static str, runtime: bool) {

@@ -2,8 +2,8 @@
 //!
 //! This is not a rule because it must split volatile accesses too, which no rule may.
 
-use crate::mir::{Cursor, Inst, MemOperand, Opcode, Ty, Value};
-use crate::{Error, Result, op};
+use tinsel_ir::mir::{Cursor, Inst, MemOperand, Opcode, Ty, Value};
+use tinsel_ir::{Error, Result, op};
 
 /// With `narrow` the value is split into halves. Otherwise the access is, and the value keeps its type.
 pub(super) fn split(cursor: &mut Cursor, inst: Inst, narrow: bool) -> Result<()> {

@@ -20,14 +20,15 @@ mod soften;
 mod switch;
 mod vector;
 
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Cursor, Entity, Function, Inst, Ty, is_block_operation};
+use tinsel_ir::{Context, Error, Result, op};
 use tinsel_tables::{Action, Props, RuleId, RuleSet, Stage, TypeSet};
 
 use self::phi::{Pieces, SplitPhi};
 use self::shapes::LegalShapes;
-use crate::analysis::Cfg;
-use crate::mir::{Cursor, Entity, Function, Inst, Ty, is_block_operation};
+use crate::Matcher;
 use crate::select::banked_types;
-use crate::{Context, Error, Matcher, Result, op};
 
 /// The most rewrites that lead from an instruction of the input to a legal one.
 const MAX_DEPTH: usize = 100;

@@ -1,10 +1,9 @@
 //! Phis of illegal types. A phi's pieces are made when it is met, and get their inputs when all else is legal.
 
 use smallvec::{SmallVec, smallvec};
+use tinsel_ir::mir::{Cursor, Function, Inst, Position, Ty, Value};
+use tinsel_ir::op;
 use tinsel_tables::RuleSet;
-
-use crate::mir::{Cursor, Function, Inst, Position, Ty, Value};
-use crate::op;
 
 /// What stands in for a value.
 #[derive(Clone, Copy)]

@@ -1,10 +1,9 @@
 //! Puts loops and conditions in the place of an instruction.
 
 use smallvec::SmallVec;
+use tinsel_ir::mir::{Block, Cursor, Position, Value};
+use tinsel_ir::op;
 use tinsel_tables::RuleSet;
-
-use crate::mir::{Block, Cursor, Position, Value};
-use crate::op;
 
 /// Blocks that are put in at the cursor, between what comes before it and what comes after.
 struct Detour {

@@ -1,10 +1,11 @@
 //! Remembers which accesses, comparisons and conversions are legal. They are over half of all code, and come in very
 //! few shapes.
 
+use tinsel_ir::mir::{Function, Inst, MemOperand, Operand};
+use tinsel_ir::{Context, Machine};
 use tinsel_tables::{Action, Memo, Stage};
 
-use crate::mir::{Function, Inst, MemOperand, Operand};
-use crate::{Context, Machine, Matcher};
+use crate::Matcher;
 
 /// All that a clause can ask of an instruction without looking at its values.
 #[derive(Clone, Copy)]

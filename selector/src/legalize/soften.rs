@@ -1,9 +1,8 @@
 //! Does to integers what an instruction does to floats, where it only moves their bits.
 
 use smallvec::SmallVec;
-
-use crate::mir::{Cursor, Inst, Operand, sign_extend};
-use crate::op;
+use tinsel_ir::mir::{Cursor, Inst, Operand, sign_extend};
+use tinsel_ir::op;
 
 pub(super) fn rewrite(cursor: &mut Cursor, inst: Inst) {
     let (mut opcode, results) = (cursor.function.opcode(inst), cursor.function.result_count(inst));

@@ -1,10 +1,9 @@
 //! Does a vector operation one lane at a time.
 
 use smallvec::SmallVec;
+use tinsel_ir::mir::{Align, Cursor, Inst, MemOperand, Object, Opcode, Operand, SlotData, SlotKind, Ty, Value};
+use tinsel_ir::{Context, Error, IntPred, Result, op, variant};
 use tinsel_tables::Props;
-
-use crate::mir::{Align, Cursor, Inst, MemOperand, Object, Opcode, Operand, SlotData, SlotKind, Ty, Value};
-use crate::{Context, Error, IntPred, Result, op, variant};
 
 type Lanes = SmallVec<[Value; 16]>;
 
@@ -149,7 +148,7 @@ fn access(cursor: &mut Cursor, inst: Inst, pointer: Ty) -> Result<()> {
             let spare = cursor.slot_address(pointer, spare);
             at = cursor.select(is_active, at, spare);
             let align = mem.align.min(spare_align);
-            mem = MemOperand { align, object: Object::Unknown, offset: None, tbaa: None, invariant: false, ..mem };
+            (mem.align, mem.object, mem.offset, mem.tbaa, mem.invariant) = (align, Object::Unknown, None, None, false);
         }
         if stores {
             let value = cursor.lane(vector, lane);

@@ -4,12 +4,12 @@
 //! use the same few again and again. So the answer is looked up by those facts.
 
 use smallvec::SmallVec;
+use tinsel_ir::Context;
+use tinsel_ir::mir::Function;
 use tinsel_tables::{Bits, Expr, ExprId, Leaf, Memo};
 
 use super::Matcher;
 use super::inputs::is_fact;
-use crate::Context;
-use crate::mir::Function;
 
 /// What is wanted of an expression's value. A number that needs more than 64 bits is no answer.
 #[derive(Clone, Copy, PartialEq, Eq)]

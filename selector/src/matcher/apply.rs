@@ -1,12 +1,12 @@
 //! Builds the result of the rule that has just matched.
 
 use smallvec::SmallVec;
+use tinsel_ir::mir::{Access, Cursor, Flags, Function, Inst, MemOperand, Opcode, Operand, Ty, Value, sign_extend};
+use tinsel_ir::{Context, Error, Result, op};
 use tinsel_tables::{Arg, Bits, ExprId, MemSource, OperandKind, Props, Rule, RuleId, Stage, Step, TypeExpr};
 
 use super::{Matcher, Reading};
-use crate::mir::{Access, Cursor, Flags, Function, Inst, MemOperand, Opcode, Operand, Ty, Value, sign_extend};
 use crate::select::stands_in_for;
-use crate::{Context, Error, Result, op};
 
 impl Matcher {
     /// Replaces the root of the last match by the result of the rule that it found.

@@ -1,13 +1,13 @@
 //! Says which rules fired, and why others did not.
 
+use tinsel_ir::mir::{Function, Inst, Origin};
+use tinsel_ir::text::Printer;
+use tinsel_ir::{Context, Error, GENERIC, Machine};
 use tinsel_tables::bytecode::{Check, Op, Reader, Source};
 use tinsel_tables::{Env, Expr, ExprId, Leaf, MemField, Place, Query, RuleId, RuleSet, Stage};
 
 use super::Matcher;
 use super::inputs::Inputs;
-use crate::mir::{Function, Inst, Origin};
-use crate::text::Printer;
-use crate::{Context, Error, GENERIC, Machine};
 
 /// The most near misses that are shown for one instruction.
 const MAX_MISSES: usize = 4;

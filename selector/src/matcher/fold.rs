@@ -1,12 +1,12 @@
 //! Whether a rule may move the accesses that it matched to its root. No rule's author has to think of this.
 
+use tinsel_ir::mir::{Function, Inst, MemOperand, Operand};
+use tinsel_ir::{Context, op};
 use tinsel_tables::bytecode::{Check, Op, Reader, Source};
 use tinsel_tables::{Props, Rule, RuleId, Stage};
 
 use super::Matcher;
-use crate::analysis::alias::{may_alias, must_stay_ordered, pointer_distance};
-use crate::mir::{Function, Inst, MemOperand, Operand};
-use crate::{Context, op};
+use crate::alias::{may_alias, must_stay_ordered, pointer_distance};
 
 /// The most instructions that an access moves past.
 const MAX_DISTANCE: usize = 64;

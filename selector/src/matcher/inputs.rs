@@ -2,13 +2,13 @@
 
 use std::cell::Cell;
 
+use tinsel_ir::Context;
+use tinsel_ir::mir::{Entity, Function, Inst, Opcode, Operand, OperandsPlace, Ty, Value};
 use tinsel_tables::{Bits, Env, Features, Leaf, MemField, OperandKind, Place, Query};
 
 use super::Matcher;
-use crate::Context;
-use crate::analysis::KnownBits;
-use crate::analysis::alias::pointer_distance;
-use crate::mir::{Entity, Function, Inst, Opcode, Operand, OperandsPlace, Ty, Value};
+use crate::KnownBits;
+use crate::alias::pointer_distance;
 
 /// The matched instructions, by the numbers that tables give them.
 pub(super) struct Matched {

@@ -12,9 +12,9 @@ use tinsel_tables::{Bits, Evaluator, ExprId, RuleId, RuleSet, Stage};
 use self::answers::{Answers, Reading};
 pub use self::explain::{Firing, Miss, Tracing};
 use self::inputs::{Inputs, Matched};
-use crate::Context;
-use crate::analysis::KnownBits;
-use crate::mir::{Entity, Function, Inst, Opcode, Value};
+use crate::KnownBits;
+use tinsel_ir::Context;
+use tinsel_ir::mir::{Entity, Function, Inst, Opcode, Value};
 
 /// The most temporaries that the rule compiler allows in one result.
 const MAX_TEMPS: usize = 64;

@@ -1,9 +1,8 @@
 //! Gives values their register classes: first that of their bank, then a narrower one where an instruction needs it.
 
+use tinsel_ir::mir::{Cursor, Function, Inst, Position, Value};
+use tinsel_ir::{Machine, op};
 use tinsel_tables::{ClassId, InstInfo, OperandKind, RuleSet, TypeSet};
-
-use crate::mir::{Cursor, Function, Inst, Position, Value};
-use crate::{Machine, op};
 
 /// The types that live in registers.
 pub(crate) fn banked_types(machine: &Machine) -> TypeSet {

@@ -4,9 +4,8 @@
 //! undefined value is given no place of its own, and neither are the copies and phis that it reaches.
 
 use rustc_hash::FxHashSet;
-
-use crate::mir::{Function, Value};
-use crate::op;
+use tinsel_ir::mir::{Function, Value};
+use tinsel_ir::op;
 
 /// Turns each `G_IMPLICIT_DEF` that reaches one of the values into a `G_ARBITRARY`, which is allocated like any result.
 pub(super) fn fix_undefined_sources(function: &mut Function, mut values: Vec<Value>) {

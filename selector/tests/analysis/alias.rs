@@ -1,8 +1,8 @@
 //! Which pairs of accesses may touch the same memory, and which must keep their order.
 
-use tinsel_selector::GENERIC;
-use tinsel_selector::analysis::alias::{may_alias, must_stay_ordered};
-use tinsel_selector::tables::{Props, RuleSet};
+use tinsel_ir::GENERIC;
+use tinsel_ir::tables::{Props, RuleSet};
+use tinsel_selector::alias::{may_alias, must_stay_ordered};
 
 use crate::Subject;
 

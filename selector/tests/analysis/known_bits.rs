@@ -1,8 +1,8 @@
 //! What is known from memory operands, signatures, objects and phis, which no `does` shows.
 
-use tinsel_selector::analysis::KnownBits;
-use tinsel_selector::analysis::alias::refine_mem_operands;
-use tinsel_selector::mir::Object;
+use tinsel_ir::mir::Object;
+use tinsel_selector::KnownBits;
+use tinsel_selector::alias::refine_mem_operands;
 
 use crate::Subject;
 

@@ -1,12 +1,11 @@
 //! The analyses, against what the opcodes are declared to do and against small functions.
 
 mod alias;
-mod flow;
 mod known_bits;
 mod soundness;
 
-use tinsel_selector::mir::{Function, Inst, Module};
-use tinsel_selector::{GENERIC, text};
+use tinsel_ir::mir::{Function, Inst, Module};
+use tinsel_ir::{GENERIC, text};
 
 /// A module with one function.
 struct Subject {

@@ -6,12 +6,12 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use tinsel_selector::analysis::KnownBits;
-use tinsel_selector::mir::{Cursor, Function, Module, Opcode, Operand, Position, Signature, Ty, Value};
-use tinsel_selector::tables::{Bits, Effect, Evaluator, ImmForm, InstInfo, Leaf, OperandKind, Props};
-use tinsel_selector::text::Printer;
-use tinsel_selector::verify::check_types;
-use tinsel_selector::{GENERIC, op};
+use tinsel_ir::mir::{Cursor, Function, Module, Opcode, Operand, Position, Signature, Ty, Value};
+use tinsel_ir::tables::{Bits, Effect, Evaluator, ImmForm, InstInfo, Leaf, OperandKind, Props};
+use tinsel_ir::text::Printer;
+use tinsel_ir::verify::check_types;
+use tinsel_ir::{GENERIC, op};
+use tinsel_selector::KnownBits;
 
 /// The most combinations of inputs that are tried one and all.
 const MAX_EXHAUSTIVE: usize = 10_000;

@@ -4,8 +4,8 @@ mod observation;
 pub(crate) mod volatile;
 
 use fastrand::Rng;
-use tinsel_selector::mir::{Function, Operand, Passing, Symbol};
-use tinsel_selector::{Error, Result, op};
+use tinsel_ir::mir::{Function, Operand, Passing, Symbol};
+use tinsel_ir::{Error, Result, op};
 
 use self::observation::Observation;
 use crate::memory::Zone;

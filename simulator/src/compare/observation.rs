@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tinsel_selector::mir::{Symbol, Ty};
+use tinsel_ir::mir::{Symbol, Ty};
 
 use super::volatile::{self, VolatileAccess};
 use crate::execute::ExternalCall;

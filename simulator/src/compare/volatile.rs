@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tinsel_selector::mir::Access;
+use tinsel_ir::mir::Access;
 
 #[derive(Clone)]
 pub struct VolatileAccess {

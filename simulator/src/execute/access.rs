@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use tinsel_selector::mir::{Definition, Inst, MemOperand, Object, SlotKind, Ty};
-use tinsel_selector::op;
-use tinsel_selector::tables::Bits;
-use tinsel_selector::verify::Phase;
+use tinsel_ir::mir::{Definition, Inst, MemOperand, Object, SlotKind, Ty};
+use tinsel_ir::op;
+use tinsel_ir::tables::Bits;
+use tinsel_ir::verify::Phase;
 
 use super::Simulator;
 use crate::compare::volatile::VolatileAccess;

@@ -1,10 +1,10 @@
 //! The generic opcodes that the simulator knows by name: those whose `does` is `builtin`, and those that only move
 //! bits, at any width.
 
-use tinsel_selector::mir::{AsmOperandKind, Inst, Operand, Ty, is_block_operation, sign_extend};
-use tinsel_selector::op;
-use tinsel_selector::tables::{Bits, Effect, Props};
-use tinsel_selector::verify::Phase;
+use tinsel_ir::mir::{AsmOperandKind, Inst, Operand, Ty, is_block_operation, sign_extend};
+use tinsel_ir::op;
+use tinsel_ir::tables::{Bits, Effect, Props};
+use tinsel_ir::verify::Phase;
 
 use super::Simulator;
 use crate::Fault;

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use fastrand::Rng;
-use tinsel_selector::mir::{Entity, HelperSymbol, Inst, Operand, Param, Passing, Signature, SlotKind, Symbol, Ty};
-use tinsel_selector::tables::UnitSet;
-use tinsel_selector::verify::Phase;
+use tinsel_ir::mir::{Entity, HelperSymbol, Inst, Operand, Param, Passing, Signature, SlotKind, Symbol, Ty};
+use tinsel_ir::tables::UnitSet;
+use tinsel_ir::verify::Phase;
 
 use super::{Frame, Simulator};
 use crate::adapter::{HOST, UNNAMED};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tinsel_selector::tables::{Bits, Effect, Env, Evaluator, Expr, ExprId, Leaf, RuleSet};
+use tinsel_ir::tables::{Bits, Effect, Env, Evaluator, Expr, ExprId, Leaf, RuleSet};
 
 pub enum Reach {
     Range(Range<u64>),

@@ -1,7 +1,7 @@
 //! A register that turns off some lanes of every vector instruction, as in the last iteration of a tail-predicated loop.
 
-use tinsel_selector::mir::{Opcode, Operand};
-use tinsel_selector::tables::{Bits, InstInfo, Props};
+use tinsel_ir::mir::{Opcode, Operand};
+use tinsel_ir::tables::{Bits, InstInfo, Props};
 
 use super::Simulator;
 use crate::word::Word;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use tinsel_selector::mir::{Block, Entity, Flags, Inst, Opcode, Operand, Ty};
-use tinsel_selector::tables::{
+use tinsel_ir::mir::{Block, Entity, Flags, Inst, Opcode, Operand, Ty};
+use tinsel_ir::tables::{
     Bits, Effect, Env, Evaluator, ExprId, ImmForm, InstInfo, Leaf, MemField, OperandKind, PhysReg, Props,
 };
 
@@ -306,7 +306,7 @@ impl Simulator<'_> {
         let function = &code.function;
         let info = self.rules.inst(function.opcode(inst));
         let is_generic = info.props.contains(Props::GENERIC);
-        let is_targets = usize::from(function.opcode(inst).0) >= tinsel_selector::GENERIC.insts.len();
+        let is_targets = usize::from(function.opcode(inst).0) >= tinsel_ir::GENERIC.insts.len();
         let takes_whole_vectors = is_targets && !info.props.contains(Props::LANEWISE);
         let is_large = |operand: &Operand| {
             operand

@@ -14,11 +14,11 @@ use std::rc::Rc;
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use tinsel_selector::mir::{Block, Entity, HelperSymbol, Inst, Symbol, Ty};
-use tinsel_selector::op;
-use tinsel_selector::tables::RuleSet;
-use tinsel_selector::text::Printer;
-use tinsel_selector::verify::Phase;
+use tinsel_ir::mir::{Block, Entity, HelperSymbol, Inst, Symbol, Ty};
+use tinsel_ir::op;
+use tinsel_ir::tables::RuleSet;
+use tinsel_ir::text::Printer;
+use tinsel_ir::verify::Phase;
 
 pub(crate) use self::call::ExternalCall;
 use self::call::{Link, Serving};

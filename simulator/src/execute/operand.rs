@@ -1,7 +1,7 @@
 //! Reads and writes the operands of the running function.
 
-use tinsel_selector::mir::{Entity, HelperSymbol, Inst, Operand, Slot, SlotKind, Ty};
-use tinsel_selector::tables::{Bits, InstInfo, OperandKind, PhysReg};
+use tinsel_ir::mir::{Entity, HelperSymbol, Inst, Operand, Slot, SlotKind, Ty};
+use tinsel_ir::tables::{Bits, InstInfo, OperandKind, PhysReg};
 
 use super::Simulator;
 use super::call::outgoing_room;

@@ -1,7 +1,7 @@
 //! The generic opcodes that move or mix the lanes of vectors.
 
-use tinsel_selector::mir::{Flags, Inst, Ty};
-use tinsel_selector::{op, variant};
+use tinsel_ir::mir::{Flags, Inst, Ty};
+use tinsel_ir::{op, variant};
 
 use super::Simulator;
 use crate::Fault;

@@ -1,7 +1,7 @@
 //! The arithmetic of libgcc and compiler-rt, of the `__aeabi_` helpers and of libm.
 
-use tinsel_selector::mir::Ty;
-use tinsel_selector::tables::{Bits, Function, apply};
+use tinsel_ir::mir::Ty;
+use tinsel_ir::tables::{Bits, Function, apply};
 
 use super::{Body, Kind, Library};
 use crate::datum::convert_float;

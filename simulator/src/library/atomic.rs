@@ -1,7 +1,7 @@
 //! libatomic and the `__sync_` helpers, for one thread.
 
-use tinsel_selector::mir::Ty;
-use tinsel_selector::tables::Bits;
+use tinsel_ir::mir::Ty;
+use tinsel_ir::tables::Bits;
 
 use super::{INT, Kind, Library};
 use crate::Simulator;

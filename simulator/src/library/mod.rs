@@ -11,8 +11,8 @@ mod print;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
-use tinsel_selector::mir::{Convention, Signature, Ty};
-use tinsel_selector::tables::{Action, Bits};
+use tinsel_ir::mir::{Convention, Signature, Ty};
+use tinsel_ir::tables::{Action, Bits};
 
 pub use self::c::Heap;
 use crate::fault::Run;

@@ -1,7 +1,7 @@
 //! `printf` and its kin.
 
-use tinsel_selector::mir::Ty;
-use tinsel_selector::tables::Bits;
+use tinsel_ir::mir::Ty;
+use tinsel_ir::tables::Bits;
 
 use super::Kind::{Pointer, Size};
 use super::{Body, INT, Library};

@@ -1,10 +1,10 @@
 //! The Procedure Call Standard for the Arm 64-bit Architecture.
 
-use tinsel_codegen::lowering::{Assignment, CallingConvention, Location, Part};
+use tinsel_ir::mir::{Align, Cursor, Extension, Function, Operand, Param, Passing, Signature, Ty};
+use tinsel_ir::tables::{PhysReg, RuleSet, UnitSet};
+use tinsel_ir::{Error, Result, op as generic};
 use tinsel_patterns::aarch64::{op, reg};
-use tinsel_selector::mir::{Align, Cursor, Extension, Function, Operand, Param, Passing, Signature, Ty};
-use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
-use tinsel_selector::{Error, Result, op as generic};
+use tinsel_selector::lowering::{Assignment, CallingConvention, Location, Part};
 
 use crate::registers::CALL_CLOBBERED;
 

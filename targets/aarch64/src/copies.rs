@@ -1,8 +1,8 @@
 //! Turns the copies that allocation leaves into moves.
 
+use tinsel_ir::mir::{Entity, Function, Inst, Operand};
+use tinsel_ir::{Error, Result, op as generic};
 use tinsel_patterns::aarch64::{op, reg};
-use tinsel_selector::mir::{Entity, Function, Inst, Operand};
-use tinsel_selector::{Error, Result, op as generic};
 
 use crate::registers::is_vector;
 

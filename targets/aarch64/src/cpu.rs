@@ -2,9 +2,9 @@
 //!
 //! A feature that the rules declare is switched by its name. Any other must be listed here.
 
+use tinsel_ir::tables::Features;
+use tinsel_ir::{Error, Result};
 use tinsel_patterns::aarch64::{RULES, feature};
-use tinsel_selector::tables::Features;
-use tinsel_selector::{Error, Result};
 
 /// Optional parts of the architecture, which no code has to use.
 const EXTENSIONS: &str = "\

@@ -1,9 +1,9 @@
 //! Cortex-A53 erratum 835769: a multiply-add of 64 bits may go wrong straight after a load, a store or a prefetch.
 
+use tinsel_ir::mir::{Cursor, Function, Inst};
+use tinsel_ir::op as generic;
+use tinsel_ir::tables::{Props, RuleSet};
 use tinsel_patterns::aarch64::op;
-use tinsel_selector::mir::{Cursor, Function, Inst};
-use tinsel_selector::op as generic;
-use tinsel_selector::tables::{Props, RuleSet};
 
 pub(crate) fn part_accesses_from_products(function: &mut Function, rules: &RuleSet) {
     let mut follows_access = false;

@@ -2,10 +2,10 @@
 
 use object::elf;
 use tinsel_codegen::Target;
-use tinsel_codegen::emit::{DataRelocation, Format, InlineOperand, MappingSymbols};
+use tinsel_ir::mir::Function;
+use tinsel_ir::{Machine, Result};
+use tinsel_mc::{DataRelocation, Format, InlineOperand, MappingSymbols};
 use tinsel_patterns::aarch64::feature;
-use tinsel_selector::mir::Function;
-use tinsel_selector::{Machine, Result};
 
 use crate::{AArch64, inline_asm};
 

@@ -1,11 +1,11 @@
 //! Lays out the stack frame. From the stack pointer on entry down lie the saved registers and then the objects.
 
 use tinsel_codegen::frame::{FrameObjects, FrameShape, keep_across_assembly};
-use tinsel_codegen::optimize::FrameMarks;
+use tinsel_codegen::passes::FrameMarks;
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Cursor, Function, Inst, Opcode};
+use tinsel_ir::tables::{PhysReg, RuleSet, UnitSet};
 use tinsel_patterns::aarch64::{RULES, op, reg};
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Cursor, Function, Inst, Opcode};
-use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
 
 use crate::aapcs::STACK_ALIGN;
 use crate::registers::{FRAME_BASE, FRAME_POINTER, HALF_SAVED, NEEDS_SAVING, SCRATCH, is_vector, reserved};

@@ -1,11 +1,11 @@
 //! GCC's constraints, register names and operand modifiers for A64.
 
-use tinsel_codegen::emit::InlineOperand;
-use tinsel_codegen::lowering::{AsmConstraints, AsmPlace};
+use tinsel_ir::mir::{AsmOperandKind, Cursor, Operand, Ty, Value};
+use tinsel_ir::tables::{PhysReg, RuleSet, UnitSet};
+use tinsel_ir::{Error, Result};
+use tinsel_mc::InlineOperand;
 use tinsel_patterns::aarch64::{Cond, RULES, class, op, reg};
-use tinsel_selector::mir::{AsmOperandKind, Cursor, Operand, Ty, Value};
-use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
-use tinsel_selector::{Error, Result};
+use tinsel_selector::lowering::{AsmConstraints, AsmPlace};
 
 use crate::registers::is_vector;
 

@@ -12,15 +12,16 @@ mod optimize;
 mod registers;
 mod varargs;
 
-use tinsel_codegen::emit::Format;
 use tinsel_codegen::frame::FrameObjects;
-use tinsel_codegen::optimize::Stage;
-use tinsel_codegen::{Pipeline, Target, lowering};
+use tinsel_codegen::passes::Stage;
+use tinsel_codegen::{Pipeline, Target};
+use tinsel_ir::mir::{Function, TargetOptions};
+use tinsel_ir::tables::{Features, PhysReg, RuleSet, UnitSet};
+use tinsel_ir::verify::Phase;
+use tinsel_ir::{Error, Result};
+use tinsel_mc::Format;
 use tinsel_patterns::aarch64::{RULES, feature, reg};
-use tinsel_selector::mir::{Function, TargetOptions};
-use tinsel_selector::tables::{Features, PhysReg, RuleSet, UnitSet};
-use tinsel_selector::verify::Phase;
-use tinsel_selector::{Error, Result};
+use tinsel_selector::lowering;
 
 use crate::aapcs::Aapcs64;
 use crate::lower::A64Lowering;

@@ -1,10 +1,11 @@
 //! What the `custom` clauses of the rules stand for.
 
-use tinsel_codegen::lowering::{self, FrameLowering, lower_inline_asm};
 use tinsel_codegen::regalloc::RegisterHooks;
+use tinsel_ir::mir::{Cursor, HelperSymbol, Inst, Module, Operand, Symbol, TlsModel, Ty, Value};
+use tinsel_ir::{Context, Error, Machine, Result, op};
 use tinsel_patterns::aarch64::{RULES, op as a64, reg};
-use tinsel_selector::mir::{Cursor, HelperSymbol, Inst, Module, Operand, Symbol, TlsModel, Ty, Value};
-use tinsel_selector::{Context, Error, Lowering, Machine, Result, op};
+use tinsel_selector::Lowering;
+use tinsel_selector::lowering::{self, FrameLowering, lower_inline_asm};
 
 use crate::aapcs::{Aapcs64, POINTER};
 use crate::inline_asm::Constraints;

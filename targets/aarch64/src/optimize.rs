@@ -1,9 +1,10 @@
 //! What the target-independent passes need to know about A64.
 
-use tinsel_codegen::optimize::{AccessRun, Addressing, EqualityTest, OptimizerHooks, Planned, Transfer, Writeback};
+use tinsel_codegen::passes::{AccessRun, EqualityTest, OptimizerHooks, Planned, Transfer, Writeback};
+use tinsel_ir::Machine;
+use tinsel_ir::mir::{Align, Function, Inst, Opcode, Operand, Ty};
+use tinsel_optimize::Addressing;
 use tinsel_patterns::aarch64::{op, variant};
-use tinsel_selector::Machine;
-use tinsel_selector::mir::{Align, Function, Inst, Opcode, Operand, Ty};
 
 pub(crate) struct A64;
 

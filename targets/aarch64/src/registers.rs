@@ -1,10 +1,10 @@
 //! The roles that the procedure call standard and the frame give to registers.
 
 use tinsel_codegen::regalloc::{RegisterHooks, access_slot};
+use tinsel_ir::mir::{Block, Cursor, Function, Slot};
+use tinsel_ir::tables::{PhysReg, UnitSet};
+use tinsel_ir::{Error, Machine, Result, op as generic};
 use tinsel_patterns::aarch64::{RULES, op, reg};
-use tinsel_selector::mir::{Block, Cursor, Function, Slot};
-use tinsel_selector::tables::{PhysReg, UnitSet};
-use tinsel_selector::{Error, Machine, Result, op as generic};
 
 pub(crate) const FRAME_POINTER: PhysReg = reg::X29;
 /// Holds the stack pointer as the prologue left it, in a function that moves that later.

@@ -1,11 +1,11 @@
 //! `va_list`: three pointers, to the stack arguments and to the ends of two save areas, and an offset back into each.
 
-use tinsel_patterns::aarch64::{op as a64, reg};
-use tinsel_selector::mir::{
+use tinsel_ir::mir::{
     Access, Align, Cursor, Function, MemOperand, Opcode, Passing, Position, Slot, SlotData, SlotKind, Ty, Value,
 };
-use tinsel_selector::tables::PhysReg;
-use tinsel_selector::{Error, IntPred, Result, op};
+use tinsel_ir::tables::PhysReg;
+use tinsel_ir::{Error, IntPred, Result, op};
+use tinsel_patterns::aarch64::{op as a64, reg};
 
 use crate::aapcs::{ARGUMENT_REGISTERS, Assigner, POINTER};
 

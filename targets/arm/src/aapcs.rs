@@ -1,10 +1,10 @@
 //! The Procedure Call Standard for the Arm Architecture, and its variant that passes floats in the unit's registers.
 
-use tinsel_codegen::lowering::{Assignment, CallingConvention, Location, Part};
+use tinsel_ir::mir::{Align, Convention, Cursor, Function, Operand, Param, Passing, Signature, Ty};
+use tinsel_ir::tables::{RuleSet, UnitSet};
+use tinsel_ir::{Error, Machine, Result, op as generic};
 use tinsel_patterns::arm::{feature, op, reg};
-use tinsel_selector::mir::{Align, Convention, Cursor, Function, Operand, Param, Passing, Signature, Ty};
-use tinsel_selector::tables::{RuleSet, UnitSet};
-use tinsel_selector::{Error, Machine, Result, op as generic};
+use tinsel_selector::lowering::{Assignment, CallingConvention, Location, Part};
 
 use crate::registers::CALL_CLOBBERED;
 use crate::vectors::is_native;

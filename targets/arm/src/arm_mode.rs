@@ -1,9 +1,9 @@
 //! Source for the ARM instruction set. Its code is Thumb-2 like any other, but its assembly stays ARM code, and so does
 //! the first instruction of what an exception vector may go to.
 
-use tinsel_codegen::emit::ForeignEntry;
-use tinsel_selector::mir::Function;
-use tinsel_selector::op;
+use tinsel_ir::mir::Function;
+use tinsel_ir::op;
+use tinsel_mc::ForeignEntry;
 
 use crate::Arm;
 

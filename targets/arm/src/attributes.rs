@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
+use tinsel_ir::mir::TargetOptions;
 use tinsel_patterns::arm::feature;
-use tinsel_selector::mir::TargetOptions;
 
 use crate::cpu::{Architecture, Cpu};
 

@@ -1,7 +1,7 @@
 //! The branches that end blocks.
 
+use tinsel_ir::mir::{Block, Function, Inst};
 use tinsel_patterns::arm::op;
-use tinsel_selector::mir::{Block, Function, Inst};
 
 /// A block's end that goes one of two ways: a `Bcc` and then a `B`.
 #[derive(Clone, Copy)]

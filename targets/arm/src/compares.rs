@@ -1,10 +1,11 @@
 //! Removes compares whose flags another instruction gives.
 
 use smallvec::SmallVec;
-use tinsel_codegen::analysis::{Effects, Flow};
+use tinsel_codegen::analysis::Effects;
+use tinsel_ir::analysis::Flow;
+use tinsel_ir::mir::{Block, Function, Inst, Opcode, Operand, Position};
+use tinsel_ir::tables::{OperandKind, Props, RuleSet};
 use tinsel_patterns::arm::{Cond, RULES, op, reg, variant};
-use tinsel_selector::mir::{Block, Function, Inst, Opcode, Operand, Position};
-use tinsel_selector::tables::{OperandKind, Props, RuleSet};
 
 use crate::frame::is_modified_immediate;
 use crate::registers::{FLAGS, is_in};

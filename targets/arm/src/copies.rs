@@ -1,9 +1,9 @@
 //! Turns the copies that allocation leaves into moves.
 
+use tinsel_ir::mir::{Cursor, Entity, Function, Inst, Operand};
+use tinsel_ir::tables::PhysReg;
+use tinsel_ir::{Error, Machine, Result, op as generic};
 use tinsel_patterns::arm::{class, feature, op, reg};
-use tinsel_selector::mir::{Cursor, Entity, Function, Inst, Operand};
-use tinsel_selector::tables::PhysReg;
-use tinsel_selector::{Error, Machine, Result, op as generic};
 
 use crate::registers::is_in;
 

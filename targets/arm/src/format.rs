@@ -1,10 +1,10 @@
 //! ARM's flavour of ELF and of GNU assembly.
 
 use object::elf;
-use tinsel_codegen::emit::{DataRelocation, ExtraSection, ForeignEntry, Format, InlineOperand, MappingSymbols};
+use tinsel_ir::mir::Function;
+use tinsel_ir::{Machine, Result};
+use tinsel_mc::{DataRelocation, ExtraSection, ForeignEntry, Format, InlineOperand, MappingSymbols};
 use tinsel_patterns::arm::feature;
-use tinsel_selector::mir::Function;
-use tinsel_selector::{Machine, Result};
 
 use crate::{Arm, attributes, guard, lower};
 

@@ -19,14 +19,14 @@ mod registers;
 mod vectors;
 mod zero_tests;
 
-use tinsel_codegen::emit::Format;
-use tinsel_codegen::optimize::{FrameMarks, Stage};
+use tinsel_codegen::passes::{FrameMarks, Stage};
 use tinsel_codegen::{Pipeline, Scheduler, Target};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Block, EntityVec, Function, Opcode, TargetOptions};
+use tinsel_ir::tables::{Features, PhysReg, RuleSet};
+use tinsel_ir::verify::Phase;
+use tinsel_mc::Format;
 use tinsel_patterns::arm::{RULES, feature, op, reg, variant};
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Block, EntityVec, Function, Opcode, TargetOptions};
-use tinsel_selector::tables::{Features, PhysReg, RuleSet};
-use tinsel_selector::verify::Phase;
 
 use crate::cpu::Cpu;
 use crate::frame::Frames;

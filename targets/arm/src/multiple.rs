@@ -1,10 +1,10 @@
 //! Chooses the instruction that transfers a run of registers: LDM, STM, LDRD, STRD, VLDM or VSTM.
 
-use tinsel_codegen::optimize::{AccessRun, Planned};
+use tinsel_codegen::passes::{AccessRun, Planned};
+use tinsel_ir::Machine;
+use tinsel_ir::mir::{Opcode, Operand};
+use tinsel_ir::tables::PhysReg;
 use tinsel_patterns::arm::{RULES, class, feature, op, reg};
-use tinsel_selector::Machine;
-use tinsel_selector::mir::{Opcode, Operand};
-use tinsel_selector::tables::PhysReg;
 
 use crate::registers::is_in;
 

@@ -1,11 +1,12 @@
 //! What the target-independent passes need to know about Thumb-2.
 
-use tinsel_codegen::optimize::{AccessRun, Addressing, EqualityTest, OptimizerHooks, Planned, Transfer, Writeback};
+use tinsel_codegen::passes::{AccessRun, EqualityTest, OptimizerHooks, Planned, Transfer, Writeback};
 use tinsel_codegen::regalloc::GroupOrder;
+use tinsel_ir::Machine;
+use tinsel_ir::mir::{Align, Function, Inst, Opcode, Operand, Ty};
+use tinsel_ir::tables::PhysReg;
+use tinsel_optimize::Addressing;
 use tinsel_patterns::arm::{Cond, op, variant};
-use tinsel_selector::Machine;
-use tinsel_selector::mir::{Align, Function, Inst, Opcode, Operand, Ty};
-use tinsel_selector::tables::PhysReg;
 
 use crate::multiple;
 

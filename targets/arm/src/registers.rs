@@ -1,11 +1,11 @@
 //! The roles that the procedure call standard and the frame give to registers.
 
-use tinsel_codegen::optimize::list_transfers;
+use tinsel_codegen::passes::list_transfers;
 use tinsel_codegen::regalloc::{Groups, RegisterHooks, access_slot};
+use tinsel_ir::Machine;
+use tinsel_ir::mir::{Block, Cursor, Function, Opcode, Slot};
+use tinsel_ir::tables::{ClassId, PhysReg, UnitSet};
 use tinsel_patterns::arm::{RULES, class, feature, op, reg};
-use tinsel_selector::Machine;
-use tinsel_selector::mir::{Block, Cursor, Function, Opcode, Slot};
-use tinsel_selector::tables::{ClassId, PhysReg, UnitSet};
 
 /// Points at the saved copy of itself, which the return address follows. Nothing is addressed through it.
 pub(crate) const FRAME_POINTER: PhysReg = reg::R7;

@@ -1,10 +1,10 @@
 //! Turns a compare with zero and its branch into one instruction.
 
 use tinsel_codegen::analysis::Effects;
+use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Operand};
+use tinsel_ir::tables::{RuleSet, UnitSet};
+use tinsel_ir::{Context, Level};
 use tinsel_patterns::arm::{Cond, class, op};
-use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Operand};
-use tinsel_selector::tables::{RuleSet, UnitSet};
-use tinsel_selector::{Context, Level};
 
 use crate::branches::Fork;
 use crate::registers::{FLAGS, is_in};

@@ -2,8 +2,8 @@
 
 use tinsel_arm::Arm;
 use tinsel_codegen::Target;
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Function, Module, Signature, TargetOptions};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Function, Module, Signature, TargetOptions};
 
 fn arm(triple: &str, cpu: &str, features: &str) -> Result<Arm> {
     let mut options = TargetOptions::default();

@@ -2,19 +2,21 @@
 //!
 //! Each sample is a function of one instruction, which goes through the emitter once for each kind of output.
 
-use super::samples::{self, Reach, with_fillers};
-use super::{Faults, Subject};
-use crate::case::Case;
-use anyhow::{Context, Result, ensure};
-use object::{Object, ObjectSection, ObjectSymbol, RelocationFlags};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::fs;
+
+use anyhow::{Context, Result, ensure};
+use object::{Object, ObjectSection, ObjectSymbol, RelocationFlags};
 use tinsel_bench::Tool;
-use tinsel_codegen::emit::{CompiledFunction, Emitter, Output};
-use tinsel_selector::Machine;
-use tinsel_selector::mir::Module;
-use tinsel_selector::tables::Features;
+use tinsel_ir::Machine;
+use tinsel_ir::mir::Module;
+use tinsel_ir::tables::Features;
+use tinsel_mc::{CompiledFunction, Emitter, Output};
+
+use super::samples::{self, Reach, with_fillers};
+use super::{Faults, Subject};
+use crate::case::Case;
 
 /// An assembler reports errors in phases, and stops after one that has any.
 const ROUNDS: usize = 5;

@@ -3,20 +3,22 @@
 //! What leaves the sample or needs a linker cannot be run like this: calls, returns, traps, computed jumps and
 //! addresses of symbols. Whole programs run those.
 
+use std::fmt::Write;
+use std::fs;
+
+use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
+use tinsel_ir::Machine;
+use tinsel_ir::mir::Module;
+use tinsel_ir::tables::{
+    Bits, Effect, Expr, ExprId, Features, Function, ImmForm, InstInfo, Leaf, OperandKind, PhysReg, Props, RuleSet,
+};
+use tinsel_mc::{Emitter, Output};
+
 use super::meaning::{Execution, Layout, WINDOW, WINDOW_BYTES, number};
 use super::samples::{self, Reach, Sample, with_fillers};
 use super::{Faults, Subject};
 use crate::case::Case;
-use anyhow::{Context, Result, ensure};
-use fastrand::Rng;
-use std::fmt::Write;
-use std::fs;
-use tinsel_codegen::emit::{Emitter, Output};
-use tinsel_selector::Machine;
-use tinsel_selector::mir::Module;
-use tinsel_selector::tables::{
-    Bits, Effect, Expr, ExprId, Features, Function, ImmForm, InstInfo, Leaf, OperandKind, PhysReg, Props, RuleSet,
-};
 
 const SAMPLES_PER_INSTRUCTION: usize = 48;
 const TRIALS_PER_INSTRUCTION: usize = 192;

@@ -1,9 +1,8 @@
 //! What an instruction's `does` makes of a machine's state.
 
 use std::ops::Range;
-use tinsel_selector::tables::{
-    Bits, Effect, Env, Evaluator, ExprId, ImmForm, InstInfo, Leaf, OperandKind, PhysReg, RuleSet,
-};
+
+use tinsel_ir::tables::{Bits, Effect, Env, Evaluator, ExprId, ImmForm, InstInfo, Leaf, OperandKind, PhysReg, RuleSet};
 
 /// The only memory that there is.
 pub const WINDOW: u64 = 0x2000_0000;

@@ -10,11 +10,12 @@ mod meaning;
 mod samples;
 mod thumb;
 
-use crate::case::trial;
 use libtest_mimic::Trial;
 use tinsel_bench::{Platform, Tool};
-use tinsel_codegen::emit::Format;
-use tinsel_selector::tables::{InstInfo, RuleSet};
+use tinsel_ir::tables::{InstInfo, RuleSet};
+use tinsel_mc::Format;
+
+use crate::case::trial;
 
 /// A target, and the outside tools that know its instructions.
 #[derive(Clone, Copy)]

@@ -1,10 +1,11 @@
 //! Uses of every instruction of a rule set: each register of each operand's class, and edge and random immediates.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use std::collections::BTreeSet;
-use tinsel_selector::mir::{Block, Function, Module, Operand, Origin, Position, Signature, SymbolKind, sign_extend};
-use tinsel_selector::tables::{
+use tinsel_ir::mir::{Block, Function, Module, Operand, Origin, Position, Signature, SymbolKind, sign_extend};
+use tinsel_ir::tables::{
     AsmPiece, Bits, Encoding, ImmForm, ImmKind, InstInfo, Leaf, Opcode, OperandKind, PhysReg, Props, RuleSet, UnitSet,
 };
 

@@ -1,11 +1,12 @@
 //! Thumb-2 as a subject.
 
-use super::Subject;
 use object::elf;
 use tinsel_bench::{Platform, Tool};
-use tinsel_codegen::emit::{DataRelocation, Format};
+use tinsel_ir::tables::Features;
+use tinsel_mc::{DataRelocation, Format};
 use tinsel_patterns::arm::{Cond, feature};
-use tinsel_selector::tables::Features;
+
+use super::Subject;
 
 pub static THUMB: Subject = Subject {
     name: "arm",

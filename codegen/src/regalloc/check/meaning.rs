@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Opcode, Operand, Value};
-use tinsel_selector::op;
-use tinsel_selector::tables::{Props, RuleSet};
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Opcode, Operand, Value};
+use tinsel_ir::op;
+use tinsel_ir::tables::{Props, RuleSet};
 
 use super::{Cell, Comparison, MAX_PARTS_OF_UNIT};
 

@@ -8,10 +8,10 @@ mod shape;
 mod trace;
 
 use smallvec::SmallVec;
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Entity, Function, Inst, Slot};
-use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
-use tinsel_selector::{Error, Result};
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, Entity, Function, Inst, Slot};
+use tinsel_ir::tables::{PhysReg, RuleSet, UnitSet};
+use tinsel_ir::{Error, Result};
 
 /// Contents are followed in parts of this size, so that a double may be read as two singles.
 const PART_BITS: usize = 32;

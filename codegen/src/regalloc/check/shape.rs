@@ -1,8 +1,8 @@
 //! The checks that need no flow of data: what became of each instruction, and whether its registers suit it.
 
-use tinsel_selector::mir::{AsmOperandKind, Block, Inst, Operand, Slot};
-use tinsel_selector::tables::{OperandKind, PhysReg, Props, UnitSet};
-use tinsel_selector::{Result, op};
+use tinsel_ir::mir::{AsmOperandKind, Block, Inst, Operand, Slot};
+use tinsel_ir::tables::{OperandKind, PhysReg, Props, UnitSet};
+use tinsel_ir::{Result, op};
 
 use super::Comparison;
 use super::meaning::constant_key;
@@ -79,7 +79,7 @@ impl Comparison<'_> {
     }
 
     fn is_indirect_branch(&self, inst: Inst) -> bool {
-        use tinsel_selector::tables::ImmForm;
+        use tinsel_ir::tables::ImmForm;
         self.rules.inst(self.after.opcode(inst)).operands.iter().any(|operand| {
             matches!(operand.kind, OperandKind::Immediate(kind) if self.rules.imm_kind(kind).form == ImmForm::Table { entry: None })
         })

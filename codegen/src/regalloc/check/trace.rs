@@ -5,10 +5,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Entity, Inst, Operand};
-use tinsel_selector::tables::UnitSet;
-use tinsel_selector::{Error, Result};
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, Entity, Inst, Operand};
+use tinsel_ir::tables::UnitSet;
+use tinsel_ir::{Error, Result};
 
 use super::meaning::{Content, Meaning};
 use super::{Cell, Comparison};

@@ -5,13 +5,13 @@ mod state;
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
-use tinsel_selector::mir::{Inst, Operand, Position, Value};
-use tinsel_selector::tables::{PhysReg, Props, UnitSet};
-use tinsel_selector::{Error, Result, op};
+use state::State;
+use tinsel_ir::mir::{Inst, Operand, Position, Value};
+use tinsel_ir::tables::{PhysReg, Props, UnitSet};
+use tinsel_ir::{Error, Result, op};
 
 use super::Rewriter;
 use super::constraints::{Constraints, Mention, unsatisfiable};
-use state::State;
 
 pub(super) fn allocate(out: &mut Rewriter, needs: &mut Constraints, scratch: &Bump) -> Result<()> {
     phis::route_through_slots(out, scratch);

@@ -5,8 +5,8 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
-use tinsel_selector::mir::{Entity, Operand, Position};
-use tinsel_selector::op;
+use tinsel_ir::mir::{Entity, Operand, Position};
+use tinsel_ir::op;
 
 use crate::regalloc::Rewriter;
 

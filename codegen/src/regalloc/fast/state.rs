@@ -4,8 +4,8 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
-use tinsel_selector::mir::{Block, Entity, Inst, Position, Slot, Value};
-use tinsel_selector::tables::{ClassId, PhysReg, RegSet, UnitSet};
+use tinsel_ir::mir::{Block, Entity, Inst, Position, Slot, Value};
+use tinsel_ir::tables::{ClassId, PhysReg, RegSet, UnitSet};
 
 use crate::regalloc::Rewriter;
 use crate::regalloc::constraints::Mention;

@@ -1,8 +1,8 @@
 //! The main loop: each piece takes a free register, or one from lighter pieces, or is cut.
 
 use smallvec::SmallVec;
-use tinsel_selector::mir::Entity;
-use tinsel_selector::tables::{PhysReg, UnitSet};
+use tinsel_ir::mir::Entity;
+use tinsel_ir::tables::{PhysReg, UnitSet};
 
 use super::PieceId;
 use super::problem::{Partner, Piece, Problem, Site};

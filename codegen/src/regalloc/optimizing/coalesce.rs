@@ -5,8 +5,8 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
-use tinsel_selector::mir::{Entity, Value};
-use tinsel_selector::tables::RegSet;
+use tinsel_ir::mir::{Entity, Value};
+use tinsel_ir::tables::RegSet;
 
 use super::UnionFind;
 use crate::analysis::Segment;

@@ -1,6 +1,6 @@
 //! One currency for time and size: 1 is an instruction that runs once for each call of the function.
 
-use tinsel_selector::mir::Function;
+use tinsel_ir::mir::Function;
 
 #[derive(Clone, Copy)]
 pub(super) struct Prices {

@@ -4,12 +4,11 @@
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
 use rustc_hash::FxHashMap;
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Cursor, Entity, Inst, Operand, Position};
-use tinsel_selector::tables::{ImmForm, OperandKind};
+use tinsel_ir::analysis::{Cfg, Frequencies, Loops};
+use tinsel_ir::mir::{Block, Cursor, Entity, Inst, Operand, Position};
+use tinsel_ir::tables::{ImmForm, OperandKind};
 
 use super::costs::Prices;
-use crate::analysis::{Frequencies, Loops};
 use crate::regalloc::Rewriter;
 
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use tinsel_selector::mir::{Opcode, Operand};
-use tinsel_selector::tables::{ImmForm, ImmKind, InstInfo, OperandKind, RuleSet, ShortOperand, Shortening};
+use tinsel_ir::mir::{Opcode, Operand};
+use tinsel_ir::tables::{ImmForm, ImmKind, InstInfo, OperandKind, RuleSet, ShortOperand, Shortening};
 
 use crate::regalloc::RegisterFile;
 

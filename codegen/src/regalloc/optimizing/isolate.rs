@@ -3,8 +3,8 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
-use tinsel_selector::mir::{Block, Cursor, Entity, Function, Inst, Operand, Position, Value};
-use tinsel_selector::{Result, op};
+use tinsel_ir::mir::{Block, Cursor, Entity, Function, Inst, Operand, Position, Value};
+use tinsel_ir::{Result, op};
 
 use crate::regalloc::{Constraints, Rewriter};
 

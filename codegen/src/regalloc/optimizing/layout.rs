@@ -1,9 +1,9 @@
 //! The blocks as stretches of points, joined by bundles of edges.
 
 use bumpalo::Bump;
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Entity, Inst};
-use tinsel_selector::op;
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, Entity, Inst};
+use tinsel_ir::op;
 
 use super::{Bundle, UnionFind};
 use crate::analysis::{Liveness, Point, Segment};

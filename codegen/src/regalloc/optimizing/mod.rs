@@ -23,14 +23,14 @@ mod transfers;
 mod webs;
 
 use bumpalo::Bump;
-use tinsel_selector::Result;
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::Function;
-use tinsel_selector::tables::RuleSet;
+use tinsel_ir::Result;
+use tinsel_ir::analysis::flow::Level;
+use tinsel_ir::analysis::{Cfg, Flow};
+use tinsel_ir::mir::Function;
+use tinsel_ir::tables::RuleSet;
 
 use super::{Constraints, Groups, RegisterFile, Rewriter};
-use crate::analysis::flow::Level;
-use crate::analysis::{Flow, Liveness};
+use crate::analysis::Liveness;
 
 /// The analyses and the large arrays, kept from one function to the next.
 #[derive(Default)]
@@ -119,7 +119,7 @@ macro_rules! ids {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         struct $name(std::num::NonZeroU32);
 
-        impl tinsel_selector::mir::Entity for $name {
+        impl tinsel_ir::mir::Entity for $name {
             #[inline]
             fn new(index: usize) -> $name {
                 $name(std::num::NonZeroU32::MIN.saturating_add(index as u32))

@@ -1,7 +1,7 @@
 //! Which piece holds each register unit at each point.
 
-use tinsel_selector::mir::Entity;
-use tinsel_selector::tables::UnitSet;
+use tinsel_ir::mir::Entity;
+use tinsel_ir::tables::UnitSet;
 
 use super::PieceId;
 use crate::analysis::{Point, Segment};

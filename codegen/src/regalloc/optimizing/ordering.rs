@@ -2,8 +2,8 @@
 
 use bumpalo::collections::Vec;
 use smallvec::SmallVec;
-use tinsel_selector::mir::Entity;
-use tinsel_selector::tables::{PhysReg, RegSet, UnitSet};
+use tinsel_ir::mir::Entity;
+use tinsel_ir::tables::{PhysReg, RegSet, UnitSet};
 
 use super::problem::Problem;
 use super::{GroupId, PieceId, SiteId};

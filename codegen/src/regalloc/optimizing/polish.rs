@@ -1,7 +1,7 @@
 //! Moves pieces to registers that save a copy or allow a short encoding, now that every partner has one.
 
 use smallvec::SmallVec;
-use tinsel_selector::tables::PhysReg;
+use tinsel_ir::tables::PhysReg;
 
 use super::PieceId;
 use super::problem::Problem;

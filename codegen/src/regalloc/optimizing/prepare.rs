@@ -5,10 +5,10 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Entity, Function, Inst, Operand, Position, Value};
-use tinsel_selector::op;
-use tinsel_selector::tables::{Props, RuleSet};
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, Entity, Function, Inst, Operand, Position, Value};
+use tinsel_ir::op;
+use tinsel_ir::tables::{Props, RuleSet};
 
 use crate::regalloc::RegisterFile;
 

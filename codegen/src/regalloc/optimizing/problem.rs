@@ -3,8 +3,8 @@
 use std::collections::BinaryHeap;
 
 use bumpalo::Bump;
-use tinsel_selector::mir::{Entity, EntityVec, Inst};
-use tinsel_selector::tables::{ClassId, PhysReg, RegSet, RuleSet, UnitSet};
+use tinsel_ir::mir::{Entity, EntityVec, Inst};
+use tinsel_ir::tables::{ClassId, PhysReg, RegSet, RuleSet, UnitSet};
 
 use super::costs::Prices;
 use super::encodings::Encodings;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
-use tinsel_selector::mir::{Entity, EntityVec};
-use tinsel_selector::tables::{PhysReg, UnitSet};
+use tinsel_ir::mir::{Entity, EntityVec};
+use tinsel_ir::tables::{PhysReg, UnitSet};
 
 use super::layout::BlockSpan;
 use super::min_cut::Terms;

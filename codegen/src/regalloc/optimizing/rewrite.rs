@@ -1,8 +1,8 @@
 //! Writes a finished allocation into the function.
 
 use smallvec::SmallVec;
-use tinsel_selector::mir::{Entity, Inst, Position, Slot};
-use tinsel_selector::tables::PhysReg;
+use tinsel_ir::mir::{Entity, Inst, Position, Slot};
+use tinsel_ir::tables::PhysReg;
 
 use super::problem::Problem;
 use super::transfers::{Action, Transfer};

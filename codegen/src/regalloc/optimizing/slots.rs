@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use bumpalo::collections::Vec;
-use tinsel_selector::mir::{Entity, Slot};
+use tinsel_ir::mir::{Entity, Slot};
 
 use super::problem::Problem;
 use crate::regalloc::Rewriter;

@@ -1,8 +1,8 @@
 //! Cuts a piece that can get no register into smaller ones. What none of them covers stays in the web's slot.
 
 use smallvec::SmallVec;
-use tinsel_selector::mir::Entity;
-use tinsel_selector::tables::RegSet;
+use tinsel_ir::mir::Entity;
+use tinsel_ir::tables::RegSet;
 
 use super::problem::{Partner, Problem};
 use super::{PieceId, SiteId, WebId};

@@ -6,7 +6,7 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
-use tinsel_selector::mir::Entity;
+use tinsel_ir::mir::Entity;
 
 use super::transfers::Transfer;
 use super::{Bundle, UnionFind};

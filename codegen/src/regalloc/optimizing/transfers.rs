@@ -1,8 +1,8 @@
 //! Finds the copies, loads and stores that take each web from one of its places to the next.
 
 use bumpalo::collections::Vec;
-use tinsel_selector::mir::Entity;
-use tinsel_selector::tables::PhysReg;
+use tinsel_ir::mir::Entity;
+use tinsel_ir::tables::PhysReg;
 
 use super::problem::{Problem, Site, Web};
 use super::stores::{End, Stores};

@@ -2,9 +2,9 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
-use tinsel_selector::mir::{Entity, EntityVec, Inst, Operand, Value};
-use tinsel_selector::tables::{RegSet, UnitSet};
-use tinsel_selector::{Result, op};
+use tinsel_ir::mir::{Entity, EntityVec, Inst, Operand, Value};
+use tinsel_ir::tables::{RegSet, UnitSet};
+use tinsel_ir::{Result, op};
 
 use super::coalesce::{Coalescer, Member};
 use super::costs::Prices;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tinsel_selector::Result;
+use tinsel_ir::Result;
 
 use super::Body;
 use super::locals::Local;

@@ -1,8 +1,8 @@
 //! Inline assembly and its constraints.
 
-use tinsel_selector::builder::Memory;
-use tinsel_selector::mir::{Align, AsmOperand, AsmOperandKind, InlineAsm, Operand, Value};
-use tinsel_selector::{Result, op};
+use tinsel_ir::builder::Memory;
+use tinsel_ir::mir::{Align, AsmOperand, AsmOperandKind, InlineAsm, Operand, Value};
+use tinsel_ir::{Result, op};
 
 use super::locals::Local;
 use super::{Body, Leaves};

@@ -1,9 +1,9 @@
 //! Calls, whether of functions, intrinsics or inline assembly.
 
 use smallvec::SmallVec;
-use tinsel_selector::Result;
-use tinsel_selector::builder::Callee;
-use tinsel_selector::mir::{CallData, Extension, Param, Signature, Symbol, Value};
+use tinsel_ir::Result;
+use tinsel_ir::builder::Callee;
+use tinsel_ir::mir::{CallData, Extension, Param, Signature, Symbol, Value};
 
 use super::instructions::{Kind, flags};
 use super::locals::Local;

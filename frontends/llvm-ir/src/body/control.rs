@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use tinsel_selector::mir::{Block, Flags, Origin, Ty, Value};
-use tinsel_selector::{IntPred, Result};
+use tinsel_ir::mir::{Block, Flags, Origin, Ty, Value};
+use tinsel_ir::{IntPred, Result};
 
 use super::locals::Local;
 use super::{Body, Leaves, flags};

@@ -1,9 +1,10 @@
 //! Drops the code that `llvm.is.constant` and `llvm.objectsize` rule out, at every level. C counts on that: such code
 //! may call what does not exist, or give assembly an operand that is no constant.
 
-use tinsel_selector::analysis::{Cfg, KnownBits};
-use tinsel_selector::mir::{Block, Function, Operand};
-use tinsel_selector::op;
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, Function, Operand};
+use tinsel_ir::op;
+use tinsel_selector::KnownBits;
 
 use crate::Source;
 

@@ -1,9 +1,9 @@
 //! Float intrinsics that have no opcode: they become simpler instructions, or calls to the C library.
 
-use tinsel_selector::builder::{Callee, Memory};
-use tinsel_selector::mir::{Align, Signature, Ty, Value};
-use tinsel_selector::tables::Action;
-use tinsel_selector::{FloatPred, IntPred, Result, op};
+use tinsel_ir::builder::{Callee, Memory};
+use tinsel_ir::mir::{Align, Signature, Ty, Value};
+use tinsel_ir::tables::Action;
+use tinsel_ir::{FloatPred, IntPred, Result, op};
 
 use super::{Body, Leaves};
 use crate::fault;

@@ -1,7 +1,7 @@
 //! Which instruction a word starts, and those that only compute.
 
-use tinsel_selector::mir::{Flags, Opcode, Value};
-use tinsel_selector::{Error, FloatPred, IntPred, Result, op};
+use tinsel_ir::mir::{Flags, Opcode, Value};
+use tinsel_ir::{Error, FloatPred, IntPred, Result, op};
 
 use super::locals::Local;
 use super::{Body, Leaves};

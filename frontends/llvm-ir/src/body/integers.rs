@@ -1,7 +1,7 @@
 //! Integer intrinsics that have no opcode: they become simpler instructions.
 
-use tinsel_selector::mir::{Ty, Value};
-use tinsel_selector::{IntPred, Result, op};
+use tinsel_ir::mir::{Ty, Value};
+use tinsel_ir::{IntPred, Result, op};
 
 use super::Body;
 use crate::{fault, unsupported};

@@ -1,9 +1,9 @@
 //! Calls of `@llvm.*`.
 
 use smallvec::SmallVec;
-use tinsel_selector::builder::{Callee, Memory};
-use tinsel_selector::mir::{Flags, Opcode, Operand, Signature, Ty, Value};
-use tinsel_selector::{Error, GENERIC, Result, op};
+use tinsel_ir::builder::{Callee, Memory};
+use tinsel_ir::mir::{Flags, Opcode, Operand, Signature, Ty, Value};
+use tinsel_ir::{Error, GENERIC, Result, op};
 
 use super::calls::Argument;
 use super::floats::library_function;

@@ -1,8 +1,8 @@
 //! What the `%names` of a function stand for.
 
 use rustc_hash::FxHashMap;
-use tinsel_selector::mir::{Block, Slot, Ty, Value};
-use tinsel_selector::{Error, Result};
+use tinsel_ir::mir::{Block, Slot, Ty, Value};
+use tinsel_ir::{Error, Result};
 
 use super::{Body, Leaves};
 use crate::fault;

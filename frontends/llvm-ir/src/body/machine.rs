@@ -1,9 +1,9 @@
 //! The intrinsics that concern the machine: its traps and frames, and a target's own operations.
 
-use tinsel_selector::builder::Memory;
-use tinsel_selector::mir::{Access, Align, Opcode, Operand, Ty, Value};
-use tinsel_selector::tables::{OperandKind, Props};
-use tinsel_selector::{GENERIC, Result, op};
+use tinsel_ir::builder::Memory;
+use tinsel_ir::mir::{Access, Align, Opcode, Operand, Ty, Value};
+use tinsel_ir::tables::{OperandKind, Props};
+use tinsel_ir::{GENERIC, Result, op};
 
 use super::calls::Argument;
 use super::{Body, Leaves};

@@ -1,8 +1,8 @@
 //! Stack objects, addresses, loads, stores and atomics.
 
-use tinsel_selector::builder::Memory;
-use tinsel_selector::mir::{Align, Flags, Operand, Ty, Value};
-use tinsel_selector::{IntPred, Ordering, Result, op};
+use tinsel_ir::builder::Memory;
+use tinsel_ir::mir::{Align, Flags, Operand, Ty, Value};
+use tinsel_ir::{IntPred, Ordering, Result, op};
 
 use super::locals::Local;
 use super::{Body, Leaves};

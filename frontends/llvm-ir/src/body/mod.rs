@@ -18,9 +18,9 @@ mod registers;
 mod vectors;
 
 use smallvec::SmallVec;
-use tinsel_selector::Result;
-use tinsel_selector::builder::{BuilderScratch, FunctionBuilder};
-use tinsel_selector::mir::{Block, Function, Origin, Ty, Value};
+use tinsel_ir::Result;
+use tinsel_ir::builder::{BuilderScratch, FunctionBuilder};
+use tinsel_ir::mir::{Block, Function, Origin, Ty, Value};
 
 use self::control::Phis;
 pub(crate) use self::instructions::flags;
@@ -220,7 +220,7 @@ impl<'a> Body<'a> {
         let source = self.source;
         for &(name, label) in source.labels.of(self.builder.function().symbol) {
             let Local::Block(block) = self.locals.entry(name).local else {
-                let error = tinsel_selector::Error::new(format!("the function has no block `%{name}`"));
+                let error = tinsel_ir::Error::new(format!("the function has no block `%{name}`"));
                 return Err(error.at(source.module[label].origin));
             };
             self.builder.set_label(block, label)?;

@@ -1,7 +1,7 @@
 //! The operands of instructions. A constant becomes instructions at each place where it is used.
 
-use tinsel_selector::Result;
-use tinsel_selector::mir::{Ty, Value};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Ty, Value};
 
 use super::instructions::{self, Kind};
 use super::locals::Local;
@@ -202,6 +202,6 @@ impl Body<'_> {
 }
 
 #[cold]
-fn mismatch(at: usize) -> tinsel_selector::Error {
+fn mismatch(at: usize) -> tinsel_ir::Error {
     fault(at, "the members of the constant are not those of its type")
 }

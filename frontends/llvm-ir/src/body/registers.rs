@@ -1,8 +1,8 @@
 //! `llvm.read_register` and `llvm.write_register`. The target's rules declare the names, as `docs/builtins.md` says.
 
-use tinsel_selector::mir::{Opcode, Operand, Ty};
-use tinsel_selector::tables::{ImmForm, OperandKind, Props, RuleSet};
-use tinsel_selector::{Result, op};
+use tinsel_ir::mir::{Opcode, Operand, Ty};
+use tinsel_ir::tables::{ImmForm, OperandKind, Props, RuleSet};
+use tinsel_ir::{Result, op};
 
 use super::Body;
 use super::locals::Local;

@@ -1,8 +1,8 @@
 //! Instructions and intrinsics that move lanes. In machine IR a vector of one lane is that lane.
 
-use tinsel_selector::builder::Memory;
-use tinsel_selector::mir::{Access, Align, Opcode, Operand, Ty, Value};
-use tinsel_selector::{IntPred, Result, op};
+use tinsel_ir::builder::Memory;
+use tinsel_ir::mir::{Access, Align, Opcode, Operand, Ty, Value};
+use tinsel_ir::{IntPred, Result, op};
 
 use super::calls::Argument;
 use super::{Body, Leaves};

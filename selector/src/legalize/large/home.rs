@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use tinsel_ir::mir::{Access, Align, Cursor, Function, MemOperand, Slot, SlotData, SlotKind, Ty, Value};
+use tinsel_ir::{IntPred, op};
 use tinsel_tables::RuleSet;
 
 use crate::legalize::repeat::Loop;
-use crate::mir::{Access, Align, Cursor, Function, MemOperand, Slot, SlotData, SlotKind, Ty, Value};
-use crate::{IntPred, op};
 
 /// A value lies here as it would anywhere in memory. The bits after it, to the end of its last word, may be anything.
 #[derive(Clone, Copy)]
@@ -73,7 +73,7 @@ impl Home {
     /// The address and the memory operand for a value at an offset, which is a multiple of `step`.
     fn place(self, cursor: &mut Cursor, access: Access, ty: Ty, offset: Value, step: u32) -> (Value, MemOperand) {
         let (start, mem) = (self.start(cursor), self.mem(access, ty.bytes()));
-        let mem = MemOperand { offset: None, align: mem.align.at_offset(step.into()), ..mem };
+        let mem = mem.with(|mem| (mem.offset, mem.align) = (None, mem.align.at_offset(step.into())));
         (cursor.binary(op::G_PTR_ADD, start, offset), mem)
     }
 

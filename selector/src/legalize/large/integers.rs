@@ -1,11 +1,11 @@
 //! Arithmetic on integers in memory, a word at a time. The `lower` rules say the other operations in terms of these.
 
 use smallvec::smallvec;
+use tinsel_ir::mir::{Access, Cursor, Inst, Opcode, Operand, Value};
+use tinsel_ir::{IntPred, op};
 
 use super::home::Home;
 use super::{Mover, Outcome, Outcomes, copy_bytes};
-use crate::mir::{Access, Cursor, Inst, Opcode, Operand, Value};
-use crate::{IntPred, op};
 
 impl Mover<'_> {
     pub(super) fn on_integers(&mut self, cursor: &mut Cursor, inst: Inst) -> Option<Outcomes> {

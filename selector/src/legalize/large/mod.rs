@@ -9,13 +9,14 @@ mod vectors;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Access, Block, Cursor, Entity, Function, Inst, MemOperand, Position, Slot, Ty, Value};
+use tinsel_ir::{Context, Result, op};
 use tinsel_tables::{Props, Stage, TypeSet};
 
 use self::home::Home;
 use super::MAX_DEPTH;
-use crate::analysis::Cfg;
-use crate::mir::{Access, Block, Cursor, Entity, Function, Inst, MemOperand, Position, Slot, Ty, Value};
-use crate::{Context, Matcher, Result, op};
+use crate::Matcher;
 
 const MOST_BITS: u32 = 256;
 const MOST_LANES: u32 = 64;
@@ -177,7 +178,7 @@ impl Mover<'_> {
         let outcome = match opcode {
             _ if mem.is_some_and(|mem| mem.is_atomic()) => return None,
             op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD => {
-                let (home, mem) = (self.new_home(cursor.function, ty.bits()), MemOperand { range: None, ..mem? });
+                let (home, mem) = (self.new_home(cursor.function, ty.bits()), mem?.with(|mem| mem.range = None));
                 let to = (home.start(cursor), home.mem(Access::Store, mem.size));
                 copy_bytes(cursor, to, (input(cursor, 1), mem));
                 if opcode != op::G_LOAD {

@@ -1,13 +1,13 @@
 //! Operations on vectors in memory, a lane at a time.
 
 use smallvec::{SmallVec, smallvec};
+use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Operand, Ty, Value};
+use tinsel_ir::{op, variant};
 use tinsel_tables::Props;
 
 use super::home::{Home, scaled};
 use super::{Mover, Outcome, Outcomes};
 use crate::legalize::repeat::when;
-use crate::mir::{Cursor, Function, Inst, MemOperand, Opcode, Operand, Ty, Value};
-use crate::{op, variant};
 
 /// Fewer lanes of a shuffle than this are not worth a loop.
 const SHORTEST_RUN: usize = 4;
@@ -170,7 +170,7 @@ impl Mover<'_> {
         let (vector, whole) = (cursor.function.value(inst, 0), cursor.function.mems(inst)[0]);
         let (ty, loads) = (cursor.ty(vector), cursor.function.result_count(inst) > 0);
         let (size, is_scattered) = (ty.element().bytes(), cursor.ty(cursor.function.value(inst, 1)).is_vector());
-        let mem = if is_scattered { whole } else { MemOperand { offset: None, ..whole.piece(size.into(), size) } };
+        let mem = if is_scattered { whole } else { whole.piece(size.into(), size).with(|lane| lane.offset = None) };
         let [addresses, mask] = [1, 2].map(|index| self.lanes(cursor, inst, index));
         let home =
             if loads { self.own_home(cursor, cursor.function.value(inst, 3)) } else { self.home(cursor, vector) };

@@ -1,6 +1,6 @@
 //! Divides a switch's cases into runs that one test, one table or one set of masks can tell apart.
 
-use crate::mir::Block;
+use tinsel_ir::mir::Block;
 
 /// How many ranges in a row may be too sparse before the search for a longer table stops.
 const MAX_SPARSE_RUN: usize = 32;

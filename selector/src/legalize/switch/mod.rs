@@ -2,9 +2,10 @@
 
 mod clusters;
 
+use tinsel_ir::mir::{Block, Cursor, Flags, Function, Inst, Position, Ty, Value};
+use tinsel_ir::{IntPred, Level, op};
+
 use self::clusters::{Cluster, Limits, Method, Range, clusters, ranges};
-use crate::mir::{Block, Cursor, Flags, Function, Inst, Position, Ty, Value};
-use crate::{IntPred, Level, op};
 
 /// Up to this many clusters are tried one after another.
 const MAX_LINEAR: usize = 3;

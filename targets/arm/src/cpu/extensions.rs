@@ -1,8 +1,8 @@
 //! Optional parts of the architecture and switches of the compiler, under the names that LLVM gives them.
 
+use tinsel_ir::tables::Features;
+use tinsel_ir::{Error, Result};
 use tinsel_patterns::arm::RULES;
-use tinsel_selector::tables::Features;
-use tinsel_selector::{Error, Result};
 
 /// Each name, with those that it brings with it. These always come earlier.
 const KNOWN: &[(&str, &[&str])] = &[

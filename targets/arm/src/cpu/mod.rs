@@ -2,13 +2,13 @@
 
 mod extensions;
 
+use tinsel_ir::mir::TargetOptions;
+use tinsel_ir::tables::Features;
+use tinsel_ir::{Error, Result};
 use tinsel_patterns::arm::feature;
-use tinsel_selector::mir::TargetOptions;
-use tinsel_selector::tables::Features;
-use tinsel_selector::{Error, Result};
 
-pub(crate) use self::extensions::is_demand;
 use self::extensions::Extensions;
+pub(crate) use self::extensions::is_demand;
 
 /// A version and profile of the architecture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

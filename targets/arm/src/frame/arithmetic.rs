@@ -1,8 +1,8 @@
 //! Adds constants of any size, with no scratch register and without touching the flags.
 
+use tinsel_ir::mir::{Cursor, Opcode};
+use tinsel_ir::tables::PhysReg;
 use tinsel_patterns::arm::{RULES, op};
-use tinsel_selector::mir::{Cursor, Opcode};
-use tinsel_selector::tables::PhysReg;
 
 const PLAIN_LIMIT: u32 = 4096;
 

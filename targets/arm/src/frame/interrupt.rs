@@ -2,10 +2,10 @@
 
 use tinsel_codegen::analysis::Effects;
 use tinsel_codegen::frame::FrameObjects;
+use tinsel_ir::mir::{Cursor, Function, Inst};
+use tinsel_ir::tables::Props;
+use tinsel_ir::{Error, Machine, Result};
 use tinsel_patterns::arm::{feature, op, reg};
-use tinsel_selector::mir::{Cursor, Function, Inst};
-use tinsel_selector::tables::Props;
-use tinsel_selector::{Error, Machine, Result};
 
 use super::shape::{pop, push};
 use crate::registers::FLOAT;

@@ -6,11 +6,11 @@ mod shape;
 mod slots;
 
 use tinsel_codegen::frame::{FrameObjects, keep_across_assembly};
-use tinsel_codegen::optimize::FrameMarks;
+use tinsel_codegen::passes::FrameMarks;
+use tinsel_ir::mir::Function;
+use tinsel_ir::tables::UnitSet;
+use tinsel_ir::{Context, Result};
 use tinsel_patterns::arm::op;
-use tinsel_selector::mir::Function;
-use tinsel_selector::tables::UnitSet;
-use tinsel_selector::{Context, Result};
 
 pub(crate) use self::arithmetic::is_modified_immediate;
 use self::arithmetic::shrink_stack;

@@ -4,10 +4,10 @@
 //! the saved floating-point registers, and the objects.
 
 use tinsel_codegen::frame::{FrameObjects, FrameShape};
+use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Operand};
+use tinsel_ir::tables::UnitSet;
+use tinsel_ir::{Context, Level, Result};
 use tinsel_patterns::arm::{RULES, feature, op, reg};
-use tinsel_selector::mir::{Cursor, Function, Inst, Opcode, Operand};
-use tinsel_selector::tables::UnitSet;
-use tinsel_selector::{Context, Level, Result};
 
 use super::arithmetic::{add, grow_stack, shrink_stack};
 use super::interrupt::Handler;

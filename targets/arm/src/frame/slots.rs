@@ -2,11 +2,11 @@
 
 use tinsel_codegen::analysis::{Effects, LiveUnits};
 use tinsel_codegen::frame::{FrameObjects, SlotUse};
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Cursor, Function, Inst, Position};
+use tinsel_ir::tables::{PhysReg, UnitSet};
+use tinsel_ir::{Machine, Result};
 use tinsel_patterns::arm::{class, op, reg};
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Cursor, Function, Inst, Position};
-use tinsel_selector::tables::{PhysReg, UnitSet};
-use tinsel_selector::{Machine, Result};
 
 use super::arithmetic::add;
 use super::shape::{Shape, pop, push};

@@ -7,11 +7,11 @@ mod moves;
 mod text;
 
 use tinsel_codegen::analysis::Effects;
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, Cursor, Flags, Function, Inst, Position};
+use tinsel_ir::tables::{Effect, Props, RuleSet};
+use tinsel_ir::{Context, Level};
 use tinsel_patterns::arm::{RULES, feature, op, reg};
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Cursor, Flags, Function, Inst, Position};
-use tinsel_selector::tables::{Effect, Props, RuleSet};
-use tinsel_selector::{Context, Level};
 
 pub(crate) use self::text::add_conditions;
 use crate::branches::Fork;
@@ -50,7 +50,7 @@ pub(crate) fn if_convert(function: &mut Function, context: &Context, cfg: &Cfg) 
         run.guard(function, rules);
     }
     if changed {
-        tinsel_codegen::optimize::fall_through(function, &Thumb2);
+        tinsel_codegen::passes::fall_through(function, &Thumb2);
     }
     changed || !split.is_empty()
 }

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 use tinsel_codegen::analysis::{Effects, LiveUnits};
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Operand, Position};
+use tinsel_ir::tables::{Props, RuleSet, UnitSet};
 use tinsel_patterns::arm::op;
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Cursor, Function, Inst, Opcode, Operand, Position};
-use tinsel_selector::tables::{Props, RuleSet, UnitSet};
 
 use super::{IT_LENGTH, guarded_length, link};
 use crate::registers::FLAGS;

@@ -1,12 +1,12 @@
 //! Gives counted loops, on generic code, a counter that runs down.
 
 use tinsel_codegen::Pass;
-use tinsel_codegen::analysis::{ExitTest, Induction, Loops, TripCount};
+use tinsel_ir::analysis::{Cfg, Dominators, Loops};
+use tinsel_ir::mir::{Cursor, Flags, Function, Inst, Position, Ty, Value};
+use tinsel_ir::tables::{Props, RuleSet};
+use tinsel_ir::{IntPred, op};
+use tinsel_optimize::{ExitTest, Induction, TripCount};
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::analysis::{Cfg, Dominators};
-use tinsel_selector::mir::{Cursor, Flags, Function, Inst, Position, Ty, Value};
-use tinsel_selector::tables::{Props, RuleSet};
-use tinsel_selector::{IntPred, op};
 
 use super::guards::is_nonzero;
 use crate::aapcs::POINTER;

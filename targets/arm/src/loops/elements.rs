@@ -1,11 +1,11 @@
 //! Makes a vector loop that masks off its last lanes count the elements that are left.
 
 use tinsel_codegen::Pass;
-use tinsel_codegen::analysis::{ExitTest, Induction, Linear};
+use tinsel_ir::mir::{Block, Flags, Function, Inst, Module, Ty};
+use tinsel_ir::{Context, IntPred, op};
+use tinsel_optimize::{ExitTest, Induction, Linear};
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::analysis::KnownBits;
-use tinsel_selector::mir::{Block, Flags, Function, Inst, Module, Ty};
-use tinsel_selector::{Context, IntPred, op};
+use tinsel_selector::KnownBits;
 
 use super::count::{Counting, before, insts_of, makes_promise, run_down};
 use super::guards::{in_full, is_nonzero, is_positive, only_value, sum_of};

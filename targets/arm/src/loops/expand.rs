@@ -2,12 +2,12 @@
 
 use tinsel_codegen::Pass;
 use tinsel_codegen::analysis::{Effects, LiveUnits};
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, Position};
+use tinsel_ir::tables::{PhysReg, RuleSet, UnitSet};
+use tinsel_ir::{Level, op as generic};
 use tinsel_patterns::arm::variant::predicated;
 use tinsel_patterns::arm::{Cond, class, op, reg};
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, Position};
-use tinsel_selector::tables::{PhysReg, RuleSet, UnitSet};
-use tinsel_selector::{Level, op as generic};
 
 use super::start::{copy_to_link, is_written};
 use super::tail::{Places, TailLoop, USED_AFTERWARDS};

@@ -1,10 +1,10 @@
 //! What is known of a loop's count from how it is computed, and from the branches on the way to the loop.
 
-use tinsel_codegen::analysis::{Atom, Induction, Linear};
-use tinsel_selector::IntPred::{self, Eq, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Function, Ty, Value};
-use tinsel_selector::op;
+use tinsel_ir::IntPred::{self, Eq, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, Function, Ty, Value};
+use tinsel_ir::op;
+use tinsel_optimize::{Atom, Induction, Linear};
 
 /// How many blocks before a loop a test of its count is sought.
 const GUARD_REACH: usize = 3;

@@ -1,12 +1,12 @@
 //! Just before allocation, chooses each loop's counter and asks for it in the link register.
 
 use tinsel_codegen::Pass;
-use tinsel_codegen::analysis::Induction;
-use tinsel_codegen::optimize::OptimizerHooks;
+use tinsel_codegen::passes::OptimizerHooks;
+use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Operand, Position, Ty, Value};
+use tinsel_ir::op as generic;
+use tinsel_ir::tables::RuleSet;
+use tinsel_optimize::Induction;
 use tinsel_patterns::arm::{Shift, class, op};
-use tinsel_selector::mir::{Cursor, Function, Inst, Opcode, Operand, Position, Ty, Value};
-use tinsel_selector::op as generic;
-use tinsel_selector::tables::RuleSet;
 
 use super::count::{Counting, obstacle};
 use super::tail::{Places, TailLoop, USED_AFTERWARDS, is_zeros};

@@ -1,10 +1,10 @@
 //! How a loop gets its count, and the test for zero that its start can stand for.
 
 use tinsel_codegen::analysis::Effects;
+use tinsel_ir::mir::{Block, Function, Inst, Opcode, Operand, Position};
+use tinsel_ir::op as generic;
+use tinsel_ir::tables::{PhysReg, Props, RuleSet, UnitSet};
 use tinsel_patterns::arm::{Cond, class, op, reg};
-use tinsel_selector::mir::{Block, Function, Inst, Opcode, Operand, Position};
-use tinsel_selector::op as generic;
-use tinsel_selector::tables::{PhysReg, Props, RuleSet, UnitSet};
 
 use super::expand::{Expander, LINK, touches};
 use super::tail::{has_unknown_lanes, is_governed};

@@ -5,11 +5,11 @@
 //! counter, and again on registers, since the allocator adds copies and spills.
 
 use tinsel_codegen::analysis::Effects;
+use tinsel_ir::mir::{Block, Function, Inst, Opcode, Operand, Value};
+use tinsel_ir::op as generic;
+use tinsel_ir::tables::{AsmPiece, Features, InstInfo, Props, RuleSet, UnitSet};
 use tinsel_patterns::arm::variant::predicated;
 use tinsel_patterns::arm::{RULES, class, feature, op, reg};
-use tinsel_selector::mir::{Block, Function, Inst, Opcode, Operand, Value};
-use tinsel_selector::op as generic;
-use tinsel_selector::tables::{AsmPiece, Features, InstInfo, Props, RuleSet, UnitSet};
 
 use crate::registers::{is_in, units};
 use crate::vectors::is_group;

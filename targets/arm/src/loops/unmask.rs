@@ -1,11 +1,11 @@
 //! Rewrites the body of a loop for tail predication.
 
 use tinsel_codegen::analysis::Effects;
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Block, Function, Inst, Operand};
+use tinsel_ir::tables::{Props, RuleSet, UnitSet};
 use tinsel_patterns::arm::op;
 use tinsel_patterns::arm::variant::predicated;
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Block, Function, Inst, Operand};
-use tinsel_selector::tables::{Props, RuleSet, UnitSet};
 
 use super::expand::touches;
 use super::tail::{describe, is_governed, is_zeros};

@@ -1,12 +1,12 @@
 //! The addresses of symbols that `MOVW` and `MOVT` cannot give alone.
 
 use object::elf;
-use tinsel_codegen::lowering::call_library;
-use tinsel_patterns::arm::{feature, op as arm, reg};
-use tinsel_selector::mir::{
+use tinsel_ir::mir::{
     Access, Cursor, HelperSymbol, Inst, MemOperand, Operand, Symbol, SymbolKind, TlsModel, Ty, Value,
 };
-use tinsel_selector::{Context, op};
+use tinsel_ir::{Context, op};
+use tinsel_patterns::arm::{feature, op as arm, reg};
+use tinsel_selector::lowering::call_library;
 
 use super::WORD;
 use crate::aapcs::POINTER;

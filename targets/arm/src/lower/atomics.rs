@@ -1,9 +1,9 @@
 //! Atomic accesses that are ordered, or wider than a word.
 
-use tinsel_codegen::lowering::{call_atomic_library, fence_atomic};
+use tinsel_ir::mir::{Access, Cursor, Inst, MemOperand, Operand, Ty, Value};
+use tinsel_ir::{Machine, Ordering, Result, op};
 use tinsel_patterns::arm::{feature, op as arm, reg};
-use tinsel_selector::mir::{Access, Cursor, Inst, MemOperand, Operand, Ty, Value};
-use tinsel_selector::{Machine, Ordering, Result, op};
+use tinsel_selector::lowering::{call_atomic_library, fence_atomic};
 
 use super::replace;
 use crate::aapcs::POINTER;

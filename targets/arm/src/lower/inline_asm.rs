@@ -1,11 +1,11 @@
 //! GCC's constraints, register names and operand modifiers for Thumb-2.
 
-use tinsel_codegen::emit::InlineOperand;
-use tinsel_codegen::lowering::{AsmConstraints, AsmPlace};
+use tinsel_ir::mir::{AsmOperandKind, Cursor, Operand, Ty, Value};
+use tinsel_ir::tables::{ClassId, PhysReg, RuleSet, UnitSet};
+use tinsel_ir::{Error, Machine, Result};
+use tinsel_mc::InlineOperand;
 use tinsel_patterns::arm::{Cond, RULES, class, feature, op, reg};
-use tinsel_selector::mir::{AsmOperandKind, Cursor, Operand, Ty, Value};
-use tinsel_selector::tables::{ClassId, PhysReg, RuleSet, UnitSet};
-use tinsel_selector::{Error, Machine, Result};
+use tinsel_selector::lowering::{AsmConstraints, AsmPlace};
 
 use super::absent;
 use crate::frame::is_modified_immediate;

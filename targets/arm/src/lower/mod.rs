@@ -4,11 +4,12 @@ mod addresses;
 mod atomics;
 mod inline_asm;
 
-use tinsel_codegen::lowering::{self, FrameLowering, lower_inline_asm, replace};
+use tinsel_ir::mir::{Access, Align, Cursor, Function, Inst, MemOperand, Operand, SlotData, SlotKind, Ty, Value};
+use tinsel_ir::tables::UnitSet;
+use tinsel_ir::{Context, Machine, Result, op};
 use tinsel_patterns::arm::{feature, op as arm, reg};
-use tinsel_selector::mir::{Access, Align, Cursor, Function, Inst, MemOperand, Operand, SlotData, SlotKind, Ty, Value};
-use tinsel_selector::tables::UnitSet;
-use tinsel_selector::{Context, Lowering, Machine, Result, op};
+use tinsel_selector::Lowering;
+use tinsel_selector::lowering::{self, FrameLowering, lower_inline_asm, replace};
 
 use self::inline_asm::Constraints;
 pub(crate) use self::inline_asm::print_asm_operand;

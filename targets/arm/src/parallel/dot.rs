@@ -1,8 +1,8 @@
 //! Groups the terms of a sum into dot products of words, and into sums of the distances between bytes.
 
+use tinsel_ir::mir::{Cursor, Inst, Opcode, Ty, Value, sign_extend};
+use tinsel_ir::op;
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::mir::{Cursor, Inst, Opcode, Ty, Value, sign_extend};
-use tinsel_selector::op;
 
 use super::Pairing;
 use super::lanes::{Lane, PerLane, Place, are_neighbours};

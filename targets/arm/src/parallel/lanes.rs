@@ -1,9 +1,9 @@
 //! Bytes and halfwords, and which of them are neighbours.
 
 use smallvec::SmallVec;
-use tinsel_selector::analysis::alias::pointer_distance;
-use tinsel_selector::mir::{Flags, Inst, Ty, Value};
-use tinsel_selector::op;
+use tinsel_ir::mir::{Flags, Inst, Ty, Value};
+use tinsel_ir::op;
+use tinsel_selector::alias::pointer_distance;
 
 use super::Pairing;
 

@@ -1,10 +1,10 @@
 //! Unrolls a loop whose neighbouring lanes belong to different iterations, if they then combine.
 
-use tinsel_codegen::analysis::{Induction, Loops};
-use tinsel_codegen::{Pass, Unrolled};
-use tinsel_selector::analysis::{Cfg, Dominators};
-use tinsel_selector::mir::{Block, Function, Ty};
-use tinsel_selector::op;
+use tinsel_codegen::Pass;
+use tinsel_ir::analysis::{Cfg, Dominators, Loops};
+use tinsel_ir::mir::{Block, Function, Ty};
+use tinsel_ir::op;
+use tinsel_optimize::{Induction, Unrolled};
 
 use super::ParallelDsp;
 

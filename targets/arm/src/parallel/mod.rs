@@ -11,9 +11,9 @@ mod sums;
 mod words;
 
 use tinsel_codegen::Pass;
-use tinsel_selector::analysis::KnownBits;
-use tinsel_selector::mir::{Block, EntityVec, Function, Inst, Value};
-use tinsel_selector::{Level, op};
+use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Value};
+use tinsel_ir::{Level, op};
+use tinsel_selector::KnownBits;
 
 use self::words::Word;
 

@@ -1,8 +1,8 @@
 //! Finds neighbouring narrow stores whose values are computed alike, and computes them all in one word.
 
+use tinsel_ir::mir::{Cursor, Inst, Opcode, Ty, Value};
+use tinsel_ir::op;
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::mir::{Cursor, Inst, Opcode, Ty, Value};
-use tinsel_selector::op;
 
 use super::Pairing;
 use super::lanes::{Lane, PerLane, are_neighbours};

@@ -1,7 +1,7 @@
 //! Takes trees of additions apart into terms, and puts them together again with neighbouring products paired.
 
-use tinsel_selector::mir::{Cursor, Flags, Inst, Opcode, Ty, Value, sign_extend};
-use tinsel_selector::op;
+use tinsel_ir::mir::{Cursor, Flags, Inst, Opcode, Ty, Value, sign_extend};
+use tinsel_ir::op;
 
 use super::Pairing;
 

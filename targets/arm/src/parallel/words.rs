@@ -1,10 +1,10 @@
 //! Joins the accesses of neighbouring lanes into one of a word, where nothing between them forbids it.
 
+use tinsel_ir::mir::{Align, Cursor, Inst, MemOperand, Ty, Value};
+use tinsel_ir::op;
+use tinsel_ir::tables::Props;
 use tinsel_patterns::arm::feature;
-use tinsel_selector::analysis::alias::{may_alias, must_stay_ordered, pointer_distance};
-use tinsel_selector::mir::{Align, Cursor, Inst, MemOperand, Ty, Value};
-use tinsel_selector::op;
-use tinsel_selector::tables::Props;
+use tinsel_selector::alias::{may_alias, must_stay_ordered, pointer_distance};
 
 use super::Pairing;
 use super::lanes::{Lane, PerLane, Source};

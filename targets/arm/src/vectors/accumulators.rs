@@ -1,8 +1,8 @@
 //! Puts the arithmetic on a loop's accumulators in the form that takes the fewest instructions.
 
-use tinsel_selector::mir::{Cursor, Flags, Function, Inst, Opcode, Value};
-use tinsel_selector::op;
-use tinsel_selector::tables::RuleSet;
+use tinsel_ir::mir::{Cursor, Flags, Function, Inst, Opcode, Value};
+use tinsel_ir::op;
+use tinsel_ir::tables::RuleSet;
 
 use super::is_supported;
 use super::lanes::{constant_bits, splat_of};

@@ -1,11 +1,11 @@
 //! `memcpy` and `memset` a register at a time: in a row where they are short, or else in a loop with a lane mask.
 
 use tinsel_codegen::Pass;
+use tinsel_ir::analysis::{Cfg, Dominators};
+use tinsel_ir::mir::{Align, Cursor, Entity, Extension, Function, Inst, MemOperand, Opcode, Position, Ty, Value};
+use tinsel_ir::tables::{Props, RuleSet};
+use tinsel_ir::{IntPred, Level, op};
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::analysis::{Cfg, Dominators};
-use tinsel_selector::mir::{Align, Cursor, Entity, Extension, Function, Inst, MemOperand, Opcode, Position, Ty, Value};
-use tinsel_selector::tables::{Props, RuleSet};
-use tinsel_selector::{IntPred, Level, op};
 
 use super::forms::ALL_LANES;
 use super::is_native;

@@ -1,8 +1,8 @@
 //! Division by a constant, as the high half of a product.
 
+use tinsel_ir::mir::{Cursor, Extension, Opcode, Ty, Value};
+use tinsel_ir::op;
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::mir::{Cursor, Extension, Opcode, Ty, Value};
-use tinsel_selector::op;
 
 use super::forms::{Form, Forms, Pieces};
 use super::lanes::{splat, splat_constant};

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use smallvec::{SmallVec, smallvec};
+use tinsel_ir::mir::{Cursor, Entity, Extension, Function, Opcode, Ty, Value};
+use tinsel_ir::{IntPred, op};
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::mir::{Cursor, Entity, Extension, Function, Opcode, Ty, Value};
-use tinsel_selector::{IntPred, op};
 
 use super::lanes::{get_lane, splat, to_word};
 use super::masks::test;

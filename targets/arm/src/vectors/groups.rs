@@ -1,7 +1,7 @@
 //! Gives the interleaved loads and stores the neighbouring registers that they need.
 
+use tinsel_ir::mir::{Cursor, Function, Opcode, Position};
 use tinsel_patterns::arm::{reg, variant};
-use tinsel_selector::mir::{Cursor, Function, Opcode, Position};
 
 use super::has_vectors;
 

@@ -1,9 +1,9 @@
 //! Moves between scalars and the lanes of a register.
 
 use smallvec::SmallVec;
+use tinsel_ir::mir::{Cursor, Entity, Extension, Function, Inst, Ty, Value};
+use tinsel_ir::{IntPred, op};
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::mir::{Cursor, Entity, Extension, Function, Inst, Ty, Value};
-use tinsel_selector::{IntPred, op};
 
 /// The bits of a constant integer or float, sign-extended.
 pub(super) fn constant_bits(function: &Function, scalar: Value) -> Option<i64> {

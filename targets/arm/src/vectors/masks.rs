@@ -1,8 +1,8 @@
 //! The forms of masks: comparisons, and logic on their results.
 
+use tinsel_ir::mir::{Cursor, Extension, Function, Inst, Opcode, Operand, Ty, Value};
+use tinsel_ir::{FloatPred, IntPred, op};
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::mir::{Cursor, Extension, Function, Inst, Opcode, Operand, Ty, Value};
-use tinsel_selector::{FloatPred, IntPred, op};
 
 use super::forms::{ALL_LANES, Form, Forms, Pieces, Values, all_or_none};
 use super::is_mask;

@@ -1,10 +1,10 @@
 //! Loads and stores of vectors, which also widen and narrow their lanes.
 
-use tinsel_patterns::arm::op as arm;
-use tinsel_selector::mir::{
+use tinsel_ir::mir::{
     Access, Align, Cursor, Extension, Function, Inst, MemOperand, Opcode, Operand, SlotData, SlotKind, Ty, Value,
 };
-use tinsel_selector::op;
+use tinsel_ir::op;
+use tinsel_patterns::arm::op as arm;
 
 use super::forms::{ALL_LANES, Form, Forms, Pieces, Values};
 use super::{REGISTER_BITS, is_mask, natural_width, piece_count, piece_type, size_code};

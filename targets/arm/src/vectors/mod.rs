@@ -22,10 +22,10 @@ mod vpt;
 
 use smallvec::SmallVec;
 use tinsel_codegen::Pass;
-use tinsel_selector::analysis::Cfg;
-use tinsel_selector::mir::{Cursor, Entity, Flags, Function, Inst, Object, Operand, Position, Ty, Value};
-use tinsel_selector::tables::{Props, RuleSet};
-use tinsel_selector::{Machine, op};
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Cursor, Entity, Flags, Function, Inst, Object, Operand, Position, Ty, Value};
+use tinsel_ir::tables::{Props, RuleSet};
+use tinsel_ir::{Machine, op};
 
 pub(crate) use self::blocks::expand_blocks;
 use self::forms::{Form, Forms, Pieces};

@@ -1,9 +1,9 @@
 //! Arithmetic that C does in `int`, on values that were narrow and become so again, stays in its narrow lanes.
 
+use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Ty, Value};
+use tinsel_ir::op;
+use tinsel_ir::tables::RuleSet;
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::mir::{Cursor, Function, Inst, Opcode, Ty, Value};
-use tinsel_selector::op;
-use tinsel_selector::tables::RuleSet;
 
 use super::lanes::{splat_constant, splat_of};
 use super::{is_native, is_supported, natural_width};

@@ -1,9 +1,9 @@
 //! The forms of the results of arithmetic, conversions and selects.
 
 use smallvec::SmallVec;
+use tinsel_ir::mir::{Cursor, Extension, Flags, Inst, Opcode, Operand, Ty, Value};
+use tinsel_ir::{Machine, op};
 use tinsel_patterns::arm::{feature, op as arm};
-use tinsel_selector::mir::{Cursor, Extension, Flags, Inst, Opcode, Operand, Ty, Value};
-use tinsel_selector::{Machine, op};
 
 use super::forms::{Form, Forms, Pieces, Values, all_or_none, truth_lanes};
 use super::lanes::{splat, splat_constant, splat_of};

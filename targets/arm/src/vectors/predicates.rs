@@ -1,9 +1,9 @@
 //! Leaves a predicate in its register from one instruction to the next.
 
 use tinsel_codegen::analysis::Effects;
+use tinsel_ir::Machine;
+use tinsel_ir::mir::{Function, Inst, Opcode, Value};
 use tinsel_patterns::arm::{op, reg};
-use tinsel_selector::Machine;
-use tinsel_selector::mir::{Function, Inst, Opcode, Value};
 
 use super::has_vectors;
 use crate::registers::units;

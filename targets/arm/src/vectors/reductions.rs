@@ -1,9 +1,9 @@
 //! Reductions across lanes. For a sum, one instruction extends the lanes, multiplies them and adds them to a number.
 
+use tinsel_ir::mir::{Cursor, Extension, Function, Inst, Opcode, Operand, Ty, Value};
+use tinsel_ir::op;
+use tinsel_ir::tables::RuleSet;
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::mir::{Cursor, Extension, Function, Inst, Opcode, Operand, Ty, Value};
-use tinsel_selector::op;
-use tinsel_selector::tables::RuleSet;
 
 use super::forms::Forms;
 use super::lanes::get_lane;

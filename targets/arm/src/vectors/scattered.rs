@@ -1,7 +1,7 @@
 //! Accesses in which each lane has an address of its own.
 
+use tinsel_ir::mir::{Align, Cursor, Extension, MemOperand, Opcode, Operand, Ty, Value};
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::mir::{Align, Cursor, Extension, MemOperand, Opcode, Operand, Ty, Value};
 
 use super::forms::{ALL_LANES, Form, Forms, Pieces, Values};
 use super::memory::Place;

@@ -1,9 +1,9 @@
 //! Shuffles. Few instructions move lanes within registers, so most are done by the load before or the store after.
 
 use smallvec::smallvec;
+use tinsel_ir::mir::{Access, Cursor, Extension, Function, Inst, Opcode, Operand, Ty, Value};
+use tinsel_ir::op;
 use tinsel_patterns::arm::op as arm;
-use tinsel_selector::mir::{Access, Cursor, Extension, Function, Inst, Opcode, Operand, Ty, Value};
-use tinsel_selector::op;
 
 use super::forms::{Form, Forms, Pieces, Values, is_nonzero, truth_lanes};
 use super::lanes::{splat, splat_of};

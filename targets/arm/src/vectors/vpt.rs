@@ -1,8 +1,8 @@
 //! The VPT blocks that predicated instructions need.
 
+use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Operand};
 use tinsel_patterns::arm::op;
 use tinsel_patterns::arm::variant::{opening_block, predicated};
-use tinsel_selector::mir::{Cursor, Function, Inst, Opcode, Operand};
 
 /// The most instructions in one block.
 const BLOCK_LENGTH: usize = 4;

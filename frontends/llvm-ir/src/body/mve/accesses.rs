@@ -1,8 +1,8 @@
 //! Interleaved loads and stores, gathers and scatters.
 
-use tinsel_selector::builder::Memory;
-use tinsel_selector::mir::{Access, Align, Opcode, Operand, Ty, Value};
-use tinsel_selector::{Result, op};
+use tinsel_ir::builder::Memory;
+use tinsel_ir::mir::{Access, Align, Opcode, Operand, Ty, Value};
+use tinsel_ir::{Result, op};
 
 use super::{Body, Leaves, Unsigned, with_bits};
 use crate::fault;

@@ -1,7 +1,7 @@
 //! The intrinsics that work on each lane by itself.
 
-use tinsel_selector::mir::{Ty, Value};
-use tinsel_selector::{Result, op};
+use tinsel_ir::mir::{Ty, Value};
+use tinsel_ir::{Result, op};
 
 use super::{Body, Unsigned};
 use crate::fault;

@@ -3,8 +3,8 @@
 mod accesses;
 mod lanewise;
 
-use tinsel_selector::mir::{Opcode, Ty, Value};
-use tinsel_selector::{Result, op};
+use tinsel_ir::mir::{Opcode, Ty, Value};
+use tinsel_ir::{Result, op};
 
 use super::{Body, Leaves};
 

@@ -1,0 +1,21 @@
+//! Machine IR: its builder, its text, its verifier and the analyses of its graph.
+
+pub mod analysis;
+pub mod builder;
+mod context;
+#[doc(hidden)]
+pub mod edges;
+mod error;
+#[doc(hidden)]
+pub mod insts;
+mod machine;
+pub mod mir;
+mod prelude;
+pub mod text;
+pub mod verify;
+
+pub use context::{Context, Level};
+pub use error::{Error, Result};
+pub use machine::Machine;
+pub use prelude::{FloatPred, IntPred, Ordering, RULES as GENERIC, op, variant};
+pub use tinsel_tables as tables;

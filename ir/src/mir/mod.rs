@@ -1,0 +1,29 @@
+//! One IR for generic and target instructions. Entities are 32-bit indices into flat arrays.
+
+mod asm;
+mod cursor;
+mod entity;
+mod function;
+mod mem;
+mod module;
+mod operand;
+mod signature;
+
+pub use asm::{AsmOperand, AsmOperandKind, InlineAsm};
+pub use cursor::{Cursor, Position};
+pub use entity::{Asm, Block, CallSite, Entity, EntityVec, Helper, Inst, JumpTable, Origin, Slot, Symbol, Value};
+#[doc(hidden)]
+pub use function::OperandsPlace;
+pub use function::{
+    Attributes, Compactor, Function, HelperSymbol, InstData, SlotData, SlotKind, StackProtector, sign_extend,
+};
+#[doc(hidden)]
+pub use mem::address_operand;
+pub use mem::{Access, Align, MemOperand, Object, Tbaa, TbaaTag, TbaaType, ValueRange, is_block_operation};
+pub use module::{
+    Comdat, Data, Definition, Linkage, Module, Objection, Piece, Structor, SymbolData, SymbolKind, TargetOptions,
+    TlsModel, Visibility,
+};
+pub use operand::Operand;
+pub use signature::{CallData, Convention, Extension, Param, Passing, Signature};
+pub use tinsel_tables::{Flags, Opcode, Ty};

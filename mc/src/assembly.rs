@@ -1,0 +1,328 @@
+//! Writes a module as GNU assembly.
+
+use object::elf::{
+    SHF_ALLOC, SHF_EXECINSTR, SHF_GNU_RETAIN, SHF_GROUP, SHF_MASKPROC, SHF_MERGE, SHF_STRINGS, SHF_TLS, SHF_WRITE,
+    SHT_FINI_ARRAY, SHT_INIT_ARRAY, SHT_NOBITS, SHT_NOTE, SHT_PREINIT_ARRAY,
+};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Align, Data, Module, Piece, Symbol, SymbolKind, Visibility};
+
+use super::names::{Name, Text, can_be_spelled, has_entry_label, is_local, is_plain, is_renamed};
+use super::sections::{Item, LIBRARIES, Plan, STACK_NOTE, STANDARD_SECTIONS, Section, SectionName};
+use super::{CompiledFunction, Format, Output, Referent};
+
+const BYTES_PER_LINE: usize = 64;
+
+/// The assembly file for a module and its functions, which were compiled for [`Output::Assembly`].
+///
+/// # Errors
+/// If a definition is missing or cannot be expressed, or if the assembler cannot take a global symbol's name.
+pub fn write_assembly(module: &Module, functions: &[CompiledFunction], format: &dyn Format) -> Result<Vec<u8>> {
+    let plan = Plan::new(module, functions, format, Output::Assembly)?;
+    check_names(&plan)?;
+    let code: usize = functions.iter().map(|function| function.bytes.len()).sum();
+    let labels_entries =
+        module.symbols().any(|symbol| plan.is_used[symbol] && has_entry_label(symbol, module, format.function_tag()));
+    let mut file =
+        File { plan: &plan, format, labels_entries, out: Vec::with_capacity(code + 128 * module.symbols().len()) };
+    file.out.text(format.preamble());
+    if let Some(name) = module.source_name.as_ref().filter(|name| !name.contains('\0')) {
+        file.out.text("\t.file ").string(name.as_bytes()).text("\n");
+    }
+    if let Some((text, _)) = module.assembly.as_ref().filter(|(text, _)| !text.trim().is_empty()) {
+        let [before, after] = format.around_assembly(None);
+        file.out.text(before).text(text).text("\n").text(after).text(format.after_inline_assembly());
+    }
+    file.flag_empty_text();
+    for symbol in module.symbols().filter(|&symbol| plan.is_used[symbol]) {
+        if let proxy @ Name::Proxy(_) = Name::in_code(Referent::Symbol(symbol), module) {
+            file.out.text("\t.eqv ").name(proxy, module).text(", ").name(symbol, module).text("\n");
+        }
+    }
+    for (name, section) in &plan.sections {
+        file.section(name, section);
+    }
+    file.out.text("\n");
+    for &(alias, base, offset) in &plan.aliases {
+        file.alias(alias, base, offset);
+    }
+    for symbol in module.symbols().filter(|&symbol| plan.homes[symbol].is_none()) {
+        file.homeless(symbol);
+    }
+    if !module.libraries.is_empty() {
+        file.out.text("\t.section ").text(LIBRARIES.0).text(",\"\"");
+        file.type_name(&format!("{:#x}", LIBRARIES.1)).text("\n");
+        module.libraries.iter().for_each(|name| _ = file.out.text("\t.asciz ").string(name.as_bytes()).text("\n"));
+    }
+    if !plan.sections.keys().any(|section| *section.name == *STACK_NOTE.as_bytes()) {
+        file.out.text("\t.section ").text(STACK_NOTE).text(",\"\"");
+        file.type_name("progbits").text("\n");
+    }
+    Ok(file.out)
+}
+
+fn check_names(plan: &Plan<'_>) -> Result<()> {
+    let module = plan.module;
+    let is_spelled =
+        |&symbol: &Symbol| (plan.is_defined(symbol) || plan.is_used[symbol]) && !is_renamed(symbol, module);
+    let error = |symbol, fault| Err(plan.error(symbol, fault).note("rename it, or use `--emit obj`"));
+    if let Some(symbol) = module.symbols().filter(is_spelled).find(|&symbol| !can_be_spelled(module.name(symbol))) {
+        return error(symbol, "has a control character in its name, which GNU as cannot read");
+    }
+    let sections = plan.sections.keys().map(|section| &*section.name).chain(STANDARD_SECTIONS);
+    match sections.chain([STACK_NOTE.as_bytes()]).filter_map(|name| module.find(name)).find(is_spelled) {
+        Some(symbol) => error(symbol, "has the name of a section, and GNU as would take it for that"),
+        None => Ok(()),
+    }
+}
+
+struct File<'a> {
+    plan: &'a Plan<'a>,
+    format: &'a dyn Format,
+    /// Whether code may name functions by their [`Name::Entry`].
+    labels_entries: bool,
+    out: Vec<u8>,
+}
+
+impl File<'_> {
+    fn section(&mut self, name: &SectionName<'_>, section: &Section<'_>) {
+        let module = self.plan.module;
+        self.switch_to(name, section);
+        // Whether the section's size so far may be no multiple of an instruction's alignment.
+        let mut after_data = false;
+        for &(align, item) in &section.items {
+            match item {
+                Item::Function(function) => {
+                    self.out.text("\n");
+                    self.align_code(align, after_data);
+                    if self.labels_entries {
+                        let tag = if self.plan.is_tagged(function.symbol) { self.format.function_tag() } else { 0 };
+                        self.out
+                            .text("\t.set ")
+                            .name(Name::Entry(function.symbol), module)
+                            .text(", .")
+                            .offset(tag.into())
+                            .text("\n");
+                    }
+                    self.declare(function.symbol);
+                    self.out.text(&function.bytes);
+                    self.directive(".size", function.symbol).text(", .-").name(function.symbol, module).text("\n");
+                }
+                Item::Prefix { zeros, bytes } => {
+                    self.align_data(align, section);
+                    self.out.text("\t.zero ").number(zeros.into()).text("\n\t.ascii ").string(bytes).text("\n");
+                }
+                Item::Data(symbol, data) => {
+                    self.align_data(align, section);
+                    self.data(symbol, data, section);
+                }
+                Item::Word { label, referent, suffix, .. } => {
+                    self.align_data(align, section);
+                    if let Some(label) = label {
+                        self.out.name(Referent::Helper(label), module).text(":\n");
+                    }
+                    self.field(self.format.address_bytes()).name(referent, module).text(suffix).text("\n");
+                }
+            }
+            after_data = !matches!(item, Item::Function(_));
+        }
+        let end = self.plan.end_align(section);
+        if end > Align::BYTE {
+            self.align_code(end, after_data);
+        }
+    }
+
+    /// GNU `as` always makes a `.text`, and even an empty one keeps the linker's from being execute-only.
+    fn flag_empty_text(&mut self) {
+        let flags = self.plan.sections.values().fold(0, |all, section| all | section.flags) & SHF_MASKPROC;
+        if flags != 0 && !self.plan.sections.keys().any(|section| *section.name == *b".text") {
+            self.out.text(format!("\t.section .text,\"{:#x}\"\n", flags | SHF_ALLOC | SHF_EXECINSTR));
+        }
+    }
+
+    fn switch_to(&mut self, full_name @ SectionName { name, comdat, .. }: &SectionName<'_>, section: &Section<'_>) {
+        self.out.text("\n\t");
+        let flags = section.flags | comdat.map_or(0, |_| SHF_GROUP);
+        if full_name.is_standard() && flags & SHF_MASKPROC == 0 {
+            self.out.text(name).text("\n");
+            return;
+        }
+        self.out.text(".section ");
+        self.section_name(name).text(",\"");
+        let letters = [
+            (SHF_ALLOC, b'a'),
+            (SHF_WRITE, b'w'),
+            (SHF_EXECINSTR, b'x'),
+            (SHF_MERGE, b'M'),
+            (SHF_STRINGS, b'S'),
+            (SHF_TLS, b'T'),
+            (SHF_GROUP, b'G'),
+            (SHF_GNU_RETAIN, b'R'),
+        ];
+        if flags & SHF_MASKPROC == 0 {
+            self.out.extend(letters.iter().filter(|(flag, _)| flags & flag != 0).map(|(_, letter)| letter));
+        } else {
+            self.out.text(format!("{flags:#x}"));
+        }
+        self.out.text("\"");
+        self.type_name(match section.kind {
+            SHT_NOBITS => "nobits",
+            SHT_NOTE => "note",
+            SHT_INIT_ARRAY => "init_array",
+            SHT_FINI_ARRAY => "fini_array",
+            SHT_PREINIT_ARRAY => "preinit_array",
+            _ => "progbits",
+        });
+        if section.is_merged() {
+            self.out.text(",1");
+        }
+        if let Some(comdat) = *comdat {
+            self.out.text(",");
+            let kind = if self.plan.module.unmerged_comdats.contains(&comdat) { "" } else { ",comdat" };
+            self.section_name(&self.plan.module.comdats[comdat]).text(kind);
+        }
+        self.out.text("\n");
+    }
+
+    fn section_name(&mut self, name: &[u8]) -> &mut Vec<u8> {
+        if is_plain(name) { self.out.text(name) } else { self.out.string(name) }
+    }
+
+    fn type_name(&mut self, name: &str) -> &mut Vec<u8> {
+        self.out.text(",").text(self.format.type_prefix().encode_utf8(&mut [0; 4])).text(name)
+    }
+
+    fn directive(&mut self, directive: &str, symbol: Symbol) -> &mut Vec<u8> {
+        self.out.text("\t").text(directive).text(" ").name(symbol, self.plan.module)
+    }
+
+    fn field(&mut self, bytes: u8) -> &mut Vec<u8> {
+        // Unlike `.4byte`, these take a relocation's suffix.
+        self.out.text(match bytes {
+            1 => "\t.byte ",
+            2 => "\t.short ",
+            4 => "\t.long ",
+            _ => "\t.quad ",
+        })
+    }
+
+    /// Names the filling, since the assembler's own choice differs from one CPU to the next.
+    fn align_code(&mut self, align: Align, after_data: bool) {
+        let padding = self.format.padding();
+        let least = Align::of(padding.len() as u64).min(align);
+        if after_data || align == least {
+            self.out.text("\t.p2align ").number(least.log2().into()).text(if after_data { ", 0\n" } else { "\n" });
+        }
+        if align > least {
+            let directive = match padding.len() {
+                4 => ".p2alignl",
+                2 => ".p2alignw",
+                _ => ".p2align",
+            };
+            let filling = padding.iter().rev().fold(0u32, |word, &byte| word << 8 | u32::from(byte));
+            self.out.text(format!("\t{directive} {}, {filling:#x}\n", align.log2()));
+        }
+    }
+
+    fn align_data(&mut self, align: Align, section: &Section<'_>) {
+        if align > Align::BYTE {
+            let filling = if section.is_executable() { ", 0\n" } else { "\n" };
+            self.out.text("\t.p2align ").number(align.log2().into()).text(filling);
+        }
+    }
+
+    fn linkage(&mut self, symbol: Symbol) {
+        let module = self.plan.module;
+        if is_local(symbol, module) {
+            return;
+        }
+        if self.plan.is_weak(symbol) {
+            self.directive(".weak", symbol).text("\n");
+        } else if self.plan.homes[symbol].is_some() {
+            self.directive(".globl", symbol).text("\n");
+        }
+        match module[symbol].visibility {
+            Visibility::Default => {}
+            Visibility::Hidden => _ = self.directive(".hidden", symbol).text("\n"),
+            Visibility::Protected => _ = self.directive(".protected", symbol).text("\n"),
+        }
+    }
+
+    fn declare(&mut self, symbol: Symbol) {
+        let module = self.plan.module;
+        self.linkage(symbol);
+        let is_function = module[symbol].kind == SymbolKind::Function;
+        if is_function || !is_renamed(symbol, module) {
+            self.directive(".type", symbol);
+            self.type_name(if is_function { "function" } else { "object" }).text("\n");
+        }
+    }
+
+    fn data(&mut self, symbol: Symbol, data: &Data, section: &Section<'_>) {
+        let module = self.plan.module;
+        self.declare(symbol);
+        self.out.name(symbol, module).text(":\n");
+        let zeros = [Piece::Zeros(data.size())];
+        for piece in if section.kind == SHT_NOBITS { &zeros[..] } else { &data.pieces } {
+            match *piece {
+                Piece::Bytes(ref bytes) => {
+                    for line in bytes.chunks(BYTES_PER_LINE) {
+                        match line.strip_suffix(&[0]) {
+                            Some(text) => self.out.text("\t.asciz ").string(text).text("\n"),
+                            None => self.out.text("\t.ascii ").string(line).text("\n"),
+                        };
+                    }
+                }
+                Piece::Address { symbol, offset, relative_to, bytes } => {
+                    self.field(bytes).name(symbol, module);
+                    if let Some(base) = relative_to {
+                        self.out.text("-").name(base, module);
+                    }
+                    self.out.offset(offset).text("\n");
+                }
+                _ if piece.size() == 0 => {}
+                _ => _ = self.out.text("\t.zero ").number(piece.size() as i64).text("\n"),
+            }
+        }
+        if !is_renamed(symbol, module) {
+            self.directive(".size", symbol).text(", ").number(data.size() as i64).text("\n");
+        }
+    }
+
+    fn alias(&mut self, alias: Symbol, base: Symbol, offset: i64) {
+        let module = self.plan.module;
+        self.declare(alias);
+        let is_function = module[alias].kind == SymbolKind::Function;
+        let directive = if self.plan.is_tagged(alias) { self.format.function_alias_directive() } else { ".set" };
+        self.directive(directive, alias).text(", ").name(base, module).offset(offset).text("\n");
+        if self.labels_entries && is_function {
+            let (start, offset) = match module[base].kind {
+                SymbolKind::Function => (Name::Entry(base), offset),
+                _ => (base.into(), offset + i64::from(self.format.function_tag())),
+            };
+            self.out
+                .text("\t.set ")
+                .name(Name::Entry(alias), module)
+                .text(", ")
+                .name(start, module)
+                .offset(offset)
+                .text("\n");
+        }
+    }
+
+    /// A symbol that is common or undefined.
+    fn homeless(&mut self, symbol: Symbol) {
+        let about = &self.plan.module[symbol];
+        if let Some(size) = self.plan.common_size(symbol) {
+            self.linkage(symbol);
+            let align = about.align.bytes().into();
+            self.directive(".comm", symbol).text(", ").number(size as i64).text(", ").number(align).text("\n");
+        } else if self.plan.is_used[symbol] {
+            self.linkage(symbol);
+            if about.tls.is_some() {
+                self.directive(".type", symbol);
+                self.type_name("tls_object").text("\n");
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! A function that is ready to be written out.
+
+use std::ops::Range;
+
+use tinsel_ir::mir::{Function, HelperSymbol, Module, Opcode, Operand, Symbol};
+use tinsel_ir::tables::RuleSet;
+
+use super::ForeignEntry;
+
+/// What a function is compiled for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Output {
+    /// Machine code, for [`write_object`](super::write_object).
+    Object,
+    /// Text, for [`write_assembly`](super::write_assembly).
+    Assembly,
+}
+
+/// What code can refer to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Referent {
+    /// A symbol of the module.
+    Symbol(Symbol),
+    /// A symbol that the back end brought in, and that the module lacks.
+    Helper(HelperSymbol),
+}
+
+impl Referent {
+    /// What a symbol operand names, and its offset.
+    #[inline]
+    pub(crate) fn of(operand: Operand, function: &Function, module: &Module) -> Option<(Referent, i32)> {
+        let helper = match operand {
+            Operand::Symbol(symbol, offset) => return Some((Referent::Symbol(symbol), offset)),
+            Operand::Helper(helper) => function.helpers[helper],
+            _ => return None,
+        };
+        let in_module = match helper {
+            HelperSymbol::External(name) => module.find(name).map(Referent::Symbol),
+            HelperSymbol::ExternalAddress(name) => module.find(name).map(HelperSymbol::Address).map(Referent::Helper),
+            _ => None,
+        };
+        Some((in_module.unwrap_or(Referent::Helper(helper)), 0))
+    }
+}
+
+/// A place in a function's code that the linker fills in.
+#[derive(Clone, Copy, Debug)]
+pub struct Relocation {
+    /// In bytes from the function's start.
+    pub offset: u32,
+    /// The ELF relocation type.
+    pub kind: u32,
+    /// Whose address goes there.
+    pub referent: Referent,
+    /// What is added to the address. Unless the format has explicit addends, the code holds this already.
+    pub addend: i32,
+    /// Set if the linker is not needed should the referent land in the same section.
+    pub(crate) site: Option<Site>,
+}
+
+/// What it takes to encode an operand of an instruction again.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Site {
+    pub opcode: Opcode,
+    pub operand: u8,
+    /// How far into the instruction the relocation applies.
+    pub at: u8,
+    /// Where the instruction's encoded operands start in `CompiledFunction::site_operands`.
+    pub operands: u32,
+}
+
+/// One function as machine code or as assembly.
+#[derive(Clone)]
+pub struct CompiledFunction {
+    pub(crate) symbol: Symbol,
+    pub(crate) output: Output,
+    pub(crate) rules: &'static RuleSet,
+    /// The processor-specific flags that its section may have.
+    pub(crate) section_flags: u32,
+    pub(crate) foreign_entry: Option<ForeignEntry>,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) relocations: Vec<Relocation>,
+    pub(crate) site_operands: Vec<i64>,
+    /// What the assembly refers to, with repeats.
+    pub(crate) mentions: Vec<Referent>,
+    pub(crate) labels: Vec<(Symbol, u32)>,
+    /// The parts of the machine code that are data.
+    pub(crate) data: Vec<Range<u32>>,
+}
+
+impl CompiledFunction {
+    /// The function's name.
+    pub fn symbol(&self) -> Symbol {
+        self.symbol
+    }
+
+    /// The machine code, or for [`Output::Assembly`] the text.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The machine code's relocations, by rising offset. Assembly has none.
+    pub fn relocations(&self) -> &[Relocation] {
+        &self.relocations
+    }
+
+    /// The symbols of blocks whose address is taken, each with its offset in the machine code.
+    pub fn labels(&self) -> &[(Symbol, u32)] {
+        &self.labels
+    }
+
+    pub(crate) fn referents(&self) -> impl Iterator<Item = Referent> {
+        self.relocations.iter().map(|relocation| relocation.referent).chain(self.mentions.iter().copied())
+    }
+}
+
+impl std::fmt::Debug for CompiledFunction {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("CompiledFunction")
+            .field("symbol", &self.symbol)
+            .field("output", &self.output)
+            .field("bytes", &self.bytes.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,28 @@
+//! Turns allocated functions into an ELF object or GNU assembly, by the `asm` and `bits` of their instructions.
+//!
+//! Each thread takes functions through an [`Emitter`]. [`write_object`] or [`write_assembly`] then joins them with the
+//! module's data. GNU `as` makes the same section contents from the assembly as the object has.
+
+mod assembly;
+mod buffer;
+mod compiled;
+mod elf;
+mod emitter;
+mod encode;
+mod format;
+#[doc(hidden)]
+pub mod immediates;
+mod inline_asm;
+mod layout;
+mod names;
+mod object;
+#[doc(hidden)]
+pub mod operands;
+mod print;
+mod sections;
+
+pub use self::object::write_object;
+pub use assembly::write_assembly;
+pub use compiled::{CompiledFunction, Output, Referent, Relocation};
+pub use emitter::Emitter;
+pub use format::{DataRelocation, ExtraSection, ForeignEntry, Format, InlineOperand, MappingSymbols};

@@ -1,0 +1,104 @@
+//! Turns a branch on `a && b` or `a || b` into two branches, so that no truth value needs a register.
+
+use tinsel_ir::analysis::Flow;
+use tinsel_ir::edges::{PhiRepair, branch_before, final_jump};
+use tinsel_ir::mir::{Block, Cursor, Flags, Function, Inst, Position, Value};
+use tinsel_ir::op;
+
+use crate::Context;
+
+/// How a condition is made of others.
+enum Logic {
+    Not(Value),
+    Same(Value),
+    And(Value, Value),
+    Or(Value, Value),
+}
+
+fn logic(function: &Function, def: Inst) -> Option<Logic> {
+    let input = |index| function.value(def, index);
+    let truth = |index| function.constant(input(index)).map(|bit| bit != 0);
+    match function.opcode(def) {
+        op::G_XOR if truth(2) == Some(true) => Some(Logic::Not(input(1))),
+        op::G_FREEZE => Some(Logic::Same(input(1))),
+        op::G_AND => Some(Logic::And(input(1), input(2))),
+        op::G_OR => Some(Logic::Or(input(1), input(2))),
+        op::G_SELECT if truth(3) == Some(false) => Some(Logic::And(input(1), input(2))),
+        op::G_SELECT if truth(2) == Some(true) => Some(Logic::Or(input(1), input(3))),
+        _ => None,
+    }
+}
+
+/// Keeps a condition from being poison by freezing what it is made of, if that can be done. Later passes may then learn
+/// from a branch on it.
+fn freeze_inputs(function: &mut Function, condition: Value) -> bool {
+    let is_settled = |function: &Function, value| {
+        function
+            .def(value)
+            .is_some_and(|def| matches!(function.opcode(def), op::G_FREEZE | op::G_CONSTANT | op::G_FCONSTANT))
+    };
+    let only_passes_poison_on =
+        |&def: &Inst| matches!(function.opcode(def), op::G_ICMP | op::G_FCMP) || logic(function, def).is_some();
+    if is_settled(function, condition) {
+        return true;
+    }
+    let Some(def) = function.def(condition).filter(only_passes_poison_on) else { return false };
+    function[def].flags = Flags::NONE;
+    for index in 1..function.operands(def).len() {
+        if let Some(input) = function.operand(def, index).value().filter(|&input| !is_settled(function, input)) {
+            let ty = function.ty(input);
+            let frozen = Cursor::before(function, def).compute(op::G_FREEZE, ty, &[input.into()]);
+            function.set_operand(def, index, frozen.into());
+        }
+    }
+    true
+}
+
+pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+    let rules = context.rules();
+    let mut repair = PhiRepair::default();
+    let mut pending: Vec<(Block, Block)> = function.blocks().map(|block| (block, block)).collect();
+    while let Some((block, original)) = pending.pop() {
+        let Some((jump, otherwise)) = final_jump(function, block, rules) else { continue };
+        let Some((branch, _, then)) = branch_before(function, jump, rules) else { continue };
+        if function.opcode(branch) != op::G_BRCOND || then == otherwise {
+            continue;
+        }
+        let condition = function.value(branch, 0);
+        // A condition from another block was put there to be computed less often.
+        let is_own = |&def: &Inst| function.uses(condition) == 1 && function.block_of(def) == Some(original);
+        let Some(def) = function.def(condition).filter(is_own) else { continue };
+        let Some(logic) = logic(function, def) else { continue };
+        if matches!(logic, Logic::Same(frozen) if !freeze_inputs(function, frozen)) {
+            continue;
+        }
+        let hints = function[branch].flags.hints();
+        let mut second_test = |function: &mut Function, condition| {
+            let second = function.new_block_after(block);
+            let mut cursor = Cursor::before(function, branch);
+            cursor.position = Position::End(second);
+            let test = cursor.emit(op::G_BRCOND, 0, &[condition, then.into()]);
+            cursor.jump(otherwise);
+            function[test].flags = hints;
+            repair.stands_for(function, second, block);
+            repair.changed(then);
+            repair.changed(otherwise);
+            pending.push((second, original));
+            second
+        };
+        // The first test keeps the hint only if the expected outcome needs both to agree.
+        let kept = |way| if hints.contains(way) { hints } else { Flags::NONE };
+        let (first, then, otherwise, hints) = match logic {
+            Logic::Not(value) => (value, otherwise, then, hints.opposite_hints()),
+            Logic::Same(value) => (value, then, otherwise, hints),
+            Logic::And(a, b) => (a, second_test(function, b.into()), otherwise, kept(Flags::LIKELY)),
+            Logic::Or(a, b) => (a, then, second_test(function, b.into()), kept(Flags::UNLIKELY)),
+        };
+        function.rewrite(branch, op::G_BRCOND, 0, &[first.into(), then.into()]);
+        function.set_operand(jump, 0, otherwise.into());
+        function[branch].flags = hints;
+        function.remove_with_dead_inputs(def, rules);
+        pending.push((block, original));
+    }
+    repair.finish(function, flow, rules);
+}

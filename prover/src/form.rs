@@ -1,0 +1,181 @@
+//! Goes through the cases of one form of a rule.
+
+use tinsel_matcher_dsl::RuleDetails;
+use tinsel_tables::{InstInfo, RuleSet, Shortening, Stage};
+
+use super::case::{Case, Forks, Going, Stop};
+use super::claim::Claims;
+use super::counterexample::Counterexample;
+use super::golden::golden;
+use super::legality::{Legality, unbidden_widths};
+use super::logic::{Decider, Model, SolverError, Term};
+use super::matched::Matched;
+use super::pattern::Pattern;
+use super::refute::{Method, refute, witness};
+use super::types::{Typing, Typings};
+use super::{replacement, shorten};
+
+/// A rule that is marked `unproved` is still proved at widths up to this.
+const MAX_WIDTH_PROVED_ANYWAY: u32 = 8;
+
+/// What is found of one form.
+pub enum Judgement {
+    Holds,
+    /// It holds because nothing matches it.
+    NeverApplies,
+    Refuted(Counterexample),
+    Unknown(String),
+}
+
+pub struct Judge<'a, 'd> {
+    pub rules: &'a RuleSet,
+    pub legality: &'a Legality<'a>,
+    pub decider: Decider<'d>,
+    pub every_width: bool,
+}
+
+/// What the cases so far have shown.
+#[derive(Default)]
+struct Tally {
+    applies: bool,
+    is_too_wide: bool,
+    unknown: Option<String>,
+    refuted: Option<Counterexample>,
+}
+
+impl Tally {
+    fn is_settled(&self) -> bool {
+        self.refuted.is_some() || self.unknown.is_some()
+    }
+
+    fn judgement(self) -> Judgement {
+        match self {
+            Tally { refuted: Some(counterexample), .. } => Judgement::Refuted(counterexample),
+            Tally { unknown: Some(why), .. } => Judgement::Unknown(why),
+            Tally { applies: true, .. } => Judgement::Holds,
+            Tally { is_too_wide: true, .. } => Judgement::Unknown("it needs values of more than 128 bits".to_owned()),
+            _ => Judgement::NeverApplies,
+        }
+    }
+
+    /// Settles one case. `golden` makes a test of a failing input.
+    fn settle(
+        &mut self,
+        case: &mut Case,
+        claims: &Claims,
+        choices: &[Term],
+        method: Method,
+        golden: impl FnOnce(&mut Case, &Model) -> Option<String>,
+    ) -> Going<()> {
+        if let Some((claim, model)) = refute(case, &claims.0, choices, method)? {
+            let golden = golden(case, &model);
+            self.refuted = Some(Counterexample::new(case, claim, &model, golden));
+        } else if !self.applies {
+            self.applies = witness(case, 0)?.is_some();
+        }
+        Ok(())
+    }
+}
+
+impl Judge<'_, '_> {
+    /// Runs `attempt` once for each combination of the choices that it makes.
+    fn each_case(
+        &mut self,
+        tally: &mut Tally,
+        mut attempt: impl FnMut(&mut Case, &mut Tally) -> Going<()>,
+    ) -> Result<(), SolverError> {
+        let mut forks = Forks::default();
+        loop {
+            let mut case = Case::new(self.rules, &mut self.decider, &mut forks);
+            match attempt(&mut case, tally) {
+                Ok(()) | Err(Stop::Excluded) => {}
+                Err(Stop::TooWide) => tally.is_too_wide = true,
+                Err(Stop::Unknown(why)) => tally.unknown = Some(why + &super::counterexample::types_of(&case)),
+                Err(Stop::Solver(error)) => return Err(error),
+            }
+            if tally.is_settled() || !forks.advance() {
+                return Ok(());
+            }
+        }
+    }
+
+    pub fn shortening(&mut self, long: &'static InstInfo, rule: &Shortening) -> Result<Judgement, SolverError> {
+        let mut tally = Tally::default();
+        self.each_case(&mut tally, |case, tally| {
+            let (claims, choices) = shorten::claims(case, long, rule)?;
+            tally.settle(case, &claims, &choices, Method::Prove, |_, _| None)
+        })?;
+        Ok(tally.judgement())
+    }
+
+    pub fn rewrite(&mut self, pattern: &Pattern, details: &RuleDetails) -> Result<Judgement, SolverError> {
+        let mut tally = Tally::default();
+        self.each_match(pattern, details, &mut tally, |case, matched, claims, tally| {
+            let is_only_tested = details.unproved.is_some() && matched.typing.widest() > MAX_WIDTH_PROVED_ANYWAY;
+            let mut settle = |method| {
+                tally.settle(case, claims, &matched.run.choices, method, |case, model| golden(case, matched, model))
+            };
+            match settle(if is_only_tested { Method::Test } else { Method::Prove }) {
+                Err(Stop::Unknown(_)) if details.unproved.is_some() => settle(Method::Test),
+                settled => settled,
+            }
+        })?;
+        Ok(tally.judgement())
+    }
+
+    /// Goldens for the first cases.
+    pub fn samples(
+        &mut self,
+        pattern: &Pattern,
+        details: &RuleDetails,
+        limit: usize,
+    ) -> Result<Vec<String>, SolverError> {
+        let mut samples = Vec::new();
+        self.each_match(pattern, details, &mut Tally::default(), |case, matched, _, tally| {
+            if let Some(model) = witness(case, samples.len() as u64)? {
+                samples.extend(golden(case, matched, &model));
+                tally.applies = true;
+            }
+            if samples.len() < limit { Ok(()) } else { Err(Stop::Unknown(String::new())) }
+        })?;
+        Ok(samples)
+    }
+
+    fn each_match(
+        &mut self,
+        pattern: &Pattern,
+        details: &RuleDetails,
+        tally: &mut Tally,
+        mut visit: impl FnMut(&mut Case, &Matched, &Claims, &mut Tally) -> Going<()>,
+    ) -> Result<(), SolverError> {
+        let typings = Typings::new(self.rules, pattern, self.every_width);
+        let legalizes = !matches!(pattern.rule.stage, Stage::Combine | Stage::Select);
+        // A rule that no clause leads to is proved for every type at which its result is well typed.
+        for is_bidden in [true, false].into_iter().take(1 + usize::from(legalizes)) {
+            let clauses = Some(self.legality).filter(|_| legalizes && is_bidden);
+            let is_reached =
+                |typing: &Typing| pattern.rule.stage != Stage::Select || self.legality.may_be_legal(pattern, *typing);
+            for typing in typings.iter().filter(is_reached).collect::<Vec<_>>() {
+                self.each_case(tally, |case, tally| {
+                    let mut matched = Matched::new(case, pattern, typing, &details.variables);
+                    let widths =
+                        clauses.map_or(unbidden_widths(pattern.rule.stage), |clauses| clauses.widths(pattern, typing));
+                    matched.wide = case.choose(|_| Ok(widths.into_iter().map(u128::from).collect()))? as u32;
+                    matched.establish(case)?;
+                    if let Some(clauses) = clauses {
+                        clauses.assume_bidden(case, &mut matched)?;
+                    }
+                    let claims = replacement::claims(case, &mut matched, !is_bidden)?;
+                    visit(case, &matched, &claims, tally)
+                })?;
+                if tally.is_settled() {
+                    return Ok(());
+                }
+            }
+            if tally.applies {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

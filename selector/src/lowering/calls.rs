@@ -1,0 +1,353 @@
+//! Lowers `G_PARAMS`, `G_CALL` and `G_RETURN` to copies, accesses to the stack and the target's transfers of control.
+//!
+//! Copies to or from machine registers stand together next to the transfer, so that nothing else lives among them.
+
+use smallvec::SmallVec;
+use tinsel_ir::mir::{
+    Access, Align, CallData, Cursor, Extension, Function, Inst, MemOperand, Module, Operand, Param, Passing, Signature,
+    Slot, SlotData, SlotKind, Ty, Value,
+};
+use tinsel_ir::tables::PhysReg;
+use tinsel_ir::{Error, Result, op};
+
+use super::assignment::{params_of, results_in_registers, results_of};
+use super::parts::{Values, join, split};
+use super::results::call_with_results_in_memory;
+use super::{Assignment, CallingConvention, Location, Part};
+
+type Copies = SmallVec<[(PhysReg, Value); 8]>;
+
+/// Replaces a `G_PARAMS`.
+///
+/// # Errors
+/// If the convention refuses a parameter.
+pub fn lower_params(
+    function: &mut Function,
+    inst: Inst,
+    convention: &impl CallingConvention,
+    optimize: bool,
+) -> Result<()> {
+    let assignment = params_of(convention, &function.signature)?;
+    let overwrites = |call: &CallData| {
+        (call.must_tail_call || call.may_tail_call && optimize)
+            && params_of(convention, &call.signature)
+                .is_ok_and(|own| (1..=assignment.stack_bytes).contains(&own.stack_bytes))
+    };
+    let invariant = assignment.stack_bytes > 0 && !function.call_sites.values().iter().any(overwrites);
+    let mut cursor = Cursor::before(function, inst);
+    let is_wanted = |function: &Function, index: usize| {
+        function.uses(function.value(inst, index)) > 0
+            && !matches!(function.signature.params[index].passing, Passing::ByValue(_))
+    };
+    let mut arrived = receive(&mut cursor, &assignment, is_wanted).into_iter();
+    for (index, parts) in assignment.values() {
+        let (param, old) = (cursor.function.signature.params[index], cursor.function.value(inst, index));
+        if cursor.function.uses(old) == 0 {
+            continue;
+        }
+        let new = match (param.passing, parts[parts.len() - 1].location) {
+            (Passing::ByValue(size), Location::Stack(offset)) => {
+                let slot = incoming_slot(cursor.function, offset, size, convention);
+                cursor.slot_address(param.ty, slot)
+            }
+            _ => {
+                let fetch = |part: &Part| match part.location {
+                    Location::Reg(_) => arrived.next().expect("each register was received"),
+                    Location::Stack(offset) => {
+                        let slot = incoming_slot(cursor.function, offset, part.ty.bytes(), convention);
+                        let mut mem = whole_slot(cursor.function, Access::Load, slot);
+                        mem.invariant = invariant;
+                        let address = cursor.slot_address(convention.pointer(), slot);
+                        cursor.load(op::G_LOAD, part.ty, address, mem)
+                    }
+                };
+                let values: Values = parts.iter().map(fetch).collect();
+                let value = join(&mut cursor, &values, &param, optimize);
+                if optimize && param.ty.is_pointer() && param.align > Align::BYTE {
+                    cursor.compute(op::G_ASSERT_ALIGN, param.ty, &[value.into(), i64::from(param.align.bytes()).into()])
+                } else {
+                    value
+                }
+            }
+        };
+        cursor.function.replace_value(old, new);
+    }
+    function.remove(inst);
+    Ok(())
+}
+
+/// Replaces a `G_RETURN`.
+///
+/// # Errors
+/// If the convention refuses a result.
+pub fn lower_return(function: &mut Function, inst: Inst, convention: &impl CallingConvention) -> Result<()> {
+    let assignment = results_in_registers(convention, &function.signature)?;
+    let mut cursor = Cursor::before(function, inst);
+    let mut copies = Copies::new();
+    for (index, parts) in assignment.values() {
+        let (value, extension) =
+            (cursor.function.value(inst, index), convention.extension(&cursor.function.signature.results[index]));
+        let values = split(&mut cursor, value, extension, parts[0].ty, parts.len());
+        copies.extend(parts.iter().zip(values).filter_map(|(part, value)| Some((register_of(part)?, value))));
+    }
+    send(&mut cursor, &copies);
+    convention.leave(&mut cursor, assignment.units(convention.rules()));
+    function.remove(inst);
+    Ok(())
+}
+
+/// Replaces a `G_CALL`, and the `G_RETURN` after it if the call becomes a jump.
+///
+/// # Errors
+/// If the convention refuses an argument or a result, or a call that must become a jump cannot.
+pub fn lower_call(
+    function: &mut Function,
+    inst: Inst,
+    convention: &impl CallingConvention,
+    module: &Module,
+    optimize: bool,
+) -> Result<()> {
+    let first_input = function.result_count(inst);
+    let Operand::Site(site) = function.operand(inst, first_input) else {
+        return Err(Error::new("the call has no signature"));
+    };
+    // Nothing else needs it, and the cursor is about to borrow the function.
+    let mut call = std::mem::take(&mut function.call_sites[site]);
+    // Where nothing defines the callee, a linker turns a call into nothing, and a jump likewise.
+    call.may_tail_call &=
+        !matches!(callee_of(function, inst), Operand::Symbol(callee, _) if module[callee].may_be_null());
+    let outcome = lower_call_as(&call, function, inst, convention, optimize);
+    function.call_sites[site] = call;
+    outcome
+}
+
+fn lower_call_as(
+    call: &CallData,
+    function: &mut Function,
+    inst: Inst,
+    convention: &impl CallingConvention,
+    optimize: bool,
+) -> Result<()> {
+    let (signature, first_input) = (&call.signature, function.result_count(inst));
+    let callee = callee_of(function, inst);
+    let arguments: SmallVec<[Value; 8]> =
+        (first_input + 2..function.operands(inst).len()).map(|index| function.value(inst, index)).collect();
+    let Some(results) = results_of(convention, signature)? else {
+        let values =
+            call_with_results_in_memory(&mut Cursor::before(function, inst), callee, signature, &arguments, convention);
+        (0..).zip(values).for_each(|(index, new)| function.replace_value(function.value(inst, index), new));
+        function.remove(inst);
+        return Ok(());
+    };
+    let assignment = params_of(convention, signature)?;
+    let wants_jump = call.must_tail_call || call.may_tail_call && optimize;
+    let replaced_return =
+        match wants_jump.then(|| return_after(function, inst, call, &assignment, &results, convention)) {
+            Some(Err(cause)) if call.must_tail_call => {
+                return Err(Error::new(format!("this call must become a jump, but {cause}")));
+            }
+            found => found.and_then(Result::ok),
+        };
+
+    let mut cursor = Cursor::before(function, inst);
+    let area = match replaced_return {
+        _ if assignment.stack_bytes == 0 => None,
+        Some(_) => Some(incoming_slot(cursor.function, 0, assignment.stack_bytes, convention)),
+        None => {
+            let area = SlotData::new(SlotKind::Outgoing, assignment.stack_bytes, convention.stack_align());
+            Some(cursor.function.slots.push(area))
+        }
+    };
+    let mut outgoing = Outgoing { cursor: &mut cursor, pointer: convention.pointer(), area, copies: Copies::new() };
+    outgoing.pass(signature, arguments, &assignment, convention, replaced_return.is_some());
+    let copies = outgoing.copies;
+    send(&mut cursor, &copies);
+    let reads = assignment.units(convention.rules());
+    if let Some(leave) = replaced_return {
+        convention.tail_call(&mut cursor, callee, reads);
+        function.remove(leave);
+    } else {
+        convention.call(&mut cursor, callee, reads);
+        let is_wanted = |function: &Function, index| function.uses(function.value(inst, index)) > 0;
+        let mut arrived = &receive(&mut cursor, &results, is_wanted)[..];
+        for (index, parts) in results.values() {
+            if is_wanted(cursor.function, index) {
+                let values = arrived.split_off(..parts.len()).expect("each register was received");
+                let new = join(&mut cursor, values, &signature.results[index], optimize);
+                cursor.function.replace_value(cursor.function.value(inst, index), new);
+            }
+        }
+    }
+    function.remove(inst);
+    Ok(())
+}
+
+/// A function's address that has become a value is still called by name.
+pub fn callee_of(function: &Function, call: Inst) -> Operand {
+    let callee = function.inputs(call)[1];
+    let address = callee.value().and_then(|value| function.def_with(value, op::G_GLOBAL_VALUE));
+    match address.map(|address| function.operand(address, 1)) {
+        Some(name @ Operand::Symbol(_, 0)) => name,
+        _ => callee,
+    }
+}
+
+/// The `G_RETURN` that a jump to the callee would replace, or why there can be no such jump.
+fn return_after(
+    function: &Function,
+    inst: Inst,
+    call: &CallData,
+    arguments: &Assignment,
+    results: &Assignment,
+    convention: &impl CallingConvention,
+) -> Result<Inst, &'static str> {
+    let require = |holds: bool, cause| holds.then_some(()).ok_or(cause);
+    let (own, theirs) = (&function.signature, &call.signature);
+    let leave =
+        function.next(inst).filter(|&next| function.opcode(next) == op::G_RETURN).ok_or("no return follows it")?;
+    require(convention.allows_tail_calls(function), "its caller has to return in a special way")?;
+    require(own.variadic.is_none(), "a `va_list` may point into its caller's frame")?;
+    require(function.attributes.stack_align.is_none(), "its caller has to align the stack for it")?;
+    if !own.results.is_empty() {
+        let is_extended_alike = |(own, theirs): (&Param, &Param)| match own.extension {
+            Extension::Any => [Extension::Any, convention.extension(theirs)].contains(&convention.extension(own)),
+            stated => stated == theirs.extension,
+        };
+        let passes_on = own.results.len() == theirs.results.len()
+            && (0..own.results.len()).all(|index| function.operand(leave, index) == function.operand(inst, index))
+            && own.results.iter().zip(&theirs.results).all(is_extended_alike)
+            && results_of(convention, own).is_ok_and(|own| own.as_ref() == Some(results));
+        require(passes_on, "its caller does not return its results as they are")?;
+    }
+    if !call.must_tail_call {
+        require(!function.attributes.calls_returns_twice, "its caller's frame may be entered again")?;
+        require(!theirs.params.iter().any(|param| matches!(param.passing, Passing::ByValue(_))), "it copies objects")?;
+    }
+    let has_room = arguments.stack_bytes == 0
+        || params_of(convention, own).is_ok_and(|own| arguments.stack_bytes <= own.stack_bytes);
+    require(has_room, "its arguments need more of the stack than its caller's")?;
+    Ok(leave)
+}
+
+/// The arguments of one call on their way out.
+struct Outgoing<'c, 'f> {
+    cursor: &'c mut Cursor<'f>,
+    pointer: Ty,
+    /// The stack object that starts where the stack arguments do.
+    area: Option<Slot>,
+    copies: Copies,
+}
+
+impl Outgoing<'_, '_> {
+    fn pass(
+        &mut self,
+        signature: &Signature,
+        mut arguments: SmallVec<[Value; 8]>,
+        to: &Assignment,
+        convention: &impl CallingConvention,
+        is_jump: bool,
+    ) {
+        // A jump writes over the caller's own arguments, which objects may be copied from.
+        for (param, argument) in signature.params.iter().zip(&mut arguments).filter(|_| is_jump) {
+            if let Passing::ByValue(size) = param.passing {
+                let slot = self.cursor.function.slots.push(SlotData::new(SlotKind::Local, size, param.align));
+                let source = std::mem::replace(argument, self.cursor.slot_address(self.pointer, slot));
+                let into = whole_slot(self.cursor.function, Access::Store, slot);
+                self.copy_bytes(*argument, into, source, param.align);
+            }
+        }
+        for (index, parts) in to.values() {
+            let param = &signature.params[index];
+            if let Passing::ByValue(size) = param.passing {
+                self.pass_object(arguments[index], size, param.align, parts);
+                continue;
+            }
+            let values = split(self.cursor, arguments[index], convention.extension(param), parts[0].ty, parts.len());
+            for (part, value) in parts.iter().zip(values) {
+                match part.location {
+                    Location::Reg(reg) => self.copies.push((reg, value)),
+                    Location::Stack(offset) => {
+                        let (address, mem) = self.place(offset, part.ty.bytes());
+                        self.cursor.store(value, address, mem);
+                    }
+                }
+            }
+        }
+    }
+
+    fn pass_object(&mut self, object: Value, size: u32, align: Align, parts: &[Part]) {
+        let mut start = 0;
+        for part in parts {
+            if start >= size {
+                break;
+            }
+            let (source, align) = (self.cursor.offset(object, start.into()), align.at_offset(start.into()));
+            match part.location {
+                Location::Reg(reg) => {
+                    let bytes = part.ty.bytes().min(size - start);
+                    let mem = MemOperand::new(Access::Load, bytes, align);
+                    let loaded = self.cursor.load(op::G_LOAD, Ty::scalar(8 * bytes), source, mem);
+                    self.copies.push((reg, self.cursor.convert(op::G_ANYEXT, part.ty, loaded)));
+                    start += bytes;
+                }
+                Location::Stack(offset) => {
+                    let (address, mem) = self.place(offset + start as i32, size - start);
+                    self.copy_bytes(address, mem, source, align);
+                }
+            }
+        }
+    }
+
+    /// The address of stack arguments, and a store to them.
+    fn place(&mut self, offset: i32, size: u32) -> (Value, MemOperand) {
+        let area = self.area.expect("the arguments take some of the stack");
+        let start = match self.cursor.function {
+            // An address in the frame counts as a constant, which this one is not.
+            ref function if function.attributes.dynamic_stack && function.slots[area].kind == SlotKind::Outgoing => {
+                self.cursor.compute(op::G_STACKSAVE, self.pointer, &[])
+            }
+            _ => self.cursor.slot_address(self.pointer, area),
+        };
+        let mem = whole_slot(self.cursor.function, Access::Store, area).piece(offset.into(), size);
+        (self.cursor.offset(start, offset.into()), mem)
+    }
+
+    fn copy_bytes(&mut self, to: Value, into: MemOperand, from: Value, from_align: Align) {
+        let length = self.cursor.constant(self.pointer.to_integer(), into.size.into());
+        let copy = self.cursor.emit(op::G_MEMCPY, 0, &[to.into(), from.into(), length.into()]);
+        self.cursor.function.set_mems(copy, &[into, MemOperand::new(Access::Load, into.size, from_align)]);
+    }
+}
+
+fn register_of(part: &Part) -> Option<PhysReg> {
+    if let Location::Reg(reg) = part.location { Some(reg) } else { None }
+}
+
+fn send(cursor: &mut Cursor, copies: &Copies) {
+    copies.iter().for_each(|&(reg, value)| _ = cursor.copy(reg, value));
+}
+
+/// Copies out of the registers of the wanted values.
+fn receive(
+    cursor: &mut Cursor,
+    from: &Assignment,
+    is_wanted: impl Fn(&Function, usize) -> bool,
+) -> SmallVec<[Value; 8]> {
+    let copy = |part: &Part| {
+        let reg = register_of(part).filter(|_| is_wanted(cursor.function, part.index as usize))?;
+        Some(cursor.compute(op::COPY, part.ty, &[reg.into()]))
+    };
+    from.parts.iter().filter_map(copy).collect()
+}
+
+fn incoming_slot(function: &mut Function, offset: i32, size: u32, convention: &impl CallingConvention) -> Slot {
+    function.slots.push(SlotData::new(
+        SlotKind::Incoming(offset),
+        size,
+        convention.stack_align().at_offset(offset.into()),
+    ))
+}
+
+fn whole_slot(function: &Function, access: Access, slot: Slot) -> MemOperand {
+    MemOperand::of_slot(access, slot, function.slots[slot].size, function.slots[slot].align)
+}

@@ -1,0 +1,145 @@
+//! What a function's stack needs before legalization, and allocation at run time.
+
+use tinsel_ir::mir::{
+    Align, Cursor, Entity, Function, Inst, Object, Opcode, Operand, Position, SlotData, SlotKind, Ty, Value,
+};
+use tinsel_ir::tables::PhysReg;
+use tinsel_ir::{Context, Result, op};
+
+use super::protector::protect_stack;
+use super::results::return_through_memory;
+use super::{CallingConvention, lower_transfer, replace};
+
+/// Readies a function for lowering: it notes dynamic allocation, aligns over-aligned objects, moves large results to
+/// memory, adds the stack protector and realigns the stack.
+///
+/// # Errors
+/// If the convention refuses a result.
+pub fn prepare(function: &mut Function, convention: &impl CallingConvention) -> Result<()> {
+    let allocates = |inst| function.opcode(inst) == op::G_DYN_STACKALLOC && function.block_of(inst).is_some();
+    function.attributes.dynamic_stack = (0..function.inst_count()).map(Inst::new).any(allocates);
+    let (attributes, usual) = (&mut function.attributes, convention.stack_align());
+    attributes.frame_pointer &= !attributes.naked;
+    // A handler's prologue aligns the stack in any case.
+    attributes.stack_align.take_if(|align| attributes.naked || attributes.interrupt.is_some() && *align <= usual);
+    let on_entry = attributes.stack_align.map_or(usual, |_| usual.min(Align::of(convention.pointer().bytes().into())));
+    align_slots_by_hand(function, on_entry);
+    return_through_memory(function, convention)?;
+    protect_stack(function, convention.rules(), convention.pointer());
+    realign_stack(function, convention.pointer());
+    Ok(())
+}
+
+/// Allocating nothing, aligned, leaves the stack pointer fit for calls.
+fn realign_stack(function: &mut Function, pointer: Ty) {
+    let (Some(align), Some(entry)) = (function.attributes.stack_align, function.entry()) else { return };
+    function.attributes.dynamic_stack = true;
+    let params = function.first_inst(entry).filter(|&first| function.opcode(first) == op::G_PARAMS);
+    let start = params.map_or(Position::after_phis(function, entry), |params| Position::after(function, params));
+    let mut cursor = Cursor::new(function, start);
+    let nothing = cursor.constant(pointer.to_integer(), 0);
+    cursor.compute(op::G_DYN_STACKALLOC, pointer, &[nothing.into(), i64::from(align.bytes()).into()]);
+}
+
+/// Lowers all that `<generic/frame.pat>` calls `custom`.
+#[derive(Clone, Copy, Debug)]
+pub struct FrameLowering {
+    frame_pointer: PhysReg,
+    return_address: PhysReg,
+    allocate: Opcode,
+}
+
+impl FrameLowering {
+    /// `allocate` sets the stack pointer to its operand, and is what
+    /// [`FrameObjects::add_code`](tinsel_codegen::frame::FrameObjects::add_code) is told of.
+    pub const fn new(frame_pointer: PhysReg, return_address: PhysReg, allocate: Opcode) -> FrameLowering {
+        FrameLowering { frame_pointer, return_address, allocate }
+    }
+
+    /// Lowers a `G_DYN_STACKALLOC`, a `G_FRAME_ADDRESS`, a `G_RETURN_ADDRESS` or what [`lower_transfer`] does.
+    ///
+    /// # Errors
+    /// Those of [`lower_transfer`].
+    #[inline]
+    pub fn lower(
+        &self,
+        cursor: &mut Cursor,
+        inst: Inst,
+        convention: &impl CallingConvention,
+        context: &Context,
+    ) -> Result<()> {
+        let result = match cursor.function.opcode(inst) {
+            op::G_DYN_STACKALLOC => {
+                let top = allocate_on_stack(cursor, inst, convention.stack_align());
+                cursor.emit(self.allocate, 0, &[top.into()]);
+                top
+            }
+            op::G_FRAME_ADDRESS => {
+                cursor.function.attributes.frame_pointer = true;
+                cursor.compute(op::COPY, convention.pointer(), &[self.frame_pointer.into()])
+            }
+            op::G_RETURN_ADDRESS => {
+                let entry = cursor.function.entry().expect("the function has a body");
+                let start = Position::after_phis(cursor.function, entry);
+                Cursor::new(cursor.function, start).compute(
+                    op::COPY,
+                    convention.pointer(),
+                    &[self.return_address.into()],
+                )
+            }
+            _ => return lower_transfer(cursor.function, inst, convention, context),
+        };
+        replace(cursor, inst, Some(result));
+        Ok(())
+    }
+
+    /// The stack pointer as it was when the function began.
+    pub fn stack_on_entry(cursor: &mut Cursor, pointer: Ty) -> Value {
+        let arguments = cursor.function.slots.push(SlotData::new(SlotKind::Incoming(0), 0, Align::BYTE));
+        cursor.slot_address(pointer, arguments)
+    }
+}
+
+/// The address below the stack pointer that a `G_DYN_STACKALLOC` gives.
+fn allocate_on_stack(cursor: &mut Cursor, inst: Inst, stack_align: Align) -> Value {
+    let (result, bytes) = (cursor.function.value(inst, 0), cursor.function.value(inst, 1));
+    let align = cursor.function.imm(inst, 2).max(stack_align.bytes().into());
+    let top = cursor.compute(op::G_STACKSAVE, cursor.ty(result), &[]);
+    let top = cursor.reinterpret(cursor.ty(bytes), top);
+    let start = cursor.binary(op::G_SUB, top, bytes);
+    let start = cursor.binary_imm(op::G_AND, start, -align);
+    cursor.reinterpret(cursor.ty(result), start)
+}
+
+/// Gives each object that is more aligned than the stack room to spare, and rounds its address up wherever that is
+/// taken. The stack pointer then needs no realigning, and no register has to remember where it was.
+fn align_slots_by_hand(function: &mut Function, stack_align: Align) {
+    let spare = |slot: &SlotData| slot.align.bytes().saturating_sub(stack_align.bytes());
+    if function.slots.values().iter().all(|slot| spare(slot) == 0) {
+        return;
+    }
+    for inst in function.blocks().flat_map(|block| function.insts(block)).collect::<Vec<_>>() {
+        for index in 0..function.mems(inst).len() {
+            if matches!(function.mems(inst)[index].object, Object::Slot(slot) if spare(&function.slots[slot]) > 0) {
+                function.mems_mut(inst)[index].offset = None;
+            }
+        }
+        let (op::G_FRAME_INDEX, &[Operand::Value(result), Operand::Slot(slot)]) =
+            (function.opcode(inst), function.operands(inst))
+        else {
+            continue;
+        };
+        let (data, pointer) = (function.slots[slot], function.ty(result));
+        if spare(&data) > 0 {
+            let mut cursor = Cursor::before(function, inst);
+            let start = cursor.slot_address(pointer, slot);
+            let last = cursor.offset(start, spare(&data).into());
+            let last = cursor.reinterpret(pointer.to_integer(), last);
+            let aligned = cursor.binary_imm(op::G_AND, last, -i64::from(data.align.bytes()));
+            function.rewrite(inst, op::G_INTTOPTR, 1, &[result.into(), aligned.into()]);
+        }
+    }
+    for slot in function.slots.values_mut() {
+        (slot.size, slot.align) = (slot.size.saturating_add(spare(slot)), slot.align.min(stack_align));
+    }
+}
