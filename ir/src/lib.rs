@@ -10,7 +10,10 @@ mod error;
 pub mod insts;
 mod machine;
 pub mod mir;
+mod phase;
 mod prelude;
+mod print;
+mod spelling;
 pub mod text;
 pub mod verify;
 

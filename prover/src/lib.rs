@@ -32,6 +32,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use tinsel_matcher_dsl::{Compiled, Span};
+
 use self::cache::{Cache, Fingerprints};
 pub use self::counterexample::Counterexample;
 use self::form::Judge;
@@ -41,7 +43,6 @@ use self::logic::{Decider, Shared, Solver};
 use self::pattern::Pattern;
 pub use self::report::{Finding, Outcome, Report};
 use self::subject::{Subject, subjects};
-use tinsel_matcher_dsl::{Compiled, Span};
 
 /// How rules are to be proved.
 #[derive(Clone)]

@@ -1,6 +1,7 @@
 //! The interpreter of match tables, and the passes that it takes from generic opcodes to a target's instructions.
 
 pub mod alias;
+mod classes;
 mod combine;
 mod known_bits;
 mod legalize;
@@ -8,8 +9,9 @@ pub mod lowering;
 mod matcher;
 mod select;
 
+pub use classes::assign_banks;
 pub use combine::Combiner;
 pub use known_bits::{Known, KnownBits};
 pub use legalize::{Legalizer, Lowering};
 pub use matcher::{Firing, Matcher, Miss, Tracing};
-pub use select::{assign_banks, select};
+pub use select::select;

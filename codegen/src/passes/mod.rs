@@ -9,6 +9,7 @@ mod transfers;
 
 use std::cell::RefCell;
 
+use tinsel_ir::analysis::Flow;
 use tinsel_ir::mir::{Block, Cursor, Function, Module, Origin, Position};
 use tinsel_ir::tables::{RuleSet, UnitSet};
 use tinsel_ir::{Level, Machine, Result};
@@ -19,7 +20,6 @@ pub use self::shrink_wrap::FrameMarks;
 pub use self::transfers::group::list_transfers;
 use crate::Pipeline;
 use crate::regalloc::RegisterHooks;
-use tinsel_ir::analysis::Flow;
 
 /// A place in a pipeline at which some of the passes run. A target visits each once, in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

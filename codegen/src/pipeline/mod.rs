@@ -13,6 +13,7 @@ mod workspace;
 
 use std::time::Instant;
 
+use tinsel_ir::analysis::Flow;
 use tinsel_ir::mir::Function;
 use tinsel_ir::tables::Features;
 use tinsel_ir::verify::{Phase, verify};
@@ -25,7 +26,6 @@ pub use self::report::{Remark, Report, Snapshot};
 pub use self::target::Target;
 use self::workspace::Scratch;
 pub use self::workspace::{Compiled, Workspace, pass_names};
-use tinsel_ir::analysis::Flow;
 
 /// One function of a batch.
 struct Job<'a> {

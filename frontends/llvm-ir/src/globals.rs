@@ -6,12 +6,21 @@ use tinsel_ir::mir::{Definition, Piece, Structor, Symbol, SymbolKind, Ty};
 use crate::attributes::text;
 use crate::data::{Address, Initializer};
 use crate::groups::{Group, Key};
-use crate::header::{Placement, Presence};
-use crate::lexer::Lexer;
-use crate::scan::{Comdats, GlobalText};
+use crate::header::{Comdats, Placement, Presence};
+use crate::lexer::{Lexer, Name};
 use crate::types::{Type, TypeTable, Types};
 use crate::vocabulary::{Place, pass_over};
 use crate::{Source, fault, unsupported};
+
+/// A variable or an alias, with the lexer after its qualifiers.
+pub struct GlobalText<'t> {
+    pub name: Name<'t>,
+    /// `None` for LLVM's own, such as `@llvm.used`.
+    pub symbol: Option<Symbol>,
+    pub presence: Presence,
+    pub lex: Lexer<'t>,
+    pub end: usize,
+}
 
 /// The section of what is only for tools that read IR.
 const UNEMITTED: &str = "llvm.metadata";

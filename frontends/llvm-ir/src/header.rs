@@ -1,13 +1,17 @@
 //! What comes before and after the name of a function or a global.
 
+use rustc_hash::FxHashMap;
 use tinsel_ir::Result;
-use tinsel_ir::mir::{Linkage, Param, Passing, Signature, SymbolData, TlsModel, Ty, Visibility};
+use tinsel_ir::mir::{
+    Comdat, Definition, Linkage, Module, Param, Passing, Signature, Symbol, SymbolData, TlsModel, Ty, Visibility,
+};
 
 use crate::attributes::{self, ParamAttributes};
 use crate::groups::{Group, Groups};
 use crate::lexer::{Lexer, Name};
 use crate::metadata::{self, Reference};
 use crate::types::{Type, Types};
+use crate::undefined;
 use crate::vocabulary::{Place, pass_over};
 
 /// Whether the file's definition of a symbol is the one to emit.
@@ -97,6 +101,22 @@ impl<'t> Placement<'t> {
             return Ok(false);
         }
         Ok(true)
+    }
+}
+
+/// The section groups, by name.
+#[derive(Default)]
+pub struct Comdats(pub FxHashMap<Vec<u8>, Comdat>);
+
+impl Comdats {
+    pub fn place(&self, module: &mut Module, symbol: Symbol, placement: Placement) -> Result<()> {
+        module[symbol].section = placement.section;
+        if let Some((name, at)) = placement.comdat {
+            let name = name.map_or(module.name(symbol).into(), Name::symbol);
+            let comdat = *self.0.get(&*name).ok_or_else(|| undefined(at, "the comdat is not defined".into()))?;
+            module[symbol].comdat = Some(comdat).filter(|_| module[symbol].definition != Definition::Undefined);
+        }
+        Ok(())
     }
 }
 

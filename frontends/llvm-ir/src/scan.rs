@@ -1,18 +1,18 @@
 //! The top level of a file. One pass finds and names everything; what may refer forwards is read after it.
 
-use rustc_hash::FxHashMap;
-use tinsel_ir::mir::{Comdat, Definition, EntityVec, Module, Objection, Origin, Symbol, SymbolData, SymbolKind};
+use tinsel_ir::mir::{Definition, EntityVec, Module, Objection, Origin, Symbol, SymbolData, SymbolKind};
 use tinsel_ir::{GENERIC, Result};
 
 use crate::attributes::text;
+use crate::globals::{self, GlobalText};
 use crate::groups::{Groups, Key, NamedMachine, Switch};
-use crate::header::{self, Placement, Presence};
+use crate::header::{self, Comdats, Placement, Presence};
 use crate::labels::Labels;
 use crate::layout::DataLayout;
 use crate::lexer::{Lexer, Name, unescape};
 use crate::metadata::Metadata;
 use crate::types::{ModuleTypes, TypeDefinition};
-use crate::{BodyText, Header, Source, fault, globals, undefined, unsupported};
+use crate::{BodyText, Header, Source, fault, unsupported};
 
 /// A function, with the lexer after its parameters.
 struct FunctionText<'t> {
@@ -20,32 +20,6 @@ struct FunctionText<'t> {
     signature: usize,
     trailer: Lexer<'t>,
     has_body: bool,
-}
-
-/// A variable or an alias, with the lexer after its qualifiers.
-pub struct GlobalText<'t> {
-    pub name: Name<'t>,
-    /// `None` for LLVM's own, such as `@llvm.used`.
-    pub symbol: Option<Symbol>,
-    pub presence: Presence,
-    pub lex: Lexer<'t>,
-    pub end: usize,
-}
-
-/// The section groups, by name.
-#[derive(Default)]
-pub struct Comdats(FxHashMap<Vec<u8>, Comdat>);
-
-impl Comdats {
-    pub fn place(&self, module: &mut Module, symbol: Symbol, placement: Placement) -> Result<()> {
-        module[symbol].section = placement.section;
-        if let Some((name, at)) = placement.comdat {
-            let name = name.map_or(module.name(symbol).into(), Name::symbol);
-            let comdat = *self.0.get(&*name).ok_or_else(|| undefined(at, "the comdat is not defined".into()))?;
-            module[symbol].comdat = Some(comdat).filter(|_| module[symbol].definition != Definition::Undefined);
-        }
-        Ok(())
-    }
 }
 
 #[derive(Default)]

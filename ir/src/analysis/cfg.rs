@@ -168,3 +168,22 @@ fn for_each_successor(
         );
     }
 }
+
+impl Function {
+    /// Removes the blocks that the entry does not reach, by a graph that is up to date, and the phi inputs from them.
+    pub fn remove_unreachable_blocks(&mut self, cfg: &Cfg) {
+        if cfg.order().len() == self.block_count() {
+            return;
+        }
+        let unreachable: Vec<_> = self.blocks().filter(|&block| cfg.position(block).is_none()).collect();
+        for &block in &unreachable {
+            while let Some(inst) = self.last_inst(block) {
+                self.remove(inst);
+            }
+            self.unplace_block(block);
+        }
+        for &block in cfg.order().iter().filter(|_| !unreachable.is_empty()) {
+            self.edit_phis(block, |inputs| inputs.retain(|input| cfg.position(input.1).is_some()));
+        }
+    }
+}

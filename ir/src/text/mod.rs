@@ -2,17 +2,15 @@
 
 mod llvm;
 mod parse;
-mod print;
-mod spelling;
 
 use tinsel_tables::RuleSet;
 
 pub use self::llvm::embedded_ir;
 use self::parse::Parser;
-pub use self::print::{FunctionPrinter, Printer};
-#[doc(hidden)]
-pub use self::spelling::pointer_bits;
 use crate::mir::{Function, Module, Origin, TargetOptions};
+pub use crate::print::{FunctionPrinter, Printer};
+#[doc(hidden)]
+pub use crate::spelling::pointer_bits;
 use crate::verify::Phase;
 use crate::{Error, Result};
 

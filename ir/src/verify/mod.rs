@@ -8,8 +8,9 @@ mod status;
 mod structure;
 mod types;
 
+pub use crate::phase::Phase;
+pub use phase::verify;
 pub(crate) use phase::verify_for;
-pub use phase::{Phase, verify};
 pub(crate) use structure::Structure;
 #[doc(hidden)]
 pub use types::check_types;

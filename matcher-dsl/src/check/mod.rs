@@ -26,8 +26,12 @@ use tinsel_tables::{
 use crate::diagnostic::Checked;
 use crate::source::PRELUDE;
 use crate::syntax::ast::{self, Item, Name};
-use crate::table::{Digest, Tables};
-use crate::{Compiled, Diagnostic, FileName, RuleDetails, Sources, Span, Variants, leak, leak_str, plural};
+use crate::{Diagnostic, FileName, RuleDetails, Sources, Span, Variants, leak, leak_str, plural};
+
+/// A hashed bit for each of a form's checks that only an equal check implies. One rule may have thousands of forms, and
+/// this tells most pairs apart at once.
+#[derive(Clone, Copy, Default)]
+pub struct Digest(pub u128);
 
 /// One form of a rule, ready for the table builder.
 pub struct Form {
@@ -161,9 +165,9 @@ pub struct Scope<'a> {
 pub struct Unfinished {
     pub rules: RuleSet,
     pub forms: Vec<Form>,
-    inst_docs: Vec<(String, Span)>,
-    kind_docs: Vec<(String, Span)>,
-    variants: Vec<Variants>,
+    pub inst_docs: Vec<(String, Span)>,
+    pub kind_docs: Vec<(String, Span)>,
+    pub variants: Vec<Variants>,
 }
 
 pub fn check(layers: &[Vec<Item>], sources: &Sources, errors: &mut Vec<Diagnostic>) -> Unfinished {
@@ -271,26 +275,5 @@ impl<'a> Scope<'a> {
         });
         let (inst_docs, kind_docs) = (self.docs(&self.insts), self.docs(&self.kinds));
         Unfinished { rules, inst_docs, kind_docs, variants: variants.collect(), forms: self.forms }
-    }
-}
-
-impl Unfinished {
-    pub fn finish(self, tables: Tables, sources: Sources) -> Compiled {
-        let rules = RuleSet {
-            rules: leak(self.forms.iter().map(|form| form.rule)),
-            tables: tables.optimised,
-            naive_tables: tables.naive,
-            always_legal: tables.always_legal,
-            ..self.rules
-        };
-        let details = self.forms.into_iter().map(|form| form.details).collect();
-        Compiled {
-            rules,
-            sources,
-            details,
-            inst_docs: self.inst_docs,
-            kind_docs: self.kind_docs,
-            variants: self.variants,
-        }
     }
 }

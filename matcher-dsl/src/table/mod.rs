@@ -6,11 +6,10 @@ mod tree;
 mod witness;
 
 use tinsel_tables::bytecode::{Check, Writer};
-use tinsel_tables::{Action, Opcode, Place, Props, RuleId, Shape, Stage, Ty, TypeSet};
+use tinsel_tables::{Action, Opcode, Place, Props, RuleId, RuleSet, Shape, Stage, Ty, TypeSet};
 
-pub use self::overlap::Digest;
 use crate::check::{Form, Unfinished};
-use crate::{Diagnostic, leak};
+use crate::{Compiled, Diagnostic, Sources, leak};
 
 pub struct Tables {
     pub optimised: [&'static [u8]; 6],
@@ -79,4 +78,25 @@ fn always_legal(forms: &[Form], opcode: Opcode) -> TypeSet {
         first.is_some_and(|clause| clause.rule.action == Some(Action::Legal) && clause.checks[1..].iter().all(admits))
     };
     Shape::all().filter(is_always_legal).collect()
+}
+
+impl Unfinished {
+    pub fn finish(self, tables: Tables, sources: Sources) -> Compiled {
+        let rules = RuleSet {
+            rules: leak(self.forms.iter().map(|form| form.rule)),
+            tables: tables.optimised,
+            naive_tables: tables.naive,
+            always_legal: tables.always_legal,
+            ..self.rules
+        };
+        let details = self.forms.into_iter().map(|form| form.details).collect();
+        Compiled {
+            rules,
+            sources,
+            details,
+            inst_docs: self.inst_docs,
+            kind_docs: self.kind_docs,
+            variants: self.variants,
+        }
+    }
 }

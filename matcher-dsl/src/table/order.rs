@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 use tinsel_tables::bytecode::{Check, Source};
 use tinsel_tables::{Place, RuleSet, Stage};
 
-use super::overlap::{Digest, exclusive, implies};
+use super::overlap::{exclusive, implies};
 use super::witness;
 use crate::Diagnostic;
-use crate::check::Form;
+use crate::check::{Digest, Form};
 
 /// Sorts the forms, and reports ties and rules that can never fire.
 pub fn sort(forms: &mut [Form], rules: &RuleSet, errors: &mut Vec<Diagnostic>) {

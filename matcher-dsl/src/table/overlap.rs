@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 use tinsel_tables::bytecode::Check;
 use tinsel_tables::{Expr, ExprId, Function, RuleSet};
 
-use crate::check::Form;
+use crate::check::{Digest, Form};
 
 /// The guard as `value == number`, for a number that is not negative, and so is also the value taken as unsigned.
 pub fn as_equality(rules: &RuleSet, guard: ExprId) -> Option<(ExprId, u128)> {
@@ -33,11 +33,6 @@ fn contradict(rules: &RuleSet, a: Check, b: Check) -> bool {
 pub fn exclusive(rules: &RuleSet, a: &[Check], b: &[Check]) -> bool {
     a.iter().any(|&a| b.iter().any(|&b| contradict(rules, a, b)))
 }
-
-/// A hashed bit for each of a form's checks that only an equal check implies. One rule may have thousands of forms, and
-/// this tells most pairs apart at once.
-#[derive(Clone, Copy, Default)]
-pub struct Digest(u128);
 
 impl Digest {
     pub fn of(rules: &RuleSet, checks: &[Check]) -> Digest {

@@ -4,13 +4,13 @@ mod address;
 mod refine;
 mod tbaa;
 
+use tinsel_ir::Ordering;
+use tinsel_ir::mir::{Access, Definition, Function, Inst, MemOperand, Module, Object, Passing, SlotKind, Value};
 use tinsel_tables::{Props, RuleSet};
 
 pub use self::address::pointer_distance;
 use self::address::{Root, address_of, root_of};
 pub use self::refine::refine_mem_operands;
-use tinsel_ir::Ordering;
-use tinsel_ir::mir::{Access, Definition, Function, Inst, MemOperand, Module, Object, Passing, SlotKind, Value};
 
 /// Whether one of two instructions may write memory that the other reads or writes.
 ///

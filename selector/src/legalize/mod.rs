@@ -28,7 +28,7 @@ use tinsel_tables::{Action, Props, RuleId, RuleSet, Stage, TypeSet};
 use self::phi::{Pieces, SplitPhi};
 use self::shapes::LegalShapes;
 use crate::Matcher;
-use crate::select::banked_types;
+use crate::classes::banked_types;
 
 /// The most rewrites that lead from an instruction of the input to a legal one.
 const MAX_DEPTH: usize = 100;

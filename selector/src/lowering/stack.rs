@@ -51,7 +51,7 @@ pub struct FrameLowering {
 
 impl FrameLowering {
     /// `allocate` sets the stack pointer to its operand, and is what
-    /// [`FrameObjects::add_code`](tinsel_codegen::frame::FrameObjects::add_code) is told of.
+    /// `FrameObjects::add_code` is told of.
     pub const fn new(frame_pointer: PhysReg, return_address: PhysReg, allocate: Opcode) -> FrameLowering {
         FrameLowering { frame_pointer, return_address, allocate }
     }

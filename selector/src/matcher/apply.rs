@@ -6,7 +6,7 @@ use tinsel_ir::{Context, Error, Result, op};
 use tinsel_tables::{Arg, Bits, ExprId, MemSource, OperandKind, Props, Rule, RuleId, Stage, Step, TypeExpr};
 
 use super::{Matcher, Reading};
-use crate::select::stands_in_for;
+use crate::classes::stands_in_for;
 
 impl Matcher {
     /// Replaces the root of the last match by the result of the rule that it found.

@@ -6,6 +6,8 @@ mod explain;
 mod fold;
 mod inputs;
 
+use tinsel_ir::Context;
+use tinsel_ir::mir::{Entity, Function, Inst, Opcode, Value};
 use tinsel_tables::bytecode::{Check, Key, MAX_TRY_DEPTH, Op, Reader, Source};
 use tinsel_tables::{Bits, Evaluator, ExprId, RuleId, RuleSet, Stage};
 
@@ -13,8 +15,6 @@ use self::answers::{Answers, Reading};
 pub use self::explain::{Firing, Miss, Tracing};
 use self::inputs::{Inputs, Matched};
 use crate::KnownBits;
-use tinsel_ir::Context;
-use tinsel_ir::mir::{Entity, Function, Inst, Opcode, Value};
 
 /// The most temporaries that the rule compiler allows in one result.
 const MAX_TEMPS: usize = 64;

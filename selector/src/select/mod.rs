@@ -1,16 +1,13 @@
 //! Replaces generic instructions by a target's.
 
-mod classes;
 mod frozen;
 
-use tinsel_tables::{Props, Stage};
-
-pub use self::classes::assign_banks;
-pub(crate) use self::classes::{banked_types, stands_in_for};
-use crate::Matcher;
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::Function;
 use tinsel_ir::{Context, Result, op};
+use tinsel_tables::{Props, Stage};
+
+use crate::{Matcher, classes};
 
 /// Selects a legal function whose values have banks and whose graph is `cfg`. Uses come before definitions, so a rule sees its inputs while
 /// they are generic, and what it folds is dead by the time it is reached.

@@ -6,10 +6,9 @@ use tinsel_ir::{Error, Machine, Result, op as generic};
 use tinsel_patterns::arm::{feature, op, reg};
 use tinsel_selector::lowering::{Assignment, CallingConvention, Location, Part};
 
-use crate::registers::CALL_CLOBBERED;
+use crate::registers::{CALL_CLOBBERED, POINTER};
 use crate::vectors::is_native;
 
-pub(crate) const POINTER: Ty = Ty::pointer(0, 32);
 pub(crate) const STACK_ALIGN: Align = Align::of(8);
 /// How many core registers carry arguments.
 const CORE_ARGUMENTS: u32 = 4;

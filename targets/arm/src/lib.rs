@@ -1,6 +1,7 @@
 //! The Thumb-2 back end, for ARMv7-A and Cortex-M. `docs/arm.md` says what it supports.
 
 mod aapcs;
+mod allocation;
 mod arm_mode;
 mod attributes;
 mod branches;
@@ -28,13 +29,13 @@ use tinsel_ir::verify::Phase;
 use tinsel_mc::Format;
 use tinsel_patterns::arm::{RULES, feature, op, reg, variant};
 
+use crate::allocation::Registers;
 use crate::cpu::Cpu;
 use crate::frame::Frames;
 use crate::loops::{Counting, Expander};
 use crate::lower::ArmLowering;
 use crate::optimize::Thumb2;
 use crate::parallel::ParallelDsp;
-use crate::registers::Registers;
 use crate::vectors::Vectors;
 
 /// The back end, set up for one module.

@@ -1,11 +1,11 @@
 //! The roles that the procedure call standard and the frame give to registers.
 
-use tinsel_codegen::passes::list_transfers;
-use tinsel_codegen::regalloc::{Groups, RegisterHooks, access_slot};
 use tinsel_ir::Machine;
-use tinsel_ir::mir::{Block, Cursor, Function, Opcode, Slot};
+use tinsel_ir::mir::{Function, Ty};
 use tinsel_ir::tables::{ClassId, PhysReg, UnitSet};
-use tinsel_patterns::arm::{RULES, class, feature, op, reg};
+use tinsel_patterns::arm::{RULES, feature, reg};
+
+pub(crate) const POINTER: Ty = Ty::pointer(0, 32);
 
 /// Points at the saved copy of itself, which the return address follows. Nothing is addressed through it.
 pub(crate) const FRAME_POINTER: PhysReg = reg::R7;
@@ -45,57 +45,4 @@ pub(crate) fn reserved(function: &Function, machine: &Machine) -> UnitSet {
         (reg::R9, machine.has(feature::RESERVE_R9)),
     ];
     roles.into_iter().filter(|role| role.1).fold(UnitSet::EMPTY, |all, role| all | units(role.0))
-}
-
-/// What the allocator asks about the registers.
-pub(crate) struct Registers {
-    machine: Machine,
-}
-
-impl Registers {
-    pub fn new(machine: Machine) -> Registers {
-        Registers { machine }
-    }
-}
-
-impl RegisterHooks for Registers {
-    fn allocatable(&self, function: &Function) -> UnitSet {
-        let present = if self.machine.has(feature::FP32) { CORE | FLOAT } else { CORE };
-        let unsaved = if function.attributes.naked { NEEDS_SAVING } else { UnitSet::EMPTY };
-        present.without(reserved(function, &self.machine) | unsaved)
-    }
-
-    fn low_cost_registers(&self) -> UnitSet {
-        LOW
-    }
-
-    fn callee_saved(&self, _: &Function) -> UnitSet {
-        NEEDS_SAVING
-    }
-
-    fn spill(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
-        access_slot(cursor, &RULES, for_file_of(reg, [op::STRi, op::VSTRS, op::VSTRD, op::VSTRW]), reg, slot);
-    }
-
-    fn reload(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
-        access_slot(cursor, &RULES, for_file_of(reg, [op::LDRi, op::VLDRS, op::VLDRD, op::VLDRW]), reg, slot);
-    }
-
-    fn jump(&self, cursor: &mut Cursor, target: Block) {
-        cursor.emit(op::B, 0, &[target.into()]);
-    }
-
-    fn groups(&self, function: &Function, groups: &mut Groups) {
-        list_transfers(function, &crate::optimize::Thumb2, groups);
-    }
-}
-
-/// The one of these accesses that moves a register.
-fn for_file_of(reg: PhysReg, [core, single, double, quad]: [Opcode; 4]) -> Opcode {
-    match reg {
-        _ if is_in(class::QPR, reg) => quad,
-        _ if is_in(class::DPR, reg) => double,
-        _ if is_in(class::SPR, reg) => single,
-        _ => core,
-    }
 }

@@ -3,7 +3,6 @@
 use tinsel_tables::RuleSet;
 
 use super::{BlockData, Function};
-use crate::analysis::Cfg;
 use crate::mir::{Block, Inst, Operand, Position, Symbol, Value};
 use crate::op;
 
@@ -43,23 +42,6 @@ impl Function {
         *prev.map_or(&mut self.first_block, |prev| &mut self.blocks[prev].next) = next;
         *next.map_or(&mut self.last_block, |next| &mut self.blocks[next].prev) = prev;
         self.blocks[block] = BlockData { prev: None, next: None, in_layout: false, ..self.blocks[block] };
-    }
-
-    /// Removes the blocks that the entry does not reach, by a graph that is up to date, and the phi inputs from them.
-    pub fn remove_unreachable_blocks(&mut self, cfg: &Cfg) {
-        if cfg.order().len() == self.block_count() {
-            return;
-        }
-        let unreachable: Vec<_> = self.blocks().filter(|&block| cfg.position(block).is_none()).collect();
-        for &block in &unreachable {
-            while let Some(inst) = self.last_inst(block) {
-                self.remove(inst);
-            }
-            self.unplace_block(block);
-        }
-        for &block in cfg.order().iter().filter(|_| !unreachable.is_empty()) {
-            self.edit_phis(block, |inputs| inputs.retain(|input| cfg.position(input.1).is_some()));
-        }
     }
 
     /// Makes `symbol` the address of a block.

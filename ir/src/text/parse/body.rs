@@ -9,7 +9,7 @@ use super::{Dialect, Parser, unknown};
 use crate::mir::{
     Align, Attributes, Block, Flags, Linkage, Opcode, Operand, Origin, SlotData, SlotKind, Symbol, SymbolKind,
 };
-use crate::text::spelling::{self, FUNCTION_SWITCHES, SLOT_KINDS, STACK_PROTECTORS};
+use crate::spelling::{self, FUNCTION_SWITCHES, SLOT_KINDS, STACK_PROTECTORS};
 use crate::{Result, op};
 
 /// An instruction up to its opcode.

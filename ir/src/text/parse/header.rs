@@ -7,7 +7,7 @@ use crate::mir::{
     Comdat, Data, Definition, Entity, Objection, Origin, Piece, Structor, Symbol, SymbolData, SymbolKind,
     TargetOptions, TbaaType,
 };
-use crate::text::spelling::{
+use crate::spelling::{
     LINKAGES, OBJECTIONS, SYMBOL_KINDS, SYMBOL_SWITCHES, TARGET_SWITCHES, TLS_MODELS, VERSION, VISIBILITIES, member_for,
 };
 use crate::verify::Phase;

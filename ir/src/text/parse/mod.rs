@@ -14,8 +14,9 @@ use tinsel_tables::{Features, Props, RuleSet};
 
 pub(super) use self::header::target_options;
 use self::scanner::{Scanner, error_at};
-use super::{Parsed, spelling};
+use super::Parsed;
 use crate::mir::{Definition, Function, Linkage, Module, Opcode, Origin, Symbol, SymbolKind};
+use crate::spelling;
 use crate::verify::{Phase, verify_for};
 use crate::{Error, Result};
 

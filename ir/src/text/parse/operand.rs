@@ -9,7 +9,7 @@ use super::scanner::error_at;
 use super::{Dialect, Parser, unknown};
 use crate::Result;
 use crate::mir::{AsmOperand, AsmOperandKind, CallData, HelperSymbol, InlineAsm, Operand, Ty, Value};
-use crate::text::spelling::member_for;
+use crate::spelling::member_for;
 
 /// Helpers have static names, so each that a file brings is kept, once, until the program ends.
 fn keep_for_good(text: String) -> &'static str {

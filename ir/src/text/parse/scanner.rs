@@ -1,7 +1,7 @@
 //! Tokens. The scanner always rests on the start of one, and a line break is a token.
 
 use crate::mir::{Align, Origin};
-use crate::text::spelling::{Switches, Words, is_name_byte, member_for};
+use crate::spelling::{Switches, Words, is_name_byte, member_for};
 use crate::{Error, Result};
 
 /// An error at a byte offset.

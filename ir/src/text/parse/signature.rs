@@ -4,7 +4,7 @@ use super::Parser;
 use super::scanner::error_at;
 use crate::Result;
 use crate::mir::{Param, Passing, Signature, Ty};
-use crate::text::spelling::{CONVENTIONS, EXTENSIONS, PASSINGS};
+use crate::spelling::{CONVENTIONS, EXTENSIONS, PASSINGS};
 
 /// The name that a heading gives a parameter, and where.
 pub(super) type ParamName<'t> = Option<(&'t str, usize)>;

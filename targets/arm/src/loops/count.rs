@@ -9,7 +9,7 @@ use tinsel_optimize::{ExitTest, Induction, TripCount};
 use tinsel_patterns::arm::op as arm;
 
 use super::guards::is_nonzero;
-use crate::aapcs::POINTER;
+use crate::registers::POINTER;
 
 /// So few iterations do not pay for saving the link register.
 const FEW: u64 = 2;

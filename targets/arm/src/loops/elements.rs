@@ -9,7 +9,7 @@ use tinsel_selector::KnownBits;
 
 use super::count::{Counting, before, insts_of, makes_promise, run_down};
 use super::guards::{in_full, is_nonzero, is_positive, only_value, sum_of};
-use crate::aapcs::POINTER;
+use crate::registers::POINTER;
 
 impl Counting {
     /// This runs before legalization.

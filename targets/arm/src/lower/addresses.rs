@@ -9,8 +9,7 @@ use tinsel_patterns::arm::{feature, op as arm, reg};
 use tinsel_selector::lowering::call_library;
 
 use super::WORD;
-use crate::aapcs::POINTER;
-use crate::registers::{FLAGS, units};
+use crate::registers::{FLAGS, POINTER, units};
 
 /// What a relocation of `MOVW` or `MOVT` can add to its symbol, with room for the distance to the program counter.
 const NEAR: std::ops::Range<i32> = -32_000..32_768;

@@ -6,7 +6,7 @@ use tinsel_patterns::arm::{feature, op as arm, reg};
 use tinsel_selector::lowering::{call_atomic_library, fence_atomic};
 
 use super::replace;
-use crate::aapcs::POINTER;
+use crate::registers::POINTER;
 
 pub(super) fn lower(cursor: &mut Cursor, inst: Inst, machine: &Machine) -> Result<()> {
     let mem = cursor.function.mems(inst)[0];

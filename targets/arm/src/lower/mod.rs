@@ -13,8 +13,8 @@ use tinsel_selector::lowering::{self, FrameLowering, lower_inline_asm, replace};
 
 use self::inline_asm::Constraints;
 pub(crate) use self::inline_asm::print_asm_operand;
-use crate::aapcs::{Aapcs, POINTER, STACK_ALIGN};
-use crate::registers::{CALL_CLOBBERED, CALLEE_SAVED, FLOAT, FRAME_POINTER, reserved};
+use crate::aapcs::{Aapcs, STACK_ALIGN};
+use crate::registers::{CALL_CLOBBERED, CALLEE_SAVED, FLOAT, FRAME_POINTER, POINTER, reserved};
 
 const WORD: Align = Align::of(4);
 const FRAME: FrameLowering = FrameLowering::new(FRAME_POINTER, reg::LR, arm::Allocate);

@@ -11,7 +11,7 @@ use super::forms::ALL_LANES;
 use super::is_native;
 use super::lanes::{splat, to_word};
 use super::masks::test;
-use crate::aapcs::POINTER;
+use crate::registers::POINTER;
 
 const BYTES: Ty = Ty::vector(16, Ty::S8);
 const STEP: i64 = 16;

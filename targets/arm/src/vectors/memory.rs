@@ -8,7 +8,7 @@ use tinsel_patterns::arm::op as arm;
 
 use super::forms::{ALL_LANES, Form, Forms, Pieces, Values};
 use super::{REGISTER_BITS, is_mask, natural_width, piece_count, piece_type, size_code};
-use crate::aapcs::POINTER;
+use crate::registers::POINTER;
 
 /// A vector in memory. Its lanes are aligned to their size, unless they go between memory and lanes of that size.
 #[derive(Clone, Copy)]

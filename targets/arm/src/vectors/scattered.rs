@@ -6,7 +6,7 @@ use tinsel_patterns::arm::op as arm;
 use super::forms::{ALL_LANES, Form, Forms, Pieces, Values};
 use super::memory::Place;
 use super::{REGISTER_BITS, piece_type};
-use crate::aapcs::POINTER;
+use crate::registers::POINTER;
 
 /// The base, the offsets and the predicate of one register's access, and its memory operand.
 type Addresses = ([Value; 3], MemOperand);

@@ -21,7 +21,7 @@ pub fn assign_banks(function: &mut Function, machine: &Machine) {
 
 /// Makes a target instruction's values suit its operands, and folds the addresses of stack objects into it.
 #[inline]
-pub(super) fn constrain_operands(function: &mut Function, rules: &RuleSet, inst: Inst, info: &InstInfo) {
+pub(crate) fn constrain_operands(function: &mut Function, rules: &RuleSet, inst: Inst, info: &InstInfo) {
     let operands = function.place_of_operands(inst);
     for (index, declared) in info.operands.iter().enumerate() {
         let OperandKind::Register(class) = declared.kind else { continue };

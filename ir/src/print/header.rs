@@ -4,10 +4,10 @@ use std::fmt::{self, Display, Formatter};
 
 use super::{Printer, alignment, list, offset, optional, quoted, switches, word};
 use crate::mir::{Comdat, Definition, Entity, Piece, Symbol, SymbolData, SymbolKind, TargetOptions};
-use crate::text::spelling::{
+use crate::phase::Phase;
+use crate::spelling::{
     LINKAGES, OBJECTIONS, SYMBOL_KINDS, SYMBOL_SWITCHES, TARGET_SWITCHES, TLS_MODELS, VERSION, VISIBILITIES, word_for,
 };
-use crate::verify::Phase;
 
 impl Printer<'_> {
     pub(super) fn write_header(&self, out: &mut Formatter) -> fmt::Result {

@@ -8,35 +8,35 @@ use crate::mir::{
 };
 
 /// The version of the format.
-pub(super) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// The members of an enum that have a word. One that is not listed is the default, or takes an argument.
-pub(super) type Words<T> = &'static [(T, &'static str)];
+pub(crate) type Words<T> = &'static [(T, &'static str)];
 
 /// The truth values of a struct, each with the word that sets it.
-pub(super) type Switches<T> = &'static [(fn(&mut T) -> &mut bool, &'static str)];
+pub(crate) type Switches<T> = &'static [(fn(&mut T) -> &mut bool, &'static str)];
 
-pub(super) const SYMBOL_KINDS: Words<SymbolKind> =
+pub(crate) const SYMBOL_KINDS: Words<SymbolKind> =
     &[(SymbolKind::Function, "declare"), (SymbolKind::Data, "data"), (SymbolKind::Label, "label")];
 
-pub(super) const LINKAGES: Words<Linkage> = &[
+pub(crate) const LINKAGES: Words<Linkage> = &[
     (Linkage::Weak, "weak"),
     (Linkage::Common, "common"),
     (Linkage::Internal, "internal"),
     (Linkage::Private, "private"),
 ];
 
-pub(super) const VISIBILITIES: Words<Visibility> =
+pub(crate) const VISIBILITIES: Words<Visibility> =
     &[(Visibility::Hidden, "hidden"), (Visibility::Protected, "protected")];
 
-pub(super) const TLS_MODELS: Words<Option<TlsModel>> = &[
+pub(crate) const TLS_MODELS: Words<Option<TlsModel>> = &[
     (Some(TlsModel::GeneralDynamic), "tls_general_dynamic"),
     (Some(TlsModel::LocalDynamic), "tls_local_dynamic"),
     (Some(TlsModel::InitialExec), "tls_initial_exec"),
     (Some(TlsModel::LocalExec), "tls_local_exec"),
 ];
 
-pub(super) const SYMBOL_SWITCHES: Switches<SymbolData> = &[
+pub(crate) const SYMBOL_SWITCHES: Switches<SymbolData> = &[
     (|symbol| &mut symbol.dso_local, "dso_local"),
     (|symbol| &mut symbol.constant, "constant"),
     (|symbol| &mut symbol.unnamed_addr, "unnamed_addr"),
@@ -44,14 +44,14 @@ pub(super) const SYMBOL_SWITCHES: Switches<SymbolData> = &[
     (|symbol| &mut symbol.zero_filled, "zero_filled"),
 ];
 
-pub(super) const TARGET_SWITCHES: Switches<TargetOptions> = &[
+pub(crate) const TARGET_SWITCHES: Switches<TargetOptions> = &[
     (|target| &mut target.pic, "pic"),
     (|target| &mut target.pie, "pie"),
     (|target| &mut target.function_sections, "function_sections"),
     (|target| &mut target.data_sections, "data_sections"),
 ];
 
-pub(super) const FUNCTION_SWITCHES: Switches<Attributes> = &[
+pub(crate) const FUNCTION_SWITCHES: Switches<Attributes> = &[
     (|function| &mut function.no_optimize, "optnone"),
     (|function| &mut function.optimize_size, "optsize"),
     (|function| &mut function.minimize_size, "minsize"),
@@ -66,20 +66,20 @@ pub(super) const FUNCTION_SWITCHES: Switches<Attributes> = &[
 ];
 
 /// Whether an [`Objection`](crate::mir::Objection) is an error.
-pub(super) const OBJECTIONS: Words<bool> = &[(true, "call_error"), (false, "call_warning")];
+pub(crate) const OBJECTIONS: Words<bool> = &[(true, "call_error"), (false, "call_warning")];
 
-pub(super) const STACK_PROTECTORS: Words<StackProtector> =
+pub(crate) const STACK_PROTECTORS: Words<StackProtector> =
     &[(StackProtector::Buffers, "ssp"), (StackProtector::Strong, "sspstrong"), (StackProtector::Always, "sspreq")];
 
-pub(super) const CONVENTIONS: Words<Convention> =
+pub(crate) const CONVENTIONS: Words<Convention> =
     &[(Convention::SoftFloat, "soft_float"), (Convention::HardFloat, "hard_float"), (Convention::Runtime, "runtime")];
 
-pub(super) const EXTENSIONS: Words<Extension> = &[(Extension::Zero, "zeroext"), (Extension::Sign, "signext")];
+pub(crate) const EXTENSIONS: Words<Extension> = &[(Extension::Zero, "zeroext"), (Extension::Sign, "signext")];
 
-pub(super) const PASSINGS: Words<Passing> =
+pub(crate) const PASSINGS: Words<Passing> =
     &[(Passing::FirstMember, "first_member"), (Passing::NextMember, "next_member"), (Passing::ResultAddress, "sret")];
 
-pub(super) const SLOT_KINDS: Words<SlotKind> = &[
+pub(crate) const SLOT_KINDS: Words<SlotKind> = &[
     (SlotKind::Local, "local"),
     (SlotKind::Array, "array"),
     (SlotKind::Spill, "spill"),
@@ -87,12 +87,12 @@ pub(super) const SLOT_KINDS: Words<SlotKind> = &[
     (SlotKind::Outgoing, "outgoing"),
 ];
 
-pub(super) fn word_for<T: PartialEq>(words: Words<T>, member: T) -> Option<&'static str> {
+pub(crate) fn word_for<T: PartialEq>(words: Words<T>, member: T) -> Option<&'static str> {
     words.iter().find(|entry| entry.0 == member).map(|entry| entry.1)
 }
 
 /// Whether a byte may be part of a name that is not quoted.
-pub(super) fn is_name_byte(byte: u8) -> bool {
+pub(crate) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$')
 }
 
@@ -108,11 +108,11 @@ pub fn pointer_bits(rules: &RuleSet) -> u32 {
 }
 
 /// The class with a name, in its own case or another.
-pub(super) fn class_named(rules: &RuleSet, name: &str) -> Option<ClassId> {
+pub(crate) fn class_named(rules: &RuleSet, name: &str) -> Option<ClassId> {
     let in_any_case = || rules.classes.iter().position(|class| class.name.eq_ignore_ascii_case(name));
     rules.class_named(name).or_else(|| in_any_case().map(|index| ClassId(index as u8)))
 }
 
-pub(super) fn member_for<T: Copy>(words: Words<T>, word: &str) -> Option<T> {
+pub(crate) fn member_for<T: Copy>(words: Words<T>, word: &str) -> Option<T> {
     words.iter().find(|entry| entry.1 == word).map(|entry| entry.0)
 }

@@ -9,9 +9,9 @@ use std::fmt::{self, Display, Write};
 use tinsel_tables::RuleSet;
 
 pub use self::function::FunctionPrinter;
-use super::spelling::{self, CONVENTIONS, EXTENSIONS, PASSINGS, Switches, Words};
 use crate::mir::{Align, Entity, Function, Inst, Module, Param, Passing, Signature, Symbol, Ty};
-use crate::verify::Phase;
+use crate::phase::Phase;
+use crate::spelling::{self, CONVENTIONS, EXTENSIONS, PASSINGS, Switches, Words};
 
 /// Writes a module and its functions as text.
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ use crate::mir::{
     Object, Operand, Signature, Value, ValueRange,
 };
 use crate::op;
-use crate::text::spelling;
+use crate::spelling;
 
 impl FunctionPrinter<'_> {
     pub(super) fn write_inst(&self, out: &mut Formatter, inst: Inst) -> fmt::Result {

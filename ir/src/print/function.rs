@@ -6,7 +6,7 @@ use tinsel_tables::Props;
 
 use super::{Printer, list, optional, quoted, switches, word};
 use crate::mir::{Align, Attributes, Block, Entity, Function, Inst, JumpTable, Operand, SlotData, SlotKind, Value};
-use crate::text::spelling::{FUNCTION_SWITCHES, SLOT_KINDS, STACK_PROTECTORS};
+use crate::spelling::{FUNCTION_SWITCHES, SLOT_KINDS, STACK_PROTECTORS};
 
 /// Numbers for entities, in the order in which they are met.
 #[derive(Default)]
