@@ -1,9 +1,7 @@
 //! Facts about registers that passes share. Keep each and recompute it, so that its storage is reused.
 
 mod liveness;
-mod reaching;
 mod units;
 
 pub use liveness::{Liveness, Point, Segment};
-pub use reaching::{ReachingDefinitions, Source};
 pub use units::{Effects, LiveUnits};

@@ -1,6 +1,6 @@
-//! Liveness and reaching definitions of registers that overlap.
+//! Liveness of registers that overlap.
 
-use tinsel_codegen::analysis::{LiveUnits, ReachingDefinitions, Source};
+use tinsel_codegen::analysis::LiveUnits;
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, Function};
 use tinsel_ir::tables::UnitSet;
@@ -42,25 +42,4 @@ fn writing_half_of_a_register_leaves_the_other_live() {
     let [r0, r1, s0, d0] = [reg::R0, reg::R1, reg::S0, reg::D0].map(|reg| RULES.units(reg));
     assert_eq!([entry, body, done].map(|block| live.live_in(block)), [r0, r0 | r1 | s0, r1 | d0]);
     assert_eq!([body, done].map(|block| live.live_out(block)), [r0 | r1 | d0, UnitSet::EMPTY]);
-}
-
-#[test]
-fn a_definition_reaches_only_the_parts_that_nothing_else_writes() {
-    let (function, cfg, [entry, body, done]) = subject();
-    let mut reaching = ReachingDefinitions::default();
-    reaching.compute(&function, &RULES, &cfg, UnitSet(!0));
-    let nth = |block, index| function.insts(block).nth(index).unwrap();
-    for (inst, reg, expected) in [
-        (nth(body, 0), reg::S0, Source::Inst(nth(entry, 0))),
-        (nth(body, 0), reg::S1, Source::Several),
-        (nth(body, 2), reg::S1, Source::Inst(nth(body, 1))),
-        (nth(body, 2), reg::D0, Source::Several),
-        (nth(done, 0), reg::S1, Source::Inst(nth(body, 1))),
-        (nth(done, 0), reg::D0, Source::Several),
-        (nth(done, 1), reg::S3, Source::Inst(nth(done, 0))),
-        (nth(done, 1), reg::R0, Source::Entry),
-        (nth(done, 1), reg::R1, Source::Inst(nth(entry, 1))),
-    ] {
-        assert_eq!(reaching.before(&function, &RULES, inst, RULES.units(reg)), expected, "{inst:?} {reg:?}");
-    }
 }
