@@ -24,6 +24,22 @@ fn files(folder: &Path) -> Vec<PathBuf> {
     entries.into_iter().flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
 }
 
+/// A compiler for the machine that a golden names first, unless it is about an error or has rules of its own.
+fn compiler_for(text: &str) -> Option<Compiler> {
+    let mut directives = text.lines().filter_map(|line| line.trim_start_matches([';', '/', '#']).strip_prefix("! "));
+    let options = directives.clone().find_map(|line| line.strip_prefix("options:")).unwrap_or_default();
+    if directives.any(|line| line == "error") || options.contains("--rules") {
+        return None;
+    }
+    let words = Vec::from_iter(options.split([' ', '=']));
+    Some(words.windows(2).fold(Compiler::new().snapshots(true).stop_after("banks"), |compiler, pair| match pair[0] {
+        "--target" => compiler.target(pair[1]),
+        "--cpu" => compiler.cpu(pair[1]),
+        "--features" => compiler.features(pair[1]),
+        _ => compiler,
+    }))
+}
+
 fn scramble(function: &mut Function, insts: &[Inst], rng: &mut Rng) {
     for &inst in insts {
         if rng.u8(..4) > 0 {
@@ -42,12 +58,14 @@ fn scramble(function: &mut Function, insts: &[Inst], rng: &mut Rng) {
 #[test]
 fn the_optimised_and_the_naive_table_agree() {
     let (mut rng, mut matcher, mut chosen) = (Rng::with_seed(SEED), Matcher::default(), BTreeSet::new());
-    let compiler = Compiler::new().snapshots(true).stop_after("banks");
     for path in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden")) {
-        let (Some(language), text) = (Language::of_path(&path), std::fs::read(&path).unwrap()) else { continue };
-        // Some goldens are about errors, and some need options of their own.
-        let Ok(program) = compiler.read(language, &text) else { continue };
-        for outcome in program.outcomes(Output::Assembly).unwrap_or_default() {
+        let Some(language) = Language::of_path(&path) else { continue };
+        let text = std::fs::read_to_string(&path).unwrap();
+        let Some(compiler) = compiler_for(&text) else { continue };
+        let program =
+            compiler.read(language, text.as_bytes()).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        for outcome in program.outcomes(Output::Assembly).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+        {
             let (machine, mut snapshots) = (outcome.compiled.machine, outcome.compiled.report.snapshots);
             snapshots.retain(|snapshot| matches!(snapshot.pass, "input" | "banks") && snapshot.phase < Phase::Selected);
             for mut function in snapshots.into_iter().map(|snapshot| snapshot.function) {

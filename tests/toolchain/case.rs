@@ -19,6 +19,10 @@ pub struct Case {
     folder: PathBuf,
 }
 
+pub fn is_ci() -> bool {
+    std::env::var("CI").is_ok_and(|value| value == "true")
+}
+
 /// A test that is ignored where one of `tools` is absent, unless `CI` is `true`.
 pub fn trial(name: String, tools: Vec<Tool>, body: impl FnOnce(&Case) -> Result<()> + Send + 'static) -> Trial {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("toolchain").join(name.replace("::", "/"));
@@ -32,8 +36,7 @@ pub fn trial(name: String, tools: Vec<Tool>, body: impl FnOnce(&Case) -> Result<
             (Some(advice), _) => advice,
             (None, None) => "needs the tinsel command".to_owned(),
         };
-        let required = std::env::var("CI").is_ok_and(|value| value == "true");
-        if required { Err(obstacle.into()) } else { Ok(Completion::ignored_with(obstacle)) }
+        if is_ci() { Err(obstacle.into()) } else { Ok(Completion::ignored_with(obstacle)) }
     })
 }
 

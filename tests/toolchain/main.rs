@@ -24,31 +24,39 @@ mod torture;
 mod toy;
 mod translator;
 
-use libtest_mimic::Arguments;
+use libtest_mimic::{Arguments, Completion, Trial};
 use std::process::ExitCode;
 
 fn main() -> anyhow::Result<ExitCode> {
     // The longest cases come first, so that no thread is left alone with one at the end.
-    let suites = [
+    let long_suites = [
         corpus::cases(),
         programs::cases()?,
         torture::cases()?,
         assembler::cases(),
         instructions::cases(),
         abi::cases()?,
-        boards::cases(),
         merging::cases()?,
         loops::cases()?,
         csmith::cases()?,
         random_ir::cases()?,
         builtins::cases()?,
-        toy::cases()?,
         limits::cases(),
+    ];
+    let short_suites = [
+        boards::cases(),
+        toy::cases()?,
         translator::cases()?,
         page::cases(),
         names::cases(),
         objects::cases()?,
         handlers::cases(),
     ];
-    Ok(libtest_mimic::run(&Arguments::from_args(), suites.into_iter().flatten().collect()).exit_code())
+    let arguments = Arguments::from_args();
+    let is_asked_for = case::is_ci() || arguments.filter.is_some() || arguments.include_ignored;
+    let left_out = |trial: Trial| {
+        Trial::ignorable_test(trial.name(), || Ok(Completion::ignored_with("a long suite: name it, or set CI=true")))
+    };
+    let long = long_suites.into_iter().flatten().map(|trial| if is_asked_for { trial } else { left_out(trial) });
+    Ok(libtest_mimic::run(&arguments, long.chain(short_suites.into_iter().flatten()).collect()).exit_code())
 }
