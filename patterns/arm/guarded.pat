@@ -2,7 +2,7 @@
 
 /// Each member's index is the mask for an even condition: a set bit for each `e`, and one to end it.
 enum Guarded { none, itttt, ittt, ittte, itt, ittet, itte, ittee, it, itett, itet, itete, ite, iteet, itee, iteee }
-label skipped encode 0;
+label skipped;
 
 /// The instructions up to `otherwise` run only if the condition holds. A 16-bit one among them sets no flags.
 inst IT(cc: Cond, flags: Flags, shape: Guarded, otherwise: skipped) {

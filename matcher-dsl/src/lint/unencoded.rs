@@ -1,6 +1,8 @@
 //! Finds operands that have more values than an instruction's `bits` can tell apart.
 
-use tinsel_tables::{AsmPiece, Bits, Expr, ExprId, FieldSource, ImmForm, InstInfo, Leaf, OperandKind, Place, RuleSet};
+use tinsel_tables::{
+    AsmPiece, Bits, Effect, Expr, ExprId, FieldSource, ImmForm, InstInfo, Leaf, OperandKind, Place, RuleSet,
+};
 
 use crate::{Compiled, Diagnostic};
 
@@ -18,15 +20,13 @@ pub fn errors(compiled: &Compiled) -> Vec<Diagnostic> {
             if info.requires.is_some_and(|requirement| mentions(rules, requirement, &is_it)) {
                 continue;
             }
-            let is_printed = info.asm.iter().any(|piece| match *piece {
-                AsmPiece::Operand(printed) => is_it(printed),
-                AsmPiece::Number(number) => mentions(rules, number, &is_it),
-                _ => false,
-            });
+            let is_printed = is_printed(rules, info, &is_it);
             let encoded = encoded_bits(rules, info, &is_it);
             let lost = varying_bits(rules, operand.kind) & !encoded;
             let what = match (encoded, lost) {
-                (0, _) if needs_field(rules, operand.kind) => format!("`{}`", operand.name),
+                (0, _) if needs_field(rules, operand.kind) && (is_printed || matters(rules, info.does, &is_it)) => {
+                    format!("`{}`", operand.name)
+                }
                 (_, 1..) if is_printed => format!("bit {} of `{}`", lost.trailing_zeros(), operand.name),
                 _ => continue,
             };
@@ -37,13 +37,41 @@ pub fn errors(compiled: &Compiled) -> Vec<Diagnostic> {
     errors
 }
 
+/// Whether the assembler sees an operand, which it does not in a comment.
+fn is_printed(rules: &RuleSet, info: &InstInfo, is_it: &impl Fn(u8) -> bool) -> bool {
+    let mut is_comment = false;
+    info.asm.iter().any(|piece| match *piece {
+        AsmPiece::Text(text) => {
+            let (continues, line) = text.rsplit_once('\n').map_or((is_comment, text), |(_, line)| (false, line));
+            is_comment = continues || ["@ ", "// ", "# "].iter().any(|mark| line.contains(mark));
+            false
+        }
+        AsmPiece::Operand(printed) => !is_comment && is_it(printed),
+        AsmPiece::Number(number) => !is_comment && mentions(rules, number, is_it),
+        _ => false,
+    })
+}
+
+/// Whether effects depend on an operand. The target of a jump may follow from the layout, as that of an IT does.
+fn matters(rules: &RuleSet, effects: &[Effect], is_it: &impl Fn(u8) -> bool) -> bool {
+    let is_in = |id| mentions(rules, id, is_it);
+    effects.iter().any(|effect| match *effect {
+        Effect::Set(result, value) => is_it(result) || is_in(value),
+        Effect::Let(_, value) | Effect::SetRegister(_, value) | Effect::Call(value) => is_in(value),
+        Effect::Store { address, value } => is_in(address) || is_in(value),
+        Effect::LoadList { address, list } | Effect::StoreList { address, list } => is_in(address) || is_it(list),
+        Effect::If(condition, then) => is_in(condition) || matters(rules, then, is_it),
+        Effect::JumpTable { index, .. } => is_in(index),
+        _ => false,
+    })
+}
+
 /// Whether an operand has several values, and nothing but the encoding to hold them.
 fn needs_field(rules: &RuleSet, kind: OperandKind) -> bool {
     let OperandKind::Immediate(kind) = kind else { return varying_bits(rules, kind) != 0 };
     let kind = rules.imm_kind(kind);
     let is_held = matches!(kind.form, ImmForm::Number | ImmForm::Enum(_) | ImmForm::Label | ImmForm::RegisterList(_));
-    let is_constant = kind.encode.is_some_and(|encoded| !has_leaves(rules, encoded));
-    is_held && !is_constant && kind.max.abs_diff(kind.min) >= u64::from(kind.step)
+    is_held && kind.max.abs_diff(kind.min) >= u64::from(kind.step)
 }
 
 /// The bits in which an operand's values differ, where that is plain to see.
@@ -78,9 +106,4 @@ fn mentions(rules: &RuleSet, id: ExprId, is_it: &impl Fn(u8) -> bool) -> bool {
         Expr::Leaf(Leaf::Operand(Place { operand, .. })) => is_it(operand),
         node => node.children().any(|child| mentions(rules, child, is_it)),
     }
-}
-
-fn has_leaves(rules: &RuleSet, id: ExprId) -> bool {
-    let node = rules.expr(id);
-    matches!(node, Expr::Leaf(_)) || node.children().any(|child| has_leaves(rules, child))
 }
