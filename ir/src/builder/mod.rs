@@ -1,8 +1,8 @@
 //! Builds functions for frontends. Every step is checked, so misuse gives an error and never bad code.
 //!
 //! ```
-//! use crate::mir::{Module, Signature, Ty};
-//! use crate::op;
+//! use tinsel_ir::mir::{Module, Signature, Ty};
+//! use tinsel_ir::op;
 //!
 //! let mut module = Module::default();
 //! let twice = module.define_function("twice", Signature::new([Ty::S32], [Ty::S32]))?.build(|builder| {
