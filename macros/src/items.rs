@@ -16,6 +16,7 @@ pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
     let own = |span| prelude_only || !in_prelude(span);
 
     let opcodes = rules.insts.iter().zip(&compiled.inst_docs).zip(0u16..).filter(|((_, doc), _)| own(doc.1));
+    let own_opcodes = opcodes.clone().map(|(_, index)| index);
     let opcodes = opcodes.map(|((inst, (doc, _)), index)| {
         let operands: Vec<_> = inst.operands.iter().map(|operand| operand.name).collect();
         let doc = format!("`{}({})`. {doc}", inst.name, operands.join(", "));
@@ -32,9 +33,12 @@ pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
     let features =
         rules.features.iter().zip(0u32..).map(|(name, bit)| named(name, quote!(#tables::Features), quote!(1 << #bit)));
     let enums = rules.imm_kinds.iter().zip(&compiled.kind_docs).filter_map(|(kind, (doc, span))| match kind.form {
-        ImmForm::Enum(members) if own(*span) => Some(enumeration(kind.name, doc, members)),
+        ImmForm::Enum(members) if own(*span) => Some((kind.name, enumeration(kind.name, doc, members, tables)?)),
         _ => None,
     });
+    let (enum_names, enums): (Vec<_>, Vec<_>) = enums.unzip();
+    let views = crate::views::modules(rules, own_opcodes, &enum_names, tables);
+    let enum_names = enum_names.iter().map(|name| identifier(name));
     let variants = compiled.variants.iter().map(|variants| variant_module(variants, tables));
     // Including a file is also what makes Cargo rebuild when it changes.
     let sources = compiled.sources.files().iter().filter_map(|file| {
@@ -69,7 +73,13 @@ pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
         pub const SOURCES: &[(&str, &str)] = &[#(#sources),*];
         /// The opcodes.
         #[allow(dead_code, non_upper_case_globals)]
-        pub mod op { #(#opcodes)* }
+        pub mod op {
+            #(#opcodes)*
+            #views
+            // The views could not name them in the body of a function.
+            #[doc(hidden)]
+            pub mod enums { #(#enums)* }
+        }
         /// The registers.
         #[allow(dead_code)]
         pub mod reg { #(#registers)* }
@@ -82,12 +92,14 @@ pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
         /// The related instructions, in a module for each kind of `variant`.
         #[allow(dead_code, non_snake_case, unreachable_patterns)]
         pub mod variant { #(#variants)* }
-        #(#enums)*
+        #[allow(unused_imports)]
+        #[doc(inline)]
+        pub use op::enums::{#(#enum_names),*};
     }
 }
 
 /// `None` for a word that Rust cannot use, such as `self`; the rule set still has it by name.
-fn identifier(name: &str) -> Option<Ident> {
+pub fn identifier(name: &str) -> Option<Ident> {
     syn::parse_str::<Ident>(name).or_else(|_| syn::parse_str(&format!("r#{name}"))).ok()
 }
 
@@ -118,7 +130,7 @@ fn variant_module(variants: &Variants, tables: &Path) -> Option<TokenStream> {
     })
 }
 
-fn enumeration(name: &str, doc: &str, members: &[&str]) -> Option<TokenStream> {
+fn enumeration(name: &str, doc: &str, members: &[&str], tables: &Path) -> Option<TokenStream> {
     let camel = |member: &&str| {
         let capitalised = |word: &str| {
             word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
@@ -143,6 +155,13 @@ fn enumeration(name: &str, doc: &str, members: &[&str]) -> Option<TokenStream> {
             pub fn name(self) -> &'static str {
                 [#(#members),*][self as usize]
             }
+        }
+
+        impl #tables::view::Member for #name {
+            #[inline]
+            fn at(index: usize) -> Self { Self::ALL[index] }
+            #[inline]
+            fn index(self) -> usize { self as usize }
         }
     })
 }

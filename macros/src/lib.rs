@@ -2,6 +2,7 @@
 
 mod input;
 mod items;
+mod views;
 
 use std::path::PathBuf;
 

@@ -20,6 +20,7 @@ mod registers;
 mod rule;
 mod rule_set;
 mod ty;
+pub mod view;
 
 #[doc(hidden)]
 pub use bits::Bits;

@@ -15,7 +15,8 @@ pub use entity::{Asm, Block, CallSite, Entity, EntityVec, Helper, Inst, JumpTabl
 #[doc(hidden)]
 pub use function::OperandsPlace;
 pub use function::{
-    Attributes, Compactor, Function, HelperSymbol, InstData, SlotData, SlotKind, StackProtector, sign_extend,
+    Attributes, Binary, Call, Compactor, Fills, Function, HelperSymbol, InstData, Mir, SlotData, SlotKind,
+    StackProtector, Unary, sign_extend,
 };
 #[doc(hidden)]
 pub use mem::address_operand;

@@ -3,6 +3,7 @@
 use tinsel_tables::{PhysReg, UnitSet};
 
 use super::{Asm, Block, CallSite, Helper, JumpTable, Slot, Symbol, Value};
+use crate::{FloatPred, IntPred, Ordering};
 
 /// A result or an input of an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,3 +73,16 @@ macro_rules! operand_from {
 }
 
 operand_from!(Value => Value, PhysReg => Reg, i64 => Imm, Block => Block, Slot => Slot, Helper => Helper, JumpTable => Table);
+
+macro_rules! operand_from_member {
+    ($($ty:ty),*) => {$(
+        impl From<$ty> for Operand {
+            #[inline]
+            fn from(member: $ty) -> Operand {
+                Operand::Imm(member as i64)
+            }
+        }
+    )*};
+}
+
+operand_from_member!(IntPred, FloatPred, Ordering);

@@ -5,18 +5,20 @@ mod compact;
 mod edit;
 mod parts;
 mod values;
+mod views;
 
 use tinsel_tables::{ClassId, Props, RuleId, RuleSet};
 
 pub use compact::Compactor;
 pub use parts::{Attributes, HelperSymbol, SlotData, SlotKind, StackProtector};
+pub use views::{Binary, Call, Fills, Mir, Unary};
 
 use super::entity::Mention;
 use super::{
     Asm, Block, CallData, CallSite, Entity, EntityVec, Flags, Helper, InlineAsm, Inst, JumpTable, MemOperand, Opcode,
     Operand, Origin, Signature, Slot, Symbol, Ty, Value,
 };
-use crate::op;
+use crate::op::{self, view};
 
 /// The fixed-size part of an instruction.
 #[derive(Clone, Copy, Debug)]
@@ -225,11 +227,6 @@ impl Function {
         self.insts(block).take_while(|&inst| self.opcode(inst) == op::G_PHI)
     }
 
-    /// A phi's values, each with the predecessor that it comes from. A predecessor may be listed more than once.
-    pub fn phi_inputs(&self, phi: Inst) -> impl Iterator<Item = (Value, Block)> {
-        self.inputs(phi).chunks_exact(2).filter_map(|pair| Some((self.resolve(pair[0].value()?), pair[1].block()?)))
-    }
-
     /// The instructions that end a block, last first.
     #[inline]
     pub fn terminators(&self, block: Block, rules: &RuleSet) -> impl Iterator<Item = Inst> {
@@ -421,7 +418,8 @@ impl Function {
     /// The number, sign-extended, if a `G_CONSTANT` defines the value.
     #[inline]
     pub fn constant(&self, value: Value) -> Option<i64> {
-        self.stored_at(self.place_of_operands(self.def_with(value, op::G_CONSTANT)?), 1).imm()
+        let constant = self.def_with(value, op::G_CONSTANT)?;
+        self.stored_at(self.place_of_operands(constant), view::G_CONSTANT.value.index()).imm()
     }
 
     /// A pointer as a base and the constant offsets added to it, looking a bounded way back.
@@ -429,9 +427,9 @@ impl Function {
         const MAX_STEPS: usize = 8;
         let mut offset = 0i64;
         for _ in 0..MAX_STEPS {
-            let Some(add) = self.def_with(pointer, op::G_PTR_ADD) else { break };
-            let Some(step) = self.constant(self.value(add, 2)) else { break };
-            (pointer, offset) = (self.value(add, 1), offset.wrapping_add(step));
+            let Some(add) = self.def_as(pointer, view::G_PTR_ADD) else { break };
+            let Some(step) = self.constant(add.offset) else { break };
+            (pointer, offset) = (add.base, offset.wrapping_add(step));
         }
         (pointer, sign_extend(offset, self.ty(pointer).bits()))
     }
