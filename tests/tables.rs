@@ -71,7 +71,9 @@ fn the_optimised_and_the_naive_table_agree() {
             for mut function in snapshots.into_iter().map(|snapshot| snapshot.function) {
                 let mut insts: Vec<_> = function.blocks().flat_map(|block| function.insts(block)).collect();
                 scramble(&mut function, &insts, &mut rng);
-                let features = Features(machine.features.0 ^ rng.u64(..) & rng.u64(..) & rng.u64(..));
+                let features = (0..Features::CAPACITY)
+                    .filter(|&index| machine.features.has(index) != (rng.u8(..8) == 0))
+                    .collect();
                 let context = Context::new(program.module(), Machine::new(machine.rules, features), Level::Speed);
                 matcher.reset(machine.rules);
                 insts.retain(|&inst| !matches!(function.opcode(inst), op::COPY | op::G_PARAMS | op::G_RETURN));

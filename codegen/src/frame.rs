@@ -139,7 +139,7 @@ impl FrameObjects {
                 self.uses.push(SlotUse { inst, index, slot });
                 self.offsets[slot] += 1;
             } else if let Operand::Writes(units) = *operand {
-                self.written |= units;
+                self.written |= units.unpack();
                 self.has_calls |= assembly_may_call(function, inst);
             } else if let (true, Operand::Reg(reg)) = (index < results, *operand) {
                 self.written |= rules.units(reg);
@@ -206,7 +206,7 @@ impl FrameObjects {
             shape.epilogue(
                 function,
                 exit,
-                if returns { Effects::of(function, exit, rules).reads } else { UnitSet(!0) },
+                if returns { Effects::of(function, exit, rules).reads } else { UnitSet::ALL },
             );
         };
         let mut is_marked = false;

@@ -30,8 +30,11 @@ pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
         .iter()
         .zip(0u8..)
         .map(|(class, index)| named(class.name, quote!(#tables::ClassId), quote!(#index)));
-    let features =
-        rules.features.iter().zip(0u32..).map(|(name, bit)| named(name, quote!(#tables::Features), quote!(1 << #bit)));
+    let features = rules
+        .features
+        .iter()
+        .zip(0usize..)
+        .map(|(name, bit)| named(name, quote!(#tables::Features), quote!(#tables::Features::only(#bit).0)));
     let enums = rules.imm_kinds.iter().zip(&compiled.kind_docs).filter_map(|(kind, (doc, span))| match kind.form {
         ImmForm::Enum(members) if own(*span) => Some((kind.name, enumeration(kind.name, doc, members, tables)?)),
         _ => None,

@@ -61,7 +61,10 @@ impl Typings {
             _ => FEWER_ODD_WIDTHS.to_vec(),
         };
         let integers = USUAL_WIDTHS.into_iter().chain(odd_widths).map(Ty::scalar);
-        let others = Shape::all().map(Shape::example).filter(|ty| !ty.is_scalar());
+        // One type stands for all of `other_vector`, unless a bank or the rule tells its members apart.
+        let sets = rules.banks.iter().map(|bank| bank.types).chain(allowed.iter().copied()).chain([TypeSet::ANY]);
+        let distinct: TypeSet = sets.flat_map(TypeSet::distinct_shapes).collect();
+        let others = distinct.shapes().map(Shape::example).filter(|ty| !ty.is_scalar());
         let candidates: Vec<_> = integers.chain(others).collect();
 
         let mut all = vec![Vec::new()];

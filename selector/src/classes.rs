@@ -2,7 +2,7 @@
 
 use tinsel_ir::mir::{Cursor, Function, Inst, Position, Value};
 use tinsel_ir::{Machine, op};
-use tinsel_tables::{ClassId, InstInfo, OperandKind, RuleSet, TypeSet};
+use tinsel_tables::{ClassId, InstInfo, OperandKind, RuleSet, Shape, TypeSet};
 
 /// The types that live in registers.
 pub(crate) fn banked_types(machine: &Machine) -> TypeSet {
@@ -12,7 +12,7 @@ pub(crate) fn banked_types(machine: &Machine) -> TypeSet {
 
 /// Gives each value that has no class that of its type's bank.
 pub fn assign_banks(function: &mut Function, machine: &Machine) {
-    let mut classes = [None; u32::BITS as usize];
+    let mut classes = [None; Shape::CAPACITY];
     for bank in machine.rules.banks.iter().rev().filter(|bank| machine.has(bank.needs)) {
         bank.types.shapes().for_each(|shape| classes[shape.index()] = Some(bank.class));
     }

@@ -34,8 +34,8 @@ impl Registers {
     #[inline]
     pub fn read(&self, reg: PhysReg) -> Word {
         let units = self.rules.units(reg);
-        if units.0.is_power_of_two() {
-            return self.cells[units.0.trailing_zeros() as usize];
+        if units.len() == 1 {
+            return self.cells[units.indices().sum::<usize>()];
         }
         let parts = units.indices().map(|unit| self.cells[unit]);
         parts.reduce(Word::below).unwrap_or_else(|| self.cells[UnitSet::CAPACITY + usize::from(reg.0)])
@@ -45,11 +45,11 @@ impl Registers {
     #[inline]
     pub fn write(&mut self, reg: PhysReg, word: Word) {
         let units = self.rules.units(reg);
-        if units.0.is_power_of_two() {
-            self.cells[units.0.trailing_zeros() as usize] = word;
+        if units.len() == 1 {
+            self.cells[units.indices().sum::<usize>()] = word;
             return;
         }
-        let Some(width) = word.width.checked_div(units.0.count_ones()) else {
+        let Some(width) = word.width.checked_div(units.len() as u32) else {
             self.cells[UnitSet::CAPACITY + usize::from(reg.0)] = word;
             return;
         };
@@ -72,9 +72,9 @@ impl Registers {
     pub fn restore(&mut self, units: UnitSet, saved: &[Word], halved: UnitSet, rng: &mut Rng) -> Option<&'static str> {
         let mut changed = None;
         for (unit, &word) in units.indices().zip(saved) {
-            let kept = if halved.overlaps(UnitSet(1 << unit)) { word.slice(0, word.width / 2) } else { word };
+            let kept = if halved.overlaps(UnitSet::only(unit)) { word.slice(0, word.width / 2) } else { word };
             if self.cells[unit].slice(0, kept.width).bits != kept.bits {
-                changed = Some(UnitSet(1 << unit));
+                changed = Some(UnitSet::only(unit));
             }
             self.cells[unit] = if kept.width < word.width { kept.below(Word::garbage(kept.width, rng)) } else { word };
         }

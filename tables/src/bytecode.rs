@@ -102,7 +102,7 @@ const SWITCH_VALUE: u8 = 12;
 const ACCEPT: u8 = 13;
 const FAIL: u8 = 14;
 
-/// The bytes of a switch before its targets, and the most of any other instruction.
+/// The bytes of a switch before its targets, and the most of any other instruction but a check of a type.
 const HEAD: usize = 8;
 
 /// Decodes a table.
@@ -145,6 +145,7 @@ impl<'a> Reader<'a> {
         let short = |at: usize| u16::from_le_bytes([head[at], head[at + 1]]);
         let long = |at: usize| u32::from_le_bytes([head[at], head[at + 1], head[at + 2], head[at + 3]]);
         let place = |at: usize| Place { inst: head[at], operand: head[at + 1] };
+        let types = || TypeSet(u64::from_le_bytes(*table[start + 3..].first_chunk().expect("a set follows")));
         let def = || Source::Def { of: place(1), into: head[3] };
         let store = || Source::EarlierStore { into: head[3] };
         let cases = || Cases { first: short(4), count: short(6), table, start: start + HEAD };
@@ -164,7 +165,7 @@ impl<'a> Reader<'a> {
             CHECK_ROOT => 6, Op::Check(Check::Opcode(Source::Root, Opcode(short(4))));
             CHECK_DEF => 6, Op::Check(Check::Opcode(def(), Opcode(short(4))));
             CHECK_STORE => 6, Op::Check(Check::Opcode(store(), Opcode(short(4))));
-            CHECK_TYPE => 7, Op::Check(Check::Type(place(1), TypeSet(long(3))));
+            CHECK_TYPE => 11, Op::Check(Check::Type(place(1), types()));
             CHECK_SAME => 5, Op::Check(Check::Same(place(1), place(3)));
             CHECK_SAME_TYPE => 5, Op::Check(Check::SameType(place(1), place(3)));
             CHECK_GUARD => 3, Op::Check(Check::Guard(ExprId(short(1))));

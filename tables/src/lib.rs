@@ -19,6 +19,7 @@ mod memo;
 mod registers;
 mod rule;
 mod rule_set;
+mod sets;
 mod ty;
 pub mod view;
 
@@ -34,7 +35,8 @@ pub use inst::{
 };
 #[doc(hidden)]
 pub use memo::Memo;
-pub use registers::{BankInfo, ClassId, ClassInfo, Features, PhysReg, RegInfo, RegSet, UnitSet};
+pub use registers::{BankInfo, ClassId, ClassInfo, PhysReg, RegInfo};
 pub use rule::{Action, Arg, MemSource, Rule, RuleId, Stage, Step, TypeExpr};
 pub use rule_set::RuleSet;
+pub use sets::{Features, PackedUnits, RegSet, UnitSet};
 pub use ty::{Shape, Ty, TypeSet};

@@ -169,6 +169,6 @@ impl RuleSet {
     /// The feature with a name, in which a dash may stand for an underscore.
     pub fn feature_named(&self, name: &str) -> Option<Features> {
         let spelled = || name.bytes().map(|byte| if byte == b'-' { b'_' } else { byte });
-        self.features.iter().position(|feature| feature.bytes().eq(spelled())).map(|index| Features(1 << index))
+        self.features.iter().position(|feature| feature.bytes().eq(spelled())).map(Features::only)
     }
 }

@@ -8,7 +8,7 @@ use std::fmt;
 pub struct Shape(u8);
 
 /// Each shape's name in `.pat` files, and one type that has it. Scalars come first, by rising width.
-const SHAPES: [(&str, Ty); 31] = [
+const SHAPES: [(&str, Ty); 53] = [
     ("s1", Ty::S1),
     ("s2_7", Ty::scalar(5)),
     ("s8", Ty::S8),
@@ -39,10 +39,37 @@ const SHAPES: [(&str, Ty); 31] = [
     ("v16s1", Ty::vector(16, Ty::S1)),
     ("v8s1", Ty::vector(8, Ty::S1)),
     ("v4s1", Ty::vector(4, Ty::S1)),
-    ("other_vector", Ty::vector(3, Ty::S32)),
+    ("odd_vector", Ty::vector(3, Ty::S32)),
+    ("v2s1", Ty::vector(2, Ty::S1)),
+    ("v32s1", Ty::vector(32, Ty::S1)),
+    ("v64s1", Ty::vector(64, Ty::S1)),
+    ("v8s8", Ty::vector(8, Ty::S8)),
+    ("v4s16", Ty::vector(4, Ty::S16)),
+    ("v2s32", Ty::vector(2, Ty::S32)),
+    ("v4f16", Ty::vector(4, Ty::F16)),
+    ("v2f32", Ty::vector(2, Ty::F32)),
+    ("v32s8", Ty::vector(32, Ty::S8)),
+    ("v16s16", Ty::vector(16, Ty::S16)),
+    ("v8s32", Ty::vector(8, Ty::S32)),
+    ("v4s64", Ty::vector(4, Ty::S64)),
+    ("v16f16", Ty::vector(16, Ty::F16)),
+    ("v8f32", Ty::vector(8, Ty::F32)),
+    ("v4f64", Ty::vector(4, Ty::F64)),
+    ("v64s8", Ty::vector(64, Ty::S8)),
+    ("v32s16", Ty::vector(32, Ty::S16)),
+    ("v16s32", Ty::vector(16, Ty::S32)),
+    ("v8s64", Ty::vector(8, Ty::S64)),
+    ("v32f16", Ty::vector(32, Ty::F16)),
+    ("v16f32", Ty::vector(16, Ty::F32)),
+    ("v8f64", Ty::vector(8, Ty::F64)),
 ];
+const ODD_VECTOR: u32 = 30;
+const _: () = assert!(SHAPES.len() <= Shape::CAPACITY);
 
 impl Shape {
+    /// The most shapes that there is room for.
+    pub const CAPACITY: usize = 64;
+
     /// Every shape.
     pub fn all() -> impl Iterator<Item = Shape> {
         (0..SHAPES.len() as u8).map(Shape)
@@ -73,11 +100,15 @@ impl Shape {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
 #[doc(hidden)]
-pub struct TypeSet(pub u32);
+pub struct TypeSet(pub u64);
 
 impl TypeSet {
     /// Every type.
-    pub const ANY: TypeSet = TypeSet((1 << SHAPES.len()) - 1);
+    pub const ANY: TypeSet = TypeSet(u64::MAX >> (Shape::CAPACITY - SHAPES.len()));
+    /// `other_vector`: the vectors that neither have 128 bits nor are masks for those.
+    pub const OTHER_VECTOR: TypeSet = TypeSet(TypeSet::ANY.0 >> ODD_VECTOR << ODD_VECTOR);
+    /// Those of them that have no name of their own.
+    pub const ODD_VECTOR: TypeSet = TypeSet(1 << ODD_VECTOR);
 
     /// The shapes whose types pass `test`.
     pub fn matching(test: impl Fn(Ty) -> bool) -> TypeSet {
@@ -93,6 +124,18 @@ impl TypeSet {
     /// The members.
     pub fn shapes(self) -> impl Iterator<Item = Shape> {
         Shape::all().filter(move |shape| self.0 >> shape.0 & 1 != 0)
+    }
+
+    /// The members, but that one stands for all of [`TypeSet::OTHER_VECTOR`] if all are here.
+    pub fn distinct_shapes(self) -> impl Iterator<Item = Shape> {
+        let alike = if TypeSet::OTHER_VECTOR.is_subset(self) { TypeSet::OTHER_VECTOR.0 } else { 0 };
+        TypeSet(self.0 & !(alike & !TypeSet::ODD_VECTOR.0)).shapes()
+    }
+
+    /// The names of the members.
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        let is_union = move |shape: Shape| u32::from(shape.0) == ODD_VECTOR && TypeSet::OTHER_VECTOR.is_subset(self);
+        self.distinct_shapes().map(move |shape| if is_union(shape) { "other_vector" } else { shape.name() })
     }
 
     /// Whether there is no member.
@@ -130,13 +173,13 @@ impl fmt::Display for TypeSet {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             TypeSet::ANY => out.write_str("any"),
-            set => out.write_str(&set.shapes().map(Shape::name).collect::<Vec<_>>().join(" | ")),
+            set => out.write_str(&set.names().collect::<Vec<_>>().join(" | ")),
         }
     }
 }
 
 /// The type of a value: an integer (`s32`), a float (`f64`), a pointer (`p0`) or a vector of these (`<4 x s32>`).
-// Bits 0..5 hold the shape, 5..7 the element's kind, 7..19 its width and 19..32 the lanes (0 for no vector).
+// Bits 0..6 hold the shape, 6..8 the element's kind, 8..20 its width and 20..32 the lanes after the first.
 // A pointer's width field holds its address space and its bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
@@ -175,7 +218,7 @@ impl Ty {
     pub const F128: Ty = Ty::float(128);
 
     const fn element_of(shape: u32, kind: u32, width: u32) -> Ty {
-        Ty(shape | kind << 5 | width << 7)
+        Ty(shape | kind << 6 | width << 8)
     }
 
     /// An integer. Panics unless `bits` is from 1 to [`Ty::MAX_BITS`].
@@ -209,25 +252,34 @@ impl Ty {
         if lanes == 1 {
             return element;
         }
-        let full = lanes * element.bits() == 128;
-        let shape = match element.kind() {
-            SCALAR if full && element.bits() >= 8 => 17 + element.bits().ilog2(),
-            FLOAT if full => 20 + element.bits().ilog2(),
-            SCALAR if element.bits() == 1 && matches!(lanes, 4 | 8 | 16) => 31 - lanes.ilog2(),
-            _ => 30,
+        let (bits, total) = (element.bits(), lanes * element.bits());
+        // The shapes of one size lie together: the integers from 8 bits, and then the floats from 16.
+        let (integers, floats) = match total {
+            64 => (34, 37),
+            128 => (20, 24),
+            256 => (39, 43),
+            _ => (46, 50),
         };
-        Ty(element.0 & !31 | shape | lanes << 19)
+        let fills_register = matches!(total, 64 | 128 | 256 | 512);
+        let shape = match (element.kind(), bits) {
+            (SCALAR, 8 | 16 | 32 | 64) if fills_register => integers + bits.ilog2() - 3,
+            (FLOAT, 16 | 32 | 64) if fills_register => floats + bits.ilog2() - 4,
+            (SCALAR, 1) if matches!(lanes, 4 | 8 | 16) => 31 - lanes.ilog2(),
+            (SCALAR, 1) if matches!(lanes, 2 | 32 | 64) => 31 + lanes / 32,
+            _ => ODD_VECTOR,
+        };
+        Ty(element.0 & !63 | shape | (lanes - 1) << 20)
     }
 
     const fn kind(self) -> u32 {
-        self.0 >> 5 & 3
+        self.0 >> 6 & 3
     }
 
     /// What tables see of this type.
     #[doc(hidden)]
     #[inline]
     pub const fn shape(self) -> Shape {
-        Shape(self.0 as u8 & 31)
+        Shape(self.0 as u8 & 63)
     }
 
     /// Whether this is an integer, and no vector.
@@ -251,13 +303,13 @@ impl Ty {
     /// Whether this has several lanes.
     #[inline]
     pub const fn is_vector(self) -> bool {
-        self.0 >> 19 != 0
+        self.0 >> 20 != 0
     }
 
     /// The number of lanes, 1 for what is no vector.
     #[inline]
     pub const fn lanes(self) -> u32 {
-        if self.is_vector() { self.0 >> 19 } else { 1 }
+        (self.0 >> 20) + 1
     }
 
     /// The type of one lane.
@@ -284,7 +336,7 @@ impl Ty {
     /// The width of one lane.
     #[inline]
     pub const fn element_bits(self) -> u32 {
-        if self.kind() == POINTER { (self.0 >> 7 & 15) * 8 } else { self.0 >> 7 & 0xfff }
+        if self.kind() == POINTER { (self.0 >> 8 & 15) * 8 } else { self.0 >> 8 & 0xfff }
     }
 
     /// The width of the whole value.
@@ -301,7 +353,7 @@ impl Ty {
 
     /// A pointer's address space, and 0 for other types.
     pub const fn address_space(self) -> u8 {
-        if self.kind() == POINTER { (self.0 >> 11) as u8 } else { 0 }
+        if self.kind() == POINTER { (self.0 >> 12) as u8 } else { 0 }
     }
 }
 
@@ -330,6 +382,14 @@ mod tests {
     fn each_example_has_its_own_shape() {
         for shape in Shape::all() {
             assert_eq!(shape.example().shape(), shape, "{}", shape.name());
+        }
+    }
+
+    #[test]
+    fn no_other_vector_has_an_exact_shape() {
+        let elements = (1..=512).map(Ty::scalar).chain([Ty::F16, Ty::F32, Ty::F64, Ty::F128, Ty::pointer(0, 32)]);
+        for ty in elements.flat_map(|element| (2..=512).map(move |lanes| Ty::vector(lanes, element))) {
+            assert!(ty.shape().exact().map_or(TypeSet::ODD_VECTOR.contains(ty), |exact| exact == ty), "{ty}");
         }
     }
 

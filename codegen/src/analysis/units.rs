@@ -8,7 +8,7 @@ use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Operand};
 use tinsel_ir::tables::{Effect, ImmForm, InstInfo, PhysReg, Props, RuleSet, UnitSet};
 use tinsel_mc::operands::imm_kind;
 
-/// It has no units, as a rule set has at most 128 registers.
+/// It has no units, as a rule set has at most 255 registers.
 const NO_REGISTER: PhysReg = PhysReg(u8::MAX);
 
 /// The register units that an instruction's operands name, register lists included. `fixed` registers have none.
@@ -49,8 +49,8 @@ impl Effects {
             match *operand {
                 Operand::Reg(reg) if index < results => effects.writes |= rules.units(reg),
                 Operand::Reg(reg) => effects.reads |= rules.units(reg),
-                Operand::Reads(units) => effects.reads |= units,
-                Operand::Writes(units) => effects.writes |= units,
+                Operand::Reads(units) => effects.reads |= units.unpack(),
+                Operand::Writes(units) => effects.writes |= units.unpack(),
                 _ => {}
             }
         }

@@ -96,8 +96,8 @@ impl Constraints {
                 Operand::Reg(reg) if index >= results => reads |= file.units(reg),
                 Operand::Reg(reg) if early => early_writes |= file.units(reg),
                 Operand::Reg(reg) => writes |= file.units(reg),
-                Operand::Reads(units) => reads |= units,
-                Operand::Writes(units) => writes |= units,
+                Operand::Reads(units) => reads |= units.unpack(),
+                Operand::Writes(units) => writes |= units.unpack(),
                 _ => {}
             }
             if let Some(result) = info.and_then(|info| info.tied_to) {
@@ -143,7 +143,8 @@ impl Constraints {
                 _ => {}
             }
         }
-        let clobbers = |operand: &Operand| if let Operand::Writes(units) = *operand { units } else { UnitSet::EMPTY };
+        let clobbers =
+            |operand: &Operand| if let Operand::Writes(units) = *operand { units.unpack() } else { UnitSet::EMPTY };
         operands.iter().map(clobbers).fold(early_writes, UnitSet::union)
     }
 
@@ -186,8 +187,8 @@ impl Constraints {
     #[cold]
     fn put_hardest_first(&mut self) {
         let before = self.results.clone();
-        self.results.sort_by_key(|result| result.allowed.0.count_ones());
-        self.inputs.sort_by_key(|input| input.allowed.0.count_ones());
+        self.results.sort_by_key(|result| result.allowed.len());
+        self.inputs.sort_by_key(|input| input.allowed.len());
         for place in self.inputs.iter_mut().filter_map(|input| input.tied_to.as_mut()) {
             let index = before[usize::from(*place)].index;
             *place = self.results.iter().take_while(|result| result.index != index).count() as u16;

@@ -27,7 +27,7 @@ pub trait RegisterHooks {
     fn allocatable(&self, function: &Function) -> UnitSet;
     /// The registers that have short encodings. By default, all are alike.
     fn low_cost_registers(&self) -> UnitSet {
-        UnitSet(!0)
+        UnitSet::ALL
     }
     /// The units that the prologue has to save if they are written. Others are preferred.
     fn callee_saved(&self, _function: &Function) -> UnitSet {

@@ -107,5 +107,5 @@ impl RegisterFile {
 /// The set with one member.
 #[inline]
 pub(super) fn only(reg: PhysReg) -> RegSet {
-    RegSet(1 << reg.0)
+    RegSet::only(reg.0.into())
 }

@@ -11,7 +11,8 @@ pub(super) const MAX_NODES: usize = 32;
 type NodeSet = u32;
 
 fn members(set: NodeSet) -> impl Iterator<Item = usize> {
-    UnitSet(set.into()).indices()
+    let rest = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
+    rest.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 /// Neighbouring instructions that move as one.

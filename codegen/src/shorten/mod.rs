@@ -120,7 +120,7 @@ impl Matcher<'_> {
     fn evaluate(&mut self, expr: ExprId, from: &InstInfo, old: &[Operand]) -> Option<Bits> {
         let Machine { rules, features, .. } = *self.machine;
         self.evaluator.eval(expr, &mut |leaf| match leaf {
-            Leaf::Feature(index) => Some(Bits::number((features.0 >> index & 1).into())),
+            Leaf::Feature(index) => Some(Bits::number(features.has(index.into()).into())),
             _ => leaf_value(leaf, from, rules, |index| match old[index] {
                 Operand::Reg(reg) => Some(rules.register(reg).number.into()),
                 operand => operand.imm(),

@@ -47,6 +47,6 @@ fn flags_survive_through_blocks_that_leave_them_alone() {
 
 #[test]
 fn undeclared_reads_count() {
-    let reads = Operand::Reads(machine().rules.units(FLAGS.reg().unwrap()));
+    let reads = Operand::reads(machine().rules.units(FLAGS.reg().unwrap()));
     assert_eq!(shortened(mov(start(), 0).inst("RET", &[reads])), [false]);
 }

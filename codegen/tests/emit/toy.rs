@@ -53,11 +53,11 @@ fn rules() -> RuleSet {
     use AsmPiece::{Operand as Op, TableStart, Text};
     let names = ["r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11", "r12", "flags"];
     let registers =
-        (0..).zip(names).map(|(number, name)| RegInfo { name, bits: 32, number, units: UnitSet(1 << number) });
+        (0..).zip(names).map(|(number, name)| RegInfo { name, bits: 32, number, units: UnitSet::only(number.into()) });
     let classes = [0x1fff, 0xff, 0x2000].map(|members| ClassInfo {
         name: "class",
         order: &[],
-        members: RegSet(members),
+        members: RegSet([members, 0, 0, 0]),
         ty: Ty::S32,
         takes_slots: false,
     });

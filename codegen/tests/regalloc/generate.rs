@@ -93,7 +93,7 @@ impl Generator {
     fn end_block(&mut self, index: usize, count: usize) {
         self.code.enter(Block::new(index));
         if index + 1 == count || self.one_in(30) {
-            self.code.run(op::RET, &[Operand::Reads(units(&[reg::R0]))]);
+            self.code.run(op::RET, &[Operand::reads(units(&[reg::R0]))]);
             return;
         }
         let target = |rng: &mut Rng| {
@@ -245,7 +245,7 @@ impl Generator {
             inputs.push(self.input(class::GPR));
         }
         if self.rng.bool() {
-            inputs.push(Operand::Writes(units(&[reg::R1, reg::S1, reg::FLAGS])));
+            inputs.push(Operand::writes(units(&[reg::R1, reg::S1, reg::FLAGS])));
         }
         let mut operands: Vec<_> = (0..outputs).map(|_| self.result(class::GPR)).collect();
         operands.push(Operand::Asm(self.code.function.asms.push(asm)));

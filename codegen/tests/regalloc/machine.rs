@@ -80,8 +80,8 @@ impl Machine<'_> {
     fn read(&self, operand: Operand) -> Vec<Word> {
         match operand {
             Operand::Value(value) => self.values[value.index()].clone(),
-            Operand::Reg(reg) => self.read(Operand::Reads(RULES.units(reg))),
-            Operand::Reads(units) => units.indices().map(|unit| self.units[unit]).collect(),
+            Operand::Reg(reg) => self.read(Operand::reads(RULES.units(reg))),
+            Operand::Reads(units) => units.unpack().indices().map(|unit| self.units[unit]).collect(),
             Operand::Imm(number) => vec![Some(number as u64)],
             _ => Vec::new(),
         }
@@ -143,8 +143,11 @@ impl Machine<'_> {
         let word = |place: usize| digest.map(|digest| hash((digest, place)));
         for input in function.inputs(inst) {
             if let Operand::Writes(units) = *input {
-                let is_result = |unit| units == scratch() && (unit == 0 || unit > 8);
-                units.indices().for_each(|unit| self.units[unit] = word(100 + unit).filter(|_| is_result(unit)));
+                let is_result = |unit| units.unpack() == scratch() && (unit == 0 || unit > 8);
+                units
+                    .unpack()
+                    .indices()
+                    .for_each(|unit| self.units[unit] = word(100 + unit).filter(|_| is_result(unit)));
             }
         }
         for (index, &result) in function.results(inst).iter().enumerate() {

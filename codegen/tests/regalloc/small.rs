@@ -190,12 +190,12 @@ impl Code {
     pub fn call(&mut self, opcode: Opcode, arguments: &[(PhysReg, Operand)]) {
         arguments.iter().for_each(|&(reg, value)| self.copy(reg, value));
         let reads = units(&arguments.iter().map(|argument| argument.0).collect::<Vec<_>>());
-        self.run(opcode, &[0.into(), Operand::Reads(reads), Operand::Writes(scratch())]);
+        self.run(opcode, &[0.into(), Operand::reads(reads), Operand::writes(scratch())]);
     }
 
     pub fn give(&mut self, value: Operand) {
         self.copy(reg::R0, value);
-        self.run(op::RET, &[Operand::Reads(units(&[reg::R0]))]);
+        self.run(op::RET, &[Operand::reads(units(&[reg::R0]))]);
     }
 
     /// A phi whose inputs [`Code::feed`] adds.

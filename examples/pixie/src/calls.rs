@@ -50,11 +50,11 @@ impl CallingConvention for Pixie {
 
     fn call(&self, cursor: &mut Cursor, callee: Operand, reads: UnitSet) {
         let opcode = if callee.value().is_some() { op::CALLR } else { op::CALL };
-        cursor.emit(opcode, 0, &[callee, Operand::Reads(reads), Operand::Writes(ALLOCATABLE)]);
+        cursor.emit(opcode, 0, &[callee, Operand::reads(reads), Operand::writes(ALLOCATABLE)]);
     }
 
     fn leave(&self, cursor: &mut Cursor, reads: UnitSet) {
-        cursor.emit(op::RET, 0, &[Operand::Reads(reads)]);
+        cursor.emit(op::RET, 0, &[Operand::reads(reads)]);
     }
 }
 

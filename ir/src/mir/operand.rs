@@ -1,6 +1,6 @@
 //! The operands of instructions.
 
-use tinsel_tables::{PhysReg, UnitSet};
+use tinsel_tables::{PackedUnits, PhysReg, UnitSet};
 
 use super::{Asm, Block, CallSite, Helper, JumpTable, Slot, Symbol, Value};
 use crate::{FloatPred, IntPred, Ordering};
@@ -30,12 +30,26 @@ pub enum Operand {
     /// A piece of inline assembly.
     Asm(Asm),
     /// After a target instruction's declared operands: registers that it also reads, such as a call's arguments.
-    Reads(UnitSet),
+    Reads(PackedUnits),
     /// Likewise, registers that it also writes, such as all that a call may change.
-    Writes(UnitSet),
+    Writes(PackedUnits),
 }
 
+const _: () = assert!(size_of::<Operand>() == 16);
+
 impl Operand {
+    /// Makes an [`Operand::Reads`].
+    #[inline]
+    pub fn reads(units: UnitSet) -> Operand {
+        Operand::Reads(units.into())
+    }
+
+    /// Makes an [`Operand::Writes`].
+    #[inline]
+    pub fn writes(units: UnitSet) -> Operand {
+        Operand::Writes(units.into())
+    }
+
     /// The virtual register, if it is one.
     #[inline]
     pub fn value(self) -> Option<Value> {

@@ -82,8 +82,8 @@ impl FunctionPrinter<'_> {
             Operand::Symbol(symbol, bytes) => write!(out, "{}{}", printer.symbol(symbol), offset(bytes.into())),
             Operand::Slot(slot) => write!(out, "{slot:?}"),
             Operand::Table(table) => write!(out, "{}", self.table(table)),
-            Operand::Reads(units) => write!(out, "reads({})", list(&self.cover(units))),
-            Operand::Writes(units) => write!(out, "writes({})", list(&self.cover(units))),
+            Operand::Reads(units) => write!(out, "reads({})", list(&self.cover(units.unpack()))),
+            Operand::Writes(units) => write!(out, "writes({})", list(&self.cover(units.unpack()))),
             Operand::Helper(id) if let Some(&helper) = function.helpers.get(id) => self.write_helper(out, helper),
             Operand::Asm(id) if let Some(asm) = function.asms.get(id) => write_asm(out, asm),
             Operand::Site(id) if let Some(call) = function.call_sites.get(id) => {
@@ -173,7 +173,8 @@ impl FunctionPrinter<'_> {
             [first, _, .., last] => vec![format!("{}-{}", named(first), named(last))],
             _ => run.iter().map(named).collect(),
         });
-        runs.chain((!units.is_empty()).then(|| format!("{:#x}", units.0))).collect()
+        let mask = units.indices().fold(0u128, |mask, unit| mask | 1 << unit);
+        runs.chain((mask != 0).then(|| format!("{mask:#x}"))).collect()
     }
 
     fn write_helper(&self, out: &mut Formatter, helper: HelperSymbol) -> fmt::Result {

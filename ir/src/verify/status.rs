@@ -42,7 +42,7 @@ pub(super) fn check_status(function: &Function, rules: &RuleSet, is_final: bool)
 fn check_reads(function: &Function, inst: Inst, rules: &RuleSet, unset: UnitSet, is_final: bool) -> Result<()> {
     let read = function.inputs(inst).iter().fold(UnitSet::EMPTY, |read, input| match *input {
         Operand::Reg(reg) => read | rules.units(reg),
-        Operand::Reads(units) => read | units,
+        Operand::Reads(units) => read | units.unpack(),
         _ => read,
     });
     let name = || rules.registers.iter().find(|reg| reg.units.overlaps(read & unset)).map_or("", |reg| reg.name);
@@ -53,7 +53,7 @@ fn check_reads(function: &Function, inst: Inst, rules: &RuleSet, unset: UnitSet,
 
 fn set_after(function: &Function, inst: Inst, rules: &RuleSet, before: UnitSet) -> UnitSet {
     let kept = function.inputs(inst).iter().fold(before, |set, input| match *input {
-        Operand::Writes(clobbered) => set.without(clobbered),
+        Operand::Writes(clobbered) => set.without(clobbered.unpack()),
         _ => set,
     });
     function.results(inst).iter().filter_map(|result| result.reg()).fold(kept, |set, reg| set | rules.units(reg))

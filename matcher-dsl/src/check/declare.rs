@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use tinsel_tables::{BankInfo, ClassId, ClassInfo, Features, PhysReg, RegInfo, RegSet, Shape, Ty, TypeSet, UnitSet};
 
-use super::{Names, Scope};
+use super::{Names, Scope, displaced};
 use crate::diagnostic::Checked;
 use crate::syntax::ast::{Item, Name, Registers, Run, TypeUnion};
 use crate::{Diagnostic, Sources, Span, leak, leak_str};
@@ -17,6 +17,7 @@ impl<'a> Scope<'a> {
         let shapes =
             Shape::all().map(|shape| (shape.name().to_owned(), (Span::default(), TypeSet::from_iter([shape]))));
         types.entries.extend(shapes);
+        types.entries.insert("other_vector".to_owned(), (Span::default(), TypeSet::OTHER_VECTOR));
         Scope {
             sources,
             features: Names::new("feature", Features::CAPACITY),
@@ -50,7 +51,7 @@ impl<'a> Scope<'a> {
                 None => self.features.declare(name, Ok(())).map(drop),
             }),
             Item::Registers(registers) => self.declare_registers(registers),
-            Item::Types(name, union) => self.types.declare(name, self.type_union(union)).map(drop),
+            Item::Types(name, union) => self.declare_types(name, union),
             Item::Enum { name, members } => self.declare_enum(name, members),
             Item::Function(function) => self.functions.declare(&function.name, Ok(function)).map(drop),
             Item::Pattern(pattern) => self.patterns.declare(&pattern.name, Ok(pattern)).map(drop),
@@ -81,10 +82,25 @@ impl<'a> Scope<'a> {
         }
     }
 
+    fn declare_types(&mut self, name: &Name, union: &TypeUnion) -> Checked<()> {
+        let types = self.type_union(union);
+        // Files of 0.1.0 may have their own use for the name of a member of `other_vector`.
+        let is_member = TypeSet::OTHER_VECTOR.shapes().any(|shape| shape.name() == name.text);
+        if let Some((index, _, (span, _))) = self.types.entries.get_full(&name.text)
+            && is_member
+            && *span == Span::default()
+        {
+            _ = self.types.entries.replace_index(index, displaced(&name.text));
+        }
+        self.types.declare(name, types).map(drop)
+    }
+
     fn declare_bank(&mut self, name: &Name, union: &TypeUnion, class: &Name, needs: &[Name]) -> Checked<()> {
         let (types, (index, info)) = (self.type_union(union)?, self.classes.find(class)?);
-        if let Some(shape) = types.shapes().find(|shape| shape.example().bits() > info.ty.bits()) {
-            return Err(Diagnostic::new(union.span, format!("`{}` does not fit in `{}`", shape.name(), info.name)));
+        if let Some(shape) =
+            types.distinct_shapes().zip(types.names()).find(|shape| shape.0.example().bits() > info.ty.bits())
+        {
+            return Err(Diagnostic::new(union.span, format!("`{}` does not fit in `{}`", shape.1, info.name)));
         }
         let needs = self.feature_set(needs)?;
         self.banks.push(BankInfo { name: leak_str(&name.text), types, class: ClassId(index as u8), needs });
@@ -114,7 +130,7 @@ impl<'a> Scope<'a> {
                     return Err(Diagnostic::new(span, format!("at most {} registers can be tracked", self.units))
                         .help("declare those that are never allocated as `fixed register`"));
                 }
-                units = UnitSet(1 << self.units);
+                units = UnitSet::only(self.units);
                 self.units += 1;
             }
             let number = match declared.number {
@@ -142,12 +158,12 @@ impl<'a> Scope<'a> {
         if order.is_empty() || order.iter().any(|reg| u32::from(self.registers[reg.0.into()].bits) != ty.bits()) {
             return Err(Diagnostic::new(name.span, format!("this class needs registers, each as wide as `{ty}`")));
         }
-        let members = RegSet(order.iter().fold(0, |set, reg| set | 1 << reg.0));
+        let members = order.iter().map(|reg| usize::from(reg.0)).collect();
         Ok(ClassInfo { name: leak_str(&name.text), order: leak(order), members, ty, takes_slots })
     }
 
     pub(super) fn feature_set(&self, names: &[Name]) -> Checked<Features> {
-        names.iter().try_fold(Features::EMPTY, |set, name| Ok(set | Features(1 << self.features.find(name)?.0)))
+        names.iter().map(|name| Ok(self.features.find(name)?.0)).collect()
     }
 
     /// The one type that a name such as `s32` or `s24` stands for.

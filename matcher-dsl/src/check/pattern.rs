@@ -325,7 +325,7 @@ fn abbreviated(mut types: TypeSet) -> String {
             types = TypeSet(types.0 & !sort.0);
         }
     }
-    names.extend(types.shapes().map(|shape| shape.name()));
+    names.extend(types.names());
     names.join(" | ")
 }
 

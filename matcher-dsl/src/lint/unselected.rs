@@ -140,7 +140,7 @@ impl Trial<'_> {
         let is_possible = |ty: Ty| {
             let lane = if self.info.props.contains(Props::LANEWISE) { ty.element() } else { ty };
             self.info.type_variables[usize::from(variable)].contains(lane)
-                && self.rules.banks.iter().any(|bank| bank.types.contains(ty))
+                && self.rules.banks.iter().any(|bank| bank.types.distinct_shapes().any(|shape| shape == ty.shape()))
         };
         let shapes: Vec<_> =
             Shape::all().filter(|shape| is_possible(shape.example())).map(|shape| shape.index() as i128).collect();

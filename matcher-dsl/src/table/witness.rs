@@ -56,7 +56,11 @@ fn width_at(checks: &[Check], place: Place, choice: usize) -> u32 {
         sets.reduce(|a, b| a & b)
     };
     let types = allowed(place).or(allowed(Place::root(0))).unwrap_or(TypeSet::ANY);
-    types.shapes().nth(choice % types.shapes().count().max(1)).map_or(Ty::S32, |shape| shape.example()).element_bits()
+    types
+        .distinct_shapes()
+        .nth(choice % types.distinct_shapes().count().max(1))
+        .map_or(Ty::S32, |shape| shape.example())
+        .element_bits()
 }
 
 fn collect_numbers(rules: &RuleSet, id: ExprId, numbers: &mut Vec<i128>) {

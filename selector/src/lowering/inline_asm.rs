@@ -124,7 +124,7 @@ pub fn lower_inline_asm(function: &mut Function, inst: Inst, target: &impl AsmCo
         }
     }
     sent.into_iter().for_each(|(reg, value)| _ = cursor.copy(reg, value));
-    inputs.extend([Operand::Reads(reads), Operand::Writes(writes)]);
+    inputs.extend([Operand::reads(reads), Operand::writes(writes)]);
     cursor.emit(op::INLINEASM, result_count, &[results, inputs].concat());
     let mut copy_out = |(old, ty, sources): (Operand, Ty, SmallVec<[Operand; 2]>)| -> Option<(Value, Values)> {
         Some((old.value()?, sources.iter().map(|&source| cursor.compute(op::COPY, ty, &[source])).collect()))

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use tinsel_ir::Context;
 use tinsel_ir::mir::{Entity, Function, Inst, Opcode, Operand, OperandsPlace, Ty, Value};
-use tinsel_tables::{Bits, Env, Features, Leaf, MemField, OperandKind, Place, Query};
+use tinsel_tables::{Bits, Env, Leaf, MemField, OperandKind, Place, Query};
 
 use super::Matcher;
 use crate::KnownBits;
@@ -122,7 +122,7 @@ impl Matched {
                 });
             }
             Leaf::Width(place) => return Some(self.ty(function, place)?.element_bits()),
-            Leaf::Feature(index) => return Some(context.machine.has(Features(1 << index)).into()),
+            Leaf::Feature(index) => return Some(context.machine.features.has(index.into()).into()),
             _ => self.looked_at_values.set(true),
         }
         Some(match leaf {

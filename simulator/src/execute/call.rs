@@ -271,8 +271,8 @@ impl Simulator<'_> {
     /// The units that an instruction reads and writes beyond its declared operands.
     fn implicit_units(code: &Code, inst: Inst) -> (UnitSet, UnitSet) {
         code.function.operands(inst).iter().fold(Default::default(), |(reads, writes), operand| match *operand {
-            Operand::Reads(units) => (reads | units, writes),
-            Operand::Writes(units) => (reads, writes | units),
+            Operand::Reads(units) => (reads | units.unpack(), writes),
+            Operand::Writes(units) => (reads, writes | units.unpack()),
             _ => (reads, writes),
         })
     }

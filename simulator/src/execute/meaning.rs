@@ -232,7 +232,7 @@ impl Env for Execution<'_, '_> {
             }
             Leaf::Mem { field: MemField::Size, .. } => Bits::number(access_size?.into()),
             Leaf::HasFlags(_, wanted) => Bits::number(flags.contains(wanted).into()),
-            Leaf::Feature(index) => Bits::number((self.simulator.image.machine.features.0 >> index & 1).into()),
+            Leaf::Feature(index) => Bits::number(self.simulator.image.machine.features.has(index.into()).into()),
             _ => return None,
         })
     }
@@ -442,7 +442,7 @@ impl Simulator<'_> {
     pub(super) fn scramble_writes(&mut self, operands: &[Operand]) {
         for operand in operands {
             if let Operand::Writes(units) = *operand {
-                self.registers.scramble(units, &mut self.rng);
+                self.registers.scramble(units.unpack(), &mut self.rng);
             }
         }
     }

@@ -130,7 +130,7 @@ impl CallingConvention for Aapcs64 {
     fn call(&self, cursor: &mut Cursor, callee: Operand, reads: UnitSet) {
         let callee = reach(cursor, callee);
         let opcode = if callee.value().is_some() { op::BLR } else { op::BL };
-        cursor.emit(opcode, 0, &[callee, Operand::Reads(reads), Operand::Writes(CALL_CLOBBERED)]);
+        cursor.emit(opcode, 0, &[callee, Operand::reads(reads), Operand::writes(CALL_CLOBBERED)]);
     }
 
     fn tail_call(&self, cursor: &mut Cursor, callee: Operand, reads: UnitSet) {
@@ -138,9 +138,9 @@ impl CallingConvention for Aapcs64 {
         match reach(cursor, callee) {
             Operand::Value(address) => {
                 cursor.copy(TARGET, address);
-                cursor.emit(op::TailBR, 0, &[TARGET.into(), Operand::Reads(reads)]);
+                cursor.emit(op::TailBR, 0, &[TARGET.into(), Operand::reads(reads)]);
             }
-            name => _ = cursor.emit(op::TailB, 0, &[name, Operand::Reads(reads)]),
+            name => _ = cursor.emit(op::TailB, 0, &[name, Operand::reads(reads)]),
         }
     }
 
@@ -149,6 +149,6 @@ impl CallingConvention for Aapcs64 {
     }
 
     fn leave(&self, cursor: &mut Cursor, reads: UnitSet) {
-        cursor.emit(op::RET, 0, &[Operand::Reads(reads)]);
+        cursor.emit(op::RET, 0, &[Operand::reads(reads)]);
     }
 }

@@ -33,7 +33,7 @@ impl Lowering for A64Lowering {
             a64::G_EH_UNWIND_INIT => {
                 cursor.function.attributes.frame_pointer = true;
                 let changed = NEEDS_SAVING & Registers::new(&context.machine).allocatable(cursor.function);
-                cursor.emit(a64::CompilerBarrier, 0, &[Operand::Writes(changed)]);
+                cursor.emit(a64::CompilerBarrier, 0, &[Operand::writes(changed)]);
                 None
             }
             a64::G_READ_REGISTER_General => return check_reserved(cursor.function.imm(inst, 2), &context.machine),
@@ -86,7 +86,7 @@ fn thread_local(cursor: &mut Cursor, symbol: Symbol, model: TlsModel) -> Value {
         TlsModel::LocalExec => cursor.emit(a64::LocalExec, 1, &[result.into(), name, name]),
         TlsModel::InitialExec => cursor.emit(a64::InitialExec, 2, &[result.into(), SCRATCH.into(), name, name]),
         TlsModel::GeneralDynamic | TlsModel::LocalDynamic => {
-            let changed = Operand::Writes(RULES.units(reg::X30) | RULES.units(reg::NZCV));
+            let changed = Operand::writes(RULES.units(reg::X30) | RULES.units(reg::NZCV));
             cursor.emit(a64::GeneralDynamic, 2, &[reg::X0.into(), SCRATCH.into(), name, name, name, name, changed]);
             cursor.copy(result, reg::X0)
         }

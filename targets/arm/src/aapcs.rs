@@ -104,7 +104,7 @@ impl CallingConvention for Aapcs {
     fn call(&self, cursor: &mut Cursor, callee: Operand, reads: UnitSet) {
         let callee = self.reach(cursor, callee);
         let opcode = if callee.value().is_some() { op::BLX } else { op::BL };
-        cursor.emit(opcode, 0, &[callee, Operand::Reads(reads), Operand::Writes(CALL_CLOBBERED)]);
+        cursor.emit(opcode, 0, &[callee, Operand::reads(reads), Operand::writes(CALL_CLOBBERED)]);
     }
 
     fn tail_call(&self, cursor: &mut Cursor, callee: Operand, reads: UnitSet) {
@@ -115,7 +115,7 @@ impl CallingConvention for Aapcs {
             }
             name => (op::TailB, name),
         };
-        cursor.emit(opcode, 0, &[callee, Operand::Reads(reads)]);
+        cursor.emit(opcode, 0, &[callee, Operand::reads(reads)]);
     }
 
     fn allows_tail_calls(&self, function: &Function) -> bool {
@@ -123,7 +123,7 @@ impl CallingConvention for Aapcs {
     }
 
     fn leave(&self, cursor: &mut Cursor, reads: UnitSet) {
-        cursor.emit(op::RET, 0, &[Operand::Reads(reads)]);
+        cursor.emit(op::RET, 0, &[Operand::reads(reads)]);
     }
 }
 

@@ -33,7 +33,7 @@ struct Emitted {
 
 pub fn check(case: &Case, subject: &Subject, assembler: Tool, flags: &str) -> Result<()> {
     let (rules, format) = (with_fillers(subject.rules), (subject.format)());
-    let machine = Machine::new(rules, Features(u64::MAX));
+    let machine = Machine::new(rules, Features::ALL);
     let (mut module, mut emitter, mut pending) = (Module::default(), Emitter::default(), BTreeMap::new());
     for opcode in samples::instructions(rules) {
         let instruction = rules.inst(opcode).name;

@@ -184,7 +184,7 @@ fn interesting(width: u32, is_float: bool, rng: &mut Rng) -> Bits {
 }
 
 fn run(case: &Case, subject: &Subject, samples: &[Sample], trials: &[Trial], layout: &Layout) -> Result<Vec<u8>> {
-    let (machine, format) = (Machine::new(layout.rules, Features(u64::MAX)), (subject.format)());
+    let (machine, format) = (Machine::new(layout.rules, Features::ALL), (subject.format)());
     let (mut module, mut emitter, mut text) = (Module::default(), Emitter::default(), subject.harness.to_owned());
     for (number, sample) in samples.iter().enumerate() {
         let (mut function, [before, after]) =

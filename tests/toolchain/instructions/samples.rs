@@ -237,7 +237,7 @@ impl Sample {
             });
         }
         // The extra operand keeps the emitter from dropping a jump to the next block.
-        operands.push(Operand::Reads(UnitSet::EMPTY));
+        operands.push(Operand::reads(UnitSet::EMPTY));
         function.insert(Position::End(own), opcode, info.results.into(), &operands, Origin::UNKNOWN);
         for (block, bytes) in [(behind, before), (gap, after)] {
             for bit in (0..FILLER_BITS as u16).filter(|bit| bytes >> bit & 1 != 0) {

@@ -67,10 +67,10 @@ impl Banks {
                 let bank =
                     banks.iter().position(|bank| bank.is_empty() || bank.overlaps(units)).unwrap_or(MAX_BANKS - 1);
                 banks[bank] |= units;
-                weight.0[bank] = rules.units(class.order[0]).0.count_ones() as i32;
+                weight.0[bank] = rules.units(class.order[0]).len() as i32;
             }
         }
-        let count = |units: UnitSet| PerBank(banks.map(|bank| (bank & units).0.count_ones() as i32));
+        let count = |units: UnitSet| PerBank(banks.map(|bank| (bank & units).len() as i32));
         Banks { weights, available: count(allocatable), preserved: count(context.registers.callee_saved(function)) }
     }
 

@@ -85,7 +85,7 @@ impl<'a> Meaning<'a> {
         }
         for operand in function.inputs(inst) {
             if let Operand::Writes(units) = *operand {
-                registers.extend(pair.all_cells(units).map(|cell| (cell, Content::Left(inst, cell))));
+                registers.extend(pair.all_cells(units.unpack()).map(|cell| (cell, Content::Left(inst, cell))));
             }
         }
         let key = constant_key(function, inst, pair.rules);
@@ -116,7 +116,8 @@ impl<'a> Meaning<'a> {
             match now {
                 Operand::Reg(reg) => reads.extend(pair.cells(reg).into_iter().zip(parts)),
                 Operand::Reads(units) => {
-                    reads.extend(pair.all_cells(units).filter_map(|cell| Some((cell, *registers.get(&cell)?))));
+                    reads
+                        .extend(pair.all_cells(units.unpack()).filter_map(|cell| Some((cell, *registers.get(&cell)?))));
                 }
                 _ => {}
             }

@@ -100,7 +100,7 @@ impl Comparison<'_> {
             (self.before.operands(inst), self.after.operands(inst), self.after.result_count(inst));
         let units = |index: usize| match now[index] {
             Operand::Reg(reg) => self.rules.units(reg),
-            Operand::Reads(units) | Operand::Writes(units) => units,
+            Operand::Reads(units) | Operand::Writes(units) => units.unpack(),
             _ => UnitSet::EMPTY,
         };
         for (index, role) in roles.iter().enumerate() {
@@ -162,7 +162,7 @@ impl Comparison<'_> {
                     return Err(self.fault(inst, format_args!("has operand {index} outside its class")));
                 }
                 (Operand::Reg(reg), _) if index < self.after.result_count(inst) => self.rules.units(reg),
-                (Operand::Writes(units), _) => units,
+                (Operand::Writes(units), _) => units.unpack(),
                 _ => UnitSet::EMPTY,
             };
             if !self.written.includes(written) {

@@ -117,7 +117,8 @@ impl Tracer<'_, '_> {
             }
             in_results |= pair.rules.units(reg);
         }
-        let listed = |operand: &Operand| if let Operand::Writes(units) = *operand { units } else { UnitSet::EMPTY };
+        let listed =
+            |operand: &Operand| if let Operand::Writes(units) = *operand { units.unpack() } else { UnitSet::EMPTY };
         let written = operands.iter().map(listed).fold(in_results, UnitSet::union);
         pair.all_cells(written).try_for_each(|cell| self.write(inst, cell, Content::Left(inst, cell)))
     }

@@ -117,7 +117,8 @@ impl Walk<'_, '_> {
         let mut above = std::iter::successors(Some(inst), |&inst| function.prev(inst)).take(MAX_RESULTS + 1);
         let call = above.find(|&inst| function.opcode(inst) != op::COPY);
         let call = call.filter(|&call| rules.props(function.opcode(call)).contains(Props::CALL));
-        let written = |operand: &Operand| if let Operand::Writes(units) = *operand { Some(units) } else { None };
+        let written =
+            |operand: &Operand| if let Operand::Writes(units) = *operand { Some(units.unpack()) } else { None };
         call.and_then(|call| function.operands(call).iter().find_map(written)).unwrap_or_default()
     }
 

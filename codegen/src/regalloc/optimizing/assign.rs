@@ -146,7 +146,7 @@ impl Problem<'_> {
 
     /// Frees the register whose heaviest holder is lightest.
     fn evict_for(&mut self, piece: &Piece, hints: &Hints) -> Option<PhysReg> {
-        let choices = piece.allowed.0.count_ones();
+        let choices = piece.allowed.len();
         let mut best = (piece.weight / EVICTION_MARGIN, None);
         let start = Segment {
             end: piece.segments[0].end.min(Point::new(piece.segments[0].start.index() + GLANCE)),
@@ -161,8 +161,7 @@ impl Problem<'_> {
             let is_better = self.all_rivals(piece, reg, |rival| {
                 let rival = &self.pieces[rival];
                 // Of two that cannot be cut, the one with more choices may yet find another register.
-                let weight =
-                    if rival.allowed.0.count_ones() > choices { rival.weight.min(f32::MAX) } else { rival.weight };
+                let weight = if rival.allowed.len() > choices { rival.weight.min(f32::MAX) } else { rival.weight };
                 heaviest = heaviest.max(weight);
                 heaviest < best.0
             });

@@ -19,6 +19,7 @@ mod rewrite;
 mod slots;
 mod split;
 mod stores;
+mod timeline;
 mod transfers;
 mod webs;
 

@@ -228,8 +228,8 @@ impl<'b> Problem<'b> {
     pub fn all_rivals(&self, piece: &Piece, reg: PhysReg, mut visit: impl FnMut(PieceId) -> bool) -> bool {
         for unit in self.file.units(reg).indices() {
             for mut rest in piece.segments.iter().copied() {
-                while let Some(point) = self.occupancy.busy.first(UnitSet(1 << unit), rest) {
-                    if self.occupancy.fixed.at(point).overlaps(UnitSet(1 << unit)) {
+                while let Some(point) = self.occupancy.busy.first(UnitSet::only(unit), rest) {
+                    if self.occupancy.fixed.at(point).overlaps(UnitSet::only(unit)) {
                         return false;
                     }
                     let rival = self.occupancy.holder(unit, point);

@@ -58,10 +58,10 @@ pub(super) fn build<'a: 'b, 'b>(
     sites.clear();
     queue.clear();
     encodings.reset(out.rules, out.file);
-    occupancy.reset(layout.point_count());
+    occupancy.reset(layout.point_count(), out.file.allocatable());
     let members = scratch.alloc_slice_fill_with(out.function.value_count(), |index| {
         let contents = Value::new(index);
-        Member { segments: liveness.interval(contents), contents, allowed: RegSet(u128::MAX) }
+        Member { segments: liveness.interval(contents), contents, allowed: RegSet::ALL }
     });
     let mut scan = Scan {
         out,
@@ -199,7 +199,7 @@ impl<'b> Scan<'_, '_, 'b> {
     fn hold_machine_registers(&mut self, needs: &Constraints, point: Point, block: &BlockSpan, is_early: bool) {
         for unit in needs.reads.indices() {
             let start = std::mem::replace(&mut self.held_until[unit], point).max(block.extent.start).min(point);
-            self.occupancy.fix(UnitSet(1 << unit), Segment { start, end: point.writing() });
+            self.occupancy.fix(UnitSet::only(unit), Segment { start, end: point.writing() });
         }
         self.out.note_written(needs.writes);
         let writes = needs.writes & self.out.file.allocatable();

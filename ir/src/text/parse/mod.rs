@@ -63,7 +63,7 @@ impl<'t> Parser<'t> {
         self.check_aliases()?;
         let phase = self.phase.unwrap_or_else(|| self.evident_phase());
         for function in &self.functions {
-            verify_for(function, &self.module, self.rules, Features(!0), phase)?;
+            verify_for(function, &self.module, self.rules, Features::ALL, phase)?;
         }
         Ok(Parsed { module: self.module, functions: self.functions, phase })
     }

@@ -69,8 +69,8 @@ impl<'t> Parser<'t> {
             return Ok(literal.map_or(Input::Member(word), |literal| Input::Literal(ty, literal)));
         }
         let operand = match word {
-            "reads" => return Ok(Input::Ready(Operand::Reads(self.units()?))),
-            "writes" => return Ok(Input::Ready(Operand::Writes(self.units()?))),
+            "reads" => return Ok(Input::Ready(Operand::reads(self.units()?))),
+            "writes" => return Ok(Input::Ready(Operand::writes(self.units()?))),
             "asm" => Operand::Asm(draft.function.asms.push(self.inline_asm()?)),
             "address" if self.scan.peek() == Some(b'&') => {
                 draft.function.helper(HelperSymbol::ExternalAddress(self.external()?)).into()
@@ -106,7 +106,13 @@ impl<'t> Parser<'t> {
         let mut units = UnitSet::EMPTY;
         self.list(")", |parser| {
             match parser.scan.peek() {
-                Some(b'0'..=b'9') => units |= UnitSet(parser.scan.integer()?),
+                Some(b'0'..=b'9') => {
+                    let (at, mask): (_, u128) = (parser.scan.at, parser.scan.integer()?);
+                    if mask >> UnitSet::CAPACITY != 0 {
+                        return Err(error_at(at, format!("there are only {} register units", UnitSet::CAPACITY)));
+                    }
+                    units |= (0..UnitSet::CAPACITY).filter(|unit| mask >> unit & 1 != 0).collect();
+                }
                 _ => parser.register_run()?.into_iter().for_each(|reg| units |= parser.rules.units(reg)),
             }
             Ok(())

@@ -130,7 +130,7 @@ impl FrameShape for Shape {
         if cursor.function.opcode(exit) == op::RET && last != 0 && self.homed == 0 && self.handler.is_none() {
             let list = i64::from(last & !LR | PC);
             let opcode = if RULES.fits(op::tPOP_RET, 0, list) { op::tPOP_RET } else { op::POP_RET };
-            return function.rewrite(exit, opcode, 0, &[list.into(), Operand::Reads(live)]);
+            return function.rewrite(exit, opcode, 0, &[list.into(), Operand::reads(live)]);
         }
         pop(cursor, last);
         shrink_stack(cursor, 4 * self.homed.count_ones());

@@ -46,7 +46,7 @@ pub(super) fn ask_for_thread_pointer(cursor: &mut Cursor) -> Value {
     // The helper keeps more registers than an ordinary function.
     let helper = cursor.function.helper(HelperSymbol::External("__aeabi_read_tp"));
     let changed = units(reg::R0) | units(reg::R12) | units(reg::LR) | FLAGS;
-    cursor.emit(arm::BL, 0, &[helper.into(), Operand::Writes(changed)]);
+    cursor.emit(arm::BL, 0, &[helper.into(), Operand::writes(changed)]);
     cursor.compute(op::COPY, POINTER, &[reg::R0.into()])
 }
 

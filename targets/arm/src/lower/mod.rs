@@ -47,7 +47,7 @@ impl Lowering for ArmLowering {
             arm::G_SPONENTRY => Some(FrameLowering::stack_on_entry(cursor, POINTER)),
             arm::G_EH_UNWIND_INIT => {
                 let changed = all_but_frame(cursor.function, &context.machine) & CALLEE_SAVED;
-                cursor.emit(arm::CompilerBarrier, 0, &[Operand::Writes(changed)]);
+                cursor.emit(arm::CompilerBarrier, 0, &[Operand::writes(changed)]);
                 None
             }
             arm::G_EH_SJLJ_SETJMP => Some(set_jump(cursor, operand(cursor, 1), &context.machine)),
@@ -87,7 +87,7 @@ fn absent(machine: &Machine) -> UnitSet {
 
 /// A long jump brings back only the registers of the frame.
 fn set_jump(cursor: &mut Cursor, buffer: Value, machine: &Machine) -> Value {
-    let changed = Operand::Writes(all_but_frame(cursor.function, machine));
+    let changed = Operand::writes(all_but_frame(cursor.function, machine));
     cursor.copy(reg::R0, buffer);
     cursor.emit(arm::SetJump, 1, &[reg::R0.into(), reg::R0.into(), changed]);
     cursor.compute(op::COPY, Ty::S32, &[reg::R0.into()])
