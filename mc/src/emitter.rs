@@ -11,6 +11,7 @@ use tinsel_ir::{Error, Machine, Result, op};
 
 use super::compiled::Site;
 use super::encode::encode;
+use super::guards::Conditions;
 use super::inline_asm::{expand, needs_assembler, size_bound};
 use super::layout::{InlineTable, Layout, Span};
 use super::names::{Name, Text, is_local};
@@ -70,9 +71,11 @@ impl Emitter {
             mentions: Vec::new(),
             data: Vec::new(),
             inline_asms: 0,
+            conditions: Conditions::default(),
         };
         if output == Output::Assembly {
             find_targets(function, is_target);
+            writer.conditions = Conditions::of(function, machine.rules);
             writer.start_text(function, &mut fixed.bytes);
         }
         let foreign_entry = format.foreign_entry(function);
@@ -166,14 +169,21 @@ struct Writer<'a> {
     mentions: Vec<Referent>,
     data: Vec<Range<u32>>,
     inline_asms: usize,
+    conditions: Conditions,
 }
 
 impl<'a> Writer<'a> {
-    fn printer<'f>(&self, function: &'f Function) -> Printer<'f>
+    fn printer<'f>(&self, function: &'f Function, inst: Inst) -> Printer<'f>
     where
         'a: 'f,
     {
-        Printer { function, module: self.module, rules: self.machine.rules, function_tag: self.format.function_tag() }
+        Printer {
+            function,
+            module: self.module,
+            rules: self.machine.rules,
+            function_tag: self.format.function_tag(),
+            condition: function.block_of(inst).and_then(|block| self.conditions.on(block)),
+        }
     }
 
     fn start_text(&self, function: &Function, out: &mut Vec<u8>) {
@@ -244,7 +254,7 @@ impl<'a> Writer<'a> {
         if self.output == Output::Object {
             return Err(needs_assembler("inline assembly"));
         }
-        let printer = self.printer(function);
+        let printer = self.printer(function, inst);
         let text = expand(&printer, inst, asm, self.inline_asms, self.format)?;
         self.inline_asms += 1;
         let named = function.inputs(inst).iter().filter_map(|&input| Referent::of(input, function, self.module));
@@ -370,7 +380,10 @@ impl<'a> Writer<'a> {
         let written = match self.output {
             Output::Object => encode(info, self.numbers, rules, &mut self.immediates.evaluator, &mut out.bytes),
             Output::Assembly => {
-                let printer = self.printer(function);
+                let printer = self.printer(function, inst);
+                if printer.condition.is_some() && !info.asm.is_empty() && !info.props.contains(Props::PREDICABLE) {
+                    return Err(fail("it takes no condition"));
+                }
                 printer.instruction(inst, info, operands, self.numbers, &mut self.immediates.evaluator, &mut out.bytes)
             }
         };

@@ -11,6 +11,8 @@ mod emitter;
 mod encode;
 mod format;
 #[doc(hidden)]
+pub mod guards;
+#[doc(hidden)]
 pub mod immediates;
 mod inline_asm;
 mod layout;

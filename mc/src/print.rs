@@ -13,6 +13,8 @@ pub(crate) struct Printer<'a> {
     pub module: &'a Module,
     pub rules: &'static RuleSet,
     pub function_tag: u8,
+    /// What a guard puts on the current block.
+    pub condition: Option<&'static str>,
 }
 
 impl Printer<'_> {
@@ -59,6 +61,7 @@ impl Printer<'_> {
                 AsmPiece::When(test, text) if evaluator.eval(test, &mut leaves)?.is_true() => _ = out.text(text),
                 AsmPiece::When(..) => {}
                 AsmPiece::Number(expr) => _ = out.number(evaluator.eval(expr, &mut leaves)?.signed() as i64),
+                AsmPiece::Condition(otherwise) => _ = out.text(self.condition.unwrap_or(otherwise)),
                 AsmPiece::TableStart => _ = out.name(table_start, self.module),
             }
         }

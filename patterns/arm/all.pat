@@ -1,7 +1,7 @@
 // Thumb-2, for ARMv7-A and Cortex-M.
 //
 // An instruction's name ends in what it takes: `r` a register, `i` an immediate, `s` a shifted register. One that
-// starts with `t` has 16 bits, and one with `cc` brings its own IT.
+// starts with `t` has 16 bits, and one with `cc` brings its own IT. One whose `asm` has `{?}` can stand under an IT.
 
 include "machine.pat";
 include "operands.pat";

@@ -9,8 +9,8 @@ legalize G_ATOMICRMW_XCHG { custom mem(align < size || size > 8); }
 legalize G_ATOMIC_CMPXCHG { legal word mem(size in [1, 2, 4], align >= size); }
 include <generic/fences.pat>;
 
-inst DMB_ISH() { asm "dmb ish"  bits (0xf3bf8f5b):32  does barrier  needs a_profile }
-inst DMB_SY() { asm "dmb sy"  bits (0xf3bf8f5f):32  does barrier }
+inst DMB_ISH() { asm "dmb{?} ish"  bits (0xf3bf8f5b):32  does barrier  needs a_profile }
+inst DMB_SY() { asm "dmb{?} sy"  bits (0xf3bf8f5f):32  does barrier }
 
 select inner_fence: G_FENCE(_, 1) if has(a_profile) => DMB_ISH();
 select system_fence: G_FENCE(_, 1) if !has(a_profile) => DMB_SY();
@@ -74,12 +74,12 @@ for (Size, suffix, log, narrow) in exclusive_sizes {
     }
 
     inst LoadAcquire#Size(out t: GPR, at: GPR) {
-        asm  "lda{suffix} {t}, [{at}]"
+        asm  "lda{suffix}{?} {t}, [{at}]"
         bits 1110 1000 1101 at:4  t:4 1111 10 log:2 1111
         does t = zext(load(at, 1 << log), 32)  aligned 1 << log  needs v8m
     }
     inst StoreRelease#Size(t: GPR, at: GPR) {
-        asm  "stl{suffix} {t}, [{at}]"
+        asm  "stl{suffix}{?} {t}, [{at}]"
         bits 1110 1000 1100 at:4  t:4 1111 10 log:2 1111
         does store(at, zext(t, 8 << log))  aligned 1 << log  needs v8m
     }
@@ -101,7 +101,7 @@ legalize G_ATOMICRMW_XCHG, G_ATOMICRMW_ADD, G_ATOMICRMW_SUB, G_ATOMICRMW_AND, G_
 
 // Only the A profile has exclusive pairs. They are also its only 64-bit accesses that are sure to be atomic.
 inst LoadPairAtomic(out low: GPR, out high: GPR, at: GPR) {
-    asm  "ldrexd {low}, {high}, [{at}]" "clrex"
+    asm  "ldrexd{?} {low}, {high}, [{at}]" "clrex{?}"
     bits 1110 1000 1101 at:4  low:4 high:4 0111 1111  (0xf3bf8f2f):32
     does { low = load32(at); high = load32(at + 4) }  aligned 8  needs a_profile
 }

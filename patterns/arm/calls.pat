@@ -14,16 +14,16 @@ legalize G_THREAD_POINTER { legal if has(thread_register); custom; }
 symbol callee(v) range 4 - (1 << 24)..(1 << 24) + 4 encode wide_offset(v - 4) relocation 10 relative;
 symbol successor(v) range 4 - (1 << 24)..(1 << 24) + 4 encode wide_offset(v - 4) relocation 30 relative;
 
-inst BL(to: callee) { asm "bl {to}"  bits 11110 to[24] to[21:12]  11 to[23] 1 to[22] to[11:1]  does call(to) }
-inst BLX(to: GPR) { asm "blx {to}"  bits 0100 0111 1 to:4 000  does call(to) }
+inst BL(to: callee) { asm "bl{?} {to}"  bits 11110 to[24] to[21:12]  11 to[23] 1 to[22] to[11:1]  does call(to) }
+inst BLX(to: GPR) { asm "blx{?} {to}"  bits 0100 0111 1 to:4 000  does call(to) }
 inst TailB(to: successor) {
-    asm  "b.w {to}"
+    asm  "b{?}.w {to}"
     bits 11110 to[24] to[21:12]  10 to[23] 1 to[22] to[11:1]
     does { call(to); return }
 }
 /// No epilogue touches r12.
-inst TailBX(to: IP) { asm "bx {to}"  bits 0100 0111 0 to:4 000  does { call(to); return } }
-inst RET() { asm "bx lr"  bits 0100 0111 0111 0000  does return }
+inst TailBX(to: IP) { asm "bx{?} {to}"  bits 0100 0111 0 to:4 000  does { call(to); return } }
+inst RET() { asm "bx{?} lr"  bits 0100 0111 0111 0000  does return }
 /// Leaves an exception handler of the A profile.
 inst ExceptionReturn(back: uimm8) { asm "subs pc, lr, #{back}"  bits (0xf3de8f):24 back:8  does return  needs a_profile }
 
@@ -32,7 +32,7 @@ symbol relative_lower16(v) range -32756..32768 encode v - 12 relocation 49;
 symbol relative_upper16(v) range -32756..32768 encode v - 8 relocation 50 at 4;
 /// Both operands name the same place.
 inst MOVrelative(out d: GPR, low: relative_lower16, high: relative_upper16) {
-    asm  "movw {d}, #:lower16:({low} - (. + 12))" "movt {d}, #:upper16:({high} - (. + 8))" "add {d}, pc"
+    asm  "movw{?} {d}, #:lower16:({low} - (. + 12))" "movt{?} {d}, #:upper16:({high} - (. + 8))" "add{?} {d}, pc"
     bits 11110 low[11] 100100 low[15:12]  0 low[10:8] d:4 low[7:0]
          11110 high[11] 101100 high[15:12]  0 high[10:8] d:4 high[7:0]
          0100 0100 d[3] 1111 d[2:0]
@@ -47,7 +47,7 @@ class LowDPR: f64 = d0..d7;
 
 fixed register tp: 32 number 0;
 inst ReadThreadPointer(out d: GPR) {
-    asm  "mrc p15, 0, {d}, c13, c0, 3"
+    asm  "mrc{?} p15, 0, {d}, c13, c0, 3"
     bits (0xee1d):16  d:4 (0xf70):12
     does d = tp  needs thread_register
 }

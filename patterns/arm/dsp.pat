@@ -17,7 +17,7 @@ for (I, name, code, value) in [
     (QDSUB, "qdsub", 0b11, saturating_difference(a, saturating_sum(b, b))),
 ] {
     inst I(out d: GPR, a: GPR, b: GPR) {
-        asm  "{name} {d}, {a}, {b}"
+        asm  "{name}{?} {d}, {a}, {b}"
         bits 1111 1010 1000 b:4  1111 d:4 10 code:2 a:4
         does d = value  needs dsp
     }
@@ -43,12 +43,12 @@ for (I, name, Adding, adding, code, value) in [
     (USAD8, "usad8", USADA8, "usada8", 0b111_00, byte_distances(a, b)),
 ] {
     inst I(out d: GPR, a: GPR, b: GPR) {
-        asm  "{name} {d}, {a}, {b}"
+        asm  "{name}{?} {d}, {a}, {b}"
         bits 1111 1011 0 code[4:2] a:4  1111 d:4 00 code[1:0] b:4
         does d = value  needs dsp
     }
     inst Adding(out d: GPR, a: GPR, b: GPR, c: GPR) {
-        asm  "{adding} {d}, {a}, {b}, {c}"
+        asm  "{adding}{?} {d}, {a}, {b}, {c}"
         bits 1111 1011 0 code[4:2] a:4  c:4 d:4 00 code[1:0] b:4
         does d = c + value  needs dsp
     }
@@ -70,7 +70,7 @@ for (I, name, code, value) in [
     (SMLSLDX, "smlsldx", 0b1_1101, long(bottom(a) * top(b)) - long(top(a) * bottom(b))),
 ] {
     inst I(out low: GPR, out high: GPR, a: GPR, b: GPR, cl: low, ch: high) {
-        asm  "{name} {low}, {high}, {a}, {b}"
+        asm  "{name}{?} {low}, {high}, {a}, {b}"
         bits 1111 1011 110 code[4] a:4  low:4 high:4 code[3:0] b:4
         does { let r = (ch ++ cl) + value; low = r[31:0]; high = r[63:32] }  needs dsp
     }

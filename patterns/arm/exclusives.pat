@@ -1,6 +1,6 @@
 // Exclusive accesses, for a program that writes its own loop round them. A store gives 0 if it happens.
 
-inst CLREX() { asm "clrex"  bits (0xf3bf8f2f):32  does monitor = 0 }
+inst CLREX() { asm "clrex{?}"  bits (0xf3bf8f2f):32  does monitor = 0 }
 op G_ARM_CLREX() { does monitor = 0 }
 legalize G_ARM_CLREX { legal; }
 select clear_exclusive: G_ARM_CLREX() => CLREX();
@@ -21,22 +21,22 @@ for (Size, suffix, log, narrow) in exclusive_sizes, (loads, stores) in [(
     { if monitor { store(at, zext(t, 8 << log)) }; failed = zext(~monitor, 32); monitor = 0 },
 )] {
     inst LDREX#Size(out t: GPR, at: GPR) {
-        asm  "ldrex{suffix} {t}, [{at}]"
+        asm  "ldrex{suffix}{?} {t}, [{at}]"
         bits 1110 1000 narrow:1 101 at:4  t:4 (exclusive_load_size(log)):12
         does loads  aligned 1 << log
     }
     inst STREX#Size(out early failed: GPR, t: GPR, at: GPR) {
-        asm  "strex{suffix} {failed}, {t}, [{at}]"
+        asm  "strex{suffix}{?} {failed}, {t}, [{at}]"
         bits 1110 1000 narrow:1 100 at:4  t:4 (exclusive_store_size(log, failed)):12
         does stores  aligned 1 << log
     }
     inst LDAEX#Size(out t: GPR, at: GPR) {
-        asm  "ldaex{suffix} {t}, [{at}]"
+        asm  "ldaex{suffix}{?} {t}, [{at}]"
         bits 1110 1000 1101 at:4  t:4 1111 11 log:2 1111
         does loads  aligned 1 << log  needs v8m
     }
     inst STLEX#Size(out early failed: GPR, t: GPR, at: GPR) {
-        asm  "stlex{suffix} {failed}, {t}, [{at}]"
+        asm  "stlex{suffix}{?} {failed}, {t}, [{at}]"
         bits 1110 1000 1100 at:4  t:4 1111 11 log:2 failed:4
         does stores  aligned 1 << log  needs v8m
     }
@@ -51,12 +51,12 @@ for (loads, stores) in [(
     { if monitor { store(at, high ++ low) }; failed = zext(~monitor, 32); monitor = 0 },
 )] {
     inst LDREXD(out low: GPR, out high: GPR, at: GPR) {
-        asm  "ldrexd {low}, {high}, [{at}]"
+        asm  "ldrexd{?} {low}, {high}, [{at}]"
         bits 1110 1000 1101 at:4  low:4 high:4 0111 1111
         does loads  aligned 8  needs a_profile
     }
     inst STREXD(out early failed: GPR, low: GPR, high: GPR, at: GPR) {
-        asm  "strexd {failed}, {low}, {high}, [{at}]"
+        asm  "strexd{?} {failed}, {low}, {high}, [{at}]"
         bits 1110 1000 1100 at:4  low:4 high:4 0111 failed:4
         does stores  aligned 8  needs a_profile
     }

@@ -13,14 +13,14 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
         (VNMUL, "vnmul", 0b0101, fneg(fmul(a, b))),
     ] {
         inst I#P(out d: R, a: R, b: R) {
-            asm  "{name}.{T} {d}, {a}, {b}"
+            asm  "{name}{?}.{T} {d}, {a}, {b}"
             bits 1110 1110 code[3] d[x] code[2:1] a[h:l]  d[h:l] 101 sz:1 a[x] code[0] b[x] 0 b[h:l]
             does d = value  commutes a, b  needs unit  latency 4
         }
     }
     for (I, name, code, value) in [(VSUB, "vsub", 0b0111, fsub(a, b)), (VDIV, "vdiv", 0b1000, fdiv(a, b))] {
         inst I#P(out d: R, a: R, b: R) {
-            asm  "{name}.{T} {d}, {a}, {b}"
+            asm  "{name}{?}.{T} {d}, {a}, {b}"
             bits 1110 1110 code[3] d[x] code[2:1] a[h:l]  d[h:l] 101 sz:1 a[x] code[0] b[x] 0 b[h:l]
             does d = value  needs unit  latency 4
         }
@@ -32,18 +32,18 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
         (VFNMS, "vfnms", 0b1010, vfp4, fma(a, b, fneg(c))), (VFNMA, "vfnma", 0b1011, vfp4, fma(fneg(a), b, fneg(c))),
     ] {
         inst I#P(out d: R, c: d, a: R, b: R) {
-            asm  "{name}.{T} {d}, {a}, {b}"
+            asm  "{name}{?}.{T} {d}, {a}, {b}"
             bits 1110 1110 code[3] d[x] code[2:1] a[h:l]  d[h:l] 101 sz:1 a[x] code[0] b[x] 0 b[h:l]
             does d = value  commutes a, b  needs unit, version  latency 8
         }
     }
     for (I, name, code, version, value) in [
-        (VMOV, "vmov", 0b0_0000_0, fp32, m), (VABS, "vabs", 0b0_0000_1, fp32, fabs(m)),
-        (VNEG, "vneg", 0b0_0001_0, fp32, fneg(m)), (VSQRT, "vsqrt", 0b0_0001_1, fp32, fsqrt(m)),
-        (VRINTX, "vrintx", 0b0_0111_0, fp_armv8, fround(m, 0)), (VRINTP, "vrintp", 0b1_1010_0, fp_armv8, fround(m, 1)),
-        (VRINTM, "vrintm", 0b1_1011_0, fp_armv8, fround(m, 2)), (VRINTZ, "vrintz", 0b0_0110_1, fp_armv8, fround(m, 3)),
+        (VMOV, "vmov{?}", 0b0_0000_0, fp32, m), (VABS, "vabs{?}", 0b0_0000_1, fp32, fabs(m)),
+        (VNEG, "vneg{?}", 0b0_0001_0, fp32, fneg(m)), (VSQRT, "vsqrt{?}", 0b0_0001_1, fp32, fsqrt(m)),
+        (VRINTX, "vrintx{?}", 0b0_0111_0, fp_armv8, fround(m, 0)), (VRINTP, "vrintp", 0b1_1010_0, fp_armv8, fround(m, 1)),
+        (VRINTM, "vrintm", 0b1_1011_0, fp_armv8, fround(m, 2)), (VRINTZ, "vrintz{?}", 0b0_0110_1, fp_armv8, fround(m, 3)),
         (VRINTA, "vrinta", 0b1_1000_0, fp_armv8, fround(m, 4)), (VRINTN, "vrintn", 0b1_1001_0, fp_armv8, fround(m, 0)),
-        (VRINTR, "vrintr", 0b0_0110_0, fp_armv8, fround(m, 0)),
+        (VRINTR, "vrintr{?}", 0b0_0110_0, fp_armv8, fround(m, 0)),
     ] {
         inst I#P(out d: R, m: R) {
             asm  "{name}.{T} {d}, {m}"
@@ -69,12 +69,12 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
 
     // The unit's own flags are moved to the core's at once.
     inst VCMP#P(out flags: Flags, a: R, b: R) {
-        asm  "vcmp.{T} {a}, {b}" "vmrs APSR_nzcv, fpscr"
+        asm  "vcmp{?}.{T} {a}, {b}" "vmrs{?} APSR_nzcv, fpscr"
         bits 1110 1110 1 a[x] 11 0100  a[h:l] 101 sz:1 01 b[x] 0 b[h:l]  (0xeef1fa10):32
         does flags = float_flags(a, b)  needs unit
     }
     inst VCMPZ#P(out flags: Flags, a: R) {
-        asm  "vcmp.{T} {a}, #0" "vmrs APSR_nzcv, fpscr"
+        asm  "vcmp{?}.{T} {a}, #0" "vmrs{?} APSR_nzcv, fpscr"
         bits 1110 1110 1 a[x] 11 0101  a[h:l] 101 sz:1 0100 0000  (0xeef1fa10):32
         does flags = float_flags(a, zext(0, width(a)))  needs unit
     }
@@ -83,12 +83,12 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
         (I, "s32", 1, signed_to_float, float_to_signed), (U, "u32", 0, unsigned_to_float, float_to_unsigned),
     ] {
         inst VCVT_#X#to#P(out d: R, m: SPR) {
-            asm  "vcvt.{T}.{int} {d}, {m}"
+            asm  "vcvt{?}.{T}.{int} {d}, {m}"
             bits 1110 1110 1 d[x] 11 1000  d[h:l] 101 sz:1 is_signed:1 1 m[0] 0 m[4:1]
             does d = from_int(m, 32 << sz)  needs unit  latency 4
         }
         inst VCVT_#P#to#X(out d: SPR, m: R) {
-            asm  "vcvt.{int}.{T} {d}, {m}"
+            asm  "vcvt{?}.{int}.{T} {d}, {m}"
             bits 1110 1110 1 d[0] 11 110 is_signed:1  d[4:1] 101 sz:1 11 m[x] 0 m[h:l]
             does d = to_int(m, 32)  needs unit  latency 4
         }
@@ -96,12 +96,12 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
 
     // A unit for single precision has these for double registers too.
     inst VLDR#P(out t: R, base: Base, offset: word_offset) {
-        asm  "vldr {t}, [{base}, #{offset}]"
+        asm  "vldr{?} {t}, [{base}, #{offset}]"
         bits 1110 1101 offset[10] t[x] 01 base:4  t[h:l] 101 sz:1 offset[9:2]
         does t = load(base + offset, 4 << sz)  aligned 4  needs fp32  latency 3
     }
     inst VSTR#P(t: R, base: Base, offset: word_offset) {
-        asm  "vstr {t}, [{base}, #{offset}]"
+        asm  "vstr{?} {t}, [{base}, #{offset}]"
         bits 1110 1101 offset[10] t[x] 00 base:4  t[h:l] 101 sz:1 offset[9:2]
         does store(base + offset, t)  aligned 4  needs fp32
     }
@@ -111,54 +111,54 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
 fn single_from_byte(k) = k[7] ++ ~k[6] ++ sext(k[6], 5) ++ k[5:0] ++ zext(0, 19);
 fn double_from_byte(k) = k[7] ++ ~k[6] ++ sext(k[6], 8) ++ k[5:0] ++ zext(0, 48);
 inst VMOVSi(out d: SPR, k: uimm8) {
-    asm  "fconsts {d}, #{k}"
+    asm  "fconsts{?} {d}, #{k}"
     bits 1110 1110 1 d[0] 11 k[7:4]  d[4:1] 1010 0000 k[3:0]
     does d = single_from_byte(k)  needs fp32
 }
 inst VMOVDi(out d: DPR, k: uimm8) {
-    asm  "fconstd {d}, #{k}"
+    asm  "fconstd{?} {d}, #{k}"
     bits 1110 1110 1 d[4] 11 k[7:4]  d[3:0] 1011 0000 k[3:0]
     does d = double_from_byte(k)  needs fp64
 }
 
 inst VMOVSR(out d: SPR, t: GPR) {
-    asm  "vmov {d}, {t}"
+    asm  "vmov{?} {d}, {t}"
     bits 1110 1110 0000 d[4:1]  t:4 1010 d[0] 001 0000
     does d = t  needs fp32
 }
 inst VMOVRS(out t: GPR, m: SPR) {
-    asm  "vmov {t}, {m}"
+    asm  "vmov{?} {t}, {m}"
     bits 1110 1110 0001 m[4:1]  t:4 1010 m[0] 001 0000
     does t = m  needs fp32
 }
 inst VMOVDRR(out d: DPR, low: GPR, high: GPR) {
-    asm  "vmov {d}, {low}, {high}"
+    asm  "vmov{?} {d}, {low}, {high}"
     bits 1110 1100 0100 high:4  low:4 1011 00 d[4] 1 d[3:0]
     does d = high ++ low  needs fp32
 }
 inst VMOVRRD(out low: GPR, out high: GPR, m: DPR) {
-    asm  "vmov {low}, {high}, {m}"
+    asm  "vmov{?} {low}, {high}, {m}"
     bits 1110 1100 0101 high:4  low:4 1011 00 m[4] 1 m[3:0]
     does { low = m[31:0]; high = m[63:32] }  needs fp32
 }
 
 inst VCVT_StoD(out d: DPR, m: SPR) {
-    asm  "vcvt.f64.f32 {d}, {m}"
+    asm  "vcvt{?}.f64.f32 {d}, {m}"
     bits 1110 1110 1 d[4] 11 0111  d[3:0] 1010 11 m[0] 0 m[4:1]
     does d = fconvert(m, 64)  needs fp64  latency 4
 }
 inst VCVT_DtoS(out d: SPR, m: DPR) {
-    asm  "vcvt.f32.f64 {d}, {m}"
+    asm  "vcvt{?}.f32.f64 {d}, {m}"
     bits 1110 1110 1 d[0] 11 0111  d[4:1] 1011 11 m[4] 0 m[3:0]
     does d = fconvert(m, 32)  needs fp64  latency 4
 }
 inst VCVT_HtoS(out d: SPR, m: SPR) {
-    asm  "vcvtb.f32.f16 {d}, {m}"
+    asm  "vcvtb{?}.f32.f16 {d}, {m}"
     bits 1110 1110 1 d[0] 11 0010  d[4:1] 1010 01 m[0] 0 m[4:1]
     does d = fconvert(m[15:0], 32)  needs fp32, fp16  latency 4
 }
 inst VCVT_StoH(out d: SPR, m: SPR) {
-    asm  "vcvtb.f16.f32 {d}, {m}"
+    asm  "vcvtb{?}.f16.f32 {d}, {m}"
     bits 1110 1110 1 d[0] 11 0011  d[4:1] 1010 01 m[0] 0 m[4:1]
     does d = undefined(16) ++ fconvert(m, 16)  needs fp32, fp16  latency 4
 }

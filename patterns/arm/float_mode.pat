@@ -52,7 +52,7 @@ for (I, int, is_signed, to_int) in [(VCVTR, "s32", 1, float_to_signed), (VCVTRU,
     op G_ARM_#I<S: f32, T: f32 | f64>(out d: S, m: T) { does meaning  is side_effects }
     for (P, T, R, unit, sz, h, l, x) in precisions {
         inst I#P(out d: SPR, m: R) {
-            asm  "vcvtr.{int}.{T} {d}, {m}"
+            asm  "vcvtr{?}.{int}.{T} {d}, {m}"
             bits 1110 1110 1 d[0] 11 110 is_signed:1  d[4:1] 101 sz:1 01 m[x] 0 m[h:l]
             does meaning  is side_effects  needs unit
         }

@@ -9,6 +9,7 @@ inst IT(cc: Cond, flags: Flags, shape: Guarded, otherwise: skipped) {
     asm  "{shape} {cc} @ else {otherwise}"
     bits 1011 1111 cc:4 (if cc[0] { -shape } else { shape })[3:0]
     does if !holds(cc, flags) { jump(otherwise) }  requires shape != Guarded.none
+    guards cc else opposite(cc)
 }
 /// Ends the first block under an IT that has two.
 inst SkipElse(to: skipped) { asm ""  does jump(to) }

@@ -40,7 +40,7 @@ for (P, p, u, kind) in [
         (SUB8, "sub8", 0b100), (SUB16, "sub16", 0b101), (SAX, "sax", 0b110),
     ], meaning in [{ d = P#Op#_result(a, b); if kind == LaneResult.wrapped { apsr_ge = P#Op#_ge(a, b) } }] {
         inst P#Op(out d: GPR, a: GPR, b: GPR) {
-            asm  "{p}{name} {d}, {a}, {b}"
+            asm  "{p}{name}{?} {d}, {a}, {b}"
             bits 1111 1010 1 code:3 a:4  1111 d:4 0 u:1 (kind):2 b:4
             does meaning  needs dsp
         }
@@ -56,7 +56,7 @@ fn by_lane_flags(a, b, ge) = {
     a & mask | b & ~mask
 };
 inst SEL(out d: GPR, a: GPR, b: GPR) {
-    asm  "sel {d}, {a}, {b}"
+    asm  "sel{?} {d}, {a}, {b}"
     bits 1111 1010 1010 a:4  1111 d:4 1000 b:4
     does d = by_lane_flags(a, b, apsr_ge)  is side_effects  needs dsp
 }
@@ -78,12 +78,12 @@ for (I, name, code, value) in [
     (SXT, "sxt", 0b010, sext(m[23:16], 16) ++ sext(m[7:0], 16)), (UXT, "uxt", 0b011, m & 0x00ff00ff),
 ] {
     inst I#B16(out d: GPR, x: GPR, n: rotation) {
-        asm  "{name}b16 {d}, {x}, ror #{n}"
+        asm  "{name}b16{?} {d}, {x}, ror #{n}"
         bits 1111 1010 0 code:3 1111  1111 d:4 10 n[4:3] x:4
         does { let m = ror(x, n); d = value }  needs dsp
     }
     inst I#AB16(out d: GPR, a: GPR, x: GPR, n: rotation) {
-        asm  "{name}ab16 {d}, {a}, {x}, ror #{n}"
+        asm  "{name}ab16{?} {d}, {a}, {x}, ror #{n}"
         bits 1111 1010 0 code:3 a:4  1111 d:4 10 n[4:3] x:4
         does { let m = ror(x, n); d = add_halves(a, value) }  needs dsp
     }
@@ -108,7 +108,7 @@ for (I, name, is_unsigned, Count, field, saturate) in [
     (USAT16, "usat16", 1, unsigned_half_width, n, saturate_unsigned),
 ], value in [saturate(top(a), n)[15:0] ++ saturate(bottom(a), n)[15:0]] {
     inst I(out d: GPR, n: Count, a: GPR) {
-        asm  "{name} {d}, #{n}, {a}"
+        asm  "{name}{?} {d}, #{n}, {a}"
         bits 1111 0011 is_unsigned:1 010 a:4  0000 d:4 0000 field:4
         does d = value  needs dsp
     }
@@ -118,12 +118,12 @@ for (I, name, is_unsigned, Count, field, saturate) in [
 }
 
 inst PKHBT(out d: GPR, a: GPR, m: GPR, n: bit_position) {
-    asm  "pkhbt {d}, {a}, {m}, lsl #{n}"
+    asm  "pkhbt{?} {d}, {a}, {m}, lsl #{n}"
     bits 1110 1010 1100 a:4  0 n[4:2] d:4 n[1:0] 00 m:4
     does d = (m << n)[31:16] ++ a[15:0]  needs dsp
 }
 inst PKHTB(out d: GPR, a: GPR, m: GPR, n: shift_amount) {
-    asm  "pkhtb {d}, {a}, {m}, asr #{n}"
+    asm  "pkhtb{?} {d}, {a}, {m}, asr #{n}"
     bits 1110 1010 1100 a:4  0 n[4:2] d:4 n[1:0] 10 m:4
     does d = a[31:16] ++ (m >>s n)[15:0]  needs dsp
 }

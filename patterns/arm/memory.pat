@@ -10,22 +10,22 @@ for (I, name, is_signed, log, extend) in [
     (LDRSH, "ldrsh", 1, 1, sext), (LDRSB, "ldrsb", 1, 0, sext),
 ] {
     inst I#i(out t: GPR, base: Base, offset: offset12) {
-        asm  "{name}{.w if uimm12(offset)} {t}, [{base}, #{offset}]"
+        asm  "{name}{?}{.w if uimm12(offset)} {t}, [{base}, #{offset}]"
         bits 1111100 is_signed:1 offset[12] log:2 1 base:4  t:4 offset[11:0]
         does t = extend(load(base + offset, 1 << log), 32)  latency 3
     }
     inst I#r(out t: GPR, base: GPR_SP, index: GPR, n: index_shift) {
-        asm  "{name}.w {t}, [{base}, {index}, lsl #{n}]"
+        asm  "{name}{?}.w {t}, [{base}, {index}, lsl #{n}]"
         bits 1111100 is_signed:1 0 log:2 1 base:4  t:4 000000 n:2 index:4
         does t = extend(load(base + (index << n), 1 << log), 32)  latency 3
     }
     inst I#_pre(out t: GPR, out next: GPR_SP, base: next, offset: offset8) {
-        asm  "{name} {t}, [{base}, #{offset}]!"
+        asm  "{name}{?} {t}, [{base}, #{offset}]!"
         bits 1111100 is_signed:1 0 log:2 1 base:4  t:4 11 offset[8] 1 offset[7:0]
         does { t = extend(load(base + offset, 1 << log), 32); next = base + offset }  latency 3
     }
     inst I#_post(out t: GPR, out next: GPR_SP, base: next, offset: offset8) {
-        asm  "{name} {t}, [{base}], #{offset}"
+        asm  "{name}{?} {t}, [{base}], #{offset}"
         bits 1111100 is_signed:1 0 log:2 1 base:4  t:4 10 offset[8] 1 offset[7:0]
         does { t = extend(load(base, 1 << log), 32); next = base + offset }  latency 3
     }
@@ -34,22 +34,22 @@ for (I, name, is_signed, log, extend) in [
 
 for (I, name, log) in [(STR, "str", 2), (STRH, "strh", 1), (STRB, "strb", 0)] {
     inst I#i(t: GPR, base: Base, offset: offset12) {
-        asm  "{name}{.w if uimm12(offset)} {t}, [{base}, #{offset}]"
+        asm  "{name}{?}{.w if uimm12(offset)} {t}, [{base}, #{offset}]"
         bits 1111100 0 offset[12] log:2 0 base:4  t:4 offset[11:0]
         does store(base + offset, zext(t, 8 << log))
     }
     inst I#r(t: GPR, base: GPR_SP, index: GPR, n: index_shift) {
-        asm  "{name}.w {t}, [{base}, {index}, lsl #{n}]"
+        asm  "{name}{?}.w {t}, [{base}, {index}, lsl #{n}]"
         bits 1111100 00 log:2 0 base:4  t:4 000000 n:2 index:4
         does store(base + (index << n), zext(t, 8 << log))
     }
     inst I#_pre(out early next: GPR_SP, t: GPR, base: next, offset: offset8) {
-        asm  "{name} {t}, [{base}, #{offset}]!"
+        asm  "{name}{?} {t}, [{base}, #{offset}]!"
         bits 1111100 00 log:2 0 base:4  t:4 11 offset[8] 1 offset[7:0]
         does { store(base + offset, zext(t, 8 << log)); next = base + offset }
     }
     inst I#_post(out early next: GPR_SP, t: GPR, base: next, offset: offset8) {
-        asm  "{name} {t}, [{base}], #{offset}"
+        asm  "{name}{?} {t}, [{base}], #{offset}"
         bits 1111100 00 log:2 0 base:4  t:4 10 offset[8] 1 offset[7:0]
         does { store(base, zext(t, 8 << log)); next = base + offset }
     }

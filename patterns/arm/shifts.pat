@@ -2,22 +2,22 @@
 
 for (I, how, code) in [(LSL, lsl, 0b00), (LSR, lsr, 0b01), (ASR, asr, 0b10), (ROR, ror, 0b11)] {
     inst I#ri(out d: GPR, a: GPR, n: shift_amount) {
-        asm  "{how}.w {d}, {a}, #{n}"
+        asm  "{how}{?}.w {d}, {a}, #{n}"
         bits 1110101 0010 0 1111  0 n[4:2] d:4 n[1:0] code:2 a:4
         does d = shift(a, Shift.how, n)
     }
     inst I#S#ri(out d: GPR, out flags: Flags, a: GPR, n: shift_amount) {
-        asm  "{how}s.w {d}, {a}, #{n}"
+        asm  "{how}s{?}.w {d}, {a}, #{n}"
         bits 1110101 0010 1 1111  0 n[4:2] d:4 n[1:0] code:2 a:4
         does { let r = shift(a, Shift.how, n); d = r; flags = logic_flags(r) }
     }
     inst I#rr(out d: GPR, a: GPR, n: GPR) {
-        asm  "{how}.w {d}, {a}, {n}"
+        asm  "{how}{?}.w {d}, {a}, {n}"
         bits 1111 1010 0 code:2 0 a:4  1111 d:4 0000 n:4
         does d = shift(a, Shift.how, n & 255)
     }
     inst I#S#rr(out d: GPR, out flags: Flags, a: GPR, n: GPR) {
-        asm  "{how}s.w {d}, {a}, {n}"
+        asm  "{how}s{?}.w {d}, {a}, {n}"
         bits 1111 1010 0 code:2 1 a:4  1111 d:4 0000 n:4
         does { let r = shift(a, Shift.how, n & 255); d = r; flags = logic_flags(r) }
     }

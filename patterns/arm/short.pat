@@ -4,7 +4,7 @@
 // ---- Moves
 
 inst tMOVSi(out d: Low, out flags: Flags, k: uimm8) {
-    asm  "movs {d}, #{k}"
+    asm  "mov{s?} {d}, #{k}"
     bits 00100 d:3 k:8
     does { d = k; flags = logic_flags(k) }
 }
@@ -14,7 +14,7 @@ inst tMOVcci(out d: Low, old: d, k: uimm8, cc: Cond, flags: Flags) {
     does d = if holds(cc, flags) { k } else { old }
 }
 inst tMVNSr(out d: Low, out flags: Flags, m: Low) {
-    asm  "mvns {d}, {m}"
+    asm  "mvn{s?} {d}, {m}"
     bits 010000 1111 m:3 d:3
     does { d = ~m; flags = logic_flags(~m) }
 }
@@ -31,13 +31,13 @@ shorten MVNr(d, m) => tMVNSr(d, cpsr, m);
 imm stack_offset range 0..1021 step 4;
 
 inst tADDrr(out d: GPR_SP, a: d, b: GPR_SP) {
-    asm  "add {d}, {b}"
+    asm  "add{?} {d}, {b}"
     bits 0100 0100 d[3] b:4 d[2:0]
     does d = a + b
 }
-inst tADDrSP(out d: Low, a: SP, b: stack_offset) { asm "add {d}, sp, #{b}"  bits 10101 d:3 b[9:2]  does d = a + b }
+inst tADDrSP(out d: Low, a: SP, b: stack_offset) { asm "add{?} {d}, sp, #{b}"  bits 10101 d:3 b[9:2]  does d = a + b }
 inst tNEGS(out d: Low, out flags: Flags, a: Low) {
-    asm  "rsbs {d}, {a}, #0"
+    asm  "rsb{s?} {d}, {a}, #0"
     bits 010000 1001 a:3 d:3
     does { d = -a; flags = sub_flags(zext(0, 32), a) }
 }
@@ -52,18 +52,18 @@ for (I, name, code, value, status) in [
     (ADD, "add", 0, a + b, add_flags(a, b)), (SUB, "sub", 1, a - b, sub_flags(a, b)),
 ] {
     inst t#I#Srr(out d: Low, out flags: Flags, a: Low, b: Low) {
-        asm  "{name}s {d}, {a}, {b}"
+        asm  "{name}{s?} {d}, {a}, {b}"
         bits 000110 code:1 b:3 a:3 d:3
         does { d = value; flags = status }
     }
     inst t#I#Sri8(out d: Low, out flags: Flags, a: d, b: uimm8) {
-        asm  "{name}s {d}, #{b}"
+        asm  "{name}{s?} {d}, #{b}"
         bits 0011 code:1 d:3 b:8
         does { d = value; flags = status }
     }
     // With one register twice, assemblers choose the form above.
     inst t#I#Sri3(out d: Low, out flags: Flags, a: Low, b: uimm3) {
-        asm  "{name}s {d}, {a}, #{b}"
+        asm  "{name}{s?} {d}, {a}, #{b}"
         bits 000111 code:1 b:3 a:3 d:3
         does { d = value; flags = status }  requires d != a
     }
@@ -82,7 +82,7 @@ shorten ADDrr(d, a, b) => tADDrr(d, b, a);
 
 for (I, name, code, addend) in [(ADC, "adc", 0b0101, b), (SBC, "sbc", 0b0110, ~b)] {
     inst t#I#S(out d: Low, out flags: Flags, a: d, b: Low, carry: Flags) {
-        asm  "{name}s {d}, {b}"
+        asm  "{name}{s?} {d}, {b}"
         bits 010000 code:4 b:3 d:3
         does { d = a + addend + zext(carry[1], 32); flags = carry_flags(a, addend, carry[1]) }
     }
@@ -99,7 +99,7 @@ for (I, name, code, value) in [
     (ROR, "ror", 0b0111, ror(a, b)),
 ] {
     inst t#I#S(out d: Low, out flags: Flags, a: d, b: Low) {
-        asm  "{name}s {d}, {b}"
+        asm  "{name}{s?} {d}, {b}"
         bits 010000 code:4 b:3 d:3
         does { d = value; flags = logic_flags(value) }
     }
@@ -113,7 +113,7 @@ for I in [AND, EOR, ORR] {
 
 for (I, how, code) in [(LSL, lsl, 0b00), (LSR, lsr, 0b01), (ASR, asr, 0b10)] {
     inst t#I#Sri(out d: Low, out flags: Flags, a: Low, n: shift_amount) {
-        asm  "{how}s {d}, {a}, #{n}"
+        asm  "{how}{s?} {d}, {a}, #{n}"
         bits 000 code:2 n:5 a:3 d:3
         does { let r = shift(a, Shift.how, n); d = r; flags = logic_flags(r) }
     }
@@ -122,7 +122,7 @@ for (I, how, code) in [(LSL, lsl, 0b00), (LSR, lsr, 0b01), (ASR, asr, 0b10)] {
 }
 
 inst tMULS(out d: Low, out flags: Flags, a: Low, b: d) {
-    asm  "muls {d}, {a}, {b}"
+    asm  "mul{s?} {d}, {a}, {b}"
     bits 010000 1101 a:3 d:3
     does { d = a * b; flags = logic_flags(a * b) }
 }
@@ -131,14 +131,14 @@ shorten MUL(d, a, b) => tMULS(d, cpsr, b, a);
 
 for (I, Size, name, size, code, value) in extensions {
     inst t#I#Size(out d: Low, m: Low) {
-        asm  "{name}{size} {d}, {m}"
+        asm  "{name}{size}{?} {d}, {m}"
         bits 1011 0010 code[0] code[2] m:3 d:3
         does d = value
     }
     shorten I#Size(d, m) => t#I#Size(d, m);
 }
 for (I, name, code, value) in byte_reversals {
-    inst t#I(out d: Low, m: Low) { asm "{name} {d}, {m}"  bits 1011 1010 code:2 m:3 d:3  does d = value }
+    inst t#I(out d: Low, m: Low) { asm "{name}{?} {d}, {m}"  bits 1011 1010 code:2 m:3 d:3  does d = value }
     shorten I(d, m) => t#I(d, m);
 }
 
@@ -149,19 +149,19 @@ for (I, name, code, status) in [
     (TST, "tst", 0b1000, logic_flags(a & b)),
 ] {
     inst t#I#rr(out flags: Flags, a: Low, b: Low) {
-        asm  "{name} {a}, {b}"
+        asm  "{name}{?} {a}, {b}"
         bits 010000 code:4 b:3 a:3
         does flags = status
     }
     shorten I#rr(flags, a, b) => t#I#rr(flags, a, b);
 }
 inst tCMPhigh(out flags: Flags, a: GPR, b: GPR) {
-    asm  "cmp {a}, {b}"
+    asm  "cmp{?} {a}, {b}"
     bits 0100 0101 a[3] b:4 a[2:0]
     does flags = sub_flags(a, b)  requires a >= 8 || b >= 8
 }
 inst tCMPri(out flags: Flags, a: Low, b: uimm8) {
-    asm  "cmp {a}, #{b}"
+    asm  "cmp{?} {a}, #{b}"
     bits 00101 a:3 b:8
     does flags = sub_flags(a, b)
 }
@@ -175,12 +175,12 @@ imm short_offset1 range 0..63 step 2;
 imm short_offset2 range 0..125 step 4;
 
 inst tLDRsp(out t: Low, base: SP, offset: stack_offset) {
-    asm  "ldr {t}, [sp, #{offset}]"
+    asm  "ldr{?} {t}, [sp, #{offset}]"
     bits 10011 t:3 offset[9:2]
     does t = load32(base + offset)
 }
 inst tSTRsp(t: Low, base: SP, offset: stack_offset) {
-    asm  "str {t}, [sp, #{offset}]"
+    asm  "str{?} {t}, [sp, #{offset}]"
     bits 10010 t:3 offset[9:2]
     does store(base + offset, t)
 }
@@ -191,17 +191,17 @@ for (Size, size, code, log, top, indexed) in [
     ("", "", 0b0110, 2, 6, 0b00), (H, "h", 0b1000, 1, 5, 0b01), (B, "b", 0b0111, 0, 4, 0b10),
 ] {
     inst tLDR#Size#i(out t: Low, base: Low, offset: short_offset#log) {
-        asm  "ldr{size} {t}, [{base}, #{offset}]"
+        asm  "ldr{size}{?} {t}, [{base}, #{offset}]"
         bits code:4 1 offset[top:log] base:3 t:3
         does t = zext(load(base + offset, 1 << log), 32)
     }
     inst tSTR#Size#i(t: Low, base: Low, offset: short_offset#log) {
-        asm  "str{size} {t}, [{base}, #{offset}]"
+        asm  "str{size}{?} {t}, [{base}, #{offset}]"
         bits code:4 0 offset[top:log] base:3 t:3
         does store(base + offset, zext(t, 8 << log))
     }
     inst tSTR#Size#r(t: Low, base: Low, index: Low) {
-        asm  "str{size} {t}, [{base}, {index}]"
+        asm  "str{size}{?} {t}, [{base}, {index}]"
         bits 0101 0 indexed:2 index:3 base:3 t:3
         does store(base + index, zext(t, 8 << log))
     }
@@ -214,7 +214,7 @@ for (I, name, code, bytes, extend) in [
     (LDRSH, "ldrsh", 0b111, 2, sext), (LDRSB, "ldrsb", 0b011, 1, sext),
 ] {
     inst t#I#r(out t: Low, base: Low, index: Low) {
-        asm  "{name} {t}, [{base}, {index}]"
+        asm  "{name}{?} {t}, [{base}, {index}]"
         bits 0101 code:3 index:3 base:3 t:3
         does t = extend(load(base + index, bytes), 32)
     }
@@ -225,14 +225,14 @@ reglist low_list(v) of Low if popcount(v) >= 2;
 
 for (I, name, is_load, transfer) in [(LDM, "ldm", 1, load_list), (STM, "stm", 0, store_list)] {
     inst t#I#_update(out next: Low, base: next, regs: low_list) {
-        asm  "{name} {base}!, {regs}"
+        asm  "{name}{?} {base}!, {regs}"
         bits 1100 is_load:1 base:3 regs:8
         does { transfer(base, regs); next = base + 4 * popcount(regs) }  aligned 4  requires !is_listed(base, regs)
     }
     shorten I#_update(next, base, regs) => t#I#_update(next, base, regs);
 }
 inst tLDM(base: Low, regs: low_list) {
-    asm  "ldm {base}, {regs}"
+    asm  "ldm{?} {base}, {regs}"
     bits 11001 base:3 regs:8
     does load_list(base, regs)  aligned 4  requires is_listed(base, regs)
 }

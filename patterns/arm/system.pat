@@ -28,7 +28,7 @@ select debug_trap: G_DEBUGTRAP() => BKPT();
 
 for (I, name, code) in [(PLD, "pld", 0b00), (PLDW, "pldw", 0b01), (PLI, "pli", 0b10)] {
     inst I(base: GPR_SP, offset: offset12) {
-        asm  "{name} [{base}, #{offset}]"
+        asm  "{name}{?} [{base}, #{offset}]"
         bits 1111100 code[1] offset[12] 0 code[0] 1 base:4  1111 offset[11:0]
         does barrier
     }

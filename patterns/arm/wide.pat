@@ -77,7 +77,7 @@ op G_ARM_STORE_PAIR<T: s32, P: ptr32>(low: T, high: T, address: P) {
 legalize G_ARM_LOAD_PAIR, G_ARM_STORE_PAIR { legal; }
 /// LDRD that does not load its base first, which an interrupt can upset on Cortex-M3.
 inst LDRD_apart(out early t: GPR, out u: GPR, base: GPR_SP) {
-    asm  "ldrd {t}, {u}, [{base}]"
+    asm  "ldrd{?} {t}, {u}, [{base}]"
     bits 1110 1001 1101 base:4  t:4 u:4 0000 0000
     does { t = load32(base); u = load32(base + 4) }  aligned 4
 }

@@ -312,8 +312,22 @@ pub enum AsmPiece {
     When(ExprId, &'static str),
     /// A computed number.
     Number(ExprId),
+    /// The condition that a [`Guard`] puts on the instruction, or else this text.
+    Condition(&'static str),
     /// The label at the start of the jump table that this entry belongs to.
     TableStart,
+}
+
+/// A branch that stands for making the instructions up to its label conditional, as Thumb's IT does.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[doc(hidden)]
+pub struct Guard {
+    pub opcode: Opcode,
+    /// The enum that spells the conditions.
+    pub kind: ImmKindId,
+    /// That of the instructions up to the label, and that of those which a jump with no text then skips.
+    pub conditions: [ExprId; 2],
 }
 
 /// An instruction's bytes.

@@ -30,7 +30,7 @@ pub use eval::{Env, Evaluator, MAX_LOCALS, apply};
 #[doc(hidden)]
 pub use expr::{Effect, Expr, ExprId, Function, Leaf, MemField, Place, Query};
 pub use inst::{
-    AsmPiece, Encoding, Field, FieldSource, Flags, ImmForm, ImmKind, ImmKindId, InstInfo, Opcode, OperandInfo,
+    AsmPiece, Encoding, Field, FieldSource, Flags, Guard, ImmForm, ImmKind, ImmKindId, InstInfo, Opcode, OperandInfo,
     OperandKind, Props, ShortOperand, Shortening,
 };
 #[doc(hidden)]

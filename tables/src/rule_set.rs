@@ -1,8 +1,8 @@
 //! The whole of a compiled `.pat` file.
 
 use crate::{
-    BankInfo, ClassId, ClassInfo, Evaluator, Expr, ExprId, Features, ImmKind, ImmKindId, InstInfo, Opcode, OperandKind,
-    PhysReg, Props, RegInfo, Rule, RuleId, Ty, TypeSet, UnitSet,
+    BankInfo, ClassId, ClassInfo, Evaluator, Expr, ExprId, Features, Guard, ImmKind, ImmKindId, InstInfo, Opcode,
+    OperandKind, PhysReg, Props, RegInfo, Rule, RuleId, Ty, TypeSet, UnitSet,
 };
 
 /// The declarations and match tables of a `.pat` file and all that it includes.
@@ -28,6 +28,8 @@ pub struct RuleSet {
     pub imm_kinds: &'static [ImmKind],
     /// The generic and target opcodes.
     pub insts: &'static [InstInfo],
+    #[doc(hidden)]
+    pub guards: &'static [Guard],
     #[doc(hidden)]
     pub exprs: &'static [Expr],
     /// Guards as they were written, sorted by id.

@@ -4,7 +4,10 @@ mod liveness;
 
 use tinsel_ir::Machine;
 use tinsel_ir::mir::{Function, Operand, sign_extend};
-use tinsel_ir::tables::{Bits, Evaluator, ExprId, InstInfo, Leaf, OperandKind, ShortOperand, Shortening, UnitSet};
+use tinsel_ir::tables::{
+    Bits, Evaluator, ExprId, InstInfo, Leaf, OperandKind, Props, ShortOperand, Shortening, UnitSet,
+};
+use tinsel_mc::guards::Conditions;
 use tinsel_mc::operands::{leaf_value, numbered, suits};
 
 use self::liveness::{AcrossBlocks, Clobbered, RestOfBlock};
@@ -25,6 +28,7 @@ impl Shortener {
         let flags = &*self.clobbered.get_or_insert_with(|| Clobbered::of(rules));
         let mut matcher = Matcher { machine, evaluator: rules.evaluator(), operands: &mut self.operands };
         let mut across = AcrossBlocks::default();
+        let mut conditions = None;
         let mut next_block = function.entry();
         while let Some(block) = next_block {
             let mut rest = RestOfBlock::new(function, block);
@@ -46,6 +50,8 @@ impl Shortener {
                     if matcher
                         .matches(rule, info, old)
                         .is_some_and(|clobbered| clobbered.is_empty() || is_dead(clobbered))
+                        && (is_alike_under_guard(info, rules.inst(rule.to))
+                            || conditions.get_or_insert_with(|| Conditions::of(function, rules)).on(block).is_none())
                     {
                         old[info.operands.len()..].iter().for_each(|&extra| matcher.operands.push(extra));
                         function.rewrite_allocated(inst, rule.to, rules.inst(rule.to).results.into(), matcher.operands);
@@ -56,6 +62,11 @@ impl Shortener {
             next_block = function.next_block(block);
         }
     }
+}
+
+/// A guard has counted the machine instructions that follow it, and each must take its condition.
+fn is_alike_under_guard(long: &InstInfo, short: &InstInfo) -> bool {
+    !long.props.contains(Props::PREDICABLE) || short.props.contains(Props::PREDICABLE) && short.lines == long.lines
 }
 
 struct Matcher<'a> {

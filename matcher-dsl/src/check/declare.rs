@@ -30,6 +30,7 @@ impl<'a> Scope<'a> {
             insts: Names::new("opcode", u16::MAX.into()),
             rule_names: FxHashMap::default(),
             banks: Vec::new(),
+            guards: Vec::new(),
             disjoint_spaces: Vec::new(),
             encoding_word: 32,
             units: 0,

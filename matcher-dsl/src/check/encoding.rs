@@ -34,8 +34,8 @@ impl Scope<'_> {
         Ok(leak(pieces.into_iter().filter(|piece| !matches!(piece, AsmPiece::Text("")))))
     }
 
-    /// `{name}` prints an operand, `{#name}` its number, `{table}` the start of a jump table, and
-    /// `{text if kind(name)}` the text if the operand fits the kind.
+    /// `{name}` prints an operand, `{#name}` its number, `{table}` the start of a jump table, `{?}` a guard's
+    /// condition, and `{text if kind(name)}` the text if the operand fits the kind.
     fn asm_piece(&mut self, written: &str, span: Span, operands: &[OperandInfo]) -> Checked<AsmPiece> {
         let index_of = |name: &str| {
             operands.iter().position(|operand| operand.name == name).map(|index| index as u8).ok_or_else(|| {
@@ -43,6 +43,9 @@ impl Scope<'_> {
                     .suggest(name, operands.iter().map(|operand| operand.name))
             })
         };
+        if let Some(otherwise) = written.strip_suffix('?') {
+            return Ok(AsmPiece::Condition(leak_str(otherwise)));
+        }
         if let Some((text, test)) = written.split_once(" if ") {
             let (kind, name) = (test.strip_suffix(')').and_then(|test| test.split_once('(')))
                 .ok_or_else(|| Diagnostic::new(span, "expected `{text if kind(operand)}`"))?;

@@ -77,6 +77,7 @@ impl<'a> Scope<'a> {
             info.props |= Props::GENERIC;
         }
         self.apply_clauses(inst, &mut info)?;
+        super::predication::note_conditions(inst, &mut info)?;
         Ok(info)
     }
 

@@ -9,6 +9,7 @@ mod inst;
 mod kind;
 mod legalize;
 mod pattern;
+mod predication;
 mod result;
 mod rule;
 mod shorten;
@@ -20,7 +21,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use tinsel_tables::bytecode::Check;
 use tinsel_tables::{
-    BankInfo, ClassInfo, Expr, ExprId, ImmKind, InstInfo, Opcode, Place, RegInfo, Rule, RuleSet, TypeSet,
+    BankInfo, ClassInfo, Expr, ExprId, Guard, ImmKind, InstInfo, Opcode, Place, RegInfo, Rule, RuleSet, TypeSet,
 };
 
 use crate::diagnostic::Checked;
@@ -147,6 +148,7 @@ pub struct Scope<'a> {
     insts: Names<InstInfo>,
     rule_names: FxHashMap<&'a str, Span>,
     banks: Vec<BankInfo>,
+    guards: Vec<Guard>,
     disjoint_spaces: Vec<(u8, u8)>,
     /// The bits in each little-endian word of an encoding.
     encoding_word: u16,
@@ -220,7 +222,7 @@ impl<'a> Scope<'a> {
     fn add_rules(&mut self, layer: usize, item: &'a Item) -> Checked<()> {
         match item {
             Item::Kind(kind) => self.link_table_entry(kind),
-            Item::Inst(inst) => self.link_relaxed_form(inst),
+            Item::Inst(inst) => self.link_relaxed_form(inst).and_then(|()| self.declare_guard(inst)),
             Item::Variant { kind, base, variant } => self.add_variant(kind, base, variant),
             Item::Rule(rule) => self.add_rule(layer, rule),
             Item::Legalize(block) => self.add_legalize(layer, block),
@@ -262,6 +264,7 @@ impl<'a> Scope<'a> {
             disjoint_spaces: leak(self.disjoint_spaces.iter().copied()),
             imm_kinds: leak(self.kinds.named().map(|(name, kind)| ImmKind { name, ..*kind })),
             insts: leak(self.insts.named().map(|(name, info)| InstInfo { name, ..*info })),
+            guards: leak(self.guards.iter().copied()),
             exprs: leak(self.exprs.iter().copied()),
             guard_texts: leak(guard_texts),
             rules: &[],

@@ -186,6 +186,8 @@ pub struct Inst {
     pub asm: Option<Name>,
     pub bits: Option<(Vec<BitField>, Span)>,
     pub does: Option<Statement>,
+    /// The two conditions after `guards`, or none.
+    pub guards: Vec<Term>,
     pub name_clauses: Vec<(Name, Vec<Name>)>,
     pub term_clauses: Vec<(Name, Term)>,
 }

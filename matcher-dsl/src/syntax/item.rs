@@ -160,6 +160,7 @@ impl Family {
             asm: single(Rule::asm)?.map(asm),
             bits: single(Rule::bits)?.map(bits).transpose()?,
             does: single(Rule::does)?.map(|does| self.statement(&does.children[0])).transpose()?,
+            guards: self.terms(single(Rule::guards)?.map_or(&[], |guards| &guards.children))?,
             name_clauses: node.all(Rule::names_clause).map(name_clause).collect::<Checked<_>>()?,
             term_clauses: node.all(Rule::term_clause).map(term_clause).collect::<Checked<_>>()?,
         })

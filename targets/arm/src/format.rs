@@ -6,7 +6,7 @@ use tinsel_ir::{Machine, Result};
 use tinsel_mc::{DataRelocation, ExtraSection, ForeignEntry, Format, InlineOperand, MappingSymbols};
 use tinsel_patterns::arm::feature;
 
-use crate::{Arm, attributes, guard, lower};
+use crate::{Arm, attributes, lower};
 
 const SHF_ARM_PURECODE: u32 = 0x2000_0000;
 
@@ -78,7 +78,6 @@ impl Format for Arm {
     }
 
     fn finish_function(&self, function: &Function, text: &mut Vec<u8>) {
-        guard::add_conditions(text);
         // The constants of `ldr r0, =1234` would go to the end of the section, which may be out of reach.
         if function.asms.values().iter().any(|asm| asm.template.contains('=')) {
             text.extend_from_slice(b"\t.ltorg\n");

@@ -1,4 +1,4 @@
-; A user's instruction goes under an IT only if it is declared predicable.
+; A user's instruction goes under an IT only if its `asm` has a place for the condition.
 ;! options: --cpu cortex-m4 --rules own_conditional.pat
 ;! show: asm
 target triple = "thumbv7em-none-eabihf"

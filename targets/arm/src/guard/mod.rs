@@ -4,16 +4,14 @@
 //! nothing of predication. No later pass may move those blocks, or change how many instructions they hold.
 
 mod moves;
-mod text;
 
 use tinsel_codegen::analysis::Effects;
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, Cursor, Flags, Function, Inst, Position};
-use tinsel_ir::tables::{Effect, Props, RuleSet};
+use tinsel_ir::tables::{Props, RuleSet};
 use tinsel_ir::{Context, Level};
-use tinsel_patterns::arm::{RULES, feature, op, reg};
+use tinsel_patterns::arm::{op, reg};
 
-pub(crate) use self::text::add_conditions;
 use crate::branches::Fork;
 use crate::optimize::Thumb2;
 use crate::registers::FLAGS;
@@ -81,19 +79,8 @@ impl Side {
 fn guarded_length(function: &Function, inst: Inst, rules: &RuleSet) -> Option<u32> {
     let (info, effects) = (rules.inst(function.opcode(inst)), Effects::of(function, inst, rules));
     let transfers = info.props.intersects(Props::CALL | Props::TERMINATOR) && !info.props.contains(Props::RETURN);
-    // These encodings of the floating-point unit have no condition.
-    let is_unconditional = matches!(*info.encoding.bytes, [_, 0xfe, _, _]);
-    let is_special = info.asm.is_empty()
-        || info.needs.overlaps(feature::V8_1M | feature::MVE | feature::MVE_FLOAT | feature::CRC)
-        || info.does.iter().any(|effect| matches!(effect, Effect::SetRegister(reg::SYSTEM_STATE, _)))
-        || matches!(function.opcode(inst), op::UDF | op::ExceptionReturn);
-    // Only its author knows whether an instruction from a user's rules takes a condition.
-    let is_unknown =
-        usize::from(function.opcode(inst).0) >= RULES.insts.len() && !info.props.contains(Props::PREDICABLE);
-    if transfers || is_unconditional || is_special || is_unknown || (effects.reads | effects.writes).overlaps(FLAGS) {
-        return None;
-    }
-    Some(info.lines.into())
+    let suits = info.props.contains(Props::PREDICABLE) && !(effects.reads | effects.writes).overlaps(FLAGS);
+    (suits && !transfers).then_some(info.lines.into())
 }
 
 fn convert(
