@@ -71,7 +71,7 @@ impl<'a> Image<'a> {
             target: None,
             stack_pointer: None,
             return_address: None,
-            lane_switch: None,
+            lane_switch: rules.register_named("lanes_on"),
             runtime_helpers: library::runtime_helpers(rules.rules.iter().filter_map(|rule| rule.action)),
             pointer,
             memory,
@@ -87,6 +87,9 @@ impl<'a> Image<'a> {
         if let Some(reg) = rules.register_named("tp") {
             image.registers.write(reg, Word::new(THREAD_POINTER.into(), image.registers.width(reg)));
         }
+        if let Some(switch) = image.lane_switch {
+            image.registers.write(switch, Word::new(u128::MAX, image.registers.width(switch)));
+        }
         functions.iter().for_each(|function| image.learn_calls(function));
         for symbol in module.symbols() {
             let address = image.place(symbol)?;
@@ -100,14 +103,10 @@ impl<'a> Image<'a> {
     /// Makes it possible to run code whose calls are lowered.
     #[must_use]
     pub fn with_target(mut self, target: &'a dyn Target) -> Self {
-        if let Some(switch) = target.lane_switch() {
-            self.registers.write(switch, Word::new(u128::MAX, self.registers.width(switch)));
-        }
         Image {
             target: Some(target),
             stack_pointer: target.stack_pointer(),
             return_address: target.return_address(),
-            lane_switch: target.lane_switch(),
             ..self
         }
     }

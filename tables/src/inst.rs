@@ -176,6 +176,8 @@ pub struct InstInfo {
     pub cost: u16,
     /// The cycles from its start until its results can be read.
     pub latency: u8,
+    /// What a machine instruction does with the lanes of vectors.
+    pub lanes: Option<crate::Lanes>,
     #[doc(hidden)]
     pub does: &'static [Effect],
     /// Several machine instructions are separated by newlines.

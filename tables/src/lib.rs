@@ -14,6 +14,7 @@ mod eval;
 mod expr;
 mod float;
 mod inst;
+mod lanes;
 #[doc(hidden)]
 mod memo;
 mod registers;
@@ -33,6 +34,7 @@ pub use inst::{
     AsmPiece, Encoding, Field, FieldSource, Flags, Guard, ImmForm, ImmKind, ImmKindId, InstInfo, Opcode, OperandInfo,
     OperandKind, Props, ShortOperand, Shortening,
 };
+pub use lanes::{Lanes, Mixing};
 #[doc(hidden)]
 pub use memo::Memo;
 pub use registers::{BankInfo, ClassId, ClassInfo, PhysReg, RegInfo};

@@ -1,7 +1,7 @@
 //! What a back end tells the pipeline, the emitter and the simulator.
 
 use tinsel_ir::Result;
-use tinsel_ir::mir::{Function, Opcode};
+use tinsel_ir::mir::Function;
 use tinsel_ir::tables::{Features, PhysReg, RuleSet, UnitSet};
 use tinsel_mc::Format;
 
@@ -45,18 +45,6 @@ pub trait Target: Send + Sync {
     /// as stack objects reach there. The simulator does that for code that has no prologue yet.
     fn pushed_arguments(&self) -> &[PhysReg] {
         &[]
-    }
-
-    /// For the simulator: a register with a bit for each byte of a vector, all set at the start. Where one is clear,
-    /// the instructions that it governs keep that byte of their results, and take it as zero in a sum.
-    fn lane_switch(&self) -> Option<PhysReg> {
-        None
-    }
-
-    /// What to run for an instruction that [`Target::lane_switch`] governs: itself, or a form that takes a predicate as
-    /// one more operand. The switch is a second predicate for every instruction that has one.
-    fn under_lane_switch(&self, _: Opcode) -> Option<Opcode> {
-        None
     }
 
     /// Names its passes in order, up to the last before emission. Any may be skipped, as all are after `--stop-after`

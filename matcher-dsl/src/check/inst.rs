@@ -1,7 +1,8 @@
 //! `op` and `inst` declarations.
 
 use tinsel_tables::{
-    AsmPiece, ClassId, Encoding, Features, ImmKindId, InstInfo, Leaf, OperandInfo, OperandKind, Place, Props,
+    AsmPiece, ClassId, Encoding, Features, ImmKindId, InstInfo, Lanes, Leaf, Mixing, OperandInfo, OperandKind, Place,
+    Props,
 };
 
 use super::Scope;
@@ -51,6 +52,7 @@ impl<'a> Scope<'a> {
             needs: Features::EMPTY,
             cost: 1,
             latency: 1,
+            lanes: lanes_of(inst)?,
             does: leak(does),
             asm: &[],
             lines: 1,
@@ -193,6 +195,15 @@ impl<'a> Scope<'a> {
 
     pub(super) fn add_variant(&mut self, kind: &'a Name, base: &Name, variant: &Name) -> Checked<()> {
         let (from, to) = (self.opcode(base)?.0, self.opcode(variant)?.0);
+        let operands = self.inst(from).operands.len();
+        let takes_one_more = self.inst(to).operands.len() == operands + 1;
+        if let ("predicated", Some(lanes)) = (kind.text.as_str(), &mut self.insts.entries[usize::from(from.0)].1.lanes)
+        {
+            if !takes_one_more {
+                return Err(Diagnostic::new(variant.span, "a predicated form has one more operand, its predicate"));
+            }
+            lanes.predicated = Some(to);
+        }
         match self.variants.entry(&kind.text).or_default().insert(from, (to, variant.span)) {
             None => Ok(()),
             Some((_, first)) => {
@@ -201,4 +212,18 @@ impl<'a> Scope<'a> {
             }
         }
     }
+}
+
+fn lanes_of(inst: &Inst) -> Checked<Option<Lanes>> {
+    let Some((bits, word)) = &inst.lanes else { return Ok(None) };
+    if inst.generic {
+        return Err(Diagnostic::new(word.span, "an `op` has the lanes of its types").help("it may be `lanewise`"));
+    } else if *bits < 8 || !bits.is_power_of_two() {
+        return Err(Diagnostic::new(word.span, "lanes have 8, 16, 32, 64 or 128 bits"));
+    }
+    let &(mixing, _) = Mixing::NAMED.iter().find(|named| named.1 == word.text).ok_or_else(|| {
+        let words = Mixing::NAMED.map(|named| format!("`{}`", named.1)).join(", ");
+        Diagnostic::new(word.span, format!("lanes are one of {words}"))
+    })?;
+    Ok(Some(Lanes { bits: *bits, mixing, predicated: None }))
 }

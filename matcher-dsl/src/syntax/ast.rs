@@ -188,6 +188,8 @@ pub struct Inst {
     pub does: Option<Statement>,
     /// The two conditions after `guards`, or none.
     pub guards: Vec<Term>,
+    /// Their width, and how they mix.
+    pub lanes: Option<(u8, Name)>,
     pub name_clauses: Vec<(Name, Vec<Name>)>,
     pub term_clauses: Vec<(Name, Term)>,
 }

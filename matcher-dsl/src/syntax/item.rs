@@ -152,6 +152,7 @@ impl Family {
         };
         let name_clause = |clause: &Node<'_>| Ok((keyword(clause), self.list(clause, Rule::names)?));
         let term_clause = |clause: &Node<'_>| Ok((keyword(clause), self.nth_term(clause, 0)?));
+        let lanes = |lanes: &Node<'_>| Ok((self.count(&lanes.children[0])?, self.name(&lanes.children[1])?));
         Ok(ast::Inst {
             generic: node.children[0].text == "op",
             name: self.name(&node.children[1])?,
@@ -161,6 +162,7 @@ impl Family {
             bits: single(Rule::bits)?.map(bits).transpose()?,
             does: single(Rule::does)?.map(|does| self.statement(&does.children[0])).transpose()?,
             guards: self.terms(single(Rule::guards)?.map_or(&[], |guards| &guards.children))?,
+            lanes: single(Rule::lanes)?.map(lanes).transpose()?,
             name_clauses: node.all(Rule::names_clause).map(name_clause).collect::<Checked<_>>()?,
             term_clauses: node.all(Rule::term_clause).map(term_clause).collect::<Checked<_>>()?,
         })

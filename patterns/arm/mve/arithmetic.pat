@@ -4,50 +4,53 @@ legalize G_ADD, G_SUB, G_MUL, G_AND, G_OR, G_XOR, G_SHL, G_LSHR, G_ASHR, G_SMIN,
     G_SADDSAT, G_UADDSAT, G_SSUBSAT, G_USUBSAT { legal int_vector if has(mve); }
 legalize G_ZEXT_INREG, G_SEXT_INREG { legal int_vector if has(mve); }
 
-for (I, name, G, u, code, value) in [
-    (VAND, "vand", G_AND, 0, 0b00, a & b), (VORR, "vorr", G_OR, 0, 0b10, a | b), (VEOR, "veor", G_XOR, 1, 0b00, a ^ b),
+for (I, name, G, u, code, value, mixing) in [
+    (VAND, "vand", G_AND, 0, 0b00, a & b, multiplied),
+    (VORR, "vorr", G_OR, 0, 0b10, a | b, apart), (VEOR, "veor", G_XOR, 1, 0b00, a ^ b, apart),
 ] {
     inst I(out d: QPR, a: QPR, b: QPR) {
         asm  "{name} {d}, {a}, {b}"
         bits 111 u:1 1111 00 code:2 a:3 0  d:3 0 0001 0101 b:3 0
-        does d = value  commutes a, b  needs mve
+        does d = value  commutes a, b  lanes 8 mixing  needs mve
     }
     select vector_logic: G:int_vector(a, b) => I(a, b);
 }
 
 for (T, w, n, size) in lane_sizes {
-    for (I, F, name, G, u, code) in [
-        (VADD, vadd, "vadd.i", G_ADD, 0, 0b1000_0100), (VSUB, vsub, "vsub.i", G_SUB, 1, 0b1000_0100),
-        (VMUL, vmul, "vmul.i", G_MUL, 0, 0b1001_0101),
-        (VMAXS, vmaxs, "vmax.s", G_SMAX, 0, 0b0110_0100), (VMAXU, vmaxu, "vmax.u", G_UMAX, 1, 0b0110_0100),
-        (VMINS, vmins, "vmin.s", G_SMIN, 0, 0b0110_0101), (VMINU, vminu, "vmin.u", G_UMIN, 1, 0b0110_0101),
-        (VQADDS, vqadds, "vqadd.s", G_SADDSAT, 0, 0b0000_0101), (VQADDU, vqaddu, "vqadd.u", G_UADDSAT, 1, 0b0000_0101),
-        (VQSUBS, vqsubs, "vqsub.s", G_SSUBSAT, 0, 0b0010_0101), (VQSUBU, vqsubu, "vqsub.u", G_USUBSAT, 1, 0b0010_0101),
+    for (I, F, name, G, u, code, mixing) in [
+        (VADD, vadd, "vadd.i", G_ADD, 0, 0b1000_0100, apart), (VSUB, vsub, "vsub.i", G_SUB, 1, 0b1000_0100, apart),
+        (VMUL, vmul, "vmul.i", G_MUL, 0, 0b1001_0101, multiplied),
+        (VMAXS, vmaxs, "vmax.s", G_SMAX, 0, 0b0110_0100, apart), (VMAXU, vmaxu, "vmax.u", G_UMAX, 1, 0b0110_0100, apart),
+        (VMINS, vmins, "vmin.s", G_SMIN, 0, 0b0110_0101, apart), (VMINU, vminu, "vmin.u", G_UMIN, 1, 0b0110_0101, apart),
+        (VQADDS, vqadds, "vqadd.s", G_SADDSAT, 0, 0b0000_0101, apart),
+        (VQADDU, vqaddu, "vqadd.u", G_UADDSAT, 1, 0b0000_0101, apart),
+        (VQSUBS, vqsubs, "vqsub.s", G_SSUBSAT, 0, 0b0010_0101, apart),
+        (VQSUBU, vqsubu, "vqsub.u", G_USUBSAT, 1, 0b0010_0101, apart),
     ] {
         inst I#_#w(out d: QPR, a: QPR, b: QPR) {
             asm  "{name}{w} {d}, {a}, {b}"
             bits 111 u:1 1111 00 size:2 a:3 0  d:3 0 code:8 b:3 0
-            does d = F#_#n(a, b, 0, w)  needs mve
+            does d = F#_#n(a, b, 0, w)  lanes w mixing  needs mve
         }
         select vector_binary: G:T(a, b) => I#_#w(a, b);
     }
 
     // These take one operand for all lanes from a core register.
-    for (I, F, name, G, code) in [
-        (VADD, vadd, "vadd", G_ADD, 0b0_1111_0100), (VSUB, vsub, "vsub", G_SUB, 0b1_1111_0100),
-        (VMUL, vmul, "vmul", G_MUL, 0b1_1110_0110),
+    for (I, F, name, G, code, mixing) in [
+        (VADD, vadd, "vadd", G_ADD, 0b0_1111_0100, apart), (VSUB, vsub, "vsub", G_SUB, 0b1_1111_0100, apart),
+        (VMUL, vmul, "vmul", G_MUL, 0b1_1110_0110, multiplied),
     ] {
         inst I#r_#w(out d: QPR, a: QPR, x: GPR) {
             asm  "{name}.i{w} {d}, {a}, {x}"
             bits 1110 1110 00 size:2 a:3 1  d:3 code:9 x:4
-            does d = F#_#n(a, splat#w(x), 0, w)  needs mve
+            does d = F#_#n(a, splat#w(x), 0, w)  lanes w mixing  needs mve
         }
         select vector_with_scalar: G:T(a, G_ARM_SPLAT(x)) => I#r_#w(a, x);
     }
     inst VMLAr_#w(out d: QPR, c: d, a: QPR, x: GPR) {
         asm  "vmla.s{w} {d}, {a}, {x}"
         bits 1110 1110 00 size:2 a:3 1  d:3 0 1110 0100 x:4
-        does d = vadd_#n(c, vmul_#n(a, splat#w(x), 0, w), 0, w)  needs mve
+        does d = vadd_#n(c, vmul_#n(a, splat#w(x), 0, w), 0, w)  lanes w apart  needs mve
     }
     select vector_multiply_add: G_ADD:T(c, p @ G_MUL(a, G_ARM_SPLAT(x))) if one_use(p) => VMLAr_#w(c, a, x);
 
@@ -57,7 +60,7 @@ for (T, w, n, size) in lane_sizes {
         inst I#_#w(out d: QPR, a: QPR) {
             asm  "{name}{w} {d}, {a}"
             bits 1111 1111 1011 size:2 0 code[5]  d:3 0 code[4:0] 100 a:3 0
-            does d = F#_#n(a, a, 0, w)  needs mve
+            does d = F#_#n(a, a, 0, w)  lanes w apart  needs mve
         }
     }
     select vector_abs: G_ABS:T(a) => VABS_#w(a);
@@ -72,7 +75,7 @@ for (T, w, n, size) in lane_sizes {
         inst I#i_#w(out d: QPR, a: QPR, k: lane_shift#w) {
             asm  "{name}{w} {d}, {a}, #{k}"
             bits 111 u:1 1111 10 field:6  d:3 0 code:4 0101 a:3 0
-            does d = F#_#n(a, a, k, w)  needs mve
+            does d = F#_#n(a, a, k, w)  lanes w apart  needs mve
         }
         select vector_shift_imm: G:T(a, G_ARM_SPLAT(const k)) => I#i_#w(a, k);
     }
@@ -81,7 +84,7 @@ for (T, w, n, size) in lane_sizes {
         inst VSHL#X#_#w(out d: QPR, a: QPR, b: QPR) {
             asm  "vshl.{x}{w} {d}, {a}, {b}"
             bits 111 is_unsigned:1 1111 00 size:2 b:3 0  d:3 0 0100 0100 a:3 0
-            does d = vshl#x#_#n(a, b, 0, w)  needs mve
+            does d = vshl#x#_#n(a, b, 0, w)  lanes w apart  needs mve
         }
         select vector_shift_right: right:T(a, b) => VSHL#X#_#w(a, VNEG_#w(b));
         select vector_extend_bits: extend:T(a, k) => VSHR#X#i_#w(VSHLi_#w(a, w - k), w - k);
@@ -95,7 +98,7 @@ for (T, w, n, half) in [(v8s16, 16, 8, 8), (v4s32, 32, 4, 16)],
     inst VMOVLB#X#_#w(out d: QPR, a: QPR) {
         asm  "vmovlb.{x}{half} {d}, {a}"
         bits 111 is_unsigned:1 1110 101 half:5  d:3 0 1111 0100 a:3 0
-        does d = vmovl#x#_#n(a, a, 0, w)  needs mve
+        does d = vmovl#x#_#n(a, a, 0, w)  lanes w multiplied  needs mve
     }
     select vector_extend_half: extend:T(a, half) => VMOVLB#X#_#w(a);
 
@@ -104,7 +107,7 @@ for (T, w, n, half) in [(v8s16, 16, 8, 8), (v4s32, 32, 4, 16)],
         inst I#X#_#w(out d: QPR, a: QPR, b: QPR) {
             asm  "vmull{part}.{x}{half} {d}, {a}, {b}"
             bits 111 is_unsigned:1 1110 000 (half == 16):1 a:3 1  d:3 is_top:1 1110 0000 b:3 0
-            does d = vmull#x#_#n(a, b, is_top * half, w)  needs mve
+            does d = vmull#x#_#n(a, b, is_top * half, w)  lanes w multiplied  needs mve
         }
     }
     pattern top_half#X#w(a) { extend(G_LSHR(a, G_ARM_SPLAT(half)), half); }
@@ -121,7 +124,7 @@ for (T, w, n) in [(v8s16, 16, 8), (v4s32, 32, 4)] {
     inst VREV#w(out d: QPR, a: QPR) {
         asm  "vrev{w}.8 {d}, {a}"
         bits 1111 1111 1011 0000  d:3 0 000 (w == 16):1 (w == 32):1 100 a:3 0
-        does d = vrev_#n(a, a, 0, w)  needs mve
+        does d = vrev_#n(a, a, 0, w)  lanes w apart  needs mve
     }
     legalize G_BSWAP { legal T if has(mve); }
     select vector_swap_bytes: G_BSWAP:T(a) => VREV#w(a);

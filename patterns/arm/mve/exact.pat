@@ -15,7 +15,7 @@ for (I, F, k, name, u, is_odd, code) in [
         inst I#_#w(out d: QPR, a: QPR, b: QPR) {
             asm  "{name}{w} {d}, {a}, {b}"
             bits 111 u:1 111 (!is_odd):1 00 size:2 a:3 is_odd:1  d:3 0 code:8 b:3 is_odd:1
-            does d = F#_#n(a, b, k, w)  needs mve
+            does d = F#_#n(a, b, k, w)  lanes w apart  needs mve
         }
         select vector_exact: G_ARM_#I:T(a, b) => I#_#w(a, b);
     }
@@ -45,7 +45,7 @@ for (X, F, name, x, u, to_unsigned) in [
         inst VQMOV#X#_#w(out d: QPR, a: d) {
             asm  "vqmov{name}b.{x}{w} {d}, {a}"
             bits 111 u:1 1110 0011 0 (w == 32):1 (!to_unsigned):1 1  d:3 0 1110 to_unsigned:1 000 a:3 1
-            does d = F#_#n(a, a, 0, w)  needs mve
+            does d = F#_#n(a, a, 0, w)  lanes w apart  needs mve
         }
         select vector_saturate: G_ARM_VQMOV#X:T(a) => VQMOV#X#_#w(a);
     }
@@ -60,7 +60,7 @@ for (T, w, n) in halved_lanes {
     inst VMOVNT_#w(out d: QPR, a: d, b: QPR) {
         asm  "vmovnt.i{w} {d}, {b}"
         bits 1111 1110 0011 0 (w == 32):1 01  d:3 1 1110 1000 b:3 1
-        does d = vmovnt_#n(a, b, 0, w)  needs mve
+        does d = vmovnt_#n(a, b, 0, w)  lanes w apart  needs mve
     }
     select vector_join_halves: G_ARM_VMOVNT:T(a, b) => VMOVNT_#w(a, b);
 }

@@ -7,12 +7,12 @@ for (I, F, name, code, scalar_code) in [
     inst I(out d: QPR, a: QPR, b: QPR) {
         asm  "{name}.f32 {d}, {a}, {b}"
         bits 111 code[2] 1111 00 code[1] 0 a:3 0  d:3 0 1101 010 code[0] b:3 0
-        does d = F#_4(a, b, 0, 32)  needs mve_float
+        does d = F#_4(a, b, 0, 32)  lanes 32 apart  needs mve_float
     }
     inst I#r(out d: QPR, a: QPR, x: GPR) {
         asm  "{name}.f32 {d}, {a}, {x}"
         bits 1110 1110 0011 a:3 scalar_code[9]  d:3 scalar_code[8:0] x:4
-        does d = F#_4(a, splat32(x), 0, 32)  needs mve_float
+        does d = F#_4(a, splat32(x), 0, 32)  lanes 32 apart  needs mve_float
     }
     op G_ARM_#I<V: v4f32>(out d: V, a: V, b: V) { does d = F#_4(a, b, 0, 32) }
     legalize G_ARM_#I { legal; }
@@ -24,7 +24,7 @@ for (I, F, name, code) in [(VFMAX, vfmax, "vmaxnm", 0), (VFMIN, vfmin, "vminnm",
     inst I(out d: QPR, a: QPR, b: QPR) {
         asm  "{name}.f32 {d}, {a}, {b}"
         bits 1111 1111 00 code:1 0 a:3 0  d:3 0 1111 0101 b:3 0
-        does d = F#_4(a, b, 0, 32)  needs mve_float
+        does d = F#_4(a, b, 0, 32)  lanes 32 apart  needs mve_float
     }
     op G_ARM_#I<V: v4f32>(out d: V, a: V, b: V) { does d = F#_4(a, b, 0, 32) }
     legalize G_ARM_#I { legal; }
@@ -37,7 +37,7 @@ for (I, name, code, mode) in [
     inst I(out d: QPR, a: QPR) {
         asm  "vrint{name}.f32 {d}, {a}"
         bits 1111 1111 1011 1010  d:3 0 01 code:3 100 a:3 0
-        does d = vrint_4(a, a, mode, 32)  needs mve_float
+        does d = vrint_4(a, a, mode, 32)  lanes 32 apart  needs mve_float
     }
     op G_ARM_#I<V: v4f32>(out d: V, a: V) { does d = vrint_4(a, a, mode, 32) }
     legalize G_ARM_#I { legal; }
@@ -51,7 +51,7 @@ fn vfma_4(a, b, c) = vfma_1(a[127:96], b[127:96], c[127:96]) ++ vfma_1(a[95:64],
 inst VFMAQ(out d: QPR, c: d, a: QPR, b: QPR) {
     asm  "vfma.f32 {d}, {a}, {b}"
     bits 1110 1111 0000 a:3 0  d:3 0 1100 0101 b:3 0
-    does d = vfma_4(a, b, c)  needs mve_float
+    does d = vfma_4(a, b, c)  lanes 32 apart  needs mve_float
 }
 for (I, name, code, value) in [
     (VFMAQr, "vfma", 0, vfma_4(a, splat32(x), c)), (VFMASQr, "vfmas", 1, vfma_4(c, a, splat32(x))),
@@ -59,7 +59,7 @@ for (I, name, code, value) in [
     inst I(out d: QPR, c: d, a: QPR, x: GPR) {
         asm  "{name}.f32 {d}, {a}, {x}"
         bits 1110 1110 0011 a:3 1  d:3 code:1 1110 0100 x:4
-        does d = value  needs mve_float
+        does d = value  lanes 32 apart  needs mve_float
     }
 }
 op G_ARM_VFMA<V: v4f32>(out d: V, a: V, b: V, c: V) { does d = vfma_4(a, b, c) }
@@ -77,7 +77,7 @@ for (I, name, code, value) in [
     inst I(out d: QPR, a: QPR) {
         asm  "{name} {d}, {a}"
         bits 1111 1111 1011 10 code[2] 1  d:3 0 011 code[1:0] 100 a:3 0
-        does d = value  needs mve_float
+        does d = value  lanes 32 apart  needs mve_float
     }
 }
 for (G, I, To, From) in [

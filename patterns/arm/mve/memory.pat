@@ -39,12 +39,12 @@ for (M, m, log, T, w, n, width_code, Into, x, is_signed, Fixed, Moving) in vecto
     inst VLDR#M#Into(out t: QPR, base: Fixed, offset: vector_offset#log) {
         asm  "vldr{m}.{x}{w} {t}, [{base}, #{offset}]"
         bits 111 u:1 1101 offset[7] 001 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-        does t = lanes_at_#n(base + offset, 0xffff, 1 << log, w, is_signed)  aligned 1 << log  needs mve
+        does t = lanes_at_#n(base + offset, 0xffff, 1 << log, w, is_signed)  aligned 1 << log  lanes w apart  needs mve
     }
     inst VLDR#M#Into#_t(out t: QPR, base: Fixed, offset: vector_offset#log, p: Predicate) {
         asm  "vldr{m}t.{x}{w} {t}, [{base}, #{offset}]"
         bits 111 u:1 1101 offset[7] 001 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-        does t = lanes_at_#n(base + offset, p, 1 << log, w, is_signed)  aligned 1 << log  needs mve
+        does t = lanes_at_#n(base + offset, p, 1 << log, w, is_signed)  aligned 1 << log  lanes w apart  needs mve
     }
     variant predicated: VLDR#M#Into => VLDR#M#Into#_t;
     for (Mode, rest, is_pre, address) in vector_writebacks {
@@ -52,13 +52,13 @@ for (M, m, log, T, w, n, width_code, Into, x, is_signed, Fixed, Moving) in vecto
             asm  "vldr{m}.{x}{w} {t}, [{base}{rest}"
             bits 111 u:1 110 is_pre:1 offset[7] 011 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
             does { t = lanes_at_#n(address, 0xffff, 1 << log, w, is_signed); next = base + offset }
-            aligned 1 << log  needs mve
+            aligned 1 << log  lanes w apart  needs mve
         }
         inst VLDR#M#Into#_#Mode#_t(out t: QPR, out next: Moving, base: next, offset: vector_offset#log, p: Predicate) {
             asm  "vldr{m}t.{x}{w} {t}, [{base}{rest}"
             bits 111 u:1 110 is_pre:1 offset[7] 011 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
             does { t = lanes_at_#n(address, p, 1 << log, w, is_signed); next = base + offset }
-            aligned 1 << log  needs mve
+            aligned 1 << log  lanes w apart  needs mve
         }
         variant Mode: VLDR#M#Into => VLDR#M#Into#_#Mode;
         variant Mode: VLDR#M#Into#_t => VLDR#M#Into#_#Mode#_t;
@@ -86,24 +86,25 @@ for (M, m, log, T, w, n, width_code, From, Fixed, Moving) in vector_stores,
     inst VSTR#M#From(t: QPR, base: Fixed, offset: vector_offset#log) {
         asm  "vstr{m}.{w} {t}, [{base}, #{offset}]"
         bits 1110 1101 offset[7] 000 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-        does { let at = base + offset; let on = 0xffff; all }  aligned 1 << log  needs mve
+        does { let at = base + offset; let on = 0xffff; all }  aligned 1 << log  lanes w apart  needs mve
     }
     inst VSTR#M#From#_t(t: QPR, base: Fixed, offset: vector_offset#log, on: Predicate) {
         asm  "vstr{m}t.{w} {t}, [{base}, #{offset}]"
         bits 1110 1101 offset[7] 000 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-        does { let at = base + offset; all }  aligned 1 << log  needs mve
+        does { let at = base + offset; all }  aligned 1 << log  lanes w apart  needs mve
     }
     variant predicated: VSTR#M#From => VSTR#M#From#_t;
     for (Mode, rest, is_pre, address) in vector_writebacks {
         inst VSTR#M#From#_#Mode(out next: Moving, t: QPR, base: next, offset: vector_offset#log) {
             asm  "vstr{m}.{w} {t}, [{base}{rest}"
             bits 1110 110 is_pre:1 offset[7] 010 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-            does { let at = address; let on = 0xffff; all; next = base + offset }  aligned 1 << log  needs mve
+            does { let at = address; let on = 0xffff; all; next = base + offset }
+            aligned 1 << log  lanes w apart  needs mve
         }
         inst VSTR#M#From#_#Mode#_t(out next: Moving, t: QPR, base: next, offset: vector_offset#log, on: Predicate) {
             asm  "vstr{m}t.{w} {t}, [{base}{rest}"
             bits 1110 110 is_pre:1 offset[7] 010 rn:4  t:3 whole:1 111 width_code:2 offset[6:0]
-            does { let at = address; all; next = base + offset }  aligned 1 << log  needs mve
+            does { let at = address; all; next = base + offset }  aligned 1 << log  lanes w apart  needs mve
         }
         variant Mode: VSTR#M#From => VSTR#M#From#_#Mode;
         variant Mode: VSTR#M#From#_t => VSTR#M#From#_#Mode#_t;

@@ -3,7 +3,7 @@
 inst VMOVQ(out d: QPR, m: QPR) {
     asm  "vmov {d}, {m}"
     bits 1110 1111 0010 m:3 0  d:3 0 0001 0101 m:3 0
-    does d = m  needs mve
+    does d = m  lanes 8 multiplied  needs mve
 }
 
 fn splat(x, w) = match w { 8 => splat8(x), 16 => splat16(x), _ => splat32(x) };
@@ -26,22 +26,22 @@ for (T, w, n, size, mode, get) in [
     inst VDUP#w(out d: QPR, x: GPR) {
         asm  "vdup.{w} {d}, {x}"
         bits 1110 1110 1 (w == 8):1 10 d:3 0  x:4 1011 00 (w == 16):1 1 0000
-        does d = splat#w(x)  needs mve
+        does d = splat#w(x)  lanes w apart  needs mve
     }
     inst VMOVi#w(out d: QPR, k: uimm8) {
         asm  "vmov.i{w} {d}, #{k}"
         bits 111 k[7] 1111 1000 0 k[6:4]  d:3 0 mode:4 0101 k[3:0]
-        does d = splat#w(k)  needs mve
+        does d = splat#w(k)  lanes w apart  needs mve
     }
     inst VGET#w(out x: GPR, v: QPR, i: lane_of_#n) {
         asm  "vmov.{get} {x}, {v}[{i}]"
         bits 1110 1110 (w != 32):1 (w == 8):1 (i << size)[2] 1 v:3 (i << size)[3]  x:4 1011 0 (i << size | size & 1)[1:0] 1 0000
-        does x = get_lane(v, i, w)  needs mve
+        does x = get_lane(v, i, w)  lanes w exempt  needs mve
     }
     inst VSET#w(out d: QPR, v: d, x: GPR, i: lane_of_#n) {
         asm  "vmov.{w} {d}[{i}], {x}"
         bits 1110 1110 0 (w == 8):1 (i << size)[2] 0 d:3 (i << size)[3]  x:4 1011 0 (i << size | size & 1)[1:0] 1 0000
-        does d = set_lane(v, x, i, w)  needs mve
+        does d = set_lane(v, x, i, w)  lanes w exempt  needs mve
     }
     select splat: G_ARM_SPLAT:T(x) => VDUP#w(x);
     select splat_byte: G_ARM_SPLAT:T(const k) => VMOVi#w(k);
@@ -73,7 +73,7 @@ for (I, name, is_down, by) in [(VIDUP, "vidup", 0, step), (VDDUP, "vddup", 1, -s
         inst I#w(out d: QPR, out next: Even, start: next, step: lane_step) {
             asm  "{name}.u{w} {d}, {start}, #{step}"
             bits 1110 1110 00 size:2 start[3:1] 1  d:3 is_down:1 1111 step[1] 110 111 step[0]
-            does { d = steps_#n(start, by, w); next = start + n * by }  needs mve
+            does { d = steps_#n(start, by, w); next = start + n * by }  lanes w apart  needs mve
         }
         select count_lanes: G_ARM_#I:T(start, step) => { let (lanes, _next) = I#w(start, step); lanes };
     }

@@ -15,12 +15,12 @@ inst VPST(length: PlainBlock) {
 inst VMRS(out t: GPR, p: Predicate) {
     asm  "vmrs {t}, p0"
     bits (0xeefd):16  t:4 (0xa10):12
-    does t = zext(p, 32)  needs mve
+    does t = zext(p, 32)  lanes 8 exempt  needs mve
 }
 inst VMSR(out p: Predicate, t: GPR) {
     asm  "vmsr p0, {t}"
     bits (0xeeed):16  t:4 (0xa10):12
-    does p = t[15:0]  needs mve
+    does p = t[15:0]  lanes 8 exempt  needs mve
 }
 
 fn first_lanes(count, size) = if count <u 16 >> size { ~(zext(-1, 16) << (count << size)) } else { zext(-1, 16) };
@@ -39,12 +39,12 @@ for (_, w, _, size) in lane_sizes {
     inst VCTP#w(out p: Predicate, count: GPR) {
         asm  "vctp.{w} {count}"
         bits 1111 0000 00 size:2 count:4  1110 1000 0000 0001
-        does p = first_lanes(count, size)  needs mve
+        does p = first_lanes(count, size)  lanes w apart  needs mve
     }
     inst VCTP#w#_t(out p: Predicate, count: GPR, on: Predicate) {
         asm  "vctpt.{w} {count}"
         bits 1111 0000 00 size:2 count:4  1110 1000 0000 0001
-        does p = on & first_lanes(count, size)  needs mve
+        does p = on & first_lanes(count, size)  lanes w apart  needs mve
     }
     variant predicated: VCTP#w => VCTP#w#_t;
     select first_lanes: G_ARM_VCTP(size, count, 0xffff) => VMRS(VCTP#w(count));
@@ -74,18 +74,18 @@ for (T, w, n, size, I, F, Pred, conditions, reversals, unit) in [
         inst I#P#_#w(out p: Predicate, a: QPR, b: QPR) {
             asm  "vcmp.{x}{w} {name}, {a}, {b}"
             bits 111 (size != 3):1 1110 00 size:2 a:3 1  000 code[2] 1111 code[0] 000 b:3 code[1]
-            does p = F#_#n(a, b, Pred.P, w)  needs unit
+            does p = F#_#n(a, b, Pred.P, w)  lanes w apart  needs unit
         }
         inst I#P#_#w#_t(out p: Predicate, a: QPR, b: QPR, on: Predicate) {
             asm  "vcmpt.{x}{w} {name}, {a}, {b}"
             bits 111 (size != 3):1 1110 00 size:2 a:3 1  000 code[2] 1111 code[0] 000 b:3 code[1]
-            does p = on & F#_#n(a, b, Pred.P, w)  needs unit
+            does p = on & F#_#n(a, b, Pred.P, w)  lanes w apart  needs unit
         }
         /// The comparison and a `VPST` in one.
         inst I#P#_#w#_block(out p: Predicate, a: QPR, b: QPR, length: TestedBlock) {
             asm  "{length}.{x}{w} {name}, {a}, {b}"
             bits 111 (size != 3):1 1110 0 (length == 0):1 size:2 a:3 1  (8 >> length)[2:0] code[2] 1111 code[0] 000 b:3 code[1]
-            does { p = F#_#n(a, b, Pred.P, w); barrier }  needs unit
+            does { p = F#_#n(a, b, Pred.P, w); barrier }  lanes w apart  needs unit
         }
         variant predicated: I#P#_#w => I#P#_#w#_t;
         variant opening_block: I#P#_#w => I#P#_#w#_block;
@@ -107,7 +107,7 @@ fn by_predicate(p, a, b) = { let mask = byte_mask_16(p); a & mask | b & ~mask };
 inst VPSEL(out d: QPR, a: QPR, b: QPR, p: Predicate) {
     asm  "vpsel {d}, {a}, {b}"
     bits 1111 1110 0011 a:3 1  d:3 0 1111 0000 b:3 1
-    does d = by_predicate(p, a, b)  needs mve
+    does d = by_predicate(p, a, b)  lanes 8 apart  needs mve
 }
 /// Each byte from `a` where its bit of `mask` is set.
 op G_ARM_VPSEL<V: full_vector, T: s32>(out d: V, mask: T, a: V, b: V) { does d = by_predicate(mask, a, b) }

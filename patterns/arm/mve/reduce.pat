@@ -16,12 +16,12 @@ for (X, x, is_unsigned, extend) in [(S, s, 0, sext), (U, u, 1, zext)] {
         inst VADDV#X#_#w(out d: Even, c: d, a: QPR) {
             asm  "vaddva.{x}{w} {d}, {a}"
             bits 111 is_unsigned:1 1110 1111 size:2 01  d:4 1111 0010 a:3 0
-            does d = c + x#sum#_#n(a, a, w)[31:0]  needs mve
+            does d = c + x#sum#_#n(a, a, w)[31:0]  lanes w summed  needs mve
         }
         inst VMLAV#X#_#w(out d: Even, c: d, a: QPR, b: QPR) {
             asm  "vmlava.{x}{w} {d}, {a}, {b}"
             bits 111 is_unsigned:1 1110 1111 a:3 (w == 32):1  d:4 111 (w == 8):1 0010 b:3 0
-            does d = c + x#dot#_#n(a, b, w)[31:0]  needs mve
+            does d = c + x#dot#_#n(a, b, w)[31:0]  lanes w summed  needs mve
         }
         select sum_lanes: G_ARM_VADDV#X(c, a:T) => VADDV#X#_#w(c, a);
         select sum_products: G_ARM_VMLAV#X(c, a:T, b) => VMLAV#X#_#w(c, a, b);
@@ -33,7 +33,7 @@ for (X, x, is_unsigned, extend) in [(S, s, 0, sext), (U, u, 1, zext)] {
     inst VADDLV#X(out low: Even, out high: Odd, cl: low, ch: high, a: QPR) {
         asm  "vaddlva.{x}32 {low}, {high}, {a}"
         bits 111 is_unsigned:1 1110 1 high[3:1] 1001  low:4 1111 0010 a:3 0
-        does { let r = (ch ++ cl) + x#sum_4(a, a, 32); low = r[31:0]; high = r[63:32] }  needs mve
+        does { let r = (ch ++ cl) + x#sum_4(a, a, 32); low = r[31:0]; high = r[63:32] }  lanes 32 summed  needs mve
     }
     select long_sum_lanes: G_ARM_VADDLV#X(cl, ch, a:v4s32) => VADDLV#X(cl, ch, a);
 
@@ -44,7 +44,7 @@ for (X, x, is_unsigned, extend) in [(S, s, 0, sext), (U, u, 1, zext)] {
         inst VMLALV#X#_#w(out low: Even, out high: Odd, cl: low, ch: high, a: QPR, b: QPR) {
             asm  "vmlalva.{x}{w} {low}, {high}, {a}, {b}"
             bits 111 is_unsigned:1 1110 1 high[3:1] a:3 (w == 32):1  low:4 1110 0010 b:3 0
-            does { let r = (ch ++ cl) + x#dot#_#n(a, b, w); low = r[31:0]; high = r[63:32] }  needs mve
+            does { let r = (ch ++ cl) + x#dot#_#n(a, b, w); low = r[31:0]; high = r[63:32] }  lanes w summed  needs mve
         }
         select long_sum_products: G_ARM_VMLALV#X(cl, ch, a:T, b) => VMLALV#X#_#w(cl, ch, a, b);
     }
@@ -57,7 +57,7 @@ for (X, x, is_unsigned, extend) in [(S, s, 0, sext), (U, u, 1, zext)] {
             inst I#X#_#w(out d: GPR, c: d, a: QPR) {
                 asm  "{F}v.{x}{w} {d}, {a}"
                 bits 111 is_unsigned:1 1110 1110 size:2 10  d:4 1111 is_min:1 000 a:3 0
-                does d = value  needs mve
+                does d = value  lanes w across  needs mve
             }
             op G_ARM_#I#X#_#w<N: s32, V: T>(out d: N, c: N, a: V) { does d = value }
             legalize G_ARM_#I#X#_#w { legal; }

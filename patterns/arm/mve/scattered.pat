@@ -27,22 +27,22 @@ for (M, m, log, T, w, n, width_code) in [
     inst VGATHER#M#w(out early t: QPR, base: GPR, offsets: QPR, by: offset_shift#log) {
         asm  "vldr{m}.u{w} {t}, [{base}, {offsets}{, uxtw #{log} if scaling(by)}]"
         bits 1111 1100 1001 base:4  t:3 0 111 width_code:2 log[1] 0 log[0] offsets:3 by:1
-        does t = gathered_#n(base, offsets, 0xffff, 1 << log, w, by)  aligned 1 << log  needs mve
+        does t = gathered_#n(base, offsets, 0xffff, 1 << log, w, by)  aligned 1 << log  lanes w apart  needs mve
     }
     inst VGATHER#M#w#_t(out early t: QPR, base: GPR, offsets: QPR, by: offset_shift#log, p: Predicate) {
         asm  "vldr{m}t.u{w} {t}, [{base}, {offsets}{, uxtw #{log} if scaling(by)}]"
         bits 1111 1100 1001 base:4  t:3 0 111 width_code:2 log[1] 0 log[0] offsets:3 by:1
-        does t = gathered_#n(base, offsets, p, 1 << log, w, by)  aligned 1 << log  needs mve
+        does t = gathered_#n(base, offsets, p, 1 << log, w, by)  aligned 1 << log  lanes w apart  needs mve
     }
     inst VSCATTER#M#w(t: QPR, base: GPR, offsets: QPR, by: offset_shift#log) {
         asm  "vstr{m}.{w} {t}, [{base}, {offsets}{, uxtw #{log} if scaling(by)}]"
         bits 1110 1100 1000 base:4  t:3 0 111 width_code:2 log[1] 0 log[0] offsets:3 by:1
-        does { let on = 0xffff; all }  aligned 1 << log  needs mve
+        does { let on = 0xffff; all }  aligned 1 << log  lanes w apart  needs mve
     }
     inst VSCATTER#M#w#_t(t: QPR, base: GPR, offsets: QPR, by: offset_shift#log, on: Predicate) {
         asm  "vstr{m}t.{w} {t}, [{base}, {offsets}{, uxtw #{log} if scaling(by)}]"
         bits 1110 1100 1000 base:4  t:3 0 111 width_code:2 log[1] 0 log[0] offsets:3 by:1
-        does all  aligned 1 << log  needs mve
+        does all  aligned 1 << log  lanes w apart  needs mve
     }
     for I in [VGATHER, VSCATTER] { variant predicated: I#M#w => I#M#w#_t; }
     op G_ARM_GATHER#M#w<V: T, P: ptr32, I: s32>(out d: V, base: P, offsets: V, mask: I) {

@@ -1,7 +1,7 @@
 // Loops that turn off the lanes past their last element.
 //
-// While `lanes_on` has a clear bit, vector instructions leave that byte of their results alone, and it acts as a second
-// predicate. Their `does` leave that out, since only `expand-loops` puts them in such a loop; the simulator adds it.
+// While `lanes_on` has a clear bit, instructions with `lanes` leave that byte of their results alone, and it acts as a
+// second predicate. Their `does` leave that out, since only `expand-loops` puts them in such a loop; the simulator adds it.
 
 for (_, w, n, size) in lane_sizes,
     start in [{

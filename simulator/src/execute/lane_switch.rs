@@ -1,4 +1,4 @@
-//! A register that turns off some lanes of every vector instruction, as in the last iteration of a tail-predicated loop.
+//! The register `lanes_on`, which turns off some lanes of every vector instruction, as at the end of a tail-predicated loop.
 
 use tinsel_ir::mir::{Opcode, Operand};
 use tinsel_ir::tables::{Bits, InstInfo, Props};
@@ -21,7 +21,7 @@ impl Simulator<'_> {
     #[inline]
     pub(super) fn switch_for(&self, opcode: Opcode) -> Option<Switch> {
         let bytes = Some(self.registers.read(self.image.lane_switch?)).filter(|it| it.bits != Bits::mask(it.width))?;
-        let info = self.rules.inst(self.image.target?.under_lane_switch(opcode)?);
+        let info = self.rules.inst(self.rules.inst(opcode).switched_lanes()?.predicated.unwrap_or(opcode));
         let on = (0..bytes.width).filter(|byte| bytes.bits >> byte & 1 != 0);
         Some(Switch { info, bytes, bits: on.fold(0, |bits, byte| bits | 0xff << (8 * byte)) })
     }

@@ -23,11 +23,11 @@ mod zero_tests;
 use tinsel_codegen::passes::{FrameMarks, Stage};
 use tinsel_codegen::{Pipeline, Scheduler, Target};
 use tinsel_ir::Result;
-use tinsel_ir::mir::{Block, EntityVec, Function, Opcode, TargetOptions};
+use tinsel_ir::mir::{Block, EntityVec, Function, TargetOptions};
 use tinsel_ir::tables::{Features, PhysReg, RuleSet};
 use tinsel_ir::verify::Phase;
 use tinsel_mc::Format;
-use tinsel_patterns::arm::{RULES, feature, op, reg, variant};
+use tinsel_patterns::arm::{RULES, feature, op, reg};
 
 use crate::allocation::Registers;
 use crate::cpu::Cpu;
@@ -92,14 +92,6 @@ impl Target for Arm {
 
     fn pushed_arguments(&self) -> &[PhysReg] {
         &[reg::R0, reg::R1, reg::R2, reg::R3]
-    }
-
-    fn lane_switch(&self) -> Option<PhysReg> {
-        Some(reg::LANES_ON)
-    }
-
-    fn under_lane_switch(&self, opcode: Opcode) -> Option<Opcode> {
-        loops::is_governed(opcode).then(|| variant::predicated::of(opcode).unwrap_or(opcode))
     }
 
     fn run(&self, pipeline: &mut Pipeline) -> Result<()> {

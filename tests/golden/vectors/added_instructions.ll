@@ -1,4 +1,4 @@
-; A vector instruction from a user's rules never runs with lanes turned off. A scalar one may.
+; A vector instruction from a user's rules runs with lanes turned off only if it declares them. A scalar one may.
 ;! options: -O2 --cpu cortex-m55 --rules added_instructions.pat
 ;! show: remarks asm
 ;! trials: 8
@@ -24,7 +24,7 @@ loop:
 exit:
   ret <16 x i8> %new
 }
-;> pin-counters: no tail predication: it has a vector instruction that is not built in
+;> pin-counters: no tail predication: it has a vector instruction that does not declare its lanes
 ;>   push {lr}
 ;>   ubfx r1, r1, #0, #5
 ;>   adds r1, #1
@@ -93,3 +93,25 @@ define float @vector_before(ptr %to, i8 %byte, i6 %few, float %x) {
 ;>   letp lr, .LBB2_2
 ;> .LBB2_1:
 ;>   pop {pc}
+
+define <16 x i8> @declared_lanes(ptr %p, <16 x i8> %k, i5 %few) {
+entry:
+  %less = zext i5 %few to i32
+  %n = add i32 %less, 1
+  %beyond = add i32 %less, 16
+  %bound = and i32 %beyond, -16
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %acc = phi <16 x i8> [ %k, %entry ], [ %new, %loop ]
+  %m = call <16 x i1> @llvm.get.active.lane.mask.v16i1.i32(i32 %i, i32 %n)
+  %from = getelementptr i8, ptr %p, i32 %i
+  %a = call <16 x i8> @llvm.masked.load.v16i8.p0(ptr align 1 %from, <16 x i1> %m, <16 x i8> zeroinitializer)
+  %both = or <16 x i8> %acc, %a
+  %new = select <16 x i1> %m, <16 x i8> %both, <16 x i8> %acc
+  %next = add i32 %i, 16
+  %done = icmp eq i32 %next, %bound
+  br i1 %done, label %exit, label %loop
+exit:
+  ret <16 x i8> %new
+}

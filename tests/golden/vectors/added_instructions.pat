@@ -19,3 +19,10 @@ inst OwnReverse(out d: GPR, m: GPR) {
     does d = reverse_bits(m)
 }
 select own_reverse over reverse_bits: G_BITREVERSE:s32(m) => OwnReverse(m);
+
+inst OwnOr(out d: QPR, a: QPR, b: QPR) {
+    asm  "vorr {d}, {a}, {b}"
+    bits 1110 1111 0010 a:3 0  d:3 0 0001 0101 b:3 0
+    does d = a | b  lanes 8 apart  needs mve
+}
+select own_or over vector_logic: G_OR:v16s8(a, b) => OwnOr(a, b);

@@ -11,4 +11,3 @@ mod unmask;
 
 pub(crate) use self::count::Counting;
 pub(crate) use self::expand::Expander;
-pub(crate) use self::tail::is_governed;

@@ -7,7 +7,7 @@ use tinsel_ir::tables::{PhysReg, Props, RuleSet, UnitSet};
 use tinsel_patterns::arm::{Cond, class, op, reg};
 
 use super::expand::{Expander, LINK, touches};
-use super::tail::{has_unknown_lanes, is_governed};
+use super::tail::has_unknown_lanes;
 use crate::branches::Fork;
 use crate::registers::{is_in, units};
 
@@ -72,7 +72,7 @@ impl Guard {
             let effects = Effects::of(function, inst, rules);
             if function.opcode(inst) == generic::INLINEASM || has_unknown_lanes(function, inst, rules) {
                 return false;
-            } else if !is_governed(function.opcode(inst)) {
+            } else if rules.inst(function.opcode(inst)).switched_lanes().is_none() {
                 (staying.reads, staying.writes) = (staying.reads | effects.reads, staying.writes | effects.writes);
             } else if effects.conflicts_with(staying)
                 || effects.writes.overlaps(live_if_empty | units(self.count))

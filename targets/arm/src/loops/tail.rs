@@ -7,12 +7,11 @@
 use tinsel_codegen::analysis::Effects;
 use tinsel_ir::mir::{Block, Function, Inst, Opcode, Operand, Value};
 use tinsel_ir::op as generic;
-use tinsel_ir::tables::{AsmPiece, Features, InstInfo, Props, RuleSet, UnitSet};
+use tinsel_ir::tables::{Features, Lanes, Mixing, Props, RuleSet, UnitSet};
 use tinsel_patterns::arm::variant::predicated;
-use tinsel_patterns::arm::{RULES, class, feature, op, reg};
+use tinsel_patterns::arm::{class, feature, op, reg};
 
 use crate::registers::{is_in, units};
-use crate::vectors::is_group;
 
 /// No loop of more instructions is within the reach of `LETP`.
 const LONGEST: usize = 2048;
@@ -35,52 +34,13 @@ const FORMS: [Forms; 3] = [
     Forms { bits: 32, mask: op::VCTP32, start: op::DLSTP32, guarded_start: op::WLSTP32, end: op::LETP32 },
 ];
 
-/// Whether such a loop turns off an instruction's lanes.
-pub(crate) fn is_governed(opcode: Opcode) -> bool {
-    use op::{VGET8, VGET16, VGET32, VMRS, VMSR, VSET8, VSET16, VSET32};
-    let needs = RULES.insts.get(usize::from(opcode.0)).map(|info| info.needs);
-    needs.is_some_and(|needs| needs.overlaps(VECTOR_FEATURES) && !needs.overlaps(feature::V8_1M))
-        && !matches!(opcode, VMRS | VMSR | VGET8 | VGET16 | VGET32 | VSET8 | VSET16 | VSET32)
-        && !is_group(opcode)
-}
-
-/// Whether an instruction from a user's rules may have lanes, of which nothing here knows how it treats them.
+/// Whether an instruction may have lanes, and does not declare how it treats them.
 pub(super) fn has_unknown_lanes(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
-    let opcode = function.opcode(inst);
+    let info = rules.inst(function.opcode(inst));
     let names_lanes = |&operand: &Operand| operand == PREDICATE || is_vector(function, operand);
-    usize::from(opcode.0) >= RULES.insts.len()
-        && (rules.inst(opcode).needs.overlaps(VECTOR_FEATURES) || function.operands(inst).iter().any(names_lanes))
-}
-
-/// How an instruction treats lanes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Lanes {
-    /// Each lane of its result depends on that lane of its operands.
-    Apart,
-    /// Likewise, and it is zero where any vector operand is.
-    Multiplied,
-    /// It adds up the products of its operands' lanes.
-    Summed,
-}
-
-/// What an instruction's first word says: how it treats lanes, and their widest size in bits.
-pub(super) fn describe(info: &InstInfo) -> (Option<Lanes>, u32) {
-    let Some(AsmPiece::Text(text)) = info.asm.first() else { return (None, 0) };
-    let word = text.split(' ').next().unwrap_or_default();
-    let width = word.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).max().unwrap_or(8);
-    match word.split('.').next().unwrap_or_default() {
-        "vmovlb" | "vmullb" | "vmullt" => (Some(Lanes::Multiplied), 2 * width),
-        "vand" => (Some(Lanes::Multiplied), width),
-        "vmul" if !word.contains('f') => (Some(Lanes::Multiplied), width),
-        "vaddva" | "vaddlva" | "vmlava" | "vmlalva" => (Some(Lanes::Summed), width),
-        // These read no vector or work on bytes, so the size of their lanes does not matter.
-        "vmov" | "vdup" => (Some(Lanes::Multiplied), 8),
-        "vidup" | "vddup" | "vabd" | "vabs" | "vadd" | "vclz" | "vcvt" | "veor" | "vfma" | "vfmas" | "vhadd"
-        | "vmax" | "vmaxnm" | "vmin" | "vminnm" | "vmla" | "vmovnt" | "vmul" | "vmulh" | "vneg" | "vorr" | "vqadd"
-        | "vqdmulh" | "vqmovnb" | "vqmovunb" | "vqrdmulh" | "vqsub" | "vrev16" | "vrev32" | "vrhadd" | "vrinta"
-        | "vrintm" | "vrintp" | "vrintx" | "vrintz" | "vshl" | "vshr" | "vsub" => (Some(Lanes::Apart), width),
-        _ => (None, width),
-    }
+    info.lanes.is_none()
+        && !info.props.contains(Props::GENERIC)
+        && (info.needs.overlaps(VECTOR_FEATURES) || function.operands(inst).iter().any(names_lanes))
 }
 
 pub(super) fn is_zeros(function: &Function, inst: Inst) -> bool {
@@ -186,7 +146,10 @@ impl<'f> TailLoop<'f> {
 
     fn pass(&mut self, inst: Inst, is_mask: bool) -> Result<(), &'static str> {
         let (function, opcode) = (self.function, self.function.opcode(inst));
-        require(!has_unknown_lanes(function, inst, self.rules), "it has a vector instruction that is not built in")?;
+        require(
+            !has_unknown_lanes(function, inst, self.rules),
+            "it has a vector instruction that does not declare its lanes",
+        )?;
         require(!matches!(opcode, op::ReadFPSCR | op::WriteFPSCR), "it uses FPSCR, which says how wide its lanes are")?;
         let (effects, inputs) = (Effects::of(function, inst, self.rules), function.inputs(inst));
         if inputs.contains(&PREDICATE) && self.predicate != Predicate::Other {
@@ -198,7 +161,7 @@ impl<'f> TailLoop<'f> {
         let (is_changed, is_zero) = match () {
             () if is_mask => (true, true),
             () if copies_vector => (self.is_changed(inputs[0]), self.is_zero(inputs[0])),
-            () if is_governed(opcode) => self.pass_vector(inst)?,
+            () if let Some(lanes) = self.rules.inst(opcode).switched_lanes() => self.pass_vector(inst, lanes)?,
             () => self.pass_scalar(inst, effects)?,
         };
         if effects.writes.overlaps(units(reg::VPR)) {
@@ -227,7 +190,7 @@ impl<'f> TailLoop<'f> {
     }
 
     /// The same for one whose lanes it turns off.
-    fn pass_vector(&self, inst: Inst) -> Result<(bool, bool), &'static str> {
+    fn pass_vector(&self, inst: Inst, lanes: Lanes) -> Result<(bool, bool), &'static str> {
         let function = self.function;
         let (info, inputs) = (self.rules.inst(function.opcode(inst)), function.inputs(inst));
         let (vectors, mut scalars): (Vec<_>, Vec<_>) = inputs.iter().partition(|&&input| is_vector(function, input));
@@ -242,9 +205,9 @@ impl<'f> TailLoop<'f> {
             let is_kept = is_masked && is_in_place && !self.is_changed(otherwise);
             return Ok((!is_kept, is_masked && self.is_zero(otherwise)));
         }
-        let (lanes, width) = describe(info);
-        let is_whole_load = info.props.contains(Props::LOADS) && vectors.is_empty() && !inputs.contains(&PREDICATE);
-        require(width <= self.forms.bits || is_whole_load, "an instruction has wider lanes than the predicate")?;
+        let reads_lanes = !vectors.is_empty() || info.props.contains(Props::LOADS) && inputs.contains(&PREDICATE);
+        let is_wider = reads_lanes && u32::from(lanes.bits) > self.forms.bits;
+        require(!is_wider, "an instruction has wider lanes than the predicate")?;
         if info.props.intersects(Props::MEMORY) {
             let may_shrink = !info.props.contains(Props::STORES) && function.has_only_plain_accesses(inst);
             require(is_masked || may_shrink, "a store, or a load that must happen, reaches past the last element")?;
@@ -254,9 +217,11 @@ impl<'f> TailLoop<'f> {
             return Ok((!is_masked, is_masked));
         }
         let any_zero = vectors.iter().any(|&input| self.is_zero(input));
-        match lanes.ok_or("an instruction works across lanes")? {
-            Lanes::Summed => require(any_zero, "a sum takes in lanes that are off").map(|()| (false, false)),
-            lanes => Ok((true, lanes == Lanes::Multiplied && any_zero || is_zeros(function, inst))),
+        match lanes.mixing {
+            Mixing::Summed => require(any_zero, "a sum takes in lanes that are off").map(|()| (false, false)),
+            Mixing::Multiplied => Ok((true, any_zero)),
+            Mixing::Apart => Ok((true, is_zeros(function, inst))),
+            Mixing::Across | Mixing::Exempt => Err("an instruction works across lanes"),
         }
     }
 }

@@ -3,12 +3,12 @@
 use tinsel_codegen::analysis::Effects;
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, Function, Inst, Operand};
-use tinsel_ir::tables::{Props, RuleSet, UnitSet};
+use tinsel_ir::tables::{Mixing, Props, RuleSet, UnitSet};
 use tinsel_patterns::arm::op;
 use tinsel_patterns::arm::variant::predicated;
 
 use super::expand::touches;
-use super::tail::{describe, is_governed, is_zeros};
+use super::tail::is_zeros;
 use crate::registers::units;
 
 /// How many blocks before a loop are searched for what a register holds.
@@ -63,7 +63,7 @@ fn compute_in_place(function: &mut Function, copy: Inst, live_out: UnitSet, rule
     let is_needed = next_touch.map_or(live_out.overlaps(from_units), |effects| effects.reads.overlaps(from_units));
     let maker = last_touch(function, copy, to_units | from_units, rules).filter(|_| !is_needed)?;
     let info = rules.inst(function.opcode(maker));
-    let is_lanewise = is_governed(function.opcode(maker)) && describe(info).0.is_some();
+    let is_lanewise = info.lanes.is_some_and(|lanes| matches!(lanes.mixing, Mixing::Apart | Mixing::Multiplied));
     if !is_lanewise || info.props.intersects(Props::MEMORY) || function.results(maker) != [from] {
         return None;
     }

@@ -7,7 +7,7 @@ use super::has_vectors;
 
 const VECTOR_REGISTERS: u32 = 8;
 
-pub(crate) fn is_group(opcode: Opcode) -> bool {
+fn is_group(opcode: Opcode) -> bool {
     variant::past_group::of(opcode).or(variant::past_group::base_of(opcode)).is_some()
 }
 

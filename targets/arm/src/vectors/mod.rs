@@ -29,7 +29,7 @@ use tinsel_ir::{Machine, op};
 
 pub(crate) use self::blocks::expand_blocks;
 use self::forms::{Form, Forms, Pieces};
-pub(crate) use self::groups::{is_group, place_groups};
+pub(crate) use self::groups::place_groups;
 pub(crate) use self::lanes::{build_vectors, extract};
 pub(crate) use self::predicates::forward_predicates;
 pub(crate) use self::vpt::{open_blocks, opens_block};
