@@ -65,6 +65,7 @@ impl Matched<'_> {
             Query::SignBits => ("sign_bits", width.ilog2() + 2),
             Query::OneUse => ("one_use", 1),
             Query::Unused => ("unused", 1),
+            Query::Lanes => return Ok(case.terms.constant(value.poison.len() as u128, 32)),
         };
         let name = format!("{word}({name})");
         let answer = case.terms.var(&name, bits);
@@ -82,7 +83,7 @@ impl Matched<'_> {
                     let is_same = terms.eq(lane, restored);
                     terms.not(is_same)
                 }
-                Query::OneUse | Query::Unused => return Ok(answer),
+                _ => return Ok(answer),
             };
             let is_true = terms.is(contrary, 0);
             let is_true = terms.or(poison, is_true);
@@ -122,8 +123,8 @@ impl Inputs for Matched<'_> {
                 return Ok(width.unwrap_or_default());
             }
             Leaf::Wide => return Ok(Value::number(&mut case.terms, self.wide)),
-            Leaf::Query(Query::SignBits, place) => {
-                let count = self.query(case, Query::SignBits, place)?;
+            Leaf::Query(query @ (Query::SignBits | Query::Lanes), place) => {
+                let count = self.query(case, query, place)?;
                 return Ok(Symbolic::unsigned(&mut case.terms, count).into());
             }
             Leaf::Query(query, place) => self.query(case, query, place)?,

@@ -102,7 +102,7 @@ impl<'a> Image<'a> {
 
     /// Makes it possible to run code whose calls are lowered.
     #[must_use]
-    pub fn with_target(mut self, target: &'a dyn Target) -> Self {
+    pub fn with_target(self, target: &'a dyn Target) -> Self {
         Image {
             target: Some(target),
             stack_pointer: target.stack_pointer(),

@@ -134,6 +134,8 @@ pub enum Query {
     OneUse,
     /// 1 when the value has no use.
     Unused,
+    /// How many lanes its type has; 1 if that is no vector.
+    Lanes,
 }
 
 /// What `mem(...)` can test. Sizes and alignments are in bytes.

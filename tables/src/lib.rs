@@ -14,6 +14,8 @@ mod eval;
 mod expr;
 mod float;
 mod inst;
+#[doc(hidden)]
+mod intrinsic;
 mod lanes;
 #[doc(hidden)]
 mod memo;
@@ -34,6 +36,8 @@ pub use inst::{
     AsmPiece, Encoding, Field, FieldSource, Flags, Guard, ImmForm, ImmKind, ImmKindId, InstInfo, Opcode, OperandInfo,
     OperandKind, Props, ShortOperand, Shortening,
 };
+#[doc(hidden)]
+pub use intrinsic::{Annotation, Intrinsic, Parameter, Recipe};
 pub use lanes::{Lanes, Mixing};
 #[doc(hidden)]
 pub use memo::Memo;

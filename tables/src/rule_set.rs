@@ -31,6 +31,8 @@ pub struct RuleSet {
     #[doc(hidden)]
     pub guards: &'static [Guard],
     #[doc(hidden)]
+    pub intrinsics: &'static [crate::Intrinsic],
+    #[doc(hidden)]
     pub exprs: &'static [Expr],
     /// Guards as they were written, sorted by id.
     #[doc(hidden)]

@@ -37,6 +37,7 @@ impl<'a> Scope<'a> {
             exprs: IndexSet::default(),
             guard_texts: FxHashMap::default(),
             paths: FxHashMap::default(),
+            intrinsics: Vec::new(),
             forms: Vec::new(),
             members: 0,
             variants: Default::default(),

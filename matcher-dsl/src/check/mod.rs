@@ -6,6 +6,7 @@ mod encoding;
 mod expand;
 mod expr;
 mod inst;
+mod intrinsic;
 mod kind;
 mod legalize;
 mod pattern;
@@ -157,6 +158,7 @@ pub struct Scope<'a> {
     guard_texts: FxHashMap<ExprId, &'static str>,
     /// For each root opcode, the places whose definitions patterns look at. A position here numbers the definition.
     paths: FxHashMap<Opcode, IndexSet<Option<Place>, FxBuildHasher>>,
+    intrinsics: Vec<tinsel_tables::Intrinsic>,
     forms: Vec<Form>,
     members: usize,
     /// For each kind of variant and each base, the variant and where it is declared.
@@ -226,6 +228,7 @@ impl<'a> Scope<'a> {
             Item::Variant { kind, base, variant } => self.add_variant(kind, base, variant),
             Item::Rule(rule) => self.add_rule(layer, rule),
             Item::Legalize(block) => self.add_legalize(layer, block),
+            Item::Intrinsic(intrinsic) => self.add_intrinsic(intrinsic),
             Item::Shorten(rule) => self.add_shortening(rule),
             _ => Ok(()),
         }
@@ -265,6 +268,7 @@ impl<'a> Scope<'a> {
             imm_kinds: leak(self.kinds.named().map(|(name, kind)| ImmKind { name, ..*kind })),
             insts: leak(self.insts.named().map(|(name, info)| InstInfo { name, ..*info })),
             guards: leak(self.guards.iter().copied()),
+            intrinsics: leak(self.intrinsics.iter().copied()),
             exprs: leak(self.exprs.iter().copied()),
             guard_texts: leak(guard_texts),
             rules: &[],

@@ -162,6 +162,7 @@ impl Trial<'_> {
             Leaf::Query(Query::KnownZero | Query::KnownOne, place) => {
                 return Some(Bits::new(0, self.ty(place)?.element_bits()));
             }
+            Leaf::Query(Query::Lanes, place) => return Some(Bits::number(self.ty(place)?.lanes().into())),
             Leaf::Query(Query::SignBits | Query::OneUse, _) => return Some(Bits::number(1)),
             Leaf::Operand(place) => {
                 let OperandKind::Immediate(kind) = self.info.operands[usize::from(place.operand)].kind else {

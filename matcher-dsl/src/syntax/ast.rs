@@ -48,7 +48,7 @@ pub struct Call {
     pub binders: Vec<Name>,
     pub flags: Flags,
     pub name: Name,
-    /// A name, or an array that holds a width.
+    /// A name, or an array that holds a width, perhaps after a number of lanes.
     pub annotation: Option<Term>,
     pub args: Vec<Term>,
     pub mems: Vec<Mem>,
@@ -147,6 +147,7 @@ pub enum Item {
     Rule(Box<Rule>),
     Legalize(Legalize),
     Shorten(Shorten),
+    Intrinsic(Box<Intrinsic>),
 }
 
 #[derive(Clone, Debug)]
@@ -262,4 +263,13 @@ pub struct Shorten {
     pub guard: Option<Term>,
     pub short: Term,
     pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Intrinsic {
+    pub name: Name,
+    pub parameters: Vec<Term>,
+    pub result: Option<Term>,
+    pub guard: Option<Term>,
+    pub body: Term,
 }

@@ -81,6 +81,13 @@ impl Family {
                 opcodes: self.list(node, Rule::names)?,
                 clauses: node.all(Rule::legalize_clause).map(|clause| self.clause(clause)).collect::<Checked<_>>()?,
             }),
+            Rule::intrinsic => Item::Intrinsic(Box::new(ast::Intrinsic {
+                name: name()?,
+                parameters: self.terms(&children[1].children)?,
+                result: node.find(Rule::variable).map(|result| self.primary(result)).transpose()?,
+                guard: self.optional(node, Rule::guard)?,
+                body: self.nth_term(node, 0)?,
+            })),
             _ => Item::Shorten(ast::Shorten {
                 long: self.nth_term(node, 0)?,
                 guard: self.optional(node, Rule::guard)?,

@@ -190,9 +190,11 @@ impl Family {
 
     fn call(&self, node: &Node<'_>) -> Checked<Call> {
         let inside = |rule| node.all(rule).flat_map(|part| &part.children);
-        let annotation = inside(Rule::annotation).next().map(|written| match written.rule {
-            Rule::term => Ok(Term { kind: TermKind::Array(vec![self.term(written)?]), span: written.span }),
-            _ => self.primary(written),
+        let annotation = node.find(Rule::annotation).map(|parts| match &parts.children[0] {
+            first if first.rule == Rule::term => {
+                Ok(Term { kind: TermKind::Array(self.terms(&parts.children)?), span: first.span })
+            }
+            name => self.primary(name),
         });
         Ok(Call {
             binders: self.names(inside(Rule::binders))?,

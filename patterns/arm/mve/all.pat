@@ -11,3 +11,4 @@ include "scattered.pat";
 include "interleaved.pat";
 include "reduce.pat";
 include "tail.pat";
+include "intrinsics/all.pat";

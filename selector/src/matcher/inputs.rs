@@ -133,6 +133,7 @@ impl Matched {
                 let block = || function.def(value).and_then(|def| function.block_of(def));
                 (function.uses(value) == 1 && block() == function.block_of(self.root())).into()
             }
+            Leaf::Query(Query::Lanes, place) => self.ty(function, place)?.lanes(),
             Leaf::Query(Query::Unused, place) => (function.uses(self.value(function, place)?) == 0).into(),
             _ => return None,
         })
@@ -161,7 +162,9 @@ impl Env for Inputs<'_> {
                 OperandKind::Immediate(kind) => Some(rules.imm_kind(kind).bits(number)),
                 _ => None,
             },
-            Leaf::Width(_) | Leaf::Wide | Leaf::Mem { .. } => Some(Bits::number(number.into())),
+            Leaf::Width(_) | Leaf::Query(Query::Lanes, _) | Leaf::Wide | Leaf::Mem { .. } => {
+                Some(Bits::number(number.into()))
+            }
             _ => Some(Bits::truth(number != 0)),
         }
     }

@@ -115,3 +115,12 @@ loop:
 exit:
   ret <16 x i8> %new
 }
+;>   push {lr}
+;>   ubfx r1, r1, #0, #5
+;>   add.w lr, r1, #1
+;>   dlstp.8 lr, lr
+;> .LBB3_1:
+;>   vldrb.u8 q1, [r0], #16
+;>   vorr q0, q0, q1
+;>   letp lr, .LBB3_1
+;>   pop {pc}

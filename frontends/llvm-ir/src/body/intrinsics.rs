@@ -16,7 +16,11 @@ use crate::{fault, unsupported};
 
 /// A name without the types that it ends in, as `memcpy` of `memcpy.p0.p0.i32`.
 fn stem(mut name: &str) -> &str {
-    let is_type = |part: &str| matches!(part.as_bytes(), [b'i' | b'f' | b'p' | b'v', b'0'..=b'9', ..]);
+    // No type has a lone letter after its number, as the `i2v` in some names does.
+    let is_type = |part: &str| match part.as_bytes() {
+        [_, _, b'a'..=b'z'] => false,
+        bytes => matches!(bytes, [b'i' | b'f' | b'p' | b'v', b'0'..=b'9', ..]),
+    };
     while let Some((front, _)) = name.rsplit_once('.').filter(|(_, last)| is_type(last)) {
         name = front;
     }
@@ -134,9 +138,7 @@ impl Body<'_> {
             leaves.iter().map(|&leaf| self.promising(flags, leaf)).collect::<Result<_>>()?
         } else if let Some(names) = library_function(name) {
             self.library_call(names, &results, &values)?
-        } else if let Some(name) = name.strip_prefix("arm.mve.")
-            && let Some(leaves) = self.mve_intrinsic(name, &results, &values)?
-        {
+        } else if let Some(leaves) = self.declared_intrinsic(name, &results, &values)? {
             leaves
         } else {
             self.machine_intrinsic(name, &results, &arguments)?.ok_or_else(|| self.unknown_intrinsic(full_name))?

@@ -182,12 +182,7 @@ impl Body<'_> {
 
     /// Which of `first`, `first + 1` and so on are below `limit`.
     pub fn active_lanes(&mut self, lanes: u32, first: Value, limit: Value) -> Result<Value> {
-        let remaining = self.builder.binary(op::G_USUBSAT, limit, first)?;
-        self.first_lanes(lanes, remaining)
-    }
-
-    /// The mask of the first `count` lanes.
-    pub fn first_lanes(&mut self, lanes: u32, mut count: Value) -> Result<Value> {
+        let mut count = self.builder.binary(op::G_USUBSAT, limit, first)?;
         // The number of the last lane must fit.
         if self.ty(count).bits() < lanes.next_power_of_two().ilog2() {
             count = self.builder.convert(op::G_ZEXT, Ty::S16, count)?;

@@ -8,12 +8,13 @@ use crate::diagnostic::Checked;
 use crate::syntax::ast::{Call, Name, Statement, Term};
 use crate::{Diagnostic, Span, plural};
 
-const QUERIES: [(&str, Query); 5] = [
+const QUERIES: [(&str, Query); 6] = [
     ("known_zero", Query::KnownZero),
     ("known_one", Query::KnownOne),
     ("sign_bits", Query::SignBits),
     ("one_use", Query::OneUse),
     ("unused", Query::Unused),
+    ("lanes", Query::Lanes),
 ];
 const SPECIAL_FUNCTIONS: [&str; 4] = ["has", "load", "undefined", "distance"];
 
@@ -104,7 +105,7 @@ impl Scope<'_> {
         };
         let not_a_value =
             |term: &Term| Diagnostic::new(term.span, format!("`{text}` takes a value that the pattern names"));
-        let query = QUERIES.iter().find(|query| query.0 == text);
+        let query = QUERIES.iter().find(|query| query.0 == text && !self.kinds.has(text));
         let leaf = match (text, &call.args[..], query) {
             (_, [value], Some(query)) => Leaf::Query(query.1, place(value).ok_or_else(|| not_a_value(value))?),
             ("distance", [from, to], _) => {

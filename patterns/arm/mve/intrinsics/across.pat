@@ -1,0 +1,48 @@
+// The intrinsics that make a number of all lanes.
+
+intrinsic _sum(terms) => G_VECREDUCE_ADD:[width(terms)](terms);
+intrinsic _sum(terms, mask) => _sum(G_SELECT(mask, terms, 0));
+
+for (name, bits) in [(addv, 32), (addlv, 64)] {
+    intrinsic arm_mve_#name(x: int_vector, const u) => _sum(_extend(x, bits, u));
+    intrinsic arm_mve_#name#_predicated(x: int_vector, const u, mask: lane_mask) => _sum(_extend(x, bits, u), mask);
+}
+
+for distances in [_extend(arm_mve_vabd(a, b, u), 32, 1)] {
+    intrinsic arm_mve_vabav(const u, start: s32, a: int_vector, b) => G_ADD(start, _sum(distances));
+    intrinsic arm_mve_vabav_predicated(const u, start: s32, a: int_vector, b, mask: lane_mask)
+        => G_ADD(start, _sum(distances, mask));
+}
+
+// Odd products may be subtracted, and neighbouring lanes of `a` may change places.
+intrinsic _products(a, b, const bits, const u, const subtracts, const exchanges) => {
+    let first = if exchanges { G_SHUFFLE_VECTOR:a(a, a, lane ^ 1) } else { a };
+    let products = G_MUL(_extend(first, bits, u), _extend(b, bits, u));
+    if subtracts { G_MUL(products, G_BUILD_VECTOR:products(1 - 2 * (lane % 2))) } else { products }
+};
+for products in [_products(a, b, 32, u, subtracts, exchanges)] {
+    intrinsic arm_mve_vmldava(const u, const subtracts, const exchanges, start: s32, a: int_vector, b)
+        => G_ADD(start, _sum(products));
+    intrinsic arm_mve_vmldava_predicated(const u, const subtracts, const exchanges, start: s32, a: int_vector, b, mask: lane_mask)
+        => G_ADD(start, _sum(products, mask));
+}
+
+intrinsic _add_to_halves(low: s32, high: s32, more) => {
+    let total = G_ADD(G_OR(G_ZEXT:s64(low), G_SHL(G_ZEXT:s64(high), 32)), more);
+    (G_TRUNC:s32(total), G_TRUNC:s32(G_LSHR(total, 32)))
+};
+for products in [_products(a, b, 64, u, subtracts, exchanges)] {
+    intrinsic arm_mve_vmlldava(const u, const subtracts, const exchanges, low, high, a: int_vector, b)
+        => _add_to_halves(low, high, _sum(products));
+    intrinsic arm_mve_vmlldava_predicated(const u, const subtracts, const exchanges, low, high, a: int_vector, b, mask: lane_mask)
+        => _add_to_halves(low, high, _sum(products, mask));
+}
+
+for (name, Op) in [(minv, MIN), (maxv, MAX)] {
+    intrinsic arm_mve_#name(start: s32, x: int_vector, const u) => {
+        let first = G_TRUNC:[width(x)](start);
+        if u { G_ZEXT:s32(G_U#Op(G_VECREDUCE_U#Op:first(x), first)) } else { G_SEXT:s32(G_S#Op(G_VECREDUCE_S#Op:first(x), first)) }
+    };
+    intrinsic arm_mve_#name#_predicated(start: s32, x: int_vector, const u, mask: lane_mask)
+        => arm_mve_#name(start, G_SELECT(mask, x, _spread:x(start)), u);
+}
