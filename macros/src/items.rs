@@ -4,7 +4,7 @@ use databake::{Bake, CrateEnv};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::Path;
-use tinsel_matcher_dsl::{Compiled, FileName, Loader, Variants};
+use tinsel_matcher_dsl::{Compiled, FileName, Loader, Mapping, Variants};
 use tinsel_tables::ImmForm;
 
 pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
@@ -36,7 +36,10 @@ pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
         .zip(0usize..)
         .map(|(name, bit)| named(name, quote!(#tables::Features), quote!(#tables::Features::only(#bit).0)));
     let enums = rules.imm_kinds.iter().zip(&compiled.kind_docs).filter_map(|(kind, (doc, span))| match kind.form {
-        ImmForm::Enum(members) if own(*span) => Some((kind.name, enumeration(kind.name, doc, members, tables)?)),
+        ImmForm::Enum(members) if own(*span) => {
+            let mappings = compiled.mappings.iter().filter(|mapping| mapping.of == kind.name);
+            Some((kind.name, enumeration(kind.name, doc, members, mappings, tables)?))
+        }
         _ => None,
     });
     let (enum_names, enums): (Vec<_>, Vec<_>) = enums.unzip();
@@ -133,7 +136,13 @@ fn variant_module(variants: &Variants, tables: &Path) -> Option<TokenStream> {
     })
 }
 
-fn enumeration(name: &str, doc: &str, members: &[&str], tables: &Path) -> Option<TokenStream> {
+fn enumeration<'a>(
+    name: &str,
+    doc: &str,
+    members: &[&str],
+    mappings: impl Iterator<Item = &'a Mapping>,
+    tables: &Path,
+) -> Option<TokenStream> {
     let camel = |member: &&str| {
         let capitalised = |word: &str| {
             word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
@@ -142,6 +151,17 @@ fn enumeration(name: &str, doc: &str, members: &[&str], tables: &Path) -> Option
     };
     let variants: Vec<Ident> = members.iter().map(camel).collect::<Option<_>>()?;
     let docs = members.iter().map(|member| format!("`{member}`"));
+    let methods = mappings.filter(|mapping| !matches!(&*mapping.name, "name" | "ALL")).filter_map(|mapping| {
+        let (doc, name) = (format!("`fn {}`. {}", mapping.name, mapping.doc), identifier(&mapping.name)?);
+        let results = mapping.results.iter().map(|&result| &variants[result]);
+        Some(quote! {
+            #[doc = #doc]
+            #[inline]
+            #[must_use]
+            #[allow(non_snake_case)]
+            pub const fn #name(self) -> Self { [#(Self::#results),*][self as usize] }
+        })
+    });
     let (doc, name) = (format!("`enum {name}`. {doc}"), identifier(name)?);
     Some(quote! {
         #[doc = #doc]
@@ -158,6 +178,8 @@ fn enumeration(name: &str, doc: &str, members: &[&str], tables: &Path) -> Option
             pub fn name(self) -> &'static str {
                 [#(#members),*][self as usize]
             }
+
+            #(#methods)*
         }
 
         impl #tables::view::Member for #name {

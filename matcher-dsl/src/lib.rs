@@ -31,7 +31,12 @@ pub struct Compiled {
     pub kind_docs: Vec<(String, Span)>,
     #[doc(hidden)]
     pub variants: Vec<Variants>,
+    #[doc(hidden)]
+    pub mappings: Vec<Mapping>,
 }
+
+#[doc(hidden)]
+pub use check::Mapping;
 
 /// The `variant` declarations of one kind.
 #[doc(hidden)]

@@ -87,4 +87,7 @@ fn any_name_compiles_even_inside_a_function() {
         assert_eq!((read.p, read.Self_), (IntPred::Ne, block));
         assert_eq!(op::view::View.opcode.index(), 0);
     });
+    let places = [Place::Near, Place::Far, Place::Gone];
+    assert_eq!(places.map(Place::further), [Place::Far, Place::Far, Place::Gone]);
+    assert_eq!(places.map(Place::nearer), [Place::Near, Place::Near, Place::Far]);
 }

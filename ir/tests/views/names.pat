@@ -4,7 +4,11 @@ register r0..r3: 32;
 class GPR: s32 = r0..r3;
 
 enum view { up, down }
-enum Place { near, far }
+enum Place { near, far, gone }
+fn further(place) -> Place = match place { near => far, _ => place };
+fn nearer(place) -> Place = match place { Place.gone => Place.far, gone => gone, far => near };
+fn name(place) -> Place = match place { _ => near };
+fn of_another(place) -> Place = match place { view.up => near, _ => far };
 enum self { only }
 imm bit range 0..2;
 label anywhere;

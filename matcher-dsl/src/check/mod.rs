@@ -9,6 +9,7 @@ mod inst;
 mod intrinsic;
 mod kind;
 mod legalize;
+mod mapping;
 mod pattern;
 mod predication;
 mod result;
@@ -25,6 +26,7 @@ use tinsel_tables::{
     BankInfo, ClassInfo, Expr, ExprId, Guard, ImmKind, InstInfo, Opcode, Place, RegInfo, Rule, RuleSet, TypeSet,
 };
 
+pub use self::mapping::Mapping;
 use crate::diagnostic::Checked;
 use crate::source::PRELUDE;
 use crate::syntax::ast::{self, Item, Name};
@@ -172,6 +174,7 @@ pub struct Unfinished {
     pub inst_docs: Vec<(String, Span)>,
     pub kind_docs: Vec<(String, Span)>,
     pub variants: Vec<Variants>,
+    pub mappings: Vec<Mapping>,
 }
 
 pub fn check(layers: &[Vec<Item>], sources: &Sources, errors: &mut Vec<Diagnostic>) -> Unfinished {
@@ -281,6 +284,13 @@ impl<'a> Scope<'a> {
             pairs: pairs.iter().map(|(&base, &(variant, _))| (base, variant)).collect(),
         });
         let (inst_docs, kind_docs) = (self.docs(&self.insts), self.docs(&self.kinds));
-        Unfinished { rules, inst_docs, kind_docs, variants: variants.collect(), forms: self.forms }
+        Unfinished {
+            rules,
+            inst_docs,
+            kind_docs,
+            variants: variants.collect(),
+            mappings: self.mappings(),
+            forms: self.forms,
+        }
     }
 }

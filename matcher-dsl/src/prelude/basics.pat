@@ -63,13 +63,15 @@ fn compare(p, a, b) = match p {
 fn is_signed(p) = p >= IntPred.sgt;
 fn is_equality(p) = p <= IntPred.ne;
 
-// The predicate that holds with the operands exchanged, and the one that holds when `p` does not.
+/// The predicate that holds with the operands exchanged.
 fn swapped(p) -> IntPred = match p {
     eq => eq, ne => ne, ugt => ult, uge => ule, ult => ugt, ule => uge, sgt => slt, sge => sle, slt => sgt, sle => sge,
 };
+/// The predicate that holds when this one does not.
 fn inverted(p) -> IntPred = match p {
     eq => ne, ne => eq, ugt => ule, uge => ult, ult => uge, ule => ugt, sgt => sle, sge => slt, slt => sge, sle => sgt,
 };
+/// The same comparison of unsigned numbers.
 fn as_unsigned(p) -> IntPred = match p { sgt => ugt, sge => uge, slt => ult, sle => ule, _ => p };
 
 fn is_nan(x) = !feq(x, x);

@@ -97,6 +97,7 @@ impl Unfinished {
             inst_docs: self.inst_docs,
             kind_docs: self.kind_docs,
             variants: self.variants,
+            mappings: self.mappings,
         }
     }
 }

@@ -17,7 +17,7 @@ const MEM_FIELDS: [(&str, MemField); 5] = [
 ];
 
 impl Scope<'_> {
-    pub(super) fn members_of(&self, kind: ImmKindId) -> &'static [&'static str] {
+    pub(in crate::check) fn members_of(&self, kind: ImmKindId) -> &'static [&'static str] {
         if let ImmForm::Enum(members) = self.kinds[kind.0.into()].form { members } else { &[] }
     }
 
