@@ -3,7 +3,9 @@
 use super::insts::{props, table};
 use crate::analysis::flow::Level;
 use crate::analysis::{Flow, Loop};
-use crate::mir::{Block, Cursor, EntityVec, Function, Inst, Operand, Position, Value};
+use crate::mir::{Block, Cursor, EntityVec, Function, Inst, Mir, Operand, Position, Value};
+use crate::op::operands::{Of_G_BR, Of_G_BRCOND};
+use crate::op::view;
 use crate::tables::{Props, RuleSet};
 
 /// Where an instruction goes, if it is a plain jump.
@@ -13,6 +15,13 @@ pub fn jump_target(function: &Function, inst: Inst, rules: &RuleSet) -> Option<B
         [Operand::Block(target)] if props(function, inst, rules).contains(Props::NO_FALLTHROUGH) => Some(target),
         _ => None,
     }
+}
+
+/// Sends a plain jump elsewhere.
+#[inline]
+pub fn set_jump_target(function: &mut Function, jump: Inst, target: Block) {
+    debug_assert!(matches!(function.operands(jump), [Operand::Block(_)]));
+    function.set_operand(jump, view::G_BR.target.index(), target.into());
 }
 
 /// The plain jump that ends a block, and its target.
@@ -34,6 +43,13 @@ pub fn branch_before(function: &Function, jump: Inst, rules: &RuleSet) -> Option
     let branch = function.prev(jump).filter(|&prev| props(function, prev, rules).contains(Props::TERMINATOR))?;
     let mut operands = function.operands(branch).iter().enumerate();
     operands.find_map(|(index, operand)| Some((branch, index, operand.block()?)))
+}
+
+/// The `G_BRCOND` and the `G_BR` that end a block.
+#[inline]
+pub fn two_way_branch(function: &Function, block: Block) -> Option<(Of_G_BRCOND<Mir>, Of_G_BR<Mir>)> {
+    let jump = function.view_if(function.last_inst(block)?, view::G_BR)?;
+    Some((function.view_if(function.prev(jump.inst)?, view::G_BRCOND)?, jump))
 }
 
 /// Whether the edges to `to` from a block's terminators can be led elsewhere. A jump to a taken address cannot.

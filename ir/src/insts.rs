@@ -127,7 +127,7 @@ pub fn duplicate(function: &mut Function, inst: Inst, at: Position) -> Inst {
 /// nothing. A constant is made just before its user, or else at the end of a block for a phi.
 pub fn is_only_copied(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
     const MAX_SCAN: usize = 24;
-    let value = function.value(inst, 0);
+    let value = function.result(inst);
     let mut later = std::iter::successors(function.next(inst), |&inst| function.next(inst)).take(MAX_SCAN);
     let user = later
         .find_map(|user| Some((user, function.operands(user).iter().position(|&operand| operand == value.into())?)));

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use tinsel_ir::builder::{BuilderScratch, FunctionBuilder, Memory};
 use tinsel_ir::mir::{Align, Block, Entity, Function, Module, Opcode, Operand, Origin, Signature, Slot, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{IntPred, Ordering, Result, op};
 
 const POINTER: Ty = Ty::pointer(0, 32);
@@ -158,18 +159,18 @@ fn build_graph(graph: &[Node], rng: &mut fastrand::Rng) -> Result<Function> {
 /// Runs a block, and gives what its switch sees. `None` is an undefined value.
 fn run_block(function: &Function, block: Block, from: Block, values: &mut HashMap<Value, Option<i64>>) -> Option<i64> {
     let taken = |phi| values[&function.phi_inputs(phi).find(|input| input.1 == from).unwrap().0];
-    let phis: Vec<_> = function.phis(block).map(|phi| (function.value(phi, 0), taken(phi))).collect();
+    let phis: Vec<_> = function.phis(block).map(|phi| (function.result(phi), taken(phi))).collect();
     values.extend(phis);
     for inst in function.insts(block) {
-        let result = match (function.opcode(inst), function.operands(inst)) {
-            (op::G_CONSTANT, &[_, Operand::Imm(number)]) => Some(number),
-            (op::G_ADD, &[_, Operand::Value(a), Operand::Value(b)]) => values[&a].zip(values[&b]).map(|(a, b)| a + b),
-            (op::G_IMPLICIT_DEF, _) => None,
+        let result = match function.opcode(inst) {
+            op::G_CONSTANT => Some(function.view(inst, view::G_CONSTANT).value),
+            op::G_ADD => function.input_pair(inst).iter().map(|input| values[input]).sum(),
+            op::G_IMPLICIT_DEF => None,
             _ => continue,
         };
-        values.insert(function.value(inst, 0), result);
+        values.insert(function.result(inst), result);
     }
-    values[&function.value(function.last_inst(block).unwrap(), 0)]
+    values[&function.view(function.last_inst(block).unwrap(), view::G_SWITCH).x]
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Gives values their register classes: first that of their bank, then a narrower one where an instruction needs it.
 
+use tinsel_ir::Machine;
 use tinsel_ir::mir::{Cursor, Function, Inst, Position, Value};
-use tinsel_ir::{Machine, op};
+use tinsel_ir::op::view;
 use tinsel_tables::{ClassId, InstInfo, OperandKind, RuleSet, Shape, TypeSet};
 
 /// The types that live in registers.
@@ -27,11 +28,11 @@ pub(crate) fn constrain_operands(function: &mut Function, rules: &RuleSet, inst:
         let OperandKind::Register(class) = declared.kind else { continue };
         let Some(value) = function.value_at(operands, index) else { continue };
         if rules.class(class).takes_slots
-            && let Some(address) = function.def_with(value, op::G_FRAME_INDEX)
+            && let Some(address) = function.def_as(value, view::G_FRAME_INDEX)
         {
-            function.set_operand(inst, index, function.operand(address, 1));
+            function.set_operand(inst, index, address.slot.into());
         } else if !constrain(function, rules, value, class) {
-            copy_through(function, inst, index, class);
+            copy_through(function, inst, index, value, class);
         }
     }
 }
@@ -56,8 +57,7 @@ fn constrain(function: &mut Function, rules: &RuleSet, value: Value, needed: Cla
 }
 
 #[cold]
-fn copy_through(function: &mut Function, inst: Inst, index: usize, class: ClassId) {
-    let value = function.value(inst, index);
+fn copy_through(function: &mut Function, inst: Inst, index: usize, value: Value, class: ClassId) {
     let copy = function.new_value(function.ty(value));
     function.set_class(copy, class);
     function.set_operand(inst, index, copy.into());

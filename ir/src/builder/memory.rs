@@ -5,6 +5,7 @@ use crate::mir::{
     Access, Align, MemOperand, Object, Opcode, Operand, Slot, SlotData, SlotKind, Symbol, TbaaTag, Ty, Value,
     ValueRange,
 };
+use crate::op::view;
 use crate::{Ordering, Result, op};
 
 /// What a frontend knows about an access. The builder works out the rest of its memory operand.
@@ -127,20 +128,15 @@ impl FunctionBuilder<'_> {
     #[inline]
     fn object_at(&self, address: Value) -> Option<(Object, i32)> {
         let function = &*self.function;
-        let (mut def, mut offset) = (function.def(address)?, 0);
-        if function.opcode(def) == op::G_PTR_ADD {
-            let base = function.def(function.value(def, 1))?;
-            if !matches!(function.opcode(base), op::G_FRAME_INDEX | op::G_GLOBAL_VALUE) {
-                return None;
-            }
-            (offset, def) = (i32::try_from(function.constant(function.value(def, 2))?).ok()?, base);
-        }
-        match function.opcode(def) {
-            op::G_FRAME_INDEX | op::G_GLOBAL_VALUE => match function.operand(def, 1) {
-                Operand::Slot(slot) => Some((Object::Slot(slot), offset)),
-                Operand::Symbol(symbol, 0) => Some((Object::Symbol(symbol), offset)),
-                _ => None,
-            },
+        let def = function.def(address)?;
+        let (object, offset) = match function.view_if(def, view::G_PTR_ADD) {
+            Some(sum) => (function.addressed_object(function.def(sum.base)?)?, function.constant(sum.offset)?),
+            None => (function.addressed_object(def)?, 0),
+        };
+        let offset = i32::try_from(offset).ok()?;
+        match object {
+            Operand::Slot(slot) => Some((Object::Slot(slot), offset)),
+            Operand::Symbol(symbol, 0) => Some((Object::Symbol(symbol), offset)),
             _ => None,
         }
     }

@@ -7,6 +7,7 @@ use super::{
     Block, CallData, Convention, Function, HelperSymbol, Inst, MemOperand, Opcode, Operand, Origin, Signature, Slot,
     Ty, Value, sign_extend,
 };
+use crate::op::view;
 use crate::{IntPred, op};
 
 /// Where new instructions go.
@@ -162,8 +163,8 @@ impl<'f> Cursor<'f> {
     /// The low and high halves of a value.
     pub fn split(&mut self, value: Value) -> [Value; 2] {
         let half = Ty::scalar(self.ty(value).bits() / 2);
-        if let Some(merge) = self.function.def_with(value, op::G_MERGE_VALUES) {
-            return [1, 2].map(|index| self.function.value(merge, index));
+        if let Some(merge) = self.function.def_as(value, view::G_MERGE_VALUES) {
+            return [merge.low, merge.high];
         }
         if let Some(whole) = self.function.constant(value) {
             return [whole, whole >> half.bits().min(63)].map(|part| self.constant(half, part));
@@ -185,7 +186,7 @@ impl<'f> Cursor<'f> {
             return vector;
         }
         if let Some(build) = self.function.def_with(vector, op::G_BUILD_VECTOR) {
-            return self.function.value(build, 1 + index as usize);
+            return self.function.vector_lane(build, index);
         }
         let index = self.constant(Ty::S32, index.into());
         self.compute(op::G_EXTRACT_VECTOR_ELT, ty.element(), &[vector.into(), index.into()])
@@ -203,7 +204,7 @@ impl<'f> Cursor<'f> {
     /// An integer comparison.
     pub fn compare(&mut self, predicate: IntPred, a: Value, b: Value) -> Value {
         let ty = self.ty(a).with_element(Ty::S1);
-        self.compute(op::G_ICMP, ty, &[Operand::Imm(predicate as i64), a.into(), b.into()])
+        self.compute(op::G_ICMP, ty, &[predicate.into(), a.into(), b.into()])
     }
 
     /// A comparison with a constant.
@@ -278,7 +279,7 @@ impl<'f> Cursor<'f> {
 
     /// Removes an instruction, and gives the uses of its one result another value.
     pub fn replace(&mut self, inst: Inst, value: Value) {
-        let old = self.function.value(inst, 0);
+        let old = self.function.result(inst);
         self.function.remove(inst);
         self.function.replace_value(old, value);
     }

@@ -2,6 +2,7 @@
 
 pub use super::entity::{TbaaTag, TbaaType};
 use super::{EntityVec, Opcode, Slot, Symbol};
+use crate::op::view;
 use crate::{Ordering, op};
 
 /// An alignment: a power of two, in bytes.
@@ -170,7 +171,11 @@ impl MemOperand {
 #[inline]
 #[doc(hidden)]
 pub fn address_operand(opcode: Opcode, index: usize) -> usize {
-    if is_block_operation(opcode) { index } else { 1 }
+    match index {
+        _ if !is_block_operation(opcode) => view::G_STORE.address.index(),
+        0 => view::G_MEMCPY.to.index(),
+        _ => view::G_MEMCPY.from.index(),
+    }
 }
 
 /// Whether an opcode copies or fills a block of memory.

@@ -15,7 +15,7 @@ pub use entity::{Asm, Block, CallSite, Entity, EntityVec, Helper, Inst, JumpTabl
 #[doc(hidden)]
 pub use function::OperandsPlace;
 pub use function::{
-    Attributes, Binary, Call, Compactor, Fills, Function, HelperSymbol, InstData, Mir, SlotData, SlotKind,
+    Attributes, Binary, Call, Compactor, Fills, Function, HelperSymbol, InstData, LoadOrStore, Mir, SlotData, SlotKind,
     StackProtector, Unary, sign_extend,
 };
 #[doc(hidden)]

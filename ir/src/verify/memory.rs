@@ -5,6 +5,7 @@ use tinsel_tables::Props;
 use super::types::Subject;
 use super::{counted, require};
 use crate::mir::{Access, MemOperand, Object, address_operand, is_block_operation, sign_extend};
+use crate::op::view;
 use crate::{Ordering, Result, op};
 
 impl Subject<'_> {
@@ -70,14 +71,16 @@ impl Subject<'_> {
             mem.space
         );
         if is_block {
-            let (length, bits) = (self.function.constant(self.function.value(self.inst, 2)), self.ty(2)?.bits());
+            let index = view::G_MEMCPY.length.index();
+            let bits = self.ty(index)?.bits();
+            let length = self.function.operand(self.inst, index).value().and_then(|it| self.function.constant(it));
             let agrees = mem.size == 0 || length.is_none_or(|length| length == sign_extend(mem.size.into(), bits));
             require!(agrees, "the length of {name} is not the size of its memory operand");
             require!(!mem.is_atomic(), "{name} cannot be atomic");
             return Ok(());
         }
         require!(access != Access::LoadStore || mem.is_atomic(), "{name} needs an atomic ordering");
-        let ty = self.ty(0)?;
+        let ty = self.ty(view::G_STORE.value.index())?;
         let fits = match self.opcode {
             op::G_ZEXTLOAD | op::G_SEXTLOAD => u64::from(mem.size) * 8 < ty.bits().into(),
             op::G_STORE if ty.is_scalar() => mem.size <= ty.bytes().next_power_of_two(),

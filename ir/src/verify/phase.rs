@@ -118,7 +118,7 @@ impl Verifier<'_> {
             );
         }
         if function.opcode(inst) == op::G_PHI
-            && let Some(own) = function.class(function.value(inst, 0)).map(|own| self.rules.class(own))
+            && let Some(own) = function.class(function.result(inst)).map(|own| self.rules.class(own))
         {
             require!(
                 own.ty.bits() == class.ty.bits(),

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tinsel_ir::mir::{Flags, Function, Inst, Operand, Slot, Symbol, Value, address_operand, sign_extend};
-use tinsel_ir::op;
+use tinsel_ir::op::{self, view};
 
 /// How many definitions are looked at for one pointer.
 const MAX_STEPS: u32 = 24;
@@ -25,11 +25,11 @@ pub(super) fn address_of(function: &Function, inst: Inst, index: usize) -> Optio
 
 /// The root that an instruction defines `value` as, and the distance from its start.
 fn as_root(function: &Function, def: Inst, value: Value) -> Option<(Root, i64)> {
-    match (function.opcode(def), function.operands(def)) {
-        (op::G_FRAME_INDEX, &[_, Operand::Slot(slot)]) => Some((Root::Slot(slot), 0)),
-        (op::G_GLOBAL_VALUE, &[_, Operand::Symbol(symbol, offset)]) => Some((Root::Symbol(symbol), offset.into())),
-        (op::G_PARAMS, params) => {
-            Some((Root::Param(params.iter().position(|&param| param == Operand::Value(value))? as u32), 0))
+    match function.addressed_object(def) {
+        Some(Operand::Slot(slot)) => Some((Root::Slot(slot), 0)),
+        Some(Operand::Symbol(symbol, offset)) => Some((Root::Symbol(symbol), offset.into())),
+        _ if function.opcode(def) == op::G_PARAMS => {
+            Some((Root::Param(function.results(def).iter().position(|&param| param == value.into())? as u32), 0))
         }
         _ => None,
     }
@@ -43,23 +43,33 @@ pub(super) fn root_of(function: &Function, pointer: Value) -> Option<(Root, Opti
     while let Some(&value) = seen.get(next) {
         next += 1;
         let def = function.def(value)?;
-        let sources = match function.opcode(def) {
-            op::G_ASSERT_ALIGN => &function.inputs(def)[..1],
-            op::COPY if function.inputs(def)[0].value().is_some() => function.inputs(def),
+        let mut follow = |source| {
+            let has_room = seen.len() < MAX_STEPS as usize;
+            has_room.then(|| seen.extend((!seen.contains(&source)).then_some(source)))
+        };
+        match function.opcode(def) {
+            op::G_ASSERT_ALIGN => follow(function.view(def, view::G_ASSERT_ALIGN).x)?,
+            op::COPY => follow(function.view(def, view::COPY).x.value()?)?,
             op::G_PTR_ADD => {
-                let step = function.constant(function.value(def, 2));
+                let sum = function.view(def, view::G_PTR_ADD);
+                let step = function.constant(sum.offset);
                 // A variable step with no promise may be integer arithmetic that lands in another object.
                 if step.is_none() && !function[def].flags.contains(Flags::INBOUNDS) {
                     return None;
                 }
                 offset = offset.zip(step).map(|(offset, step)| offset.wrapping_add(step));
-                &function.inputs(def)[..1]
+                follow(sum.base)?;
             }
             // A pass has yet to give it its inputs.
             op::G_PHI if function.inputs(def).is_empty() => return None,
-            op::G_PHI | op::G_SELECT => {
+            op::G_PHI => {
                 offset = None;
-                &function.inputs(def)[usize::from(function.opcode(def) == op::G_SELECT)..]
+                function.phi_inputs(def).try_for_each(|(source, _)| follow(source))?;
+            }
+            op::G_SELECT => {
+                let select = function.view(def, view::G_SELECT);
+                offset = None;
+                [select.a, select.b].into_iter().try_for_each(follow)?;
             }
             _ => {
                 let (root, start) = as_root(function, def, value)?;
@@ -67,14 +77,6 @@ pub(super) fn root_of(function: &Function, pointer: Value) -> Option<(Root, Opti
                     return None;
                 }
                 offset = offset.map(|offset| offset.wrapping_add(start));
-                &[]
-            }
-        };
-        for source in sources.iter().filter_map(|source| source.value()).map(|source| function.resolve(source)) {
-            if seen.len() == MAX_STEPS as usize {
-                return None;
-            } else if !seen.contains(&source) {
-                seen.push(source);
             }
         }
     }
@@ -116,27 +118,31 @@ impl Sum<'_> {
         let function = self.function;
         let def = function.def(value).filter(|_| function.ty(value).bits() == self.bits)?;
         self.steps_left = self.steps_left.checked_sub(1)?;
-        let input = |index| function.value(def, index);
         let mut add_constant = |number: i64| self.constant = self.constant.wrapping_add(number.wrapping_mul(times));
         match function.opcode(def) {
-            op::G_CONSTANT => add_constant(function.imm(def, 1)),
+            op::G_CONSTANT => add_constant(function.view(def, view::G_CONSTANT).value),
             op::G_FRAME_INDEX | op::G_GLOBAL_VALUE => {
                 let (root, offset) = as_root(function, def, value)?;
                 add_constant(offset);
                 self.add_term(Term::Root(root), times);
             }
-            op::G_ASSERT_ALIGN | op::G_INTTOPTR | op::G_PTRTOINT => self.add(input(1), times),
-            op::COPY => self.add(function.operand(def, 1).value()?, times),
+            op::G_ASSERT_ALIGN => self.add(function.view(def, view::G_ASSERT_ALIGN).x, times),
+            op::G_INTTOPTR | op::G_PTRTOINT => self.add(function.unary(def).x, times),
+            op::COPY => self.add(function.view(def, view::COPY).x.value()?, times),
             op::G_OR if !function[def].flags.contains(Flags::DISJOINT) => return None,
-            op::G_PTR_ADD | op::G_ADD | op::G_OR => [2, 1].into_iter().for_each(|index| self.add(input(index), times)),
-            op::G_SUB => {
-                self.add(input(2), times.wrapping_neg());
-                self.add(input(1), times);
+            opcode @ (op::G_PTR_ADD | op::G_ADD | op::G_OR | op::G_SUB) => {
+                let [a, b] = function.input_pair(def);
+                self.add(b, if opcode == op::G_SUB { times.wrapping_neg() } else { times });
+                self.add(a, times);
             }
-            op::G_MUL => self.add(input(1), times.wrapping_mul(function.constant(input(2))?)),
+            op::G_MUL => {
+                let product = function.view(def, view::G_MUL);
+                self.add(product.a, times.wrapping_mul(function.constant(product.b)?));
+            }
             op::G_SHL => {
-                let by = function.constant(input(2)).filter(|by| (0..self.bits.into()).contains(by))?;
-                self.add(input(1), times << by);
+                let shift = function.view(def, view::G_SHL);
+                let by = function.constant(shift.n).filter(|by| (0..self.bits.into()).contains(by))?;
+                self.add(shift.a, times << by);
             }
             _ => return None,
         }

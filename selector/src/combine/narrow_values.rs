@@ -3,9 +3,9 @@
 //! This is not a rule, because the better extension for a load depends on all its users. The load stays where it is,
 //! so it may be volatile, and its users may be anywhere.
 
-use smallvec::SmallVec;
 use tinsel_ir::analysis::Cfg;
-use tinsel_ir::mir::{Cursor, EntityVec, Function, Inst, Position, Ty, Value};
+use tinsel_ir::mir::{Cursor, EntityVec, Function, Inst, LoadOrStore, Position, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{Context, IntPred, Machine, op};
 
 use crate::Matcher;
@@ -29,8 +29,10 @@ impl NarrowValues {
                 match function.opcode(inst) {
                     op::G_SEXT | op::G_SITOFP => self.vote(function, inst, 1),
                     op::G_ZEXT | op::G_UITOFP => self.vote(function, inst, -1),
-                    op::G_ICMP if function.imm(inst, 1) >= IntPred::Sgt as i64 => self.vote(function, inst, 1),
-                    op::G_ICMP if function.imm(inst, 1) > IntPred::Ne as i64 => self.vote(function, inst, -1),
+                    op::G_ICMP => match function.view(inst, view::G_ICMP).p {
+                        IntPred::Eq | IntPred::Ne => {}
+                        order => self.vote(function, inst, if order.is_signed() { 1 } else { -1 }),
+                    },
                     op::G_LOAD if let Some(wide) = register_type(function, context, inst) => {
                         self.widen_load(function, context, judge, inst, wide);
                     }
@@ -57,7 +59,7 @@ impl NarrowValues {
     }
 
     fn widen_load(&self, function: &mut Function, context: &Context, judge: &mut Matcher, load: Inst, wide: Ty) {
-        let [narrow, address] = [0, 1].map(|index| function.value(load, index));
+        let LoadOrStore { value: narrow, address, .. } = function.load_or_store(load);
         if function.mems(load)[0].size != function.ty(narrow).bytes() {
             return;
         }
@@ -74,10 +76,10 @@ impl NarrowValues {
 
     /// `body` is the position after the block's phis.
     fn widen_phi(&mut self, function: &mut Function, phi: Inst, wide: Ty, body: Position) {
-        let (narrow, extended, origin) = (function.value(phi, 0), function.new_value(wide), function[phi].origin);
+        let (narrow, extended, origin) = (function.result(phi), function.new_value(wide), function[phi].origin);
         let votes = self.votes[narrow].signum();
         self.vote(function, phi, votes);
-        function.set_operand(phi, 0, extended.into());
+        function.set_result(phi, extended);
         Cursor { function, position: body, origin }.emit(op::G_TRUNC, 1, &[narrow.into(), extended.into()]);
         self.phis.push((phi, votes > 0));
     }
@@ -85,20 +87,18 @@ impl NarrowValues {
 
 /// The type of the registers that hold an instruction's result, if that is a narrower integer.
 fn register_type(function: &Function, context: &Context, inst: Inst) -> Option<Ty> {
-    let ty = Some(function.ty(function.value(inst, 0))).filter(|ty| ty.is_scalar() && ty.bits() < 32)?;
+    let ty = Some(function.ty(function.result(inst))).filter(|ty| ty.is_scalar() && ty.bits() < 32)?;
     let Machine { rules, features, .. } = context.machine;
     Some(rules.class(rules.bank_for(ty, features)?.class).ty)
         .filter(|wide| wide.is_scalar() && wide.bytes() > ty.bytes())
 }
 
 fn extend_inputs(function: &mut Function, context: &Context, phi: Inst, is_signed: bool) {
-    let (wide, origin) = (function.ty(function.value(phi, 0)), function[phi].origin);
+    let (wide, origin) = (function.ty(function.result(phi)), function[phi].origin);
     // A predecessor that is listed twice must give the same value both times.
-    let mut inputs: SmallVec<[_; 8]> = function.phi_inputs(phi).collect();
-    inputs.sort_by_key(|input| input.1);
-    inputs.dedup_by_key(|input| input.1);
+    let mut inputs = function.distinct_phi_inputs(phi);
     for (value, from) in &mut inputs {
-        let source = function.def_with(*value, op::G_TRUNC).map(|truncation| function.value(truncation, 1));
+        let source = function.def_as(*value, view::G_TRUNC).map(|truncation| truncation.x);
         let position = Position::before_terminators(function, *from, context.machine.rules);
         let mut cursor = Cursor { function, position, origin };
         *value = match source.filter(|&source| cursor.ty(source) == wide) {

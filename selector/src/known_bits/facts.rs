@@ -301,7 +301,6 @@ impl Facts {
         fn less<T: Ord>((a, b): (T, T), (c, d): (T, T)) -> Option<bool> {
             if b < c { Some(true) } else { (a >= d).then_some(false) }
         }
-        let opposite = |predicate| self.compare(predicate, other).map(|holds| !holds);
         match predicate {
             IntPred::Eq if self.xor(other).one != 0 => Some(false),
             IntPred::Eq => self.number().and(other.number()).map(|_| true),
@@ -309,11 +308,7 @@ impl Facts {
             IntPred::Ugt => less(other.bounds(), self.bounds()),
             IntPred::Slt => less(self.signed_bounds(), other.signed_bounds()),
             IntPred::Sgt => less(other.signed_bounds(), self.signed_bounds()),
-            IntPred::Ne => opposite(IntPred::Eq),
-            IntPred::Uge => opposite(IntPred::Ult),
-            IntPred::Ule => opposite(IntPred::Ugt),
-            IntPred::Sge => opposite(IntPred::Slt),
-            IntPred::Sle => opposite(IntPred::Sgt),
+            _ => self.compare(predicate.inverted(), other).map(|holds| !holds),
         }
     }
 

@@ -1,79 +1,102 @@
 //! What each generic opcode lets one know of its results. `None` means nothing.
 
 use tinsel_ir::mir::{Inst, Opcode, Operand, Param, SymbolKind, Value, ValueRange};
-use tinsel_ir::{IntPred, op};
+use tinsel_ir::op::{self, view};
 
 use super::Search;
 use super::facts::Facts;
 
 impl Search<'_> {
-    fn input(&mut self, inst: Inst, index: usize) -> Option<Facts> {
-        self.facts(self.function.operands(inst)[index].value()?)
+    /// The facts of values that have one width.
+    fn all<const N: usize>(&mut self, values: [Value; N]) -> Option<[Facts; N]> {
+        let mut all = [self.facts(values[0])?; N];
+        for index in 1..N {
+            all[index] = self.facts(values[index]).filter(|facts| facts.width == all[0].width)?;
+        }
+        Some(all)
     }
 
-    fn inputs<const N: usize>(&mut self, inst: Inst, first: usize) -> Option<[Facts; N]> {
-        let mut inputs = [self.input(inst, first)?; N];
-        for index in 1..N {
-            inputs[index] = self.input(inst, first + index).filter(|input| input.width == inputs[0].width)?;
-        }
-        Some(inputs)
+    fn only_input(&mut self, inst: Inst) -> Option<Facts> {
+        self.facts(self.function.unary(inst).x)
     }
 
     pub(super) fn transfer(&mut self, inst: Inst, value: Value) -> Option<Facts> {
         let function = self.function;
         let (opcode, width) = (function.opcode(inst), function.ty(value).bits());
         let position = || function.results(inst).iter().position(|&result| result == Operand::Value(value));
-        let count = |index| function.imm(inst, index) as u32;
         let aligned = |param: &Param| param.ty.is_pointer().then(|| Facts::aligned(param.align.log2(), width));
         Some(match opcode {
             // A copy that selection has made may stand for a `G_FREEZE`.
             op::COPY if function[inst].rule.is_some() => return None,
-            op::COPY | op::G_BITCAST | op::G_PTRTOINT | op::G_INTTOPTR => self.input(inst, 1)?,
+            op::COPY => self.facts(function.view(inst, view::COPY).x.value()?)?,
+            op::G_BITCAST | op::G_PTRTOINT | op::G_INTTOPTR => self.only_input(inst)?,
             // Freezing poison gives any bits, whatever was known of them.
-            op::G_FREEZE => Facts::constant(function.constant(function.value(inst, 1))? as u128, width),
-            op::G_FCONSTANT => Facts::constant(function.imm(inst, 1) as u128, width),
+            op::G_FREEZE => Facts::constant(function.constant(function.unary(inst).x)? as u128, width),
+            op::G_FCONSTANT => Facts::constant(function.view(inst, view::G_FCONSTANT).value as u128, width),
             op::G_PHI => self.phi(inst, value, width)?,
-            op::G_SELECT => match self.input(inst, 1)?.number() {
-                Some(condition) => self.input(inst, 3 - condition as usize)?,
-                None => self.inputs(inst, 2).map(|[a, b]| a.or_else(b))?,
-            },
+            op::G_SELECT => {
+                let select = function.view(inst, view::G_SELECT);
+                match self.facts(select.c)?.number() {
+                    Some(condition) => self.facts(if condition == 0 { select.b } else { select.a })?,
+                    None => self.all([select.a, select.b]).map(|[a, b]| a.or_else(b))?,
+                }
+            }
             op::G_ICMP => {
-                let [a, b] = self.inputs(inst, 2)?;
-                Facts::truth(a.compare(IntPred::ALL[count(1) as usize], b))
+                let compare = function.view(inst, view::G_ICMP);
+                let [a, b] = self.all([compare.a, compare.b])?;
+                Facts::truth(a.compare(compare.p, b))
             }
             op::G_ICMP_PAIR => {
-                let [a_low, a_high, b_low, b_high] = self.inputs(inst, 2)?;
-                Facts::truth(a_low.below(a_high)?.compare(IntPred::ALL[count(1) as usize], b_low.below(b_high)?))
+                let compare = function.view(inst, view::G_ICMP_PAIR);
+                let [a_low, a_high, b_low, b_high] = self.all([compare.al, compare.ah, compare.bl, compare.bh])?;
+                Facts::truth(a_low.below(a_high)?.compare(compare.p, b_low.below(b_high)?))
             }
 
-            op::G_TRUNC | op::G_ANYEXT => self.input(inst, 1)?.resized(width),
-            op::G_ZEXT => self.input(inst, 1)?.zero_extended(width),
-            op::G_SEXT => self.input(inst, 1)?.sign_extended(width),
-            op::G_ZEXT_INREG | op::G_ASSERT_ZEXT => self.input(inst, 1)?.resized(count(2)).zero_extended(width),
-            op::G_SEXT_INREG => self.input(inst, 1)?.resized(count(2)).sign_extended(width),
-            op::G_ASSERT_SEXT => self.input(inst, 1)?.with_sign_bits(width + 1 - count(2)),
-            op::G_ASSERT_ALIGN => {
-                self.input(inst, 1)?.and_also(Facts::aligned(function.imm(inst, 2).trailing_zeros(), width))
+            op::G_TRUNC | op::G_ANYEXT => self.only_input(inst)?.resized(width),
+            op::G_ZEXT => self.only_input(inst)?.zero_extended(width),
+            op::G_SEXT => self.only_input(inst)?.sign_extended(width),
+            op::G_ZEXT_INREG | op::G_ASSERT_ZEXT | op::G_SEXT_INREG | op::G_ASSERT_SEXT => {
+                let extension = function.view(inst, view::G_ZEXT_INREG);
+                let (x, kept) = (self.facts(extension.x)?, extension.n as u32);
+                match opcode {
+                    op::G_SEXT_INREG => x.resized(kept).sign_extended(width),
+                    op::G_ASSERT_SEXT => x.with_sign_bits(width + 1 - kept),
+                    _ => x.resized(kept).zero_extended(width),
+                }
             }
-            op::G_UBFX => self.input(inst, 1)?.slice(count(2), count(3)).zero_extended(width),
-            op::G_SBFX => self.input(inst, 1)?.slice(count(2), count(3)).sign_extended(width),
+            op::G_ASSERT_ALIGN => {
+                let promise = function.view(inst, view::G_ASSERT_ALIGN);
+                self.facts(promise.x)?.and_also(Facts::aligned(promise.bytes.trailing_zeros(), width))
+            }
+            op::G_UBFX | op::G_SBFX => {
+                let extract = function.view(inst, view::G_UBFX);
+                let field = self.facts(extract.x)?.slice(extract.low as u32, extract.n as u32);
+                if opcode == op::G_SBFX { field.sign_extended(width) } else { field.zero_extended(width) }
+            }
             op::G_MERGE_VALUES => self.merge(inst)?,
-            op::G_UNMERGE_VALUES => self.input(inst, 2)?.slice(position()? as u32 * width, width),
+            op::G_UNMERGE_VALUES => {
+                self.facts(function.view(inst, view::G_UNMERGE_VALUES).x)?.slice(position()? as u32 * width, width)
+            }
 
             op::G_PARAMS => aligned(function.signature.params.get(position()?)?)?,
-            op::G_CALL => match function.inputs(inst)[0] {
-                Operand::Site(site) => aligned(function.call_sites[site].signature.results.get(position()?)?)?,
-                _ => return None,
-            },
-            op::G_FRAME_INDEX | op::G_GLOBAL_VALUE => self.address(function.operand(inst, 1), width)?,
-            op::G_DYN_STACKALLOC => Facts::aligned(function.imm(inst, 2).trailing_zeros(), width),
+            op::G_CALL => aligned(function.call_sites[function.call(inst)?.site].signature.results.get(position()?)?)?,
+            op::G_FRAME_INDEX | op::G_GLOBAL_VALUE => self.address(function.addressed_object(inst)?, width)?,
+            op::G_DYN_STACKALLOC => {
+                Facts::aligned(function.view(inst, view::G_DYN_STACKALLOC).align.trailing_zeros(), width)
+            }
             op::G_LOAD => self.loaded(inst, width)?.resized(width),
             op::G_ZEXTLOAD => self.loaded(inst, width)?.zero_extended(width),
             op::G_SEXTLOAD => self.loaded(inst, width)?.sign_extended(width),
 
-            op::G_FSHL | op::G_FSHR => self.inputs(inst, 1).and_then(|[a, b, by]| funnel(opcode, a, b, by))?,
-            op::G_ROTR => self.inputs(inst, 1).and_then(|[a, by]| funnel(op::G_FSHR, a, a, by))?,
-            op::G_ADD_PAIR | op::G_SUB_PAIR => pair(opcode, position()?, self.inputs(inst, 2)?),
+            op::G_FSHL | op::G_FSHR => {
+                let shift = function.view(inst, view::G_FSHL);
+                self.all([shift.a, shift.b, shift.n]).and_then(|[a, b, by]| funnel(opcode, a, b, by))?
+            }
+            op::G_ROTR => self.all(function.input_pair(inst)).and_then(|[a, by]| funnel(op::G_FSHR, a, a, by))?,
+            op::G_ADD_PAIR | op::G_SUB_PAIR => {
+                let halves = function.view(inst, view::G_ADD_PAIR);
+                pair(opcode, position()?, self.all([halves.al, halves.ah, halves.bl, halves.bh])?)
+            }
             op::G_CTLZ
             | op::G_CTTZ
             | op::G_CTPOP
@@ -81,10 +104,10 @@ impl Search<'_> {
             | op::G_BITREVERSE
             | op::G_ABS
             | op::G_FNEG
-            | op::G_FABS => unary(opcode, self.input(inst, 1)?)?,
+            | op::G_FABS => unary(opcode, self.only_input(inst)?)?,
             _ => {
                 let operation = binary(opcode, position()?)?;
-                self.inputs(inst, function.result_count(inst)).and_then(|[a, b]| operation(a, b))?
+                self.all(function.input_pair(inst)).and_then(|[a, b]| operation(a, b))?
             }
         })
     }
@@ -120,12 +143,12 @@ impl Search<'_> {
 
     fn merge(&mut self, inst: Inst) -> Option<Facts> {
         let function = self.function;
-        let [low, high] = self.inputs(inst, 1)?;
+        let merge = function.view(inst, view::G_MERGE_VALUES);
+        let [low, high] = self.all([merge.low, merge.high])?;
         // A sign extension that has been narrowed to halves.
-        let spreads_sign = function.def_with(function.value(inst, 2), op::G_ASHR).is_some_and(|shift| {
-            function.value(shift, 1) == function.value(inst, 1)
-                && function.constant(function.value(shift, 2)) == Some(i64::from(low.width) - 1)
-        });
+        let spreads_sign = function
+            .def_as(merge.high, view::G_ASHR)
+            .is_some_and(|shift| shift.a == merge.low && function.constant(shift.n) == Some(i64::from(low.width) - 1));
         Some(low.below(high)?.with_sign_bits(if spreads_sign { low.width + low.sign_bits } else { 1 }))
     }
 
@@ -152,7 +175,7 @@ impl Search<'_> {
         let def = self.function.def(next)?;
         let opcode = Some(self.function.opcode(def))
             .filter(|&opcode| matches!(opcode, op::G_ADD | op::G_SUB | op::G_PTR_ADD))?;
-        match [1, 2].map(|index| self.function.value(def, index)) {
+        match self.function.input_pair(def) {
             [from, step] if from == start => Some(step),
             [step, from] if from == start && opcode == op::G_ADD => Some(step),
             _ => None,

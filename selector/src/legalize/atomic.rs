@@ -1,6 +1,7 @@
 //! Read-modify-write operations as loops round a compare-exchange, and which atomic accesses a target describes.
 
 use tinsel_ir::mir::{Access, Cursor, Function, Inst, Opcode, Ty};
+use tinsel_ir::op::view;
 use tinsel_ir::{Context, Error, IntPred, Ordering, op};
 use tinsel_tables::bytecode::{Check, Op, Reader, Source};
 use tinsel_tables::{Expr, ExprId, Leaf, MemField, Rule, RuleId, RuleSet, Stage};
@@ -31,7 +32,8 @@ pub(super) fn is_update(opcode: Opcode) -> bool {
 
 pub(super) fn lower(cursor: &mut Cursor, inst: Inst, rules: &RuleSet) {
     let (opcode, mem) = (cursor.function.opcode(inst), cursor.function.mems(inst)[0]);
-    let [address, operand] = [1, 2].map(|index| cursor.function.value(inst, index));
+    let access = cursor.function.view(inst, view::G_ATOMICRMW_XCHG);
+    let (address, operand) = (access.address, access.x);
     let (ty, stored) = (cursor.ty(operand), Ty::scalar(8 * mem.size));
     let operand = if ty.is_scalar() { cursor.resize(op::G_ZEXT, stored, operand) } else { operand };
     // Only a first guess: the exchange checks it, so it may even be torn.

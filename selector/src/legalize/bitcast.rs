@@ -1,26 +1,27 @@
 //! Bit casts that the target has no instruction for.
 
 use smallvec::SmallVec;
-use tinsel_ir::mir::{Cursor, Function, Inst, Ty, Value};
-use tinsel_ir::op;
+use tinsel_ir::mir::{Cursor, Function, Inst, Ty, Unary, Value};
+use tinsel_ir::op::{self, view};
 use tinsel_tables::TypeSet;
 
 const WORD: Ty = Ty::S64;
 
 /// Whether a cast only wraps an integer as a float that has no bank.
 pub(super) fn is_wrapper(function: &Function, inst: Inst, banked: TypeSet) -> bool {
-    let [to, from] = [0, 1].map(|index| function.ty(function.value(inst, index)));
+    let cast = function.unary(inst);
+    let (to, from) = (function.ty(cast.d), function.ty(cast.x));
     to.is_float() && !banked.contains(to) && from.is_scalar()
 }
 
 pub(super) fn lower(cursor: &mut Cursor, inst: Inst, banked: TypeSet) {
-    let (result, source) = (cursor.function.value(inst, 0), cursor.function.value(inst, 1));
+    let Unary { d: result, x: source, .. } = cursor.function.unary(inst);
     let (to, from) = (cursor.ty(result), cursor.ty(source));
-    let wrapped = cursor.function.def_with(source, op::G_BITCAST).filter(|_| from.is_float() && !banked.contains(from));
+    let wrapped = cursor.function.def_as(source, view::G_BITCAST).filter(|_| from.is_float() && !banked.contains(from));
     let value = if to == from {
         source
     } else if let Some(wrapper) = wrapped {
-        cursor.reinterpret(to, cursor.function.value(wrapper, 1))
+        cursor.reinterpret(to, wrapper.x)
     } else if to.is_float() && !banked.contains(to) {
         let bits = cursor.reinterpret(to.to_integer(), source);
         cursor.reinterpret(to, bits)

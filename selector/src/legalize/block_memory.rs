@@ -3,7 +3,8 @@
 //! A volatile one may be for a device. So it touches each byte once, by the widest aligned accesses up to a word.
 
 use smallvec::SmallVec;
-use tinsel_ir::mir::{Access, Align, Convention, Cursor, Inst, MemOperand, Operand, SlotKind, Ty, Value};
+use tinsel_ir::mir::{Access, Align, Convention, Cursor, Inst, MemOperand, SlotKind, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{Context, IntPred, Level, op};
 use tinsel_tables::RuleSet;
 
@@ -19,7 +20,13 @@ type Plan = SmallVec<[(u32, u32); 16]>;
 
 pub(super) fn lower(cursor: &mut Cursor, inst: Inst, pointer: Ty, context: &Context, matcher: &mut Matcher) {
     let (opcode, word) = (cursor.function.opcode(inst), pointer.to_integer());
-    let [to, from, length] = [0, 1, 2].map(|index| cursor.function.value(inst, index));
+    let (to, from, length) = if view::G_MEMSET.covers(opcode) {
+        let fill = cursor.function.view(inst, view::G_MEMSET);
+        (fill.to, fill.byte, fill.length)
+    } else {
+        let copy = cursor.function.view(inst, view::G_MEMCPY);
+        (copy.to, copy.from, copy.length)
+    };
     let mems = cursor.function.mems(inst);
     let (target, source) = (Side { address: to, mem: mems[0] }, mems.get(1).map(|&mem| Side { address: from, mem }));
     let is_volatile = mems.iter().any(|mem| mem.volatile);
@@ -97,9 +104,8 @@ impl Side {
     /// A variable of this function can have whatever alignment suits its accesses.
     fn align_variable(&mut self, cursor: &mut Cursor, wanted: Align) {
         let (base, offset) = cursor.function.base_and_offset(self.address);
-        if let Some(def) = cursor.function.def_with(base, op::G_FRAME_INDEX)
-            && let Operand::Slot(slot) = cursor.function.operand(def, 1)
-            && let slot = &mut cursor.function.slots[slot]
+        if let Some(address) = cursor.function.def_as(base, view::G_FRAME_INDEX)
+            && let slot = &mut cursor.function.slots[address.slot]
             && matches!(slot.kind, SlotKind::Local | SlotKind::Array)
         {
             slot.align = slot.align.max(wanted);

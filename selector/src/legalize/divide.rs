@@ -7,7 +7,7 @@ use tinsel_tables::RuleSet;
 use super::repeat::Loop;
 
 pub(super) fn lower(cursor: &mut Cursor, inst: Inst, rules: &RuleSet) {
-    let [dividend, divisor] = [1, 2].map(|index| cursor.function.value(inst, index));
+    let [dividend, divisor] = cursor.function.input_pair(inst);
     let ty = cursor.ty(dividend);
     let start = [dividend, cursor.constant(ty, 0), cursor.constant(Ty::S32, ty.bits().into())];
     let mut repeat = Loop::open(cursor, rules);

@@ -2,13 +2,13 @@
 //!
 //! This is not a rule because it must split volatile accesses too, which no rule may.
 
-use tinsel_ir::mir::{Cursor, Inst, MemOperand, Opcode, Ty, Value};
+use tinsel_ir::mir::{Cursor, Inst, LoadOrStore, MemOperand, Opcode, Ty, Value};
 use tinsel_ir::{Error, Result, op};
 
 /// With `narrow` the value is split into halves. Otherwise the access is, and the value keeps its type.
 pub(super) fn split(cursor: &mut Cursor, inst: Inst, narrow: bool) -> Result<()> {
     let function = &*cursor.function;
-    let (opcode, value, address) = (function.opcode(inst), function.value(inst, 0), function.value(inst, 1));
+    let (opcode, LoadOrStore { value, address, .. }) = (function.opcode(inst), function.load_or_store(inst));
     let (ty, mem) = (function.ty(value), *function.mems(inst).first().ok_or_else(|| Error::new("no memory operand"))?);
     let first = if narrow { ty.bytes() / 2 } else { mem.size.next_power_of_two() / 2 };
     if ty.is_scalar() && (first == 0 || mem.is_atomic() && first < mem.size) {

@@ -220,7 +220,8 @@ impl Run<'_> {
     fn rewrite(&mut self, inst: Inst, action: Action) -> Result<()> {
         let (stage, pieces) = match action {
             Action::Widen { operand, at_least } => {
-                let bits = self.function.ty(self.function.value(inst, operand.into())).element_bits();
+                let value = self.function.operand(inst, operand.into()).value().expect("a clause widens a value");
+                let bits = self.function.ty(value).element_bits();
                 let wide = bits.next_power_of_two().max(at_least.into());
                 self.matcher.set_wide(wide);
                 (Some(Stage::Widen), Pieces::Widened(wide))

@@ -54,7 +54,7 @@ pub(super) struct SplitPhi {
 
 impl SplitPhi {
     pub fn new(function: &mut Function, whole: Inst, pieces: Pieces) -> SplitPhi {
-        let old = function.value(whole, 0);
+        let old = function.result(whole);
         let (ty, block) = (function.ty(old), function.block_of(whole).expect("the phi is in a block"));
         let (count, piece) = pieces.of(ty);
         let values: SmallVec<[Value; 4]> = (0..count).map(|_| function.new_value(piece)).collect();
@@ -66,16 +66,14 @@ impl SplitPhi {
         cursor.position = body.map_or(Position::End(block), Position::Before);
         let wrapped = pieces.wrap(&mut cursor, ty, &values);
         let unused = function.new_value(ty);
-        function.set_operand(whole, 0, unused.into());
+        function.set_result(whole, unused);
         function.replace_value(old, wrapped);
         SplitPhi { whole, pieces, parts }
     }
 
     /// Takes each input apart at the end of its predecessor.
     pub fn fill(self, function: &mut Function, rules: &RuleSet) {
-        let mut inputs: Vec<_> = function.phi_inputs(self.whole).collect();
-        inputs.sort_by_key(|input| input.1);
-        inputs.dedup_by_key(|input| input.1);
+        let inputs = function.distinct_phi_inputs(self.whole);
         let origin = function[self.whole].origin;
         let mut unwrap = |&(value, from)| {
             let position = Position::before_terminators(function, from, rules);

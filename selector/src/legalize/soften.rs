@@ -2,12 +2,11 @@
 
 use smallvec::SmallVec;
 use tinsel_ir::mir::{Cursor, Inst, Operand, sign_extend};
-use tinsel_ir::op;
+use tinsel_ir::op::{self, view};
 
 pub(super) fn rewrite(cursor: &mut Cursor, inst: Inst) {
     let (mut opcode, results) = (cursor.function.opcode(inst), cursor.function.result_count(inst));
-    let count = cursor.function.operands(inst).len();
-    let mut operands: SmallVec<[Operand; 6]> = (0..count).map(|index| cursor.function.operand(inst, index)).collect();
+    let mut operands: SmallVec<[Operand; 6]> = cursor.function.resolved_operands(inst).collect();
     let mut changed = SmallVec::<[_; 2]>::new();
     for (index, operand) in operands.iter_mut().enumerate() {
         let Some(value) = operand.value().filter(|&value| cursor.ty(value).element().is_float()) else { continue };
@@ -20,8 +19,9 @@ pub(super) fn rewrite(cursor: &mut Cursor, inst: Inst) {
             cursor.reinterpret(integer, value).into()
         };
     }
-    if let (op::G_FCONSTANT, &mut [Operand::Value(result), Operand::Imm(ref mut bits)]) = (opcode, &mut operands[..]) {
-        (opcode, *bits) = (op::G_CONSTANT, sign_extend(*bits, cursor.ty(result).bits()));
+    if let Some(constant) = cursor.function.view_if(inst, view::G_FCONSTANT) {
+        opcode = op::G_CONSTANT;
+        operands[view::G_CONSTANT.value.index()] = sign_extend(constant.value, cursor.ty(constant.d).bits()).into();
     }
     let mems = SmallVec::<[_; 1]>::from_slice(cursor.function.mems(inst));
     let softened = cursor.emit(opcode, results, &operands);

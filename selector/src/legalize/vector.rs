@@ -1,14 +1,18 @@
 //! Does a vector operation one lane at a time.
 
 use smallvec::SmallVec;
-use tinsel_ir::mir::{Align, Cursor, Inst, MemOperand, Object, Opcode, Operand, SlotData, SlotKind, Ty, Value};
+use tinsel_ir::insts::input_values;
+use tinsel_ir::mir::{
+    Align, Cursor, Function, Inst, LoadOrStore, MemOperand, Object, Opcode, Operand, SlotData, SlotKind, Ty, Value,
+};
+use tinsel_ir::op::view;
 use tinsel_ir::{Context, Error, IntPred, Result, op, variant};
 use tinsel_tables::Props;
 
 type Lanes = SmallVec<[Value; 16]>;
 
 pub(super) fn scalarize(cursor: &mut Cursor, inst: Inst, context: &Context, pointer: Ty) -> Result<()> {
-    let (opcode, first) = (cursor.function.opcode(inst), cursor.function.value(inst, 0));
+    let opcode = cursor.function.opcode(inst);
     let info = context.machine.rules.inst(opcode);
     let value = match opcode {
         _ if info.props.contains(Props::LANEWISE) || opcode == op::G_IMPLICIT_DEF => {
@@ -21,7 +25,11 @@ pub(super) fn scalarize(cursor: &mut Cursor, inst: Inst, context: &Context, poin
         op::G_SHUFFLE_VECTOR => shuffle(cursor, inst),
         _ => match variant::step::of(opcode) {
             Some(step) => reduce(cursor, inst, step),
-            None => return Err(Error::new(format!("{} of {} cannot be scalarized", info.name, cursor.ty(first)))),
+            None => {
+                let first = cursor.function.operands(inst).iter().find_map(|operand| operand.value());
+                let of = first.map_or(String::new(), |first| format!(" of {}", cursor.ty(first)));
+                return Err(Error::new(format!("{}{of} cannot be scalarized", info.name)));
+            }
         },
     };
     cursor.replace(inst, value);
@@ -35,10 +43,9 @@ fn lanes_of(cursor: &mut Cursor, vector: Value) -> Lanes {
 fn lanewise(cursor: &mut Cursor, inst: Inst) {
     let function = &*cursor.function;
     let (opcode, flags, count) = (function.opcode(inst), function[inst].flags, function.result_count(inst));
-    let whole: SmallVec<[Operand; 6]> =
-        (0..function.operands(inst).len()).map(|at| function.operand(inst, at)).collect();
+    let whole: SmallVec<[Operand; 6]> = function.resolved_operands(inst).collect();
     let mut results = vec![Lanes::new(); count];
-    for lane in 0..function.ty(function.value(inst, 0)).lanes() {
+    for lane in 0..function.ty(function.result(inst)).lanes() {
         let mut operands = whole.clone();
         for (index, operand) in operands.iter_mut().enumerate() {
             let Operand::Value(value) = operand else { continue };
@@ -74,7 +81,7 @@ fn constant_lane(cursor: &Cursor, vector: Value, index: Value) -> Option<u32> {
 }
 
 fn extract(cursor: &mut Cursor, inst: Inst) -> Value {
-    let [vector, index] = [1, 2].map(|index| cursor.function.value(inst, index));
+    let [vector, index] = cursor.function.input_pair(inst);
     if let Some(lane) = constant_lane(cursor, vector, index) {
         return cursor.lane(vector, lane);
     }
@@ -85,7 +92,8 @@ fn extract(cursor: &mut Cursor, inst: Inst) -> Value {
 }
 
 fn insert(cursor: &mut Cursor, inst: Inst) -> Value {
-    let [vector, new, index] = [1, 2, 3].map(|index| cursor.function.value(inst, index));
+    let insert = cursor.function.view(inst, view::G_INSERT_VECTOR_ELT);
+    let (vector, new, index) = (insert.v, insert.x, insert.index);
     let mut lanes = lanes_of(cursor, vector);
     if let Some(lane) = constant_lane(cursor, vector, index) {
         lanes[lane as usize] = new;
@@ -98,28 +106,46 @@ fn insert(cursor: &mut Cursor, inst: Inst) -> Value {
 }
 
 fn shuffle(cursor: &mut Cursor, inst: Inst) -> Value {
-    let sources = [1, 2].map(|index| cursor.function.value(inst, index));
-    let (ty, indices) = (cursor.ty(sources[0]), 3..cursor.function.operands(inst).len());
-    let lane = |index| match u32::try_from(cursor.function.imm(inst, index)) {
+    let shuffle = cursor.function.view(inst, view::G_SHUFFLE_VECTOR);
+    let (sources, ty) = ([shuffle.a, shuffle.b], cursor.ty(shuffle.a));
+    let mask: SmallVec<[i64; 16]> = cursor.function.shuffle_mask(inst).collect();
+    let lane = |pick| match u32::try_from(pick) {
         Ok(from) => cursor.lane(sources[(from / ty.lanes()) as usize], from % ty.lanes()),
         Err(_) => cursor.undefined(ty.element()),
     };
-    let lanes: Lanes = indices.map(lane).collect();
+    let lanes: Lanes = mask.into_iter().map(lane).collect();
     cursor.vector(&lanes)
 }
 
 fn reduce(cursor: &mut Cursor, inst: Inst, step: Opcode) -> Value {
-    let inputs = 1..cursor.function.operands(inst).len();
-    let lanes: Lanes = inputs.flat_map(|index| lanes_of(cursor, cursor.function.value(inst, index))).collect();
+    let inputs: SmallVec<[Value; 2]> = input_values(cursor.function, inst).collect();
+    let lanes: Lanes = inputs.into_iter().flat_map(|input| lanes_of(cursor, input)).collect();
     lanes[1..].iter().fold(lanes[0], |sum, &lane| cursor.binary(step, sum, lane))
+}
+
+/// The mask of an access that has one, and what a load gives in the lanes that are masked off.
+pub(super) fn masking(function: &Function, inst: Inst) -> Option<(Value, Option<Value>)> {
+    Some(match function.opcode(inst) {
+        op::G_MASKED_LOAD => {
+            let load = function.view(inst, view::G_MASKED_LOAD);
+            (load.mask, Some(load.otherwise))
+        }
+        op::G_GATHER => {
+            let gather = function.view(inst, view::G_GATHER);
+            (gather.mask, Some(gather.otherwise))
+        }
+        op::G_MASKED_STORE => (function.view(inst, view::G_MASKED_STORE).mask, None),
+        op::G_SCATTER => (function.view(inst, view::G_SCATTER).mask, None),
+        _ => return None,
+    })
 }
 
 /// Loads and stores, masked or not. A lane that is masked off goes to a stack object, which needs no branch.
 fn access(cursor: &mut Cursor, inst: Inst, pointer: Ty) -> Result<()> {
     let function = &*cursor.function;
     let (opcode, whole, stores) = (function.opcode(inst), function.mems(inst)[0], function.result_count(inst) == 0);
-    let operand = |index| (index < function.operands(inst).len()).then(|| function.value(inst, index));
-    let (vector, address, mask, otherwise) = (function.value(inst, 0), function.value(inst, 1), operand(2), operand(3));
+    let LoadOrStore { value: vector, address, .. } = function.load_or_store(inst);
+    let (mask, otherwise) = masking(function, inst).unzip();
     let (ty, element) = (function.ty(vector), function.ty(vector).element());
     let is_scattered = matches!(opcode, op::G_GATHER | op::G_SCATTER);
     // A volatile access that fits a word may be for a device, and so stays one access.
@@ -157,7 +183,7 @@ fn access(cursor: &mut Cursor, inst: Inst, pointer: Ty) -> Result<()> {
         }
         let extends = matches!(opcode, op::G_ZEXTLOAD | op::G_SEXTLOAD);
         let loaded = cursor.load(if extends { opcode } else { op::G_LOAD }, element, at, mem);
-        lanes.push(is_active.zip(otherwise).map_or(loaded, |(is_active, otherwise)| {
+        lanes.push(is_active.zip(otherwise.flatten()).map_or(loaded, |(is_active, otherwise)| {
             let otherwise = cursor.lane(otherwise, lane);
             cursor.select(is_active, loaded, otherwise)
         }));
@@ -173,7 +199,7 @@ fn access(cursor: &mut Cursor, inst: Inst, pointer: Ty) -> Result<()> {
 
 /// Lanes that are no whole bytes lie in memory as one integer.
 fn packed_access(cursor: &mut Cursor, inst: Inst, mem: MemOperand) -> Result<()> {
-    let (vector, address) = (cursor.function.value(inst, 0), cursor.function.value(inst, 1));
+    let LoadOrStore { value: vector, address, .. } = cursor.function.load_or_store(inst);
     let ty = cursor.ty(vector);
     if ty.bits() > Ty::MAX_BITS {
         return Err(Error::new(format!("{ty} is packed in memory, and so may have at most {} bits", Ty::MAX_BITS)));

@@ -99,7 +99,7 @@ impl<const TRIAL: bool> Builder<'_, TRIAL> {
                 }
                 Step::Replace { .. } if TRIAL => {}
                 Step::Replace { result, with } => {
-                    let (old, new) = (self.cursor.function.value(root, result.into()), self.value(with)?);
+                    let (old, new) = (self.cursor.function.operand(root, result.into()).value()?, self.value(with)?);
                     if stands_in_for(self.cursor.function, self.context.machine.rules, new, old) {
                         self.cursor.function.replace_value(old, new);
                     } else {

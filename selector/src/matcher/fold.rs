@@ -1,6 +1,7 @@
 //! Whether a rule may move the accesses that it matched to its root. No rule's author has to think of this.
 
-use tinsel_ir::mir::{Function, Inst, MemOperand, Operand};
+use tinsel_ir::mir::{Function, Inst, MemOperand, Operand, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{Context, op};
 use tinsel_tables::bytecode::{Check, Op, Reader, Source};
 use tinsel_tables::{Props, Rule, RuleId, Stage};
@@ -68,7 +69,7 @@ impl Matcher {
             return Err(Hazard::Reshapes);
         }
         for &number in rule.folded {
-            let has_other_use = |inst| function.result_count(inst) > 0 && function.uses(function.value(inst, 0)) > 1;
+            let has_other_use = |inst| function.result_count(inst) > 0 && function.uses(function.result(inst)) > 1;
             if self.matched.chain(number).any(has_other_use) {
                 return Err(Hazard::Repeats);
             }
@@ -112,7 +113,7 @@ pub(super) fn earlier_store(function: &Function, context: &Context, root: Inst) 
         }
         let is_candidate = function.opcode(inst) == op::G_STORE
             && function.has_only_plain_accesses(inst)
-            && pointer_distance(function, function.value(inst, 1), function.value(root, 1)).is_some();
+            && pointer_distance(function, address(function, inst), address(function, root)).is_some();
         if is_candidate && root_stores || may_alias(function, context.module, rules, inst, root) {
             return is_candidate.then_some(inst);
         }
@@ -120,20 +121,20 @@ pub(super) fn earlier_store(function: &Function, context: &Context, root: Inst) 
     None
 }
 
+fn address(function: &Function, access: Inst) -> Value {
+    function.load_or_store(access).address
+}
+
 /// The pointer or the object that an access's address is an offset from, looking a bounded way back.
 fn base(function: &Function, access: Inst) -> Operand {
     const MAX_STEPS: usize = 4;
-    let mut pointer = function.value(access, 1);
+    let mut pointer = address(function, access);
     for _ in 0..MAX_STEPS {
-        match function.def(pointer).map(|def| (def, function.opcode(def))) {
-            Some((add, op::G_PTR_ADD)) => pointer = function.value(add, 1),
-            Some((def, op::G_FRAME_INDEX | op::G_GLOBAL_VALUE)) => {
-                return match function.operand(def, 1) {
-                    Operand::Symbol(symbol, _) => Operand::Symbol(symbol, 0),
-                    object => object,
-                };
-            }
-            _ => break,
+        let Some(def) = function.def(pointer) else { break };
+        match (function.view_if(def, view::G_PTR_ADD), function.addressed_object(def)) {
+            (Some(sum), _) => pointer = sum.base,
+            (_, Some(Operand::Symbol(symbol, _))) => return Operand::Symbol(symbol, 0),
+            (_, object) => return object.unwrap_or(pointer.into()),
         }
     }
     pointer.into()

@@ -32,7 +32,7 @@ pub fn select(function: &mut Function, cfg: &Cfg, context: &Context, matcher: &m
                 done = Some(inst);
             } else if let Some(rule) = matcher.find(Stage::Select, function, context, inst) {
                 if function.opcode(inst) == op::G_FREEZE {
-                    frozen.push(function.value(inst, 0));
+                    frozen.push(function.result(inst));
                 }
                 matcher.apply(rule, function, context)?;
                 // With one step, it keeps the results that made it needed.

@@ -205,8 +205,8 @@ impl Trial {
         let inst = cursor.emit(self.opcode, result_count, &operands);
         check_types(&self.function, inst, &GENERIC).ok()?;
 
-        let claim = |index| {
-            let (function, value) = (&self.function, self.function.value(inst, index));
+        let claim = |index: usize| {
+            let (function, value) = (&self.function, self.function.results(inst)[index].value().unwrap());
             (self.known.bits(function, &self.module, value), self.known.sign_bits(function, &self.module, value))
         };
         let claims: Vec<_> = (0..result_count).map(claim).collect();

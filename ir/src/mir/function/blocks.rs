@@ -89,6 +89,14 @@ impl Function {
         }
     }
 
+    /// A phi's inputs with each predecessor once, sorted by those.
+    pub fn distinct_phi_inputs(&self, phi: Inst) -> smallvec::SmallVec<[(Value, Block); 8]> {
+        let mut inputs: smallvec::SmallVec<[_; 8]> = self.phi_inputs(phi).collect();
+        inputs.sort_by_key(|input| input.1);
+        inputs.dedup_by_key(|input| input.1);
+        inputs
+    }
+
     /// Gives a phi these inputs.
     pub fn set_phi_inputs(&mut self, phi: Inst, inputs: impl IntoIterator<Item = (Value, Block)>) {
         let mut operands = smallvec::SmallVec::<[Operand; 9]>::from_slice(self.results(phi));

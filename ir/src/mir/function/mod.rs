@@ -11,7 +11,7 @@ use tinsel_tables::{ClassId, Props, RuleId, RuleSet};
 
 pub use compact::Compactor;
 pub use parts::{Attributes, HelperSymbol, SlotData, SlotKind, StackProtector};
-pub use views::{Binary, Call, Fills, Mir, Unary};
+pub use views::{Binary, Call, Fills, LoadOrStore, Mir, Unary};
 
 use super::entity::Mention;
 use super::{
@@ -320,7 +320,13 @@ impl Function {
         &self.operands[data.first_input()..data.operand_range().end]
     }
 
-    /// One operand, with a replaced value resolved.
+    /// The results and then the inputs, with replaced values resolved.
+    #[inline]
+    pub fn resolved_operands(&self, inst: Inst) -> impl ExactSizeIterator<Item = Operand> {
+        self.operands(inst).iter().map(|&operand| operand.value().map_or(operand, |value| self.resolve(value).into()))
+    }
+
+    /// One operand, with a replaced value resolved. It is for a walk over them all: [`Function::view`] names one.
     #[inline]
     pub fn operand(&self, inst: Inst, index: usize) -> Operand {
         self.operand_at(self.place_of_operands(inst), index)

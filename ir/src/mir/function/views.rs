@@ -4,7 +4,7 @@ use tinsel_tables::PhysReg;
 use tinsel_tables::view::{Member, Place, Reader, Shape, Types, View, sort};
 
 use super::Function;
-use crate::mir::{Block, CallSite, Helper, Inst, JumpTable, Operand, Slot, Value};
+use crate::mir::{Block, CallSite, Helper, Inst, JumpTable, Opcode, Operand, Slot, Value};
 use crate::op::{self, operands, view};
 use crate::{FloatPred, IntPred, Ordering};
 
@@ -16,6 +16,9 @@ pub type Unary = operands::Of_G_FREEZE<Mir>;
 
 /// An instruction that makes `d` of `a` and `b`.
 pub type Binary = operands::Of_G_ADD<Mir>;
+
+/// An access at `address`. Its `value` is what it stores, or else its result.
+pub type LoadOrStore = operands::Of_G_STORE<Mir>;
 
 /// The operands of a `G_CALL`.
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +68,13 @@ impl Function {
         self.value_at(self.place_of_operands(inst), 0).expect("the result is a value")
     }
 
+    /// Changes an instruction's first result.
+    #[inline]
+    pub fn set_result(&mut self, inst: Inst, new: impl Into<Operand>) {
+        debug_assert!(self.result_count(inst) > 0, "{:?} has no result", self.opcode(inst));
+        self.set_operand(inst, 0, new.into());
+    }
+
     /// The operands of any instruction that makes one value of another.
     #[inline(always)]
     #[track_caller]
@@ -81,9 +91,49 @@ impl Function {
         self.read::<operands::Of_G_ADD>(inst)
     }
 
+    /// The inputs of any instruction that takes two values, however many results it has.
+    #[inline]
+    #[track_caller]
+    pub fn input_pair(&self, inst: Inst) -> [Value; 2] {
+        let [a, b] = self.inputs(inst) else { not_as_declared() };
+        [Mir::value(self, a), Mir::value(self, b)]
+    }
+
+    /// What the generic loads, stores and atomic updates share, masked or not.
+    #[inline(always)]
+    #[track_caller]
+    pub fn load_or_store(&self, inst: Inst) -> LoadOrStore {
+        debug_assert!(has_value_and_address(self.opcode(inst)), "{:?} is no load or store", self.opcode(inst));
+        self.read::<operands::Of_G_STORE>(inst)
+    }
+
+    /// Changes the address of a [`Function::load_or_store`].
+    #[inline]
+    #[track_caller]
+    pub fn set_address(&mut self, inst: Inst, address: Value) {
+        debug_assert!(has_value_and_address(self.opcode(inst)), "{:?} is no load or store", self.opcode(inst));
+        self.set_operand(inst, view::G_STORE.address.index(), address.into());
+    }
+
+    /// The stack object or symbol whose address an instruction makes, if it is a `G_FRAME_INDEX` or a `G_GLOBAL_VALUE`.
+    #[inline]
+    pub fn addressed_object(&self, inst: Inst) -> Option<Operand> {
+        match self.opcode(inst) {
+            op::G_FRAME_INDEX => Some(self.view(inst, view::G_FRAME_INDEX).slot.into()),
+            op::G_GLOBAL_VALUE => Some(self.view(inst, view::G_GLOBAL_VALUE).name),
+            _ => None,
+        }
+    }
+
     /// A phi's values, each with the predecessor that it comes from. A predecessor may be listed more than once.
     pub fn phi_inputs(&self, phi: Inst) -> impl Iterator<Item = (Value, Block)> {
         self.inputs(phi).chunks_exact(2).filter_map(|pair| Some((self.resolve(pair[0].value()?), pair[1].block()?)))
+    }
+
+    /// Changes the value at a position among a phi's [inputs](Function::phi_inputs).
+    pub fn set_phi_input(&mut self, phi: Inst, position: usize, value: Value) {
+        debug_assert_eq!(self.opcode(phi), op::G_PHI);
+        self.set_operand(phi, self.result_count(phi) + 2 * position, value.into());
     }
 
     /// The numbers of a `G_SWITCH`, each with its target.
@@ -95,6 +145,11 @@ impl Function {
     /// The lanes of a `G_BUILD_VECTOR`.
     pub fn vector_lanes(&self, build: Inst) -> impl ExactSizeIterator<Item = Value> {
         self.tail(build, view::G_BUILD_VECTOR).iter().map(|lane| Mir::value(self, lane))
+    }
+
+    /// One of those, without a walk to it.
+    pub fn vector_lane(&self, build: Inst, lane: u32) -> Value {
+        Mir::value(self, &self.tail(build, view::G_BUILD_VECTOR)[lane as usize])
     }
 
     /// For each lane of a `G_SHUFFLE_VECTOR`, the index of its source, or -1.
@@ -134,6 +189,11 @@ impl Function {
         }
         value
     }
+}
+
+fn has_value_and_address(opcode: Opcode) -> bool {
+    let operands = crate::GENERIC.insts.get(usize::from(opcode.0)).map_or(&[][..], |info| info.operands);
+    operands.get(view::G_STORE.address.index()).is_some_and(|operand| matches!(operand.name, "address" | "addresses"))
 }
 
 impl Types for Mir {

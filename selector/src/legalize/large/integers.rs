@@ -1,7 +1,9 @@
 //! Arithmetic on integers in memory, a word at a time. The `lower` rules say the other operations in terms of these.
 
 use smallvec::smallvec;
+use tinsel_ir::insts::result_values;
 use tinsel_ir::mir::{Access, Cursor, Inst, Opcode, Operand, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{IntPred, op};
 
 use super::home::Home;
@@ -9,25 +11,22 @@ use super::{Mover, Outcome, Outcomes, copy_bytes};
 
 impl Mover<'_> {
     pub(super) fn on_integers(&mut self, cursor: &mut Cursor, inst: Inst) -> Option<Outcomes> {
-        let (opcode, ty) = (cursor.function.opcode(inst), cursor.ty(cursor.function.value(inst, 0)));
-        let input = |cursor: &Cursor, index| cursor.function.value(inst, index);
+        let (opcode, ty) = (cursor.function.opcode(inst), cursor.ty(result_values(cursor.function, inst).next()?));
         let bits = ty.bits();
         let home = match opcode {
             op::G_ICMP => {
-                let predicate = IntPred::ALL[cursor.function.imm(inst, 1) as usize];
-                let [a, b] = [2, 3].map(|index| self.home(cursor, input(cursor, index)));
-                let holds = compare(cursor, predicate, a, b, cursor.ty(input(cursor, 2)).bits());
+                let icmp = cursor.function.view(inst, view::G_ICMP);
+                let [a, b] = [icmp.a, icmp.b].map(|input| self.home(cursor, input));
+                let holds = compare(cursor, icmp.p, a, b, cursor.ty(icmp.a).bits());
                 return Some(smallvec![Outcome::Value(holds)]);
             }
             op::G_CTLZ | op::G_CTTZ | op::G_CTPOP => {
-                let x = self.whole_words(cursor, input(cursor, 1), bits, false);
+                let x = self.whole_words(cursor, cursor.function.unary(inst).x, bits, false);
                 let count = count_bits(cursor, opcode, x, bits);
                 return Some(smallvec![Outcome::Value(cursor.convert(op::G_ZEXT, ty, count))]);
             }
             op::G_UDIV | op::G_UREM | op::G_UDIVREM => {
-                let first = cursor.function.result_count(inst);
-                let inputs =
-                    [first, first + 1].map(|index| self.whole_words(cursor, input(cursor, index), bits, false));
+                let inputs = cursor.function.input_pair(inst).map(|input| self.whole_words(cursor, input, bits, false));
                 let [quotient, remainder] = [(); 2].map(|()| self.new_home(cursor.function, bits));
                 let spare = self.new_scratch(cursor.function, bits);
                 divide(cursor, [quotient, remainder], inputs, spare);
@@ -39,14 +38,15 @@ impl Mover<'_> {
                 wanted
             }
             op::G_UNMERGE_VALUES => {
-                let whole = self.home(cursor, input(cursor, 2));
+                let whole = self.home(cursor, cursor.function.view(inst, view::G_UNMERGE_VALUES).x);
                 let halves = [0, bits].map(|low| Outcome::Home(self.bits_from(cursor, whole, low, bits)));
                 return Some(halves.into_iter().collect());
             }
             op::G_MERGE_VALUES if bits.is_multiple_of(16) => {
                 let (home, size) = (self.new_home(cursor.function, bits), bits / 16);
-                for (index, offset) in [(1, 0), (2, size.into())] {
-                    let (half, start) = (self.home(cursor, input(cursor, index)), home.start(cursor));
+                let merge = cursor.function.view(inst, view::G_MERGE_VALUES);
+                for (half, offset) in [(merge.low, 0), (merge.high, size.into())] {
+                    let (half, start) = (self.home(cursor, half), home.start(cursor));
                     let to = (cursor.offset(start, offset), home.mem(Access::Store, size).piece(offset, size));
                     let from = (half.start(cursor), half.mem(Access::Load, size));
                     copy_bytes(cursor, to, from);
@@ -54,36 +54,42 @@ impl Mover<'_> {
                 home
             }
             op::G_ANYEXT | op::G_ZEXT | op::G_SEXT | op::G_ZEXT_INREG | op::G_SEXT_INREG => {
-                let kept = cursor.function.operands(inst).get(2).and_then(|kept| kept.imm());
-                let kept = kept.map_or(cursor.ty(input(cursor, 1)).bits(), |kept| kept as u32);
-                let (x, home) = (self.home(cursor, input(cursor, 1)), self.new_home(cursor.function, bits));
+                let (x, kept) = if view::G_ZEXT_INREG.covers(opcode) {
+                    let extension = cursor.function.view(inst, view::G_ZEXT_INREG);
+                    (extension.x, extension.n as u32)
+                } else {
+                    let x = cursor.function.unary(inst).x;
+                    (x, cursor.ty(x).bits())
+                };
+                let (x, home) = (self.home(cursor, x), self.new_home(cursor.function, bits));
                 home.extend(cursor, x, kept, matches!(opcode, op::G_SEXT | op::G_SEXT_INREG));
                 home
             }
             op::G_ADD | op::G_SUB => {
-                let [a, b] = [1, 2].map(|index| self.home(cursor, input(cursor, index)));
+                let [a, b] = cursor.function.input_pair(inst).map(|input| self.home(cursor, input));
                 let (home, subtracts) = (self.new_home(cursor.function, bits), opcode == op::G_SUB);
                 let carry = cursor.constant(home.word, subtracts.into());
                 add(cursor, home, [a, b], subtracts, carry);
                 home
             }
             op::G_MUL => {
-                let [a, b] = [1, 2].map(|index| self.home(cursor, input(cursor, index)));
+                let [a, b] = cursor.function.input_pair(inst).map(|input| self.home(cursor, input));
                 let home = self.new_home(cursor.function, bits);
                 multiply(cursor, home, a, b);
                 home
             }
             op::G_UMULH | op::G_SMULH => {
                 let is_signed = opcode == op::G_SMULH;
-                let [a, b] = [1, 2].map(|index| self.whole_words(cursor, input(cursor, index), 2 * bits, is_signed));
+                let [a, b] =
+                    cursor.function.input_pair(inst).map(|input| self.whole_words(cursor, input, 2 * bits, is_signed));
                 let product = self.new_scratch(cursor.function, 2 * bits);
                 multiply(cursor, product, a, b);
                 self.bits_from(cursor, product, bits, bits)
             }
             op::G_SHL | op::G_LSHR | op::G_ASHR => {
-                let is_signed = opcode == op::G_ASHR;
-                let x = self.whole_words(cursor, input(cursor, 1), bits, is_signed);
-                let mut low = self.low_word(cursor, input(cursor, 2));
+                let (shifted, is_signed) = (cursor.function.view(inst, view::G_SHL), opcode == op::G_ASHR);
+                let x = self.whole_words(cursor, shifted.a, bits, is_signed);
+                let mut low = self.low_word(cursor, shifted.n);
                 if opcode == op::G_SHL {
                     let zero = cursor.constant(x.word, 0);
                     low = cursor.binary(op::G_SUB, zero, low);
@@ -93,7 +99,8 @@ impl Mover<'_> {
                 home
             }
             op::G_BSWAP | op::G_BITREVERSE => {
-                let (x, reversed) = (self.home(cursor, input(cursor, 1)), self.new_scratch(cursor.function, bits));
+                let x = self.home(cursor, cursor.function.unary(inst).x);
+                let reversed = self.new_scratch(cursor.function, bits);
                 reversed.fill(cursor, 0..x.words, |cursor, at| {
                     let last = x.offset_of(cursor, x.words - 1);
                     let opposite = cursor.binary(op::G_SUB, last, at);
@@ -223,13 +230,6 @@ fn shift(cursor: &mut Cursor, shifted: Home, source: Home, low: Value, is_signed
 
 /// The highest words that differ decide.
 fn compare(cursor: &mut Cursor, predicate: IntPred, a: Home, b: Home, bits: u32) -> Value {
-    let unsigned = match predicate {
-        IntPred::Sgt => IntPred::Ugt,
-        IntPred::Sge => IntPred::Uge,
-        IntPred::Slt => IntPred::Ult,
-        IntPred::Sle => IntPred::Ule,
-        other => other,
-    };
     let decide = |cursor: &mut Cursor, predicate, [a, b]: [Value; 2], so_far| {
         let (are_equal, holds) = (cursor.compare(IntPred::Eq, a, b), cursor.compare(predicate, a, b));
         cursor.select(are_equal, so_far, holds)
@@ -238,9 +238,9 @@ fn compare(cursor: &mut Cursor, predicate: IntPred, a: Home, b: Home, bits: u32)
     let if_equal = cursor.compare(predicate, zero, zero);
     let [so_far] = a.fold(cursor, 0..a.words - 1, [if_equal], |cursor, at, [so_far]| {
         let words = [a, b].map(|home| home.word_at(cursor, at));
-        [decide(cursor, unsigned, words, so_far)]
+        [decide(cursor, predicate.as_unsigned(), words, so_far)]
     });
-    let tops = [a, b].map(|home| home.top_word(cursor, bits, predicate != unsigned));
+    let tops = [a, b].map(|home| home.top_word(cursor, bits, predicate.is_signed()));
     decide(cursor, predicate, tops, so_far)
 }
 

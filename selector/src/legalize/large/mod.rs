@@ -10,7 +10,8 @@ mod vectors;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use tinsel_ir::analysis::Cfg;
-use tinsel_ir::mir::{Access, Block, Cursor, Entity, Function, Inst, MemOperand, Position, Slot, Ty, Value};
+use tinsel_ir::mir::{Access, Block, Cursor, Entity, Function, Inst, MemOperand, Operand, Position, Slot, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{Context, Result, op};
 use tinsel_tables::{Props, Stage, TypeSet};
 
@@ -111,12 +112,9 @@ struct Mover<'a> {
 impl Mover<'_> {
     /// Makes a phi a load of what its predecessors store.
     fn pass_through_memory(&mut self, function: &mut Function, phi: Inst, block: Block) {
-        let ty = function.ty(function.value(phi, 0));
+        let ty = function.ty(function.result(phi));
         let home = self.new_home(function, ty.bits());
-        let mut inputs: Vec<_> = function.phi_inputs(phi).collect();
-        inputs.sort_by_key(|input| input.1);
-        inputs.dedup_by_key(|input| input.1);
-        for (value, from) in inputs {
+        for (value, from) in function.distinct_phi_inputs(phi) {
             let position = Position::before_terminators(function, from, self.context.machine.rules);
             home.put(&mut Cursor { origin: function[phi].origin, function, position }, value);
         }
@@ -135,10 +133,9 @@ impl Mover<'_> {
             self.unplaced.push(inst);
             return Ok(());
         }
-        let operands = 0..function.operands(inst).len();
-        let values: Vec<_> = operands.clone().filter_map(|index| function.operand(inst, index).value()).collect();
+        let values: Vec<_> = function.resolved_operands(inst).filter_map(Operand::value).collect();
         let (first_new, first_scratch) = (function.inst_count(), self.scratch.len());
-        let names_registers = function.opcode(inst) == op::COPY && values.len() < operands.len();
+        let names_registers = function.opcode(inst) == op::COPY && values.len() < function.operands(inst).len();
         let cursor = &mut Cursor::before(function, inst);
         let outcomes = if names_registers { None } else { self.compute(cursor, inst) };
         let is_computed = outcomes.is_some();
@@ -174,13 +171,12 @@ impl Mover<'_> {
         let function = &*cursor.function;
         let (opcode, first) = (function.opcode(inst), function.resolve(function.operands(inst).first()?.value()?));
         let (ty, mem) = (function.ty(first), function.mems(inst).first().copied());
-        let input = |cursor: &Cursor, index| cursor.function.value(inst, index);
         let outcome = match opcode {
             _ if mem.is_some_and(|mem| mem.is_atomic()) => return None,
             op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD => {
                 let (home, mem) = (self.new_home(cursor.function, ty.bits()), mem?.with(|mem| mem.range = None));
                 let to = (home.start(cursor), home.mem(Access::Store, mem.size));
-                copy_bytes(cursor, to, (input(cursor, 1), mem));
+                copy_bytes(cursor, to, (cursor.function.view(inst, view::G_LOAD).address, mem));
                 if opcode != op::G_LOAD {
                     home.extend(cursor, home, 8 * mem.size, opcode == op::G_SEXTLOAD);
                 }
@@ -192,21 +188,24 @@ impl Mover<'_> {
                     home = self.extended(cursor, home, ty.bits(), 8 * mem.size, false);
                 }
                 let from = (home.start(cursor), home.mem(Access::Load, mem.size));
-                copy_bytes(cursor, (input(cursor, 1), mem), from);
+                copy_bytes(cursor, (cursor.function.view(inst, view::G_STORE).address, mem), from);
                 return Some(Outcomes::new());
             }
-            op::COPY | op::G_BITCAST | op::G_FREEZE => self.low_bits(cursor, input(cursor, 1), ty),
-            op::G_TRUNC if ty.is_scalar() => self.low_bits(cursor, input(cursor, 1), ty),
+            op::COPY | op::G_BITCAST | op::G_FREEZE => self.low_bits(cursor, cursor.function.unary(inst).x, ty),
+            op::G_TRUNC if ty.is_scalar() => self.low_bits(cursor, cursor.function.unary(inst).x, ty),
             op::G_AND | op::G_OR | op::G_XOR => {
-                let [a, b] = [1, 2].map(|index| self.home(cursor, input(cursor, index)));
+                let [a, b] = cursor.function.input_pair(inst).map(|input| self.home(cursor, input));
                 let home = self.new_home(cursor.function, ty.bits());
                 home.join(cursor, a, b, |cursor, a, b| cursor.binary(opcode, a, b));
                 Outcome::Home(home)
             }
-            op::G_SELECT if !cursor.ty(input(cursor, 1)).is_vector() => {
-                let [a, b] = [2, 3].map(|index| self.home(cursor, input(cursor, index)));
-                let (home, condition) = (self.new_home(cursor.function, ty.bits()), input(cursor, 1));
-                home.join(cursor, a, b, |cursor, a, b| cursor.select(condition, a, b));
+            op::G_SELECT
+                if let select = function.view(inst, view::G_SELECT)
+                    && !function.ty(select.c).is_vector() =>
+            {
+                let [a, b] = [select.a, select.b].map(|input| self.home(cursor, input));
+                let home = self.new_home(cursor.function, ty.bits());
+                home.join(cursor, a, b, |cursor, a, b| cursor.select(select.c, a, b));
                 Outcome::Home(home)
             }
             _ if vectors::has_vector(function, inst) => return self.on_vectors(cursor, inst),
@@ -234,12 +233,12 @@ impl Mover<'_> {
     fn apply_rule(&self, function: &mut Function, matcher: &mut Matcher, inst: Inst) -> Result<bool> {
         let mut rule = matcher.find(Stage::Lower, function, self.context, inst);
         let integer = match function.opcode(inst) {
-            op::G_FPTOSI | op::G_FPTOUI => Some(0),
-            op::G_SITOFP | op::G_UITOFP => Some(1),
+            op::G_FPTOSI | op::G_FPTOUI => Some(function.unary(inst).d),
+            op::G_SITOFP | op::G_UITOFP => Some(function.unary(inst).x),
             _ => None,
         };
         if let Some(integer) = integer.filter(|_| rule.is_none()) {
-            let bits = function.ty(function.value(inst, integer)).bits();
+            let bits = function.ty(integer).bits();
             matcher.set_wide(bits.next_power_of_two());
             let stage = if bits.is_power_of_two() { Stage::Narrow } else { Stage::Widen };
             rule = matcher.find(stage, function, self.context, inst);
@@ -272,7 +271,7 @@ impl Mover<'_> {
     fn is_made_anew(&self, function: &Function, inst: Inst) -> bool {
         match function.opcode(inst) {
             op::G_CONSTANT | op::G_IMPLICIT_DEF => true,
-            op::G_BUILD_VECTOR => self.splat_of(function, function.value(inst, 0)).is_some(),
+            op::G_BUILD_VECTOR => self.splat_of(function, function.result(inst)).is_some(),
             _ => false,
         }
     }

@@ -1,13 +1,16 @@
 //! Operations on vectors in memory, a lane at a time.
 
 use smallvec::{SmallVec, smallvec};
-use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Operand, Ty, Value};
+use tinsel_ir::insts::result_values;
+use tinsel_ir::mir::{Cursor, Function, Inst, LoadOrStore, Opcode, Operand, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{op, variant};
 use tinsel_tables::Props;
 
 use super::home::{Home, scaled};
 use super::{Mover, Outcome, Outcomes};
 use crate::legalize::repeat::when;
+use crate::legalize::vector::masking;
 
 /// Fewer lanes of a shuffle than this are not worth a loop.
 const SHORTEST_RUN: usize = 4;
@@ -38,28 +41,30 @@ impl Lanes {
 
 impl Mover<'_> {
     pub(super) fn on_vectors(&mut self, cursor: &mut Cursor, inst: Inst) -> Option<Outcomes> {
-        let (opcode, ty) = (cursor.function.opcode(inst), cursor.ty(cursor.function.value(inst, 0)));
-        let input = |cursor: &Cursor, index| cursor.function.value(inst, index);
+        let function = &*cursor.function;
+        let (opcode, ty) = (function.opcode(inst), function.ty(function.operands(inst).first()?.value()?));
         let outcome = match opcode {
             _ if self.context.machine.rules.props(opcode).contains(Props::LANEWISE) => {
                 return Some(self.lanewise(cursor, inst));
             }
             op::G_MASKED_LOAD | op::G_MASKED_STORE if !ty.element_bits().is_multiple_of(8) => return None,
             op::G_MASKED_LOAD | op::G_MASKED_STORE | op::G_GATHER | op::G_SCATTER => {
-                return Some(self.masked_access(cursor, inst));
+                return self.masked_access(cursor, inst);
             }
             op::G_EXTRACT_VECTOR_ELT => {
-                let (home, index) = (self.home(cursor, input(cursor, 1)), self.index(cursor, inst, 2));
+                let extract = function.view(inst, view::G_EXTRACT_VECTOR_ELT);
+                let (home, index) = (self.home(cursor, extract.v), self.index(cursor, extract.v, extract.index));
                 Outcome::Value(home.lane(cursor, ty, index))
             }
             op::G_INSERT_VECTOR_ELT => {
-                let (home, index) = (self.own_home(cursor, input(cursor, 1)), self.index(cursor, inst, 3));
-                home.set_lane(cursor, index, input(cursor, 2));
+                let insert = function.view(inst, view::G_INSERT_VECTOR_ELT);
+                let (home, index) = (self.own_home(cursor, insert.v), self.index(cursor, insert.v, insert.index));
+                home.set_lane(cursor, index, insert.x);
                 Outcome::Home(home)
             }
             op::G_BUILD_VECTOR => {
                 let home = self.new_home(cursor.function, ty.bits());
-                let lanes: Vec<_> = (1..=ty.lanes() as usize).map(|index| input(cursor, index)).collect();
+                let lanes: Vec<_> = cursor.function.vector_lanes(inst).collect();
                 let mut start = 0;
                 for run in lanes.chunk_by(|a, b| a == b) {
                     let end = start + run.len() as u32;
@@ -77,12 +82,11 @@ impl Mover<'_> {
     /// What a vector has in every lane, unless that is large itself.
     pub(super) fn splat_of(&self, function: &Function, vector: Value) -> Option<Value> {
         let build = function.def_with(vector, op::G_BUILD_VECTOR)?;
-        let (first, lanes) = (function.value(build, 1), function.inputs(build));
+        let (first, lanes) = (function.vector_lane(build, 0), function.inputs(build));
         (lanes.iter().all(|&lane| lane == lanes[0]) && !self.limits.is_large(function.ty(first))).then_some(first)
     }
 
-    fn lanes(&mut self, cursor: &mut Cursor, inst: Inst, index: usize) -> Lanes {
-        let operand = cursor.function.operand(inst, index);
+    fn lanes(&mut self, cursor: &mut Cursor, operand: Operand) -> Lanes {
         let Some(vector) = operand.value().filter(|&value| cursor.ty(value).is_vector()) else {
             return Lanes::Same(operand);
         };
@@ -93,9 +97,8 @@ impl Mover<'_> {
     }
 
     /// An index past the end gives poison, and must touch nothing outside the vector.
-    fn index(&mut self, cursor: &mut Cursor, inst: Inst, operand: usize) -> Value {
-        let last = i64::from(cursor.ty(cursor.function.value(inst, 1)).lanes() - 1);
-        let index = self.low_word(cursor, cursor.function.value(inst, operand));
+    fn index(&mut self, cursor: &mut Cursor, vector: Value, index: Value) -> Value {
+        let (last, index) = (i64::from(cursor.ty(vector).lanes() - 1), self.low_word(cursor, index));
         match cursor.function.constant(index) {
             Some(known) if (0..=last).contains(&known) => index,
             _ => cursor.binary_imm(op::G_UMIN, index, last),
@@ -104,9 +107,9 @@ impl Mover<'_> {
 
     fn lanewise(&mut self, cursor: &mut Cursor, inst: Inst) -> Outcomes {
         let (opcode, count) = (cursor.function.opcode(inst), cursor.function.result_count(inst));
-        let inputs = count..cursor.function.operands(inst).len();
-        let inputs: SmallVec<[Lanes; 3]> = inputs.map(|index| self.lanes(cursor, inst, index)).collect();
-        let types: SmallVec<[Ty; 2]> = (0..count).map(|index| cursor.ty(cursor.function.value(inst, index))).collect();
+        let inputs: SmallVec<[Operand; 3]> = cursor.function.resolved_operands(inst).skip(count).collect();
+        let inputs: SmallVec<[Lanes; 3]> = inputs.into_iter().map(|input| self.lanes(cursor, input)).collect();
+        let types: SmallVec<[Ty; 2]> = result_values(cursor.function, inst).map(|result| cursor.ty(result)).collect();
         let homes: SmallVec<[Home; 2]> = types.iter().map(|ty| self.new_home(cursor.function, ty.bits())).collect();
         homes[0].each_lane(cursor, 0..types[0].lanes(), |cursor, index| {
             let results: SmallVec<[Value; 2]> =
@@ -122,9 +125,10 @@ impl Mover<'_> {
 
     /// Lanes that come evenly spaced from one input are moved by a loop.
     fn shuffle(&mut self, cursor: &mut Cursor, inst: Inst) -> Home {
-        let [ty, from] = [0, 1].map(|index| cursor.ty(cursor.function.value(inst, index)));
-        let picks: Vec<_> = (0..ty.lanes() as usize).map(|lane| cursor.function.imm(inst, 3 + lane)).collect();
-        let (sources, count) = ([1, 2].map(|index| self.lanes(cursor, inst, index)), i64::from(from.lanes()));
+        let shuffle = cursor.function.view(inst, view::G_SHUFFLE_VECTOR);
+        let (ty, count) = (cursor.ty(shuffle.d), i64::from(cursor.ty(shuffle.a).lanes()));
+        let picks: Vec<_> = cursor.function.shuffle_mask(inst).collect();
+        let sources = [shuffle.a, shuffle.b].map(|source| self.lanes(cursor, source.into()));
         let (home, mut lane) = (self.new_home(cursor.function, ty.bits()), 0);
         while let Some(&first) = picks.get(lane) {
             let stride = picks.get(lane + 1).map_or(0, |second| second - first);
@@ -152,13 +156,19 @@ impl Mover<'_> {
     }
 
     fn reduce(&mut self, cursor: &mut Cursor, inst: Inst, step: Opcode) -> Home {
-        let last = cursor.function.operands(inst).len() - 1;
-        let [ty, vector] = [0, last].map(|index| cursor.ty(cursor.function.value(inst, index)));
-        let (lanes, sum) = (self.lanes(cursor, inst, last), self.new_home(cursor.function, ty.bits()));
-        let (zero, has_start) = (cursor.constant(sum.word, 0), last > 1);
-        let start = if has_start { cursor.function.value(inst, 1) } else { lanes.value_at(cursor, zero) };
+        let (start, vector) = if view::G_VECREDUCE_SEQ_FADD.covers(cursor.function.opcode(inst)) {
+            let ordered = cursor.function.view(inst, view::G_VECREDUCE_SEQ_FADD);
+            (Some(ordered.start), ordered.v)
+        } else {
+            (None, cursor.function.view(inst, view::G_VECREDUCE_ADD).v)
+        };
+        let (ty, rest) =
+            (cursor.ty(cursor.function.result(inst)), u32::from(start.is_none())..cursor.ty(vector).lanes());
+        let (lanes, sum) = (self.lanes(cursor, vector.into()), self.new_home(cursor.function, ty.bits()));
+        let zero = cursor.constant(sum.word, 0);
+        let start = start.unwrap_or_else(|| lanes.value_at(cursor, zero));
         sum.set_lane(cursor, zero, start);
-        sum.each_lane(cursor, u32::from(!has_start)..vector.lanes(), |cursor, index| {
+        sum.each_lane(cursor, rest, |cursor, index| {
             let (so_far, lane) = (sum.lane(cursor, ty, zero), lanes.value_at(cursor, index));
             let next = cursor.binary(step, so_far, lane);
             sum.set_lane(cursor, zero, next);
@@ -166,14 +176,17 @@ impl Mover<'_> {
         sum
     }
 
-    fn masked_access(&mut self, cursor: &mut Cursor, inst: Inst) -> Outcomes {
-        let (vector, whole) = (cursor.function.value(inst, 0), cursor.function.mems(inst)[0]);
-        let (ty, loads) = (cursor.ty(vector), cursor.function.result_count(inst) > 0);
-        let (size, is_scattered) = (ty.element().bytes(), cursor.ty(cursor.function.value(inst, 1)).is_vector());
+    fn masked_access(&mut self, cursor: &mut Cursor, inst: Inst) -> Option<Outcomes> {
+        let LoadOrStore { value: vector, address, .. } = cursor.function.load_or_store(inst);
+        let ((mask, otherwise), whole) = (masking(cursor.function, inst)?, cursor.function.mems(inst)[0]);
+        let (ty, loads) = (cursor.ty(vector), otherwise.is_some());
+        let (size, is_scattered) = (ty.element().bytes(), cursor.ty(address).is_vector());
         let mem = if is_scattered { whole } else { whole.piece(size.into(), size).with(|lane| lane.offset = None) };
-        let [addresses, mask] = [1, 2].map(|index| self.lanes(cursor, inst, index));
-        let home =
-            if loads { self.own_home(cursor, cursor.function.value(inst, 3)) } else { self.home(cursor, vector) };
+        let [addresses, mask] = [address, mask].map(|input| self.lanes(cursor, input.into()));
+        let home = match otherwise {
+            Some(otherwise) => self.own_home(cursor, otherwise),
+            None => self.home(cursor, vector),
+        };
         home.each_lane(cursor, 0..ty.lanes(), |cursor, index| {
             let is_active = mask.value_at(cursor, index);
             when(cursor, home.rules, is_active, |cursor| {
@@ -192,6 +205,6 @@ impl Mover<'_> {
                 }
             });
         });
-        loads.then_some(Outcome::Home(home)).into_iter().collect()
+        Some(loads.then_some(Outcome::Home(home)).into_iter().collect())
     }
 }

@@ -3,6 +3,7 @@
 mod clusters;
 
 use tinsel_ir::mir::{Block, Cursor, Flags, Function, Inst, Position, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{IntPred, Level, op};
 
 use self::clusters::{Cluster, Limits, Method, Range, clusters, ranges};
@@ -16,11 +17,9 @@ type Bounds = (i64, i64);
 /// `word` is the type of a table's index.
 pub(super) fn lower(cursor: &mut Cursor, inst: Inst, word: Ty, level: Level) {
     let function = &*cursor.function;
-    let (value, head) = (function.value(inst, 0), function.block_of(inst).expect("the switch is in a block"));
-    let default = function.operand(inst, 1).block().expect("a switch has a default");
-    let cases =
-        function.operands(inst)[2..].chunks_exact(2).filter_map(|case| Some((case[0].imm()?, case[1].block()?)));
-    let mut cases: Vec<_> = cases.collect();
+    let (switch, head) =
+        (function.view(inst, view::G_SWITCH), function.block_of(inst).expect("the switch is in a block"));
+    let (default, mut cases) = (switch.default, Vec::from_iter(function.switch_cases(inst)));
     let mut targets: Vec<Block> = cases.iter().map(|case| case.1).chain([default]).collect();
     cases.retain(|case| case.1 != default);
     let is_exhaustive = function.first_inst(default).is_some_and(|first| function.opcode(first) == op::G_UNREACHABLE);
@@ -28,7 +27,7 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, word: Ty, level: Level) {
     let entries_per_range = if function.attributes.no_jump_tables { 0 } else { entries_per_range };
     cursor.function.remove(inst);
     cursor.position = Position::End(head);
-    let (value, bounds) = widen(cursor, value, word, &mut cases);
+    let (value, bounds) = widen(cursor, switch.x, word, &mut cases);
     cases.retain(|case| (bounds.0..=bounds.1).contains(&case.0));
     let ranges = ranges(cases);
     let mut search = Search { cursor, value, word, default, is_exhaustive, padding, last: head, edges: Vec::new() };
@@ -70,11 +69,11 @@ fn upper_bound(function: &Function, value: Value) -> Option<i64> {
     let (def, bits) = (function.def(value)?, function.ty(value).bits());
     let low_bits = |count: i64| (1..i64::from(bits)).contains(&count).then(|| i64::MAX >> (63 - count));
     match function.opcode(def) {
-        op::G_AND => function.constant(function.value(def, 2)).filter(|&mask| mask >= 0),
-        op::G_LSHR => low_bits(i64::from(bits).checked_sub(function.constant(function.value(def, 2))?)?),
-        op::G_ZEXT => low_bits(function.ty(function.value(def, 1)).bits().into()),
-        op::G_ZEXT_INREG => low_bits(function.imm(def, 2)),
-        op::G_UBFX => low_bits(function.imm(def, 3)),
+        op::G_AND => function.constant(function.view(def, view::G_AND).b).filter(|&mask| mask >= 0),
+        op::G_LSHR => low_bits(i64::from(bits).checked_sub(function.constant(function.view(def, view::G_LSHR).n)?)?),
+        op::G_ZEXT => low_bits(function.ty(function.view(def, view::G_ZEXT).x).bits().into()),
+        op::G_ZEXT_INREG => low_bits(function.view(def, view::G_ZEXT_INREG).n),
+        op::G_UBFX => low_bits(function.view(def, view::G_UBFX).n),
         op::G_ZEXTLOAD => low_bits(i64::from(function.mems(def).first()?.size) * 8),
         _ => None,
     }
