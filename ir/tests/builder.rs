@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use tinsel_ir::builder::{BuilderScratch, FunctionBuilder, Memory};
-use tinsel_ir::mir::{Align, Block, Entity, Function, Module, Opcode, Operand, Origin, Signature, Slot, Ty, Value};
+use tinsel_ir::mir::{Align, Block, Entity, Function, Module, Opcode, Origin, Signature, Slot, Ty, Value};
 use tinsel_ir::op::view;
 use tinsel_ir::{IntPred, Ordering, Result, op};
 

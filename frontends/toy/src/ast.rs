@@ -5,13 +5,7 @@ use std::collections::HashSet;
 use tinsel_ir::mir::Origin;
 
 use crate::constant::Number;
-
-/// A token, such as a name or an operator, and its place.
-#[derive(Clone, Copy)]
-pub struct Word<'t> {
-    pub text: &'t str,
-    pub at: Origin,
-}
+use crate::lexer::Word;
 
 /// A name and its type.
 pub type Field<'t> = (Word<'t>, TypeName<'t>);

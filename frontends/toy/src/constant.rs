@@ -3,8 +3,8 @@
 use tinsel_ir::Result;
 use tinsel_ir::mir::Origin;
 
-use crate::ast::Word;
 use crate::error;
+use crate::lexer::Word;
 use crate::types::Type;
 
 #[derive(Clone, Copy)]

@@ -3,8 +3,14 @@
 use tinsel_ir::Result;
 use tinsel_ir::mir::Origin;
 
-use crate::ast::Word;
 use crate::error;
+
+/// A token, such as a name or an operator, and its place.
+#[derive(Clone, Copy)]
+pub struct Word<'t> {
+    pub text: &'t str,
+    pub at: Origin,
+}
 
 /// Longer ones come before those that they start with.
 const PUNCTUATION: &str =

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use tinsel_ir::{Error, Result};
 
-use crate::ast::{Block, Expr, ExprKind, Field, Function, Item, Statement, TypeName, Word};
+use crate::ast::{Block, Expr, ExprKind, Field, Function, Item, Statement, TypeName};
 use crate::constant::Number;
 use crate::error;
-use crate::lexer::{is_word, unquote};
+use crate::lexer::{Word, is_word, unquote};
 
 /// Bounds the height of the tree, and so the stack that walking it takes.
 const MAX_DEPTH: usize = 128;

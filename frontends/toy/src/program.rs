@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use tinsel_ir::builder::{BuilderScratch, FunctionBuilder};
-use tinsel_ir::mir::{Align, Function, Module, Origin, Piece, Signature, Symbol, Ty};
+use tinsel_ir::mir::{Align, Module, Origin, Piece, Signature, Symbol, Ty};
 use tinsel_ir::{Error, Result};
 
-use crate::ast::{self, Expr, ExprKind, Field, Item, TypeName, Word};
+use crate::ast::{self, Expr, ExprKind, Field, Item, TypeName};
 use crate::constant::Number;
+use crate::error;
+use crate::lexer::Word;
 use crate::types::{Layout, Struct, Type};
-use crate::{error, statement};
 
 /// The size of the largest type.
 const MAX_SIZE: u64 = 1 << 30;
@@ -44,7 +44,11 @@ pub struct Part<'a, 't> {
     pub value: &'a Expr<'t>,
 }
 
-pub fn translate(items: &[Item], pointer_bits: u32) -> Result<(Module, Vec<Function>)> {
+/// A function as it is written, and as it is declared.
+pub type Declared<'a, 't> = (&'a ast::Function<'t>, Rc<Prototype<'t>>);
+
+/// Declares every item. That comes before any body is built, so a function can use what follows it.
+pub fn declare<'a, 't>(items: &'a [Item<'t>], pointer_bits: u32) -> Result<(Program<'t>, Vec<Declared<'a, 't>>)> {
     let mut program =
         Program { module: Module::default(), pointer_bits, globals: HashMap::new(), structs: HashMap::new() };
     for item in items {
@@ -54,26 +58,16 @@ pub fn translate(items: &[Item], pointer_bits: u32) -> Result<(Module, Vec<Funct
             return Err(defined_twice(*name));
         }
     }
-    // Everything is declared before any body is built, so a function can use what comes after it.
-    let mut pending = Vec::new();
+    let mut functions = Vec::new();
     for item in items {
         match item {
             Item::Const(name, value) => program.name(*name, Global::Const(program.constant(value)?))?,
             Item::Struct { name, is_packed, fields } => program.define_struct(*name, *is_packed, fields)?,
             Item::Static(field, value) => program.define_static(field, value.as_ref())?,
-            Item::Function(function) => pending.push((function, program.declare_function(function)?)),
+            Item::Function(function) => functions.push((function, program.declare_function(function)?)),
         }
     }
-    let (mut scratch, mut functions) = (BuilderScratch::default(), Vec::new());
-    for (source, prototype) in pending {
-        let Some(body) = &source.body else { continue };
-        let mut function = program.module.define_function(source.name.text, prototype.signature.clone())?;
-        function.origin = source.name.at;
-        program.module[function.symbol].dso_local = true;
-        statement::build(&mut program, FunctionBuilder::new(&mut function, &mut scratch)?, source, &prototype, body)?;
-        functions.push(function);
-    }
-    Ok((program.module, functions))
+    Ok((program, functions))
 }
 
 pub fn defined_twice(name: Word) -> Error {

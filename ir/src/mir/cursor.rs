@@ -1,45 +1,13 @@
 //! Adds instructions at a position. It checks nothing, so it is for passes; frontends use the builder.
 
 use smallvec::SmallVec;
-use tinsel_tables::RuleSet;
 
 use super::{
-    Block, CallData, Convention, Function, HelperSymbol, Inst, MemOperand, Opcode, Operand, Origin, Signature, Slot,
-    Ty, Value, sign_extend,
+    Block, CallData, Convention, Function, HelperSymbol, Inst, MemOperand, Opcode, Operand, Origin, Position,
+    Signature, Slot, Ty, Value, sign_extend,
 };
 use crate::op::view;
 use crate::{IntPred, op};
-
-/// Where new instructions go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Position {
-    /// Just before an instruction.
-    Before(Inst),
-    /// Last in a block.
-    End(Block),
-}
-
-impl Position {
-    /// Just after an instruction.
-    #[inline]
-    pub fn after(function: &Function, inst: Inst) -> Position {
-        match function.next(inst) {
-            Some(next) => Position::Before(next),
-            None => Position::End(function.block_of(inst).expect("the instruction is in a block")),
-        }
-    }
-
-    /// First in a block, but after its phis.
-    pub fn after_phis(function: &Function, block: Block) -> Position {
-        let first = function.insts(block).find(|&inst| function.opcode(inst) != op::G_PHI);
-        first.map_or(Position::End(block), Position::Before)
-    }
-
-    /// Last in a block, but before its terminators.
-    pub fn before_terminators(function: &Function, block: Block, rules: &RuleSet) -> Position {
-        function.terminators(block, rules).last().map_or(Position::End(block), Position::Before)
-    }
-}
 
 /// A function and a position in it.
 pub struct Cursor<'f> {

@@ -10,13 +10,13 @@ mod operand;
 mod signature;
 
 pub use asm::{AsmOperand, AsmOperandKind, InlineAsm};
-pub use cursor::{Cursor, Position};
+pub use cursor::Cursor;
 pub use entity::{Asm, Block, CallSite, Entity, EntityVec, Helper, Inst, JumpTable, Origin, Slot, Symbol, Value};
 #[doc(hidden)]
 pub use function::OperandsPlace;
 pub use function::{
-    Attributes, Binary, Call, Compactor, Fills, Function, HelperSymbol, InstData, LoadOrStore, Mir, SlotData, SlotKind,
-    StackProtector, Unary, sign_extend,
+    Attributes, Binary, Call, Compactor, Fills, Function, HelperSymbol, InstData, LoadOrStore, Mir, Position, SlotData,
+    SlotKind, StackProtector, Unary, sign_extend,
 };
 #[doc(hidden)]
 pub use mem::address_operand;

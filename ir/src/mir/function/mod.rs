@@ -4,6 +4,7 @@ mod blocks;
 mod compact;
 mod edit;
 mod parts;
+mod position;
 mod values;
 mod views;
 
@@ -11,6 +12,7 @@ use tinsel_tables::{ClassId, Props, RuleId, RuleSet};
 
 pub use compact::Compactor;
 pub use parts::{Attributes, HelperSymbol, SlotData, SlotKind, StackProtector};
+pub use position::Position;
 pub use views::{Binary, Call, Fills, LoadOrStore, Mir, Unary};
 
 use super::entity::Mention;

@@ -3,11 +3,12 @@
 use tinsel_ir::mir::{Origin, Ty, Value};
 use tinsel_ir::{Error, FloatPred, IntPred, Result, op};
 
-use crate::ast::{Expr, ExprKind, Word};
+use super::Body;
+use crate::ast::{Expr, ExprKind};
 use crate::constant::Number;
 use crate::error;
+use crate::lexer::Word;
 use crate::program::Global;
-use crate::statement::Body;
 use crate::types::Type;
 
 /// What an expression gives. A number takes the type of whatever it meets.

@@ -6,59 +6,17 @@ use tinsel_ir::builder::{FunctionBuilder, Memory};
 use tinsel_ir::mir::{Block, Origin, Ty, Value};
 use tinsel_ir::{Result, op};
 
-use crate::ast::{self, Expr, ExprKind, Statement, TypeName, Word};
+use super::expression::Operand;
+use super::place::{Location, Place};
+use super::{Body, Loop};
+use crate::ast::{self, Expr, ExprKind, Statement, TypeName};
 use crate::error;
-use crate::expression::Operand;
-use crate::place::{Location, Place};
-use crate::program::{Part, Program, Prototype, defined_twice};
+use crate::lexer::Word;
+use crate::program::Part;
 use crate::types::Type;
 
-/// The function being built.
-pub struct Body<'a, 't> {
-    pub program: &'a mut Program<'t>,
-    pub builder: FunctionBuilder<'a>,
-    source: &'a ast::Function<'t>,
-    result: Option<Type<'t>>,
-    /// The variables of each open block, innermost last.
-    pub scopes: Vec<HashMap<&'t str, Place<'t>>>,
-    loops: Vec<Loop>,
-}
-
-/// Where `continue` and `break` go. A block is made when the first jump to it is.
-#[derive(Default)]
-struct Loop {
-    next: Option<Block>,
-    exit: Option<Block>,
-}
-
-pub fn build<'a, 't>(
-    program: &'a mut Program<'t>,
-    builder: FunctionBuilder<'a>,
-    source: &'a ast::Function<'t>,
-    prototype: &Prototype<'t>,
-    statements: &ast::Block<'t>,
-) -> Result<()> {
-    let (result, scopes) = (prototype.result.clone(), vec![HashMap::new()]);
-    let mut body = Body { program, builder, source, result, scopes, loops: Vec::new() };
-    for (index, ((name, _), ty)) in source.params.iter().zip(&prototype.params).enumerate() {
-        if body.scopes[0].contains_key(name.text) {
-            return Err(defined_twice(*name));
-        }
-        body.bind(*name, ty, body.builder.param(index)?, true)?;
-    }
-    body.block(statements)?;
-    match (body.builder.current_block(), &body.result) {
-        (Some(_), None) => body.builder.ret(&[])?,
-        (Some(_), Some(ty)) => {
-            return Err(error(source.name.at, format!("the function may end without returning `{ty}`")));
-        }
-        (None, _) => {}
-    }
-    body.builder.finish()
-}
-
 impl<'t> Body<'_, 't> {
-    fn block(&mut self, statements: &ast::Block<'t>) -> Result<()> {
+    pub fn block(&mut self, statements: &ast::Block<'t>) -> Result<()> {
         self.scopes.push(HashMap::new());
         for (at, statement) in statements {
             if self.builder.current_block().is_none() {
@@ -198,7 +156,7 @@ impl<'t> Body<'_, 't> {
         }
     }
 
-    fn bind(&mut self, name: Word<'t>, ty: &Type<'t>, value: Value, is_mutable: bool) -> Result<()> {
+    pub fn bind(&mut self, name: Word<'t>, ty: &Type<'t>, value: Value, is_mutable: bool) -> Result<()> {
         let place = self.allocate(name, ty)?;
         self.write(&place, value).map(|()| self.publish(name, place, is_mutable))
     }

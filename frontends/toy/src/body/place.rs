@@ -4,12 +4,13 @@ use tinsel_ir::builder::{Memory, Variable};
 use tinsel_ir::mir::{Origin, Slot, Ty, Value};
 use tinsel_ir::{Error, Result, op};
 
-use crate::ast::{Expr, ExprKind, Word};
+use super::Body;
+use super::expression::Operand;
+use crate::ast::{Expr, ExprKind};
 use crate::constant::Number;
 use crate::error;
-use crate::expression::Operand;
+use crate::lexer::Word;
 use crate::program::Global;
-use crate::statement::Body;
 use crate::types::Type;
 
 #[derive(Clone)]

@@ -1,0 +1,60 @@
+//! Builds one function, checking its types on the way.
+
+mod expression;
+mod place;
+mod statement;
+
+use std::collections::HashMap;
+
+use tinsel_ir::Result;
+use tinsel_ir::builder::FunctionBuilder;
+use tinsel_ir::mir::Block;
+
+use self::place::Place;
+use crate::program::{Program, Prototype, defined_twice};
+use crate::types::Type;
+use crate::{ast, error};
+
+/// The function being built.
+struct Body<'a, 't> {
+    program: &'a mut Program<'t>,
+    builder: FunctionBuilder<'a>,
+    source: &'a ast::Function<'t>,
+    result: Option<Type<'t>>,
+    /// The variables of each open block, innermost last.
+    scopes: Vec<HashMap<&'t str, Place<'t>>>,
+    loops: Vec<Loop>,
+}
+
+/// Where `continue` and `break` go. A block is made when the first jump to it is.
+#[derive(Default)]
+struct Loop {
+    next: Option<Block>,
+    exit: Option<Block>,
+}
+
+pub fn build<'a, 't>(
+    program: &'a mut Program<'t>,
+    builder: FunctionBuilder<'a>,
+    source: &'a ast::Function<'t>,
+    prototype: &Prototype<'t>,
+    statements: &ast::Block<'t>,
+) -> Result<()> {
+    let (result, scopes) = (prototype.result.clone(), vec![HashMap::new()]);
+    let mut body = Body { program, builder, source, result, scopes, loops: Vec::new() };
+    for (index, ((name, _), ty)) in source.params.iter().zip(&prototype.params).enumerate() {
+        if body.scopes[0].contains_key(name.text) {
+            return Err(defined_twice(*name));
+        }
+        body.bind(*name, ty, body.builder.param(index)?, true)?;
+    }
+    body.block(statements)?;
+    match (body.builder.current_block(), &body.result) {
+        (Some(_), None) => body.builder.ret(&[])?,
+        (Some(_), Some(ty)) => {
+            return Err(error(source.name.at, format!("the function may end without returning `{ty}`")));
+        }
+        (None, _) => {}
+    }
+    body.builder.finish()
+}
