@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tinsel_codegen::Target;
 use tinsel_ir::mir::TargetOptions;
-use tinsel_ir::tables::RuleSet;
+use tinsel_ir::tables::StaticRules;
 use tinsel_ir::{Error, Result};
 
 /// A built-in back end.
@@ -13,7 +13,7 @@ pub struct Backend {
     pub architectures: &'static [&'static str],
     /// A triple to suggest.
     pub example: &'static str,
-    pub rules: &'static RuleSet,
+    pub rules: &'static StaticRules,
     /// Its rules, among the shipped files.
     pub root: &'static str,
     /// The path and text of each of those files.

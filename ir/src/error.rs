@@ -3,9 +3,17 @@
 use crate::mir::Origin;
 
 /// A fault in the input or in the rules, with the place in the source that led to it.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{}", .0.message, .0.notes.iter().map(|note| format!("\n  {note}")).collect::<String>())]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Details>);
+
+impl std::error::Error for Error {}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.0.message)?;
+        self.0.notes.iter().try_for_each(|note| write!(out, "\n  {note}"))
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {

@@ -1,15 +1,15 @@
 //! The Rust items that a rule set becomes.
 
-use databake::{Bake, CrateEnv};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 use syn::Path;
 use tinsel_matcher_dsl::{Compiled, FileName, Loader, Mapping, Variants};
-use tinsel_tables::ImmForm;
+use tinsel_tables::{ImmForm, Packed};
 
 pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
     let rules = &compiled.rules;
-    let baked = rules.bake(&CrateEnv::default());
+    let packed_rules = literal(Packed::new(rules), tables);
+    let units = rules.registers.iter().map(|reg| reg.units.0).map(|words| quote!(#tables::UnitSet([#(#words),*])));
     // The prelude's names belong to the one expansion that has nothing else.
     let in_prelude = |span| matches!(compiled.sources.file(span).name, FileName::Prelude(_));
     let prelude_only = compiled.sources.files().iter().all(|file| matches!(file.name, FileName::Prelude(_)));
@@ -70,9 +70,9 @@ pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
         #(#warnings)*
 
         /// The declarations and match tables.
-        pub static RULES: #tables::RuleSet = {
-            use #tables as tinsel_tables;
-            #baked
+        pub static RULES: #tables::StaticRules = {
+            static UNPACKED: ::std::sync::OnceLock<#tables::RuleSet> = ::std::sync::OnceLock::new();
+            #tables::StaticRules::new(#packed_rules, &[#(#units),*], &UNPACKED)
         };
         /// The path and text of each file that the tables were made from.
         #[allow(dead_code)]
@@ -102,6 +102,11 @@ pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
         #[doc(inline)]
         pub use op::enums::{#(#enum_names),*};
     }
+}
+
+fn literal(Packed { bytes, start, text }: Packed, tables: &Path) -> TokenStream {
+    let bytes = Literal::byte_string(bytes);
+    quote!(#tables::Packed { bytes: #bytes, start: #start, text: #text })
 }
 
 /// `None` for a word that Rust cannot use, such as `self`; the rule set still has it by name.

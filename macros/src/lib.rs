@@ -1,4 +1,4 @@
-//! Compiles `.pat` files while Rust is being compiled, so that tables need no set-up at run time.
+//! Compiles `.pat` files while Rust is being compiled, so that a program carries finished tables and no rule compiler.
 
 mod input;
 mod items;

@@ -26,11 +26,18 @@ pub enum FaultKind {
 }
 
 /// Why a run stopped early, and at which instruction.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{error}")]
+#[derive(Clone, Debug)]
 pub struct Fault {
     kind: FaultKind,
     error: Error,
+}
+
+impl std::error::Error for Fault {}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.error.fmt(out)
+    }
 }
 
 pub(crate) type Run<T = ()> = Result<T, Fault>;

@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Failure;
 
@@ -36,10 +37,15 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return fs::write(path, bytes);
     }
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut new = tempfile::Builder::new().prefix(".tinsel").make_in(folder, |path| fs::File::create_new(path))?;
-    new.as_file_mut().write_all(bytes)?;
-    old.map_or(Ok(()), |old| new.as_file().set_permissions(old.permissions()))?;
-    new.persist(&path)?;
-    Ok(())
+    let (draft, mut file) = create_beside(&path)?;
+    let written =
+        file.write_all(bytes).and_then(|()| old.map_or(Ok(()), |old| file.set_permissions(old.permissions())));
+    drop(file);
+    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// A new file under a name that no other run will choose.
+fn create_beside(path: &Path) -> io::Result<(PathBuf, fs::File)> {
+    let draft = path.with_file_name(format!(".tinsel{:016x}", RandomState::new().hash_one(path)));
+    fs::File::create_new(&draft).map(|file| (draft, file))
 }

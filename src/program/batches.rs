@@ -2,9 +2,8 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
-use std::sync::PoisonError;
+use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
 use tinsel_codegen::{Compiled, Workspace};
 use tinsel_ir::mir::{Entity, Function, Signature, Symbol};
 use tinsel_ir::verify::Phase;
@@ -72,16 +71,24 @@ impl Program<'_> {
             kept
         };
         let in_parallel = || {
-            let share = (count / (SHARES_PER_THREAD * rayon::current_num_threads())).clamp(1, MAX_SHARE);
-            let starts = (0..count).into_par_iter().step_by(share).with_max_len(1);
+            let threads = rayon_core::current_num_threads();
+            let share = (count / (SHARES_PER_THREAD * threads)).clamp(1, MAX_SHARE);
             // Every result is collected, so that the error is the first in the file whichever thread met one first.
-            let shares: Vec<_> = starts.map(|start| compile(start..count.min(start + share))).collect();
-            Ok(shares.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+            let mut results: Vec<Result<Vec<T>>> = (0..count.div_ceil(share)).map(|_| Ok(Vec::new())).collect();
+            let shares = Mutex::new((0..count).step_by(share).zip(&mut results));
+            let next = || shares.lock().unwrap_or_else(PoisonError::into_inner).next();
+            let work = || {
+                while let Some((start, result)) = next() {
+                    *result = compile(start..count.min(start + share));
+                }
+            };
+            rayon_core::scope(|scope| (0..threads.min(count)).for_each(|_| scope.spawn(|_| work())));
+            Ok(results.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
         };
         match self.compiler.threads.map(usize::from) {
             _ if count <= 1 => compile(0..count),
             Some(1) => compile(0..count),
-            Some(threads) => (rayon::ThreadPoolBuilder::new().num_threads(threads.min(count)).build())
+            Some(threads) => (rayon_core::ThreadPoolBuilder::new().num_threads(threads.min(count)).build())
                 .map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))?
                 .install(in_parallel),
             None => in_parallel(),

@@ -3,13 +3,11 @@
 use crate::{Flags, PhysReg};
 
 /// An index into [`RuleSet::exprs`](crate::RuleSet::exprs). Equal expressions have equal ids.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
 pub struct ExprId(pub u16);
 
 /// An operand of a matched instruction. Results count as operands and come first; instruction 0 is the root.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
 pub struct Place {
     pub inst: u8,
     pub operand: u8,
@@ -23,8 +21,7 @@ impl Place {
 }
 
 /// A node of an expression.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, crate::Pack)]
 pub enum Expr {
     /// A literal; width 0 is a plain number.
     Literal {
@@ -89,8 +86,7 @@ impl Expr {
 }
 
 /// An input of an expression. All but operands, constants, registers and known bits are plain numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
 pub enum Leaf {
     /// The operand's value, at the width of its type, class or immediate kind. In `asm`, `bits` and `shorten` guards a
     /// register stands for its number. In other guards only immediates have a value.
@@ -121,8 +117,7 @@ pub enum Leaf {
 }
 
 /// A question that a guard asks about a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
 pub enum Query {
     /// A mask of the bits known to be 0.
     KnownZero,
@@ -139,8 +134,7 @@ pub enum Query {
 }
 
 /// What `mem(...)` can test. Sizes and alignments are in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
 pub enum MemField {
     Size,
     Align,
@@ -156,8 +150,7 @@ macro_rules! functions {
         ///
         /// Two operands of arithmetic are brought to one width first: a plain number is cut to the other's width, and
         /// the narrower of two vectors is sign-extended. Floats are IEEE values of the operand's width.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, crate::Pack)]
         pub enum Function { $($(#[$doc])* $variant,)* }
 
         impl Function {
@@ -242,8 +235,7 @@ impl Function {
 }
 
 /// A statement of a `does`. Operands and registers read as they were before the instruction; memory changes in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, crate::Pack)]
 pub enum Effect {
     Let(u8, ExprId),
     /// Gives the result with this operand index its value, sign-extended or cut to fit.

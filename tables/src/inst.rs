@@ -3,15 +3,13 @@
 use crate::{Bits, ClassId, Effect, Evaluator, ExprId, Features, PhysReg, TypeSet};
 
 /// A generic or target opcode. The generic ones come first, and are the same in every rule set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
 pub struct Opcode(#[doc(hidden)] pub u16);
 
 macro_rules! named_bits {
     ($(#[$doc:meta])* $set:ident { $($(#[$bit_doc:meta])* $constant:ident $name:literal = $bit:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
         pub struct $set(#[doc(hidden)] pub u16);
 
         impl $set {
@@ -147,8 +145,7 @@ impl Props {
 }
 
 /// A declared `op` or `inst`.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 pub struct InstInfo {
     /// Its name in the rules.
     pub name: &'static str,
@@ -195,8 +192,7 @@ pub struct InstInfo {
 }
 
 /// A declared operand.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 pub struct OperandInfo {
     /// Its name in the declaration.
     pub name: &'static str,
@@ -209,8 +205,7 @@ pub struct OperandInfo {
 }
 
 /// What an operand holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Pack)]
 pub enum OperandKind {
     /// A value whose type is the type variable with this index.
     Typed(u8),
@@ -221,14 +216,12 @@ pub enum OperandKind {
 }
 
 /// An index into [`RuleSet::imm_kinds`](crate::RuleSet::imm_kinds).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, crate::Pack)]
 #[doc(hidden)]
 pub struct ImmKindId(pub u8);
 
 /// A declared kind of operand that is no register.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 #[doc(hidden)]
 pub struct ImmKind {
     pub name: &'static str,
@@ -273,8 +266,7 @@ impl ImmKind {
 }
 
 /// What an [`ImmKind`] stands for, and so which value it tests and encodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Pack)]
 #[doc(hidden)]
 pub enum ImmForm {
     Number,
@@ -304,8 +296,7 @@ pub enum ImmForm {
 }
 
 /// A piece of an `asm` template.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 #[doc(hidden)]
 pub enum AsmPiece {
     Text(&'static str),
@@ -321,8 +312,7 @@ pub enum AsmPiece {
 }
 
 /// A branch that stands for making the instructions up to its label conditional, as Thumb's IT does.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 #[doc(hidden)]
 pub struct Guard {
     pub opcode: Opcode,
@@ -333,8 +323,7 @@ pub struct Guard {
 }
 
 /// An instruction's bytes.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 #[doc(hidden)]
 pub struct Encoding {
     /// In memory order, with every field zero.
@@ -343,8 +332,7 @@ pub struct Encoding {
 }
 
 /// Bits `from..from + width` of a source go to bit `at` onwards of the bytes, read as one little-endian number.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 #[doc(hidden)]
 pub struct Field {
     pub source: FieldSource,
@@ -354,8 +342,7 @@ pub struct Field {
 }
 
 /// Where a field's bits come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Pack)]
 #[doc(hidden)]
 pub enum FieldSource {
     /// A register's number, or an immediate as its kind encodes it.
@@ -365,8 +352,7 @@ pub enum FieldSource {
 }
 
 /// A `shorten` rule. It applies after allocation when the guard holds and the operands suit the shorter instruction.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 #[doc(hidden)]
 pub struct Shortening {
     pub to: Opcode,
@@ -377,8 +363,7 @@ pub struct Shortening {
 }
 
 /// An operand of the shorter instruction.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 #[doc(hidden)]
 pub enum ShortOperand {
     /// The longer instruction's operand with this index.

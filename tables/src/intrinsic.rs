@@ -6,8 +6,7 @@
 use crate::{ExprId, Opcode, Ty, TypeSet};
 
 /// One `intrinsic` declaration. Several may have the same name.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 pub struct Intrinsic {
     /// With underscores where a frontend has dots.
     pub name: &'static str,
@@ -19,16 +18,14 @@ pub struct Intrinsic {
 }
 
 /// What an argument must be.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 pub enum Parameter {
     Value(TypeSet),
     Constant,
 }
 
 /// How to get some values or numbers.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 pub enum Recipe {
     Named(u8),
     Number(ExprId),
@@ -52,8 +49,7 @@ pub enum Recipe {
 }
 
 /// A type that a definition writes.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 pub enum Annotation {
     Fixed(Ty),
     Of(u8),

@@ -3,8 +3,7 @@
 use crate::Opcode;
 
 /// An instruction's `lanes` clause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Pack)]
 pub struct Lanes {
     /// The width of its widest lanes.
     pub bits: u8,
@@ -15,8 +14,7 @@ pub struct Lanes {
 }
 
 /// How an instruction's result depends on the lanes of its inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Pack)]
 pub enum Mixing {
     /// Each lane of it depends only on that lane of the inputs.
     Apart,

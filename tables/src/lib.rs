@@ -19,6 +19,7 @@ mod intrinsic;
 mod lanes;
 #[doc(hidden)]
 mod memo;
+mod pack;
 mod registers;
 mod rule;
 mod rule_set;
@@ -41,8 +42,13 @@ pub use intrinsic::{Annotation, Intrinsic, Parameter, Recipe};
 pub use lanes::{Lanes, Mixing};
 #[doc(hidden)]
 pub use memo::Memo;
+#[doc(hidden)]
+pub use pack::Packed;
+pub use pack::StaticRules;
 pub use registers::{BankInfo, ClassId, ClassInfo, PhysReg, RegInfo};
 pub use rule::{Action, Arg, MemSource, Rule, RuleId, Stage, Step, TypeExpr};
 pub use rule_set::RuleSet;
 pub use sets::{Features, PackedUnits, RegSet, UnitSet};
 pub use ty::{Shape, Ty, TypeSet};
+
+use tinsel_tables_derive::Pack;

@@ -3,8 +3,7 @@
 use crate::{Features, RegSet, Ty, TypeSet, UnitSet};
 
 /// A machine register: an index into [`RuleSet::registers`](crate::RuleSet::registers).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
 pub struct PhysReg(pub u8);
 
 impl PhysReg {
@@ -17,8 +16,7 @@ impl PhysReg {
 }
 
 /// A register class: an index into [`RuleSet::classes`](crate::RuleSet::classes).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
 pub struct ClassId(#[doc(hidden)] pub u8);
 
 impl RegSet {
@@ -30,8 +28,7 @@ impl RegSet {
 }
 
 /// A declared register.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 pub struct RegInfo {
     /// Its name in the rules and in assembly.
     pub name: &'static str,
@@ -45,8 +42,7 @@ pub struct RegInfo {
 }
 
 /// A declared register class.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 pub struct ClassInfo {
     /// Its name in the rules.
     pub name: &'static str,
@@ -62,8 +58,7 @@ pub struct ClassInfo {
 }
 
 /// One line of a declared bank: where values of some types live.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 #[doc(hidden)]
 pub struct BankInfo {
     pub name: &'static str,

@@ -3,13 +3,11 @@
 use crate::{ExprId, Flags, Opcode, PhysReg, Place, Ty};
 
 /// One form of a rule, which [`RuleSet::rule`](crate::RuleSet::rule) looks up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
 pub struct RuleId(#[doc(hidden)] pub u16);
 
 /// The table that a rule is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
 #[non_exhaustive]
 pub enum Stage {
     /// Rewrites of generic code that make it better.
@@ -39,8 +37,7 @@ impl Stage {
 }
 
 /// One form of a written rule: a member of its family, with one choice of alternatives and commuted operands.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 pub struct Rule {
     /// The name that it was given.
     pub name: &'static str,
@@ -67,8 +64,7 @@ pub struct Rule {
 }
 
 /// What a `legalize` clause says to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Pack)]
 #[doc(hidden)]
 pub enum Action {
     Legal,
@@ -97,8 +93,7 @@ pub enum Action {
 }
 
 /// A step in building a rule's result. New instructions go before the root, which is then removed.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 #[doc(hidden)]
 pub enum Step {
     /// `args` has the results first.
@@ -112,8 +107,7 @@ pub enum Step {
 }
 
 /// An operand of a new instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Pack)]
 #[doc(hidden)]
 pub enum Arg {
     /// An operand as it was matched. As a result, one of the root's.
@@ -130,8 +124,7 @@ pub enum Arg {
 }
 
 /// The type of a new value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Pack)]
 #[doc(hidden)]
 pub enum TypeExpr {
     Fixed(Ty),
@@ -141,8 +134,7 @@ pub enum TypeExpr {
 }
 
 /// A new instruction's memory operand: a matched one, perhaps moved or resized.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Pack)]
 #[doc(hidden)]
 pub struct MemSource {
     pub inst: u8,

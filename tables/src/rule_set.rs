@@ -6,8 +6,7 @@ use crate::{
 };
 
 /// The declarations and match tables of a `.pat` file and all that it includes.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 pub struct RuleSet {
     /// The paths of the files that it was made from.
     pub files: &'static [&'static str],

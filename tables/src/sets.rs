@@ -3,8 +3,7 @@
 macro_rules! bit_set {
     ($(#[$doc:meta])* $name:ident, $capacity:literal members in words $($word:literal)*) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-        #[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, crate::Pack)]
         pub struct $name(#[doc(hidden)] pub [u64; usize::div_ceil($capacity, 64)]);
 
         impl $name {

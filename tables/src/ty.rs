@@ -97,8 +97,7 @@ impl Shape {
 }
 
 /// A set of [`Shape`]s.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
 #[doc(hidden)]
 pub struct TypeSet(pub u64);
 
@@ -181,8 +180,7 @@ impl fmt::Display for TypeSet {
 /// The type of a value: an integer (`s32`), a float (`f64`), a pointer (`p0`) or a vector of these (`<4 x s32>`).
 // Bits 0..6 hold the shape, 6..8 the element's kind, 8..20 its width and 20..32 the lanes after the first.
 // A pointer's width field holds its address space and its bytes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "bake", derive(databake::Bake), databake(path = tinsel_tables))]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
 pub struct Ty(#[doc(hidden)] pub u32);
 
 const SCALAR: u32 = 0;

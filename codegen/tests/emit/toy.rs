@@ -168,7 +168,7 @@ fn rules() -> RuleSet {
         imm_kinds: kinds.leak(),
         exprs: exprs.leak(),
         insts: [&[BLANK; GENERIC_COUNT as usize][..], &own].concat().leak(),
-        ..GENERIC
+        ..*GENERIC
     }
 }
 

@@ -66,7 +66,7 @@ pub fn scan<'t>(text: &'t [u8], width: Width) -> Result<Source<'t>> {
     declare_trap_functions(&groups, &mut module);
     let types = ModuleTypes::new(layout, &types)?;
     let labels = Labels::find(text, &mut module);
-    let (rules, keeps_lifetimes, shares_slot_addresses) = (&GENERIC, false, false);
+    let (rules, keeps_lifetimes, shares_slot_addresses) = (&*GENERIC, false, false);
     let mut source = Source {
         text,
         module,

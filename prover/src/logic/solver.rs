@@ -13,23 +13,33 @@ const BRIEF_TIME: Duration = Duration::from_secs(2);
 const BRIEF_RESOURCES: u32 = 250_000;
 
 /// The solver cannot be used.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum SolverError {
     /// There is no such program.
-    #[error(
-        "the SMT solver `{0}` was not found; install z3 (`apt-get install z3`, `brew install z3`, or from \
-         https://github.com/Z3Prover/z3/releases), or name another solver with `--solver`"
-    )]
     NotFound(String),
     /// The program could not be started, stopped early or did not speak SMT-LIB.
-    #[error("the SMT solver `{command}` failed: {cause}")]
     Failed {
         /// The command line.
         command: String,
         /// What went wrong.
         cause: String,
     },
+}
+
+impl std::error::Error for SolverError {}
+
+impl std::fmt::Display for SolverError {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            SolverError::NotFound(command) => write!(
+                out,
+                "the SMT solver `{command}` was not found; install z3 (`apt-get install z3`, `brew install z3`, or from \
+                 https://github.com/Z3Prover/z3/releases), or name another solver with `--solver`"
+            ),
+            SolverError::Failed { command, cause } => write!(out, "the SMT solver `{command}` failed: {cause}"),
+        }
+    }
 }
 
 /// How to run a solver.

@@ -13,20 +13,29 @@ use crate::alias::{may_alias, must_stay_ordered, pointer_distance};
 const MAX_DISTANCE: usize = 64;
 
 /// Why a rule whose checks all pass does not apply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Hazard {
-    #[error("it would change a volatile or atomic access")]
     Reshapes,
-    #[error("it would repeat a load whose value has another use")]
     Repeats,
-    #[error("it would move an access from another block, or past more than {MAX_DISTANCE} instructions")]
     TooFar,
-    #[error("it would move an access past one that may touch the same memory")]
     Aliases,
-    #[error("it would reorder volatile or atomic accesses")]
     Reorders,
-    #[error("it would move a float operation past what may change the rounding mode")]
     Rounds,
+}
+
+impl std::fmt::Display for Hazard {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Hazard::Reshapes => write!(out, "it would change a volatile or atomic access"),
+            Hazard::Repeats => write!(out, "it would repeat a load whose value has another use"),
+            Hazard::TooFar => {
+                write!(out, "it would move an access from another block, or past more than {MAX_DISTANCE} instructions")
+            }
+            Hazard::Aliases => write!(out, "it would move an access past one that may touch the same memory"),
+            Hazard::Reorders => write!(out, "it would reorder volatile or atomic accesses"),
+            Hazard::Rounds => write!(out, "it would move a float operation past what may change the rounding mode"),
+        }
+    }
 }
 
 impl Matcher {

@@ -113,7 +113,7 @@ fn types_keep_accesses_apart_unless_their_addresses_meet() {
 fn address_spaces_are_apart_only_where_declared() {
     let (near, far) = (store("p", ""), load("far", ", addrspace 1"));
     assert!(ask(&GENERIC, &near, &far).0);
-    assert!(!ask(&RuleSet { disjoint_spaces: &[(0, 1)], ..GENERIC }, &near, &far).0);
+    assert!(!ask(&RuleSet { disjoint_spaces: &[(0, 1)], ..*GENERIC }, &near, &far).0);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `tinsel rules`.
 
 mod check;
+mod progress;
 mod prove;
 mod table;
 

@@ -1,16 +1,15 @@
 //! `tinsel rules prove`.
 
-use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use tinsel::dsl::prove::{Finding, Outcome, Prover, Report};
 use tinsel::dsl::{Sources, Span};
 
 use super::super::{Failure, output};
 use super::Files;
+use super::progress::Progress;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -72,19 +71,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             let is_named = |only: &String| only == name || only.contains(['/', '.']) && file.to_string().contains(only);
             loaded.is_meant(file) && (arguments.only.is_empty() || arguments.only.iter().any(is_named))
         };
-        let style =
-            ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}").expect("the template is valid");
-        let bar = ProgressBar::no_length().with_style(style);
-        let progress = |finding: &Finding, total: usize| {
-            bar.set_length(total as u64);
-            bar.set_message(finding.name.clone());
-            bar.inc(1);
-            if arguments.verbose {
-                let _ = bar.suspend(|| writeln!(std::io::stderr(), "{}", listed(finding, sources)));
-            }
-        };
-        let report = prover.prove(loaded.compiled, wanted, progress);
-        bar.finish_and_clear();
+        let progress = Progress::start();
+        let report = prover.prove(loaded.compiled, wanted, |finding: &Finding, total: usize| {
+            progress.advance(total, &finding.name, arguments.verbose.then(|| listed(finding, sources)));
+        });
+        drop(progress);
         let mut report = report.map_err(|error| Failure::Input(format!("error: {error}")))?;
         // A rule that targets share is proved for each, and counts once unless it fails.
         let place = |finding: &Finding| (sources.file(finding.span).name.clone(), finding.span.start);

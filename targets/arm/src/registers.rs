@@ -24,7 +24,7 @@ pub(crate) const CALL_CLOBBERED: UnitSet =
 
 #[inline]
 pub(crate) const fn units(reg: PhysReg) -> UnitSet {
-    RULES.registers[reg.0 as usize].units
+    RULES.units(reg)
 }
 
 #[inline]

@@ -12,7 +12,7 @@ mod thumb;
 
 use libtest_mimic::Trial;
 use tinsel_bench::{Platform, Tool};
-use tinsel_ir::tables::{InstInfo, RuleSet};
+use tinsel_ir::tables::{InstInfo, StaticRules};
 use tinsel_mc::Format;
 
 use crate::case::trial;
@@ -21,7 +21,7 @@ use crate::case::trial;
 #[derive(Clone, Copy)]
 struct Subject {
     name: &'static str,
-    rules: &'static RuleSet,
+    rules: &'static StaticRules,
     format: fn() -> Box<dyn Format>,
     /// Each with the name of its test, and its flags.
     assemblers: &'static [(&'static str, Tool, &'static str)],
