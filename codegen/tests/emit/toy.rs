@@ -46,6 +46,7 @@ const BLANK: InstInfo = InstInfo {
     lines: 1,
     encoding: Encoding { bytes: &[], fields: &[] },
     relaxed: None,
+    lanes: None,
     shorter: &[],
 };
 
