@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use tinsel_codegen::Target;
 use tinsel_ir::mir::TargetOptions;
 use tinsel_ir::tables::StaticRules;
 use tinsel_ir::{Error, Result};
+use tinsel_pipeline::Target;
 
 /// A built-in back end.
 pub struct Backend {

@@ -1,27 +1,36 @@
-//! What a target of your own builds on.
+//! What a target of your own builds on. `docs/new-target.md` walks through one.
 
-pub use tinsel_codegen::{
-    Compiled, Options, Pass, Pipeline, Remark, Report, Scheduler, Snapshot, Target, Workspace, frame, pass_names,
-};
+pub use tinsel_codegen::Scheduler;
 pub use tinsel_mc as emit;
-pub use tinsel_optimize::Unrolled;
-pub use tinsel_selector::lowering;
+pub use tinsel_pipeline::{
+    AccessRun, Compiled, EqualityTest, GroupOrder, Options, Pass, Planned, Remark, Report, Snapshot, Step, Target,
+    Transfer, Workspace, pass_names,
+};
+
+/// The rows that a table of passes is made of, in the order in which they run.
+pub mod steps {
+    pub use tinsel_codegen::steps::{
+        ALLOCATE, BEFORE_ALLOCATION, BEFORE_LEGALIZING, BEFORE_SELECTION, BRANCHES, LAYOUT, LEGALIZE, MOVES, PREPARE,
+        SELECT, SHORTEN,
+    };
+}
+
+/// The shared part of a target's pass `frame`.
+pub mod frame {
+    pub use tinsel_codegen::frame::{FrameObjects, FrameShape, SlotUse, build, keep_across_assembly};
+}
+
+/// What [`Target::lower`] can call on.
+pub mod lowering {
+    pub use tinsel_selector::lowering::{
+        AsmConstraints, AsmPlace, Assignment, call_atomic_library, call_library, fence_atomic, lower, lower_inline_asm,
+        replace, stack_on_entry,
+    };
+}
 
 /// Facts about functions that passes share.
 pub mod analysis {
-    pub use tinsel_codegen::analysis::*;
+    pub use tinsel_codegen::analysis::{Effects, LiveUnits};
     pub use tinsel_ir::analysis::{Flow, Frequencies, Loop, Loops};
-    pub use tinsel_optimize::{Atom, Counter, ExitTest, Induction, Linear, Recurrence, TripCount};
-}
-
-/// The optimisation passes that suit any target, and what they ask of it.
-pub mod optimize {
-    pub use tinsel_codegen::passes::*;
-    pub use tinsel_optimize::Addressing;
-}
-
-/// Register allocation.
-pub mod regalloc {
-    pub use tinsel_codegen::regalloc::*;
-    pub use tinsel_optimize::share_local_slots;
+    pub use tinsel_optimize::{Atom, Counter, ExitTest, Induction, Linear, Recurrence, TripCount, Unrolled};
 }

@@ -3,13 +3,13 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use tinsel_codegen::{Options, Target};
 use tinsel_ir::builder::FunctionBuilder;
 use tinsel_ir::mir::{Function, Module, Origin, TargetOptions, Ty};
 use tinsel_ir::tables::RuleSet;
 use tinsel_ir::verify::{Phase, verify};
 use tinsel_ir::{Error, Level, Machine, Result, text};
 use tinsel_llvm_ir::Source;
+use tinsel_pipeline::{Options, Target};
 use tinsel_selector::Tracing;
 
 use crate::choice::Choice;
@@ -271,9 +271,8 @@ impl Compiler {
     }
 }
 
-/// The smallest class of ELF has 32-bit addresses, which a machine's pointers may be narrower than.
 fn pointer_bits(target: &dyn Target) -> u32 {
-    text::pointer_bits(target.rules()).min(8 * u32::from(target.format().address_bytes()))
+    text::pointer_bits(target.rules())
 }
 
 /// Where LLVM IR names its target, and the name.

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use tinsel_codegen::Report;
 use tinsel_ir::mir::Origin;
 use tinsel_ir::tables::{Action, RuleSet, Stage};
+use tinsel_pipeline::Report;
 
 pub fn comments(report: &Report, rules: &RuleSet, file: &str, line_of: &impl Fn(Origin) -> Option<usize>) -> String {
     let place = |origin| line_of(origin).map_or(file.to_owned(), |line| format!("{file}:{line}"));

@@ -4,7 +4,7 @@ pub use tinsel_ir::{
     Context, Error, FloatPred, GENERIC, IntPred, Level, Machine, Ordering, Result, builder, mir, op, tables, text,
     variant, verify,
 };
-pub use tinsel_selector::{Combiner, Firing, Legalizer, Lowering, Matcher, Miss, Tracing, assign_banks, select};
+pub use tinsel_selector::{Firing, Matcher, Miss, Tracing};
 
 /// Facts about functions that passes and guards ask for.
 pub mod analysis {

@@ -1,15 +1,35 @@
 //! Gives stack objects their offsets. The target adds what it saves above them, and the prologue and epilogues.
 
-use tinsel_ir::mir::{Align, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, Position, Slot, SlotKind};
-use tinsel_ir::tables::{PhysReg, Props, RuleSet, UnitSet};
-use tinsel_ir::{Error, Result, op};
+use tinsel_ir::mir::{Align, Cursor, Entity, EntityVec, Function, Inst, Operand, Position, Slot, SlotKind};
+use tinsel_ir::tables::{InstRole, PhysReg, Props, RegisterRole, RuleSet, UnitSet};
+use tinsel_ir::{Context, Error, Machine, Result, op};
 use tinsel_mc::immediates::Immediates;
+use tinsel_pipeline::Pass;
 
 use crate::analysis::Effects;
-use crate::passes::FrameMarks;
 
 /// Offsets must stay well inside 31 bits, whatever is added to them.
 const MAX_FRAME_BYTES: u64 = 1 << 30;
+
+/// A target's pass `frame`. Once the objects have their offsets, `finish` adds the code and gives the frame's size.
+///
+/// # Errors
+/// If the objects are too large for a frame, or more aligned than the stack, or if a naked function has any. And those of
+/// `finish`.
+pub fn build(
+    pass: &mut Pass,
+    finish: impl FnOnce(&mut Function, &mut FrameObjects, &Context) -> Result<u32>,
+) -> Result<()> {
+    let bytes = pass.with_storage(|objects: &mut FrameObjects, pass| {
+        objects.lay_out(pass.function, &pass.context.machine)?;
+        finish(pass.function, objects, &pass.context)
+    })?;
+    if let Some(limit) = pass.function.attributes.frame_limit.filter(|&limit| bytes > limit) {
+        let message = format!("the frame has {bytes} bytes, which is over the limit of {limit}");
+        pass.warn(Error::new(message).at(pass.function.origin));
+    }
+    Ok(())
+}
 
 /// An operand that is a stack object.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +69,9 @@ pub struct FrameObjects {
     pub has_calls: bool,
     /// The registers that it writes.
     pub written: UnitSet,
+    /// Those that it must save, with the ones that its frame takes. What the program puts in a reserved register outlasts
+    /// the function.
+    pub to_save: UnitSet,
     /// The room for outgoing arguments, a multiple of the stack's alignment.
     pub outgoing_bytes: u32,
     /// The room for those and for the objects, not rounded.
@@ -57,6 +80,8 @@ pub struct FrameObjects {
     pub align: Align,
     /// How far the incoming arguments that are named reach below the stack pointer on entry.
     pub bytes_below_entry: u32,
+    /// The stack pointer, and the register that holds it as the prologue left it.
+    bases: [Option<PhysReg>; 2],
     /// At first, the number of uses.
     offsets: EntityVec<Slot, u32>,
     order: Vec<(u8, u64, Slot)>,
@@ -64,12 +89,12 @@ pub struct FrameObjects {
 }
 
 impl FrameObjects {
-    /// Describes `function`.
-    ///
-    /// # Errors
-    /// If the objects are too large for a frame, or more aligned than the stack, or if a naked function has any.
-    pub fn lay_out(&mut self, function: &Function, rules: &'static RuleSet, stack_align: Align) -> Result<()> {
+    fn lay_out(&mut self, function: &Function, machine: &Machine) -> Result<()> {
+        let (rules, stack_align) = (machine.rules, machine.stack_align());
+        self.bases = [RegisterRole::StackPointer, RegisterRole::FrameBase].map(|role| machine.register(role));
         self.survey(function, rules);
+        let owned = machine.units(RegisterRole::Reserved).without(machine.units(RegisterRole::ReturnAddress));
+        self.to_save = (self.written | machine.frame_registers(function)) & machine.needs_saving().without(owned);
         self.immediates.turn_to(rules);
         if let Some(used) = self.uses.first().filter(|_| function.attributes.naked) {
             return Err(Error::new("a naked function cannot use the stack").at(function[used.inst].origin));
@@ -147,24 +172,19 @@ impl FrameObjects {
         }
     }
 
-    /// The base register and the offset that a mention of an object stands for, with the offset after it added. The
-    /// second register holds the stack pointer as the prologue left it, in a function that moves that later.
+    /// The base register and the offset that a mention of an object stands for, with the offset after it added.
     ///
     /// # Errors
     /// If the instruction has no offset.
     #[inline]
-    pub fn address(
-        &self,
-        function: &Function,
-        used: &SlotUse,
-        frame_bytes: u32,
-        [top, fixed]: [PhysReg; 2],
-    ) -> Result<(PhysReg, i64)> {
+    pub fn address(&self, function: &Function, used: &SlotUse, frame_bytes: u32) -> Result<(PhysReg, i64)> {
         let Some(added) = function.operands(used.inst).get(used.index + 1).and_then(|offset| offset.imm()) else {
             return Err(Error::new("a stack object has no offset after it").at(function[used.inst].origin));
         };
         let is_left_behind = function.attributes.dynamic_stack && function.slots[used.slot].kind != SlotKind::Outgoing;
-        Ok((if is_left_behind { fixed } else { top }, self.offset(function, used.slot, frame_bytes) + added))
+        let base = self.bases[usize::from(is_left_behind)]
+            .ok_or_else(|| Error::new("the target has no `role stack_pointer`, or no `role frame_base`"))?;
+        Ok((base, self.offset(function, used.slot, frame_bytes) + added))
     }
 
     /// Gives each mention its [address](FrameObjects::address) if the instruction can hold the offset, and leaves only
@@ -172,11 +192,11 @@ impl FrameObjects {
     ///
     /// # Errors
     /// If an instruction has no offset.
-    pub fn resolve_near(&mut self, function: &mut Function, frame_bytes: u32, bases: [PhysReg; 2]) -> Result<()> {
+    pub fn resolve_near(&mut self, function: &mut Function, frame_bytes: u32) -> Result<()> {
         let mut kept = 0;
         for place in 0..self.uses.len() {
             let used @ SlotUse { inst, index, .. } = self.uses[place];
-            let (base, offset) = self.address(function, &used, frame_bytes, bases)?;
+            let (base, offset) = self.address(function, &used, frame_bytes)?;
             if self.immediates.fits(function.opcode(inst), index + 1, offset) {
                 function.set_operand(inst, index, base.into());
                 function.set_operand(inst, index + 1, offset.into());
@@ -190,14 +210,10 @@ impl FrameObjects {
 
     /// Adds the prologue and the epilogues: where shrink wrapping has left its marks, or else on entry and at every
     /// exit. Outgoing arguments lie at the stack pointer, so each `allocate` is followed by new room for them.
-    pub fn add_code(
-        &self,
-        function: &mut Function,
-        rules: &RuleSet,
-        shape: &impl FrameShape,
-        marks: FrameMarks,
-        allocate: Opcode,
-    ) {
+    pub fn add_code(&self, function: &mut Function, machine: &Machine, shape: &impl FrameShape) {
+        let rules = machine.rules;
+        let [allocate, prologue, epilogue] =
+            [InstRole::Allocate, InstRole::Prologue, InstRole::Epilogue].map(|role| machine.opcodes(role).next());
         let Some(entry) = function.entry().filter(|_| !function.attributes.naked) else {
             return;
         };
@@ -211,15 +227,15 @@ impl FrameObjects {
         };
         let mut is_marked = false;
         let (mut from, count) = (0, function.inst_count());
-        let is_special = |opcode| opcode == allocate || opcode == marks.prologue || opcode == marks.epilogue;
+        let is_special = |opcode| [allocate, prologue, epilogue].contains(&Some(opcode));
         while let Some(inst) = function.find_by_opcode(from, is_special).filter(|inst| inst.index() < count) {
             from = inst.index() + 1;
-            let (opcode, Some(next)) = (function.opcode(inst), function.next(inst)) else { continue };
+            let (opcode, Some(next)) = (Some(function.opcode(inst)), function.next(inst)) else { continue };
             if opcode == allocate {
                 shape.grow(&mut Cursor::before(function, next), self.outgoing_bytes);
                 continue;
             }
-            if opcode == marks.prologue {
+            if opcode == prologue {
                 shape.prologue(&mut Cursor::before(function, inst))
             } else {
                 leave(function, next)

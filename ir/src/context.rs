@@ -2,6 +2,7 @@
 
 use crate::Machine;
 use crate::mir::{Attributes, Module};
+use crate::tables::RuleSet;
 
 /// What to optimise for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,5 +50,17 @@ impl<'a> Context<'a> {
             machine.features |= for_size;
         }
         Context { module, machine, level }
+    }
+
+    /// Its machine's declarations and tables.
+    #[inline]
+    pub fn rules(&self) -> &'static RuleSet {
+        self.machine.rules
+    }
+
+    /// Whether code may not grow for the sake of speed.
+    #[inline]
+    pub fn prefers_size(&self) -> bool {
+        self.level != Level::Speed
     }
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::mir::{Block, EntityVec, Function, Inst, Opcode, Operand, Position, Value};
 use crate::op;
-use crate::tables::{OperandKind, Props, RuleSet};
+use crate::tables::{Effect, Leaf, OperandKind, Props, RuleSet};
 
 pub type Operands = SmallVec<[Operand; 8]>;
 
@@ -73,6 +73,21 @@ pub fn may_change_memory(function: &Function, inst: Inst, rules: &RuleSet) -> bo
     let props = props(function, inst, rules);
     props.intersects(Props::STORES | Props::CALL | Props::SIDE_EFFECTS)
         || props.contains(Props::LOADS) && !function.has_only_plain_accesses(inst)
+}
+
+/// The number, sign-extended from the register's width, if all that an instruction does is to set its result to it.
+pub fn as_constant(function: &Function, inst: Inst, rules: &RuleSet) -> Option<i64> {
+    let info = rules.inst(function.opcode(inst));
+    let (&[Effect::Set(0, value)], OperandKind::Register(class)) = (info.does, info.operands.first()?.kind) else {
+        return None;
+    };
+    let width = Some(rules.class(class).ty.bits()).filter(|&width| width <= i64::BITS)?;
+    let mut immediate = |leaf| {
+        let Leaf::Operand(place) = leaf else { return None };
+        let OperandKind::Immediate(kind) = info.operands[usize::from(place.operand)].kind else { return None };
+        Some(rules.imm_kind(kind).bits(function.operands(inst)[usize::from(place.operand)].imm()?))
+    };
+    Some(rules.evaluator().eval(value, &mut immediate)?.resize(width).signed() as i64)
 }
 
 /// About how many machine instructions one of an opcode becomes.

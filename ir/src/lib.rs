@@ -13,6 +13,7 @@ pub mod mir;
 mod phase;
 mod prelude;
 mod print;
+mod roles;
 mod spelling;
 pub mod text;
 pub mod verify;

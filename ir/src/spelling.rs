@@ -104,7 +104,7 @@ pub fn pointer_bits(rules: &RuleSet) -> u32 {
             .iter()
             .any(|bank| bank.types.contains(Ty::pointer(0, bits)) && rules.class(bank.class).ty.bits() >= bits)
     };
-    [64, 32, 16].into_iter().find(is_held).unwrap_or(32)
+    rules.abi.map_or_else(|| [64, 32, 16].into_iter().find(is_held).unwrap_or(32), |abi| abi.pointer.bits())
 }
 
 /// The class with a name, in its own case or another.

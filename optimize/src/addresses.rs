@@ -4,9 +4,8 @@ use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::insts::{home, table};
 use tinsel_ir::mir::{Block, Cursor, EntityVec, Function, Inst, Value};
-use tinsel_ir::op;
-
-use crate::Context;
+use tinsel_ir::{Result, op};
+use tinsel_pipeline::Pass;
 
 /// How many leading bits of a large offset go into the shared base: few enough for one addition.
 const BASE_BITS: u32 = 8;
@@ -20,7 +19,8 @@ struct Far {
     access: Inst,
 }
 
-pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     flow.require(Level::Loops, function, context.rules());
     let (mut indexed, mut far) = (Vec::<(Inst, Block, Inst, u64)>::new(), Vec::new());
     for &block in flow.cfg.order() {
@@ -28,8 +28,8 @@ pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
             |&inst: &Inst| matches!(function.opcode(inst), op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD | op::G_STORE);
         for access in function.insts(block).filter(is_access).filter(|&access| !function.mems(access)[0].is_atomic()) {
             let Some(sum) = function.def_with(function.value(access, 1), op::G_PTR_ADD) else { continue };
-            let addressing = (context.addressing)(function.ty(function.value(access, 0)));
-            let (base, reach) = (function.value(sum, 1), *addressing.offsets.end());
+            let addressing = context.machine.addressing(function.ty(function.value(access, 0)));
+            let (base, reach) = (function.value(sum, 1), addressing.offsets.1);
             match function.constant(function.value(sum, 2)) {
                 None if addressing.scales != 0 => indexed.push((access, block, sum, addressing.scales)),
                 Some(offset) if offset > reach && function.def_with(base, op::G_FRAME_INDEX).is_none() => {
@@ -44,6 +44,7 @@ pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
     }
     far.sort_unstable();
     share_bases(function, &far);
+    Ok(())
 }
 
 /// Stops accesses from redoing a sum that has to be in a register anyway, which would keep its parts alive too.

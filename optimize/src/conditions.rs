@@ -1,11 +1,9 @@
 //! Turns a branch on `a && b` or `a || b` into two branches, so that no truth value needs a register.
 
-use tinsel_ir::analysis::Flow;
 use tinsel_ir::edges::{PhiRepair, branch_before, final_jump};
 use tinsel_ir::mir::{Block, Cursor, Flags, Function, Inst, Position, Value};
-use tinsel_ir::op;
-
-use crate::Context;
+use tinsel_ir::{Result, op};
+use tinsel_pipeline::Pass;
 
 /// How a condition is made of others.
 enum Logic {
@@ -54,7 +52,8 @@ fn freeze_inputs(function: &mut Function, condition: Value) -> bool {
     true
 }
 
-pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     let mut repair = PhiRepair::default();
     let mut pending: Vec<(Block, Block)> = function.blocks().map(|block| (block, block)).collect();
@@ -101,4 +100,5 @@ pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
         pending.push((block, original));
     }
     repair.finish(function, flow, rules);
+    Ok(())
 }

@@ -5,14 +5,16 @@
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::mir::{Block, Flags, Function, Operand};
-use tinsel_ir::{IntPred, op};
+use tinsel_ir::{IntPred, Result, op};
+use tinsel_pipeline::Pass;
 
-use crate::{Context, Counter, Induction};
+use crate::{Counter, Induction};
 
 /// How far apart the increments of two counters may be.
 const MAX_DISTANCE: usize = 32;
 
-pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     flow.require(Level::Loops, function, context.rules());
     for mut induction in Induction::find(function, &flow.cfg, &flow.loops) {
         for dropped in (0..induction.counters.len()).rev() {
@@ -24,6 +26,7 @@ pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
         use_bound_after(function, flow, &induction);
     }
     function.settle_replacements();
+    Ok(())
 }
 
 /// Replaces one counter by another that always equals it, and whose increment comes first.

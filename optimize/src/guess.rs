@@ -1,15 +1,15 @@
 //! Guesses which way each branch usually goes from what it compares.
 
-use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::edges::{branch_before, final_jump};
 use tinsel_ir::mir::{Flags, Function, Inst};
-use tinsel_ir::{IntPred, op};
+use tinsel_ir::{IntPred, Result, op};
+use tinsel_pipeline::Pass;
 
-use crate::Context;
 use crate::predicates::int_predicate;
 
-pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     flow.require(Level::Loops, function, rules);
     for &block in flow.cfg.order() {
@@ -26,6 +26,7 @@ pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
         }
     }
     flow.keep_only(Level::Loops);
+    Ok(())
 }
 
 /// Pointers are seldom equal, and numbers are seldom zero, negative or the error code -1.

@@ -1,14 +1,14 @@
 //! Makes a phi take the value that a branch has just found equal to a constant, in place of the constant.
 
-use tinsel_ir::analysis::Flow;
 use tinsel_ir::edges::{branch_before, final_jump};
 use tinsel_ir::mir::{Block, Function, Value};
-use tinsel_ir::{IntPred, op};
+use tinsel_ir::{Context, IntPred, Result, op};
+use tinsel_pipeline::Pass;
 
-use crate::Context;
 use crate::predicates::int_predicate;
 
-pub(crate) fn run(function: &mut Function, context: &Context, _: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, _) = pass.parts();
     let mut changes = Vec::new();
     for block in function.blocks() {
         for phi in function.phis(block) {
@@ -22,6 +22,7 @@ pub(crate) fn run(function: &mut Function, context: &Context, _: &mut Flow) {
         }
     }
     changes.into_iter().for_each(|(phi, index, value)| function.set_operand(phi, 1 + 2 * index, value.into()));
+    Ok(())
 }
 
 /// The value that must equal `number` for control to take an edge.

@@ -2,7 +2,6 @@
 
 mod addresses;
 mod conditions;
-mod context;
 mod counters;
 mod guess;
 mod induction;
@@ -17,29 +16,33 @@ mod split_edges;
 mod strength;
 mod unroll;
 
-use tinsel_ir::analysis::Flow;
-use tinsel_ir::mir::Function;
+use tinsel_pipeline::Step;
 
-pub use self::context::{Addressing, Context};
 pub use self::induction::{Counter, ExitTest, Induction, Recurrence, TripCount};
 pub use self::linear::{Atom, Linear};
+#[doc(hidden)]
 pub use self::locals::share_local_slots;
 pub use self::unroll::Unrolled;
 
-/// A pass's name, and the pass. It tells the flow of what it changes.
-pub type NamedPass = (&'static str, fn(&mut Function, &Context, &mut Flow));
+/// The passes for code whose calls and returns are still generic. The first removes the markers of lifetimes.
+pub const BEFORE_LEGALIZING: Step = Step::group(&[
+    Step::required("share-locals", |pass| {
+        share_local_slots(pass.function, pass.flow, pass.context.rules());
+        pass.keep_graph();
+        Ok(())
+    }),
+    Step::optional("split-conditions", conditions::run),
+    Step::optional("duplicate-returns", returns::run),
+    Step::optional("widen-phis", narrow_phis::run),
+]);
 
-/// The passes for code whose calls and returns are still generic.
-pub const BEFORE_LEGALIZING: &[NamedPass] =
-    &[("split-conditions", conditions::run), ("duplicate-returns", returns::run), ("widen-phis", narrow_phis::run)];
-
-/// The passes for legal code that no combine will see again.
-pub const BEFORE_SELECTION: &[NamedPass] = &[
-    ("guess-branches", guess::run),
-    ("reuse-tested", known_inputs::run),
-    ("split-edges", split_edges::run),
-    ("merge-counters", counters::run),
-    ("reduce-strength", strength::run),
-    ("shape-addresses", addresses::run),
-    ("sink", sink::run),
-];
+/// The optional passes for legal code that no combine will see again.
+pub const BEFORE_SELECTION: Step = Step::group(&[
+    Step::optional("guess-branches", guess::run),
+    Step::optional("reuse-tested", known_inputs::run),
+    Step::optional("split-edges", split_edges::run),
+    Step::optional("merge-counters", counters::run),
+    Step::optional("reduce-strength", strength::run),
+    Step::optional("shape-addresses", addresses::run),
+    Step::optional("sink", sink::run),
+]);

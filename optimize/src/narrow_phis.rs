@@ -4,9 +4,9 @@ use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::insts::{input_values, table};
 use tinsel_ir::mir::{Block, Cursor, EntityVec, Extension, Flags, Function, Inst, Operand, Position, Ty, Value};
-use tinsel_ir::op;
+use tinsel_ir::{Context, Result, op};
+use tinsel_pipeline::Pass;
 
-use crate::Context;
 use crate::predicates::{int_predicate, is_signed};
 
 /// Phis that feed each other form a web, which is widened whole or not at all.
@@ -28,7 +28,8 @@ impl Webs {
     }
 }
 
-pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     let register_type = |ty: Ty| Some(rules.class(rules.bank_for(ty, context.machine.features)?.class).ty);
     let narrow = |phi| {
@@ -37,7 +38,7 @@ pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
     };
     let phis: Vec<(Inst, Ty)> = function.blocks().flat_map(|block| function.phis(block)).filter_map(narrow).collect();
     if phis.is_empty() {
-        return;
+        return Ok(());
     }
     flow.require(Level::Frequencies, function, rules);
     let mut webs = Webs { parent: table(function.value_count(), None) };
@@ -77,6 +78,7 @@ pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
         let known = cursor.compute(op::G_ASSERT_ZEXT, ty, &[wide.into(), bits.into()]);
         cursor.emit(op::G_TRUNC, 1, &[value.into(), known.into()]);
     }
+    Ok(())
 }
 
 /// For each web's leader, the extensions that its users would save less those that its inputs would need.

@@ -1,15 +1,14 @@
 //! Gives a call that could be a tail call a return of its own, where it shared one with other paths.
 
 use smallvec::SmallVec;
-use tinsel_ir::analysis::Flow;
 use tinsel_ir::edges::{PhiRepair, only_jump, remove_unreachable};
 use tinsel_ir::insts::{input_values, result_values, table};
 use tinsel_ir::mir::{Block, Cursor, EntityVec, Function, Inst, Operand, Value};
-use tinsel_ir::op;
+use tinsel_ir::{Result, op};
+use tinsel_pipeline::Pass;
 
-use crate::Context;
-
-pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     let mut candidates: Vec<(Block, Block, Inst, Inst)> = (function.blocks())
         .filter_map(|block| {
@@ -19,7 +18,7 @@ pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
         })
         .collect();
     if candidates.is_empty() {
-        return;
+        return Ok(());
     }
     candidates.sort_unstable();
     let mut repair = PhiRepair::default();
@@ -47,6 +46,7 @@ pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
     }
     repair.finish(function, flow, rules);
     remove_unreachable(function, flow, rules);
+    Ok(())
 }
 
 fn may_tail_call(function: &Function, inst: Inst) -> bool {

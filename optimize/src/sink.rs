@@ -6,21 +6,21 @@ use tinsel_ir::insts::{
     home, input_values, is_movable, loads_variable, may_change_memory, names_helper, result_values, table,
 };
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst, MemOperand, Object, Operand, Position, Value};
-use tinsel_ir::op;
 use tinsel_ir::tables::RuleSet;
-
-use crate::Context;
+use tinsel_ir::{Result, op};
+use tinsel_pipeline::Pass;
 
 /// How many levels of the dominator tree an instruction may go down.
 const MAX_DEPTH: usize = 48;
 /// Frequencies closer than this count as equal.
 const ROUNDING: f32 = 0.001;
 
-pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     flow.require(Level::Graph, function, rules);
     if flow.cfg.order().len() == 1 {
-        return;
+        return Ok(());
     }
     flow.require(Level::Frequencies, function, rules);
     let mut sinker = Sinker {
@@ -37,6 +37,7 @@ pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
     }
     // In this order every user has found its place before its operands do.
     flow.cfg.order().iter().rev().for_each(|&block| sinker.sink_from(function, block, rules));
+    Ok(())
 }
 
 struct Sinker<'a> {

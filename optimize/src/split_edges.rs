@@ -6,17 +6,18 @@ use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::edges::{branch_before, can_retarget, entries, final_jump, preheader, retarget, split_edges};
 use tinsel_ir::insts::{is_movable, table};
 use tinsel_ir::mir::{Block, Cursor, Flags, Function, Operand, Position};
-use tinsel_ir::op;
 use tinsel_ir::tables::RuleSet;
+use tinsel_ir::{Result, op};
+use tinsel_pipeline::Pass;
 
-use crate::Context;
-
-pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     flow.require(Level::Loops, function, rules);
     let edges = edges_with_own_inputs(function, flow, rules);
     add_preheaders(function, flow, rules);
     split_edges(function, flow, rules, &edges);
+    Ok(())
 }
 
 fn edges_with_own_inputs(function: &Function, flow: &Flow, rules: &RuleSet) -> Vec<(Block, Block)> {

@@ -6,10 +6,11 @@ use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::insts::{home, input_values, props};
 use tinsel_ir::mir::{Block, Cursor, Flags, Function, Inst, Operand, Position, Ty, Value};
 use tinsel_ir::tables::Props;
-use tinsel_ir::{IntPred, op};
+use tinsel_ir::{Context, IntPred, Result, op};
+use tinsel_pipeline::Pass;
 
 use crate::predicates::int_predicate;
-use crate::{Atom, Context, Counter, ExitTest, Induction, Linear, Recurrence};
+use crate::{Atom, Counter, ExitTest, Induction, Linear, Recurrence};
 
 const MAX_GROUPS: usize = 16;
 const MAX_ACCESSES: usize = 64;
@@ -75,7 +76,8 @@ struct Reducer<'a> {
     spare_registers: i32,
 }
 
-pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     flow.require(Level::Loops, function, rules);
     for induction in Induction::find(function, &flow.cfg, &flow.loops) {
@@ -89,6 +91,7 @@ pub(crate) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
         let spare_registers = if is_tight { 0 } else { SPARE_REGISTERS };
         Reducer { context, flow, induction: &induction, spare_registers }.reduce(function);
     }
+    Ok(())
 }
 
 impl Reducer<'_> {
@@ -117,8 +120,8 @@ impl Reducer<'_> {
         self.flow.dominators.dominates(block, self.induction.latch)
     }
 
-    fn addressing(&self, function: &Function, access: Inst) -> crate::Addressing {
-        (self.context.addressing)(function.ty(function.value(access, 0)))
+    fn addressing(&self, function: &Function, access: Inst) -> tinsel_ir::tables::Addressing {
+        self.context.machine.addressing(function.ty(function.value(access, 0)))
     }
 
     /// The accesses whose addresses are computed from a counter, rather than being one.
@@ -139,10 +142,11 @@ impl Reducer<'_> {
             if matches!(address.terms(), [] | [(_, 1)]) {
                 continue;
             }
-            let offsets = self.addressing(function, inst).offsets;
+            let (least, most) = self.addressing(function, inst).offsets;
             let offset_in = |group: &Group| address.constant().wrapping_sub(group.address.constant());
-            let is_near =
-                |group: &&mut Group| group.address.terms() == address.terms() && offsets.contains(&offset_in(group));
+            let is_near = |group: &&mut Group| {
+                group.address.terms() == address.terms() && (least..=most).contains(&offset_in(group))
+            };
             if let Some(group) = groups.iter_mut().find(is_near) {
                 group.accesses.push(Access { inst, block, offset: offset_in(group) });
             } else if let Some(recurrence) = induction.recurrence(function, loops, &address)
@@ -216,7 +220,8 @@ impl Reducer<'_> {
     fn mover<'g>(&self, function: &Function, group: &'g Group) -> Option<&'g Access> {
         let step = group.recurrence.step.as_constant()?;
         let can_move = |access: &&Access| {
-            self.runs_each_time(access.block) && self.addressing(function, access.inst).steps.contains(&step)
+            let (least, most) = self.addressing(function, access.inst).steps;
+            self.runs_each_time(access.block) && (least..=most).contains(&step)
         };
         let needs_offset = |access: &&Access| group.recurrence.start.constant().wrapping_add(access.offset) != 0;
         group.accesses.iter().rev().filter(can_move).min_by_key(needs_offset)

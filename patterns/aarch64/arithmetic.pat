@@ -98,3 +98,6 @@ for (S, _, _, _, _, Int) in sizes {
     select not: G_XOR:Int(x, -1) => MVN#S(x);
 }
 select not_truth: G_XOR:s1(x, -1) => EORWri(x, 1);
+
+role add: ADDXri;
+role subtract: SUBXri;

@@ -17,6 +17,8 @@ inst Bcc_far(cc: Cond, flags: Flags, to: third_within_128m) {
     bits 0101 0100 (2):19 0 cc:4  000101 (2):26  000101 to[27:2]
     does if holds(cc, flags) { jump(to) }
 }
+role jump: B;
+variant opposite: Bcc => Bcc;
 
 for (If, z, other, code, taken) in [(Z, "z", "nz", 0, tested == 0), (NZ, "nz", "z", 1, tested != 0)] {
     for (S, r, sf, N, _, _) in sizes {

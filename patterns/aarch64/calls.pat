@@ -1,4 +1,20 @@
-// Calls, frames, and addresses that depend on how the code is linked. The target's Rust emits most of these.
+// Calls, frames, and addresses that depend on how the code is linked.
+
+// The Procedure Call Standard for the Arm 64-bit Architecture.
+abi aapcs64 {
+    pointer_bits 64;
+    stack_align 16;
+    saved x19..x29;
+    half_saved v8..v15;
+    result_address x8;
+    // A truth value is a byte that holds 0 or 1, though clang gives it no attribute here.
+    zero_extend s1;
+    float | vector => v0..v7 { as f64, f128; }
+    any => x0..x7 { as s32, s64; even; }
+}
+role return_address: x30;
+role frame_pointer: x29;
+role frame_base: x19;
 
 include <generic/frame.pat>;
 legalize G_VASTART, G_VAARG, G_VACOPY, G_GLOBAL_VALUE, INLINEASM { custom; }
@@ -14,6 +30,9 @@ inst TailB(to: successor) { asm "b {to}"  bits 000101 to[27:2]  does { call(to);
 /// No epilogue touches x17.
 inst TailBR(to: TailTarget) { asm "br {to}"  bits (0xd61f):16 000000 to:5 00000  does { call(to); return } }
 inst RET() { asm "ret"  bits (0xd65f03c0):32  does return }
+role call: BL, BLR;
+role tail_call: TailB, TailBR;
+role return: RET;
 
 // ---- Addresses. The operands of each instruction name one place, for one relocation each.
 
@@ -77,6 +96,7 @@ inst ReadSP(out d: GPR) { asm "mov {d}, sp"  bits (0x910003e0 >> 5):27 d:5  does
 for I in [WriteSP, Allocate] {
     inst I(m: GPR) { asm "mov sp, {m}"  bits (0x9100):16 000000 m:5 11111  does sp = m }
 }
+role allocate: Allocate;
 
 for (I, name, code, value) in [(ADD, "add", 0, sp + k), (SUB, "sub", 1, sp - k)] {
     inst I#sp(k: add_imm) { asm "{name} sp, sp, #{k}"  bits 1 code:1 0 100010 k:13 11111 11111  does sp = value }

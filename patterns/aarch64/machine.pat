@@ -4,7 +4,10 @@ feature unaligned_access;  // loads and stores take any address
 feature execute_only;      // code cannot be read, so it holds no tables
 feature fix_cortex_a53_835769;  // no multiply-add of 64 bits may come straight after an access
 // The register belongs to the program or its platform.
-for n in [1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 13, 14, 15, 20, 21, 22, 23, 24, 25, 26, 27, 28, 30] { feature reserve_x#n; }
+for n in [1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 13, 14, 15, 20, 21, 22, 23, 24, 25, 26, 27, 28, 30] {
+    feature reserve_x#n;
+    role reserved: x#n needs reserve_x#n;
+}
 
 encoding 32;
 
@@ -13,7 +16,8 @@ fixed register sp: 64 number 31;
 register v0..v31: 128;
 register nzcv: 4;
 
-// x16 is kept free for frames, jump tables and thread-locals.
+// x16 is kept free for frames, jump tables and thread-locals. x18 is the platform's.
+role reserved: x16, x18;
 class GPR: s64 = x8..x15, x0..x7, x17..x30, x16;
 class GPR_SP: s64 = GPR, sp;
 class Base: s64 = GPR_SP, slots;

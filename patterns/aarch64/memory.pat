@@ -137,3 +137,7 @@ for (T, bytes, I) in [
         select store_#Mode#_indexed: G_STORE:T(v, Mode#_address(base, index, n)) mem(size == bytes, !atomic) => I#Mode(v, base, index, n);
     }
 }
+
+role spill: STRXi, STRQi;
+role reload: LDRXi, LDRQi;
+addressing core | float { offsets -256..4096; steps -256..256; scales 1, size; }

@@ -1,6 +1,7 @@
 // Constants and copies.
 
 inst MOVr(out d: GPR, m: GPR) { asm "mov {d}, {m}"  bits 1010 1010 000 m:5 000000 11111 d:5  does d = m }
+role copy: MOVr, FMOVr, FMOV_fromX, FMOV_toX, ReadSP;
 
 for (S, r, sf, N, _, _) in sizes {
     for (I, name, code, value) in [(MOVZ, "movz", 0b10, zext(k, 64) << n), (MOVN, "movn", 0b00, ~(zext(k, 64) << n))] {

@@ -74,6 +74,8 @@ inst SUBri12(out d: GPR, a: GPR_SP, b: uimm12) {
     bits 11110 b[11] 101010 a:4  0 b[10:8] d:4 b[7:0]
     does d = a - b
 }
+role add: ADDri, ADDri12;
+role subtract: SUBri, SUBri12;
 // These suit only the numbers that are modified immediates too.
 for I in [ADD, SUB] { variant setting_flags: I#ri12 => I#S#ri; }
 

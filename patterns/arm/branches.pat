@@ -28,6 +28,8 @@ inst Bcc_far(cc: Cond, flags: Flags, to: second_within_16m) {
     bits 1011 1111 cc:4 1000  11110 to[24] to[21:12]  10 to[23] 1 to[22] to[11:1]
     does if holds(cc, flags) { jump(to) }
 }
+role jump: B;
+variant opposite: Bcc => Bcc;
 
 // Where these do not reach, the opposite test skips a jump, which also leaves the flags alone.
 for (I, name, other, code, taken) in [(CBZ, "cbz", "cbnz", 0, a == 0), (CBNZ, "cbnz", "cbz", 1, a != 0)] {

@@ -1,4 +1,4 @@
-// Calls, returns, and addresses that depend on how the code is linked. The target's Rust emits these.
+// Calls, returns, and addresses that depend on how the code is linked.
 
 feature pic;              // the code may be loaded anywhere
 feature hard_float;       // floats are passed in the floating-point unit's registers
@@ -6,6 +6,16 @@ feature reserve_r9;       // r9 belongs to the platform
 feature execute_only;     // code cannot be read, so it holds no tables
 feature long_calls;       // a function may lie beyond the reach of BL
 feature thread_register;  // TPIDRURO holds the thread pointer
+
+// The Procedure Call Standard for the Arm Architecture. Its first line is the variant for a floating-point unit.
+abi aapcs {
+    pointer_bits 32;
+    stack_align 8;
+    saved r4..r11, s16..s31;
+    f16 | f32 | f64 | vector => s0..s15 { needs hard_float; fixed_arity; vector_bits 64, 128; members 4; back_fill; }
+    any => r0..r3 { even; homed; }
+}
+role reserved: r9 needs reserve_r9;
 
 legalize G_VASTART, G_VAARG, G_VACOPY, G_GLOBAL_VALUE, INLINEASM { custom; }
 legalize G_THREAD_POINTER { legal if has(thread_register); custom; }
@@ -24,6 +34,12 @@ inst TailB(to: successor) {
 /// No epilogue touches r12.
 inst TailBX(to: IP) { asm "bx{?} {to}"  bits 0100 0111 0 to:4 000  does { call(to); return } }
 inst RET() { asm "bx{?} lr"  bits 0100 0111 0111 0000  does return }
+role call: BL unless long_calls;
+role call: BLX;
+role tail_call: TailB unless long_calls;
+role tail_call: TailBX;
+role return: RET;
+
 /// Leaves an exception handler of the A profile.
 inst ExceptionReturn(back: uimm8) { asm "subs pc, lr, #{back}"  bits (0xf3de8f):24 back:8  does return  needs a_profile }
 

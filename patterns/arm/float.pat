@@ -105,7 +105,11 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
         bits 1110 1101 offset[10] t[x] 00 base:4  t[h:l] 101 sz:1 offset[9:2]
         does store(base + offset, t)  aligned 4  needs fp32
     }
+    role spill: VSTR#P;
+    role reload: VLDR#P;
 }
+// The step is that of a VLDM or VSTM of one register.
+addressing f32 | f64 { offsets -1020..1021; steps size; }
 
 // A constant in a byte: a sign, three bits of exponent and four of fraction.
 fn single_from_byte(k) = k[7] ++ ~k[6] ++ sext(k[6], 5) ++ k[5:0] ++ zext(0, 19);
@@ -131,6 +135,7 @@ inst VMOVRS(out t: GPR, m: SPR) {
     bits 1110 1110 0001 m[4:1]  t:4 1010 m[0] 001 0000
     does t = m  needs fp32
 }
+role copy: VMOVS, VMOVD, VMOVSR, VMOVRS;
 inst VMOVDRR(out d: DPR, low: GPR, high: GPR) {
     asm  "vmov{?} {d}, {low}, {high}"
     bits 1110 1100 0100 high:4  low:4 1011 00 d[4] 1 d[3:0]

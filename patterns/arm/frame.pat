@@ -2,12 +2,17 @@
 
 include <generic/frame.pat>;
 
+// It points at the saved copy of itself, which the return address follows. Nothing is addressed through it.
+role frame_pointer: r7;
+role frame_base: r6;
+
 /// Liveness does not track the stack pointer, so this has to stay in its place.
 inst ReadSP(out d: GPR) { asm "mov{?} {d}, sp"  bits 0100 0110 d[3] 1101 d[2:0]  does d = sp  is side_effects }
 // After `Allocate`, the frame makes room for outgoing arguments again.
 for I in [WriteSP, Allocate] {
     inst I(m: GPR) { asm "mov{?} sp, {m}"  bits 0100 0110 1 m:4 101  does sp = m }
 }
+role allocate: Allocate;
 
 imm short_adjustment range 0..509 step 4;
 

@@ -88,3 +88,7 @@ for (name, T, bytes, I) in [
     select name: G_STORE:T(v, offset_address(base, offset)) mem(size == bytes) => I#i(v, base, offset);
     select name#_indexed: G_STORE:T(v, indexed_address(base, index, n)) mem(size == bytes) => I#r(v, base, index, n);
 }
+
+role spill: STRi;
+role reload: LDRi;
+addressing core { offsets -255..4096; steps -255..256; scales 1, 2, 4, 8; }

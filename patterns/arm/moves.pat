@@ -1,6 +1,7 @@
 // Constants and copies.
 
 inst MOVr(out d: GPR_SP, m: GPR_SP) { asm "mov{?} {d}, {m}"  bits 0100 0110 d[3] m:4 d[2:0]  does d = m }
+role copy: MOVr;
 
 for (I, name, code, value) in [(MOV, "mov", 0b0010, k), (MVN, "mvn", 0b0011, ~k)] {
     inst I#i(out d: GPR, k: mod_imm) {

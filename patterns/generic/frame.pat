@@ -1,4 +1,4 @@
-// Calls and the stack, for a target whose Rust uses `FrameLowering`. It declares `ReadSP` and `WriteSP`.
+// Calls and the stack, for a target that declares `ReadSP` and `WriteSP`.
 
 legalize G_PARAMS, G_CALL, G_RETURN, G_DYN_STACKALLOC, G_FRAME_ADDRESS, G_RETURN_ADDRESS { custom; }
 legalize G_STACKSAVE, G_STACKRESTORE { legal; }
@@ -10,3 +10,5 @@ select stack_restore unproved "moves the stack": G_STACKRESTORE(saved) => WriteS
 for I in [Prologue, Epilogue] {
     inst I() { asm ""  does barrier }
 }
+role prologue: Prologue;
+role epilogue: Epilogue;

@@ -12,6 +12,6 @@ mod select;
 pub use classes::assign_banks;
 pub use combine::Combiner;
 pub use known_bits::{Known, KnownBits};
-pub use legalize::{Legalizer, Lowering};
+pub use legalize::Legalizer;
 pub use matcher::{Firing, Matcher, Miss, Tracing};
 pub use select::select;

@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
-use tinsel_codegen::{Options, Target, Workspace};
 use tinsel_ir::mir::{
     Attributes, Definition, EntityVec, Function, Linkage, Module, Operand, Piece, Signature, Symbol, SymbolKind, Ty,
 };
-use tinsel_ir::tables::{self, Effect, Expr, ExprId, PhysReg, RuleSet};
+use tinsel_ir::tables::{self, Effect, Expr, ExprId, PhysReg, RegisterRole, RuleSet};
 use tinsel_ir::verify::Phase;
 use tinsel_ir::{Level, Machine, op};
 use tinsel_mc::Output;
+use tinsel_pipeline::{Options, Target, Workspace};
 
 use crate::adapter::{AdapterKey, Mailbox};
 use crate::fault::Run;
@@ -105,8 +105,8 @@ impl<'a> Image<'a> {
     pub fn with_target(self, target: &'a dyn Target) -> Self {
         Image {
             target: Some(target),
-            stack_pointer: target.stack_pointer(),
-            return_address: target.return_address(),
+            stack_pointer: self.machine.register(RegisterRole::StackPointer),
+            return_address: self.machine.register(RegisterRole::ReturnAddress),
             ..self
         }
     }

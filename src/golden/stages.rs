@@ -1,11 +1,11 @@
 //! Checks a program after each pass that changes it: it must do what the input does, and its text must read back.
 
-use tinsel_codegen::Snapshot;
 use tinsel_ir::mir::{Function, Module};
 use tinsel_ir::tables::RuleSet;
 use tinsel_ir::text::{self, Printer};
 use tinsel_ir::verify::Phase;
 use tinsel_ir::{Error, Result};
+use tinsel_pipeline::Snapshot;
 use tinsel_simulator::{Image, Oracle};
 
 use super::Change;

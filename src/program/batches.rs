@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use tinsel_codegen::{Compiled, Workspace};
 use tinsel_ir::mir::{Entity, Function, Signature, Symbol};
 use tinsel_ir::verify::Phase;
 use tinsel_ir::{Error, Result};
 use tinsel_llvm_ir::Scratch;
 use tinsel_mc::Output;
+use tinsel_pipeline::{Compiled, Workspace};
 
 use super::{Input, Program};
 

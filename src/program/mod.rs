@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
-use tinsel_codegen::{Compiled, Target, pass_names};
 use tinsel_ir::builder::FunctionBuilder;
 use tinsel_ir::mir::{Function, Module};
 use tinsel_ir::tables::RuleSet;
@@ -15,6 +14,7 @@ use tinsel_ir::verify::Phase;
 use tinsel_ir::{Error, Result};
 use tinsel_llvm_ir::Source;
 use tinsel_mc::{CompiledFunction, Output, write_assembly, write_object};
+use tinsel_pipeline::{Compiled, Target, pass_names};
 
 use crate::choice::Override;
 use crate::{Compiler, SourceText};
@@ -161,7 +161,7 @@ impl<'a> Program<'a> {
         let options = &self.compiler.options;
         let named = options.stop_after.iter().map(|name| (name, false));
         for (name, is_skipped) in named.chain(options.disabled.iter().map(|name| (name, true))) {
-            let passes = pass_names(self.target())?.into_iter().filter(|pass| pass.1 || !is_skipped);
+            let passes = pass_names(self.target()).into_iter().filter(|pass| pass.1 || !is_skipped);
             let names: indexmap::IndexSet<_> = passes.map(|pass| pass.0).collect();
             if !names.contains(name.as_str()) {
                 let kind = if is_skipped { "optional pass" } else { "pass" };

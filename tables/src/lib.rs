@@ -4,6 +4,7 @@
 //! What a target needs of it is documented. The rest is public only because generated code builds it: it is hidden,
 //! and may change in any release.
 
+mod abi;
 #[doc(hidden)]
 mod bits;
 #[doc(hidden)]
@@ -21,12 +22,14 @@ mod lanes;
 mod memo;
 mod pack;
 mod registers;
+mod roles;
 mod rule;
 mod rule_set;
 mod sets;
 mod ty;
 pub mod view;
 
+pub use abi::{Abi, ArgumentFile};
 #[doc(hidden)]
 pub use bits::Bits;
 #[doc(hidden)]
@@ -46,6 +49,7 @@ pub use memo::Memo;
 pub use pack::Packed;
 pub use pack::StaticRules;
 pub use registers::{BankInfo, ClassId, ClassInfo, PhysReg, RegInfo};
+pub use roles::{Addressing, Condition, InstRole, Inversion, RegisterRole, Roles, VariantRole};
 pub use rule::{Action, Arg, MemSource, Rule, RuleId, Stage, Step, TypeExpr};
 pub use rule_set::RuleSet;
 pub use sets::{Features, PackedUnits, RegSet, UnitSet};

@@ -21,6 +21,10 @@ pub struct RuleSet {
     pub classes: &'static [ClassInfo],
     #[doc(hidden)]
     pub banks: &'static [BankInfo],
+    #[doc(hidden)]
+    pub roles: crate::Roles,
+    /// The calling convention.
+    pub abi: Option<crate::Abi>,
     /// Pairs of address spaces that share no byte.
     pub disjoint_spaces: &'static [(u8, u8)],
     #[doc(hidden)]
@@ -87,11 +91,9 @@ impl RuleSet {
     }
 
     /// The units of registers such as the flags, which no value can live in because no class offers them as a choice.
+    #[inline]
     pub fn status_units(&self) -> UnitSet {
-        let choices = self.classes.iter().filter(|class| class.members.indices().nth(1).is_some());
-        let general =
-            choices.flat_map(|class| class.members.indices()).fold(UnitSet::EMPTY, |all, reg| all | self.units[reg]);
-        self.registers.iter().fold(UnitSet::EMPTY, |all, reg| all | reg.units).without(general)
+        self.roles.status
     }
 
     /// Whether an instruction's operand can hold a number.

@@ -186,7 +186,7 @@ impl Corpus {
         let (reader, sample) = &self.programs[rng.usize(..self.programs.len())];
         let (setup, text) = (Setup::random(rng, sample.machine), tokens::join(&sample.lines));
         let read = |compiler: tinsel::Compiler| compiler.read(reader.language()?, text.as_bytes()).ok();
-        let passes = pass_names(read(setup.compiler())?.target()).ok()?;
+        let passes = pass_names(read(setup.compiler())?.target());
         let pass = if rng.u8(..4) == 0 { "input" } else { passes[rng.usize(..passes.len())].0 };
         let printed = read(setup.compiler().stop_after(pass))?.mir().ok()?;
         let lines = printed.lines().map(|line| line.split(" ;").next().unwrap_or_default().trim_end());

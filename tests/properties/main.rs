@@ -72,7 +72,7 @@ fn every_pass_has_a_generator() -> Result<(), String> {
         let passes = Compiler::new()
             .target(target)
             .read(Language::Mir, b"")
-            .and_then(|program| tinsel::codegen::pass_names(program.target()))
+            .map(|program| tinsel::codegen::pass_names(program.target()))
             .map_err(|error| error.to_string())?;
         if let Some((pass, _)) =
             passes.iter().find(|&&(pass, is_optional)| is_optional && aims().all(|aim| aim != pass))

@@ -3,16 +3,7 @@
 use std::ops::Range;
 
 use tinsel_ir::mir::Inst;
-
-/// How the registers of a group should follow each other, by their numbers in encodings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum GroupOrder {
-    /// Each is above the one before, as in ARM's `LDM`.
-    Ascending,
-    /// Each is one above the one before, as in `VLDM`.
-    Consecutive,
-}
+use tinsel_pipeline::GroupOrder;
 
 /// Wishes for the optimising allocator. It grants one where that costs less than an instruction for each member after
 /// the first, and never spills for it.

@@ -12,51 +12,55 @@ mod rewriter;
 
 use bumpalo::Bump;
 use constraints::Constraints;
-pub use groups::{GroupOrder, Groups};
-#[doc(hidden)]
+pub use groups::Groups;
 use registers::RegisterFile;
 use rewriter::Rewriter;
 use tinsel_ir::analysis::Flow;
-use tinsel_ir::mir::{Access, Block, Cursor, Function, MemOperand, Opcode, Slot};
-use tinsel_ir::tables::{PhysReg, RuleSet, UnitSet};
+use tinsel_ir::mir::Function;
+use tinsel_ir::tables::{RuleSet, UnitSet};
 use tinsel_ir::{Machine, Result};
+pub use tinsel_pipeline::GroupOrder;
 
-/// What allocation needs from a target. None of the instructions that these add may touch the flags.
-pub trait RegisterHooks {
-    /// The units that values may occupy in this function.
-    fn allocatable(&self, function: &Function) -> UnitSet;
-    /// The registers that have short encodings. By default, all are alike.
-    fn low_cost_registers(&self) -> UnitSet {
-        UnitSet::ALL
-    }
+/// What one function's allocation is to be.
+pub struct Request<'a> {
+    /// Its roles say how to spill, reload and jump.
+    pub machine: Machine,
+    /// The units that values may occupy.
+    pub allocatable: UnitSet,
     /// The units that the prologue has to save if they are written. Others are preferred.
-    fn callee_saved(&self, _function: &Function) -> UnitSet {
-        UnitSet::EMPTY
-    }
-    /// Adds one instruction, with the slot as an operand and a memory operand, that stores a register.
-    /// [`access_slot`] does so for the usual order of operands.
-    fn spill(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot);
-    /// Likewise, one that loads a register.
-    fn reload(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot);
-    /// Adds an unconditional jump.
-    fn jump(&self, cursor: &mut Cursor, target: Block);
+    pub saved: UnitSet,
     /// Lists the operands whose registers should be in order. Only the optimising allocator asks.
-    fn groups(&self, _function: &Function, _groups: &mut Groups) {}
+    pub groups: &'a dyn Fn(&Function, &mut Groups),
+    /// Which allocator to try first.
+    pub mode: Mode,
+    /// Keep what [`Allocation::check`] needs.
+    pub verify: bool,
 }
 
-/// Adds a load or a store of a whole register, whose operands are the register, the slot and an offset.
-#[inline]
-pub fn access_slot(cursor: &mut Cursor, rules: &RuleSet, opcode: Opcode, reg: PhysReg, slot: Slot) {
-    let (results, bytes) = (rules.inst(opcode).results, rules.register(reg).bits.div_ceil(8));
-    let access = if results == 0 { Access::Store } else { Access::Load };
-    let mem = MemOperand::of_slot(access, slot, bytes.into(), cursor.function.slots[slot].align);
-    cursor.emit_access(opcode, results.into(), &[reg.into(), slot.into(), 0.into()], mem);
+/// What an allocator has done.
+pub struct Allocation {
+    /// Which one did the work.
+    pub mode: Mode,
+    rules: &'static RuleSet,
+    allocatable: UnitSet,
+    written: UnitSet,
+    before: Option<Function>,
+}
+
+impl Allocation {
+    /// If the request asked for that, an independent checker proves that each instruction still reads what it did.
+    ///
+    /// # Errors
+    /// If one does not.
+    pub fn check(&self, after: &Function) -> Result<()> {
+        let Allocation { before: Some(ref before), rules, allocatable, written, .. } = *self else { return Ok(()) };
+        check::Comparison { before, after, rules, allocatable, written }.check()
+    }
 }
 
 /// Which allocator to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[doc(hidden)]
 pub enum Mode {
     /// One walk over each block. Values that cross blocks live in memory.
     Fast,
@@ -66,7 +70,6 @@ pub enum Mode {
 
 /// Allocates registers. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
-#[doc(hidden)]
 pub struct Allocator {
     scratch: Bump,
     file: RegisterFile,
@@ -75,37 +78,15 @@ pub struct Allocator {
 }
 
 impl Allocator {
-    /// Replaces every value by a register, and returns the units that the function now writes.
-    ///
-    /// Phis and `G_IMPLICIT_DEF` are gone afterwards, and each `COPY` that remains is between two different registers.
-    /// With `verify`, an independent checker proves that every instruction still reads what it read before.
+    /// Replaces every value by a register. Phis and `G_IMPLICIT_DEF` are gone afterwards, and each `COPY` that remains is
+    /// between two different registers.
     ///
     /// # Errors
-    ///
-    /// An instruction needs more registers than there are, or the checker finds a fault.
-    pub fn allocate(
-        &mut self,
-        function: &mut Function,
-        machine: &Machine,
-        hooks: &dyn RegisterHooks,
-        mode: Mode,
-        verify: bool,
-    ) -> Result<UnitSet> {
-        self.allocate_with(function, &mut Flow::default(), machine, hooks, mode, verify).map(|outcome| outcome.0)
-    }
-
-    /// [`Allocator::allocate`], with what is already known of the control flow. It also says which allocator did the work.
-    pub(crate) fn allocate_with(
-        &mut self,
-        function: &mut Function,
-        flow: &mut Flow,
-        machine: &Machine,
-        hooks: &dyn RegisterHooks,
-        mut mode: Mode,
-        verify: bool,
-    ) -> Result<(UnitSet, Mode)> {
+    /// If an instruction needs more registers than there are, or a register must be spilled and nothing can store it.
+    pub fn allocate(&mut self, function: &mut Function, flow: &mut Flow, request: &Request) -> Result<Allocation> {
+        let &Request { ref machine, allocatable, mut mode, verify, .. } = request;
         self.scratch.reset();
-        self.file.describe(machine.rules, hooks.allocatable(function));
+        self.file.describe(machine.rules, allocatable);
         if mode == Mode::Optimizing {
             optimizing::prepare(
                 function,
@@ -116,16 +97,11 @@ impl Allocator {
             );
         }
         let before = verify.then(|| function.clone());
-        let mut rewriter = Rewriter::new(function, machine.rules, &self.file, hooks);
+        let mut rewriter = Rewriter::new(function, &self.file, request);
         if mode == Mode::Fast || !self.optimizer.allocate(&mut rewriter, flow, &mut self.constraints, &self.scratch)? {
             mode = Mode::Fast;
             fast::allocate(&mut rewriter, &mut self.constraints, &self.scratch)?;
         }
-        let written = rewriter.written();
-        if let Some(before) = &before {
-            let (rules, allocatable) = (machine.rules, self.file.allocatable());
-            check::Comparison { before, after: function, rules, allocatable, written }.check()?;
-        }
-        Ok((written, mode))
+        Ok(Allocation { mode, rules: machine.rules, allocatable, written: rewriter.finish()?, before })
     }
 }

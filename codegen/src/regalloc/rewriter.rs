@@ -1,11 +1,13 @@
 //! The edits that both allocators make to a function.
 
 use smallvec::SmallVec;
-use tinsel_ir::mir::{Align, Cursor, Function, Inst, MemOperand, Operand, Position, Slot, SlotData, SlotKind, Value};
-use tinsel_ir::op;
-use tinsel_ir::tables::{ClassId, OperandKind, PhysReg, Props, RuleSet, UnitSet};
+use tinsel_ir::mir::{
+    Access, Align, Cursor, Function, Inst, MemOperand, Operand, Position, Slot, SlotData, SlotKind, Value,
+};
+use tinsel_ir::tables::{ClassId, InstRole, OperandKind, PhysReg, Props, RuleSet, UnitSet};
+use tinsel_ir::{Error, Result, op};
 
-use super::{RegisterFile, RegisterHooks};
+use super::{RegisterFile, Request};
 
 /// More would make some targets realign the stack.
 const MAX_SPILL_ALIGN: Align = Align::of(8);
@@ -14,18 +16,21 @@ pub(super) struct Rewriter<'a> {
     pub function: &'a mut Function,
     pub rules: &'static RuleSet,
     pub file: &'a RegisterFile,
-    pub hooks: &'a dyn RegisterHooks,
+    pub request: &'a Request<'a>,
     written: UnitSet,
+    /// A register that had to go to or from memory, and the role that no instruction plays for it.
+    stranded: Option<(PhysReg, InstRole)>,
 }
 
 impl<'a> Rewriter<'a> {
-    pub fn new(
-        function: &'a mut Function,
-        rules: &'static RuleSet,
-        file: &'a RegisterFile,
-        hooks: &'a dyn RegisterHooks,
-    ) -> Rewriter<'a> {
-        Rewriter { function, rules, file, hooks, written: UnitSet::EMPTY }
+    pub fn new(function: &'a mut Function, file: &'a RegisterFile, request: &'a Request) -> Rewriter<'a> {
+        Rewriter { function, rules: request.machine.rules, file, request, written: UnitSet::EMPTY, stranded: None }
+    }
+
+    /// The units that the function now writes.
+    pub fn finish(self) -> Result<UnitSet> {
+        let Some((reg, role)) = self.stranded else { return Ok(self.written) };
+        Err(Error::new(format!("the target has no `role {}` for {}", role.name(), self.rules.register(reg).name)))
     }
 
     pub fn written(&self) -> UnitSet {
@@ -116,13 +121,22 @@ impl<'a> Rewriter<'a> {
     }
 
     pub fn spill(&mut self, at: Position, reg: PhysReg, slot: Slot) {
-        let hooks = self.hooks;
-        hooks.spill(&mut self.cursor(at), reg, slot);
+        self.access_slot(at, InstRole::Spill, reg, slot);
     }
 
     pub fn reload(&mut self, at: Position, reg: PhysReg, slot: Slot) {
-        let hooks = self.hooks;
-        hooks.reload(&mut self.cursor(at), reg, slot);
+        self.access_slot(at, InstRole::Reload, reg, slot);
         self.written |= self.file.units(reg);
+    }
+
+    #[inline]
+    fn access_slot(&mut self, at: Position, role: InstRole, reg: PhysReg, slot: Slot) {
+        let Some(opcode) = self.request.machine.opcode_for(role, &[reg]) else {
+            return self.stranded = Some((reg, role));
+        };
+        let (access, results) = if role == InstRole::Spill { (Access::Store, 0) } else { (Access::Load, 1) };
+        let bytes = self.rules.register(reg).bits.div_ceil(8);
+        let mem = MemOperand::of_slot(access, slot, bytes.into(), self.function.slots[slot].align);
+        self.cursor(at).emit_access(opcode, results, &[reg.into(), slot.into(), 0.into()], mem);
     }
 }

@@ -30,9 +30,9 @@ struct Generator {
     has_floats: bool,
 }
 
-pub fn generate(seed: u64) -> (Code, Hooks) {
+pub fn generate(seed: u64) -> (Code, Setup) {
     let mut rng = Rng::with_seed(seed);
-    let hooks = Hooks {
+    let setup = Setup {
         reserved: [UnitSet::EMPTY, units(&[reg::R6]), units(&[reg::R5, reg::R6, reg::Q3])][rng.usize(..3)],
         order: [None, Some(GroupOrder::Ascending), Some(GroupOrder::Consecutive)][rng.usize(..3)],
         fault: None,
@@ -40,7 +40,7 @@ pub fn generate(seed: u64) -> (Code, Hooks) {
     let (reach, has_floats) = (2 << rng.usize(..5), rng.bool());
     let mut generator = Generator { code: Code::new(), rng, available: Vec::new(), reach, has_floats };
     generator.function();
-    (generator.code, hooks)
+    (generator.code, setup)
 }
 
 impl Generator {

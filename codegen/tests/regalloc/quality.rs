@@ -7,8 +7,8 @@ use tinsel_ir::op as generic;
 use crate::machine::agree;
 use crate::small::*;
 
-fn allocate(before: &Code, hooks: Hooks) -> Code {
-    let after = before.allocate(&mut Allocator::default(), &hooks, Mode::Optimizing, true).unwrap();
+fn allocate(before: &Code, setup: Setup) -> Code {
+    let after = before.allocate(&mut Allocator::default(), &setup, Mode::Optimizing, true).unwrap();
     assert!((0..4).all(|path| agree(&before.function, &after.function, path)), "{}", after.text());
     println!("{}", after.text());
     after
@@ -62,7 +62,7 @@ fn a_tie_is_commuted_to_the_input_that_dies() {
     let sum = code.compute(op::ACCR, &[lasting, dying]);
     show(&mut code, &[sum, lasting]);
     code.give(sum);
-    assert_eq!(count(&allocate(&code, Hooks::default()), OVERHEAD), 0);
+    assert_eq!(count(&allocate(&code, Setup::default()), OVERHEAD), 0);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_tie_moves_below_the_last_read_of_its_input() {
     let difference = code.compute(op::SUBR, &[a, b]);
     code.run(op::STRR, &[a, b, 0.into()]);
     code.give(difference);
-    let after = allocate(&code, Hooks::default());
+    let after = allocate(&code, Setup::default());
     assert_eq!(count(&after, &[generic::COPY]), 0);
 }
 
@@ -88,7 +88,7 @@ fn the_last_read_moves_above_a_counter_that_is_needed_at_once() {
         next
     });
     code.give(last);
-    assert_eq!(count(&allocate(&code, Hooks::default()), OVERHEAD), 0);
+    assert_eq!(count(&allocate(&code, Setup::default()), OVERHEAD), 0);
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn values_that_a_loop_does_not_use_make_way_for_those_it_does() {
     });
     show(&mut code, &cold);
     code.give(last);
-    assert_eq!(count_in(&allocate(&code, Hooks::default()), body, OVERHEAD), 0);
+    assert_eq!(count_in(&allocate(&code, Setup::default()), body, OVERHEAD), 0);
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn a_value_is_split_between_the_loops_that_use_it_and_those_that_do_not() {
         bodies.push(body);
     }
     code.give(counter);
-    let after = allocate(&code, Hooks::default());
+    let after = allocate(&code, Setup::default());
     assert!(bodies.iter().all(|&body| count_in(&after, body, OVERHEAD) == 0));
 }
 
@@ -130,7 +130,7 @@ fn constants_are_made_again_and_never_stored() {
     code.call(op::CALL, &[]);
     show(&mut code, &constants);
     code.give(constants[0]);
-    let after = allocate(&code, Hooks::default());
+    let after = allocate(&code, Setup::default());
     assert_eq!((count(&after, OVERHEAD), after.function.slots.len()), (0, 0));
 }
 
@@ -144,7 +144,7 @@ fn spills_that_follow_each_other_share_slots() {
             show(&mut code, &values);
         }
         code.give(seed);
-        allocate(&code, Hooks::default()).function.slots.len()
+        allocate(&code, Setup::default()).function.slots.len()
     };
     assert!(slots(1) > 0 && slots(10) <= slots(1) + 1);
 }
@@ -157,7 +157,7 @@ fn a_short_form_gets_low_and_shared_registers() {
     let sum = terms.iter().fold(seed, |sum, &term| code.compute(op::ADDR, &[term, sum]));
     show(&mut code, &idle);
     code.give(sum);
-    let mut after = allocate(&code, Hooks::default());
+    let mut after = allocate(&code, Setup::default());
     tinsel_codegen::Shortener::default().run(&mut after.function, &machine());
     assert_eq!(count(&after, &[op::SHORT]), 3);
 }
@@ -170,7 +170,7 @@ fn singles_leave_whole_doubles_free() {
     let values = banks.map(|bank| code.compute(LOADS[bank], &[base, 0.into()]));
     banks.iter().zip(values).for_each(|(&bank, value)| _ = code.run(SHOWS[bank], &[value]));
     code.give(base);
-    assert!(allocate(&code, Hooks::default()).function.slots.is_empty());
+    assert!(allocate(&code, Setup::default()).function.slots.is_empty());
 }
 
 #[test]
@@ -181,7 +181,7 @@ fn groups_get_their_registers_in_order() {
     values.swap(0, 3);
     values.iter().for_each(|&value| _ = code.run(op::STRR, &[value, base, 0.into()]));
     code.give(base);
-    let stored = |order| first_registers(&allocate(&code, Hooks { order, ..Hooks::default() }), op::STRR);
+    let stored = |order| first_registers(&allocate(&code, Setup { order, ..Setup::default() }), op::STRR);
     assert!(!stored(None).is_sorted());
     assert!(stored(Some(GroupOrder::Ascending)).is_sorted());
     assert!(stored(Some(GroupOrder::Consecutive)).windows(2).all(|pair| pair[1] == pair[0] + 1));
@@ -198,7 +198,7 @@ fn assembly_that_needs_too_many_registers_is_an_error() {
     code.run(generic::INLINEASM, &[&[template], &inputs[..]].concat());
     code.give(seed);
     for mode in MODES {
-        let error = code.allocate(&mut Allocator::default(), &Hooks::default(), mode, true).err().unwrap();
+        let error = code.allocate(&mut Allocator::default(), &Setup::default(), mode, true).err().unwrap();
         assert!(error.to_string().starts_with("inline assembly needs more registers than are available"), "{error}");
     }
 }

@@ -5,7 +5,7 @@ use tinsel_ir::verify::Phase;
 
 use crate::generate::generate;
 use crate::machine::agree;
-use crate::small::{Fault, Hooks, MODES};
+use crate::small::{Fault, MODES, Setup};
 
 /// `SEEDS=FIRST..END` tries others.
 fn seeds() -> std::ops::Range<u64> {
@@ -17,10 +17,10 @@ fn seeds() -> std::ops::Range<u64> {
 fn allocate_all(mode: Mode) {
     let mut allocator = Allocator::default();
     for seed in seeds() {
-        let (before, hooks) = generate(seed);
+        let (before, setup) = generate(seed);
         before.verify(Phase::Selected);
-        let after = before.allocate(&mut allocator, &hooks, mode, true).unwrap_or_else(|error| {
-            let unchecked = before.allocate(&mut allocator, &hooks, mode, false).map(|code| code.text());
+        let after = before.allocate(&mut allocator, &setup, mode, true).unwrap_or_else(|error| {
+            let unchecked = before.allocate(&mut allocator, &setup, mode, false).map(|code| code.text());
             panic!("seed {seed}: {error:?}\n{}\n{}", before.text(), unchecked.unwrap_or_default())
         });
         after.verify(Phase::Allocated);
@@ -43,8 +43,8 @@ fn the_optimizing_allocator_keeps_meaning() {
 fn the_result_does_not_depend_on_earlier_functions() {
     let mut used = Allocator::default();
     for (seed, mode) in (0..30).flat_map(|seed| MODES.map(|mode| (seed, mode))) {
-        let (code, hooks) = generate(seed);
-        let text = |allocator: &mut Allocator| code.allocate(allocator, &hooks, mode, false).unwrap().text();
+        let (code, setup) = generate(seed);
+        let text = |allocator: &mut Allocator| code.allocate(allocator, &setup, mode, false).unwrap().text();
         assert_eq!(text(&mut used), text(&mut Allocator::default()));
     }
 }
@@ -58,8 +58,8 @@ fn the_checker_refuses_all_that_runs_wrongly() {
     {
         let mut refused = 0;
         for (seed, mode) in (0..40).flat_map(|seed| MODES.map(|mode| (seed, mode))) {
-            let (before, hooks) = generate(seed);
-            match before.allocate(&mut allocator, &Hooks { fault: Some(fault), ..hooks }, mode, true) {
+            let (before, setup) = generate(seed);
+            match before.allocate(&mut allocator, &Setup { fault: Some(fault), ..setup }, mode, true) {
                 Ok(after) => assert!(agree(&before.function, &after.function, 0), "{fault:?} passed with seed {seed}"),
                 Err(error) => {
                     assert!(error.to_string().starts_with("register allocation is wrong"), "{error}");

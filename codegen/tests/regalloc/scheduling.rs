@@ -106,8 +106,8 @@ fn a_load_for_the_next_trip_of_a_loop_starts_early() {
 fn random_functions_keep_their_meaning_and_their_size() {
     let (mut allocator, mut changed) = (Allocator::default(), 0);
     for (seed, mode) in (0..150).flat_map(|seed| MODES.map(|mode| (seed, mode))) {
-        let (code, hooks) = generate(seed);
-        let before = code.allocate(&mut allocator, &hooks, mode, false).unwrap();
+        let (code, setup) = generate(seed);
+        let before = code.allocate(&mut allocator, &setup, mode, false).unwrap();
         let after = scheduled(&before);
         after.verify(Phase::Allocated);
         assert!(agree(&code.function, &after.function, 0), "seed {seed}\n{}\n{}", before.text(), after.text());

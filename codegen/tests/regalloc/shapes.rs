@@ -144,7 +144,7 @@ fn build(shape: Shape, size: usize) -> Code {
 fn large_functions_keep_meaning() {
     for (&(name, shape), mode) in SHAPES.iter().flat_map(|shape| MODES.map(|mode| (shape, mode))) {
         let before = build(shape, if name == "live at once" { 1500 } else { 200 });
-        let after = before.allocate(&mut Allocator::default(), &Hooks::default(), mode, true).unwrap();
+        let after = before.allocate(&mut Allocator::default(), &Setup::default(), mode, true).unwrap();
         assert!(agree(&before.function, &after.function, 0), "{name} in {mode:?}");
     }
 }
@@ -156,7 +156,7 @@ fn growth() {
         let [small, large] = [5_000, 50_000].map(|size| {
             let mut function = build(shape, size).function;
             let started = Instant::now();
-            Allocator::default().allocate(&mut function, &machine(), &Hooks::default(), mode, false).unwrap();
+            Setup::default().allocate(&mut Allocator::default(), &mut function, mode, false).unwrap();
             started.elapsed()
         });
         println!("{name}, {mode:?}: {small:.1?} and {large:.1?}, {:.1} times", large.div_duration_f32(small));

@@ -59,3 +59,8 @@ inst CBZ(to: target, a: GPR) { asm "cbz {a}, {to}"  bits to:12 a:4  does if a ==
 inst ENTRY(to: target) { asm ".short {to}"  bits to:16  does jump(to)  is data }
 inst SWITCH(to: entries, a: GPR) { asm "switch {a}"  bits a:16  does jump_table(to, a) }
 inst INDIRECT(to: addresses, a: GPR) { asm "goto {a}"  bits a:16  does jump(a) }
+
+role compact: LOW;
+role jump: B;
+role spill: STRR, STRS, STRD, STRQ;
+role reload: LDRR, LDRS, LDRD, LDRQ;

@@ -1,9 +1,10 @@
 //! The target of `small.pat`, and a quick way to write its functions.
 
-use tinsel_codegen::regalloc::{Allocator, GroupOrder, Groups, Mode, RegisterHooks};
+use tinsel_codegen::regalloc::{Allocator, GroupOrder, Groups, Mode, Request};
+use tinsel_ir::analysis::Flow;
 use tinsel_ir::mir::{
-    Access, Align, Block, Cursor, Function, Inst, MemOperand, Module, Opcode, Operand, Origin, Position, Signature,
-    Slot, Value,
+    Access, Align, Block, Cursor, Entity, Function, Inst, MemOperand, Module, Opcode, Operand, Origin, Position,
+    Signature, Value,
 };
 use tinsel_ir::tables::{ClassId, Features, OperandKind, PhysReg, UnitSet};
 use tinsel_ir::text::Printer;
@@ -41,7 +42,7 @@ pub fn access(direction: Access, bank: usize) -> MemOperand {
     MemOperand::new(direction, RULES.class(BANKS[bank]).ty.bytes(), Align::of(4))
 }
 
-/// A way for the hooks to be wrong.
+/// A way for an allocation to be wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
     LosesSpills,
@@ -52,55 +53,58 @@ pub enum Fault {
     JumpsElsewhere,
 }
 
+impl Fault {
+    /// Spoils an instruction that the allocator has added.
+    fn put_in(self, function: &mut Function, inst: Inst) {
+        let (opcode, first) = (function.opcode(inst), function.operands(inst).first().and_then(|first| first.reg()));
+        let (is_spill, is_reload) = (STORES.contains(&opcode), LOADS.contains(&opcode));
+        match self {
+            Fault::LosesSpills if is_spill => function.remove(inst),
+            Fault::SpillsAnotherRegister if is_spill && first == Some(reg::R1) => {
+                function.set(inst, op::view::STRR.a, reg::R2)
+            }
+            Fault::ReloadsAnotherSlot if is_reload => {
+                function.set(inst, op::view::LDRR.base, function.slots.keys().next_back().unwrap());
+            }
+            Fault::ReloadsHalf if is_reload && first == Some(reg::D0) => {
+                function[inst].opcode = op::LDRS;
+                function.set(inst, op::view::LDRS.d, reg::S0);
+                function.mems_mut(inst)[0].size = 4;
+            }
+            Fault::ReloadChangesFlags if is_reload => {
+                Cursor::before(function, inst).emit(op::CMP, 1, &[reg::FLAGS.into(), reg::R0.into(), reg::R0.into()]);
+            }
+            Fault::JumpsElsewhere if opcode == op::B => {
+                let second = function.blocks().nth(1).unwrap();
+                function.set(inst, op::view::B.to, second);
+            }
+            _ => {}
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
-pub struct Hooks {
+pub struct Setup {
     pub reserved: UnitSet,
     /// Runs of loads or of stores ask for this.
     pub order: Option<GroupOrder>,
     pub fault: Option<Fault>,
 }
 
-impl RegisterHooks for Hooks {
-    fn allocatable(&self, _: &Function) -> UnitSet {
-        (units(RULES.class(class::GPR).order) | units(RULES.class(class::SPR).order)).without(self.reserved)
-    }
-
-    fn low_cost_registers(&self) -> UnitSet {
-        units(RULES.class(class::LOW).order)
-    }
-
-    fn callee_saved(&self, function: &Function) -> UnitSet {
-        self.allocatable(function).without(scratch())
-    }
-
-    fn spill(&self, cursor: &mut Cursor, mut reg: PhysReg, slot: Slot) {
-        match self.fault {
-            Some(Fault::LosesSpills) => return,
-            Some(Fault::SpillsAnotherRegister) if reg == reg::R1 => reg = reg::R2,
-            _ => {}
+impl Setup {
+    pub fn allocate(&self, allocator: &mut Allocator, function: &mut Function, mode: Mode, verify: bool) -> Result<()> {
+        let allocatable = machine().allocatable(function).without(self.reserved);
+        let (saved, groups) =
+            (allocatable.without(scratch()), &|function: &_, groups: &mut _| self.groups(function, groups));
+        let request = Request { machine: machine(), allocatable, saved, groups, mode, verify };
+        let old_count = function.inst_count();
+        let allocation = allocator.allocate(function, &mut Flow::default(), &request)?;
+        if let Some(fault) = self.fault {
+            let insts = function.blocks().flat_map(|block| function.insts(block));
+            let added: Vec<_> = insts.filter(|inst| inst.index() >= old_count).collect();
+            added.into_iter().for_each(|inst| fault.put_in(function, inst));
         }
-        let mem = MemOperand::of_slot(Access::Store, slot, u32::from(RULES.register(reg).bits / 8), Align::of(4));
-        cursor.emit_access(STORES[bank_of(reg)], 0, &[reg.into(), slot.into(), 0.into()], mem);
-    }
-
-    fn reload(&self, cursor: &mut Cursor, mut reg: PhysReg, mut slot: Slot) {
-        match self.fault {
-            Some(Fault::ReloadsAnotherSlot) => slot = cursor.function.slots.keys().next_back().unwrap(),
-            Some(Fault::ReloadsHalf) if reg == reg::D0 => reg = reg::S0,
-            Some(Fault::ReloadChangesFlags) => {
-                cursor.emit(op::CMP, 1, &[reg::FLAGS.into(), reg::R0.into(), reg::R0.into()]);
-            }
-            _ => {}
-        }
-        let mem = MemOperand::of_slot(Access::Load, slot, u32::from(RULES.register(reg).bits / 8), Align::of(4));
-        cursor.emit_access(LOADS[bank_of(reg)], 1, &[reg.into(), slot.into(), 0.into()], mem);
-    }
-
-    fn jump(&self, cursor: &mut Cursor, mut target: Block) {
-        if self.fault == Some(Fault::JumpsElsewhere) {
-            target = cursor.function.blocks().nth(1).unwrap();
-        }
-        cursor.emit(op::B, 0, &[target.into()]);
+        allocation.check(function)
     }
 
     fn groups(&self, function: &Function, groups: &mut Groups) {
@@ -216,9 +220,9 @@ impl Code {
         }
     }
 
-    pub fn allocate(&self, allocator: &mut Allocator, hooks: &Hooks, mode: Mode, check: bool) -> Result<Code> {
+    pub fn allocate(&self, allocator: &mut Allocator, setup: &Setup, mode: Mode, check: bool) -> Result<Code> {
         let mut code = self.clone();
-        allocator.allocate(&mut code.function, &machine(), hooks, mode, check)?;
+        setup.allocate(allocator, &mut code.function, mode, check)?;
         Ok(code)
     }
 

@@ -7,6 +7,8 @@ inst LI(out d: GPR, k: simm16) { asm "li {d}, {k}"  bits (0x02):8 d:4 0000 k:16 
 inst LI64(out d: GPR, k: imm64) { asm "li.64 {d}, {k}"  bits (0x03):8 d:4 (0):20 k[31:0] k[63:32]  does d = k }
 inst LA(out d: GPR, name: absolute) { asm "la {d}, {name}"  bits (0x04):8 d:4 (0):20 name[31:0] name[63:32]  does d = name }
 inst ADDI(out d: Any, a: Base, k: simm16) { asm "addi {d}, {a}, {k}"  bits (0x05):8 d:4 a:4 k:16  does d = a + k }
+role copy: MOV;
+role add: ADDI;
 
 legalize G_CONSTANT, G_GLOBAL_VALUE, G_PTR_ADD { legal core; }
 legalize G_FRAME_INDEX { legal ptr64; }

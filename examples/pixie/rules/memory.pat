@@ -59,3 +59,7 @@ for (S, number, top, bytes, needed) in writable {
         if width(base) == top + 1 && width(x) >= 8 * bytes
         => ST#S#bytes(x, base, offset);
 }
+
+role spill: STG8;
+role reload: LDG8;
+addressing core { offsets -32768..32768; }

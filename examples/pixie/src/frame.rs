@@ -1,69 +1,54 @@
-//! What the register allocator needs to know, and the frame that follows from its work.
+//! The frame: the stack objects, and above them the return address if the function makes calls.
 
-use tinsel::codegen::frame::FrameObjects;
-use tinsel::codegen::lowering::CallingConvention;
-use tinsel::codegen::regalloc::{RegisterHooks, access_slot};
-use tinsel::mir::{Block, Cursor, Operand, Position, Slot};
-use tinsel::selector::tables::{PhysReg, RuleSet, UnitSet};
-use tinsel::{Error, Function, Result, op as generic};
+use tinsel::codegen::Pass;
+use tinsel::codegen::frame::{FrameShape, build};
+use tinsel::mir::{Cursor, Inst};
+use tinsel::selector::tables::UnitSet;
+use tinsel::{Error, Function, Result};
 
-use crate::Pixie;
-use crate::rules::{RULES, op, reg};
+use crate::rules::{op, reg};
 
-pub const ALLOCATABLE: UnitSet = RULES.span(reg::R0, reg::R13);
+pub fn run(pass: &mut Pass) -> Result<()> {
+    build(pass, |function, objects, context| {
+        let saved_at = objects.bytes.next_multiple_of(8);
+        let bytes = saved_at + if objects.has_calls { 8 } else { 0 };
+        objects.resolve_near(function, bytes)?;
+        if !objects.uses.is_empty() || i16::try_from(bytes).is_err() {
+            return Err(Error::new("a Pixie function reaches only 32 KiB of its stack"));
+        }
+        objects.add_code(function, &context.machine, &Frame { bytes, link_at: objects.has_calls.then_some(saved_at) });
+        Ok(bytes)
+    })
+}
 
-impl RegisterHooks for Pixie {
-    fn allocatable(&self, _: &Function) -> UnitSet {
-        ALLOCATABLE
-    }
+struct Frame {
+    bytes: u32,
+    link_at: Option<u32>,
+}
 
-    fn spill(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
-        access_slot(cursor, &RULES, op::STG8, reg, slot);
-    }
-
-    fn reload(&self, cursor: &mut Cursor, reg: PhysReg, slot: Slot) {
-        access_slot(cursor, &RULES, op::LDG8, reg, slot);
-    }
-
-    fn jump(&self, cursor: &mut Cursor, target: Block) {
-        cursor.emit(op::JMP, 0, &[target.into()]);
+fn move_stack(cursor: &mut Cursor, step: i64) {
+    if step != 0 {
+        cursor.emit(op::ADDI, 1, &[reg::SP.into(), reg::SP.into(), step.into()]);
     }
 }
 
-/// Makes copies into moves and stack objects into offsets from `sp`. The return address lies above the objects.
-pub fn lay_out(objects: &mut FrameObjects, function: &mut Function, rules: &'static RuleSet) -> Result<()> {
-    let insts = function.blocks().flat_map(|block| function.insts(block));
-    for copy in insts.filter(|&inst| function.opcode(inst) == generic::COPY).collect::<Vec<_>>() {
-        function[copy].opcode = op::MOV;
-    }
-
-    objects.lay_out(function, rules, Pixie.stack_align())?;
-    let saved_at = objects.bytes.next_multiple_of(8);
-    let bytes = saved_at + if objects.has_calls { 8 } else { 0 };
-    let in_reach = |offset: i64| match i16::try_from(offset) {
-        Ok(_) => Ok(Operand::Imm(offset)),
-        Err(_) => Err(Error::new("a Pixie function reaches only 32 KiB of its stack")),
-    };
-    for used in &objects.uses {
-        let (base, offset) = objects.address(function, used, bytes, [reg::SP; 2])?;
-        function.set_operand(used.inst, used.index, base.into());
-        function.set_operand(used.inst, used.index + 1, in_reach(offset)?);
-    }
-    let Some(entry) = function.entry().filter(|_| bytes > 0) else { return Ok(()) };
-
-    let (sp, lr, saved_at) = (reg::SP.into(), reg::LR.into(), in_reach(saved_at.into())?);
-    let start = Position::after_phis(function, entry);
-    let mut cursor = Cursor::new(function, start);
-    cursor.emit(op::ADDI, 1, &[sp, sp, in_reach(-i64::from(bytes))?]);
-    if objects.has_calls {
-        cursor.emit(op::STG8, 0, &[lr, sp, saved_at]);
-    }
-    for &exit in &objects.exits {
-        let mut cursor = Cursor::before(function, exit);
-        if objects.has_calls {
-            cursor.emit(op::LDG8, 1, &[lr, sp, saved_at]);
+impl FrameShape for Frame {
+    fn prologue(&self, cursor: &mut Cursor) {
+        self.grow(cursor, self.bytes);
+        if let Some(offset) = self.link_at {
+            cursor.emit(op::STG8, 0, &[reg::LR.into(), reg::SP.into(), i64::from(offset).into()]);
         }
-        cursor.emit(op::ADDI, 1, &[sp, sp, in_reach(bytes.into())?]);
     }
-    Ok(())
+
+    fn epilogue(&self, function: &mut Function, exit: Inst, _: UnitSet) {
+        let cursor = &mut Cursor::before(function, exit);
+        if let Some(offset) = self.link_at {
+            cursor.emit(op::LDG8, 1, &[reg::LR.into(), reg::SP.into(), i64::from(offset).into()]);
+        }
+        move_stack(cursor, self.bytes.into());
+    }
+
+    fn grow(&self, cursor: &mut Cursor, bytes: u32) {
+        move_stack(cursor, -i64::from(bytes));
+    }
 }

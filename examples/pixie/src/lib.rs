@@ -1,14 +1,12 @@
 //! Pixie, a made-up 64-bit core with global, local and constant address spaces.
 //!
-//! Its instructions and their selection are in `rules/`. What is left for Rust is the order of the passes, the calling
-//! convention, the frame and the file format. `docs/new-target.md` walks through it.
+//! Its instructions, their selection and its calling convention are in `rules/`. What is left for Rust is the table
+//! of passes, the frame and the file format. `docs/new-target.md` walks through it.
 
-mod calls;
 mod frame;
 
 use tinsel::codegen::emit::{DataRelocation, Format};
-use tinsel::codegen::lowering::prepare;
-use tinsel::codegen::{Pipeline, Target};
+use tinsel::codegen::{Step, Target, steps};
 use tinsel::selector::tables::{Features, RuleSet};
 use tinsel::selector::verify::Phase;
 use tinsel::{Function, Result};
@@ -17,6 +15,20 @@ use tinsel::{Function, Result};
 pub mod rules {
     tinsel::rules!("rules/pixie.pat");
 }
+
+const PASSES: &[Step] = &[
+    steps::BEFORE_LEGALIZING,
+    steps::PREPARE,
+    steps::LEGALIZE,
+    steps::BEFORE_SELECTION,
+    steps::SELECT,
+    steps::BEFORE_ALLOCATION,
+    steps::ALLOCATE,
+    steps::MOVES,
+    Step::required("frame", frame::run).reaching(Phase::Framed),
+    steps::LAYOUT,
+    steps::BRANCHES,
+];
 
 /// The back end. Give it to [`tinsel::Compiler::backend`].
 #[derive(Clone, Copy, Debug)]
@@ -35,15 +47,8 @@ impl Target for Pixie {
         self
     }
 
-    fn run(&self, pipeline: &mut Pipeline) -> Result<()> {
-        // These include what a user has put on top of the target's own.
-        let rules = pipeline.context().machine.rules;
-        pipeline.share_locals()?;
-        pipeline.required("prepare", Phase::Generic, |(): &mut (), pass| prepare(pass.function, &Pixie))?;
-        pipeline.legalize(&mut Pixie)?;
-        pipeline.select()?;
-        pipeline.allocate(&Pixie)?;
-        pipeline.required("frame", Phase::Final, |objects, pass| frame::lay_out(objects, pass.function, rules))
+    fn passes(&self) -> &'static [Step] {
+        PASSES
     }
 }
 

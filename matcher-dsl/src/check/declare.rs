@@ -41,6 +41,7 @@ impl<'a> Scope<'a> {
             forms: Vec::new(),
             members: 0,
             variants: Default::default(),
+            conventions: Default::default(),
         }
     }
 
@@ -211,7 +212,7 @@ fn split_number(name: &str) -> Option<(&str, u8)> {
     Some((stem, name[stem.len()..].parse().ok()?))
 }
 
-fn expand_run(run: &Run) -> Checked<Vec<Name>> {
+pub(super) fn expand_run(run: &Run) -> Checked<Vec<Name>> {
     let Some(last) = &run.last else { return Ok(vec![run.first.clone()]) };
     let span = run.first.span.to(last.span);
     match (split_number(&run.first.text), split_number(&last.text)) {

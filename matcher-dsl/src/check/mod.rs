@@ -1,5 +1,6 @@
 //! Resolves names and checks declarations and rules.
 
+mod conventions;
 mod declare;
 mod does;
 mod encoding;
@@ -165,6 +166,7 @@ pub struct Scope<'a> {
     members: usize,
     /// For each kind of variant and each base, the variant and where it is declared.
     variants: BTreeMap<&'a str, IndexMap<Opcode, (Opcode, Span), FxBuildHasher>>,
+    conventions: conventions::Conventions,
 }
 
 /// The outcome of checking: a rule set that lacks only its rules and tables.
@@ -193,7 +195,10 @@ pub fn check(layers: &[Vec<Item>], sources: &Sources, errors: &mut Vec<Diagnosti
         }
     }
     errors.extend(scope.forms.iter().flat_map(|form| &form.over).filter_map(|name| scope.check_rule_name(name).err()));
-    scope.finish()
+    let conventions = std::mem::take(&mut scope.conventions);
+    let mut checked = scope.finish();
+    conventions.complete(&mut checked, errors);
+    checked
 }
 
 /// How many layers, from the prelude on, make up a whole shipped target. They are checked before the others.
@@ -233,6 +238,7 @@ impl<'a> Scope<'a> {
             Item::Legalize(block) => self.add_legalize(layer, block),
             Item::Intrinsic(intrinsic) => self.add_intrinsic(intrinsic),
             Item::Shorten(rule) => self.add_shortening(rule),
+            Item::Convention(convention) => self.add_convention(convention),
             _ => Ok(()),
         }
     }
@@ -267,6 +273,8 @@ impl<'a> Scope<'a> {
             units: Box::leak(Box::new(RuleSet::units_of(registers))),
             classes: leak(self.classes.named().map(|(name, class)| ClassInfo { name, ..*class })),
             banks: leak(self.banks.iter().copied()),
+            roles: Default::default(),
+            abi: None,
             disjoint_spaces: leak(self.disjoint_spaces.iter().copied()),
             imm_kinds: leak(self.kinds.named().map(|(name, kind)| ImmKind { name, ..*kind })),
             insts: leak(self.insts.named().map(|(name, info)| InstInfo { name, ..*info })),

@@ -148,6 +148,7 @@ pub enum Item {
     Legalize(Legalize),
     Shorten(Shorten),
     Intrinsic(Box<Intrinsic>),
+    Convention(super::conventions::Convention),
 }
 
 #[derive(Clone, Debug)]

@@ -77,6 +77,7 @@ impl Family {
                 let mut names = self.names(node.all(Rule::name))?;
                 Item::Variant { kind: names.remove(0), base: names.remove(0), variant: names.remove(0) }
             }
+            Rule::role | Rule::addressing | Rule::abi => Item::Convention(self.convention(node)?),
             Rule::legalize => Item::Legalize(ast::Legalize {
                 opcodes: self.list(node, Rule::names)?,
                 clauses: node.all(Rule::legalize_clause).map(|clause| self.clause(clause)).collect::<Checked<_>>()?,
@@ -119,7 +120,7 @@ impl Family {
         node.all(Rule::run).map(run).collect()
     }
 
-    fn type_union(&self, node: &Node<'_>) -> Checked<TypeUnion> {
+    pub(super) fn type_union(&self, node: &Node<'_>) -> Checked<TypeUnion> {
         let atom = |atom: &Node<'_>| {
             let side = |bound: &Node<'_>| if bound.text == "below" { Ordering::Less } else { Ordering::Greater };
             Ok((atom.find(Rule::bound).map(side), self.names(atom.all(Rule::name))?.remove(0)))

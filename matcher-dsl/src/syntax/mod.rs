@@ -1,6 +1,7 @@
 //! Reads files into syntax trees, following includes and expanding families.
 
 pub mod ast;
+pub mod conventions;
 mod item;
 mod parse;
 mod recover;

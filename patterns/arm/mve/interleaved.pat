@@ -46,7 +46,8 @@ for (T, w, _, code) in lane_sizes,
              1111 1100 1010 base:4  a:3 1 111 code:2 01 0000 0
         requires b == a + 1  does { stores2; next = base + offset }  aligned w / 8  lanes w exempt  needs mve
     }
-    for I in [VLD2_, VST2_] { variant past_group: I#w => I#w#_post; }
+    // It has no offset, so nothing can come before it.
+    for I in [VLD2_, VST2_], Mode in [past_group, pre, post] { variant Mode: I#w => I#w#_post; }
     op G_ARM_VLD2_#w<V: T, P: ptr32>(out a: V, out b: V, base: P) { does loads2 }
     op G_ARM_VST2_#w<V: T, P: ptr32>(a: V, b: V, base: P) { does stores2 }
     legalize G_ARM_VLD2_#w, G_ARM_VST2_#w { legal mem(align >= w / 8); }
@@ -105,7 +106,7 @@ for (T, w, _, code) in lane_sizes,
         requires b == a + 1 && c == a + 2 && d == a + 3  does { stores4; next = base + offset }
         aligned w / 8  lanes w exempt  needs mve
     }
-    for I in [VLD4_, VST4_] { variant past_group: I#w => I#w#_post; }
+    for I in [VLD4_, VST4_], Mode in [past_group, pre, post] { variant Mode: I#w => I#w#_post; }
     op G_ARM_VLD4_#w<V: T, P: ptr32>(out a: V, out b: V, out c: V, out d: V, base: P) { does loads4 }
     op G_ARM_VST4_#w<V: T, P: ptr32>(a: V, b: V, c: V, d: V, base: P) { does stores4 }
     legalize G_ARM_VLD4_#w, G_ARM_VST4_#w { legal mem(align >= w / 8); }

@@ -125,3 +125,7 @@ for (M, test) in [(B, align == 1), (H, align == 2), (W, align >= 4)] {
     select store_vector: G_STORE:full_vector(v, offset_address(base, offset)) mem(size == 16, test)
         => VSTR#M(v, base, offset);
 }
+
+role spill: VSTRW;
+role reload: VLDRW;
+addressing full_vector { offsets -127..128; steps -127..128; }

@@ -5,6 +5,7 @@ inst VMOVQ(out d: QPR, m: QPR) {
     bits 1110 1111 0010 m:3 0  d:3 0 0001 0101 m:3 0
     does d = m  lanes 8 multiplied  needs mve
 }
+role copy: VMOVQ;
 
 fn splat(x, w) = match w { 8 => splat8(x), 16 => splat16(x), _ => splat32(x) };
 fn get_lane(v, i, w) = zext(zext(v >> zext(i, 32) * w, w), 32);

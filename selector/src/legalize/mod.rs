@@ -21,7 +21,7 @@ mod switch;
 mod vector;
 
 use tinsel_ir::analysis::Cfg;
-use tinsel_ir::mir::{Cursor, Entity, Function, Inst, Ty, is_block_operation};
+use tinsel_ir::mir::{Cursor, Entity, Function, Inst, is_block_operation};
 use tinsel_ir::{Context, Error, Result, op};
 use tinsel_tables::{Action, Props, RuleId, RuleSet, Stage, TypeSet};
 
@@ -33,19 +33,8 @@ use crate::classes::banked_types;
 /// The most rewrites that lead from an instruction of the input to a legal one.
 const MAX_DEPTH: usize = 100;
 
-/// The part of legalisation that a target writes in Rust.
-pub trait Lowering {
-    /// The type of an address in the default space.
-    fn pointer_type(&self) -> Ty;
-
-    /// Removes or rewrites an instruction whose clause says `custom`; one that keeps its opcode counts as legal.
-    ///
-    /// The cursor is before the instruction. New instructions may be generic, of any type, and are legalised in turn.
-    ///
-    /// # Errors
-    /// If the target cannot compile the instruction.
-    fn lower(&mut self, cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()>;
-}
+/// Removes or rewrites an instruction whose clause says `custom`.
+type Lower<'a> = &'a dyn Fn(&mut Cursor, Inst, &Context) -> Result<()>;
 
 /// Legalises functions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
@@ -66,13 +55,13 @@ impl Legalizer {
         cfg: &Cfg,
         context: &Context,
         matcher: &mut Matcher,
-        lowering: &mut dyn Lowering,
+        lower: Lower,
     ) -> Result<()> {
         let (rules, banked) = (context.machine.rules, banked_types(&context.machine));
         matcher.reset(rules);
         function.remove_unreachable_blocks(cfg);
         self.list_doubtful(function, cfg, context, matcher, banked);
-        let limits = large::Limits { pointer: lowering.pointer_type(), banked };
+        let limits = large::Limits { pointer: context.machine.abi().pointer, banked };
         if self.doubtful.iter().any(|&inst| limits.are_passed_by(function, inst)) {
             large::move_to_memory(function, cfg, context, matcher, limits)?;
             let mut cfg = Cfg::default();
@@ -82,7 +71,7 @@ impl Legalizer {
         let Legalizer { doubtful, wrappers, .. } = self;
         wrappers.clear();
         let (phis, path) = Default::default();
-        let mut run = Run { function, context, matcher, lowering, banked, wrappers, phis, path };
+        let mut run = Run { function, context, matcher, lower, banked, wrappers, phis, path };
         doubtful.iter().try_for_each(|&inst| run.legalize(inst))?;
         while let Some(phi) = run.phis.pop_front() {
             let first_new = run.function.inst_count();
@@ -153,7 +142,7 @@ struct Run<'a> {
     function: &'a mut Function,
     context: &'a Context<'a>,
     matcher: &'a mut Matcher,
-    lowering: &'a mut dyn Lowering,
+    lower: Lower<'a>,
     banked: TypeSet,
     wrappers: &'a mut Vec<Inst>,
     phis: std::collections::VecDeque<SplitPhi>,
@@ -240,9 +229,9 @@ impl Run<'_> {
             return self.matcher.apply(rule, self.function, self.context);
         }
         let cursor = &mut Cursor::before(self.function, inst);
-        let pointer = self.lowering.pointer_type();
+        let pointer = self.context.machine.abi().pointer;
         match (action, cursor.function.opcode(inst)) {
-            (Action::Custom, _) => self.lowering.lower(cursor, inst, self.context)?,
+            (Action::Custom, _) => (self.lower)(cursor, inst, self.context)?,
             (Action::Libcall { name, runtime }, _) => libcall::replace(cursor, inst, name, runtime),
             (Action::Soften, _) => soften::rewrite(cursor, inst),
             (Action::Scalarize, _) => vector::scalarize(cursor, inst, self.context, pointer)?,

@@ -1,6 +1,7 @@
 //! Atomic accesses that a target has no instruction for.
 
 use tinsel_ir::mir::{Access, Align, Cursor, Function, Inst, MemOperand, Opcode, Slot, SlotData, SlotKind, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{Error, Ordering, Result, op};
 
 use super::{call_library, replace};
@@ -40,9 +41,9 @@ pub fn call_atomic_library(function: &mut Function, inst: Inst, pointer: Ty) -> 
     let (opcode, mem) = (function.opcode(inst), function.mems(inst)[0]);
     let (names, new) = match opcode {
         op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD => (names!("load"), None),
-        op::G_STORE => (names!("store"), Some(function.value(inst, 0))),
-        op::G_ATOMICRMW_XCHG => (names!("exchange"), Some(function.value(inst, 2))),
-        op::G_ATOMIC_CMPXCHG => (names!("compare_exchange"), Some(function.value(inst, 3))),
+        op::G_STORE => (names!("store"), Some(function.view(inst, view::G_STORE).value)),
+        op::G_ATOMICRMW_XCHG => (names!("exchange"), Some(function.view(inst, view::G_ATOMICRMW_XCHG).x)),
+        op::G_ATOMIC_CMPXCHG => (names!("compare_exchange"), Some(function.view(inst, view::G_ATOMIC_CMPXCHG).new)),
         _ => return Err(Error::new("the library has no function for this atomic operation").note("`lower` it instead")),
     };
     let [first, address] = [0, 1].map(|index| function.value(inst, index));
@@ -57,7 +58,7 @@ pub fn call_atomic_library(function: &mut Function, inst: Inst, pointer: Ty) -> 
     let gives_through_memory = compares || !is_sized && opcode != op::G_STORE;
     let old = gives_through_memory.then(|| Buffer::new(cursor, mem.size, pointer));
     if let Some(old) = old.filter(|_| compares) {
-        old.store(cursor, cursor.function.value(inst, 2));
+        old.store(cursor, cursor.function.view(inst, view::G_ATOMIC_CMPXCHG).expected);
         arguments.push(old.address);
     }
     arguments.extend(new.map(|new| match integer {

@@ -7,30 +7,23 @@ use tinsel_ir::mir::{
     Access, Align, CallData, Cursor, Extension, Function, Inst, MemOperand, Module, Operand, Param, Passing, Signature,
     Slot, SlotData, SlotKind, Ty, Value,
 };
-use tinsel_ir::tables::PhysReg;
-use tinsel_ir::{Error, Result, op};
+use tinsel_ir::op::view;
+use tinsel_ir::tables::{InstRole, PhysReg};
+use tinsel_ir::{Error, Machine, Result, op};
 
-use super::assignment::{params_of, results_in_registers, results_of};
+use super::assignment::{Assignment, Location, Part};
+use super::control::{Copier, leave, transfer};
 use super::parts::{Values, join, split};
 use super::results::call_with_results_in_memory;
-use super::{Assignment, CallingConvention, Location, Part};
 
 type Copies = SmallVec<[(PhysReg, Value); 8]>;
 
 /// Replaces a `G_PARAMS`.
-///
-/// # Errors
-/// If the convention refuses a parameter.
-pub fn lower_params(
-    function: &mut Function,
-    inst: Inst,
-    convention: &impl CallingConvention,
-    optimize: bool,
-) -> Result<()> {
-    let assignment = params_of(convention, &function.signature)?;
+pub(super) fn lower_params(function: &mut Function, inst: Inst, machine: &Machine, optimize: bool) -> Result<()> {
+    let assignment = Assignment::of_params(machine, &function.signature)?;
     let overwrites = |call: &CallData| {
         (call.must_tail_call || call.may_tail_call && optimize)
-            && params_of(convention, &call.signature)
+            && Assignment::of_params(machine, &call.signature)
                 .is_ok_and(|own| (1..=assignment.stack_bytes).contains(&own.stack_bytes))
     };
     let invariant = assignment.stack_bytes > 0 && !function.call_sites.values().iter().any(overwrites);
@@ -39,7 +32,7 @@ pub fn lower_params(
         function.uses(function.value(inst, index)) > 0
             && !matches!(function.signature.params[index].passing, Passing::ByValue(_))
     };
-    let mut arrived = receive(&mut cursor, &assignment, is_wanted).into_iter();
+    let mut arrived = receive(&mut cursor, &Copier::new(machine), &assignment, is_wanted)?.into_iter();
     for (index, parts) in assignment.values() {
         let (param, old) = (cursor.function.signature.params[index], cursor.function.value(inst, index));
         if cursor.function.uses(old) == 0 {
@@ -47,17 +40,17 @@ pub fn lower_params(
         }
         let new = match (param.passing, parts[parts.len() - 1].location) {
             (Passing::ByValue(size), Location::Stack(offset)) => {
-                let slot = incoming_slot(cursor.function, offset, size, convention);
+                let slot = incoming_slot(cursor.function, offset, size, machine);
                 cursor.slot_address(param.ty, slot)
             }
             _ => {
                 let fetch = |part: &Part| match part.location {
                     Location::Reg(_) => arrived.next().expect("each register was received"),
                     Location::Stack(offset) => {
-                        let slot = incoming_slot(cursor.function, offset, part.ty.bytes(), convention);
+                        let slot = incoming_slot(cursor.function, offset, part.ty.bytes(), machine);
                         let mut mem = whole_slot(cursor.function, Access::Load, slot);
                         mem.invariant = invariant;
-                        let address = cursor.slot_address(convention.pointer(), slot);
+                        let address = cursor.slot_address(machine.abi().pointer, slot);
                         cursor.load(op::G_LOAD, part.ty, address, mem)
                     }
                 };
@@ -77,46 +70,38 @@ pub fn lower_params(
 }
 
 /// Replaces a `G_RETURN`.
-///
-/// # Errors
-/// If the convention refuses a result.
-pub fn lower_return(function: &mut Function, inst: Inst, convention: &impl CallingConvention) -> Result<()> {
-    let assignment = results_in_registers(convention, &function.signature)?;
+pub(super) fn lower_return(function: &mut Function, inst: Inst, machine: &Machine) -> Result<()> {
+    let assignment = Assignment::of_results(machine, &function.signature)?;
+    let assignment = assignment.ok_or_else(|| Error::new("the results do not fit in registers"))?;
     let mut cursor = Cursor::before(function, inst);
     let mut copies = Copies::new();
     for (index, parts) in assignment.values() {
         let (value, extension) =
-            (cursor.function.value(inst, index), convention.extension(&cursor.function.signature.results[index]));
+            (cursor.function.value(inst, index), extension(machine, &cursor.function.signature.results[index]));
         let values = split(&mut cursor, value, extension, parts[0].ty, parts.len());
         copies.extend(parts.iter().zip(values).filter_map(|(part, value)| Some((register_of(part)?, value))));
     }
-    send(&mut cursor, &copies);
-    convention.leave(&mut cursor, assignment.units(convention.rules()));
+    Copier::new(machine).send(&mut cursor, &copies)?;
+    leave(&mut cursor, machine, assignment.units(machine.rules))?;
     function.remove(inst);
     Ok(())
 }
 
 /// Replaces a `G_CALL`, and the `G_RETURN` after it if the call becomes a jump.
-///
-/// # Errors
-/// If the convention refuses an argument or a result, or a call that must become a jump cannot.
-pub fn lower_call(
+pub(super) fn lower_call(
     function: &mut Function,
     inst: Inst,
-    convention: &impl CallingConvention,
+    machine: &Machine,
     module: &Module,
     optimize: bool,
 ) -> Result<()> {
-    let first_input = function.result_count(inst);
-    let Operand::Site(site) = function.operand(inst, first_input) else {
-        return Err(Error::new("the call has no signature"));
-    };
+    let site = function.call(inst).ok_or_else(|| Error::new("the call has no signature"))?.site;
     // Nothing else needs it, and the cursor is about to borrow the function.
     let mut call = std::mem::take(&mut function.call_sites[site]);
     // Where nothing defines the callee, a linker turns a call into nothing, and a jump likewise.
     call.may_tail_call &=
         !matches!(callee_of(function, inst), Operand::Symbol(callee, _) if module[callee].may_be_null());
-    let outcome = lower_call_as(&call, function, inst, convention, optimize);
+    let outcome = lower_call_as(&call, function, inst, machine, optimize);
     function.call_sites[site] = call;
     outcome
 }
@@ -125,51 +110,50 @@ fn lower_call_as(
     call: &CallData,
     function: &mut Function,
     inst: Inst,
-    convention: &impl CallingConvention,
+    machine: &Machine,
     optimize: bool,
 ) -> Result<()> {
-    let (signature, first_input) = (&call.signature, function.result_count(inst));
-    let callee = callee_of(function, inst);
+    let (signature, callee) = (&call.signature, callee_of(function, inst));
+    let arguments = function.call(inst).map_or(&[][..], |call| call.arguments);
     let arguments: SmallVec<[Value; 8]> =
-        (first_input + 2..function.operands(inst).len()).map(|index| function.value(inst, index)).collect();
-    let Some(results) = results_of(convention, signature)? else {
+        arguments.iter().filter_map(|argument| Some(function.resolve(argument.value()?))).collect();
+    let Some(results) = Assignment::of_results(machine, signature)? else {
         let values =
-            call_with_results_in_memory(&mut Cursor::before(function, inst), callee, signature, &arguments, convention);
+            call_with_results_in_memory(&mut Cursor::before(function, inst), callee, signature, &arguments, machine);
         (0..).zip(values).for_each(|(index, new)| function.replace_value(function.value(inst, index), new));
         function.remove(inst);
         return Ok(());
     };
-    let assignment = params_of(convention, signature)?;
+    let assignment = Assignment::of_params(machine, signature)?;
     let wants_jump = call.must_tail_call || call.may_tail_call && optimize;
-    let replaced_return =
-        match wants_jump.then(|| return_after(function, inst, call, &assignment, &results, convention)) {
-            Some(Err(cause)) if call.must_tail_call => {
-                return Err(Error::new(format!("this call must become a jump, but {cause}")));
-            }
-            found => found.and_then(Result::ok),
-        };
+    let replaced_return = match wants_jump.then(|| return_after(function, inst, call, &assignment, &results, machine)) {
+        Some(Err(cause)) if call.must_tail_call => {
+            return Err(Error::new(format!("this call must become a jump, but {cause}")));
+        }
+        found => found.and_then(Result::ok),
+    };
 
     let mut cursor = Cursor::before(function, inst);
     let area = match replaced_return {
         _ if assignment.stack_bytes == 0 => None,
-        Some(_) => Some(incoming_slot(cursor.function, 0, assignment.stack_bytes, convention)),
+        Some(_) => Some(incoming_slot(cursor.function, 0, assignment.stack_bytes, machine)),
         None => {
-            let area = SlotData::new(SlotKind::Outgoing, assignment.stack_bytes, convention.stack_align());
+            let area = SlotData::new(SlotKind::Outgoing, assignment.stack_bytes, machine.stack_align());
             Some(cursor.function.slots.push(area))
         }
     };
-    let mut outgoing = Outgoing { cursor: &mut cursor, pointer: convention.pointer(), area, copies: Copies::new() };
-    outgoing.pass(signature, arguments, &assignment, convention, replaced_return.is_some());
-    let copies = outgoing.copies;
-    send(&mut cursor, &copies);
-    let reads = assignment.units(convention.rules());
+    let mut outgoing = Outgoing { cursor: &mut cursor, pointer: machine.abi().pointer, area, copies: Copies::new() };
+    outgoing.pass(signature, arguments, &assignment, machine, replaced_return.is_some());
+    let (copies, copier) = (outgoing.copies, Copier::new(machine));
+    copier.send(&mut cursor, &copies)?;
+    let reads = assignment.units(machine.rules);
     if let Some(leave) = replaced_return {
-        convention.tail_call(&mut cursor, callee, reads);
+        transfer(&mut cursor, machine, InstRole::TailCall, callee, reads)?;
         function.remove(leave);
     } else {
-        convention.call(&mut cursor, callee, reads);
+        transfer(&mut cursor, machine, InstRole::Call, callee, reads)?;
         let is_wanted = |function: &Function, index| function.uses(function.value(inst, index)) > 0;
-        let mut arrived = &receive(&mut cursor, &results, is_wanted)[..];
+        let mut arrived = &receive(&mut cursor, &copier, &results, is_wanted)?[..];
         for (index, parts) in results.values() {
             if is_wanted(cursor.function, index) {
                 let values = arrived.split_off(..parts.len()).expect("each register was received");
@@ -184,9 +168,8 @@ fn lower_call_as(
 
 /// A function's address that has become a value is still called by name.
 pub fn callee_of(function: &Function, call: Inst) -> Operand {
-    let callee = function.inputs(call)[1];
-    let address = callee.value().and_then(|value| function.def_with(value, op::G_GLOBAL_VALUE));
-    match address.map(|address| function.operand(address, 1)) {
+    let callee = function.call(call).expect("it is a call").callee;
+    match callee.value().and_then(|value| function.def_as(value, view::G_GLOBAL_VALUE)).map(|address| address.name) {
         Some(name @ Operand::Symbol(_, 0)) => name,
         _ => callee,
     }
@@ -199,24 +182,25 @@ fn return_after(
     call: &CallData,
     arguments: &Assignment,
     results: &Assignment,
-    convention: &impl CallingConvention,
+    machine: &Machine,
 ) -> Result<Inst, &'static str> {
     let require = |holds: bool, cause| holds.then_some(()).ok_or(cause);
     let (own, theirs) = (&function.signature, &call.signature);
     let leave =
         function.next(inst).filter(|&next| function.opcode(next) == op::G_RETURN).ok_or("no return follows it")?;
-    require(convention.allows_tail_calls(function), "its caller has to return in a special way")?;
+    require(machine.opcodes(InstRole::TailCall).next().is_some(), "the target has no tail calls")?;
+    require(function.attributes.interrupt.is_none(), "its caller has to return in a special way")?;
     require(own.variadic.is_none(), "a `va_list` may point into its caller's frame")?;
     require(function.attributes.stack_align.is_none(), "its caller has to align the stack for it")?;
     if !own.results.is_empty() {
         let is_extended_alike = |(own, theirs): (&Param, &Param)| match own.extension {
-            Extension::Any => [Extension::Any, convention.extension(theirs)].contains(&convention.extension(own)),
+            Extension::Any => [Extension::Any, extension(machine, theirs)].contains(&extension(machine, own)),
             stated => stated == theirs.extension,
         };
         let passes_on = own.results.len() == theirs.results.len()
             && (0..own.results.len()).all(|index| function.operand(leave, index) == function.operand(inst, index))
             && own.results.iter().zip(&theirs.results).all(is_extended_alike)
-            && results_of(convention, own).is_ok_and(|own| own.as_ref() == Some(results));
+            && Assignment::of_results(machine, own).is_ok_and(|own| own.as_ref() == Some(results));
         require(passes_on, "its caller does not return its results as they are")?;
     }
     if !call.must_tail_call {
@@ -224,7 +208,7 @@ fn return_after(
         require(!theirs.params.iter().any(|param| matches!(param.passing, Passing::ByValue(_))), "it copies objects")?;
     }
     let has_room = arguments.stack_bytes == 0
-        || params_of(convention, own).is_ok_and(|own| arguments.stack_bytes <= own.stack_bytes);
+        || Assignment::of_params(machine, own).is_ok_and(|own| arguments.stack_bytes <= own.stack_bytes);
     require(has_room, "its arguments need more of the stack than its caller's")?;
     Ok(leave)
 }
@@ -244,7 +228,7 @@ impl Outgoing<'_, '_> {
         signature: &Signature,
         mut arguments: SmallVec<[Value; 8]>,
         to: &Assignment,
-        convention: &impl CallingConvention,
+        machine: &Machine,
         is_jump: bool,
     ) {
         // A jump writes over the caller's own arguments, which objects may be copied from.
@@ -262,7 +246,7 @@ impl Outgoing<'_, '_> {
                 self.pass_object(arguments[index], size, param.align, parts);
                 continue;
             }
-            let values = split(self.cursor, arguments[index], convention.extension(param), parts[0].ty, parts.len());
+            let values = split(self.cursor, arguments[index], extension(machine, param), parts[0].ty, parts.len());
             for (part, value) in parts.iter().zip(values) {
                 match part.location {
                     Location::Reg(reg) => self.copies.push((reg, value)),
@@ -323,29 +307,28 @@ fn register_of(part: &Part) -> Option<PhysReg> {
     if let Location::Reg(reg) = part.location { Some(reg) } else { None }
 }
 
-fn send(cursor: &mut Cursor, copies: &Copies) {
-    copies.iter().for_each(|&(reg, value)| _ = cursor.copy(reg, value));
+/// How the sender of a value must fill its register.
+fn extension(machine: &Machine, value: &Param) -> Extension {
+    let is_implied = value.extension == Extension::Any && machine.abi().zero_extended.contains(value.ty);
+    if is_implied { Extension::Zero } else { value.extension }
 }
 
 /// Copies out of the registers of the wanted values.
 fn receive(
     cursor: &mut Cursor,
+    copier: &Copier,
     from: &Assignment,
     is_wanted: impl Fn(&Function, usize) -> bool,
-) -> SmallVec<[Value; 8]> {
+) -> Result<SmallVec<[Value; 8]>> {
     let copy = |part: &Part| {
         let reg = register_of(part).filter(|_| is_wanted(cursor.function, part.index as usize))?;
-        Some(cursor.compute(op::COPY, part.ty, &[reg.into()]))
+        Some(copier.receive(cursor, reg, part.ty))
     };
     from.parts.iter().filter_map(copy).collect()
 }
 
-fn incoming_slot(function: &mut Function, offset: i32, size: u32, convention: &impl CallingConvention) -> Slot {
-    function.slots.push(SlotData::new(
-        SlotKind::Incoming(offset),
-        size,
-        convention.stack_align().at_offset(offset.into()),
-    ))
+fn incoming_slot(function: &mut Function, offset: i32, size: u32, machine: &Machine) -> Slot {
+    function.slots.push(SlotData::new(SlotKind::Incoming(offset), size, machine.stack_align().at_offset(offset.into())))
 }
 
 fn whole_slot(function: &Function, access: Access, slot: Slot) -> MemOperand {

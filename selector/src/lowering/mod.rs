@@ -3,20 +3,22 @@
 mod assignment;
 mod atomics;
 mod calls;
+mod control;
 mod inline_asm;
 mod parts;
 mod protector;
 mod results;
 mod stack;
+mod varargs;
 
-pub use assignment::{Assignment, CallingConvention, Location, Part};
+pub use assignment::Assignment;
 pub use atomics::{call_atomic_library, fence_atomic};
 #[doc(hidden)]
 pub use calls::callee_of;
 pub use inline_asm::{AsmConstraints, AsmPlace, lower_inline_asm};
-pub use stack::{FrameLowering, prepare};
+pub use stack::{prepare, stack_on_entry};
 
-use tinsel_ir::mir::{Convention, Cursor, Function, Inst, MemOperand, Ty, Value};
+use tinsel_ir::mir::{Convention, Cursor, Inst, MemOperand, Ty, Value};
 use tinsel_ir::{Context, Error, Level, Result, op};
 
 /// Calls a function of the C library that has at most one result.
@@ -24,36 +26,36 @@ pub fn call_library(cursor: &mut Cursor, name: &'static str, arguments: &[Value]
     cursor.call_library(name, Convention::C, arguments, result.as_slice()).pop()
 }
 
-/// Lowers a `G_PARAMS`, `G_CALL` or `G_RETURN`, or has the library make an atomic access. A target's last resort is to
-/// call this.
+/// Lowers calls, returns, parameters and the stack by the target's `abi` and roles, and has the library make an atomic
+/// access. If the argument registers are `homed`, it lowers a `va_list` too.
 ///
 /// # Errors
 /// If the convention refuses a value, or the instruction is none of these.
-#[inline]
-pub fn lower_transfer(
-    function: &mut Function,
-    inst: Inst,
-    convention: &impl CallingConvention,
-    context: &Context,
-) -> Result<()> {
-    let optimize = context.level != Level::None;
-    match function.opcode(inst) {
-        op::G_PARAMS => calls::lower_params(function, inst, convention, optimize),
-        op::G_CALL => calls::lower_call(function, inst, convention, context.module, optimize),
-        op::G_RETURN => calls::lower_return(function, inst, convention),
-        _ if function.mems(inst).first().is_some_and(MemOperand::is_atomic) => {
-            call_atomic_library(function, inst, convention.pointer())
+pub fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()> {
+    let (machine, optimize) = (&context.machine, context.level != Level::None);
+    let result = match cursor.function.opcode(inst) {
+        op::G_PARAMS => return calls::lower_params(cursor.function, inst, machine, optimize),
+        op::G_CALL => return calls::lower_call(cursor.function, inst, machine, context.module, optimize),
+        op::G_RETURN => return calls::lower_return(cursor.function, inst, machine),
+        op::G_DYN_STACKALLOC | op::G_FRAME_ADDRESS | op::G_RETURN_ADDRESS => Some(stack::lower(cursor, inst, machine)?),
+        op::G_VASTART | op::G_VACOPY | op::G_VAARG if machine.abi().files.iter().any(|file| file.homed) => {
+            varargs::lower(cursor, inst, machine)?
+        }
+        _ if cursor.function.mems(inst).first().is_some_and(MemOperand::is_atomic) => {
+            return call_atomic_library(cursor.function, inst, machine.abi().pointer);
         }
         opcode => {
-            let name = context.machine.rules.inst(opcode).name;
-            Err(Error::new(format!("a rule calls {name} `custom`, but the target has no code for it")))
+            let name = machine.rules.inst(opcode).name;
+            return Err(Error::new(format!("a rule calls {name} `custom`, but the target has no code for it")));
         }
-    }
+    };
+    replace(cursor, inst, result);
+    Ok(())
 }
 
 /// Removes an instruction, and gives the uses of its result, if any, the same bits as another value.
 pub fn replace(cursor: &mut Cursor, inst: Inst, result: Option<Value>) {
     let Some(new) = result else { return cursor.function.remove(inst) };
-    let new = cursor.reinterpret(cursor.ty(cursor.function.value(inst, 0)), new);
+    let new = cursor.reinterpret(cursor.ty(cursor.function.result(inst)), new);
     cursor.replace(inst, new);
 }

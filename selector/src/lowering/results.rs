@@ -1,24 +1,23 @@
 //! Results that do not fit in registers go through memory, whose address is a new first parameter.
 
 use tinsel_ir::mir::{
-    Access, Align, CallData, Cursor, Function, Inst, MemOperand, Object, Operand, Param, Passing, Position, Signature,
-    SlotData, SlotKind, Value,
+    Access, Align, Call, CallData, Cursor, Function, Inst, MemOperand, Object, Operand, Param, Passing, Position,
+    Signature, SlotData, SlotKind, Value,
 };
-use tinsel_ir::{Result, op};
+use tinsel_ir::{Machine, Result, op};
 
-use super::CallingConvention;
-use super::assignment::results_of;
+use super::Assignment;
 use super::parts::Values;
 
 /// Makes a function return through memory if it must.
-pub(super) fn return_through_memory(function: &mut Function, convention: &impl CallingConvention) -> Result<()> {
+pub(super) fn return_through_memory(function: &mut Function, machine: &Machine) -> Result<()> {
     let Some(entry) = function.entry() else { return Ok(()) };
-    if results_of(convention, &function.signature)?.is_some() {
+    if Assignment::of_results(machine, &function.signature)?.is_some() {
         return Ok(());
     }
-    let members = Members::of(&function.signature, convention);
-    move_results_to_params(&mut function.signature, convention);
-    let address = function.new_value(convention.pointer());
+    let members = Members::of(&function.signature, machine);
+    move_results_to_params(&mut function.signature, machine);
+    let address = function.new_value(machine.abi().pointer);
     match function.first_inst(entry).filter(|&first| function.opcode(first) == op::G_PARAMS) {
         Some(params) => {
             let operands = [&[address.into()], function.operands(params)].concat();
@@ -39,30 +38,22 @@ pub(super) fn return_through_memory(function: &mut Function, convention: &impl C
             }
         }
         if function.opcode(inst) == op::G_RETURN {
-            store_results(function, inst, address, &members, convention);
+            store_results(function, inst, address, &members, machine);
         }
     }
     Ok(())
 }
 
-fn store_results(
-    function: &mut Function,
-    leave: Inst,
-    address: Value,
-    members: &Members,
-    convention: &impl CallingConvention,
-) {
+fn store_results(function: &mut Function, leave: Inst, address: Value, members: &Members, machine: &Machine) {
     // A call that must be a jump writes the results itself.
-    let last_call = function.prev(leave).filter(|&call| function.opcode(call) == op::G_CALL);
-    if let Some(call) = last_call
-        && let Operand::Site(site) = function.inputs(call)[0]
+    if let Some(call) = function.prev(leave)
+        && let Some(Call { site, callee, arguments }) = function.call(call)
         && function.call_sites[site].must_tail_call
     {
-        let mut operands = function.inputs(call).to_vec();
-        operands.insert(2, address.into());
+        let operands = [&[Operand::Site(site), callee, address.into()], arguments].concat();
         function.rewrite(leave, op::G_RETURN, 0, &[]);
         function.rewrite(call, op::G_CALL, 0, &operands);
-        return move_results_to_params(&mut function.call_sites[site].signature, convention);
+        return move_results_to_params(&mut function.call_sites[site].signature, machine);
     }
     let mut cursor = Cursor::before(function, leave);
     for (index, &(offset, mem)) in members.places.iter().enumerate() {
@@ -78,24 +69,24 @@ pub(super) fn call_with_results_in_memory(
     callee: Operand,
     signature: &Signature,
     arguments: &[Value],
-    convention: &impl CallingConvention,
+    machine: &Machine,
 ) -> Values {
-    let members = Members::of(signature, convention);
-    let slot = cursor.function.slots.push(SlotData::new(SlotKind::Local, members.size, convention.stack_align()));
+    let members = Members::of(signature, machine);
+    let slot = cursor.function.slots.push(SlotData::new(SlotKind::Local, members.size, machine.stack_align()));
     let mut call = CallData::from(signature.clone());
-    move_results_to_params(&mut call.signature, convention);
-    let address = cursor.slot_address(convention.pointer(), slot);
+    move_results_to_params(&mut call.signature, machine);
+    let address = cursor.slot_address(machine.abi().pointer, slot);
     cursor.call(callee, call, &[&[address], arguments].concat());
     let load = |(result, &(offset, mem)): (&Param, &(u32, MemOperand))| {
-        let start = cursor.slot_address(convention.pointer(), slot);
+        let start = cursor.slot_address(machine.abi().pointer, slot);
         let address = cursor.offset(start, offset.into());
         cursor.load(op::G_LOAD, result.ty, address, mem)
     };
     signature.results.iter().zip(&members.places).map(load).collect()
 }
 
-fn move_results_to_params(signature: &mut Signature, convention: &impl CallingConvention) {
-    let mut address = Param::new(convention.pointer());
+fn move_results_to_params(signature: &mut Signature, machine: &Machine) {
+    let mut address = Param::new(machine.abi().pointer);
     address.passing = Passing::ResultAddress;
     signature.params.insert(0, address);
     signature.results.clear();
@@ -110,11 +101,11 @@ struct Members {
 }
 
 impl Members {
-    fn of(signature: &Signature, convention: &impl CallingConvention) -> Members {
+    fn of(signature: &Signature, machine: &Machine) -> Members {
         let mut size = 0u32;
         let place = |result: &Param| {
             let bytes = result.ty.bytes();
-            let align = Align::of(bytes.next_power_of_two().into()).min(convention.stack_align());
+            let align = Align::of(bytes.next_power_of_two().into()).min(machine.stack_align());
             let offset = size.next_multiple_of(align.bytes());
             size = offset + bytes.next_multiple_of(align.bytes());
             (offset, MemOperand::new(Access::Load, bytes, align))

@@ -1,32 +1,31 @@
 //! What a function's stack needs before legalization, and allocation at run time.
 
-use tinsel_ir::mir::{
-    Align, Cursor, Entity, Function, Inst, Object, Opcode, Operand, Position, SlotData, SlotKind, Ty, Value,
-};
-use tinsel_ir::tables::PhysReg;
-use tinsel_ir::{Context, Result, op};
+use tinsel_ir::mir::{Align, Cursor, Entity, Function, Inst, Object, Operand, Position, SlotData, SlotKind, Ty, Value};
+use tinsel_ir::op::view;
+use tinsel_ir::tables::{InstRole, RegisterRole};
+use tinsel_ir::{Error, Machine, Result, op};
 
 use super::protector::protect_stack;
 use super::results::return_through_memory;
-use super::{CallingConvention, lower_transfer, replace};
 
 /// Readies a function for lowering: it notes dynamic allocation, aligns over-aligned objects, moves large results to
 /// memory, adds the stack protector and realigns the stack.
 ///
 /// # Errors
 /// If the convention refuses a result.
-pub fn prepare(function: &mut Function, convention: &impl CallingConvention) -> Result<()> {
+pub fn prepare(function: &mut Function, machine: &Machine) -> Result<()> {
     let allocates = |inst| function.opcode(inst) == op::G_DYN_STACKALLOC && function.block_of(inst).is_some();
     function.attributes.dynamic_stack = (0..function.inst_count()).map(Inst::new).any(allocates);
-    let (attributes, usual) = (&mut function.attributes, convention.stack_align());
+    let (attributes, usual) = (&mut function.attributes, machine.stack_align());
+    attributes.no_jump_tables |= machine.rules.feature_named("execute_only").is_some_and(|it| machine.has(it));
     attributes.frame_pointer &= !attributes.naked;
     // A handler's prologue aligns the stack in any case.
     attributes.stack_align.take_if(|align| attributes.naked || attributes.interrupt.is_some() && *align <= usual);
-    let on_entry = attributes.stack_align.map_or(usual, |_| usual.min(Align::of(convention.pointer().bytes().into())));
+    let on_entry = attributes.stack_align.map_or(usual, |_| usual.min(Align::of(machine.abi().pointer.bytes().into())));
     align_slots_by_hand(function, on_entry);
-    return_through_memory(function, convention)?;
-    protect_stack(function, convention.rules(), convention.pointer());
-    realign_stack(function, convention.pointer());
+    return_through_memory(function, machine)?;
+    protect_stack(function, machine.rules, machine.abi().pointer);
+    realign_stack(function, machine.abi().pointer);
     Ok(())
 }
 
@@ -41,69 +40,44 @@ fn realign_stack(function: &mut Function, pointer: Ty) {
     cursor.compute(op::G_DYN_STACKALLOC, pointer, &[nothing.into(), i64::from(align.bytes()).into()]);
 }
 
-/// Lowers all that `<generic/frame.pat>` calls `custom`.
-#[derive(Clone, Copy, Debug)]
-pub struct FrameLowering {
-    frame_pointer: PhysReg,
-    return_address: PhysReg,
-    allocate: Opcode,
+/// The result of a `G_DYN_STACKALLOC`, a `G_FRAME_ADDRESS` or a `G_RETURN_ADDRESS`.
+pub(super) fn lower(cursor: &mut Cursor, inst: Inst, machine: &Machine) -> Result<Value> {
+    let register = |role: RegisterRole| {
+        machine
+            .register(role)
+            .map(Operand::Reg)
+            .ok_or_else(|| Error::new(format!("the target has no `role {}`", role.name())))
+    };
+    Ok(match cursor.function.opcode(inst) {
+        op::G_DYN_STACKALLOC => {
+            register(RegisterRole::FrameBase)?;
+            let top = allocate_on_stack(cursor, inst, machine.stack_align());
+            cursor.emit(machine.opcode(InstRole::Allocate)?, 0, &[top.into()]);
+            top
+        }
+        op::G_FRAME_ADDRESS => {
+            cursor.function.attributes.frame_pointer = true;
+            cursor.compute(op::COPY, machine.abi().pointer, &[register(RegisterRole::FramePointer)?])
+        }
+        _ => {
+            let entry = cursor.function.entry().expect("the function has a body");
+            let start = Position::after_phis(cursor.function, entry);
+            let address = register(RegisterRole::ReturnAddress)?;
+            Cursor::new(cursor.function, start).compute(op::COPY, machine.abi().pointer, &[address])
+        }
+    })
 }
 
-impl FrameLowering {
-    /// `allocate` sets the stack pointer to its operand, and is what
-    /// `FrameObjects::add_code` is told of.
-    pub const fn new(frame_pointer: PhysReg, return_address: PhysReg, allocate: Opcode) -> FrameLowering {
-        FrameLowering { frame_pointer, return_address, allocate }
-    }
-
-    /// Lowers a `G_DYN_STACKALLOC`, a `G_FRAME_ADDRESS`, a `G_RETURN_ADDRESS` or what [`lower_transfer`] does.
-    ///
-    /// # Errors
-    /// Those of [`lower_transfer`].
-    #[inline]
-    pub fn lower(
-        &self,
-        cursor: &mut Cursor,
-        inst: Inst,
-        convention: &impl CallingConvention,
-        context: &Context,
-    ) -> Result<()> {
-        let result = match cursor.function.opcode(inst) {
-            op::G_DYN_STACKALLOC => {
-                let top = allocate_on_stack(cursor, inst, convention.stack_align());
-                cursor.emit(self.allocate, 0, &[top.into()]);
-                top
-            }
-            op::G_FRAME_ADDRESS => {
-                cursor.function.attributes.frame_pointer = true;
-                cursor.compute(op::COPY, convention.pointer(), &[self.frame_pointer.into()])
-            }
-            op::G_RETURN_ADDRESS => {
-                let entry = cursor.function.entry().expect("the function has a body");
-                let start = Position::after_phis(cursor.function, entry);
-                Cursor::new(cursor.function, start).compute(
-                    op::COPY,
-                    convention.pointer(),
-                    &[self.return_address.into()],
-                )
-            }
-            _ => return lower_transfer(cursor.function, inst, convention, context),
-        };
-        replace(cursor, inst, Some(result));
-        Ok(())
-    }
-
-    /// The stack pointer as it was when the function began.
-    pub fn stack_on_entry(cursor: &mut Cursor, pointer: Ty) -> Value {
-        let arguments = cursor.function.slots.push(SlotData::new(SlotKind::Incoming(0), 0, Align::BYTE));
-        cursor.slot_address(pointer, arguments)
-    }
+/// The stack pointer as it was when the function began.
+pub fn stack_on_entry(cursor: &mut Cursor, machine: &Machine) -> Value {
+    let arguments = cursor.function.slots.push(SlotData::new(SlotKind::Incoming(0), 0, Align::BYTE));
+    cursor.slot_address(machine.abi().pointer, arguments)
 }
 
 /// The address below the stack pointer that a `G_DYN_STACKALLOC` gives.
 fn allocate_on_stack(cursor: &mut Cursor, inst: Inst, stack_align: Align) -> Value {
-    let (result, bytes) = (cursor.function.value(inst, 0), cursor.function.value(inst, 1));
-    let align = cursor.function.imm(inst, 2).max(stack_align.bytes().into());
+    let wanted = cursor.function.view(inst, view::G_DYN_STACKALLOC);
+    let (result, bytes, align) = (wanted.d, wanted.bytes, wanted.align.max(stack_align.bytes().into()));
     let top = cursor.compute(op::G_STACKSAVE, cursor.ty(result), &[]);
     let top = cursor.reinterpret(cursor.ty(bytes), top);
     let start = cursor.binary(op::G_SUB, top, bytes);
@@ -124,11 +98,8 @@ fn align_slots_by_hand(function: &mut Function, stack_align: Align) {
                 function.mems_mut(inst)[index].offset = None;
             }
         }
-        let (op::G_FRAME_INDEX, &[Operand::Value(result), Operand::Slot(slot)]) =
-            (function.opcode(inst), function.operands(inst))
-        else {
-            continue;
-        };
+        let Some(address) = function.view_if(inst, view::G_FRAME_INDEX) else { continue };
+        let (result, slot) = (address.d, address.slot);
         let (data, pointer) = (function.slots[slot], function.ty(result));
         if spare(&data) > 0 {
             let mut cursor = Cursor::before(function, inst);

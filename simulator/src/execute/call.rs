@@ -146,7 +146,9 @@ impl Simulator<'_> {
             entry.wrapping_sub(u64::from(below).next_multiple_of(STACK_ALIGN) + outgoing_room(code)),
         );
         let mut address = entry;
-        for &reg in self.image.target.map_or(&[][..], |target| target.pushed_arguments()).iter().rev() {
+        // A prologue would store these, as far as stack objects reach there.
+        let homed = self.image.machine.rules.abi.iter().flat_map(|abi| abi.files).filter(|file| file.homed);
+        for &reg in homed.flat_map(|file| file.registers).rev() {
             let word = self.registers.read(reg);
             address = address.wrapping_sub((word.width / 8).into());
             if entry.wrapping_sub(address) <= below.into() {
@@ -340,7 +342,7 @@ impl Simulator<'_> {
         };
         let stack_pointer = self.stack_pointer();
         let kept = self.registers.units.without(expectation.clobbered);
-        let halved = self.image.target.map_or(UnitSet::EMPTY, |target| target.half_saved());
+        let halved = self.image.machine.rules.abi.map_or(UnitSet::EMPTY, |abi| abi.half_saved);
         let changed = self.registers.restore(kept, &expectation.saved, halved, &mut self.rng);
         match (self.image.return_address, stack_pointer) {
             (None, _) => return_addresses.push(expectation.return_address),

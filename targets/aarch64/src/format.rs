@@ -1,11 +1,11 @@
 //! AArch64's flavour of ELF and of GNU assembly.
 
 use object::elf;
-use tinsel_codegen::Target;
 use tinsel_ir::mir::Function;
 use tinsel_ir::{Machine, Result};
 use tinsel_mc::{DataRelocation, Format, InlineOperand, MappingSymbols};
 use tinsel_patterns::aarch64::feature;
+use tinsel_pipeline::Target;
 
 use crate::{AArch64, inline_asm};
 

@@ -1,40 +1,37 @@
 //! Lays out the stack frame. From the stack pointer on entry down lie the saved registers and then the objects.
 
-use tinsel_codegen::frame::{FrameObjects, FrameShape, keep_across_assembly};
-use tinsel_codegen::passes::FrameMarks;
-use tinsel_ir::Result;
+use tinsel_codegen::frame::{FrameObjects, FrameShape, build, keep_across_assembly};
 use tinsel_ir::mir::{Cursor, Function, Inst, Opcode};
-use tinsel_ir::tables::{PhysReg, RuleSet, UnitSet};
-use tinsel_patterns::aarch64::{RULES, op, reg};
+use tinsel_ir::tables::{PhysReg, RegisterRole, UnitSet};
+use tinsel_ir::{Context, Machine, Result};
+use tinsel_patterns::aarch64::{RULES, class, op, reg};
+use tinsel_pipeline::Pass;
 
-use crate::aapcs::STACK_ALIGN;
-use crate::registers::{FRAME_BASE, FRAME_POINTER, HALF_SAVED, NEEDS_SAVING, SCRATCH, is_vector, reserved};
+pub(crate) const SCRATCH: PhysReg = reg::X16;
 
-pub(crate) fn marks() -> FrameMarks {
-    FrameMarks::new(op::Prologue, op::Epilogue)
+pub(crate) fn is_vector(reg: PhysReg) -> bool {
+    RULES.class(class::FPR).members.contains(reg)
+}
+
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    build(pass, lay_out)
 }
 
 /// Gives the size of the frame.
-pub(crate) fn lay_out(
-    function: &mut Function,
-    objects: &mut FrameObjects,
-    rules: &'static RuleSet,
-    fixed: UnitSet,
-) -> Result<u32> {
-    objects.lay_out(function, rules, STACK_ALIGN)?;
+fn lay_out(function: &mut Function, objects: &mut FrameObjects, context: &Context) -> Result<u32> {
+    let (machine, rules) = (&context.machine, context.rules());
+    let shape = Shape::new(function, objects, machine);
     // An output may lie in whichever of the two the frame has not taken.
-    let pair = [FRAME_BASE, FRAME_POINTER]
-        .map(|reg| if reserved(function).overlaps(RULES.units(reg)) { reg } else { SCRATCH });
-    keep_across_assembly(function, rules, reserved(function), objects.written, |cursor, is_after| {
+    let pair = [shape.frame_base, shape.frame_pointer].map(|reg| reg.unwrap_or(SCRATCH));
+    keep_across_assembly(function, rules, machine.frame_registers(function), objects.written, |cursor, is_after| {
         let (opcode, results, step) = if is_after { (op::POP, 2, 16) } else { (op::PUSH, 0, -16) };
         cursor.emit(opcode, results, &[pair[0].into(), pair[1].into(), step.into()]);
     })?;
-    let shape = Shape::new(function, objects, fixed);
-    let frame_bytes = shape.saved_bytes() + shape.object_bytes;
-    objects.resolve_near(function, frame_bytes, [reg::SP, FRAME_BASE])?;
+    let frame_bytes = shape.saved_bytes + shape.object_bytes;
+    objects.resolve_near(function, frame_bytes)?;
     for used in &objects.uses {
         let (inst, opcode) = (used.inst, function.opcode(used.inst));
-        let (mut base, offset) = objects.address(function, used, frame_bytes, [reg::SP, FRAME_BASE])?;
+        let (mut base, offset) = objects.address(function, used, frame_bytes)?;
         let rest = Some(offset & 0xfff).filter(|&rest| rules.fits(opcode, used.index + 1, rest)).unwrap_or(0);
         let mut cursor = Cursor::before(function, inst);
         let add = if offset < 0 { op::SUBXri } else { op::ADDXri };
@@ -44,7 +41,7 @@ pub(crate) fn lay_out(
         function.set_operand(inst, used.index, base.into());
         function.set_operand(inst, used.index + 1, rest.into());
     }
-    objects.add_code(function, rules, &shape, marks(), op::Allocate);
+    objects.add_code(function, machine, &shape);
     Ok(frame_bytes)
 }
 
@@ -64,33 +61,28 @@ fn move_stack(cursor: &mut Cursor, opcode: Opcode, bytes: u32) {
 struct Shape {
     /// By rising address. The frame pointer and the return address come first, as the record that the former names.
     saved: Vec<PhysReg>,
+    saved_bytes: u32,
     object_bytes: u32,
-    has_frame_pointer: bool,
-    is_dynamic: bool,
+    frame_pointer: Option<PhysReg>,
+    frame_base: Option<PhysReg>,
 }
 
 impl Shape {
-    fn new(function: &Function, objects: &FrameObjects, fixed: UnitSet) -> Shape {
-        let attributes = &function.attributes;
-        // What the program puts in a register of its own outlasts the function.
-        let needs_saving = NEEDS_SAVING.without(fixed) | RULES.units(reg::X30);
-        let mut kept = (objects.written | reserved(function)) & needs_saving;
+    fn new(function: &Function, objects: &FrameObjects, machine: &Machine) -> Shape {
+        let (attributes, abi, mut kept) = (&function.attributes, machine.abi(), objects.to_save);
         // With the record, there is always a pair to move the stack pointer with.
-        if attributes.frame_pointer || !kept.is_empty() && kept.without(HALF_SAVED).indices().count() < 2 {
+        if attributes.frame_pointer || !kept.is_empty() && kept.without(abi.half_saved).len() < 2 {
             kept |= RULES.span(reg::X29, reg::X30);
         }
         let order = [(reg::X29, 2), (reg::X19, 10), (reg::V8, 8)].into_iter();
         let order = order.flat_map(|(first, count)| (0..count).map(move |step| first.nth(step)));
         Shape {
             saved: order.filter(|&reg| kept.overlaps(RULES.units(reg))).collect(),
-            object_bytes: objects.bytes.next_multiple_of(STACK_ALIGN.bytes()),
-            has_frame_pointer: attributes.frame_pointer,
-            is_dynamic: attributes.dynamic_stack,
+            saved_bytes: (8 * kept.len() as u32).next_multiple_of(abi.stack_align),
+            object_bytes: objects.bytes.next_multiple_of(abi.stack_align),
+            frame_pointer: machine.register(RegisterRole::FramePointer).filter(|_| attributes.frame_pointer),
+            frame_base: machine.register(RegisterRole::FrameBase).filter(|_| attributes.dynamic_stack),
         }
-    }
-
-    fn saved_bytes(&self) -> u32 {
-        (8 * self.saved.len() as u32).next_multiple_of(STACK_ALIGN.bytes())
     }
 
     /// Moves the saved registers after the first pair, by the opcodes for one and for two of each kind.
@@ -115,25 +107,27 @@ impl Shape {
 impl FrameShape for Shape {
     fn prologue(&self, cursor: &mut Cursor) {
         if let [first, second, ..] = self.saved[..] {
-            cursor.emit(op::PUSH, 0, &[first.into(), second.into(), (-i64::from(self.saved_bytes())).into()]);
+            cursor.emit(op::PUSH, 0, &[first.into(), second.into(), (-i64::from(self.saved_bytes)).into()]);
         }
-        if self.has_frame_pointer {
-            cursor.emit(op::ReadSP, 1, &[FRAME_POINTER.into()]);
+        if let Some(pointer) = self.frame_pointer {
+            cursor.emit(op::ReadSP, 1, &[pointer.into()]);
         }
         self.transfer_rest(cursor, [op::STRXi, op::STPX], [op::STRDi, op::STPD]);
         self.grow(cursor, self.object_bytes);
-        if self.is_dynamic {
-            cursor.emit(op::ReadSP, 1, &[FRAME_BASE.into()]);
+        if let Some(base) = self.frame_base {
+            cursor.emit(op::ReadSP, 1, &[base.into()]);
         }
     }
 
     fn epilogue(&self, function: &mut Function, exit: Inst, _: UnitSet) {
         let mut cursor = Cursor::before(function, exit);
-        self.is_dynamic.then(|| cursor.emit(op::WriteSP, 0, &[FRAME_BASE.into()]));
+        if let Some(base) = self.frame_base {
+            cursor.emit(op::WriteSP, 0, &[base.into()]);
+        }
         move_stack(&mut cursor, op::ADDsp, self.object_bytes);
         self.transfer_rest(&mut cursor, [op::LDRXi, op::LDPX], [op::LDRDi, op::LDPD]);
         if let [first, second, ..] = self.saved[..] {
-            cursor.emit(op::POP, 2, &[first.into(), second.into(), i64::from(self.saved_bytes()).into()]);
+            cursor.emit(op::POP, 2, &[first.into(), second.into(), i64::from(self.saved_bytes).into()]);
         }
     }
 

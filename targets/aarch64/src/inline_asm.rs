@@ -7,7 +7,7 @@ use tinsel_mc::InlineOperand;
 use tinsel_patterns::aarch64::{Cond, RULES, class, op, reg};
 use tinsel_selector::lowering::{AsmConstraints, AsmPlace};
 
-use crate::registers::is_vector;
+use crate::frame::is_vector;
 
 pub(crate) struct Constraints(pub &'static RuleSet);
 

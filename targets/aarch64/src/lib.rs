@@ -1,32 +1,41 @@
 //! The A64 back end, for ARMv8-A Linux. `docs/aarch64.md` says what it supports.
 
-mod aapcs;
-mod copies;
 mod cpu;
 mod erratum;
 mod format;
 mod frame;
 mod inline_asm;
 mod lower;
-mod optimize;
-mod registers;
 mod varargs;
 
-use tinsel_codegen::frame::FrameObjects;
-use tinsel_codegen::passes::Stage;
-use tinsel_codegen::{Pipeline, Target};
-use tinsel_ir::mir::{Function, TargetOptions};
-use tinsel_ir::tables::{Features, PhysReg, RuleSet, UnitSet};
+use tinsel_codegen::steps;
+use tinsel_ir::mir::{Align, Cursor, Function, Inst, Opcode, TargetOptions};
+use tinsel_ir::tables::{Features, RuleSet};
 use tinsel_ir::verify::Phase;
-use tinsel_ir::{Error, Result};
+use tinsel_ir::{Context, Error, Machine, Result};
 use tinsel_mc::Format;
-use tinsel_patterns::aarch64::{RULES, feature, reg};
-use tinsel_selector::lowering;
+use tinsel_patterns::aarch64::op::view;
+use tinsel_patterns::aarch64::{RULES, feature, op, variant};
+use tinsel_pipeline::{AccessRun, EqualityTest, Planned, Step, Target, Transfer};
 
-use crate::aapcs::Aapcs64;
-use crate::lower::A64Lowering;
-use crate::optimize::A64;
-use crate::registers::Registers;
+const PASSES: &[Step] = &[
+    steps::BEFORE_LEGALIZING,
+    steps::PREPARE,
+    steps::LEGALIZE,
+    steps::BEFORE_SELECTION,
+    steps::SELECT,
+    steps::BEFORE_ALLOCATION,
+    steps::ALLOCATE,
+    steps::MOVES,
+    Step::required("frame", frame::run).reaching(Phase::Framed),
+    steps::LAYOUT,
+    steps::BRANCHES,
+    Step::required("erratum-835769", |pass| {
+        erratum::part_accesses_from_products(pass.function, pass.context.rules());
+        Ok(())
+    })
+    .needing(feature::FIX_CORTEX_A53_835769),
+];
 
 /// The back end, set up for one module.
 #[derive(Clone, Debug)]
@@ -61,6 +70,10 @@ impl Target for AArch64 {
         &RULES
     }
 
+    fn passes(&self) -> &'static [Step] {
+        PASSES
+    }
+
     fn features(&self, function: &Function) -> Result<Features> {
         match (&function.attributes.cpu, &function.attributes.features) {
             (None, None) => Ok(self.features),
@@ -75,48 +88,28 @@ impl Target for AArch64 {
         self
     }
 
-    fn return_address(&self) -> Option<PhysReg> {
-        Some(reg::X30)
+    fn lower(&self, cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()> {
+        lower::lower(cursor, inst, context)
     }
 
-    fn half_saved(&self) -> UnitSet {
-        registers::HALF_SAVED
+    fn equality_test(&self, function: &Function, branch: Inst) -> Option<EqualityTest> {
+        // The other tests say nothing about the upper half of the register.
+        let opcode = Some(function.opcode(branch)).filter(|&opcode| matches!(opcode, op::CBZX | op::CBNZX))?;
+        Some(EqualityTest {
+            operand: function.view(branch, view::CBZX).a,
+            number: 0,
+            is_taken_if_equal: opcode == op::CBZX,
+        })
     }
 
-    fn run(&self, pipeline: &mut Pipeline) -> Result<()> {
-        let machine = pipeline.context().machine;
-        let (rules, registers) = (machine.rules, Registers::new(&machine));
-        pipeline.share_locals()?;
-        pipeline.optimize(Stage::BeforeLegalizing, &A64, &registers)?;
-        pipeline.required("prepare", Phase::Generic, |(): &mut (), pass| {
-            pass.function.attributes.no_jump_tables |= machine.has(feature::EXECUTE_ONLY);
-            lowering::prepare(pass.function, &Aapcs64(rules))
-        })?;
-        pipeline.legalize(&mut A64Lowering)?;
-        if registers.lacks_arguments() {
-            pipeline.required("check-arguments", Phase::Legal, |(): &mut (), pass| {
-                registers.check_arguments(pass.function)
-            })?;
-        }
-        pipeline.optimize(Stage::BeforeSelection, &A64, &registers)?;
-        pipeline.select()?;
-        pipeline.optimize(Stage::BeforeAllocation, &A64, &registers)?;
-        pipeline.allocate(&registers)?;
-        pipeline.optimize(Stage::BeforeFrame, &A64, &registers)?;
-        pipeline.shrink_wrap(frame::marks(), &registers)?;
-        pipeline.required("frame", Phase::Framed, |objects: &mut FrameObjects, pass| {
-            copies::expand(pass.function)?;
-            frame::lay_out(pass.function, objects, rules, registers.fixed).map(|bytes| pass.report_frame(bytes))
-        })?;
-        pipeline.optimize(Stage::Layout, &A64, &registers)?;
-        pipeline.fall_through(&A64)?;
-        pipeline.needing(feature::FIX_CORTEX_A53_835769).required(
-            "erratum-835769",
-            Phase::Final,
-            |(): &mut (), pass| {
-                erratum::part_accesses_from_products(pass.function, rules);
-                Ok(())
-            },
-        )
+    fn transfer(&self, opcode: Opcode) -> Option<Transfer> {
+        variant::paired::of(opcode).map(|_| Transfer::new(Align::BYTE, 2))
+    }
+
+    fn merge_accesses(&self, machine: &Machine, run: &AccessRun) -> Option<Vec<Planned>> {
+        let paired = variant::paired::of(run.opcode)?;
+        let (&[first, second], None) = (run.registers, run.step) else { return None };
+        let operands = [first.into(), second.into(), run.base.into(), run.offset.into()];
+        machine.rules.fits(paired, view::LDPX.offset.index(), run.offset).then(|| vec![(paired, operands.to_vec())])
     }
 }

@@ -1,60 +1,50 @@
 //! What the `custom` clauses of the rules stand for.
 
-use tinsel_codegen::regalloc::RegisterHooks;
 use tinsel_ir::mir::{Cursor, HelperSymbol, Inst, Module, Operand, Symbol, TlsModel, Ty, Value};
+use tinsel_ir::tables::RegisterRole;
 use tinsel_ir::{Context, Error, Machine, Result, op};
+use tinsel_patterns::aarch64::op::view;
 use tinsel_patterns::aarch64::{RULES, op as a64, reg};
-use tinsel_selector::Lowering;
-use tinsel_selector::lowering::{self, FrameLowering, lower_inline_asm};
+use tinsel_selector::lowering::{self, lower_inline_asm};
 
-use crate::aapcs::{Aapcs64, POINTER};
+use crate::frame::SCRATCH;
 use crate::inline_asm::Constraints;
-use crate::registers::{FRAME_POINTER, NEEDS_SAVING, Registers, SCRATCH};
 use crate::varargs;
 
-const FRAME: FrameLowering = FrameLowering::new(FRAME_POINTER, reg::X30, a64::Allocate);
+pub(crate) const POINTER: Ty = Ty::pointer(0, 64);
 
-pub(crate) struct A64Lowering;
-
-impl Lowering for A64Lowering {
-    fn pointer_type(&self) -> Ty {
-        POINTER
-    }
-
-    fn lower(&mut self, cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()> {
-        let operand = |cursor: &Cursor, index| cursor.function.value(inst, index);
-        let result = match cursor.function.opcode(inst) {
-            op::INLINEASM => return lower_inline_asm(cursor.function, inst, &Constraints(context.machine.rules)),
-            op::G_GLOBAL_VALUE => match address(cursor, inst, context.module) {
-                None => return Ok(()),
-                address => address,
-            },
-            a64::G_SPONENTRY => Some(FrameLowering::stack_on_entry(cursor, POINTER)),
-            a64::G_EH_UNWIND_INIT => {
-                cursor.function.attributes.frame_pointer = true;
-                let changed = NEEDS_SAVING & Registers::new(&context.machine).allocatable(cursor.function);
-                cursor.emit(a64::CompilerBarrier, 0, &[Operand::writes(changed)]);
-                None
-            }
-            a64::G_READ_REGISTER_General => return check_reserved(cursor.function.imm(inst, 2), &context.machine),
-            a64::G_WRITE_REGISTER_General => return check_reserved(cursor.function.imm(inst, 1), &context.machine),
-            op::G_VASTART => varargs::start(cursor, operand(cursor, 0)).map(|()| None)?,
-            op::G_VAARG => Some(varargs::next(cursor, operand(cursor, 1), cursor.ty(operand(cursor, 0)))?),
-            op::G_VACOPY => {
-                varargs::copy(cursor, operand(cursor, 0), operand(cursor, 1));
-                None
-            }
-            _ => return FRAME.lower(cursor, inst, &Aapcs64(context.machine.rules), context),
-        };
-        lowering::replace(cursor, inst, result);
-        Ok(())
-    }
+pub(crate) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()> {
+    let machine = &context.machine;
+    let result = match cursor.function.opcode(inst) {
+        op::INLINEASM => return lower_inline_asm(cursor.function, inst, &Constraints(context.machine.rules)),
+        op::G_GLOBAL_VALUE => match address(cursor, inst, context.module) {
+            None => return Ok(()),
+            address => address,
+        },
+        a64::G_SPONENTRY => Some(lowering::stack_on_entry(cursor, machine)),
+        a64::G_EH_UNWIND_INIT => {
+            cursor.function.attributes.frame_pointer = true;
+            let changed = machine.needs_saving() & machine.allocatable(cursor.function);
+            cursor.emit(a64::CompilerBarrier, 0, &[Operand::Writes(changed.into())]);
+            None
+        }
+        a64::G_READ_REGISTER_General => {
+            return check_reserved(cursor.function.view(inst, view::G_READ_REGISTER_General).n, machine);
+        }
+        a64::G_WRITE_REGISTER_General => {
+            return check_reserved(cursor.function.view(inst, view::G_WRITE_REGISTER_General).n, machine);
+        }
+        op::G_VASTART | op::G_VAARG | op::G_VACOPY => varargs::lower(cursor, inst, machine)?,
+        _ => return lowering::lower(cursor, inst, context),
+    };
+    lowering::replace(cursor, inst, result);
+    Ok(())
 }
 
 /// A variable can live only in a register that holds no other value.
 fn check_reserved(number: i64, machine: &Machine) -> Result<()> {
     let named = reg::X0.nth(number as u32);
-    if named == reg::X18 || Registers::new(machine).fixed.overlaps(RULES.units(named)) {
+    if named != SCRATCH && machine.units(RegisterRole::Reserved).overlaps(RULES.units(named)) {
         return Ok(());
     }
     Err(Error::new(format!("a variable is in x{number}, which is not reserved"))
@@ -64,7 +54,7 @@ fn check_reserved(number: i64, machine: &Machine) -> Result<()> {
 /// The value of a `G_GLOBAL_VALUE`, or `None` if the rules can select it as it is.
 fn address(cursor: &mut Cursor, inst: Inst, module: &Module) -> Option<Value> {
     let pair = |cursor: &mut Cursor, opcode, name| cursor.compute(opcode, POINTER, &[name, name]);
-    let (symbol, offset) = match cursor.function.operand(inst, 1) {
+    let (symbol, offset) = match cursor.function.view(inst, op::view::G_GLOBAL_VALUE).name {
         Operand::Symbol(symbol, offset) => (symbol, offset),
         name @ Operand::Helper(helper) if matches!(cursor.function.helpers[helper], HelperSymbol::External(_)) => {
             return Some(pair(cursor, a64::LDRaddress, name));
@@ -74,7 +64,7 @@ fn address(cursor: &mut Cursor, inst: Inst, module: &Module) -> Option<Value> {
     let start = match TlsModel::best(symbol, module) {
         Some(model) => thread_local(cursor, symbol, model),
         None if module[symbol].is_preemptible() => pair(cursor, a64::LDRaddress, Operand::Symbol(symbol, 0)),
-        None if RULES.fits(a64::MOVaddress, 1, offset.into()) => return None,
+        None if RULES.fits(a64::MOVaddress, view::MOVaddress.high.index(), offset.into()) => return None,
         None => pair(cursor, a64::MOVaddress, Operand::Symbol(symbol, 0)),
     };
     Some(cursor.offset(start, offset.into()))

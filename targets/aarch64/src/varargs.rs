@@ -1,37 +1,53 @@
 //! `va_list`: three pointers, to the stack arguments and to the ends of two save areas, and an offset back into each.
 
 use tinsel_ir::mir::{
-    Access, Align, Cursor, Function, MemOperand, Opcode, Passing, Position, Slot, SlotData, SlotKind, Ty, Value,
+    Access, Align, Cursor, Function, Inst, MemOperand, Opcode, Position, Slot, SlotData, SlotKind, Ty, Value,
 };
+use tinsel_ir::op::view;
 use tinsel_ir::tables::PhysReg;
-use tinsel_ir::{Error, IntPred, Result, op};
-use tinsel_patterns::aarch64::{op as a64, reg};
+use tinsel_ir::{Error, IntPred, Machine, Result, op};
+use tinsel_patterns::aarch64::op as a64;
+use tinsel_selector::lowering::Assignment;
 
-use crate::aapcs::{ARGUMENT_REGISTERS, Assigner, POINTER};
+use crate::lower::POINTER;
 
 const LIST_BYTES: i64 = 32;
 const STACK_FIELD: i64 = 0;
 
 /// The unnamed arguments of one kind of register.
 struct Area {
-    first: PhysReg,
+    /// Its line of the `abi`.
+    file: usize,
     store: Opcode,
     bytes: u32,
     top_field: i64,
     offset_field: i64,
 }
 
-const GENERAL: Area = Area { first: reg::X0, store: a64::STRXi, bytes: 8, top_field: 8, offset_field: 24 };
-const VECTOR: Area = Area { first: reg::V0, store: a64::STRQi, bytes: 16, top_field: 16, offset_field: 28 };
+const GENERAL: Area = Area { file: 1, store: a64::STRXi, bytes: 8, top_field: 8, offset_field: 24 };
+const VECTOR: Area = Area { file: 0, store: a64::STRQi, bytes: 16, top_field: 16, offset_field: 28 };
 
-pub(crate) fn start(cursor: &mut Cursor, list: Value) -> Result<()> {
-    let named = Assigner::over(&cursor.function.signature.params, Passing::NextMember)?;
-    let unnamed = SlotData::new(SlotKind::Incoming(named.out.stack_bytes as i32), 8, Align::of(8));
+/// The result, if any, of a `G_VASTART`, `G_VACOPY` or `G_VAARG`.
+pub(crate) fn lower(cursor: &mut Cursor, inst: Inst, machine: &Machine) -> Result<Option<Value>> {
+    if let Some(argument) = cursor.function.view_if(inst, view::G_VAARG) {
+        return next(cursor, argument.list, cursor.ty(argument.d)).map(Some);
+    }
+    match cursor.function.view_if(inst, view::G_VACOPY) {
+        Some(lists) => copy(cursor, lists.to, lists.from),
+        None => start(cursor, cursor.function.view(inst, view::G_VASTART).list, machine)?,
+    }
+    Ok(None)
+}
+
+fn start(cursor: &mut Cursor, list: Value, machine: &Machine) -> Result<()> {
+    let named = Assignment::of_params(machine, &cursor.function.signature)?;
+    let unnamed = SlotData::new(SlotKind::Incoming(named.stack_bytes as i32), 8, Align::of(8));
     let unnamed = cursor.function.slots.push(unnamed);
     let unnamed = cursor.slot_address(POINTER, unnamed);
     set_field(cursor, list, STACK_FIELD, unnamed);
-    for (area, taken) in [(GENERAL, named.next_general), (VECTOR, named.next_vector)] {
-        let (slot, bytes) = area.save(cursor.function, taken);
+    for area in [GENERAL, VECTOR] {
+        let left = &machine.abi().files[area.file].registers[named.registers_taken(area.file)..];
+        let (slot, bytes) = area.save(cursor.function, left);
         let start = cursor.slot_address(POINTER, slot);
         let (top, offset) = (cursor.offset(start, bytes), cursor.constant(Ty::S32, -bytes));
         set_field(cursor, list, area.top_field, top);
@@ -42,28 +58,27 @@ pub(crate) fn start(cursor: &mut Cursor, list: Value) -> Result<()> {
 
 impl Area {
     /// Stores the registers that named arguments have not taken, before anything can change them.
-    fn save(&self, function: &mut Function, taken: u32) -> (Slot, i64) {
-        let (bytes, align) = ((ARGUMENT_REGISTERS - taken) * self.bytes, Align::of(self.bytes.into()));
+    fn save(&self, function: &mut Function, left: &[PhysReg]) -> (Slot, i64) {
+        let (bytes, align) = (left.len() as u32 * self.bytes, Align::of(self.bytes.into()));
         let slot = function.slots.push(SlotData::new(SlotKind::Local, bytes, align));
         let entry = function.entry().expect("the function has a body");
         let mut cursor = Cursor::new(function, Position::after_phis(function, entry));
-        for number in taken..ARGUMENT_REGISTERS {
-            let offset = i64::from((number - taken) * self.bytes);
+        for (&reg, offset) in left.iter().zip((0..).step_by(self.bytes as usize)) {
             let mem = MemOperand::of_slot(Access::Store, slot, bytes, align).piece(offset, self.bytes);
-            cursor.emit_access(self.store, 0, &[self.first.nth(number).into(), slot.into(), offset.into()], mem);
+            cursor.emit_access(self.store, 0, &[reg.into(), slot.into(), offset.into()], mem);
         }
         (slot, bytes.into())
     }
 }
 
-pub(crate) fn copy(cursor: &mut Cursor, to: Value, from: Value) {
+fn copy(cursor: &mut Cursor, to: Value, from: Value) {
     for offset in (0..LIST_BYTES).step_by(8) {
         let bits = field(cursor, from, offset, Ty::S64);
         set_field(cursor, to, offset, bits);
     }
 }
 
-pub(crate) fn next(cursor: &mut Cursor, list: Value, ty: Ty) -> Result<Value> {
+fn next(cursor: &mut Cursor, list: Value, ty: Ty) -> Result<Value> {
     if ty.bits() > 64 {
         return Err(Error::new(format!("`va_arg` cannot take {ty} on AArch64"))
             .note("expand it in the frontend, as clang does"));

@@ -1,17 +1,24 @@
 //! Chooses the instruction that transfers a run of registers: LDM, STM, LDRD, STRD, VLDM or VSTM.
 
-use tinsel_codegen::passes::{AccessRun, Planned};
 use tinsel_ir::Machine;
-use tinsel_ir::mir::{Opcode, Operand};
+use tinsel_ir::mir::{Align, Opcode, Operand};
 use tinsel_ir::tables::PhysReg;
+use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::{RULES, class, feature, op, reg};
+use tinsel_pipeline::{AccessRun, GroupOrder, Planned, Transfer};
 
 use crate::registers::is_in;
 
-/// The most that LDRD and STRD add to their base.
-const PAIR_REACH: i64 = 1020;
-/// The most by which an access of one register moves its base.
-pub(crate) const STEP_REACH: i64 = 255;
+#[inline]
+pub(crate) fn transfer(opcode: Opcode) -> Option<Transfer> {
+    match opcode {
+        op::LDRi | op::STRi => Some(Transfer::new(Align::of(4), 4).ordered(GroupOrder::Ascending, 3)),
+        op::VLDRS | op::VSTRS | op::VLDRD | op::VSTRD => {
+            Some(Transfer::new(Align::of(4), 8).ordered(GroupOrder::Consecutive, 2))
+        }
+        _ => None,
+    }
+}
 
 pub(crate) fn merge(machine: &Machine, run: &AccessRun) -> Option<Vec<Planned>> {
     let planned = match run.opcode {
@@ -53,7 +60,8 @@ fn core(machine: &Machine, run: &AccessRun) -> Option<Planned> {
 }
 
 fn single(run: &AccessRun, data: Operand) -> Option<Planned> {
-    let step = run.step.filter(|step| run.offset == 0 && step.abs() <= STEP_REACH)?;
+    let step =
+        run.step.filter(|step| run.offset == 0 && RULES.fits(op::LDR_post, view::LDR_post.offset.index(), *step))?;
     let (base, step) = (Operand::Reg(run.base), Operand::Imm(step));
     Some(if run.opcode == op::LDRi {
         (op::LDR_post, vec![data, base, base, step])
@@ -86,7 +94,7 @@ fn pair(machine: &Machine, run: &AccessRun) -> Option<Planned> {
     // Cortex-M3 erratum 602117: an interrupted LDRD is restarted with the base that it has already overwritten.
     let may_be_m3 = ![feature::A_PROFILE, feature::DSP, feature::V8M].into_iter().any(|feature| machine.has(feature));
     let amount = run.step.unwrap_or(run.offset);
-    if amount % 4 != 0 || amount.abs() > PAIR_REACH || is_load && may_be_m3 && first == run.base {
+    if !RULES.fits(op::LDRDi, view::LDRDi.offset.index(), amount) || is_load && may_be_m3 && first == run.base {
         return None;
     }
     let ([t, u, base], amount) = ([first, second, run.base].map(Operand::Reg), Operand::Imm(amount));

@@ -1,9 +1,9 @@
 //! What triples, CPUs and features come to.
 
 use tinsel_arm::Arm;
-use tinsel_codegen::Target;
 use tinsel_ir::Result;
 use tinsel_ir::mir::{Function, Module, Signature, TargetOptions};
+use tinsel_pipeline::Target;
 
 fn arm(triple: &str, cpu: &str, features: &str) -> Result<Arm> {
     let mut options = TargetOptions::default();

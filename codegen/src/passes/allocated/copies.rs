@@ -4,16 +4,15 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::edges::{branch_before, final_jump};
-use tinsel_ir::insts::{is_constant, length, props, same_computation, table};
+use tinsel_ir::insts::{as_constant, is_constant, length, props, same_computation, table};
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Operand, Slot, SlotKind};
-use tinsel_ir::op;
 use tinsel_ir::tables::{OperandKind, PhysReg, Props, RuleSet, UnitSet};
+use tinsel_ir::{Result, op};
+use tinsel_pipeline::{Pass, Target};
 
 use crate::analysis::Effects;
-use crate::passes::Context;
 
 /// When more is known, the oldest is forgotten.
 const MAX_FACTS: usize = 16;
@@ -37,7 +36,7 @@ struct Fact {
 }
 
 struct Tracker<'a> {
-    context: &'a Context<'a>,
+    target: &'a dyn Target,
     rules: &'a RuleSet,
     facts: SmallVec<[Fact; MAX_FACTS]>,
     /// At least the units of every fact, and of the registers that are copies. Most instructions touch neither.
@@ -47,16 +46,18 @@ struct Tracker<'a> {
     allocatable: UnitSet,
 }
 
-pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let target = pass.target;
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     // A second return from such a call finds spill slots as they were left, not as they were.
     if function.attributes.calls_returns_twice {
-        return;
+        return Ok(());
     }
     flow.require(Level::Graph, function, rules);
-    let (low_cost, allocatable) = (context.registers.low_cost_registers(), context.registers.allocatable(function));
+    let (low_cost, allocatable) = (context.machine.compact(), context.machine.allocatable(function));
     let mut tracker = Tracker {
-        context,
+        target,
         rules,
         facts: SmallVec::new(),
         described: UnitSet::EMPTY,
@@ -90,6 +91,7 @@ pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &
         at_end[block] = saved.len()..saved.len() + tracker.facts.len();
         saved.extend_from_slice(&tracker.facts);
     }
+    Ok(())
 }
 
 impl Tracker<'_> {
@@ -123,7 +125,7 @@ impl Tracker<'_> {
     fn fact_on_edge(&self, function: &Function, from: Block, to: Block) -> Option<Fact> {
         let (jump, otherwise) = final_jump(function, from, self.rules)?;
         let (branch, _, then) = branch_before(function, jump, self.rules)?;
-        let test = self.context.hooks.equality_test(function, branch)?;
+        let test = self.target.equality_test(function, branch)?;
         let is_equal = then != otherwise && (to == then) == test.is_taken_if_equal;
         let reg = test.operand.reg().filter(|&reg| is_equal && self.is_tracked(reg))?;
         Some(self.fact(reg, Contents::Number(test.number)))
@@ -224,7 +226,7 @@ impl Tracker<'_> {
         } else if let Some((_, slot)) = self.as_spill_or_reload(function, inst) {
             Contents::Spilled(slot)
         } else if is_constant(function, inst, self.rules) {
-            self.context.hooks.as_constant(function, inst).map_or(Contents::MadeBy(inst), Contents::Number)
+            as_constant(function, inst, self.rules).map_or(Contents::MadeBy(inst), Contents::Number)
         } else {
             return None;
         };

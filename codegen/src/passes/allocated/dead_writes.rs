@@ -1,30 +1,30 @@
 //! Uses the liveness of registers: drops writes that nothing reads, makes an instruction write where its result would
 //! be copied, and moves a copy to the one successor that needs it, which lets the other paths skip the prologue.
 
-use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::insts::{is_constant, props, table};
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Operand, Position};
-use tinsel_ir::op;
 use tinsel_ir::tables::{OperandKind, PhysReg, Props, UnitSet};
+use tinsel_ir::{Context, Result, op};
+use tinsel_pipeline::Pass;
 
 use crate::analysis::{Effects, LiveUnits};
-use crate::passes::Context;
 
 /// How far before a copy the instruction that wrote its source is looked for.
 const MAX_SCAN: usize = 12;
 
-pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     if function.attributes.calls_returns_twice || function.attributes.naked {
-        return;
+        return Ok(());
     }
     flow.require(Level::Graph, function, rules);
     let mut liveness = LiveUnits::default();
     liveness.compute(function, rules, &flow.cfg);
     let mut live_in: EntityVec<Block, UnitSet> = table(function.block_count(), UnitSet::EMPTY);
     flow.cfg.order().iter().for_each(|&block| live_in[block] = liveness.live_in(block));
-    let allocatable = context.registers.allocatable(function);
+    let allocatable = context.machine.allocatable(function);
     // What arrives in a block may go on from there, so blocks are visited from the top.
     for &block in flow.cfg.order() {
         let successors = flow.cfg.successors(block);
@@ -63,14 +63,16 @@ pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &
             }
         }
     }
+    Ok(())
 }
 
 /// Whether all that an instruction does is to write its results, which are tracked.
 #[inline(always)]
 fn only_writes(function: &Function, context: &Context, inst: Inst, allocatable: UnitSet) -> bool {
     let (rules, props) = (context.rules(), props(function, inst, context.rules()));
-    let is_tracked =
-        |result: &Operand| result.reg().is_some_and(|reg| rules.units(reg).overlaps(allocatable | context.status));
+    let is_tracked = |result: &Operand| {
+        result.reg().is_some_and(|reg| rules.units(reg).overlaps(allocatable | context.rules().status_units()))
+    };
     !props.intersects(Props::PINNED)
         && (!props.contains(Props::LOADS) || function.has_only_plain_accesses(inst))
         && function.result_count(inst) > 0

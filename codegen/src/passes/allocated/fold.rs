@@ -4,13 +4,19 @@ use tinsel_ir::analysis::Flow;
 use tinsel_ir::edges::{branch_before, final_jump, jump_target, only_jump, remove_unreachable, retarget};
 use tinsel_ir::insts::{props, table};
 use tinsel_ir::mir::{Block, EntityVec, Function, Position};
-use tinsel_ir::op;
 use tinsel_ir::tables::Props;
+use tinsel_ir::{Context, Result, op};
+use tinsel_pipeline::Pass;
 
 use crate::analysis::Effects;
-use crate::passes::Context;
 
-pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
+    tidy(function, context, flow);
+    Ok(())
+}
+
+pub(super) fn tidy(function: &mut Function, context: &Context, flow: &mut Flow) {
     // Dropping a branch can empty its block.
     const MAX_ROUNDS: usize = 3;
     for _ in 0..MAX_ROUNDS {
@@ -85,7 +91,7 @@ fn drop_idle_branches(function: &mut Function, context: &Context) -> bool {
                 !props(function, inst, rules).intersects(Props::PINNED | Props::MEMORY)
                     && function.result_count(inst) == 1
                     && !writes.is_empty()
-                    && context.status.includes(writes)
+                    && context.rules().status_units().includes(writes)
             };
             if let Some(compare) = function.prev(jump).filter(only_compares) {
                 function.remove(compare);

@@ -1,8 +1,8 @@
 //! Passes on instructions with machine registers.
 
-pub(super) mod copies;
-pub(super) mod dead_writes;
-pub(super) mod fold;
-pub(super) mod placement;
-pub(super) mod tail_duplicate;
-pub(super) mod tail_merge;
+pub(crate) mod copies;
+pub(crate) mod dead_writes;
+pub(crate) mod fold;
+pub(crate) mod placement;
+pub(crate) mod tail_duplicate;
+pub(crate) mod tail_merge;

@@ -7,11 +7,11 @@ use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::edges::{branch_before, final_jump};
 use tinsel_ir::insts::{props, table};
-use tinsel_ir::mir::{Block, EntityVec, Function, Inst, JumpTable, Operand, Position};
+use tinsel_ir::mir::{Block, Cursor, EntityVec, Function, Inst, JumpTable, Operand, Position};
 use tinsel_ir::tables::{ImmForm, Props};
+use tinsel_ir::{Context, Result};
 use tinsel_mc::operands::imm_kind;
-
-use crate::passes::Context;
+use tinsel_pipeline::Pass;
 
 /// What a taken branch costs beyond its instruction.
 const TAKEN_COST: f32 = 0.1;
@@ -28,8 +28,9 @@ struct Link {
     other_end: Option<Block>,
 }
 
-pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
-    let Some(entry) = function.entry().filter(|&entry| function.next_block(entry).is_some()) else { return };
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
+    let Some(entry) = function.entry().filter(|&entry| function.next_block(entry).is_some()) else { return Ok(()) };
     flow.require(Level::Frequencies, function, context.rules());
     let mut links: EntityVec<Block, Link> =
         table(function.block_count(), Link { next: None, is_head: true, other_end: None });
@@ -53,6 +54,7 @@ pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &
     if !function.jump_tables.is_empty() && keep_tables_forward(function, context) {
         flow.invalidate();
     }
+    Ok(())
 }
 
 /// The edges that could fall through, with the instructions that each would save.
@@ -107,7 +109,7 @@ fn orient_branches(function: &mut Function, context: &Context, flow: &Flow) {
 /// Exchanges the targets of a jump and of the branch before it, if that can be inverted.
 pub(super) fn swap_ways(function: &mut Function, context: &Context, jump: Inst) {
     if let Some((branch, label, then)) = branch_before(function, jump, context.rules())
-        && context.hooks.invert_branch(function, branch)
+        && context.machine.invert_branch(function, branch)
     {
         function.set_operand(branch, label, function.operand(jump, 0));
         function.set_operand(jump, 0, then.into());
@@ -142,7 +144,7 @@ fn keep_tables_forward(function: &mut Function, context: &Context) -> bool {
                 let existing = relay[target].filter(|relay| relay.0 == block).map(|relay| relay.1);
                 let through = existing.unwrap_or_else(|| {
                     let through = function.new_block_after(block);
-                    context.jump(function, Position::End(through), target);
+                    context.machine.jump(&mut Cursor::new(function, Position::End(through)), target);
                     through
                 });
                 (relay[target], function.jump_tables[targets][entry]) = (Some((block, through)), through);

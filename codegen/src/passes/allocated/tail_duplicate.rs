@@ -6,11 +6,11 @@ use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::edges::{branch_before, final_jump, has_table, only_jump, remove_unreachable};
 use tinsel_ir::insts::{duplicate, length, props};
 use tinsel_ir::mir::{Block, Function, Inst, Operand, Position};
-use tinsel_ir::op;
 use tinsel_ir::tables::Props;
+use tinsel_ir::{Context, Result, op};
+use tinsel_pipeline::Pass;
 
 use super::placement::{inline_table, swap_ways};
-use crate::passes::Context;
 
 /// The most instructions that are copied for one jump.
 const MAX_COPIED: usize = 12;
@@ -24,14 +24,15 @@ const MAX_FREQUENCY: f32 = 2.0;
 
 type Path = SmallVec<[Inst; MAX_COPIED]>;
 
-pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     let far_jump = |function: &Function, block| {
         only_jump(function, block, rules).filter(|jump| jump.1 != block && function.next_block(block) != Some(jump.1))
     };
     let sources: Vec<Block> = function.blocks().filter(|&block| far_jump(function, block).is_some()).collect();
     if sources.is_empty() {
-        return;
+        return Ok(());
     }
     flow.require(Level::Frequencies, function, rules);
     let (mut edges_left, mut changed) = (MAX_NEW_EDGES, false);
@@ -63,6 +64,7 @@ pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &
         flow.invalidate();
         remove_unreachable(function, flow, rules);
     }
+    Ok(())
 }
 
 /// The instructions from the start of a block up to the end of the first terminators that do more than fall through.

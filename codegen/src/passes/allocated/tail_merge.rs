@@ -8,12 +8,12 @@ use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::edges::{final_jump, has_table, only_jump};
 use tinsel_ir::insts::{hash_inst, length, props, same_operands};
-use tinsel_ir::mir::{Block, Function, Inst, MemOperand, Position};
-use tinsel_ir::op;
+use tinsel_ir::mir::{Block, Cursor, Function, Inst, MemOperand, Position};
 use tinsel_ir::tables::{Props, UnitSet};
+use tinsel_ir::{Context, Result, op};
+use tinsel_pipeline::Pass;
 
 use crate::analysis::Effects;
-use crate::passes::Context;
 
 /// How many instructions at the end of a block are compared.
 const MAX_TAIL: usize = 32;
@@ -27,14 +27,16 @@ struct Tail {
     hashes: Range<usize>,
 }
 
-pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     for _ in 0..MAX_ROUNDS {
         if !merge(function, context, flow) {
             break;
         }
         flow.invalidate();
-        super::fold::run(function, context, flow);
+        super::fold::tidy(function, context, flow);
     }
+    Ok(())
 }
 
 fn merge(function: &mut Function, context: &Context, flow: &mut Flow) -> bool {
@@ -80,7 +82,7 @@ fn merge(function: &mut Function, context: &Context, flow: &mut Flow) -> bool {
             let target = start_block_at(function, context, kept[shared - 1]);
             match jump {
                 Some(jump) => function.set_operand(jump, 0, target.into()),
-                None => context.jump(function, Position::End(block), target),
+                None => context.machine.jump(&mut Cursor::new(function, Position::End(block)), target),
             }
             kept.truncate(shared);
             kept.extend(&own[shared..]);
@@ -110,7 +112,7 @@ fn shared_length(function: &Function, context: &Context, own: &[Inst], kept: &[I
     let (mut live, mut shared) = (UnitSet::EMPTY, 0);
     for (index, (&a, &b)) in own.iter().zip(kept).enumerate().take_while(|(_, (a, b))| is_same(function, **a, **b)) {
         live = Effects::of(function, a, rules).live_before(live);
-        if !live.overlaps(context.status) && starts_well(a) && starts_well(b) {
+        if !live.overlaps(context.rules().status_units()) && starts_well(a) && starts_well(b) {
             shared = index + 1;
         }
     }
@@ -166,6 +168,6 @@ fn start_block_at(function: &mut Function, context: &Context, inst: Inst) -> Blo
         next = function.next(inst);
         function.move_inst(inst, Position::End(tail));
     }
-    context.jump(function, Position::End(head), tail);
+    context.machine.jump(&mut Cursor::new(function, Position::End(head)), tail);
     tail
 }

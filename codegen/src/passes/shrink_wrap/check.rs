@@ -38,8 +38,8 @@ impl Wrapper<'_> {
     fn step(&self, inst: Inst, state: &mut State) -> Result<(), &'static str> {
         let (opcode, had_frame) = (self.function.opcode(inst), state.has_frame);
         let require = |holds: bool, what| holds.then_some(()).ok_or(what);
-        if opcode == self.marks.prologue || opcode == self.marks.epilogue {
-            state.has_frame = opcode == self.marks.prologue;
+        if opcode == self.prologue || opcode == self.epilogue {
+            state.has_frame = opcode == self.prologue;
             return require(state.has_frame != had_frame, "the frame is built or released twice");
         }
         if props(self.function, inst, self.rules).contains(Props::RETURN) {

@@ -13,12 +13,11 @@ use tinsel_ir::insts::{duplicate, props};
 use tinsel_ir::mir::{
     Block, Cursor, EntityVec, Function, Inst, MemOperand, Object, Opcode, Operand, Position, SlotKind,
 };
-use tinsel_ir::tables::{OperandKind, PhysReg, Props, RuleSet, UnitSet};
-use tinsel_ir::{Result, op};
+use tinsel_ir::tables::{InstRole, OperandKind, PhysReg, Props, RuleSet, UnitSet};
+use tinsel_ir::{Machine, Result, op};
+use tinsel_pipeline::Pass;
 
-use crate::Pipeline;
 use crate::analysis::{Effects, LiveUnits};
-use crate::regalloc::RegisterHooks;
 
 /// How many blocks down from the entry instructions are moved, and how far up a place for the prologue is sought.
 const MAX_STEPS: usize = 6;
@@ -29,52 +28,37 @@ const MAX_REJOINED: usize = 2;
 /// The most instructions of a block that ends the function and is copied, so that its epilogue can return.
 const MAX_COPIED: usize = 3;
 
-/// The instructions, without operands, that tell a target's frame pass where to put its code.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct FrameMarks {
-    /// Starts a block.
-    pub prologue: Opcode,
-    /// Comes just before an instruction that leaves the function, or before a jump.
-    pub epilogue: Opcode,
-}
-
-impl FrameMarks {
-    /// The two marks.
-    pub fn new(prologue: Opcode, epilogue: Opcode) -> FrameMarks {
-        FrameMarks { prologue, epilogue }
-    }
-}
-
 #[derive(Default)]
 struct Storage {
     live: LiveUnits,
     reached: EntityVec<Block, bool>,
 }
 
-impl Pipeline<'_> {
-    /// The optional pass that comes just before the frame is laid out. It adds no marks where it gains nothing.
-    ///
-    /// # Errors
-    /// Those of the verifier, if that is on.
-    pub fn shrink_wrap(&mut self, marks: FrameMarks, registers: &dyn RegisterHooks) -> Result<()> {
-        self.optional("shrink-wrap", |storage: &mut Storage, pass| {
-            let (function, rules) = (&mut *pass.function, pass.context.machine.rules);
-            let may_grow = pass.context.level == tinsel_ir::Level::Speed;
-            let kept = registers.callee_saved(function);
-            pass.flow.settle(function, rules);
-            let mut wrapper = Wrapper { function, flow: pass.flow, rules, registers, marks, kept, may_grow, storage };
-            if wrapper.run().is_some() && pass.verify { wrapper.check_marks() } else { Ok(()) }
-        })
-    }
+/// Adds no marks where it gains nothing, or the target has none. The prologue's starts a block. An epilogue's comes just
+/// before an instruction that leaves the function, or before a jump.
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let machine = pass.context.machine;
+    let [Some(prologue), Some(epilogue)] =
+        [InstRole::Prologue, InstRole::Epilogue].map(|role| machine.opcodes(role).next())
+    else {
+        return Ok(());
+    };
+    pass.with_storage(|storage: &mut Storage, pass| {
+        let (function, flow, rules) = (&mut *pass.function, &mut *pass.flow, machine.rules);
+        let (kept, may_grow) = (machine.needs_saving(), !pass.context.prefers_size());
+        flow.settle(function, rules);
+        let mut wrapper = Wrapper { function, flow, rules, machine, prologue, epilogue, kept, may_grow, storage };
+        if wrapper.run().is_some() && pass.verify { wrapper.check_marks() } else { Ok(()) }
+    })
 }
 
 struct Wrapper<'a> {
     function: &'a mut Function,
     flow: &'a mut Flow,
     rules: &'static RuleSet,
-    registers: &'a dyn RegisterHooks,
-    marks: FrameMarks,
+    machine: Machine,
+    prologue: Opcode,
+    epilogue: Opcode,
     /// The registers that only code with a frame may touch.
     kept: UnitSet,
     may_grow: bool,
@@ -235,7 +219,7 @@ impl Wrapper<'_> {
             return None;
         }
         let between = self.function.new_block_after(from);
-        self.registers.jump(&mut Cursor::new(self.function, Position::End(between)), to);
+        self.machine.jump(&mut Cursor::new(self.function, Position::End(between)), to);
         retarget(self.function, from, self.rules, |old| (old == to).then_some(between));
         self.flow.invalidate();
         Some(between)
@@ -352,7 +336,7 @@ impl Wrapper<'_> {
                 let insts: SmallVec<[Inst; MAX_COPIED]> = self.function.insts(next).collect();
                 insts.into_iter().for_each(|inst| _ = duplicate(self.function, inst, Position::End(leaving)));
             } else {
-                self.registers.jump(&mut Cursor::new(self.function, Position::End(leaving)), next);
+                self.machine.jump(&mut Cursor::new(self.function, Position::End(leaving)), next);
             }
             exits.extend(self.function.last_inst(leaving));
             for &block in &framed {
@@ -360,9 +344,9 @@ impl Wrapper<'_> {
             }
         }
         for exit in exits {
-            Cursor::before(self.function, exit).emit(self.marks.epilogue, 0, &[]);
+            Cursor::before(self.function, exit).emit(self.epilogue, 0, &[]);
         }
-        Cursor::new(self.function, Position::after_phis(self.function, start)).emit(self.marks.prologue, 0, &[]);
+        Cursor::new(self.function, Position::after_phis(self.function, start)).emit(self.prologue, 0, &[]);
     }
 }
 

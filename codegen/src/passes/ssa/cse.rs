@@ -6,11 +6,11 @@ use tinsel_ir::insts::{
     hash_inst, is_only_copied, length, loads_variable, names_registers, props, same_computation, table,
 };
 use tinsel_ir::mir::{Block, Entity, EntityVec, Function, Inst, Operand};
-use tinsel_ir::op;
 use tinsel_ir::tables::{Props, RuleSet, UnitSet};
+use tinsel_ir::{Result, op};
+use tinsel_pipeline::Pass;
 
 use crate::analysis::Effects;
-use crate::passes::Context;
 
 /// How many entries of one bucket are compared.
 const MAX_PROBES: usize = 8;
@@ -41,13 +41,14 @@ struct Cse<'a> {
     stretch_at_end: EntityVec<Block, u32>,
 }
 
-pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     flow.require(Level::Dominators, function, rules);
     let mut cse = Cse {
         rules,
         flow,
-        status: context.status,
+        status: context.rules().status_units(),
         buckets: vec![None; (function.inst_count() / 2).next_power_of_two()],
         entries: Vec::with_capacity(function.inst_count() / 4),
         stretches: 0,
@@ -55,6 +56,7 @@ pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &
     };
     flow.dominators.preorder().iter().for_each(|&block| cse.visit(function, block));
     function.settle_replacements();
+    Ok(())
 }
 
 impl Cse<'_> {

@@ -1,19 +1,18 @@
 //! Removes cycles of instructions that feed only each other. Selection has dropped all other dead code.
 
 use smallvec::SmallVec;
-use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::insts::{input_values, is_movable, result_values};
 use tinsel_ir::mir::{Function, Inst};
-use tinsel_ir::op;
 use tinsel_ir::tables::RuleSet;
-
-use crate::passes::Context;
+use tinsel_ir::{Result, op};
+use tinsel_pipeline::Pass;
 
 /// The most instructions in a cycle, and so the most uses of any of its values.
 const MAX_CYCLE: usize = 12;
 
-pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     flow.require(Level::Loops, function, rules);
     let phis: Vec<Inst> = flow.loops.all().flat_map(|id| function.phis(flow.loops.header(id))).collect();
@@ -28,6 +27,7 @@ pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &
             }
         }
     }
+    Ok(())
 }
 
 /// Those of the instructions that lead to a phi, itself included, whose results go only to each other.

@@ -9,12 +9,12 @@ use tinsel_ir::insts::{
     props, result_values, same_computation, table,
 };
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Position, Value};
-use tinsel_ir::op;
 use tinsel_ir::tables::Props;
+use tinsel_ir::{Context, Result, op};
+use tinsel_pipeline::Pass;
 use tinsel_selector::alias::{may_alias, must_stay_ordered};
 
 use super::pressure::{Banks, PerBank};
-use crate::passes::Context;
 
 /// A loop with more instructions that change memory keeps its loads.
 const MAX_WRITERS: usize = 16;
@@ -53,11 +53,12 @@ struct Hoister<'a> {
     live_in: EntityVec<Value, Option<Block>>,
 }
 
-pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     flow.require(Level::Loops, function, rules);
     if flow.loops.all().next().is_none() {
-        return;
+        return Ok(());
     }
     flow.require(Level::Frequencies, function, rules);
     let mut summaries: EntityVec<Loop, Summary> = table(flow.loops.all().count(), Summary::default());
@@ -93,6 +94,7 @@ pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &
         }
     }
     function.settle_replacements();
+    Ok(())
 }
 
 impl Hoister<'_> {

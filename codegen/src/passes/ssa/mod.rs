@@ -1,8 +1,8 @@
 //! Passes on selected instructions in SSA form.
 
-pub(super) mod cse;
-pub(super) mod dead_code;
-pub(super) mod licm;
+pub(crate) mod cse;
+pub(crate) mod dead_code;
+pub(crate) mod licm;
 mod pressure;
 mod users;
-pub(super) mod writeback;
+pub(crate) mod writeback;

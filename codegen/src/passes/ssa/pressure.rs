@@ -1,16 +1,15 @@
 //! Counts of register units, kept apart for each part of the register file.
 
+use tinsel_ir::Context;
 use tinsel_ir::mir::Function;
 use tinsel_ir::tables::{ClassId, UnitSet};
-
-use crate::passes::Context;
 
 /// Any further banks count as the last.
 const MAX_BANKS: usize = 4;
 
 /// A number of units for each bank.
 #[derive(Clone, Copy, Default)]
-pub(in crate::passes) struct PerBank([i32; MAX_BANKS]);
+pub(crate) struct PerBank([i32; MAX_BANKS]);
 
 impl PerBank {
     pub const fn all(count: i32) -> PerBank {
@@ -48,7 +47,7 @@ impl PerBank {
 }
 
 /// The parts of the register file that share no register, and what they hold in one function.
-pub(in crate::passes) struct Banks {
+pub(crate) struct Banks {
     /// What a value of each class takes.
     weights: Vec<PerBank>,
     pub available: PerBank,
@@ -58,7 +57,7 @@ pub(in crate::passes) struct Banks {
 
 impl Banks {
     pub fn new(function: &Function, context: &Context) -> Banks {
-        let (rules, allocatable) = (context.rules(), context.registers.allocatable(function));
+        let (rules, allocatable) = (context.rules(), context.machine.allocatable(function));
         let mut banks = [UnitSet::EMPTY; MAX_BANKS];
         let mut weights = vec![PerBank::default(); rules.classes.len()];
         for (class, weight) in rules.classes.iter().zip(&mut weights) {
@@ -71,7 +70,7 @@ impl Banks {
             }
         }
         let count = |units: UnitSet| PerBank(banks.map(|bank| (bank & units).len() as i32));
-        Banks { weights, available: count(allocatable), preserved: count(context.registers.callee_saved(function)) }
+        Banks { weights, available: count(allocatable), preserved: count(context.machine.needs_saving()) }
     }
 
     #[inline]

@@ -5,11 +5,12 @@ use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::insts::{Operands, constrain, home, table, takes_offset};
 use tinsel_ir::mir::{Function, Inst, Operand, Value};
-use tinsel_ir::tables::{OperandKind, RuleSet};
+use tinsel_ir::tables::{OperandKind, RuleSet, VariantRole};
+use tinsel_ir::{Context, Result};
 use tinsel_mc::operands::suits;
+use tinsel_pipeline::{Pass, Target};
 
 use super::users::{Use, Users};
-use crate::passes::Context;
 use crate::passes::transfers::is_in_run;
 
 /// A value with more uses than this is left alone.
@@ -24,7 +25,9 @@ struct Addition {
     step: i64,
 }
 
-pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &mut Flow) {
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    let target = pass.target;
+    let (function, context, flow) = pass.parts();
     let rules = context.rules();
     flow.require(Level::Graph, function, rules);
     let (mut is_base, mut additions) = (table(function.value_count(), false), Vec::new());
@@ -37,7 +40,7 @@ pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &
                 is_base[base] = true;
             }
         } else if matches!(function.operands(inst), [Operand::Value(_), Operand::Value(_), Operand::Imm(_), ..])
-            && let Some((Operand::Value(base), step)) = context.hooks.as_addition(function, inst)
+            && let Some((Operand::Value(base), step)) = context.machine.as_addition(function, inst)
             && let Some(next) = function.operand(inst, 0).value()
             && function.uses(base).max(function.uses(next)) <= MAX_USES
         {
@@ -46,7 +49,7 @@ pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &
     }
     additions.retain(|addition| is_base[addition.base]);
     if additions.is_empty() {
-        return;
+        return Ok(());
     }
     flow.require(Level::Loops, function, rules);
     let mut users = Users::new(function, flow, additions.iter().flat_map(|addition| [addition.base, addition.next]));
@@ -54,8 +57,10 @@ pub(in crate::passes) fn run(function: &mut Function, context: &Context, flow: &
         let uses: SmallVec<[Use; 8]> =
             users.of(function, addition.base).filter(|user| user.inst != addition.inst).collect();
         // The latest access comes first, which leaves the fewest others to change.
-        uses.iter().any(|&access| fold(function, context, flow, &mut users, addition, access, &uses).is_some());
+        uses.iter()
+            .any(|&access| fold(function, (context, target), flow, &mut users, addition, access, &uses).is_some());
     }
+    Ok(())
 }
 
 /// The offset that an operand's user would need if the operand were `step` further on.
@@ -68,7 +73,7 @@ fn rebased_offset(function: &Function, rules: &RuleSet, user: Use, step: i64) ->
 
 fn fold(
     function: &mut Function,
-    context: &Context,
+    (context, target): (&Context, &dyn Target),
     flow: &Flow,
     users: &mut Users,
     Addition { inst: addition, next, base, step }: Addition,
@@ -76,17 +81,17 @@ fn fold(
     uses: &[Use],
 ) -> Option<()> {
     let rules = context.rules();
-    let forms = context.hooks.writeback(function.opcode(access.inst))?;
-    let mut operands = Operands::from_slice(function.operands(access.inst));
-    let opcode = match operands[access.index + 1..] {
-        [Operand::Imm(0), ..] => forms.after,
-        [Operand::Imm(offset), ..] if offset == step => forms.before,
+    let form = |role| context.machine.variant(role, function.opcode(access.inst));
+    let opcode = match function.operands(access.inst)[access.index + 1..] {
+        [Operand::Imm(0), ..] => form(VariantRole::Post)?,
+        [Operand::Imm(offset), ..] if offset == step => form(VariantRole::Pre)?,
         _ => return None,
     };
+    let mut operands = Operands::from_slice(function.operands(access.inst));
     // A base from outside a loop is needed again by the next iteration.
     let is_last_life = flow.loops.innermost(home(function, base)?) == flow.loops.innermost(access.spot.block);
     if !is_last_life
-        || is_in_run(function, access.inst, context.hooks)
+        || is_in_run(function, access.inst, target)
         || operands[..access.index].contains(&base.into())
         || !suits(
             Operand::Imm(step),
@@ -101,7 +106,7 @@ fn fold(
     let mut later = SmallVec::<[(Use, i64); 4]>::new();
     for &user in uses.iter().filter(|user| user.spot.order > access.spot.order) {
         let offset = rebased_offset(function, rules, user, step).filter(|_| access.spot.precedes(user.spot, flow))?;
-        if is_in_run(function, user.inst, context.hooks) {
+        if is_in_run(function, user.inst, target) {
             return None;
         }
         later.push((user, offset));

@@ -2,34 +2,35 @@
 
 use std::collections::VecDeque;
 
-use tinsel_ir::analysis::Flow;
 use tinsel_ir::mir::{Function, Inst, Position};
+use tinsel_ir::{Machine, Result};
+use tinsel_pipeline::{Pass, Target};
 
 use super::runs::{Finder, Member, Run, last_in_block};
-use crate::passes::{Context, OptimizerHooks};
 use crate::regalloc::Groups;
 
-pub(in crate::passes) fn run(function: &mut Function, context: &Context, _: &mut Flow) {
-    let mut finder = Finder::new(context, true);
-    let mut next = function.entry();
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    pass.keep_graph();
+    let (mut finder, machine) = (Finder::new(pass.context, true), pass.context.machine);
+    let mut next = pass.function.entry();
     while let Some(block) = next {
-        finder.gather(function, block, |function, run| {
+        finder.gather(pass, block, |function, run| {
             let end = Position::after(function, last_in_block(run));
             run.iter().for_each(|member| function.move_inst(member.inst, end));
-            delay_addition(function, context, run);
+            delay_addition(function, &machine, run);
         });
-        next = function.next_block(block);
+        next = pass.function.next_block(block);
     }
+    Ok(())
 }
 
 /// Moves an addition to a run's base from just above the run to below it, where it can become writeback.
-fn delay_addition(function: &mut Function, context: &Context, run: &Run) -> Option<()> {
+fn delay_addition(function: &mut Function, machine: &Machine, run: &Run) -> Option<()> {
     const MAX_SCAN: usize = 16;
     let last = run[run.len() - 1].inst;
     let above = || std::iter::successors(Some(last), |&inst| function.prev(inst)).take(run.len() + MAX_SCAN);
-    let addition =
-        above().find(|&inst| context.hooks.as_addition(function, inst).is_some_and(|sum| sum.0 == run[0].base))?;
-    let sum = function.operand(addition, 0).value()?;
+    let addition = above().find(|&inst| machine.as_addition(function, inst).is_some_and(|sum| sum.0 == run[0].base))?;
+    let sum = function.results(addition).first()?.value()?;
     if !above().take_while(|&inst| inst != addition).any(|inst| function.inputs(inst).contains(&sum.into())) {
         function.move_inst(addition, Position::after(function, last));
     }
@@ -37,22 +38,21 @@ fn delay_addition(function: &mut Function, context: &Context, run: &Run) -> Opti
 }
 
 /// Asks the allocator for the order of registers that lets each run of accesses become one instruction.
-/// It is for [`RegisterHooks::groups`](crate::regalloc::RegisterHooks::groups).
-pub fn list_transfers(function: &Function, hooks: &dyn OptimizerHooks, groups: &mut Groups) {
+pub(crate) fn list_transfers(function: &Function, target: &dyn Target, groups: &mut Groups) {
     /// How many runs back one may find the run that it continues.
     const MAX_RECENT: usize = 4;
     let mut run = Run::new();
     // The last members of the latest runs that are in order, each of which can move its base on to the next.
     let mut recent = VecDeque::<Member>::new();
     let mut visit = |inst: Inst| {
-        let member = Member::of(function, inst, hooks).filter(|_| function.has_only_plain_accesses(inst));
+        let member = Member::of(function, inst, target).filter(|_| function.has_only_plain_accesses(inst));
         let goes_on =
             |last: &Member| run.len() < last.transfer.planned && member.is_some_and(|next| last.is_followed_by(&next));
         if !run.last().is_none_or(goes_on) {
             let is_repeated =
                 |(index, member): (usize, &Member)| run[..index].iter().any(|other| other.data == member.data);
             let offset = if recent.iter().any(|end| end.is_followed_by(&run[0])) { 0 } else { run[0].offset };
-            if let Some(order) = hooks.transfer_order(run[0].opcode, offset, run.len())
+            if let Some(order) = run[0].transfer.order(offset, run.len())
                 && !run.iter().enumerate().any(is_repeated)
             {
                 groups.add(order, run.iter().map(|member| (member.inst, 0)));

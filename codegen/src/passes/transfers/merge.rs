@@ -1,15 +1,15 @@
 //! After allocation: replaces each run by as few instructions as the target can, and folds in what moves its base.
 
 use smallvec::SmallVec;
-use tinsel_ir::analysis::Flow;
+use tinsel_ir::Result;
 use tinsel_ir::insts::props;
 use tinsel_ir::mir::{Function, Inst, MemOperand, Object, Operand, Position};
 use tinsel_ir::tables::{PhysReg, Props};
 use tinsel_mc::operands::suits;
+use tinsel_pipeline::{AccessRun, Pass, Planned};
 
 use super::runs::{Finder, Member, Run, last_in_block};
 use crate::analysis::Effects;
-use crate::passes::{AccessRun, Context, Planned};
 
 /// How far after a run the next thing that happens to its base is looked for.
 const MAX_SCAN: usize = 24;
@@ -25,65 +25,70 @@ enum Fate {
     Unknown,
 }
 
-pub(in crate::passes) fn run(function: &mut Function, context: &Context, _: &mut Flow) {
-    let mut finder = Finder::new(context, false);
-    let (mut runs, mut next) = (Vec::<Run>::new(), function.entry());
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    pass.keep_graph();
+    let mut finder = Finder::new(pass.context, false);
+    let (mut runs, mut next) = (Vec::<Run>::new(), pass.function.entry());
     while let Some(block) = next {
-        finder.gather(function, block, |_, run| runs.push(Run::from_slice(run)));
+        finder.gather(pass, block, |_, run| runs.push(Run::from_slice(run)));
         for mut run in runs.drain(..) {
-            run.iter_mut().for_each(|member| member.refresh(function));
-            merge(function, context, &run);
+            run.iter_mut().for_each(|member| member.refresh(pass.function));
+            merge(pass, &run);
         }
-        let mut next_inst = function.first_inst(block);
+        let mut next_inst = pass.function.first_inst(block);
         while let Some(inst) = next_inst {
-            next_inst = function.next(inst);
-            fold_into_single(function, context, inst);
+            next_inst = pass.function.next(inst);
+            fold_into_single(pass, inst);
         }
-        next = function.next_block(block);
+        next = pass.function.next_block(block);
     }
+    Ok(())
 }
 
 /// Folds an addition in place into the access, of one register, that last used it as a base.
 #[inline]
-fn fold_into_single(function: &mut Function, context: &Context, addition: Inst) -> Option<()> {
-    let &[Operand::Reg(result), Operand::Reg(input), ..] = function.operands(addition) else { return None };
+fn fold_into_single(pass: &mut Pass, addition: Inst) -> Option<()> {
+    let &[Operand::Reg(result), Operand::Reg(input), ..] = pass.function.operands(addition) else { return None };
     (result == input).then_some(())?;
-    let (base, step) =
-        context.hooks.as_addition(function, addition).filter(|sum| function.results(addition) == [sum.0])?;
-    let units = Some(context.rules().units(base.reg()?)).filter(|units| !units.is_empty())?;
+    let (base, step) = pass
+        .context
+        .machine
+        .as_addition(pass.function, addition)
+        .filter(|sum| pass.function.results(addition) == [sum.0])?;
+    let units = Some(pass.context.rules().units(base.reg()?)).filter(|units| !units.is_empty())?;
     let touches = |&inst: &Inst| {
-        let Effects { reads, writes } = Effects::of(function, inst, context.rules());
+        let Effects { reads, writes } = Effects::of(pass.function, inst, pass.context.rules());
         (reads | writes).overlaps(units)
     };
-    let access =
-        std::iter::successors(function.prev(addition), |&inst| function.prev(inst)).take(MAX_SCAN).find(touches)?;
+    let access = std::iter::successors(pass.function.prev(addition), |&inst| pass.function.prev(inst))
+        .take(MAX_SCAN)
+        .find(touches)?;
     let member =
-        Member::of(function, access, context.hooks).filter(|member| member.base == base && member.data != base)?;
-    let mem = function.mems(access)[0];
+        Member::of(pass.function, access, pass.target).filter(|member| member.base == base && member.data != base)?;
+    let mem = pass.function.mems(access)[0];
     if mem.is_plain() && mem.align >= member.transfer.align {
-        replace(function, context, &[member], Position::Before(access), Some(step), false)?;
-        function.remove(addition);
+        replace(pass, &[member], Position::Before(access), Some(step), false)?;
+        pass.function.remove(addition);
     }
     Some(())
 }
 
-fn merge(function: &mut Function, context: &Context, run: &Run) -> Option<()> {
+fn merge(pass: &mut Pass, run: &Run) -> Option<()> {
     let base = run[0].base.reg()?;
     let last = last_in_block(run);
-    let end = Position::after(function, last);
-    let writer = run.iter().position(|member| member.is_load(function) && member.data == member.base);
-    let (mut fate, later) =
-        if writer.is_none() { fate(function, context, last, base) } else { (Fate::Unknown, Run::new()) };
+    let end = Position::after(pass.function, last);
+    let writer = run.iter().position(|member| member.is_load(pass.function) && member.data == member.base);
+    let (mut fate, later) = if writer.is_none() { fate(pass, last, base) } else { (Fate::Unknown, Run::new()) };
     if !later.is_empty() {
-        if move_base_on(function, context, run, &later, fate).is_some() {
+        if move_base_on(pass, run, &later, fate).is_some() {
             return Some(());
         }
         fate = Fate::Unknown;
     }
     if let Fate::Moved(addition, step) = fate
-        && replace(function, context, run, end, Some(step), false).is_some()
+        && replace(pass, run, end, Some(step), false).is_some()
     {
-        function.remove(addition);
+        pass.function.remove(addition);
         return Some(());
     }
     // The piece that overwrites the base comes last.
@@ -91,22 +96,22 @@ fn merge(function: &mut Function, context: &Context, run: &Run) -> Option<()> {
     let mut start = 0;
     while start < run.len() {
         let may_clobber = |count| fate == Fate::Overwritten && count == run.len();
-        let fits = |&count: &usize| plan(context, &run[start..][..count], None, may_clobber(count)).is_some();
+        let fits = |&count: &usize| plan(pass, &run[start..][..count], None, may_clobber(count)).is_some();
         let count = (2..=run.len() - start).rev().find(fits).unwrap_or(1);
         if writer.is_some_and(|writer| (start..start + count).contains(&writer)) {
             postponed = start..start + count;
         } else {
-            place(function, context, &run[start..][..count], end, may_clobber(count));
+            place(pass, &run[start..][..count], end, may_clobber(count));
         }
         start += count;
     }
-    place(function, context, &run[postponed], end, false);
+    place(pass, &run[postponed], end, false);
     Some(())
 }
 
 /// Lets a run move its base past itself, where a further run starts that can then be one instruction too.
-fn move_base_on(function: &mut Function, context: &Context, run: &Run, later: &Run, fate: Fate) -> Option<()> {
-    let (rules, last) = (context.rules(), run[run.len() - 1]);
+fn move_base_on(pass: &mut Pass, run: &Run, later: &Run, fate: Fate) -> Option<()> {
+    let (rules, last) = (pass.context.rules(), run[run.len() - 1]);
     let distance = last.offset + i64::from(last.bytes);
     let next = later.iter().position(|member| last.is_followed_by(member))?;
     let count = 1 + later[next..].windows(2).take_while(|pair| pair[0].is_followed_by(&pair[1])).count();
@@ -115,107 +120,95 @@ fn move_base_on(function: &mut Function, context: &Context, run: &Run, later: &R
         let kind = rules.inst(member.opcode).operands[2].kind;
         suits(Operand::Imm(member.offset - distance), kind, rules, &mut rules.evaluator())
     };
-    if !ends_exactly && context.hooks.transfer_order(last.opcode, 0, count).is_none()
-        || !later.iter().all(still_reaches)
-    {
+    if !ends_exactly && last.transfer.order(0, count).is_none() || !later.iter().all(still_reaches) {
         return None;
     }
     let rest = match fate {
         Fate::Moved(addition, step) if step == distance => Some((addition, None)),
         Fate::Moved(addition, step) => {
-            Some((addition, Some(context.hooks.addition(last.base.reg()?, step - distance)?)))
+            Some((addition, Some(pass.context.machine.addition(last.base.reg()?, step - distance)?)))
         }
         Fate::Overwritten => None,
         Fate::Unknown => return None,
     };
-    replace(function, context, run, Position::after(function, last_in_block(run)), Some(distance), false)?;
-    later.iter().for_each(|member| function.set_operand(member.inst, 2, Operand::Imm(member.offset - distance)));
+    replace(pass, run, Position::after(pass.function, last_in_block(run)), Some(distance), false)?;
+    later.iter().for_each(|member| pass.function.set_operand(member.inst, 2, Operand::Imm(member.offset - distance)));
     match rest {
-        Some((addition, Some((opcode, operands)))) => function.rewrite(addition, opcode, 1, &operands),
-        Some((addition, None)) => function.remove(addition),
+        Some((addition, Some((opcode, operands)))) => pass.function.rewrite(addition, opcode, 1, &operands),
+        Some((addition, None)) => pass.function.remove(addition),
         None => {}
     }
     Some(())
 }
 
 /// Puts some members at `position`, merged if they are several.
-fn place(function: &mut Function, context: &Context, members: &[Member], position: Position, may_clobber_base: bool) {
-    if members.len() < 2 || replace(function, context, members, position, None, may_clobber_base).is_none() {
-        members.iter().for_each(|member| function.move_inst(member.inst, position));
+fn place(pass: &mut Pass, members: &[Member], position: Position, may_clobber_base: bool) {
+    if members.len() < 2 || replace(pass, members, position, None, may_clobber_base).is_none() {
+        members.iter().for_each(|member| pass.function.move_inst(member.inst, position));
     }
 }
 
-fn plan(context: &Context, members: &[Member], step: Option<i64>, may_clobber_base: bool) -> Option<Vec<Planned>> {
+fn plan(pass: &Pass, members: &[Member], step: Option<i64>, may_clobber_base: bool) -> Option<Vec<Planned>> {
     let registers = members.iter().map(|member| member.data.reg()).collect::<Option<SmallVec<[PhysReg; 16]>>>()?;
     let Member { opcode, base, offset, .. } = members[0];
     let run = AccessRun { opcode, base: base.reg()?, offset, registers: &registers, step, may_clobber_base };
-    context.hooks.merge_accesses(&context.machine, &run)
+    pass.target.merge_accesses(&pass.context.machine, &run)
 }
 
 fn replace(
-    function: &mut Function,
-    context: &Context,
+    pass: &mut Pass,
     members: &[Member],
     position: Position,
     step: Option<i64>,
     may_clobber_base: bool,
 ) -> Option<()> {
-    let planned = plan(context, members, step, may_clobber_base)?;
-    let (mem, origin) = (merged_mem(function, members), function[members[0].inst].origin);
+    let planned = plan(pass, members, step, may_clobber_base)?;
+    let (mem, origin) = (merged_mem(pass.function, members), pass.function[members[0].inst].origin);
     for (opcode, operands) in planned {
-        let info = context.rules().inst(opcode);
-        let inst = function.insert(position, opcode, info.results.into(), &operands, origin);
+        let info = pass.context.rules().inst(opcode);
+        let inst = pass.function.insert(position, opcode, info.results.into(), &operands, origin);
         if info.props.intersects(Props::MEMORY) {
-            function.set_mems(inst, &[mem]);
+            pass.function.set_mems(inst, &[mem]);
         }
     }
     if members.len() > 1 {
-        context.remark(
-            origin,
-            "neighbouring accesses are merged",
-            "they are plain and aligned, and their registers suit",
-        );
+        pass.remark(origin, || {
+            "neighbouring accesses are merged: they are plain and aligned, and their registers suit".into()
+        });
     }
-    members.iter().for_each(|member| function.remove(member.inst));
+    members.iter().for_each(|member| pass.function.remove(member.inst));
     Some(())
 }
 
-fn merged_mem(function: &Function, members: &[Member]) -> MemOperand {
-    let mems = || members.iter().map(|member| function.mems(member.inst)[0]);
-    let first = function.mems(members[0].inst)[0];
-    let mut merged = first.piece(0, mems().map(|mem| mem.size).sum());
-    merged.align = merged.align.max(members[0].transfer.align);
-    merged.invariant = mems().all(|mem| mem.invariant);
-    if mems().any(|mem| mem.object != first.object) {
-        (merged.object, merged.offset) = (Object::Unknown, None);
-    }
-    merged
-}
-
 /// What becomes of a base after an instruction, and the single accesses that go through it until then.
-fn fate(function: &Function, context: &Context, after: Inst, base: PhysReg) -> (Fate, Run) {
-    let (rules, units) = (context.rules(), context.rules().units(base));
+fn fate(pass: &Pass, after: Inst, base: PhysReg) -> (Fate, Run) {
+    let (rules, units) = (pass.context.rules(), pass.context.rules().units(base));
     let (mut later, mut allowance) = (Run::new(), if units.is_empty() { 1 } else { MAX_SCAN });
-    for inst in std::iter::successors(function.next(after), |&inst| function.next(inst)).take(MAX_CHAIN) {
-        let (Effects { reads, writes }, props) = (Effects::of(function, inst, rules), props(function, inst, rules));
+    for inst in std::iter::successors(pass.function.next(after), |&inst| pass.function.next(inst)).take(MAX_CHAIN) {
+        let (Effects { reads, writes }, props) =
+            (Effects::of(pass.function, inst, rules), props(pass.function, inst, rules));
         if reads.overlaps(units) {
             let is_through_base = |member: &Member| {
-                member.base == base.into() && (member.data != member.base || member.is_load(function))
+                member.base == base.into() && (member.data != member.base || member.is_load(pass.function))
             };
-            if let Some(member) = Member::of(function, inst, context.hooks).filter(is_through_base) {
+            if let Some(member) = Member::of(pass.function, inst, pass.target).filter(is_through_base) {
                 later.push(member);
                 allowance = MAX_SCAN;
             } else {
-                let addition =
-                    context.hooks.as_addition(function, inst).filter(|sum| function.results(inst) == [sum.0]);
+                let addition = pass
+                    .context
+                    .machine
+                    .as_addition(pass.function, inst)
+                    .filter(|sum| pass.function.results(inst) == [sum.0]);
                 return (addition.map_or(Fate::Unknown, |(_, step)| Fate::Moved(inst, step)), later);
             }
         }
         let is_dropped = props.contains(Props::RETURN)
-            && context
-                .registers
-                .allocatable(function)
-                .without(context.registers.callee_saved(function))
+            && pass
+                .context
+                .machine
+                .allocatable(pass.function)
+                .without(pass.context.machine.needs_saving())
                 .overlaps(units);
         if is_dropped && props.contains(Props::NO_FALLTHROUGH)
             || writes.overlaps(units) && !props.contains(Props::TERMINATOR)
@@ -228,4 +221,16 @@ fn fate(function: &Function, context: &Context, after: Inst, base: PhysReg) -> (
         }
     }
     (Fate::Unknown, later)
+}
+
+fn merged_mem(function: &Function, members: &[Member]) -> MemOperand {
+    let mems = || members.iter().map(|member| function.mems(member.inst)[0]);
+    let first = function.mems(members[0].inst)[0];
+    let mut merged = first.piece(0, mems().map(|mem| mem.size).sum());
+    merged.align = merged.align.max(members[0].transfer.align);
+    merged.invariant = mems().all(|mem| mem.invariant);
+    if mems().any(|mem| mem.object != first.object) {
+        (merged.object, merged.offset) = (Object::Unknown, None);
+    }
+    merged
 }

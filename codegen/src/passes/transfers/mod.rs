@@ -3,8 +3,8 @@
 //! Before allocation they are brought together, and the allocator is asked for registers in order. After it they are
 //! merged, together with the spills and reloads that happen to be neighbours.
 
-pub(super) mod group;
-pub(super) mod merge;
+pub(crate) mod group;
+pub(crate) mod merge;
 mod runs;
 
 pub(super) use runs::is_in_run;

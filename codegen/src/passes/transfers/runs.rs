@@ -1,13 +1,14 @@
 //! Finds accesses of consecutive addresses in a block, and moves them next to each other.
 
 use smallvec::SmallVec;
+use tinsel_ir::Context;
 use tinsel_ir::insts::{props, takes_offset};
 use tinsel_ir::mir::{Block, Entity, Function, Inst, Opcode, Operand, Position};
 use tinsel_ir::tables::{Props, UnitSet};
+use tinsel_pipeline::{Pass, Target, Transfer};
 use tinsel_selector::alias::{may_alias, must_stay_ordered};
 
 use crate::analysis::Effects;
-use crate::passes::{Context, OptimizerHooks, Transfer};
 
 /// How many other instructions an access may pass, for each member of its run. Passing one holds a register longer.
 const PASSED_PER_MEMBER: usize = 5;
@@ -32,7 +33,7 @@ pub(super) type Run = SmallVec<[Member; 8]>;
 
 impl Member {
     #[inline]
-    pub fn of(function: &Function, inst: Inst, hooks: &dyn OptimizerHooks) -> Option<Member> {
+    pub fn of(function: &Function, inst: Inst, target: &dyn Target) -> Option<Member> {
         let [mem] = function.mems(inst) else { return None };
         let &[data, base, Operand::Imm(offset)] = function.operands(inst) else { return None };
         let opcode = function.opcode(inst);
@@ -43,7 +44,7 @@ impl Member {
             base,
             offset,
             bytes: mem.size,
-            transfer: hooks.transfer(opcode)?,
+            transfer: target.transfer(opcode)?,
             position: 0,
         })
     }
@@ -77,8 +78,8 @@ fn mismatch(function: &Function, a: &Member, b: &Member) -> Option<&'static str>
 }
 
 /// Whether an access stands next to one that it will be merged with.
-pub(in crate::passes) fn is_in_run(function: &Function, inst: Inst, hooks: &dyn OptimizerHooks) -> bool {
-    let member = |inst: Option<Inst>| Member::of(function, inst?, hooks);
+pub(in crate::passes) fn is_in_run(function: &Function, inst: Inst, target: &dyn Target) -> bool {
+    let member = |inst: Option<Inst>| Member::of(function, inst?, target);
     let are_joined = |a, b| {
         member(a).zip(member(b)).is_some_and(|(a, b)| a.is_followed_by(&b) && mismatch(function, &a, &b).is_none())
     };
@@ -100,7 +101,7 @@ struct Access {
 
 /// Finds the runs of one block after another.
 pub(super) struct Finder<'a> {
-    context: &'a Context<'a>,
+    context: Context<'a>,
     accesses: Vec<Access>,
     /// How often each register has been written, which tells its contents apart.
     writes: Vec<usize>,
@@ -109,13 +110,13 @@ pub(super) struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(context: &'a Context<'a>, is_early: bool) -> Finder<'a> {
+    pub fn new(context: Context<'a>, is_early: bool) -> Finder<'a> {
         Finder { context, accesses: Vec::new(), writes: vec![0; context.rules().registers.len()], is_early }
     }
 
     /// Calls `visit` with each run of a block, once its members stand together in their old order.
-    pub fn gather(&mut self, function: &mut Function, block: Block, mut visit: impl FnMut(&mut Function, &Run)) {
-        if !self.list_accesses(function, block) {
+    pub fn gather(&mut self, pass: &mut Pass, block: Block, mut visit: impl FnMut(&mut Function, &Run)) {
+        if !self.list_accesses(pass.function, block) {
             return;
         }
         self.accesses.sort_unstable();
@@ -123,15 +124,15 @@ impl<'a> Finder<'a> {
         for alike in self.accesses.chunk_by(|a, b| key(a) == key(b)).filter(|alike| alike.len() > 1) {
             let mut run = Run::new();
             for &Access { inst, position, .. } in alike {
-                let Some(member) = Member::of(function, inst, self.context.hooks) else { break };
+                let Some(member) = Member::of(pass.function, inst, pass.target) else { break };
                 let member = Member { position, ..member };
                 let follows = run.last().is_some_and(|last| last.is_followed_by(&member));
-                if !follows || !self.admits(function, &mut run, &member) {
-                    finish(function, &mut run, &mut visit);
+                if !follows || !self.admits(pass, &mut run, &member) {
+                    finish(pass.function, &mut run, &mut visit);
                 }
                 run.push(member);
             }
-            finish(function, &mut run, &mut visit);
+            finish(pass.function, &mut run, &mut visit);
         }
     }
 
@@ -172,7 +173,8 @@ impl<'a> Finder<'a> {
         starts & ends != 0
     }
 
-    fn admits(&self, function: &Function, run: &mut Run, member: &Member) -> bool {
+    fn admits(&self, pass: &mut Pass, run: &mut Run, member: &Member) -> bool {
+        let function = &*pass.function;
         if run.len() >= if self.is_early { member.transfer.planned } else { MAX_MEMBERS } {
             return false;
         }
@@ -180,11 +182,8 @@ impl<'a> Finder<'a> {
         let obstacle = mismatch(function, &run[run.len() - 2], member).or_else(|| self.obstacle(function, run));
         run.pop();
         if let Some(reason) = obstacle.filter(|_| self.is_early) {
-            self.context.remark(
-                function[member.inst].origin,
-                "this access and the one below it in memory stay apart",
-                reason,
-            );
+            let origin = function[member.inst].origin;
+            pass.remark(origin, || format!("this access and the one below it in memory stay apart: {reason}"));
         }
         obstacle.is_none()
     }

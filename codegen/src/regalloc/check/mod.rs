@@ -80,7 +80,7 @@ impl Comparison<'_> {
         let name = self.rules.inst(function.opcode(inst)).name;
         let block = function.block_of(inst).map(|block| format!(" in {block:?}")).unwrap_or_default();
         Error::new(format!("register allocation is wrong: {name}{block} {what}"))
-            .note("this is a bug in Tinsel or in the target's register hooks")
+            .note("this is a bug in Tinsel")
             .at(function[inst].origin)
     }
 }

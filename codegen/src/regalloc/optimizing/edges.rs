@@ -50,7 +50,7 @@ pub(super) fn split<'b>(
                 && !loops.is_back_edge(from, to)
             {
                 let middle = out.function.new_block_after(from);
-                out.hooks.jump(&mut Cursor::new(out.function, Position::End(middle)), to);
+                out.request.machine.jump(&mut Cursor::new(out.function, Position::End(middle)), to);
                 block_costs.push(cost);
                 splits.push(Split { from, middle, to });
             }

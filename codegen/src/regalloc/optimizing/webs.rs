@@ -97,7 +97,7 @@ pub(super) fn build<'a: 'b, 'b>(
     }
     scan.coalesce();
     let webs = scan.gather_webs(&mut redundant);
-    let (rules, file, low) = (out.rules, out.file, out.hooks.low_cost_registers());
+    let (rules, file, low) = (out.rules, out.file, out.request.machine.compact());
     Ok(Problem {
         rules,
         file,
@@ -105,7 +105,7 @@ pub(super) fn build<'a: 'b, 'b>(
         scratch,
         prices,
         low,
-        callee_saved: out.hooks.callee_saved(out.function),
+        callee_saved: out.request.saved,
         used: out.written(),
         sites,
         pieces: EntityVec::with_capacity(webs.len() * 3 / 2),

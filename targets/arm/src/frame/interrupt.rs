@@ -8,7 +8,6 @@ use tinsel_ir::{Error, Machine, Result};
 use tinsel_patterns::arm::{feature, op, reg};
 
 use super::shape::{pop, push};
-use crate::registers::FLOAT;
 
 /// r0 to r3, r12 and the link register, which the M profile's hardware saves.
 const SCRATCH: u16 = 0x500f;
@@ -49,7 +48,9 @@ impl Handler {
         let uses_unit = || {
             let insts = function.blocks().flat_map(|block| function.insts(block));
             let mut own = insts.filter(|&inst| !machine.rules.props(function.opcode(inst)).contains(Props::CALL));
-            own.any(|inst| Effects::of(function, inst, machine.rules).writes.overlaps(FLOAT))
+            own.any(|inst| {
+                Effects::of(function, inst, machine.rules).writes.overlaps(machine.rules.span(reg::S0, reg::S31))
+            })
         };
         let saves_floats = has_unit && (is_asked || uses_unit());
         let has_assembly = function.asms.values().iter().any(|asm| !asm.template.trim().is_empty());

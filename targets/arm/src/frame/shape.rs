@@ -5,14 +5,13 @@
 
 use tinsel_codegen::frame::{FrameObjects, FrameShape};
 use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Operand};
-use tinsel_ir::tables::UnitSet;
+use tinsel_ir::tables::{PhysReg, RegisterRole, UnitSet};
 use tinsel_ir::{Context, Level, Result};
-use tinsel_patterns::arm::{RULES, feature, op, reg};
+use tinsel_patterns::arm::{RULES, op, reg};
 
 use super::arithmetic::{add, grow_stack, shrink_stack};
 use super::interrupt::Handler;
-use crate::aapcs::STACK_ALIGN;
-use crate::registers::{FRAME_BASE, FRAME_POINTER, NEEDS_SAVING, core_list, reserved, units};
+use crate::registers::{core_list, units};
 
 // Register lists, with a bit for each number.
 const ARGUMENTS: u16 = 0x000f;
@@ -32,16 +31,14 @@ pub(super) struct Shape {
     object_bytes: u32,
     /// The most words of objects that are made room for by pushing spare registers.
     max_spare_words: u32,
-    has_frame_pointer: bool,
-    is_dynamic: bool,
+    frame_pointer: Option<PhysReg>,
+    frame_base: Option<PhysReg>,
 }
 
 impl Shape {
     pub fn new(function: &Function, objects: &FrameObjects, context: &Context) -> Result<Shape> {
         let (attributes, machine) = (&function.attributes, &context.machine);
-        let (has_frame_pointer, is_dynamic) = (attributes.frame_pointer, attributes.dynamic_stack);
-        let platform = if machine.has(feature::RESERVE_R9) { units(reg::R9) } else { UnitSet::EMPTY };
-        let kept = ((objects.written | reserved(function, machine)) & NEEDS_SAVING).without(platform);
+        let (kept, align) = (objects.to_save, machine.stack_align());
         let doubles = (8..16).filter(|&number| kept.overlaps(units(reg::D0.nth(number))));
         let saved_doubles =
             doubles.clone().min().zip(doubles.max()).map_or(0, |(first, last)| (2u32 << last) - (1 << first));
@@ -52,12 +49,12 @@ impl Shape {
             saved_doubles: saved_doubles as u16,
             object_bytes: objects.bytes.next_multiple_of(4),
             max_spare_words: if context.level == Level::Size { 4 } else { 2 },
-            has_frame_pointer,
-            is_dynamic,
+            frame_pointer: machine.register(RegisterRole::FramePointer).filter(|_| attributes.frame_pointer),
+            frame_base: machine.register(RegisterRole::FrameBase).filter(|_| attributes.dynamic_stack),
         };
         let needs_alignment =
-            objects.has_calls || is_dynamic || objects.align >= STACK_ALIGN || objects.outgoing_bytes > 0;
-        if needs_alignment && !shape.bytes().is_multiple_of(STACK_ALIGN.bytes()) {
+            objects.has_calls || attributes.dynamic_stack || objects.align >= align || objects.outgoing_bytes > 0;
+        if needs_alignment && !shape.bytes().is_multiple_of(align.bytes()) {
             // One more register costs no instruction, and unlike an argument register it can be popped at any exit.
             match LOW_SAVED & !shape.saved {
                 unsaved if unsaved != 0 && shape.saved != 0 && shape.object_bytes == 0 => {
@@ -83,7 +80,7 @@ impl Shape {
 
     /// The saved registers that are pushed apart, so that the frame pointer lies next to the return address.
     fn pushed_later(&self) -> u16 {
-        if self.has_frame_pointer { self.saved & HIGH_SAVED } else { 0 }
+        if self.frame_pointer.is_some() { self.saved & HIGH_SAVED } else { 0 }
     }
 
     /// Argument registers that are not `live`, one for each word of objects, if pushing or popping those will do.
@@ -106,21 +103,21 @@ impl FrameShape for Shape {
         let spare = self.spare(0);
         let first = self.saved & !self.pushed_later() | spare.unwrap_or(0);
         push(cursor, first);
-        if self.has_frame_pointer {
-            add(cursor, FRAME_POINTER, reg::SP, (4 * (first.count_ones() - 2)).into());
+        if let Some(pointer) = self.frame_pointer {
+            add(cursor, pointer, reg::SP, (4 * (first.count_ones() - 2)).into());
         }
         push(cursor, self.pushed_later());
         transfer(cursor, op::VPUSH, self.saved_doubles);
         grow_stack(cursor, spare.map_or(self.object_bytes, |_| 0));
-        if self.is_dynamic {
-            cursor.emit(op::ReadSP, 1, &[FRAME_BASE.into()]);
+        if let Some(base) = self.frame_base {
+            cursor.emit(op::ReadSP, 1, &[base.into()]);
         }
     }
 
     fn epilogue(&self, function: &mut Function, exit: Inst, live: UnitSet) {
         let cursor = &mut Cursor::before(function, exit);
-        if self.is_dynamic {
-            cursor.emit(op::WriteSP, 0, &[FRAME_BASE.into()]);
+        if let Some(base) = self.frame_base {
+            cursor.emit(op::WriteSP, 0, &[base.into()]);
         }
         let spare = self.spare(core_list(live));
         shrink_stack(cursor, spare.map_or(self.object_bytes, |_| 0));

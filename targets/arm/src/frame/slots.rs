@@ -4,13 +4,13 @@ use tinsel_codegen::analysis::{Effects, LiveUnits};
 use tinsel_codegen::frame::{FrameObjects, SlotUse};
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Cursor, Function, Inst, Position};
-use tinsel_ir::tables::{PhysReg, UnitSet};
+use tinsel_ir::tables::{PhysReg, RegisterRole, UnitSet};
 use tinsel_ir::{Machine, Result};
 use tinsel_patterns::arm::{class, op, reg};
 
 use super::arithmetic::add;
 use super::shape::{Shape, pop, push};
-use crate::registers::{FRAME_BASE, core_list, is_in, reserved};
+use crate::registers::{core_list, is_in};
 
 /// An access whose offset its instruction cannot hold.
 struct Distant {
@@ -20,56 +20,45 @@ struct Distant {
     offset: i64,
 }
 
-#[derive(Default)]
-pub(super) struct SlotResolver {
-    distant: Vec<Distant>,
-    cfg: Cfg,
-    live: LiveUnits,
+pub(super) fn resolve(
+    function: &mut Function,
+    objects: &mut FrameObjects,
+    shape: &Shape,
+    machine: &Machine,
+) -> Result<()> {
+    let mut distant = Vec::new();
+    objects.resolve_near(function, shape.bytes())?;
+    for used @ &SlotUse { inst, index, .. } in &objects.uses {
+        let (base, offset) = objects.address(function, used, shape.bytes())?;
+        function.set_operand(inst, index, base.into());
+        if let Some(to) = function.view_if(inst, op::view::ADDri12).and_then(|sum| sum.d.reg()) {
+            add(&mut Cursor::before(function, inst), to, base, offset);
+            function.remove(inst);
+        } else {
+            distant.push(Distant { inst, index, base, offset });
+        }
+    }
+    if !distant.is_empty() {
+        let taken = machine.units(RegisterRole::Reserved) | machine.frame_registers(function);
+        reach_all(function, distant, shape.usable() & !core_list(taken), machine);
+    }
+    Ok(())
 }
 
-impl SlotResolver {
-    pub fn run(
-        &mut self,
-        function: &mut Function,
-        objects: &mut FrameObjects,
-        shape: &Shape,
-        machine: &Machine,
-    ) -> Result<()> {
-        let frame_bytes = shape.bytes();
-        self.distant.clear();
-        objects.resolve_near(function, frame_bytes, [reg::SP, FRAME_BASE])?;
-        for used @ &SlotUse { inst, index, .. } in &objects.uses {
-            let opcode = function.opcode(inst);
-            let (base, offset) = objects.address(function, used, frame_bytes, [reg::SP, FRAME_BASE])?;
-            function.set_operand(inst, index, base.into());
-            if let (op::ADDri12, Some(to)) = (opcode, function.operand(inst, 0).reg()) {
-                add(&mut Cursor::before(function, inst), to, base, offset);
-                function.remove(inst);
-            } else {
-                self.distant.push(Distant { inst, index, base, offset });
-            }
-        }
-        if !self.distant.is_empty() {
-            self.reach_distant(function, shape.usable() & !core_list(reserved(function, machine)), machine);
-        }
-        Ok(())
-    }
-
-    /// Each gets its base from a register that is free just there, or else from one that it borrows.
-    #[cold]
-    fn reach_distant(&mut self, function: &mut Function, usable: u16, machine: &Machine) {
-        let rules = machine.rules;
-        self.cfg.compute(function, rules);
-        self.live.compute(function, rules, &self.cfg);
-        while let Some(block) = self.distant.last().and_then(|last| function.block_of(last.inst)) {
-            let (mut live, mut next) = (self.live.live_out(block), function.last_inst(block));
-            while let Some(inst) = next {
-                next = function.prev(inst);
-                let effects = Effects::of(function, inst, rules);
-                live = effects.live_before(live);
-                while let Some(access) = self.distant.pop_if(|last| last.inst == inst) {
-                    access.reach(function, usable, live, effects, machine);
-                }
+/// Each gets its base from a register that is free just there, or else from one that it borrows.
+#[cold]
+fn reach_all(function: &mut Function, mut distant: Vec<Distant>, usable: u16, machine: &Machine) {
+    let (rules, mut cfg, mut liveness) = (machine.rules, Cfg::default(), LiveUnits::default());
+    cfg.compute(function, rules);
+    liveness.compute(function, rules, &cfg);
+    while let Some(block) = distant.last().and_then(|last| function.block_of(last.inst)) {
+        let (mut live, mut next) = (liveness.live_out(block), function.last_inst(block));
+        while let Some(inst) = next {
+            next = function.prev(inst);
+            let effects = Effects::of(function, inst, rules);
+            live = effects.live_before(live);
+            while let Some(access) = distant.pop_if(|last| last.inst == inst) {
+                access.reach(function, usable, live, effects, machine);
             }
         }
     }

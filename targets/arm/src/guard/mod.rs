@@ -13,7 +13,6 @@ use tinsel_ir::{Context, Level};
 use tinsel_patterns::arm::{op, reg};
 
 use crate::branches::Fork;
-use crate::optimize::Thumb2;
 use crate::registers::FLAGS;
 use crate::zero_tests::zero_test;
 
@@ -48,7 +47,7 @@ pub(crate) fn if_convert(function: &mut Function, context: &Context, cfg: &Cfg) 
         run.guard(function, rules);
     }
     if changed {
-        tinsel_codegen::passes::fall_through(function, &Thumb2);
+        tinsel_codegen::passes::fall_through(function, &context.machine);
     }
     changed || !split.is_empty()
 }

@@ -1,7 +1,7 @@
 //! Just before allocation, chooses each loop's counter and asks for it in the link register.
 
 use tinsel_codegen::Pass;
-use tinsel_codegen::passes::OptimizerHooks;
+use tinsel_ir::insts::as_constant;
 use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Operand, Position, Ty, Value};
 use tinsel_ir::op as generic;
 use tinsel_ir::tables::RuleSet;
@@ -10,7 +10,6 @@ use tinsel_patterns::arm::{Shift, class, op};
 
 use super::count::{Counting, obstacle};
 use super::tail::{Places, TailLoop, USED_AFTERWARDS, is_zeros};
-use crate::optimize::Thumb2;
 
 /// The counter that a `LoopTest` tests.
 struct Counter {
@@ -77,7 +76,7 @@ impl Counter {
             cursor.function.set_class(value, class::GPR);
             value
         }
-        let known = function.def(self.start).and_then(|def| Thumb2.as_constant(function, def));
+        let known = function.def(self.start).and_then(|def| as_constant(function, def, rules));
         let known = known.and_then(|elements| u16::try_from((elements as u32).div_ceil(lanes as u32)).ok());
         let cursor = &mut Cursor::new(function, Position::before_terminators(function, induction.entry, rules));
         let start = known.map(|count| compute(cursor, op::MOVW, &[i64::from(count).into()])).unwrap_or_else(|| {

@@ -17,7 +17,7 @@ const NEAR: std::ops::Range<i32> = -32_000..32_768;
 /// The value of a `G_GLOBAL_VALUE`, or `None` if the rules can select it as it is.
 pub(super) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Option<Value> {
     let (module, pic) = (context.module, context.machine.has(feature::PIC));
-    let (start, offset) = match cursor.function.operand(inst, 1) {
+    let (start, offset) = match cursor.function.view(inst, op::view::G_GLOBAL_VALUE).name {
         Operand::Symbol(symbol, offset) => match TlsModel::best(symbol, module) {
             Some(model) => (thread_local(cursor, symbol, model), offset),
             None if pic && module[symbol].is_preemptible() => {

@@ -7,7 +7,6 @@ use tinsel_mc::InlineOperand;
 use tinsel_patterns::arm::{Cond, RULES, class, feature, op, reg};
 use tinsel_selector::lowering::{AsmConstraints, AsmPlace};
 
-use super::absent;
 use crate::frame::is_modified_immediate;
 use crate::registers::{FLAGS, is_in, units};
 
@@ -104,7 +103,7 @@ impl AsmConstraints for Constraints {
             ("vfpcc" | "fpscr_nzcv", ..) | (_, Some(16..32), _) | (_, _, Some(8..16)) => UnitSet::EMPTY,
             _ => units(register_named(name)?),
         };
-        Some(changed.without(absent(&self.0)))
+        Some(changed.without(self.0.absent()))
     }
 
     fn truth_of(&self, cursor: &mut Cursor, condition: i64) -> Option<Value> {

@@ -1,34 +1,20 @@
 //! The storage that one thread reuses from function to function.
 
-use std::any::{Any, TypeId};
-
 use tinsel_ir::analysis::Flow;
-use tinsel_ir::mir::{Function, Module, Signature};
+use tinsel_ir::mir::{Function, Module};
 use tinsel_ir::verify::Phase;
 use tinsel_ir::{Context, Error, Machine, Result};
-use tinsel_mc::{CompiledFunction, Emitter, Output};
+use tinsel_mc::{CompiledFunction, Output};
 use tinsel_selector::Matcher;
 
-use super::{Job, Options, Pipeline, Report, Target};
-
-/// One value of each type that a pass has asked for.
-#[derive(Default)]
-pub(super) struct Scratch(Vec<(TypeId, Box<dyn Any + Send>)>);
-
-impl Scratch {
-    pub fn get<S: Default + Send + 'static>(&mut self) -> &mut S {
-        let index = self.0.iter().position(|held| held.0 == TypeId::of::<S>()).unwrap_or_else(|| {
-            self.0.push((TypeId::of::<S>(), Box::<S>::default()));
-            self.0.len() - 1
-        });
-        self.0[index].1.downcast_mut().expect("it is held under its type")
-    }
-}
+use crate::batch::{Batch, Job};
+use crate::pass::Storage;
+use crate::{Options, Report, Target};
 
 /// Compiles functions. Keep one for each thread.
 #[derive(Default)]
 pub struct Workspace {
-    scratch: Scratch,
+    storage: Storage,
     matcher: Box<Matcher>,
     /// One for each function of a batch.
     flows: Vec<Flow>,
@@ -90,38 +76,33 @@ impl Workspace {
             let count = 1 + rest.iter().take_while(is_alike).count();
             let alike;
             (alike, functions) = functions.split_at_mut(count);
-            self.pipeline(alike, phase, context, options).complete(target, output, &mut compiled)?;
+            let mut batch = self.batch(alike, phase, context, target, options);
+            let mut codes = batch.run(output)?.into_iter();
+            let Batch { jobs, failure, phase, .. } = batch;
+            failure.map_or(Ok(()), Err)?;
+            let finish =
+                |job: Job| Compiled { code: codes.next(), phase, machine: context.machine, report: job.report };
+            compiled.extend(jobs.into_iter().map(finish));
         }
         Ok(compiled)
     }
 
-    fn pipeline<'a>(
+    fn batch<'a>(
         &'a mut self,
         functions: &'a mut [Function],
         phase: Phase,
         context: Context<'a>,
+        target: &'a dyn Target,
         options: &'a Options,
-    ) -> Pipeline<'a> {
+    ) -> Batch<'a> {
         self.matcher.set_tracing(options.tracing);
         self.flows.resize_with(functions.len().max(self.flows.len()), Flow::default);
         let jobs = functions.iter_mut().zip(&mut self.flows).map(|(function, flow)| {
             flow.forget();
             Job { function, flow, report: Report::default(), combined: 0 }
         });
-        Pipeline {
-            jobs: jobs.collect(),
-            failure: None,
-            context,
-            options,
-            scratch: &mut self.scratch,
-            matcher: &mut self.matcher,
-            phase,
-            start: phase,
-            named: Phase::Generic,
-            is_stopped: false,
-            skips_next: false,
-            listing: None,
-        }
+        let (storage, matcher) = (&mut self.storage, &mut *self.matcher);
+        Batch { jobs: jobs.collect(), failure: None, context, target, options, storage, matcher, phase }
     }
 }
 
@@ -136,43 +117,8 @@ fn context_of<'a>(
         return Err(Error::new("the target has no interrupt handlers").at(function.origin));
     }
     let machine = Machine::new(options.rules.unwrap_or(target.rules()), features);
-    Ok(Context::new(module, machine, options.level.for_function(&function.attributes)))
-}
-
-impl Pipeline<'_> {
-    fn complete(mut self, target: &dyn Target, output: Output, compiled: &mut Vec<Compiled>) -> Result<()> {
-        self.is_stopped = self.options.stop_after.as_deref() == Some("input");
-        self.execute("input", |(): &mut (), _| Ok(()))?;
-        self.jobs.iter_mut().for_each(|job| job.report.times.clear());
-        target.run(&mut self)?;
-        let mut codes = Vec::with_capacity(self.jobs.len());
-        self.named = self.named.max(self.start);
-        self.required("emit", Phase::Final, |emitter: &mut Emitter, pass| {
-            let Context { module, machine, .. } = pass.context;
-            codes.push(emitter.function(pass.function, module, &machine, target.format(), output)?);
-            Ok(())
-        })?;
-        let (phase, machine, mut codes) = (self.phase, self.context.machine, codes.into_iter());
-        compiled.extend(self.jobs.into_iter().map(|job| Compiled {
-            code: codes.next(),
-            phase,
-            machine,
-            report: job.report,
-        }));
-        self.failure.map_or(Ok(()), Err)
+    if machine.rules.abi.is_none() {
+        return Err(Error::new("the target's rules declare no `abi`").note("`docs/new-target.md` shows one"));
     }
-}
-
-/// A target's passes in order, each with whether it is optional.
-///
-/// # Errors
-/// If the target fails before it has named them all.
-pub fn pass_names(target: &dyn Target) -> Result<Vec<(&'static str, bool)>> {
-    let (mut workspace, mut module, options) = (Workspace::default(), Module::default(), Options::default());
-    let function = Function::new(module.declare("f"), Signature::default());
-    let context = context_of(&function, &module, target, &options)?;
-    let mut pipeline = workspace.pipeline(&mut [], Phase::Generic, context, &options);
-    (pipeline.is_stopped, pipeline.listing) = (true, Some(vec![("input", false)]));
-    target.run(&mut pipeline)?;
-    Ok(pipeline.listing.into_iter().flatten().chain([("emit", false)]).collect())
+    Ok(Context::new(module, machine, options.level.for_function(&function.attributes)))
 }

@@ -3,14 +3,14 @@
 use tinsel_ir::mir::{Entity, Function, Inst, Module, Operand, Symbol, Ty};
 use tinsel_ir::{Error, Result, op};
 
-use super::Pass;
+use crate::Pass;
 
 fn shown(symbol: Symbol, module: &Module) -> String {
     String::from_utf8_lossy(module.name(symbol)).escape_debug().to_string()
 }
 
 /// Code that took a plain pointer of another width would compute with part of it.
-pub(super) fn check_pointers(function: &Function, pointer: Ty) -> Result<()> {
+pub(crate) fn check_pointers(function: &Function, pointer: Ty) -> Result<()> {
     let is_foreign = |ty: Ty| ty.is_pointer() && ty.address_space() == pointer.address_space() && ty != pointer;
     let Some(value) = function.values().find(|&value| is_foreign(function.ty(value).element())) else { return Ok(()) };
     let (own, theirs) = (function.ty(value).element_bits(), pointer.bits());
@@ -19,7 +19,7 @@ pub(super) fn check_pointers(function: &Function, pointer: Ty) -> Result<()> {
 }
 
 /// Reports the calls that the module objects to, among those that can be reached.
-pub(super) fn check_calls(pass: &mut Pass) -> Result<()> {
+pub(crate) fn check_calls(pass: &mut Pass) -> Result<()> {
     let (function, module) = (&*pass.function, pass.context.module);
     if module.objections.is_empty() {
         return Ok(());
@@ -41,10 +41,10 @@ pub(super) fn check_calls(pass: &mut Pass) -> Result<()> {
 }
 
 /// A thread-local whose address is still a plain one after legalization would be shared by all threads.
-pub(super) fn check_thread_locals(function: &Function, module: &Module) -> Result<()> {
+pub(crate) fn check_thread_locals(function: &Function, module: &Module) -> Result<()> {
     let next = |from: usize| function.find_by_opcode(from, |opcode| opcode == op::G_GLOBAL_VALUE);
     for inst in std::iter::successors(next(0), |last: &Inst| next(last.index() + 1)) {
-        if let Operand::Symbol(symbol, _) = function.operand(inst, 1)
+        if let Operand::Symbol(symbol, _) = function.view(inst, op::view::G_GLOBAL_VALUE).name
             && module[symbol].tls.is_some()
         {
             return Err(Error::new(format!(

@@ -7,7 +7,7 @@ use tinsel_ir::mir::{Function, Origin};
 use tinsel_ir::verify::Phase;
 use tinsel_selector::Firing;
 
-/// What the [`Options`](super::Options) asked to have recorded.
+/// What the [`Options`](crate::Options) asked to have recorded.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Report {

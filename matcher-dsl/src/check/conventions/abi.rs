@@ -1,0 +1,135 @@
+//! An `abi` and its lines.
+
+use tinsel_tables::{Abi, ArgumentFile, Features, PhysReg, Ty, TypeSet, UnitSet};
+
+use super::{name_of, only_value, unknown_setting};
+use crate::check::Scope;
+use crate::diagnostic::Checked;
+use crate::syntax::ast::Name;
+use crate::syntax::conventions::{self as syntax, Setting};
+use crate::{Diagnostic, leak};
+
+const MAX_REGISTERS: usize = 32;
+const ABI_SETTINGS: &[&str] = &["pointer_bits", "stack_align", "saved", "half_saved", "result_address", "zero_extend"];
+const FILE_SETTINGS: &[&str] = &["as", "vector_bits", "members", "needs", "fixed_arity", "back_fill", "even", "homed"];
+
+impl Scope<'_> {
+    pub(super) fn abi(&mut self, name: &Name, settings: &[Setting], files: &[syntax::ArgumentFile]) -> Checked<Abi> {
+        let (mut pointer_bits, mut stack_align, mut result_address) = (None, None, None);
+        let (mut saved, mut half_saved, mut zero_extended) = (UnitSet::EMPTY, UnitSet::EMPTY, TypeSet::default());
+        for setting @ Setting { key, values } in settings {
+            match key.text.as_str() {
+                "pointer_bits" => pointer_bits = Some(self.power_of_two(only_value(setting)?)?),
+                "stack_align" => stack_align = Some(self.power_of_two(only_value(setting)?)?),
+                "saved" => saved |= self.units_of(&self.register_list(values)?),
+                "half_saved" => half_saved |= self.units_of(&self.register_list(values)?),
+                "result_address" => {
+                    result_address = Some(PhysReg(self.registers.find(name_of(only_value(setting)?)?)?.0 as u8));
+                }
+                "zero_extend" => {
+                    for types in values {
+                        zero_extended = zero_extended | *self.types.find(name_of(types)?)?.1;
+                    }
+                }
+                _ => return Err(unknown_setting(key, ABI_SETTINGS)),
+            }
+        }
+        let error = |message| Diagnostic::new(name.span, message);
+        let bits = pointer_bits.filter(|bits| (16..=64).contains(bits));
+        let pointer = Ty::pointer(0, bits.ok_or_else(|| error("an `abi` needs `pointer_bits` of 16, 32 or 64"))?);
+        let stack_align = stack_align.filter(|&align| align >= pointer.bytes());
+        let stack_align = stack_align.ok_or_else(|| error("an `abi` needs a `stack_align` of a pointer or more"))?;
+        let files = leak(files.iter().map(|file| self.argument_file(file)).collect::<Checked<Vec<_>>>()?);
+        let takes_all = |file: &ArgumentFile| {
+            file.types == TypeSet::ANY && file.vector_bits.is_empty() && file.needs.is_empty() && !file.fixed_arity
+        };
+        if !files.last().is_some_and(takes_all) {
+            return Err(
+                error("the last line of an `abi` must take `any` type, on any CPU").help("as in `any => r0..r3;`")
+            );
+        }
+        let is_homed_well = |file: &ArgumentFile| {
+            !file.back_fill && file.carriers == [pointer.to_integer()] && file.units == files[files.len() - 1].units
+        };
+        if !files.iter().filter(|file| file.homed).all(is_homed_well) {
+            return Err(error(
+                "only the last line can be `homed`, and its registers are taken in turn, a pointer's width at a time",
+            ));
+        }
+        let mut taken = UnitSet::EMPTY;
+        for file in files {
+            if file.units.overlaps(taken | saved | half_saved) {
+                return Err(error("a register that carries arguments is saved, or is on two lines"));
+            }
+            taken |= file.units;
+        }
+        Ok(Abi { pointer, stack_align, saved, half_saved, result_address, zero_extended, files })
+    }
+
+    fn argument_file(&mut self, declared: &syntax::ArgumentFile) -> Checked<ArgumentFile> {
+        let registers = leak(self.register_list(&declared.registers)?);
+        let (units, bits) = (self.units_of(registers), self.registers[registers[0].0.into()].bits);
+        let is_alike = |(index, reg): (usize, &PhysReg)| {
+            let info = self.registers[reg.0.into()];
+            info.bits == bits && !info.units.is_empty() && !info.units.overlaps(self.units_of(&registers[..index]))
+        };
+        if registers.len() > MAX_REGISTERS
+            || bits < 8
+            || !bits.is_power_of_two()
+            || !registers.iter().enumerate().all(is_alike)
+        {
+            let message = format!(
+                "a line has at most {MAX_REGISTERS} separate registers, of one width of whole bytes, none fixed"
+            );
+            return Err(Diagnostic::new(declared.registers[0].span, message));
+        }
+        let mut file = ArgumentFile {
+            registers,
+            units,
+            types: self.type_union(&declared.types)?,
+            vector_bits: &[],
+            carriers: leak([Ty::scalar(bits.into())]),
+            needs: Features::EMPTY,
+            fixed_arity: false,
+            members: u32::MAX,
+            back_fill: false,
+            even: false,
+            homed: false,
+        };
+        for setting @ Setting { key, values } in &declared.settings {
+            let names = || values.iter().map(|value| name_of(value).cloned()).collect::<Checked<Vec<_>>>();
+            let flag = || match values.first() {
+                None => Ok(true),
+                Some(value) => Err(Diagnostic::new(value.span, format!("`{}` takes no value", key.text))),
+            };
+            match key.text.as_str() {
+                "as" => {
+                    file.carriers =
+                        leak(names()?.iter().map(|name| self.exact_type(name)).collect::<Checked<Vec<_>>>()?);
+                    let widths = || file.carriers.iter().map(|ty| ty.bits());
+                    if !widths().is_sorted() || widths().next_back() != Some(bits.into()) {
+                        return Err(Diagnostic::new(
+                            key.span,
+                            "these types rise in width, up to that of the registers",
+                        ));
+                    }
+                }
+                "vector_bits" => {
+                    file.vector_bits = leak(values.iter().map(|bits| self.number(bits)).collect::<Checked<Vec<_>>>()?);
+                }
+                "members" => file.members = self.number(only_value(setting)?)?,
+                "needs" => file.needs = self.feature_set(&names()?)?,
+                "fixed_arity" => file.fixed_arity = flag()?,
+                "back_fill" => file.back_fill = flag()?,
+                "even" => file.even = flag()?,
+                "homed" => file.homed = flag()?,
+                _ => return Err(unknown_setting(key, FILE_SETTINGS)),
+            }
+        }
+        Ok(file)
+    }
+
+    fn units_of(&self, registers: &[PhysReg]) -> UnitSet {
+        registers.iter().fold(UnitSet::EMPTY, |all, reg| all | self.registers[reg.0.into()].units)
+    }
+}

@@ -1,0 +1,61 @@
+//! `role`, `addressing` and `abi`.
+
+use super::ast::{Name, Term, TypeUnion};
+use super::parse::{Node, Rule};
+use super::term::Family;
+use crate::diagnostic::Checked;
+
+/// What the passes that name no target are told.
+#[derive(Clone, Debug)]
+pub enum Convention {
+    Role { name: Name, members: Vec<Term>, needs: Vec<Name>, unless: Vec<Name> },
+    Addressing(TypeUnion, Vec<Setting>),
+    Abi { name: Name, settings: Vec<Setting>, files: Vec<ArgumentFile> },
+}
+
+/// A word, and any number of values.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub key: Name,
+    pub values: Vec<Term>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ArgumentFile {
+    pub types: TypeUnion,
+    pub registers: Vec<Term>,
+    pub settings: Vec<Setting>,
+}
+
+impl Family {
+    pub(super) fn convention(&self, node: &Node<'_>) -> Checked<Convention> {
+        let first = &node.children[0];
+        Ok(match node.rule {
+            Rule::role => Convention::Role {
+                name: self.name(first)?,
+                members: self.own_terms(node)?,
+                needs: self.names(node.all(Rule::role_needs).flat_map(|needs| &needs.children))?,
+                unless: self.names(node.all(Rule::role_unless).flat_map(|unless| &unless.children))?,
+            },
+            Rule::addressing => Convention::Addressing(self.type_union(first)?, self.settings(node)?),
+            _ => {
+                let file = |file: &Node<'_>| {
+                    let (types, registers) = (self.type_union(&file.children[0])?, self.own_terms(file)?);
+                    Ok(ArgumentFile { types, registers, settings: self.settings(file)? })
+                };
+                let files = node.all(Rule::abi_file).map(file).collect::<Checked<_>>()?;
+                Convention::Abi { name: self.name(first)?, settings: self.settings(node)?, files }
+            }
+        })
+    }
+
+    fn own_terms(&self, node: &Node<'_>) -> Checked<Vec<Term>> {
+        node.all(Rule::term).map(|term| self.term(term)).collect()
+    }
+
+    fn settings(&self, node: &Node<'_>) -> Checked<Vec<Setting>> {
+        let setting =
+            |each: &Node<'_>| Ok(Setting { key: self.name(&each.children[0])?, values: self.own_terms(each)? });
+        node.all(Rule::convention_setting).map(setting).collect()
+    }
+}

@@ -1,0 +1,126 @@
+//! Takes a batch of functions through a target's passes.
+//!
+//! The code of all the passes is several times what a processor's nearer caches and branch predictors hold, and most
+//! functions are small. So a batch of functions goes through one pass before any of them goes through the next.
+
+use std::time::Instant;
+
+use tinsel_ir::analysis::Flow;
+use tinsel_ir::mir::Function;
+use tinsel_ir::verify::{Phase, verify};
+use tinsel_ir::{Context, Error, Level, Result};
+use tinsel_mc::{CompiledFunction, Emitter, Output};
+use tinsel_selector::{Matcher, Tracing};
+
+use crate::pass::Storage;
+use crate::step::try_each;
+use crate::{Options, Pass, Report, Snapshot, Target};
+
+/// One function of a batch.
+pub(crate) struct Job<'a> {
+    pub function: &'a mut Function,
+    pub flow: &'a mut Flow,
+    pub report: Report,
+    pub combined: usize,
+}
+
+/// Functions of one machine and level, on their way through the passes.
+pub(crate) struct Batch<'a> {
+    /// Those before the first that has failed.
+    pub jobs: Vec<Job<'a>>,
+    /// Why that one did. The others go on, so that the error does not depend on how functions are batched.
+    pub failure: Option<Error>,
+    pub context: Context<'a>,
+    pub target: &'a dyn Target,
+    pub options: &'a Options,
+    pub storage: &'a mut Storage,
+    pub matcher: &'a mut Matcher,
+    pub phase: Phase,
+}
+
+impl Batch<'_> {
+    /// Runs the passes that are due, and gives each function's code unless the options stop it short of that.
+    pub fn run(&mut self, output: Output) -> Result<Vec<CompiledFunction>> {
+        let (options, start, machine) = (self.options, self.phase, self.context.machine);
+        let is_last = |name| options.stop_after.as_deref() == Some(name);
+        self.execute("input", |_| Ok(()))?;
+        self.jobs.iter_mut().for_each(|job| job.report.times.clear());
+        // `reached` is the phase that the rows so far lead to.
+        let (mut is_stopped, mut reached) = (is_last("input"), Phase::Generic);
+        try_each(self.target.passes(), &mut |row| {
+            let before = std::mem::replace(&mut reached, row.reaches.unwrap_or(Phase::Generic));
+            reached = reached.max(before);
+            if is_stopped || before < start || before == start && !row.is_repeatable {
+                return Ok(());
+            }
+            is_stopped = is_last(row.name);
+            let is_off = || self.context.level == Level::None || options.disabled.iter().any(|name| name == row.name);
+            if !machine.has(row.needs) || row.is_optional && is_off() {
+                return Ok(());
+            }
+            self.phase = reached;
+            self.execute(row.name, row.run)
+        })?;
+        let mut codes = Vec::with_capacity(self.jobs.len());
+        if !is_stopped {
+            self.phase = Phase::Final;
+            self.execute("emit", |pass| {
+                let emit = |emitter: &mut Emitter, pass: &mut Pass| {
+                    emitter.function(pass.function, pass.context.module, &machine, pass.target.format(), output)
+                };
+                pass.with_storage(emit).map(|code| codes.push(code))
+            })?;
+        }
+        Ok(codes)
+    }
+
+    /// Fails only if no function is left.
+    #[inline]
+    fn execute(&mut self, name: &'static str, mut run: impl FnMut(&mut Pass) -> Result<()>) -> Result<()> {
+        let Batch { jobs, context, target, options, storage, matcher, phase, .. } = self;
+        let failed = jobs.iter_mut().enumerate().find_map(|(index, job)| {
+            let started = options.time_passes.then(Instant::now);
+            let mut pass = Pass {
+                function: job.function,
+                context: *context,
+                target: *target,
+                matcher,
+                flow: job.flow,
+                verify: options.verify,
+                name,
+                phase: *phase,
+                keeps_flow_true: false,
+                combined: &mut job.combined,
+                storage,
+                remarks: (options.tracing == Tracing::Explain).then_some(&mut job.report.remarks),
+                warnings: &mut job.report.warnings,
+            };
+            let outcome = run(&mut pass);
+            if !pass.keeps_flow_true {
+                job.flow.doubt();
+            }
+            job.report.times.extend(started.map(|started| (name, started.elapsed())));
+            job.report.firings.extend(matcher.take_firings());
+            let outcome = outcome.map_err(|error| error.at(job.function.origin));
+            Some((index, outcome.and_then(|()| job.inspect(name, *phase, context, options)).err()?))
+        });
+        let Some((index, error)) = failed else { return Ok(()) };
+        self.jobs.truncate(index);
+        self.failure = Some(error.clone());
+        if index == 0 { Err(error) } else { Ok(()) }
+    }
+}
+
+impl Job<'_> {
+    /// Verifies and records the function after a pass, if the options ask for that.
+    fn inspect(&mut self, pass: &'static str, phase: Phase, context: &Context, options: &Options) -> Result<()> {
+        if options.verify {
+            verify(self.function, context.module, &context.machine, phase)
+                .map_err(|error| error.note(format!("after `{pass}`")))?;
+        }
+        if options.snapshots {
+            self.report.snapshots.push(Snapshot { pass, phase, function: self.function.clone() });
+        }
+        Ok(())
+    }
+}
