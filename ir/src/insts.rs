@@ -6,8 +6,8 @@ use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
 use crate::mir::{Block, EntityVec, Function, Inst, Opcode, Operand, Position, Value};
-use crate::op;
-use crate::tables::{Effect, Leaf, OperandKind, Props, RuleSet};
+use crate::op::{self, view};
+use crate::tables::{Effect, Leaf, OperandKind, PhysReg, Props, RuleSet};
 
 pub type Operands = SmallVec<[Operand; 8]>;
 
@@ -179,6 +179,43 @@ pub fn is_constant(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
     function.result_count(inst) == 1
         && !names_registers(function.inputs(inst))
         && !props(function, inst, rules).intersects(Props::PINNED | Props::MEMORY | Props::STRUCTURAL)
+}
+
+/// A machine's load or store of one register, `data`, at `base` plus `offset`.
+#[derive(Clone, Copy)]
+pub struct OffsetAccess {
+    pub data: Operand,
+    pub base: Operand,
+    pub offset: i64,
+}
+
+impl OffsetAccess {
+    /// The position of `offset` among the operands.
+    pub const OFFSET: usize = 2;
+
+    /// Views an instruction that has just such operands, whatever it calls them.
+    #[inline(always)]
+    pub fn of(function: &Function, inst: Inst) -> Option<OffsetAccess> {
+        let &[data, base, Operand::Imm(offset)] = function.operands(inst) else { return None };
+        Some(OffsetAccess { data, base, offset })
+    }
+}
+
+/// The destination and the source of a copy between registers.
+#[inline]
+pub fn as_register_copy(function: &Function, inst: Inst) -> Option<(PhysReg, PhysReg)> {
+    let copy = function.view_if(inst, view::COPY).filter(|_| function.operands(inst).len() == 2)?;
+    copy.d.reg().zip(copy.x.reg())
+}
+
+/// Gives the uses of one instruction's results to those of another like it.
+pub fn replace_results(function: &mut Function, old: Inst, new: Inst) {
+    for index in 0..function.result_count(old) {
+        if let (Operand::Value(old), Operand::Value(new)) = (function.results(old)[index], function.results(new)[index])
+        {
+            function.replace_value(old, new);
+        }
+    }
 }
 
 /// Whether an opcode's operand is a base to which the operand after it is added.

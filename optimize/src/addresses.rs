@@ -3,12 +3,15 @@
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::insts::{home, table};
-use tinsel_ir::mir::{Block, Cursor, EntityVec, Function, Inst, Value};
+use tinsel_ir::mir::{Block, Cursor, EntityVec, Function, Inst, LoadOrStore, Mir, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{Result, op};
 use tinsel_pipeline::Pass;
 
 /// How many leading bits of a large offset go into the shared base: few enough for one addition.
 const BASE_BITS: u32 = 8;
+
+type Sum = op::operands::Of_G_PTR_ADD<Mir>;
 
 /// An access whose offset no instruction holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,15 +25,16 @@ struct Far {
 pub(crate) fn run(pass: &mut Pass) -> Result<()> {
     let (function, context, flow) = pass.parts();
     flow.require(Level::Loops, function, context.rules());
-    let (mut indexed, mut far) = (Vec::<(Inst, Block, Inst, u64)>::new(), Vec::new());
+    let (mut indexed, mut far) = (Vec::<(Inst, Block, Sum, u64)>::new(), Vec::new());
     for &block in flow.cfg.order() {
         let is_access =
             |&inst: &Inst| matches!(function.opcode(inst), op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD | op::G_STORE);
         for access in function.insts(block).filter(is_access).filter(|&access| !function.mems(access)[0].is_atomic()) {
-            let Some(sum) = function.def_with(function.value(access, 1), op::G_PTR_ADD) else { continue };
-            let addressing = context.machine.addressing(function.ty(function.value(access, 0)));
-            let (base, reach) = (function.value(sum, 1), addressing.offsets.1);
-            match function.constant(function.value(sum, 2)) {
+            let LoadOrStore { value, address, .. } = function.load_or_store(access);
+            let Some(sum) = function.def_as(address, view::G_PTR_ADD) else { continue };
+            let addressing = context.machine.addressing(function.ty(value));
+            let (base, reach) = (sum.base, addressing.offsets.1);
+            match function.constant(sum.offset) {
                 None if addressing.scales != 0 => indexed.push((access, block, sum, addressing.scales)),
                 Some(offset) if offset > reach && function.def_with(base, op::G_FRAME_INDEX).is_none() => {
                     far.push(Far { base, offset, reach, access });
@@ -48,13 +52,13 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
 }
 
 /// Stops accesses from redoing a sum that has to be in a register anyway, which would keep its parts alive too.
-fn keep_needed_sums(function: &mut Function, flow: &Flow, indexed: &[(Inst, Block, Inst, u64)]) {
+fn keep_needed_sums(function: &mut Function, flow: &Flow, indexed: &[(Inst, Block, Sum, u64)]) {
     let mut foldable: EntityVec<Value, u32> = table(function.value_count(), 0);
-    indexed.iter().for_each(|&(_, _, sum, _)| foldable[function.value(sum, 0)] += 1);
+    indexed.iter().for_each(|&(_, _, sum, _)| foldable[sum.d] += 1);
     let (mut kept, mut repeated) = (Vec::new(), Vec::new());
     for &(access, block, sum, scales) in indexed {
-        let (address, index) = (function.value(sum, 0), function.value(sum, 2));
-        let shift = function.def_with(index, op::G_SHL).and_then(|shift| function.constant(function.value(shift, 2)));
+        let (address, index) = (sum.d, sum.offset);
+        let shift = function.def_as(index, view::G_SHL).and_then(|shift| function.constant(shift.n));
         let needs_shift = shift.is_some_and(|by| (0..64).contains(&by) && scales >> by & 1 == 0);
         let is_invariant = |id| home(function, address).is_some_and(|home| !flow.loops.contains(id, home));
         if needs_shift && (function.uses(address) > 1 || function.uses(index) > 1)
@@ -68,20 +72,19 @@ fn keep_needed_sums(function: &mut Function, flow: &Flow, indexed: &[(Inst, Bloc
             if can_wait { repeated.push((access, sum)) } else { kept.push(access) }
         }
     }
-    kept.into_iter().for_each(|access| add_last(function, access, function.value(access, 1), 0));
+    kept.into_iter().for_each(|access| add_last(function, access, function.load_or_store(access).address, 0));
     // With a sum of its own for this access, the other can sink to the path that needs it.
     for (access, sum) in repeated {
-        let [base, index] = [1, 2].map(|at| function.value(sum, at));
-        let address = Cursor::before(function, access).binary(op::G_PTR_ADD, base, index);
-        function.set_operand(access, 1, address.into());
+        let address = Cursor::before(function, access).binary(op::G_PTR_ADD, sum.base, sum.offset);
+        function.set_address(access, address);
     }
 }
 
 /// Whether an access is the one instruction in the rest of a sum's block, which must be short, that uses the sum.
-fn is_only_user_in_block(function: &Function, sum: Inst, access: Inst) -> bool {
+fn is_only_user_in_block(function: &Function, sum: Sum, access: Inst) -> bool {
     const MAX_SCAN: usize = 16;
-    let rest = || std::iter::successors(function.next(sum), |&inst| function.next(inst));
-    let uses_sum = |&inst: &Inst| function.inputs(inst).contains(&function.operand(sum, 0));
+    let rest = || std::iter::successors(function.next(sum.inst), |&inst| function.next(inst));
+    let uses_sum = |&inst: &Inst| function.inputs(inst).contains(&sum.d.into());
     rest().nth(MAX_SCAN).is_none() && rest().filter(uses_sum).eq([access])
 }
 
@@ -105,5 +108,5 @@ fn add_last(function: &mut Function, access: Inst, base: Value, offset: i64) {
     let mut cursor = Cursor::before(function, access);
     let offset = cursor.constant(cursor.ty(base).to_integer(), offset);
     let address = cursor.binary(op::G_PTR_ADD, base, offset);
-    function.set_operand(access, 1, address.into());
+    function.set_address(access, address);
 }

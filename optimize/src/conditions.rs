@@ -1,7 +1,8 @@
 //! Turns a branch on `a && b` or `a || b` into two branches, so that no truth value needs a register.
 
-use tinsel_ir::edges::{PhiRepair, branch_before, final_jump};
+use tinsel_ir::edges::{PhiRepair, two_way_branch};
 use tinsel_ir::mir::{Block, Cursor, Flags, Function, Inst, Position, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{Result, op};
 use tinsel_pipeline::Pass;
 
@@ -14,15 +15,18 @@ enum Logic {
 }
 
 fn logic(function: &Function, def: Inst) -> Option<Logic> {
-    let input = |index| function.value(def, index);
-    let truth = |index| function.constant(input(index)).map(|bit| bit != 0);
+    let truth = |value| function.constant(value).map(|bit| bit != 0);
     match function.opcode(def) {
-        op::G_XOR if truth(2) == Some(true) => Some(Logic::Not(input(1))),
-        op::G_FREEZE => Some(Logic::Same(input(1))),
-        op::G_AND => Some(Logic::And(input(1), input(2))),
-        op::G_OR => Some(Logic::Or(input(1), input(2))),
-        op::G_SELECT if truth(3) == Some(false) => Some(Logic::And(input(1), input(2))),
-        op::G_SELECT if truth(2) == Some(true) => Some(Logic::Or(input(1), input(3))),
+        op::G_FREEZE => Some(Logic::Same(function.unary(def).x)),
+        op::G_XOR | op::G_AND | op::G_OR => match (function.opcode(def), function.input_pair(def)) {
+            (op::G_AND, [a, b]) => Some(Logic::And(a, b)),
+            (op::G_OR, [a, b]) => Some(Logic::Or(a, b)),
+            (_, [a, b]) => (truth(b) == Some(true)).then_some(Logic::Not(a)),
+        },
+        op::G_SELECT => match function.view(def, view::G_SELECT) {
+            select if truth(select.b) == Some(false) => Some(Logic::And(select.c, select.a)),
+            select => (truth(select.a) == Some(true)).then_some(Logic::Or(select.c, select.b)),
+        },
         _ => None,
     }
 }
@@ -42,7 +46,7 @@ fn freeze_inputs(function: &mut Function, condition: Value) -> bool {
     }
     let Some(def) = function.def(condition).filter(only_passes_poison_on) else { return false };
     function[def].flags = Flags::NONE;
-    for index in 1..function.operands(def).len() {
+    for index in function.result_count(def)..function.operands(def).len() {
         if let Some(input) = function.operand(def, index).value().filter(|&input| !is_settled(function, input)) {
             let ty = function.ty(input);
             let frozen = Cursor::before(function, def).compute(op::G_FREEZE, ty, &[input.into()]);
@@ -58,12 +62,11 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
     let mut repair = PhiRepair::default();
     let mut pending: Vec<(Block, Block)> = function.blocks().map(|block| (block, block)).collect();
     while let Some((block, original)) = pending.pop() {
-        let Some((jump, otherwise)) = final_jump(function, block, rules) else { continue };
-        let Some((branch, _, then)) = branch_before(function, jump, rules) else { continue };
-        if function.opcode(branch) != op::G_BRCOND || then == otherwise {
+        let Some((branch, jump)) = two_way_branch(function, block) else { continue };
+        let (condition, then, otherwise, branch) = (branch.c, branch.target, jump.target, branch.inst);
+        if then == otherwise {
             continue;
         }
-        let condition = function.value(branch, 0);
         // A condition from another block was put there to be computed less often.
         let is_own = |&def: &Inst| function.uses(condition) == 1 && function.block_of(def) == Some(original);
         let Some(def) = function.def(condition).filter(is_own) else { continue };
@@ -94,7 +97,7 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
             Logic::Or(a, b) => (a, then, second_test(function, b.into()), kept(Flags::UNLIKELY)),
         };
         function.rewrite(branch, op::G_BRCOND, 0, &[first.into(), then.into()]);
-        function.set_operand(jump, 0, otherwise.into());
+        function.set(jump.inst, view::G_BR.target, otherwise);
         function[branch].flags = hints;
         function.remove_with_dead_inputs(def, rules);
         pending.push((block, original));

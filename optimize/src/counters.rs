@@ -5,6 +5,7 @@
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::mir::{Block, Flags, Function, Operand};
+use tinsel_ir::op::view;
 use tinsel_ir::{IntPred, Result, op};
 use tinsel_pipeline::Pass;
 
@@ -64,7 +65,8 @@ fn merge(function: &mut Function, kept: &Counter, dropped: &Counter) -> bool {
 fn use_bound_after(function: &mut Function, flow: &Flow, induction: &Induction) -> Option<()> {
     let test =
         induction.exit_test(function, &flow.loops, induction.latch).filter(|test| test.predicate == IntPred::Ne)?;
-    let bound = function.value(test.compare, if function.value(test.compare, 2) == test.tested { 3 } else { 2 });
+    let compare = function.view(test.compare, view::G_ICMP);
+    let bound = if compare.a == test.tested { compare.b } else { compare.a };
     let leaves = |&block: &Block| flow.cfg.successors(block).iter().any(|&to| !flow.loops.contains(induction.id, to));
     if !induction.counters.iter().any(|counter| counter.next == test.tested && function.ty(counter.next).is_scalar())
         || !induction.is_outside(function, &flow.loops, bound)

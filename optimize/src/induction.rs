@@ -2,11 +2,12 @@
 
 use smallvec::SmallVec;
 use tinsel_ir::analysis::{Cfg, Loop, Loops};
+use tinsel_ir::edges::two_way_branch;
 use tinsel_ir::mir::{Block, Cursor, EntityVec, Flags, Function, Inst, Operand, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{IntPred, op};
 
 use super::{Atom, Linear};
-use crate::predicates::{int_predicate, inverted, is_signed, swapped};
 
 /// How many definitions are looked at for one value.
 const MAX_STEPS: u32 = 32;
@@ -104,7 +105,7 @@ impl Induction {
     }
 
     fn counter(&self, function: &Function, loops: &Loops, inst: Inst) -> Option<Counter> {
-        let phi = function.value(inst, 0);
+        let phi = function.result(inst);
         let input = |from| Some(function.phi_inputs(inst).find(|input| input.1 == from)?.0);
         let (start, next) = (input(self.entry)?, input(self.latch)?);
         let mut step = self.expand_over(function, loops, next, &|value| value == phi)?;
@@ -140,28 +141,35 @@ impl Induction {
             let Some((value, times)) = pending.pop() else { return Some(sum) };
             let def = function.def(value)?;
             let is_outside = self.is_outside(function, loops, value);
-            let input = |index| function.value(def, index);
             let adds = |opcode| {
                 matches!(opcode, op::G_ADD | op::G_PTR_ADD)
                     || opcode == op::G_OR && function[def].flags.contains(Flags::DISJOINT)
             };
-            match (function.opcode(def), function.operands(def)) {
-                (op::G_CONSTANT, &[_, Operand::Imm(number)]) => sum.add_constant(number.wrapping_mul(times)),
-                (op::G_FRAME_INDEX, &[_, Operand::Slot(slot)]) => sum.add_term(Atom::Slot(slot), times),
-                (op::G_GLOBAL_VALUE, &[_, Operand::Symbol(symbol, offset)]) => {
+            match function.opcode(def) {
+                op::G_CONSTANT => sum.add_constant(function.view(def, view::G_CONSTANT).value.wrapping_mul(times)),
+                op::G_FRAME_INDEX => sum.add_term(Atom::Slot(function.view(def, view::G_FRAME_INDEX).slot), times),
+                _ if let Some(Operand::Symbol(symbol, offset)) = function.addressed_object(def) => {
                     sum.add_term(Atom::Symbol(symbol), times);
                     sum.add_constant(i64::from(offset).wrapping_mul(times));
                 }
                 // Outside the loop only constant offsets are taken apart, which shows neighbouring addresses.
-                (opcode, _) if adds(opcode) && (!is_outside || function.constant(input(2)).is_some()) => {
-                    pending.extend([(input(1), times), (input(2), times)]);
+                opcode
+                    if adds(opcode)
+                        && let [a, b] = function.input_pair(def)
+                        && (!is_outside || function.constant(b).is_some()) =>
+                {
+                    pending.extend([(a, times), (b, times)]);
                 }
                 _ if is_outside || is_counter(value) => sum.add_term(Atom::Value(value), times),
-                (op::G_SUB, _) => pending.extend([(input(1), times), (input(2), times.wrapping_neg())]),
-                (op::G_MUL, _) => pending.push((input(1), times.wrapping_mul(function.constant(input(2))?))),
-                (op::G_SHL, _) => {
-                    let by = function.constant(input(2)).filter(|by| (0..ty.bits().into()).contains(by))?;
-                    pending.push((input(1), times << by));
+                op::G_SUB => pending.extend(function.input_pair(def).into_iter().zip([times, times.wrapping_neg()])),
+                op::G_MUL => {
+                    let product = function.view(def, view::G_MUL);
+                    pending.push((product.a, times.wrapping_mul(function.constant(product.b)?)));
+                }
+                op::G_SHL => {
+                    let shift = function.view(def, view::G_SHL);
+                    let by = function.constant(shift.n).filter(|by| (0..ty.bits().into()).contains(by))?;
+                    pending.push((shift.a, times << by));
                 }
                 _ => return None,
             }
@@ -185,26 +193,23 @@ impl Induction {
 
     /// The test with which a block of the loop decides whether to leave it.
     pub fn exit_test(&self, function: &Function, loops: &Loops, block: Block) -> Option<ExitTest> {
-        let jump = function.last_inst(block).filter(|&jump| function.opcode(jump) == op::G_BR)?;
-        let branch = function.prev(jump).filter(|&branch| function.opcode(branch) == op::G_BRCOND)?;
-        let stays = |inst, index| Some(loops.contains(self.id, function.operand(inst, index).block()?));
-        let compare = function.def_with(function.value(branch, 0), op::G_ICMP)?;
-        let predicate = match (stays(branch, 1)?, stays(jump, 0)?) {
-            (true, false) => int_predicate(function, compare),
-            (false, true) => inverted(int_predicate(function, compare)),
+        let (branch, jump) = two_way_branch(function, block)?;
+        let compare = function.def_as(branch.c, view::G_ICMP)?;
+        let predicate = match [branch.target, jump.target].map(|target| loops.contains(self.id, target)) {
+            [true, false] => compare.p,
+            [false, true] => compare.p.inverted(),
             _ => return None,
         };
-        let side = |index| {
-            let value = function.value(compare, index);
+        let side = |value| {
             let Recurrence { start, step } = self.recurrence(function, loops, &self.expand(function, loops, value)?)?;
             Some((value, start, step.as_constant()?))
         };
-        let (predicate, (tested, start, step), (_, bound, _)) = match (side(2)?, side(3)?) {
+        let (predicate, (tested, start, step), (_, bound, _)) = match (side(compare.a)?, side(compare.b)?) {
             (left, right) if left.2 != 0 && right.2 == 0 => (predicate, left, right),
-            (left, right) if left.2 == 0 && right.2 != 0 => (swapped(predicate), right, left),
+            (left, right) if left.2 == 0 && right.2 != 0 => (predicate.swapped(), right, left),
             _ => return None,
         };
-        Some(ExitTest { branch, compare, predicate, tested, start, step, bound })
+        Some(ExitTest { branch: branch.inst, compare: compare.inst, predicate, tested, start, step, bound })
     }
 
     /// How often the loop repeats, if its only exit is at its latch and its step is a power of two.
@@ -218,7 +223,7 @@ impl Induction {
         let flags = self.increment_flags(function, &test);
         let signed_safe = flags.contains(Flags::NSW);
         let unsigned_safe = flags.contains(Flags::INBOUNDS) || flags.contains(Flags::NUW) && test.step > 0;
-        let cannot_wrap = if is_signed(test.predicate) { signed_safe } else { unsigned_safe };
+        let cannot_wrap = if test.predicate.is_signed() { signed_safe } else { unsigned_safe };
         let is_counted = match test.predicate {
             IntPred::Eq => false,
             IntPred::Ne => {
@@ -240,7 +245,7 @@ impl Induction {
         let increment = counter.and_then(|counter| {
             let def = function.def(counter.next)?;
             let adds = matches!(function.opcode(def), op::G_ADD | op::G_PTR_ADD);
-            (adds && function.value(def, 1) == counter.phi).then_some(def)
+            (adds && function.binary(def).a == counter.phi).then_some(def)
         });
         increment.map_or(Flags::NONE, |def| function[def].flags)
     }
@@ -270,7 +275,7 @@ impl TripCount {
             return Some(steps);
         }
         let (start, bound) = (self.test.start.as_constant()?, self.test.bound.as_constant()?);
-        let order = if is_signed(predicate) { start.cmp(&bound) } else { unsigned(start).cmp(&unsigned(bound)) };
+        let order = if predicate.is_signed() { start.cmp(&bound) } else { unsigned(start).cmp(&unsigned(bound)) };
         let passes = match predicate {
             IntPred::Ult | IntPred::Slt => order.is_lt(),
             IntPred::Ule | IntPred::Sle => order.is_le(),

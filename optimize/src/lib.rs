@@ -9,7 +9,6 @@ mod known_inputs;
 mod linear;
 mod locals;
 mod narrow_phis;
-mod predicates;
 mod returns;
 mod sink;
 mod split_edges;

@@ -6,7 +6,7 @@ use tinsel_ir::analysis::{Cfg, Flow};
 use tinsel_ir::mir::{
     Align, Block, Entity, EntityVec, Function, Inst, Object, Operand, Slot, SlotData, SlotKind, StackProtector,
 };
-use tinsel_ir::op;
+use tinsel_ir::op::{self, view};
 use tinsel_ir::tables::RuleSet;
 
 /// Only this many of the largest variables take part, which keeps the work linear.
@@ -73,9 +73,8 @@ fn take_markers(function: &mut Function) -> Vec<Marker> {
     for block in function.blocks() {
         for inst in function.insts(block) {
             let opcode = function.opcode(inst);
-            if let (op::G_LIFETIME_START | op::G_LIFETIME_END, &[Operand::Slot(slot)]) =
-                (opcode, function.operands(inst))
-            {
+            if matches!(opcode, op::G_LIFETIME_START | op::G_LIFETIME_END) {
+                let slot = function.view(inst, view::G_LIFETIME_START).slot;
                 markers.push(Marker { block, inst, slot, starts: opcode == op::G_LIFETIME_START });
             }
         }

@@ -4,10 +4,9 @@ use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::insts::{input_values, table};
 use tinsel_ir::mir::{Block, Cursor, EntityVec, Extension, Flags, Function, Inst, Operand, Position, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{Context, Result, op};
 use tinsel_pipeline::Pass;
-
-use crate::predicates::{int_predicate, is_signed};
 
 /// Phis that feed each other form a web, which is widened whole or not at all.
 struct Webs {
@@ -33,7 +32,7 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
     let rules = context.rules();
     let register_type = |ty: Ty| Some(rules.class(rules.bank_for(ty, context.machine.features)?.class).ty);
     let narrow = |phi| {
-        let ty = Some(function.ty(function.value(phi, 0))).filter(|ty| ty.is_scalar())?;
+        let ty = Some(function.ty(function.result(phi))).filter(|ty| ty.is_scalar())?;
         Some((phi, register_type(ty).filter(|wide| wide.is_scalar() && wide.bits() > ty.bits())?))
     };
     let phis: Vec<(Inst, Ty)> = function.blocks().flat_map(|block| function.phis(block)).filter_map(narrow).collect();
@@ -42,11 +41,11 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
     }
     flow.require(Level::Frequencies, function, rules);
     let mut webs = Webs { parent: table(function.value_count(), None) };
-    phis.iter().map(|phi| function.value(phi.0, 0)).for_each(|value| webs.parent[value] = Some(value));
+    phis.iter().map(|phi| function.result(phi.0)).for_each(|value| webs.parent[value] = Some(value));
     for &(phi, _) in &phis {
         for input in input_values(function, phi) {
             if let Some(other) = webs.leader(input) {
-                webs.parent[other] = webs.leader(function.value(phi, 0));
+                webs.parent[other] = webs.leader(function.result(phi));
             }
         }
     }
@@ -54,7 +53,7 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
     let mut wide_of: EntityVec<Value, Option<Value>> = table(function.value_count(), None);
     let mut chosen = Vec::new();
     for (phi, ty) in phis {
-        let value = function.value(phi, 0);
+        let value = function.result(phi);
         if webs.leader(value).is_some_and(|leader| gains[leader] > 0.0) {
             let wide = function.new_value(ty);
             wide_of[value] = Some(wide);
@@ -63,7 +62,7 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
     }
     let mut body = None::<(Block, Position)>;
     for (phi, wide) in chosen {
-        let (value, ty) = (function.value(phi, 0), function.ty(wide));
+        let (value, ty) = (function.result(phi), function.ty(wide));
         let mut operands = vec![Operand::Value(wide)];
         for (input, from) in function.phi_inputs(phi).collect::<Vec<_>>() {
             let end = Position::before_terminators(function, from, rules);
@@ -89,9 +88,9 @@ fn gains(function: &Function, context: &Context, flow: &Flow, webs: &mut Webs) -
         for inst in function.insts(block) {
             let wants_zeros = match function.opcode(inst) {
                 op::G_ZEXT | op::G_SWITCH | op::G_BRCOND | op::G_UDIV | op::G_UREM | op::G_LSHR => true,
-                op::G_ICMP => !is_signed(int_predicate(function, inst)),
+                op::G_ICMP => !function.view(inst, view::G_ICMP).p.is_signed(),
                 op::G_PHI => {
-                    let Some(leader) = webs.leader(function.value(inst, 0)) else { continue };
+                    let Some(leader) = webs.leader(function.result(inst)) else { continue };
                     let inputs = function.phi_inputs(inst);
                     let dear =
                         inputs.filter(|&(input, _)| webs.parent[input].is_none() && !comes_extended(function, input));
@@ -115,7 +114,7 @@ fn comes_extended(function: &Function, value: Value) -> bool {
     let Some(def) = function.def(value) else { return false };
     match function.opcode(def) {
         op::G_CONSTANT | op::G_IMPLICIT_DEF | op::G_LOAD | op::G_ZEXT | op::G_ICMP | op::G_FCMP | op::G_LSHR => true,
-        op::G_AND => function.constant(function.value(def, 2)).is_some_and(|mask| mask >= 0),
+        op::G_AND => function.constant(function.view(def, view::G_AND).b).is_some_and(|mask| mask >= 0),
         op::G_TRUNC => function[def].flags.contains(Flags::NUW),
         op::G_PARAMS => {
             let index = function.results(def).iter().position(|&param| param == value.into());

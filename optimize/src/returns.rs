@@ -50,8 +50,7 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
 }
 
 fn may_tail_call(function: &Function, inst: Inst) -> bool {
-    function.opcode(inst) == op::G_CALL
-        && matches!(function.inputs(inst), &[Operand::Site(site), ..] if function.call_sites[site].may_tail_call)
+    function.call(inst).is_some_and(|call| function.call_sites[call.site].may_tail_call)
 }
 
 /// The return of a block that has nothing else but phis.

@@ -5,11 +5,11 @@ use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::insts::{home, input_values, props};
 use tinsel_ir::mir::{Block, Cursor, Flags, Function, Inst, Operand, Position, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::tables::Props;
 use tinsel_ir::{Context, IntPred, Result, op};
 use tinsel_pipeline::Pass;
 
-use crate::predicates::int_predicate;
 use crate::{Atom, Counter, ExitTest, Induction, Linear, Recurrence};
 
 const MAX_GROUPS: usize = 16;
@@ -23,6 +23,7 @@ const SPILL_COST: f32 = 2.0;
 struct Access {
     inst: Inst,
     block: Block,
+    transfer: Transfer,
     /// From the group's `address`.
     offset: i64,
 }
@@ -59,14 +60,24 @@ enum Role {
     Other,
 }
 
-/// An access has its address after its value, and a target's own may have several vectors there.
-fn address_index(function: &Function, access: Inst) -> usize {
-    let is_vector = |value: Option<Value>| value.is_some_and(|value| function.ty(value).is_vector());
-    1 + function.operands(access).iter().skip(1).take_while(|operand| is_vector(operand.value())).count()
+/// An instruction's one access, whose address is its first pointer after what it loads or stores.
+#[derive(Clone, Copy)]
+struct Transfer {
+    ty: Ty,
+    address: Value,
+    /// The position of the address among the operands.
+    index: usize,
 }
 
-fn address_of(function: &Function, access: Inst) -> Value {
-    function.value(access, address_index(function, access))
+impl Transfer {
+    /// Any generic load or store, and whatever else moves vectors: a target's own may move several.
+    fn of(function: &Function, inst: Inst) -> Option<Transfer> {
+        let is_plain = matches!(function.opcode(inst), op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD | op::G_STORE);
+        let mut values = function.resolved_operands(inst).map_while(Operand::value).enumerate();
+        let ty = function.ty(values.next().filter(|_| function.mems(inst).len() == 1)?.1);
+        let (index, address) = values.find(|&(_, value)| !function.ty(value).is_vector())?;
+        (is_plain || ty.is_vector() && function.ty(address).is_pointer()).then_some(Transfer { ty, address, index })
+    }
 }
 
 struct Reducer<'a> {
@@ -103,11 +114,7 @@ impl Reducer<'_> {
             let test = self.test_of(function, counter);
             if !self.replace_counter(function, counter, &own, test.as_ref()) {
                 for group in &own {
-                    if self.pays(
-                        function,
-                        self.savings(function, std::slice::from_ref(group)),
-                        std::slice::from_ref(group),
-                    ) {
+                    if self.pays(self.savings(function, std::slice::from_ref(group)), std::slice::from_ref(group)) {
                         self.give_pointer(function, group);
                     }
                 }
@@ -120,35 +127,24 @@ impl Reducer<'_> {
         self.flow.dominators.dominates(block, self.induction.latch)
     }
 
-    fn addressing(&self, function: &Function, access: Inst) -> tinsel_ir::tables::Addressing {
-        self.context.machine.addressing(function.ty(function.value(access, 0)))
-    }
-
     /// The accesses whose addresses are computed from a counter, rather than being one.
     fn groups(&self, function: &Function) -> Vec<Group> {
         let (induction, loops) = (self.induction, &self.flow.loops);
-        let is_access = |&(inst, _): &(Inst, Block)| {
-            let ty =
-                |index: usize| function.operands(inst).get(index).and_then(|it| it.value()).map(|it| function.ty(it));
-            let has_address = || ty(address_index(function, inst)).is_some_and(|ty| ty.is_pointer());
-            let is_of_vector = || ty(0).is_some_and(|ty| ty.is_vector()) && has_address();
-            matches!(function.opcode(inst), op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD | op::G_STORE)
-                || function.mems(inst).len() == 1 && is_of_vector()
-        };
         let insts = induction.blocks.iter().flat_map(|&block| function.insts(block).map(move |inst| (inst, block)));
         let mut groups = Vec::<Group>::new();
-        for (inst, block) in insts.filter(is_access).take(MAX_ACCESSES) {
-            let Some(address) = induction.expand(function, loops, address_of(function, inst)) else { continue };
+        let accesses = insts.filter_map(|(inst, block)| Some((inst, block, Transfer::of(function, inst)?)));
+        for (inst, block, transfer) in accesses.take(MAX_ACCESSES) {
+            let Some(address) = induction.expand(function, loops, transfer.address) else { continue };
             if matches!(address.terms(), [] | [(_, 1)]) {
                 continue;
             }
-            let (least, most) = self.addressing(function, inst).offsets;
+            let (least, most) = self.context.machine.addressing(transfer.ty).offsets;
             let offset_in = |group: &Group| address.constant().wrapping_sub(group.address.constant());
             let is_near = |group: &&mut Group| {
                 group.address.terms() == address.terms() && (least..=most).contains(&offset_in(group))
             };
             if let Some(group) = groups.iter_mut().find(is_near) {
-                group.accesses.push(Access { inst, block, offset: offset_in(group) });
+                group.accesses.push(Access { inst, block, transfer, offset: offset_in(group) });
             } else if let Some(recurrence) = induction.recurrence(function, loops, &address)
                 && recurrence.step.as_constant() != Some(0)
                 && groups.len() < MAX_GROUPS
@@ -156,7 +152,7 @@ impl Reducer<'_> {
                 groups.push(Group {
                     address,
                     recurrence,
-                    accesses: smallvec::smallvec![Access { inst, block, offset: 0 }],
+                    accesses: smallvec::smallvec![Access { inst, block, transfer, offset: 0 }],
                 });
             }
         }
@@ -171,7 +167,7 @@ impl Reducer<'_> {
             |test| {
                 test.predicate == IntPred::Ne
                     && [counter.phi, counter.next].contains(&test.tested)
-                    && function.uses(function.value(test.compare, 0)) == 1
+                    && function.uses(function.result(test.compare)) == 1
             },
         )
     }
@@ -179,8 +175,8 @@ impl Reducer<'_> {
     fn savings(&self, function: &Function, groups: &[Group]) -> Savings {
         let mut savings = Savings::default();
         for access in groups.iter().flat_map(|group| &group.accesses) {
-            let role = Role::Address { scales: self.addressing(function, access.inst).scales };
-            self.drop_use(function, address_of(function, access.inst), role, &mut savings);
+            let role = Role::Address { scales: self.context.machine.addressing(access.transfer.ty).scales };
+            self.drop_use(function, access.transfer.address, role, &mut savings);
         }
         savings
     }
@@ -203,7 +199,7 @@ impl Reducer<'_> {
         if opcode == op::G_PHI {
             return;
         }
-        let constant = function.constant(function.value(def, 2));
+        let constant = function.constant(function.binary(def).b);
         let (cost, inner) = match (opcode, role, constant) {
             (op::G_PTR_ADD, Role::Address { .. }, Some(_)) | (op::G_SHL, Role::Addend, _) => (0.0, Role::Other),
             (op::G_PTR_ADD, Role::Address { scales }, None) if scales != 0 => (0.0, Role::Index { scales }),
@@ -217,10 +213,10 @@ impl Reducer<'_> {
     }
 
     /// The access that can move a group's pointer as it goes.
-    fn mover<'g>(&self, function: &Function, group: &'g Group) -> Option<&'g Access> {
+    fn mover<'g>(&self, group: &'g Group) -> Option<&'g Access> {
         let step = group.recurrence.step.as_constant()?;
         let can_move = |access: &&Access| {
-            let (least, most) = self.addressing(function, access.inst).steps;
+            let (least, most) = self.context.machine.addressing(access.transfer.ty).steps;
             self.runs_each_time(access.block) && (least..=most).contains(&step)
         };
         let needs_offset = |access: &&Access| group.recurrence.start.constant().wrapping_add(access.offset) != 0;
@@ -228,8 +224,8 @@ impl Reducer<'_> {
     }
 
     /// Whether pointers for some groups cost less than they save. If so, it counts their registers as taken.
-    fn pays(&mut self, function: &Function, savings: Savings, groups: &[Group]) -> bool {
-        let additions = groups.iter().filter(|group| self.mover(function, group).is_none()).count();
+    fn pays(&mut self, savings: Savings, groups: &[Group]) -> bool {
+        let additions = groups.iter().filter(|group| self.mover(group).is_none()).count();
         let variable_steps = groups.iter().filter(|group| group.recurrence.step.as_constant().is_none()).count();
         let registers = (groups.len() + variable_steps) as i32 - savings.registers;
         let least_gain = if self.context.prefers_size() { 0.9 } else { 0.4 };
@@ -260,7 +256,7 @@ impl Reducer<'_> {
         // A count that ends at zero needs no comparison, and takes over the bound's register.
         savings.instructions += 1.0;
         savings.registers += i32::from(test.is_none_or(|test| test.bound.as_constant().is_none()));
-        if !self.pays(function, savings, groups) {
+        if !self.pays(savings, groups) {
             return false;
         }
         groups.iter().for_each(|group| self.give_pointer(function, group));
@@ -301,22 +297,22 @@ impl Reducer<'_> {
 
     fn give_pointer(&self, function: &mut Function, group: &Group) {
         let rules = self.context.rules();
-        let anchor = self.mover(function, group).map_or(0, |access| access.offset);
+        let anchor = self.mover(group).map_or(0, |access| access.offset);
         let mut start = group.recurrence.start.clone();
         start.add_constant(anchor);
-        let ty = function.ty(address_of(function, group.accesses[0].inst));
+        let ty = function.ty(group.accesses[0].transfer.address);
         let end = Position::before_terminators(function, self.induction.latch, rules);
         let [pointer, _] = self.add_counter(function, ty, &start, &group.recurrence.step, end);
         for access in &group.accesses {
             let address = Cursor::before(function, access.inst).offset(pointer, access.offset - anchor);
-            self.set_input(function, access.inst, address_index(function, access.inst), address);
+            self.set_input(function, access.inst, access.transfer.index, address);
         }
     }
 
     fn set_input(&self, function: &mut Function, inst: Inst, index: usize, new: Value) {
-        let (old, rules) = (function.value(inst, index), self.context.rules());
+        let (old, rules) = (function.operand(inst, index).value(), self.context.rules());
         function.set_operand(inst, index, new.into());
-        if let Some(def) = function.def(old).filter(|&def| function.is_dead(def, rules)) {
+        if let Some(def) = old.and_then(|old| function.def(old)).filter(|&def| function.is_dead(def, rules)) {
             function.remove_with_dead_inputs(def, rules);
         }
     }
@@ -329,9 +325,9 @@ impl Reducer<'_> {
         let step = Linear::number(ty.bits(), test.step.wrapping_abs().wrapping_neg());
         let start = start.times(test.step.signum());
         let [_, left] = self.add_counter(function, ty, &start, &step, Position::Before(test.branch));
-        let predicate = int_predicate(function, test.compare);
+        let predicate = function.view(test.compare, view::G_ICMP).p;
         let condition = Cursor::before(function, test.branch).compare_imm(predicate, left, 0);
-        self.set_input(function, test.branch, 0, condition);
+        self.set_input(function, test.branch, view::G_BRCOND.c.index(), condition);
     }
 
     /// Tests a counter's next value in place of its present one, so that the two can share a register.
@@ -344,10 +340,10 @@ impl Reducer<'_> {
         {
             // The last increment had no reader, and so could overflow.
             function[increment].flags = Flags::NONE;
-            let predicate = int_predicate(function, test.compare);
+            let predicate = function.view(test.compare, view::G_ICMP).p;
             let mut cursor = Cursor::before(function, test.branch);
             let condition = cursor.compare_imm(predicate, counter.next, bound.wrapping_add(test.step));
-            self.set_input(function, test.branch, 0, condition);
+            self.set_input(function, test.branch, view::G_BRCOND.c.index(), condition);
         }
     }
 }

@@ -50,7 +50,7 @@ impl Unrolled {
         let old_phis: Vec<_> = function.phis(original).collect();
         let mut copier = Copier { cursor: Cursor::new(function, Position::End(body)), copies: FxHashMap::default() };
         let copy_phi = |original| {
-            let value = copier.cursor.function.value(original, 0);
+            let value = copier.cursor.function.result(original);
             let counter = induction.counters.iter().find(|counter| counter.phi == value);
             Phi {
                 original,
@@ -66,7 +66,7 @@ impl Unrolled {
         // Analyses of the copies look through their phis, and so must find every input there.
         for &Phi { original: phi, copy, .. } in &phis {
             let function = &mut *copier.cursor.function;
-            let (start, next) = (input_from(function, phi, entry), copier.copies[&function.value(phi, 0)]);
+            let (start, next) = (input_from(function, phi, entry), copier.copies[&function.result(phi)]);
             function.set_phi_inputs(copy, [(start, entry), (next, body)]);
         }
         Some(Unrolled { body, original, entry, factor, phis })
@@ -151,8 +151,7 @@ impl Copier<'_> {
         let function = &*self.cursor.function;
         let (data, results) = (function[inst], function.result_count(inst));
         let mems = SmallVec::<[MemOperand; 2]>::from_slice(function.mems(inst));
-        let mut operands: SmallVec<[Operand; 6]> =
-            (0..function.operands(inst).len().min(count)).map(|index| function.operand(inst, index)).collect();
+        let mut operands: SmallVec<[Operand; 6]> = function.resolved_operands(inst).take(count).collect();
         for (index, operand) in operands.iter_mut().enumerate() {
             let Operand::Value(value) = operand else { continue };
             if index < results {
@@ -171,7 +170,7 @@ impl Copier<'_> {
     /// before, so that addresses are one base plus constants.
     fn advance(&mut self, phis: &[Phi], latch: Block, done: u32) {
         let next = |&Phi { original: phi, copy, step }: &Phi| {
-            let [old, first] = [phi, copy].map(|phi| self.cursor.function.value(phi, 0));
+            let [old, first] = [phi, copy].map(|phi| self.cursor.function.result(phi));
             let next = match step.map(|step| step.wrapping_mul(done.into())) {
                 Some(distance) if self.cursor.ty(first).is_pointer() => self.cursor.offset(first, distance),
                 Some(distance) => self.cursor.binary_imm(op::G_ADD, first, distance),

@@ -1,5 +1,6 @@
 //! Turns two-way branches so that emission can drop their jump.
 
+use tinsel_ir::edges::set_jump_target;
 use tinsel_ir::mir::{Function, Operand};
 use tinsel_ir::{Machine, Result};
 use tinsel_pipeline::Pass;
@@ -20,7 +21,7 @@ pub fn fall_through(function: &mut Function, machine: &Machine) {
         let near = function.operands(test).iter().position(|&operand| operand == next.into());
         if let Some(index) = near.filter(|_| machine.invert_branch(function, test)) {
             function.set_operand(test, index, far);
-            function.set_operand(jump, 0, next.into());
+            set_jump_target(function, jump, next);
         }
     }
 }

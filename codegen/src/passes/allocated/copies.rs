@@ -6,8 +6,9 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::edges::{branch_before, final_jump};
-use tinsel_ir::insts::{as_constant, is_constant, length, props, same_computation, table};
+use tinsel_ir::insts::{OffsetAccess, as_constant, is_constant, length, props, same_computation, table};
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Operand, Slot, SlotKind};
+use tinsel_ir::op::view;
 use tinsel_ir::tables::{OperandKind, PhysReg, Props, RuleSet, UnitSet};
 use tinsel_ir::{Result, op};
 use tinsel_pipeline::{Pass, Target};
@@ -161,7 +162,11 @@ impl Tracker<'_> {
     /// The register and the slot of an instruction that moves the whole of one to or from the other.
     #[inline(always)]
     fn as_spill_or_reload(&self, function: &Function, inst: Inst) -> Option<(PhysReg, Slot)> {
-        let &[Operand::Reg(reg), Operand::Slot(slot), Operand::Imm(0)] = function.operands(inst) else { return None };
+        let OffsetAccess { data: Operand::Reg(reg), base: Operand::Slot(slot), offset: 0 } =
+            OffsetAccess::of(function, inst)?
+        else {
+            return None;
+        };
         let (data, bytes) = (function.slots[slot], u32::from(self.rules.register(reg).bits / 8));
         let is_whole = matches!(function.mems(inst), [mem] if mem.size == bytes) && data.size == bytes;
         (data.kind == SlotKind::Spill && is_whole && self.is_tracked(reg)).then_some((reg, slot))
@@ -219,8 +224,8 @@ impl Tracker<'_> {
     /// The one register that an instruction sets, and what to, if that can be named.
     fn written(&self, function: &Function, inst: Inst) -> Option<(PhysReg, Contents)> {
         let &[Operand::Reg(reg)] = function.results(inst) else { return None };
-        let contents = if function.opcode(inst) == op::COPY {
-            let source = function.operand(inst, 1).reg()?;
+        let contents = if let Some(copy) = function.view_if(inst, view::COPY) {
+            let source = copy.x.reg()?;
             let is_whole = self.rules.register(source).bits == self.rules.register(reg).bits;
             (is_whole && self.is_tracked(source)).then_some(Contents::CopyOf(source))?
         } else if let Some((_, slot)) = self.as_spill_or_reload(function, inst) {

@@ -2,7 +2,7 @@
 //! be copied, and moves a copy to the one successor that needs it, which lets the other paths skip the prologue.
 
 use tinsel_ir::analysis::flow::Level;
-use tinsel_ir::insts::{is_constant, props, table};
+use tinsel_ir::insts::{as_register_copy, is_constant, props, table};
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Operand, Position};
 use tinsel_ir::tables::{OperandKind, PhysReg, Props, UnitSet};
 use tinsel_ir::{Context, Result, op};
@@ -82,9 +82,7 @@ fn only_writes(function: &Function, context: &Context, inst: Inst, allocatable: 
 /// Removes a copy whose source dies there, if the instruction that wrote the source can write the destination.
 fn write_in_place(function: &mut Function, context: &Context, copy: Inst, live: UnitSet) -> bool {
     let rules = context.rules();
-    let (op::COPY, &[Operand::Reg(to), Operand::Reg(from)]) = (function.opcode(copy), function.operands(copy)) else {
-        return false;
-    };
+    let Some((to, from)) = as_register_copy(function, copy) else { return false };
     let (source, both) = (rules.units(from), rules.units(to) | rules.units(from));
     if source.is_empty() || source.overlaps(live) || rules.register(to).bits != rules.register(from).bits {
         return false;
@@ -95,7 +93,7 @@ fn write_in_place(function: &mut Function, context: &Context, copy: Inst, live: 
     };
     let writer = std::iter::successors(function.prev(copy), |&inst| function.prev(inst)).take(MAX_SCAN).find(touches);
     let Some(writer) = writer.filter(|&writer| can_write(function, context, writer, from, to)) else { return false };
-    function.set_operand(writer, 0, to.into());
+    function.set_result(writer, to);
     function.remove(copy);
     true
 }

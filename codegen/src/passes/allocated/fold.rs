@@ -1,7 +1,9 @@
 //! Tidies the graph: skips empty blocks, drops branches that decide nothing, and joins blocks that always run together.
 
 use tinsel_ir::analysis::Flow;
-use tinsel_ir::edges::{branch_before, final_jump, jump_target, only_jump, remove_unreachable, retarget};
+use tinsel_ir::edges::{
+    branch_before, final_jump, jump_target, only_jump, remove_unreachable, retarget, set_jump_target,
+};
 use tinsel_ir::insts::{props, table};
 use tinsel_ir::mir::{Block, EntityVec, Function, Position};
 use tinsel_ir::tables::Props;
@@ -82,7 +84,7 @@ fn drop_idle_branches(function: &mut Function, context: &Context) -> bool {
                 break;
             }
             if is_dead_end(otherwise) {
-                function.set_operand(jump, 0, then.into());
+                set_jump_target(function, jump, then);
             }
             function.remove(branch);
             changed = true;

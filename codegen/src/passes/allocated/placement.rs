@@ -5,7 +5,7 @@
 
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
-use tinsel_ir::edges::{branch_before, final_jump};
+use tinsel_ir::edges::{branch_before, final_jump, jump_target, set_jump_target};
 use tinsel_ir::insts::{props, table};
 use tinsel_ir::mir::{Block, Cursor, EntityVec, Function, Inst, JumpTable, Operand, Position};
 use tinsel_ir::tables::{ImmForm, Props};
@@ -108,11 +108,12 @@ fn orient_branches(function: &mut Function, context: &Context, flow: &Flow) {
 
 /// Exchanges the targets of a jump and of the branch before it, if that can be inverted.
 pub(super) fn swap_ways(function: &mut Function, context: &Context, jump: Inst) {
-    if let Some((branch, label, then)) = branch_before(function, jump, context.rules())
+    if let Some(otherwise) = jump_target(function, jump, context.rules())
+        && let Some((branch, label, then)) = branch_before(function, jump, context.rules())
         && context.machine.invert_branch(function, branch)
     {
-        function.set_operand(branch, label, function.operand(jump, 0));
-        function.set_operand(jump, 0, then.into());
+        function.set_operand(branch, label, otherwise.into());
+        set_jump_target(function, jump, then);
         function[branch].flags = function[branch].flags.opposite_hints();
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
-use tinsel_ir::edges::{final_jump, has_table, only_jump};
+use tinsel_ir::edges::{final_jump, has_table, only_jump, set_jump_target};
 use tinsel_ir::insts::{hash_inst, length, props, same_operands};
 use tinsel_ir::mir::{Block, Cursor, Function, Inst, MemOperand, Position};
 use tinsel_ir::tables::{Props, UnitSet};
@@ -81,7 +81,7 @@ fn merge(function: &mut Function, context: &Context, flow: &mut Flow) -> bool {
             }
             let target = start_block_at(function, context, kept[shared - 1]);
             match jump {
-                Some(jump) => function.set_operand(jump, 0, target.into()),
+                Some(jump) => set_jump_target(function, jump, target),
                 None => context.machine.jump(&mut Cursor::new(function, Position::End(block)), target),
             }
             kept.truncate(shared);

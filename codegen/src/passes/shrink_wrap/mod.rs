@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::edges::{can_retarget, retarget};
-use tinsel_ir::insts::{duplicate, props};
+use tinsel_ir::insts::{as_register_copy, duplicate, props};
 use tinsel_ir::mir::{
     Block, Cursor, EntityVec, Function, Inst, MemOperand, Object, Opcode, Operand, Position, SlotKind,
 };
@@ -175,7 +175,8 @@ impl Wrapper<'_> {
             }
             // What stays must be able to read a copy's source instead.
             if effects.writes.overlaps(later.reads) {
-                let (to, from) = as_copy(function, inst).filter(|copy| !rules.units(copy.1).overlaps(self.kept))?;
+                let (to, from) =
+                    as_register_copy(function, inst).filter(|copy| !rules.units(copy.1).overlaps(self.kept))?;
                 let is_written_twice =
                     sunk.iter().any(|&other| Effects::of(function, other, rules).writes.overlaps(effects.writes));
                 if is_written_twice || !staying.iter().all(|&reader| self.can_read_instead(reader, to, from)) {
@@ -227,7 +228,7 @@ impl Wrapper<'_> {
 
     fn sink(&mut self, last_first: &[Inst], landing: Block) {
         for &inst in last_first {
-            if let Some((to, from)) = as_copy(self.function, inst) {
+            if let Some((to, from)) = as_register_copy(self.function, inst) {
                 let mut next = self.function.next(inst);
                 while let Some(reader) = next {
                     for index in self.function.result_count(reader)..self.function.operands(reader).len() {
@@ -348,9 +349,4 @@ impl Wrapper<'_> {
         }
         Cursor::new(self.function, Position::after_phis(self.function, start)).emit(self.prologue, 0, &[]);
     }
-}
-
-fn as_copy(function: &Function, inst: Inst) -> Option<(PhysReg, PhysReg)> {
-    let &[Operand::Reg(to), Operand::Reg(from)] = function.operands(inst) else { return None };
-    (function.opcode(inst) == op::COPY).then_some((to, from))
 }

@@ -3,7 +3,7 @@
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::insts::{
-    hash_inst, is_only_copied, length, loads_variable, names_registers, props, same_computation, table,
+    hash_inst, is_only_copied, length, loads_variable, names_registers, props, replace_results, same_computation, table,
 };
 use tinsel_ir::mir::{Block, Entity, EntityVec, Function, Inst, Operand};
 use tinsel_ir::tables::{Props, RuleSet, UnitSet};
@@ -150,11 +150,7 @@ impl Cse<'_> {
             return false;
         }
         function.remove(inst);
-        for index in 0..function.result_count(inst) {
-            if let Some(old) = function.operands(inst)[index].value() {
-                function.replace_value(old, function.value(earlier, index));
-            }
-        }
+        replace_results(function, inst, earlier);
         true
     }
 }

@@ -6,7 +6,7 @@ use tinsel_ir::analysis::{Flow, Loop};
 use tinsel_ir::edges::preheader;
 use tinsel_ir::insts::{
     hash_inst, home, input_values, is_movable, is_only_copied, length, loads_variable, may_change_memory, names_helper,
-    props, result_values, same_computation, table,
+    props, replace_results, result_values, same_computation, table,
 };
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Position, Value};
 use tinsel_ir::tables::Props;
@@ -106,7 +106,7 @@ impl Hoister<'_> {
     fn pressure(&mut self, function: &Function, id: Loop, summary: &Summary) -> (PerBank, PerBank) {
         let (mut held, mut most) = (PerBank::default(), summary.inner_pressure);
         let header = self.flow.loops.header(id);
-        for value in function.phis(header).map(|phi| function.value(phi, 0)) {
+        for value in function.phis(header).map(|phi| function.result(phi)) {
             self.held_in[value] = Some(id);
             held = held.plus(self.banks.weight(function.class(value)));
         }
@@ -157,9 +157,7 @@ impl Hoister<'_> {
                 function.move_inst(group[0], Position::before_terminators(function, preheader, rules));
                 for &twin in &group[1..] {
                     function.remove(twin);
-                    for index in 0..function.result_count(twin) {
-                        function.replace_value(function.value(twin, index), function.value(group[0], index));
-                    }
+                    replace_results(function, twin, group[0]);
                 }
             }
             if !enabled_more {
@@ -213,7 +211,7 @@ impl Hoister<'_> {
 
     /// Whether an instruction's user could follow it out of a loop, as where a vector is made lane by lane.
     fn starts_chain(&self, function: &Function, id: Loop, inst: Inst) -> bool {
-        let value = function.value(inst, 0);
+        let value = function.result(inst);
         let mut later = std::iter::successors(function.next(inst), |&inst| function.next(inst)).take(CHAIN_REACH);
         later.find(|&user| input_values(function, user).any(|input| input == value)).is_some_and(|user| {
             is_movable(function, user, self.context.rules())

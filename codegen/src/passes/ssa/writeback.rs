@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
-use tinsel_ir::insts::{Operands, constrain, home, table, takes_offset};
+use tinsel_ir::insts::{Operands, constrain, home, result_values, table, takes_offset};
 use tinsel_ir::mir::{Function, Inst, Operand, Value};
 use tinsel_ir::tables::{OperandKind, RuleSet, VariantRole};
 use tinsel_ir::{Context, Result};
@@ -41,7 +41,7 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
             }
         } else if matches!(function.operands(inst), [Operand::Value(_), Operand::Value(_), Operand::Imm(_), ..])
             && let Some((Operand::Value(base), step)) = context.machine.as_addition(function, inst)
-            && let Some(next) = function.operand(inst, 0).value()
+            && let Some(next) = result_values(function, inst).next()
             && function.uses(base).max(function.uses(next)) <= MAX_USES
         {
             additions.push(Addition { inst, next, base, step });

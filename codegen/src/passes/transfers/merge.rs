@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tinsel_ir::Result;
-use tinsel_ir::insts::props;
+use tinsel_ir::insts::{OffsetAccess, props};
 use tinsel_ir::mir::{Function, Inst, MemOperand, Object, Operand, Position};
 use tinsel_ir::tables::{PhysReg, Props};
 use tinsel_mc::operands::suits;
@@ -117,7 +117,7 @@ fn move_base_on(pass: &mut Pass, run: &Run, later: &Run, fate: Fate) -> Option<(
     let count = 1 + later[next..].windows(2).take_while(|pair| pair[0].is_followed_by(&pair[1])).count();
     let ends_exactly = matches!(fate, Fate::Moved(_, step) if step == distance + count as i64 * i64::from(last.bytes));
     let still_reaches = |member: &Member| {
-        let kind = rules.inst(member.opcode).operands[2].kind;
+        let kind = rules.inst(member.opcode).operands[OffsetAccess::OFFSET].kind;
         suits(Operand::Imm(member.offset - distance), kind, rules, &mut rules.evaluator())
     };
     if !ends_exactly && last.transfer.order(0, count).is_none() || !later.iter().all(still_reaches) {
@@ -132,7 +132,9 @@ fn move_base_on(pass: &mut Pass, run: &Run, later: &Run, fate: Fate) -> Option<(
         Fate::Unknown => return None,
     };
     replace(pass, run, Position::after(pass.function, last_in_block(run)), Some(distance), false)?;
-    later.iter().for_each(|member| pass.function.set_operand(member.inst, 2, Operand::Imm(member.offset - distance)));
+    for member in later {
+        pass.function.set_operand(member.inst, OffsetAccess::OFFSET, Operand::Imm(member.offset - distance));
+    }
     match rest {
         Some((addition, Some((opcode, operands)))) => pass.function.rewrite(addition, opcode, 1, &operands),
         Some((addition, None)) => pass.function.remove(addition),

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tinsel_ir::Context;
-use tinsel_ir::insts::{props, takes_offset};
+use tinsel_ir::insts::{OffsetAccess, props, takes_offset};
 use tinsel_ir::mir::{Block, Entity, Function, Inst, Opcode, Operand, Position};
 use tinsel_ir::tables::{Props, UnitSet};
 use tinsel_pipeline::{Pass, Target, Transfer};
@@ -35,7 +35,7 @@ impl Member {
     #[inline]
     pub fn of(function: &Function, inst: Inst, target: &dyn Target) -> Option<Member> {
         let [mem] = function.mems(inst) else { return None };
-        let &[data, base, Operand::Imm(offset)] = function.operands(inst) else { return None };
+        let OffsetAccess { data, base, offset } = OffsetAccess::of(function, inst)?;
         let opcode = function.opcode(inst);
         Some(Member {
             inst,
@@ -51,7 +51,7 @@ impl Member {
 
     /// Reads the offset again, which changes when the base is moved earlier.
     pub fn refresh(&mut self, function: &Function) {
-        self.offset = function.imm(self.inst, 2);
+        self.offset = OffsetAccess::of(function, self.inst).expect("a member keeps its form").offset;
     }
 
     pub fn is_followed_by(&self, next: &Member) -> bool {
@@ -144,7 +144,7 @@ impl<'a> Finder<'a> {
         let (mut stretch, mut starts, mut ends) = (0, 0u64, 0u64);
         for (position, inst) in (0..).zip(function.insts(block)) {
             if let [mem] = function.mems(inst)
-                && let &[_, base, Operand::Imm(offset)] = function.operands(inst)
+                && let Some(OffsetAccess { base, offset, .. }) = OffsetAccess::of(function, inst)
             {
                 let base = match base {
                     Operand::Value(value) => 3 * value.index(),
