@@ -179,127 +179,125 @@ define void @other_space(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %x) {
   ret void
 }
 ;> bb.0:
-;>   %0:_(s32) = COPY $r0
-;>   %1:_(s32) = COPY $r1
+;>   %0:_(p1) = COPY $r0
+;>   %1:_(p1) = COPY $r1
 ;>   %2:_(s32) = COPY $r2
-;>   %3:_(p1) = G_INTTOPTR %0(s32)
-;>   %4:_(p1) = G_INTTOPTR %1(s32)
-;>   %5:_(s32) = G_CONSTANT i32 15
-;>   %6:_(s32) = G_AND %2, %5
-;>   %7:_(s1) = G_ICMP intpred(ugt), %3(p1), %4
-;>   G_BRCOND %7(s1), %bb.1
+;>   %3:_(s32) = G_CONSTANT i32 15
+;>   %4:_(s32) = G_AND %2, %3
+;>   %5:_(s1) = G_ICMP intpred(ugt), %0(p1), %1
+;>   G_BRCOND %5(s1), %bb.1
 ;>   G_BR %bb.10
 ;> bb.1:
-;>   %8:_(s32) = G_CONSTANT i32 1
-;>   %9:_(s32) = G_AND %6, %8
-;>   %10:_(s32) = G_CONSTANT i32 0
-;>   %11:_(s1) = G_ICMP intpred(ne), %9(s32), %10
-;>   G_BRCOND %11(s1), %bb.2
+;>   %6:_(s32) = G_CONSTANT i32 1
+;>   %7:_(s32) = G_AND %4, %6
+;>   %8:_(s32) = G_CONSTANT i32 0
+;>   %9:_(s1) = G_ICMP intpred(ne), %7(s32), %8
+;>   G_BRCOND %9(s1), %bb.2
 ;>   G_BR %bb.3
 ;> bb.2:
-;>   %12:_(s32) = G_CONSTANT i32 -2
-;>   %13:_(s32) = G_AND %6, %12
-;>   %14:_(p1) = G_PTR_ADD %4, %13(s32)
-;>   %15:_(p1) = G_PTR_ADD %3, %13(s32)
-;>   %16:_(s32) = G_ZEXTLOAD %14(p1) :: (load (s8), addrspace 1)
-;>   G_STORE %16(s32), %15(p1) :: (store (s8), addrspace 1)
+;>   %10:_(s32) = G_CONSTANT i32 -2
+;>   %11:_(s32) = G_AND %4, %10
+;>   %12:_(p1) = G_PTR_ADD %1, %11(s32)
+;>   %13:_(p1) = G_PTR_ADD %0, %11(s32)
+;>   %14:_(s32) = G_ZEXTLOAD %12(p1) :: (load (s8), addrspace 1)
+;>   G_STORE %14(s32), %13(p1) :: (store (s8), addrspace 1)
 ;>   G_BR %bb.3
 ;> bb.3:
-;>   %17:_(s32) = G_CONSTANT i32 2
-;>   %18:_(s32) = G_AND %6, %17
-;>   %19:_(s32) = G_CONSTANT i32 0
-;>   %20:_(s1) = G_ICMP intpred(ne), %18(s32), %19
-;>   G_BRCOND %20(s1), %bb.4
+;>   %15:_(s32) = G_CONSTANT i32 2
+;>   %16:_(s32) = G_AND %4, %15
+;>   %17:_(s32) = G_CONSTANT i32 0
+;>   %18:_(s1) = G_ICMP intpred(ne), %16(s32), %17
+;>   G_BRCOND %18(s1), %bb.4
 ;>   G_BR %bb.5
 ;> bb.4:
-;>   %21:_(s32) = G_CONSTANT i32 -4
-;>   %22:_(s32) = G_AND %6, %21
-;>   %23:_(p1) = G_PTR_ADD %4, %22(s32)
-;>   %24:_(p1) = G_PTR_ADD %3, %22(s32)
-;>   %25:_(s32) = G_ZEXTLOAD %23(p1) :: (load (s16), align 1, addrspace 1)
-;>   G_STORE %25(s32), %24(p1) :: (store (s16), align 1, addrspace 1)
+;>   %19:_(s32) = G_CONSTANT i32 -4
+;>   %20:_(s32) = G_AND %4, %19
+;>   %21:_(p1) = G_PTR_ADD %1, %20(s32)
+;>   %22:_(p1) = G_PTR_ADD %0, %20(s32)
+;>   %23:_(s32) = G_ZEXTLOAD %21(p1) :: (load (s16), align 1, addrspace 1)
+;>   G_STORE %23(s32), %22(p1) :: (store (s16), align 1, addrspace 1)
 ;>   G_BR %bb.5
 ;> bb.5:
-;>   %26:_(s32) = G_CONSTANT i32 -4
-;>   %27:_(s32) = G_AND %6, %26
-;>   %28:_(s32) = G_CONSTANT i32 0
-;>   %29:_(s1) = G_ICMP intpred(ne), %27(s32), %28
-;>   G_BRCOND %29(s1), %bb.6
+;>   %24:_(s32) = G_CONSTANT i32 -4
+;>   %25:_(s32) = G_AND %4, %24
+;>   %26:_(s32) = G_CONSTANT i32 0
+;>   %27:_(s1) = G_ICMP intpred(ne), %25(s32), %26
+;>   G_BRCOND %27(s1), %bb.6
 ;>   G_BR %bb.9
 ;> bb.6:
-;>   %30:_(s32) = G_CONSTANT i32 0
+;>   %28:_(s32) = G_CONSTANT i32 0
 ;>   G_BR %bb.7
 ;> bb.7:
-;>   %31:_(s32) = G_PHI %27, %bb.6, %33, %bb.7
-;>   %32:_(s32) = G_CONSTANT i32 -4
-;>   %33:_(s32) = G_ADD %31, %32
-;>   %34:_(p1) = G_PTR_ADD %4, %33(s32)
-;>   %35:_(p1) = G_PTR_ADD %3, %33(s32)
-;>   %36:_(s32) = G_LOAD %34(p1) :: (load (s32), align 1, addrspace 1)
-;>   G_STORE %36(s32), %35(p1) :: (store (s32), align 1, addrspace 1)
-;>   %37:_(s1) = G_ICMP intpred(ne), %33(s32), %30
-;>   G_BRCOND %37(s1), %bb.7
+;>   %29:_(s32) = G_PHI %25, %bb.6, %31, %bb.7
+;>   %30:_(s32) = G_CONSTANT i32 -4
+;>   %31:_(s32) = G_ADD %29, %30
+;>   %32:_(p1) = G_PTR_ADD %1, %31(s32)
+;>   %33:_(p1) = G_PTR_ADD %0, %31(s32)
+;>   %34:_(s32) = G_LOAD %32(p1) :: (load (s32), align 1, addrspace 1)
+;>   G_STORE %34(s32), %33(p1) :: (store (s32), align 1, addrspace 1)
+;>   %35:_(s1) = G_ICMP intpred(ne), %31(s32), %28
+;>   G_BRCOND %35(s1), %bb.7
 ;>   G_BR %bb.8
 ;> bb.8:
 ;>   G_BR %bb.9
 ;> bb.9:
 ;>   G_BR %bb.10
 ;> bb.10:
-;>   %38:_(s1) = G_ICMP intpred(ule), %3(p1), %4
-;>   G_BRCOND %38(s1), %bb.11
+;>   %36:_(s1) = G_ICMP intpred(ule), %0(p1), %1
+;>   G_BRCOND %36(s1), %bb.11
 ;>   G_BR %bb.20
 ;> bb.11:
-;>   %39:_(s32) = G_CONSTANT i32 -4
-;>   %40:_(s32) = G_AND %6, %39
-;>   %41:_(s32) = G_CONSTANT i32 0
-;>   %42:_(s1) = G_ICMP intpred(ne), %40(s32), %41
-;>   G_BRCOND %42(s1), %bb.12
+;>   %37:_(s32) = G_CONSTANT i32 -4
+;>   %38:_(s32) = G_AND %4, %37
+;>   %39:_(s32) = G_CONSTANT i32 0
+;>   %40:_(s1) = G_ICMP intpred(ne), %38(s32), %39
+;>   G_BRCOND %40(s1), %bb.12
 ;>   G_BR %bb.15
 ;> bb.12:
-;>   %43:_(s32) = G_CONSTANT i32 0
+;>   %41:_(s32) = G_CONSTANT i32 0
 ;>   G_BR %bb.13
 ;> bb.13:
-;>   %44:_(s32) = G_PHI %43, %bb.12, %46, %bb.13
-;>   %45:_(s32) = G_CONSTANT i32 4
-;>   %46:_(s32) = G_ADD %44, %45
-;>   %47:_(p1) = G_PTR_ADD %4, %44(s32)
-;>   %48:_(p1) = G_PTR_ADD %3, %44(s32)
-;>   %49:_(s32) = G_LOAD %47(p1) :: (load (s32), align 1, addrspace 1)
-;>   G_STORE %49(s32), %48(p1) :: (store (s32), align 1, addrspace 1)
-;>   %50:_(s1) = G_ICMP intpred(ne), %46(s32), %40
-;>   G_BRCOND %50(s1), %bb.13
+;>   %42:_(s32) = G_PHI %41, %bb.12, %44, %bb.13
+;>   %43:_(s32) = G_CONSTANT i32 4
+;>   %44:_(s32) = G_ADD %42, %43
+;>   %45:_(p1) = G_PTR_ADD %1, %42(s32)
+;>   %46:_(p1) = G_PTR_ADD %0, %42(s32)
+;>   %47:_(s32) = G_LOAD %45(p1) :: (load (s32), align 1, addrspace 1)
+;>   G_STORE %47(s32), %46(p1) :: (store (s32), align 1, addrspace 1)
+;>   %48:_(s1) = G_ICMP intpred(ne), %44(s32), %38
+;>   G_BRCOND %48(s1), %bb.13
 ;>   G_BR %bb.14
 ;> bb.14:
 ;>   G_BR %bb.15
 ;> bb.15:
-;>   %51:_(s32) = G_CONSTANT i32 2
-;>   %52:_(s32) = G_AND %6, %51
-;>   %53:_(s32) = G_CONSTANT i32 0
-;>   %54:_(s1) = G_ICMP intpred(ne), %52(s32), %53
-;>   G_BRCOND %54(s1), %bb.16
+;>   %49:_(s32) = G_CONSTANT i32 2
+;>   %50:_(s32) = G_AND %4, %49
+;>   %51:_(s32) = G_CONSTANT i32 0
+;>   %52:_(s1) = G_ICMP intpred(ne), %50(s32), %51
+;>   G_BRCOND %52(s1), %bb.16
 ;>   G_BR %bb.17
 ;> bb.16:
-;>   %55:_(s32) = G_CONSTANT i32 -4
-;>   %56:_(s32) = G_AND %6, %55
-;>   %57:_(p1) = G_PTR_ADD %4, %56(s32)
-;>   %58:_(p1) = G_PTR_ADD %3, %56(s32)
-;>   %59:_(s32) = G_ZEXTLOAD %57(p1) :: (load (s16), align 1, addrspace 1)
-;>   G_STORE %59(s32), %58(p1) :: (store (s16), align 1, addrspace 1)
+;>   %53:_(s32) = G_CONSTANT i32 -4
+;>   %54:_(s32) = G_AND %4, %53
+;>   %55:_(p1) = G_PTR_ADD %1, %54(s32)
+;>   %56:_(p1) = G_PTR_ADD %0, %54(s32)
+;>   %57:_(s32) = G_ZEXTLOAD %55(p1) :: (load (s16), align 1, addrspace 1)
+;>   G_STORE %57(s32), %56(p1) :: (store (s16), align 1, addrspace 1)
 ;>   G_BR %bb.17
 ;> bb.17:
-;>   %60:_(s32) = G_CONSTANT i32 1
-;>   %61:_(s32) = G_AND %6, %60
-;>   %62:_(s32) = G_CONSTANT i32 0
-;>   %63:_(s1) = G_ICMP intpred(ne), %61(s32), %62
-;>   G_BRCOND %63(s1), %bb.18
+;>   %58:_(s32) = G_CONSTANT i32 1
+;>   %59:_(s32) = G_AND %4, %58
+;>   %60:_(s32) = G_CONSTANT i32 0
+;>   %61:_(s1) = G_ICMP intpred(ne), %59(s32), %60
+;>   G_BRCOND %61(s1), %bb.18
 ;>   G_BR %bb.19
 ;> bb.18:
-;>   %64:_(s32) = G_CONSTANT i32 -2
-;>   %65:_(s32) = G_AND %6, %64
-;>   %66:_(p1) = G_PTR_ADD %4, %65(s32)
-;>   %67:_(p1) = G_PTR_ADD %3, %65(s32)
-;>   %68:_(s32) = G_ZEXTLOAD %66(p1) :: (load (s8), addrspace 1)
-;>   G_STORE %68(s32), %67(p1) :: (store (s8), addrspace 1)
+;>   %62:_(s32) = G_CONSTANT i32 -2
+;>   %63:_(s32) = G_AND %4, %62
+;>   %64:_(p1) = G_PTR_ADD %1, %63(s32)
+;>   %65:_(p1) = G_PTR_ADD %0, %63(s32)
+;>   %66:_(s32) = G_ZEXTLOAD %64(p1) :: (load (s8), addrspace 1)
+;>   G_STORE %66(s32), %65(p1) :: (store (s8), addrspace 1)
 ;>   G_BR %bb.19
 ;> bb.19:
 ;>   G_BR %bb.20
