@@ -1,5 +1,6 @@
 //! Puts the CPU and features that the user chose in place of those that a file names.
 
+use tinsel_ir::cpu::{Triple, is_demand};
 use tinsel_ir::mir::{Attributes, TargetOptions};
 
 use crate::backends::{self, Backend};
@@ -30,7 +31,7 @@ pub(crate) struct Override {
 impl Choice {
     /// Changes a module's options, and says what is left to do to its functions.
     pub fn apply(&self, options: &mut TargetOptions) -> Override {
-        let architecture = |triple: &str| triple.split('-').next().map(str::to_owned);
+        let architecture = |triple: &str| Triple::new(triple).spelling;
         let changes_architecture = (self.triple.as_deref().zip(options.triple.as_deref()))
             .is_some_and(|(chosen, written)| architecture(chosen) != architecture(written));
         let triple = self.triple.clone().or_else(|| options.triple.clone());
@@ -71,7 +72,7 @@ impl Override {
             "+strict-align" => true,
             // Another triple says for itself how floats are passed.
             "+soft-float" if self.changes_architecture => false,
-            _ => self.backend.is_some_and(|backend| (backend.is_demand)(switch)),
+            _ => self.backend.is_some_and(|backend| is_demand(backend.rules, switch)),
         }
     }
 }

@@ -23,8 +23,7 @@ pub mod frame {
 /// What [`Target::lower`] can call on.
 pub mod lowering {
     pub use tinsel_selector::lowering::{
-        AsmConstraints, AsmPlace, Assignment, call_atomic_library, call_library, fence_atomic, lower, lower_inline_asm,
-        replace, stack_on_entry,
+        Assignment, call_atomic_library, call_library, fence_atomic, lower, replace, stack_on_entry,
     };
 }
 

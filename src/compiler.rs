@@ -4,10 +4,11 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use tinsel_ir::builder::FunctionBuilder;
+use tinsel_ir::cpu::Cpu;
 use tinsel_ir::mir::{Function, Module, Origin, TargetOptions, Ty};
 use tinsel_ir::tables::RuleSet;
 use tinsel_ir::verify::{Phase, verify};
-use tinsel_ir::{Error, Level, Machine, Result, text};
+use tinsel_ir::{Error, Level, Result, text};
 use tinsel_llvm_ir::Source;
 use tinsel_pipeline::{Options, Target};
 use tinsel_selector::Tracing;
@@ -211,9 +212,8 @@ impl Compiler {
                 .at(origin));
         }
         let setup = self.resolve(source.target_mut()).map_err(|error| self.at_triple(error, text))?;
-        let rules = self.options.rules.unwrap_or(setup.target.rules());
         let optimizes = self.options.level != Level::None;
-        let source = source.with_rules(rules).keep_lifetimes(optimizes).share_slot_addresses(!optimizes);
+        let source = source.with_rules(setup.rules).keep_lifetimes(optimizes).share_slot_addresses(!optimizes);
         Ok(Program::new(self.clone(), setup, Input::LlvmIr(Box::new(source))))
     }
 
@@ -232,8 +232,8 @@ impl Compiler {
         for function in &mut functions {
             let written = function.attributes.clone();
             setup.functions.apply(&mut function.attributes);
-            let features = setup.target.features(function).map_err(|error| error.at(function.origin))?;
-            verify(function, &module, &Machine::new(rules, features), phase)?;
+            let machine = Cpu::of_function(rules, &module.target, function)?.machine();
+            verify(function, &module, &machine, phase)?;
             function.attributes = written;
         }
         Ok(Program::new(self.clone(), setup, Input::Built { module: Box::new(module), functions, phase }))
@@ -251,10 +251,12 @@ impl Compiler {
         let functions = self.choice.apply(options);
         let target = match &self.backend {
             Some(backend) => backend.clone(),
-            None => (backends::find(options.triple.as_deref())?.create)(options)?,
+            None => (backends::find(options.triple.as_deref())?.create)(),
         };
         self.check_rules(&*target)?;
-        Ok(Setup { target, functions })
+        let rules = self.options.rules.unwrap_or(target.rules());
+        Cpu::of_module(rules, options)?;
+        Ok(Setup { target, rules, functions })
     }
 
     fn check_rules(&self, target: &dyn Target) -> Result<()> {

@@ -1,5 +1,6 @@
 //! What operating systems ask of code on any architecture, where a triple alone says so.
 
+use tinsel_ir::cpu::{Environment, OperatingSystem, Triple};
 use tinsel_ir::mir::Module;
 use tinsel_ir::{Error, Result};
 
@@ -8,13 +9,14 @@ const ANDROID_WITH_TLS: u32 = 29;
 
 /// Refuses a thread-local that the system's other code would reach through `__emutls_get_address`.
 pub(crate) fn check_thread_locals(module: &Module) -> Result<()> {
-    let emulates = |part: &str| match part.strip_prefix("android") {
-        Some(version) => version.trim_start_matches("eabi").parse().unwrap_or(0) < ANDROID_WITH_TLS,
-        None => part.starts_with("openbsd") || part.starts_with("ohos"),
+    let emulates = |triple: &&str| {
+        let triple = Triple::new(triple);
+        match triple.environment {
+            Environment::Android | Environment::Androideabi => triple.environment_version < ANDROID_WITH_TLS,
+            environment => environment == Environment::Ohos || triple.system == OperatingSystem::Openbsd,
+        }
     };
-    let Some(triple) = module.target.triple.as_deref().filter(|triple| triple.split('-').any(emulates)) else {
-        return Ok(());
-    };
+    let Some(triple) = module.target.triple.as_deref().filter(emulates) else { return Ok(()) };
     let Some(symbol) = module.symbols().find(|&symbol| module[symbol].tls.is_some()) else { return Ok(()) };
     Err(Error::new(format!("thread-locals are emulated on `{triple}`, which is not supported"))
         .note(format!(

@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod builder;
 mod context;
+pub mod cpu;
 #[doc(hidden)]
 pub mod edges;
 mod error;

@@ -1,6 +1,7 @@
 //! A rule set on one CPU.
 
-use tinsel_tables::{Features, RuleSet};
+use tinsel_tables::platform::TimingId;
+use tinsel_tables::{Features, Opcode, RuleSet};
 
 /// The rules to use, and the features that decide which of them apply.
 #[derive(Clone, Copy, Debug)]
@@ -10,19 +11,28 @@ pub struct Machine {
     pub rules: &'static RuleSet,
     /// What the CPU has.
     pub features: Features,
+    /// The cycles that differ on it from the declared ones.
+    pub(crate) timings: &'static [(TimingId, u8)],
 }
 
 impl PartialEq for Machine {
     #[inline]
     fn eq(&self, other: &Machine) -> bool {
-        std::ptr::eq(self.rules, other.rules) && self.features == other.features
+        std::ptr::eq(self.rules, other.rules) && self.features == other.features && self.timings == other.timings
     }
 }
 
 impl Machine {
     /// A rule set on a CPU.
     pub fn new(rules: &'static RuleSet, features: Features) -> Machine {
-        Machine { rules, features }
+        Machine { rules, features, timings: &[] }
+    }
+
+    /// The cycles from an instruction's start until its results can be read.
+    #[inline]
+    pub fn latency(&self, opcode: Opcode) -> u8 {
+        let info = self.rules.inst(opcode);
+        self.timings.iter().find(|own| Some(own.0) == info.timing).map_or(info.latency, |own| own.1)
     }
 
     /// Whether the CPU has all of these features.

@@ -5,11 +5,15 @@ use object::elf::{
     SHT_FINI_ARRAY, SHT_INIT_ARRAY, SHT_NOBITS, SHT_NOTE, SHT_PREINIT_ARRAY,
 };
 use tinsel_ir::Result;
+use tinsel_ir::cpu::Cpu;
 use tinsel_ir::mir::{Align, Data, Module, Piece, Symbol, SymbolKind, Visibility};
+use tinsel_ir::tables::RuleSet;
+use tinsel_ir::tables::platform::Key;
 
+use super::format::Format;
 use super::names::{Name, Text, can_be_spelled, has_entry_label, is_local, is_plain, is_renamed};
 use super::sections::{Item, LIBRARIES, Plan, STACK_NOTE, STANDARD_SECTIONS, Section, SectionName};
-use super::{CompiledFunction, Format, Output, Referent};
+use super::{CompiledFunction, Output, Referent, attributes, foreign};
 
 const BYTES_PER_LINE: usize = 64;
 
@@ -17,21 +21,24 @@ const BYTES_PER_LINE: usize = 64;
 ///
 /// # Errors
 /// If a definition is missing or cannot be expressed, or if the assembler cannot take a global symbol's name.
-pub fn write_assembly(module: &Module, functions: &[CompiledFunction], format: &dyn Format) -> Result<Vec<u8>> {
+pub fn write_assembly(module: &Module, functions: &[CompiledFunction], rules: &'static RuleSet) -> Result<Vec<u8>> {
+    let cpu = Cpu::of_module(rules, &module.target)?;
+    let format = &Format::new(&cpu);
     let plan = Plan::new(module, functions, format, Output::Assembly)?;
     check_names(&plan)?;
     let code: usize = functions.iter().map(|function| function.bytes.len()).sum();
     let labels_entries =
-        module.symbols().any(|symbol| plan.is_used[symbol] && has_entry_label(symbol, module, format.function_tag()));
+        module.symbols().any(|symbol| plan.is_used[symbol] && has_entry_label(symbol, module, format.function_tag));
     let mut file =
         File { plan: &plan, format, labels_entries, out: Vec::with_capacity(code + 128 * module.symbols().len()) };
-    file.out.text(format.preamble());
+    format.write_lines(Key::Cpu, &mut file.out);
+    attributes::write_directives(format, &mut file.out);
+    format.write_lines(Key::Mode, &mut file.out);
     if let Some(name) = module.source_name.as_ref().filter(|name| !name.contains('\0')) {
         file.out.text("\t.file ").string(name.as_bytes()).text("\n");
     }
     if let Some((text, _)) = module.assembly.as_ref().filter(|(text, _)| !text.trim().is_empty()) {
-        let [before, after] = format.around_assembly(None);
-        file.out.text(before).text(text).text("\n").text(after).text(format.after_inline_assembly());
+        foreign::write_source(None, text, format, &mut file.out);
     }
     file.flag_empty_text();
     for symbol in module.symbols().filter(|&symbol| plan.is_used[symbol]) {
@@ -78,7 +85,7 @@ fn check_names(plan: &Plan<'_>) -> Result<()> {
 
 struct File<'a> {
     plan: &'a Plan<'a>,
-    format: &'a dyn Format,
+    format: &'a Format<'a>,
     /// Whether code may name functions by their [`Name::Entry`].
     labels_entries: bool,
     out: Vec<u8>,
@@ -96,7 +103,7 @@ impl File<'_> {
                     self.out.text("\n");
                     self.align_code(align, after_data);
                     if self.labels_entries {
-                        let tag = if self.plan.is_tagged(function.symbol) { self.format.function_tag() } else { 0 };
+                        let tag = if self.plan.is_tagged(function.symbol) { self.format.function_tag } else { 0 };
                         self.out
                             .text("\t.set ")
                             .name(Name::Entry(function.symbol), module)
@@ -121,7 +128,7 @@ impl File<'_> {
                     if let Some(label) = label {
                         self.out.name(Referent::Helper(label), module).text(":\n");
                     }
-                    self.field(self.format.address_bytes()).name(referent, module).text(suffix).text("\n");
+                    self.field(self.format.address_bytes).name(referent, module).text(suffix).text("\n");
                 }
             }
             after_data = !matches!(item, Item::Function(_));
@@ -189,7 +196,7 @@ impl File<'_> {
     }
 
     fn type_name(&mut self, name: &str) -> &mut Vec<u8> {
-        self.out.text(",").text(self.format.type_prefix().encode_utf8(&mut [0; 4])).text(name)
+        self.out.text(",").text(self.format.type_prefix()).text(name)
     }
 
     fn directive(&mut self, directive: &str, symbol: Symbol) -> &mut Vec<u8> {
@@ -298,7 +305,7 @@ impl File<'_> {
         if self.labels_entries && is_function {
             let (start, offset) = match module[base].kind {
                 SymbolKind::Function => (Name::Entry(base), offset),
-                _ => (base.into(), offset + i64::from(self.format.function_tag())),
+                _ => (base.into(), offset + i64::from(self.format.function_tag)),
             };
             self.out
                 .text("\t.set ")

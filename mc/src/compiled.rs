@@ -5,7 +5,7 @@ use std::ops::Range;
 use tinsel_ir::mir::{Function, HelperSymbol, Module, Opcode, Operand, Symbol};
 use tinsel_ir::tables::RuleSet;
 
-use super::ForeignEntry;
+use super::foreign::ForeignEntry;
 
 /// What a function is compiled for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

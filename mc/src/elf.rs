@@ -6,6 +6,7 @@ use object::write::elf::{FileHeader, Rel, SectionHeader, SectionIndex, Sym, Symb
 use object::{Endianness, elf};
 use rustc_hash::FxBuildHasher;
 use tinsel_ir::mir::{Comdat, Entity, HelperSymbol, Symbol, SymbolKind, Visibility};
+use tinsel_ir::tables::platform::Key;
 use tinsel_ir::{Error, Result};
 
 use super::Referent;
@@ -40,9 +41,9 @@ struct Placed {
 
 pub(crate) fn write(image: &Image<'_>, contents: &[Contents]) -> Result<Vec<u8>> {
     let (plan, format) = (image.plan, image.plan.format);
-    let (names, extra, is_rela) = (Bump::new(), format.extra_section(), format.has_explicit_addends());
+    let (names, extra, is_rela) = (Bump::new(), crate::attributes::section(format), format.has_explicit_addends);
     let mut file = File::default();
-    let mut writer = Writer::new(Endianness::Little, format.address_bytes() == 8, &mut file);
+    let mut writer = Writer::new(Endianness::Little, format.address_bytes == 8, &mut file);
     writer.reserve_file_header();
 
     // A group's header must come before those of its members.
@@ -95,7 +96,7 @@ pub(crate) fn write(image: &Image<'_>, contents: &[Contents]) -> Result<Vec<u8>>
     writer.reserve_shstrtab();
     writer.reserve_section_headers();
 
-    let (e_machine, e_flags) = (format.elf_machine(), format.elf_flags());
+    let (e_machine, e_flags) = format.header();
     // The flag that retains a section is one of GNU's.
     let os_abi = if plan.sections.keys().any(|name| name.is_retained) { elf::ELFOSABI_GNU } else { elf::ELFOSABI_NONE };
     let header = FileHeader { os_abi, abi_version: 0, e_type: elf::ET_REL, e_machine, e_entry: 0, e_flags };
@@ -135,7 +136,7 @@ pub(crate) fn write(image: &Image<'_>, contents: &[Contents]) -> Result<Vec<u8>>
     for (placed, contents) in sections.iter().zip(contents) {
         writer.write_section_header(&placed.header);
         if let Some((_, name)) = placed.relocations {
-            let entry_size = u64::from(format.address_bytes()) * if is_rela { 3 } else { 2 };
+            let entry_size = u64::from(format.address_bytes) * if is_rela { 3 } else { 2 };
             writer.write_section_header(&SectionHeader {
                 name: Some(name),
                 sh_type: if is_rela { elf::SHT_RELA } else { elf::SHT_REL },
@@ -145,7 +146,7 @@ pub(crate) fn write(image: &Image<'_>, contents: &[Contents]) -> Result<Vec<u8>>
                 sh_size: contents.fixups.len() as u64 * entry_size,
                 sh_link: symtab.0,
                 sh_info: placed.index.0,
-                sh_addralign: format.address_bytes().into(),
+                sh_addralign: format.address_bytes.into(),
                 sh_entsize: entry_size,
             });
         }
@@ -180,7 +181,7 @@ fn place_sections<'a>(
     writer: &mut Writer<'a>,
 ) -> Vec<Placed> {
     let format = image.plan.format;
-    let prefix: &[u8] = if format.has_explicit_addends() { b".rela" } else { b".rel" };
+    let prefix: &[u8] = if format.has_explicit_addends { b".rela" } else { b".rel" };
     let mut sections = Vec::new();
     for ((name, section), contents) in image.plan.sections.iter().zip(contents) {
         let header = SectionHeader {
@@ -188,7 +189,7 @@ fn place_sections<'a>(
             sh_size: contents.size,
             sh_addralign: section.align.bytes().into(),
             sh_entsize: match section.kind {
-                elf::SHT_INIT_ARRAY | elf::SHT_FINI_ARRAY | elf::SHT_PREINIT_ARRAY => format.address_bytes().into(),
+                elf::SHT_INIT_ARRAY | elf::SHT_FINI_ARRAY | elf::SHT_PREINIT_ARRAY => format.address_bytes.into(),
                 _ => section.is_merged().into(),
             },
             ..reserve_contents(&name.name, section.kind, &contents.bytes, writer)
@@ -238,11 +239,11 @@ impl<'a> SymbolTable<'a> {
         let mut is_named = vec![false; self.indices.len()];
         for (placed, contents) in sections.iter_mut().zip(contents) {
             placed.symbol = self.add(b"", local(elf::STT_SECTION, Some(placed.index), 0), writer);
-            if let Some(mapping) = plan.format.mapping_symbols() {
+            if let Some(mapping) = plan.format.get(Key::Mapping) {
                 for &(offset, run) in &contents.runs {
                     let name = match run {
-                        Run::Code => mapping.code,
-                        Run::Data => mapping.data,
+                        Run::Code => mapping.texts[0],
+                        Run::Data => mapping.texts[1],
                         Run::Foreign(name) => name,
                     };
                     self.add(name.as_bytes(), local(elf::STT_NOTYPE, Some(placed.index), offset), writer);
@@ -317,7 +318,7 @@ impl<'a> SymbolTable<'a> {
             Visibility::Hidden => elf::STV_HIDDEN,
             Visibility::Protected => elf::STV_PROTECTED,
         };
-        let tag = if kind == elf::STT_FUNC && plan.is_tagged(symbol) { plan.format.function_tag().into() } else { 0 };
+        let tag = if kind == elf::STT_FUNC && plan.is_tagged(symbol) { plan.format.function_tag.into() } else { 0 };
         let (st_shndx, st_value, st_size) = match plan.common_size(symbol) {
             Some(size) => (elf::SHN_COMMON, about.align.bytes().into(), size),
             None => (elf::SHN_UNDEF, extent.offset | tag, extent.size),

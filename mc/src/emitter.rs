@@ -5,18 +5,22 @@
 
 use std::ops::Range;
 
+use tinsel_ir::cpu::Cpu;
 use tinsel_ir::mir::{Block, Entity, EntityVec, Function, Inst, Module, Opcode, Operand, Symbol};
+use tinsel_ir::tables::platform::Key;
 use tinsel_ir::tables::{ImmForm, InstInfo, OperandKind, Props};
 use tinsel_ir::{Error, Machine, Result, op};
 
 use super::compiled::Site;
 use super::encode::encode;
+use super::foreign::{ForeignEntry, write_source};
+use super::format::Format;
 use super::guards::Conditions;
 use super::inline_asm::{expand, needs_assembler, size_bound};
 use super::layout::{InlineTable, Layout, Span};
 use super::names::{Name, Text, is_local};
 use super::print::Printer;
-use super::{CompiledFunction, Format, Output, Referent, Relocation};
+use super::{CompiledFunction, Output, Referent, Relocation};
 use crate::immediates::Immediates;
 use crate::operands::{imm_kind, suits};
 
@@ -50,9 +54,10 @@ impl Emitter {
         function: &mut Function,
         module: &Module,
         machine: &Machine,
-        format: &dyn Format,
         output: Output,
     ) -> Result<CompiledFunction> {
+        let cpu = Cpu::of_function(machine.rules, &module.target, function)?;
+        let format = &Format::new(&cpu);
         drop_jumps_to_next_block(function, machine);
         let Emitter { layout, fixed, is_target, numbers, immediates } = self;
         immediates.turn_to(machine.rules);
@@ -64,7 +69,6 @@ impl Emitter {
             machine,
             format,
             output,
-            explicit_addends: format.has_explicit_addends(),
             immediates,
             numbers,
             site_operands: Vec::new(),
@@ -73,15 +77,15 @@ impl Emitter {
             inline_asms: 0,
             conditions: Conditions::default(),
         };
+        let foreign_entry = ForeignEntry::of(function, format);
         if output == Output::Assembly {
             find_targets(function, is_target);
             writer.conditions = Conditions::of(function, machine.rules);
-            writer.start_text(function, &mut fixed.bytes);
+            writer.start_text(function, foreign_entry.is_some(), &mut fixed.bytes);
         }
-        let foreign_entry = format.foreign_entry(function);
         if let Some(entry) = foreign_entry {
-            fixed.bytes.text(if output == Output::Assembly { entry.text.as_bytes() } else { entry.bytes });
-            layout.end.fixed += entry.bytes.len() as i64;
+            entry.write(format, output, &mut fixed.bytes);
+            layout.end.fixed += entry.bytes as i64;
         }
         for block in function.blocks() {
             layout.blocks[block] = layout.end;
@@ -99,13 +103,13 @@ impl Emitter {
         layout.relax(function, machine.rules, &mut writer.immediates.evaluator).map_err(|error| error.at(origin))?;
         let Stream { mut bytes, relocations } = writer.fill_gaps(function, layout, fixed)?;
         if output == Output::Assembly {
-            format.finish_function(function, &mut bytes);
+            writer.end_text(function, foreign_entry.is_some(), &mut bytes)?;
         }
         Ok(CompiledFunction {
             symbol: function.symbol,
             output,
             rules: machine.rules,
-            section_flags: format.code_flags(machine),
+            section_flags: format.code_flags,
             foreign_entry,
             bytes,
             relocations,
@@ -131,6 +135,10 @@ fn drop_jumps_to_next_block(function: &mut Function, machine: &Machine) {
             function.remove(last);
         }
     }
+}
+
+fn has_own_cpu(function: &Function) -> bool {
+    function.attributes.cpu.is_some() || function.attributes.features.is_some()
 }
 
 fn find_targets(function: &Function, is_target: &mut EntityVec<Block, bool>) {
@@ -159,9 +167,8 @@ fn cannot_emit(info: &InstInfo, operands: &[Operand], cause: &str) -> Error {
 struct Writer<'a> {
     module: &'a Module,
     machine: &'a Machine,
-    format: &'a dyn Format,
+    format: &'a Format<'a>,
     output: Output,
-    explicit_addends: bool,
     immediates: &'a mut Immediates,
     /// What each operand of the current instruction stands for: as `bits` sees it, or for assembly as it is.
     numbers: &'a mut Vec<i64>,
@@ -181,18 +188,36 @@ impl<'a> Writer<'a> {
             function,
             module: self.module,
             rules: self.machine.rules,
-            function_tag: self.format.function_tag(),
+            function_tag: self.format.function_tag,
             condition: function.block_of(inst).and_then(|block| self.conditions.on(block)),
         }
     }
 
-    fn start_text(&self, function: &Function, out: &mut Vec<u8>) {
-        let mut directives = String::new();
-        self.format.function_directives(function, &mut directives);
-        out.text(directives).name(function.symbol, self.module).text(":\n");
+    fn start_text(&self, function: &Function, is_foreign: bool, out: &mut Vec<u8>) {
+        if has_own_cpu(function) {
+            self.format.write_lines(Key::Cpu, out);
+        }
+        self.format.write_lines(if is_foreign { Key::ForeignMode } else { Key::BeforeFunction }, out);
+        out.name(function.symbol, self.module).text(":\n");
         for (_, label) in labels(function).filter(|&(block, _)| !function.is_placed(block)) {
             out.name(label, self.module).text(":\n");
         }
+    }
+
+    fn end_text(&self, function: &Function, is_foreign: bool, out: &mut Vec<u8>) -> Result<()> {
+        // The constants that inline assembly asks for would go to the end of the section, which may be out of reach.
+        if let Some(&[mark, directive]) = self.format.get(Key::Pool).map(|pool| pool.texts)
+            && function.asms.values().iter().any(|asm| asm.template.contains(mark))
+        {
+            out.text("\t").text(directive).text("\n");
+        }
+        if is_foreign {
+            self.format.write_lines(Key::Mode, out);
+        }
+        if has_own_cpu(function) {
+            Format::new(&*Cpu::of_module(self.machine.rules, &self.module.target)?).write_lines(Key::Cpu, out);
+        }
+        Ok(())
     }
 
     /// Writes an instruction, or leaves a gap for it if it depends on the layout.
@@ -259,14 +284,12 @@ impl<'a> Writer<'a> {
         self.inline_asms += 1;
         let named = function.inputs(inst).iter().filter_map(|&input| Referent::of(input, function, self.module));
         self.mentions.extend(named.map(|(referent, _)| referent));
-        let [before, after] = self.format.around_assembly(Some(function));
-        // Each of those lines makes one instruction at most.
+        // Each line that changes the instruction set makes one instruction at most.
         let switching =
-            (before.lines().count() + after.lines().count()) as i64 * i64::from(self.format.longest_instruction());
+            write_source(Some(function), &text, self.format, out) as i64 * self.format.longest_instruction();
         let size = size_bound(&text, self.module, self.format) + switching;
         layout.end.fixed += size;
         layout.end.slack += size;
-        out.text(before).text("\t").text(text).text("\n").text(after).text(self.format.after_inline_assembly());
         Ok(())
     }
 
@@ -367,7 +390,7 @@ impl<'a> Writer<'a> {
                 Operand::Symbol(..) | Operand::Helper(_) => {
                     has_symbol = true;
                     let offset = if let Operand::Symbol(_, offset) = operand { offset } else { 0 };
-                    let is_in_relocation = self.explicit_addends && self.output == Output::Object;
+                    let is_in_relocation = self.format.has_explicit_addends && self.output == Output::Object;
                     if is_in_relocation { Some(0) } else { self.as_seen(offset.into(), declared.kind) }
                 }
                 _ => Some(0),

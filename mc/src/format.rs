@@ -1,126 +1,29 @@
-//! What a target says about its object files and its assembler.
+//! What a target's `object`, `assembly` and `foreign_set` blocks say of one CPU's files.
 
-use tinsel_ir::mir::{Align, AsmOperand, Function, Operand};
-use tinsel_ir::tables::RuleSet;
-use tinsel_ir::{Error, Machine, Result};
+use tinsel_ir::cpu::Cpu;
+use tinsel_ir::mir::Align;
+use tinsel_ir::tables::platform::{Key, Setting};
 
-/// A target's flavour of little-endian ELF and of GNU assembly.
-pub trait Format {
-    /// The ELF header's `e_machine`.
-    fn elf_machine(&self) -> u16;
+use crate::names::Text;
 
-    /// The ELF header's `e_flags`.
-    fn elf_flags(&self) -> u32 {
-        0
-    }
-
-    /// The size of an address: 4 for 32-bit ELF, or 8.
-    fn address_bytes(&self) -> u8;
-
+/// A flavour of little-endian ELF and of GNU assembly. Where a setting is given twice, the later one counts.
+pub(crate) struct Format<'a> {
+    pub cpu: &'a Cpu,
+    /// 4 for 32-bit ELF, or 8.
+    pub address_bytes: u8,
     /// Whether relocations hold their addends (RELA), which otherwise lie in the bytes that they apply to (REL).
-    fn has_explicit_addends(&self) -> bool;
-
-    /// The ELF relocation type for a field of data, if there is one.
-    fn data_relocation(&self, field: DataRelocation) -> Option<u32>;
-
-    /// The shortest instruction that does nothing, of 1, 2 or 4 bytes. It fills the gaps between functions, and its
-    /// length is the alignment of every instruction.
-    fn padding(&self) -> &[u8];
-
-    /// The least alignment of a function.
-    fn function_align(&self) -> Align {
-        Align::of(self.padding().len() as u64)
-    }
-
+    pub has_explicit_addends: bool,
     /// What is added to the value of a function's symbol, such as the Thumb bit.
-    fn function_tag(&self) -> u8 {
-        0
-    }
-
-    /// How a function starts, if it is entered in another instruction set than it is compiled for.
-    fn foreign_entry(&self, _function: &Function) -> Option<ForeignEntry> {
-        None
-    }
-
-    /// The processor-specific flags of a section whose functions are all for this machine, such as execute-only.
-    fn code_flags(&self, _machine: &Machine) -> u32 {
-        0
-    }
-
-    /// The symbols that tell code from data within a section, if the target has them.
-    fn mapping_symbols(&self) -> Option<MappingSymbols> {
-        None
-    }
-
-    /// One more section for objects, such as build attributes. In assembly, the preamble should say the same.
-    fn extra_section(&self) -> Option<ExtraSection> {
-        None
-    }
-
-    /// The lines that start an assembly file.
-    fn preamble(&self) -> String {
-        String::new()
-    }
-
-    /// Adds the lines that come just before a function's label.
-    fn function_directives(&self, _function: &Function, _out: &mut String) {}
-
-    /// Has the last word on a function's assembly, for syntax that depends on more than one instruction.
-    fn finish_function(&self, _function: &Function, _text: &mut Vec<u8>) {}
-
-    /// The directive that gives a function a second name.
-    fn function_alias_directive(&self) -> &str {
-        ".set"
-    }
-
-    /// What starts the name of a symbol or section type, as in `@function`.
-    fn type_prefix(&self) -> char {
-        '@'
-    }
-
-    /// What starts a comment.
-    fn comment_prefix(&self) -> &str {
-        "//"
-    }
-
-    /// What follows a function's name in assembly to ask for [`DataRelocation::Structor`].
-    fn structor_suffix(&self) -> &str {
-        ""
-    }
-
-    /// The most bytes that the assembler makes of one instruction in inline assembly.
-    fn longest_instruction(&self) -> u32 {
-        16
-    }
-
-    /// The lines before and after a function's inline assembly, or the module's, that take the processor to the
-    /// instruction set that it was written for and back.
-    fn around_assembly(&self, _function: Option<&Function>) -> [&str; 2] {
-        ["", ""]
-    }
-
-    /// The lines that undo any change of mode by inline or module-level assembly.
-    fn after_inline_assembly(&self) -> &str {
-        ""
-    }
-
-    /// Adds an operand of inline assembly to `out`.
-    ///
-    /// # Errors
-    /// If the modifier is unknown or does not suit the operand.
-    fn inline_operand(&self, operand: &InlineOperand<'_>, out: &mut String) -> Result<()> {
-        if !operand.modifier.is_empty() {
-            return Err(Error::new(format!("inline assembly uses the unknown modifier `{}`", operand.modifier)));
-        }
-        out.push_str(operand.text);
-        Ok(())
-    }
+    pub function_tag: u8,
+    /// The processor-specific flags of a section whose functions are all for this CPU.
+    pub code_flags: u32,
+    nop: [u8; 4],
+    nop_bytes: usize,
 }
 
 /// A field of data that the linker fills in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DataRelocation {
+pub(crate) enum DataRelocation {
     /// An address, in this many bytes.
     Absolute(u8),
     /// An address minus that of the field, in this many bytes.
@@ -129,57 +32,100 @@ pub enum DataRelocation {
     Structor,
 }
 
-/// The names of the symbols that start runs of code and of data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MappingSymbols {
-    /// Starts instructions.
-    pub code: &'static str,
-    /// Starts data.
-    pub data: &'static str,
-}
-
-/// The start of a function in another instruction set. It is aligned like an address, and its symbol has no tag.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ForeignEntry {
-    /// The code that goes on to the function's own.
-    pub bytes: &'static [u8],
-    /// The same as lines of assembly.
-    pub text: &'static str,
-    /// The mapping symbol of that instruction set.
-    pub mapping_symbol: &'static str,
-}
-
-/// A section that is not loaded.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ExtraSection {
-    /// Its name.
-    pub name: &'static str,
-    /// Its `sh_type`.
-    pub kind: u32,
-    /// Its contents.
-    pub bytes: Vec<u8>,
-}
-
-impl ExtraSection {
-    /// A section with no flags.
-    pub fn new(name: &'static str, kind: u32, bytes: Vec<u8>) -> ExtraSection {
-        ExtraSection { name, kind, bytes }
+impl<'a> Format<'a> {
+    pub fn new(cpu: &'a Cpu) -> Format<'a> {
+        let mut format = Format {
+            cpu,
+            address_bytes: 4,
+            has_explicit_addends: true,
+            function_tag: 0,
+            code_flags: 0,
+            nop: [0; 4],
+            nop_bytes: 1,
+        };
+        for &&Setting { key, numbers, .. } in cpu.settings() {
+            match key {
+                Key::Address => format.address_bytes = numbers[0] as u8,
+                Key::ImplicitAddends => format.has_explicit_addends = false,
+                Key::FunctionTag => format.function_tag = numbers[0] as u8,
+                Key::CodeFlags => format.code_flags |= numbers[0],
+                Key::Nop => {
+                    format.nop.iter_mut().zip(numbers).for_each(|(byte, &number)| *byte = number as u8);
+                    format.nop_bytes = numbers.len();
+                }
+                _ => {}
+            }
+        }
+        format
     }
-}
 
-/// A use of an operand in an inline assembly template.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct InlineOperand<'a> {
-    /// A register, a number or a symbol.
-    pub operand: Operand,
-    /// Its plain spelling: a register's name, a decimal number, or a symbol and its offset.
-    pub text: &'a str,
-    /// The `m` of `${0:m}`, or nothing.
-    pub modifier: &'a str,
-    /// Its kind and constraint.
-    pub declared: &'a AsmOperand,
-    /// The target's declarations.
-    pub rules: &'static RuleSet,
+    pub fn all(&self, key: Key) -> impl DoubleEndedIterator<Item = &'static Setting> + use<'a> {
+        self.cpu.settings().iter().copied().filter(move |setting| setting.key == key)
+    }
+
+    pub fn get(&self, key: Key) -> Option<&'static Setting> {
+        self.all(key).next_back()
+    }
+
+    fn number(&self, key: Key) -> Option<u32> {
+        self.get(key).map(|setting| setting.numbers[0])
+    }
+
+    fn text(&self, key: Key) -> Option<&'static str> {
+        self.get(key).map(|setting| setting.texts[0])
+    }
+
+    /// Appends the lines of every setting with a key, and returns how many there are.
+    pub fn write_lines(&self, key: Key, out: &mut Vec<u8>) -> usize {
+        let lines = self.all(key).flat_map(|setting| setting.texts);
+        lines.map(|line| _ = out.text("\t").text(&*self.cpu.fill_in(line)).text("\n")).count()
+    }
+
+    /// The ELF header's `e_machine` and `e_flags`.
+    pub fn header(&self) -> (u16, u32) {
+        let flags = self.all(Key::Flags).fold(0, |all, setting| all | setting.numbers[0]);
+        (self.number(Key::Machine).unwrap_or(0) as u16, flags)
+    }
+
+    /// The ELF relocation type for a field of data, if there is one.
+    pub fn data_relocation(&self, field: DataRelocation) -> Option<u32> {
+        let sized = |key, bytes: u8| Some(self.all(key).rfind(|line| line.numbers[0] == bytes.into())?.numbers[1]);
+        match field {
+            DataRelocation::Absolute(bytes) => sized(Key::Absolute, bytes),
+            DataRelocation::Relative(bytes) => sized(Key::Relative, bytes),
+            DataRelocation::Structor => self.number(Key::Structor).or_else(|| sized(Key::Absolute, self.address_bytes)),
+        }
+    }
+
+    /// What follows a function's name in assembly to ask for [`DataRelocation::Structor`].
+    pub fn structor_suffix(&self) -> &'static str {
+        self.text(Key::Structor).unwrap_or("")
+    }
+
+    /// What fills the gaps between functions. Its length is the alignment of every instruction.
+    pub fn padding(&self) -> &[u8] {
+        &self.nop[..self.nop_bytes]
+    }
+
+    pub fn function_align(&self) -> Align {
+        Align::of(self.number(Key::FunctionAlign).map_or(0, u64::from).max(self.nop_bytes as u64))
+    }
+
+    pub fn function_alias_directive(&self) -> &'static str {
+        self.text(Key::FunctionAlias).unwrap_or(".set")
+    }
+
+    /// What starts the name of a symbol or section type, as in `@function`.
+    pub fn type_prefix(&self) -> &'static str {
+        self.text(Key::TypePrefix).unwrap_or("@")
+    }
+
+    pub fn comment_prefix(&self) -> &'static str {
+        self.text(Key::Comment).unwrap_or("//")
+    }
+
+    /// The most bytes that the assembler makes of one instruction in inline assembly.
+    pub fn longest_instruction(&self) -> i64 {
+        self.number(Key::LongestInstruction).unwrap_or(16).into()
+    }
 }

@@ -3,8 +3,9 @@
 use tinsel_ir::mir::{AsmOperandKind, Entity, InlineAsm, Inst, Module, Operand};
 use tinsel_ir::{Error, Result};
 
+use super::format::Format;
+use super::modifiers;
 use super::print::Printer;
-use super::{Format, InlineOperand};
 
 /// The size taken for text that only an assembler can measure: branches across it get their longest form.
 const UNKNOWN_SIZE: i64 = 1 << 32;
@@ -21,7 +22,7 @@ pub(crate) fn expand(
     inst: Inst,
     asm: &InlineAsm,
     serial: usize,
-    format: &dyn Format,
+    format: &Format<'_>,
 ) -> Result<String> {
     let malformed = |what: &str| Error::new(format!("inline assembly has {what}")).note("write `$$` for a dollar sign");
     let mut out = String::new();
@@ -53,12 +54,12 @@ pub(crate) fn expand(
                     }
                     ("", "comment") => out.push_str(format.comment_prefix()),
                     ("", "private") => out.push_str(".L"),
-                    (number, modifier) => expand_operand(printer, inst, asm, number, modifier, format, &mut out)?,
+                    (number, modifier) => expand_operand(printer, inst, asm, number, modifier, &mut out)?,
                 }
             }
             (Some('0'..='9'), _) => {
                 rest = escape.trim_start_matches(|c: char| c.is_ascii_digit());
-                expand_operand(printer, inst, asm, &escape[..escape.len() - rest.len()], "", format, &mut out)?;
+                expand_operand(printer, inst, asm, &escape[..escape.len() - rest.len()], "", &mut out)?;
             }
             _ => return Err(malformed("a `$` that names nothing")),
         }
@@ -75,7 +76,6 @@ fn expand_operand(
     asm: &InlineAsm,
     number: &str,
     modifier: &str,
-    format: &dyn Format,
     out: &mut String,
 ) -> Result<()> {
     let find = || {
@@ -93,16 +93,18 @@ fn expand_operand(
     let missing = || Error::new(format!("inline assembly names operand `{number}`, which it does not have"));
     let (declared, operand, text) = find().ok_or_else(missing)?;
     let text = str::from_utf8(&text).map_err(|_| Error::new("inline assembly names a symbol that is not UTF-8"))?;
-    format.inline_operand(&InlineOperand { operand, text, modifier, declared, rules: printer.rules }, out)
+    let unsuited = || Error::new(format!("inline assembly cannot apply the modifier `{modifier}` to `{text}`"));
+    *out += &modifiers::apply(modifier, operand, text, declared, printer.rules).ok_or_else(unsuited)?;
+    Ok(())
 }
 
 /// The most bytes that the assembler can make of `text`.
-pub(crate) fn size_bound(text: &str, module: &Module, format: &dyn Format) -> i64 {
+pub(crate) fn size_bound(text: &str, module: &Module, format: &Format<'_>) -> i64 {
     let may_define_macros = |text: &str| text.contains(".macro") || text.contains(".include");
     if module.assembly.as_ref().is_some_and(|(text, _)| may_define_macros(text)) {
         return UNKNOWN_SIZE;
     }
-    let longest = format.longest_instruction().into();
+    let longest = format.longest_instruction();
     // A `;` within a string or a comment splits it, so every part of a line counts for at least a byte a character.
     let size = |line: &str| {
         let statements = line.split(';').map(|statement| statement_bound(statement, longest).unwrap_or(UNKNOWN_SIZE));

@@ -4,11 +4,13 @@
 //! module's data. GNU `as` makes the same section contents from the assembly as the object has.
 
 mod assembly;
+mod attributes;
 mod buffer;
 mod compiled;
 mod elf;
 mod emitter;
 mod encode;
+mod foreign;
 mod format;
 #[doc(hidden)]
 pub mod guards;
@@ -16,6 +18,7 @@ pub mod guards;
 pub mod immediates;
 mod inline_asm;
 mod layout;
+mod modifiers;
 mod names;
 mod object;
 #[doc(hidden)]
@@ -27,4 +30,3 @@ pub use self::object::write_object;
 pub use assembly::write_assembly;
 pub use compiled::{CompiledFunction, Output, Referent, Relocation};
 pub use emitter::Emitter;
-pub use format::{DataRelocation, ExtraSection, ForeignEntry, Format, InlineOperand, MappingSymbols};

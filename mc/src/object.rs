@@ -1,16 +1,18 @@
 //! Fills in the sections of an object: their bytes, and the relocations that only the linker can settle.
 
 use object::elf::SHT_NOBITS;
+use tinsel_ir::cpu::Cpu;
 use tinsel_ir::mir::{Align, Data, Entity, Module, Piece, Symbol};
-use tinsel_ir::tables::Evaluator;
+use tinsel_ir::tables::{Evaluator, RuleSet};
 use tinsel_ir::{Error, Result};
 
 use super::buffer::Buffer;
 use super::encode::toggle_fields;
+use super::format::{DataRelocation, Format};
 use super::inline_asm::needs_assembler;
 use super::names::{is_local, is_private};
 use super::sections::{Difference, Item, Plan, Section, SectionId};
-use super::{CompiledFunction, DataRelocation, Format, Output, Referent, Relocation, elf};
+use super::{CompiledFunction, Output, Referent, Relocation, elf};
 use crate::operands::imm_kind;
 
 /// The most bytes that an object's sections may hold, not counting those that are zero-filled when loaded.
@@ -20,11 +22,13 @@ const MAX_CONTENTS: u64 = 1 << 31;
 ///
 /// # Errors
 /// If a definition is missing, too large or cannot be expressed, or if the module holds assembly text.
-pub fn write_object(module: &Module, functions: &[CompiledFunction], format: &dyn Format) -> Result<Vec<u8>> {
+pub fn write_object(module: &Module, functions: &[CompiledFunction], rules: &'static RuleSet) -> Result<Vec<u8>> {
     if let Some((_, origin)) = module.assembly.as_ref().filter(|(text, _)| !text.trim().is_empty()) {
         return Err(needs_assembler("module-level assembly").at(*origin));
     }
-    let plan = Plan::new(module, functions, format, Output::Object)?;
+    let cpu = Cpu::of_module(rules, &module.target)?;
+    let format = Format::new(&cpu);
+    let plan = Plan::new(module, functions, &format, Output::Object)?;
     let mut image =
         Image { plan: &plan, extents: vec![Extent::default(); module.symbols().len() + plan.helpers.len()] };
     let sizes = image.lay_out()?;
@@ -116,7 +120,7 @@ impl Image<'_> {
     /// Gives every symbol its place, and returns the size of each section.
     fn lay_out(&mut self) -> Result<Vec<u64>> {
         let plan = self.plan;
-        let address_bytes = plan.format.address_bytes();
+        let address_bytes = plan.format.address_bytes;
         let (mut sizes, mut in_file) = (Vec::new(), 0);
         for (id, (name, section)) in plan.sections.iter().enumerate() {
             let limit = if section.kind == SHT_NOBITS { 1 << (8 * address_bytes - 1) } else { MAX_CONTENTS - in_file };
@@ -191,7 +195,7 @@ impl Image<'_> {
                         Referent::Symbol(symbol) if suffix.is_empty() => self.base(symbol, 0, id, false),
                         _ => (Base::Referent(self.position(referent)), 0),
                     };
-                    self.field(Some((relocation, base)), addend, plan.format.address_bytes(), &mut out);
+                    self.field(Some((relocation, base)), addend, plan.format.address_bytes, &mut out);
                 }
             }
         }
@@ -203,7 +207,7 @@ impl Image<'_> {
         let start = out.bytes.len() as u64;
         out.bytes.append(&function.bytes);
         function.foreign_entry.iter().for_each(|entry| out.start_run(start, Run::Foreign(entry.mapping_symbol)));
-        out.start_run(start + function.foreign_entry.map_or(0, |entry| entry.bytes.len() as u64), Run::Code);
+        out.start_run(start + function.foreign_entry.map_or(0, |entry| entry.bytes as u64), Run::Code);
         for data in &function.data {
             out.start_run(start + u64::from(data.start), Run::Data);
             out.start_run(start + u64::from(data.end), Run::Code);
@@ -279,7 +283,7 @@ impl Image<'_> {
     fn field(&self, relocation: Option<(u32, Base)>, value: i64, bytes: u8, out: &mut Contents) {
         let offset = out.bytes.len() as u64;
         out.fixups.extend(relocation.map(|(kind, base)| Fixup { offset, kind, base, addend: value }));
-        let held = if relocation.is_some() && self.plan.format.has_explicit_addends() { 0 } else { value };
+        let held = if relocation.is_some() && self.plan.format.has_explicit_addends { 0 } else { value };
         out.bytes.append(&held.to_le_bytes()[..bytes.into()]);
     }
 }

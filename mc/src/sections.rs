@@ -14,8 +14,9 @@ use tinsel_ir::mir::{
 };
 use tinsel_ir::{Error, Result};
 
+use super::format::{DataRelocation, Format};
 use super::names::{is_local, shown};
-use super::{CompiledFunction, DataRelocation, Format, Output, Referent};
+use super::{CompiledFunction, Output, Referent};
 
 const CODE: u32 = SHF_ALLOC | SHF_EXECINSTR;
 const WRITABLE: u32 = SHF_ALLOC | SHF_WRITE;
@@ -117,14 +118,14 @@ pub(crate) enum Difference {
 
 pub(crate) struct Plan<'a> {
     pub module: &'a Module,
-    pub format: &'a dyn Format,
+    pub format: &'a Format<'a>,
     pub sections: IndexMap<SectionName<'a>, Section<'a>, FxBuildHasher>,
     /// The section of each symbol that is defined in one.
     pub homes: EntityVec<Symbol, Option<SectionId>>,
     /// Each alias, with the symbol and offset at the end of its chain.
     pub aliases: Vec<(Symbol, Symbol, i64)>,
     pub is_used: EntityVec<Symbol, bool>,
-    /// The functions that have a [`ForeignEntry`](super::ForeignEntry), and their aliases.
+    /// The functions that have a foreign entry, and their aliases.
     pub foreign: FxHashSet<Symbol>,
     /// In the order of first use.
     pub helpers: IndexSet<HelperSymbol, FxBuildHasher>,
@@ -134,7 +135,7 @@ impl<'a> Plan<'a> {
     pub fn new(
         module: &'a Module,
         functions: &'a [CompiledFunction],
-        format: &'a dyn Format,
+        format: &'a Format<'a>,
         output: Output,
     ) -> Result<Plan<'a>> {
         let mut plan = Plan {
@@ -195,12 +196,12 @@ impl<'a> Plan<'a> {
     /// Whether the symbol is a function whose value is not its address.
     pub fn is_tagged(&self, symbol: Symbol) -> bool {
         self.module[symbol].kind == SymbolKind::Function
-            && self.format.function_tag() != 0
+            && self.format.function_tag != 0
             && !self.foreign.contains(&symbol)
     }
 
     pub fn word_align(&self) -> Align {
-        Align::of(self.format.address_bytes().into())
+        Align::of(self.format.address_bytes.into())
     }
 
     /// What the size of a section of code is padded to a multiple of, as GNU `as` would of its own accord.
@@ -262,7 +263,7 @@ impl<'a> Plan<'a> {
     fn add_data(&mut self, symbol: Symbol, data: &'a Data) -> Result<()> {
         let about = &self.module[symbol];
         let size = data.pieces.iter().try_fold(0u64, |size, piece| size.checked_add(piece.size()));
-        if size.is_none_or(|size| size >> (8 * self.format.address_bytes() - 1) != 0) {
+        if size.is_none_or(|size| size >> (8 * self.format.address_bytes - 1) != 0) {
             return Err(self.error(symbol, "is larger than half of the address space"));
         }
         if self.common_size(symbol).is_some() {
@@ -367,7 +368,7 @@ impl<'a> Plan<'a> {
     }
 
     fn add_helper_words(&mut self) -> Result<()> {
-        let (module, address) = (self.module, DataRelocation::Absolute(self.format.address_bytes()));
+        let (module, address) = (self.module, DataRelocation::Absolute(self.format.address_bytes));
         for index in 0..self.helpers.len() {
             let label = self.helpers[index];
             let (referent, name) = match label {

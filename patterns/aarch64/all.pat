@@ -4,6 +4,7 @@
 // immediate, `s` a shifted register, `x` an extended one.
 
 include "machine.pat";
+include "files.pat";
 include <generic/nzcv.pat>;
 include "operands.pat";
 
@@ -23,6 +24,7 @@ include "system_registers.pat";
 include "float_mode.pat";
 include "exclusives.pat";
 include "counts.pat";
+include "inline_assembly.pat";
 
 include "legalize.pat";
 include <generic/legalize.pat>;

@@ -2,8 +2,6 @@
 
 include <generic/fences.pat>;
 
-feature lse2;  // an LDP or STP of 16 aligned bytes is atomic
-
 // What no instruction can do goes to the library.
 legalize G_LOAD, G_ZEXTLOAD, G_SEXTLOAD, G_STORE, G_ATOMIC_CMPXCHG, G_ATOMICRMW_XCHG {
     custom mem(atomic, align < size || size > 16 || !is_power_of_two(size));

@@ -1,7 +1,5 @@
 // Checksums, and the count of leading sign bits.
 
-feature crc;
-
 for (I, name, code, polynomial) in crc_polynomials, (Size, suffix, r, sf, log, Data, value) in [
     (B, "b", "w", 0, 0, s32, crc_8(sum[31:0] ^ zext(m[7:0], 32), polynomial)),
     (H, "h", "w", 0, 1, s32, crc_16(sum[31:0] ^ zext(m[15:0], 32), polynomial)),

@@ -1,13 +1,6 @@
 // The registers. One name stands for each whole register, and an instruction says which part it means, as in `w{#d}`.
 
-feature unaligned_access;  // loads and stores take any address
-feature execute_only;      // code cannot be read, so it holds no tables
-feature fix_cortex_a53_835769;  // no multiply-add of 64 bits may come straight after an access
-// The register belongs to the program or its platform.
-for n in [1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 13, 14, 15, 20, 21, 22, 23, 24, 25, 26, 27, 28, 30] {
-    feature reserve_x#n;
-    role reserved: x#n needs reserve_x#n;
-}
+include "cpus.pat";
 
 encoding 32;
 
@@ -27,11 +20,6 @@ class FirstResult: s64 = x0;
 // A callee keeps only the low halves of v8 to v15, so no value of 128 bits lives there.
 class Quad: f128 = v0..v7, v16..v31;
 class FPR: f128 = Quad, v8..v15;
-// For the constraints `x`, `y`, `Uci` and `Ucj` of inline assembly.
-class FirstEight: f128 = v0..v7;
-class FirstSixteen: f128 = v0..v15;
-class EightToEleven: s64 = x8..x11;
-class TwelveToFifteen: s64 = x12..x15;
 class Flags: s4 = nzcv;
 
 // A value narrower than its register leaves the upper bits undefined.

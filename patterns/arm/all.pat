@@ -4,6 +4,7 @@
 // starts with `t` has 16 bits, and one with `cc` brings its own IT. One whose `asm` has `{?}` can stand under an IT.
 
 include "machine.pat";
+include "files.pat";
 include "operands.pat";
 include <generic/nzcv.pat>;
 include <generic/combine.pat>;
@@ -36,6 +37,7 @@ include "float_mode.pat";
 include "exclusives.pat";
 include "long_jumps.pat";
 include "counts.pat";
+include "inline_assembly.pat";
 include "mve/all.pat";
 include "legalize.pat";
 

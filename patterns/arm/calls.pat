@@ -1,12 +1,5 @@
 // Calls, returns, and addresses that depend on how the code is linked.
 
-feature pic;              // the code may be loaded anywhere
-feature hard_float;       // floats are passed in the floating-point unit's registers
-feature reserve_r9;       // r9 belongs to the platform
-feature execute_only;     // code cannot be read, so it holds no tables
-feature long_calls;       // a function may lie beyond the reach of BL
-feature thread_register;  // TPIDRURO holds the thread pointer
-
 // The Procedure Call Standard for the Arm Architecture. Its first line is the variant for a floating-point unit.
 abi aapcs {
     pointer_bits 32;
@@ -55,11 +48,6 @@ inst MOVrelative(out d: GPR, low: relative_lower16, high: relative_upper16) {
     does d = high[31:16] ++ low[15:0]
 }
 select relative_address: G_GLOBAL_VALUE(name) if has(pic) => MOVrelative(name, name);
-
-// For the constraints `h` and `x` of inline assembly.
-class High: s32 = r12, lr, r8..r11;
-class LowSPR: f32 = s0..s15;
-class LowDPR: f64 = d0..d7;
 
 fixed register tp: 32 number 0;
 inst ReadThreadPointer(out d: GPR) {

@@ -1,7 +1,5 @@
 // Checksums, and the count of leading sign bits.
 
-feature crc;
-
 for (I, name, code, polynomial) in crc_polynomials, (Size, suffix, log, N) in [(B, "b", 0, 8), (H, "h", 1, 16), (W, "w", 2, 32)],
     value in [crc_#N(sum ^ zext(zext(m, N), 32), polynomial)]
 {

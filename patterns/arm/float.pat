@@ -15,14 +15,14 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
         inst I#P(out d: R, a: R, b: R) {
             asm  "{name}{?}.{T} {d}, {a}, {b}"
             bits 1110 1110 code[3] d[x] code[2:1] a[h:l]  d[h:l] 101 sz:1 a[x] code[0] b[x] 0 b[h:l]
-            does d = value  commutes a, b  needs unit  latency 4
+            does d = value  commutes a, b  needs unit  latency float
         }
     }
     for (I, name, code, value) in [(VSUB, "vsub", 0b0111, fsub(a, b)), (VDIV, "vdiv", 0b1000, fdiv(a, b))] {
         inst I#P(out d: R, a: R, b: R) {
             asm  "{name}{?}.{T} {d}, {a}, {b}"
             bits 1110 1110 code[3] d[x] code[2:1] a[h:l]  d[h:l] 101 sz:1 a[x] code[0] b[x] 0 b[h:l]
-            does d = value  needs unit  latency 4
+            does d = value  needs unit  latency float
         }
     }
     for (I, name, code, version, value) in [
@@ -34,7 +34,7 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
         inst I#P(out d: R, c: d, a: R, b: R) {
             asm  "{name}{?}.{T} {d}, {a}, {b}"
             bits 1110 1110 code[3] d[x] code[2:1] a[h:l]  d[h:l] 101 sz:1 a[x] code[0] b[x] 0 b[h:l]
-            does d = value  commutes a, b  needs unit, version  latency 8
+            does d = value  commutes a, b  needs unit, version  latency float_multiply_add
         }
     }
     for (I, name, code, version, value) in [
@@ -85,12 +85,12 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
         inst VCVT_#X#to#P(out d: R, m: SPR) {
             asm  "vcvt{?}.{T}.{int} {d}, {m}"
             bits 1110 1110 1 d[x] 11 1000  d[h:l] 101 sz:1 is_signed:1 1 m[0] 0 m[4:1]
-            does d = from_int(m, 32 << sz)  needs unit  latency 4
+            does d = from_int(m, 32 << sz)  needs unit  latency float
         }
         inst VCVT_#P#to#X(out d: SPR, m: R) {
             asm  "vcvt{?}.{int}.{T} {d}, {m}"
             bits 1110 1110 1 d[0] 11 110 is_signed:1  d[4:1] 101 sz:1 11 m[x] 0 m[h:l]
-            does d = to_int(m, 32)  needs unit  latency 4
+            does d = to_int(m, 32)  needs unit  latency float
         }
     }
 
@@ -98,7 +98,7 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
     inst VLDR#P(out t: R, base: Base, offset: word_offset) {
         asm  "vldr{?} {t}, [{base}, #{offset}]"
         bits 1110 1101 offset[10] t[x] 01 base:4  t[h:l] 101 sz:1 offset[9:2]
-        does t = load(base + offset, 4 << sz)  aligned 4  needs fp32  latency 3
+        does t = load(base + offset, 4 << sz)  aligned 4  needs fp32  latency load
     }
     inst VSTR#P(t: R, base: Base, offset: word_offset) {
         asm  "vstr{?} {t}, [{base}, #{offset}]"
@@ -150,22 +150,22 @@ inst VMOVRRD(out low: GPR, out high: GPR, m: DPR) {
 inst VCVT_StoD(out d: DPR, m: SPR) {
     asm  "vcvt{?}.f64.f32 {d}, {m}"
     bits 1110 1110 1 d[4] 11 0111  d[3:0] 1010 11 m[0] 0 m[4:1]
-    does d = fconvert(m, 64)  needs fp64  latency 4
+    does d = fconvert(m, 64)  needs fp64  latency float
 }
 inst VCVT_DtoS(out d: SPR, m: DPR) {
     asm  "vcvt{?}.f32.f64 {d}, {m}"
     bits 1110 1110 1 d[0] 11 0111  d[4:1] 1011 11 m[4] 0 m[3:0]
-    does d = fconvert(m, 32)  needs fp64  latency 4
+    does d = fconvert(m, 32)  needs fp64  latency float
 }
 inst VCVT_HtoS(out d: SPR, m: SPR) {
     asm  "vcvtb{?}.f32.f16 {d}, {m}"
     bits 1110 1110 1 d[0] 11 0010  d[4:1] 1010 01 m[0] 0 m[4:1]
-    does d = fconvert(m[15:0], 32)  needs fp32, fp16  latency 4
+    does d = fconvert(m[15:0], 32)  needs fp32, fp16  latency float
 }
 inst VCVT_StoH(out d: SPR, m: SPR) {
     asm  "vcvtb{?}.f16.f32 {d}, {m}"
     bits 1110 1110 1 d[0] 11 0011  d[4:1] 1010 01 m[0] 0 m[4:1]
-    does d = undefined(16) ++ fconvert(m, 16)  needs fp32, fp16  latency 4
+    does d = undefined(16) ++ fconvert(m, 16)  needs fp32, fp16  latency float
 }
 
 // ---- Constants and moves

@@ -85,7 +85,6 @@ inst VPOP(regs: double_list) {
 }
 
 // An interrupt handler also saves what no other code here touches.
-feature d32;  // the unit has d16 to d31
 fixed register fpscr: 32 number 1;
 inst ReadFPSCR(out d: GPR) { asm "vmrs{?} {d}, fpscr"  bits (0xeef1):16  d:4 (0xa10):12  does d = fpscr  is side_effects  needs fp32 }
 inst WriteFPSCR(m: GPR) { asm "vmsr{?} fpscr, {m}"  bits (0xeee1):16  m:4 (0xa10):12  does fpscr = m  is side_effects  needs fp32 }

@@ -1,16 +1,6 @@
-// What the CPUs have. All of them have Thumb-2 as of ARMv7.
+// The registers, and the types that they hold.
 
-feature a_profile;         // ARMv7-A; all others are M profile
-feature v8m, v8_1m;        // ARMv8-M Mainline, ARMv8.1-M Mainline
-feature lob;               // ARMv8.1-M's loop instructions
-feature dsp;               // ARMv7E-M's instructions, which the A profile has too
-feature hwdiv;             // SDIV and UDIV
-feature unaligned_access;  // LDR, LDRH, STR and STRH take any address
-feature fp32, fp64;        // a VFPv3 unit for single precision, and for double precision too
-feature fp16;              // conversions to and from half precision
-feature vfp4;              // fused multiply-add
-feature fast_fma;          // fusing is faster than multiplying and then adding
-feature fp_armv8;          // VRINT, VMINNM and VMAXNM
+include "cpus.pat";
 
 encoding 16;
 

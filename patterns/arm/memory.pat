@@ -12,22 +12,22 @@ for (I, name, is_signed, log, extend) in [
     inst I#i(out t: GPR, base: Base, offset: offset12) {
         asm  "{name}{?}{.w if uimm12(offset)} {t}, [{base}, #{offset}]"
         bits 1111100 is_signed:1 offset[12] log:2 1 base:4  t:4 offset[11:0]
-        does t = extend(load(base + offset, 1 << log), 32)  latency 3
+        does t = extend(load(base + offset, 1 << log), 32)  latency load
     }
     inst I#r(out t: GPR, base: GPR_SP, index: GPR, n: index_shift) {
         asm  "{name}{?}.w {t}, [{base}, {index}, lsl #{n}]"
         bits 1111100 is_signed:1 0 log:2 1 base:4  t:4 000000 n:2 index:4
-        does t = extend(load(base + (index << n), 1 << log), 32)  latency 3
+        does t = extend(load(base + (index << n), 1 << log), 32)  latency load
     }
     inst I#_pre(out t: GPR, out next: GPR_SP, base: next, offset: offset8) {
         asm  "{name}{?} {t}, [{base}, #{offset}]!"
         bits 1111100 is_signed:1 0 log:2 1 base:4  t:4 11 offset[8] 1 offset[7:0]
-        does { t = extend(load(base + offset, 1 << log), 32); next = base + offset }  latency 3
+        does { t = extend(load(base + offset, 1 << log), 32); next = base + offset }  latency load
     }
     inst I#_post(out t: GPR, out next: GPR_SP, base: next, offset: offset8) {
         asm  "{name}{?} {t}, [{base}], #{offset}"
         bits 1111100 is_signed:1 0 log:2 1 base:4  t:4 10 offset[8] 1 offset[7:0]
-        does { t = extend(load(base, 1 << log), 32); next = base + offset }  latency 3
+        does { t = extend(load(base, 1 << log), 32); next = base + offset }  latency load
     }
     for Mode in [pre, post] { variant Mode: I#i => I#_#Mode; }
 }

@@ -3,13 +3,13 @@
 inst MUL(out d: GPR, a: GPR, b: GPR) {
     asm  "mul{?} {d}, {a}, {b}"
     bits 1111 1011 0000 a:4  1111 d:4 0000 b:4
-    does d = a * b  commutes a, b  latency 3
+    does d = a * b  commutes a, b  latency multiply
 }
 for (I, name, code, value) in [(MLA, "mla", 0b0000, c + a * b), (MLS, "mls", 0b0001, c - a * b)] {
     inst I(out d: GPR, a: GPR, b: GPR, c: GPR) {
         asm  "{name}{?} {d}, {a}, {b}, {c}"
         bits 1111 1011 0000 a:4  c:4 d:4 code:4 b:4
-        does d = value  commutes a, b  latency 3
+        does d = value  commutes a, b  latency multiply
     }
 }
 
@@ -17,12 +17,12 @@ for (X, x, is_unsigned, extend) in [(S, "s", 0, sext), (U, "u", 1, zext)] {
     inst X#MULL(out low: GPR, out high: GPR, a: GPR, b: GPR) {
         asm  "{x}mull{?} {low}, {high}, {a}, {b}"
         bits 1111 1011 10 is_unsigned:1 0 a:4  low:4 high:4 0000 b:4
-        does { let r = extend(a, 64) * extend(b, 64); low = r[31:0]; high = r[63:32] }  commutes a, b  latency 3
+        does { let r = extend(a, 64) * extend(b, 64); low = r[31:0]; high = r[63:32] }  commutes a, b  latency multiply
     }
     inst X#MLAL(out low: GPR, out high: GPR, a: GPR, b: GPR, cl: low, ch: high) {
         asm  "{x}mlal{?} {low}, {high}, {a}, {b}"
         bits 1111 1011 11 is_unsigned:1 0 a:4  low:4 high:4 0000 b:4
-        does { let r = extend(a, 64) * extend(b, 64) + (ch ++ cl); low = r[31:0]; high = r[63:32] }  commutes a, b  latency 3
+        does { let r = extend(a, 64) * extend(b, 64) + (ch ++ cl); low = r[31:0]; high = r[63:32] }  commutes a, b  latency multiply
     }
 }
 
@@ -30,7 +30,7 @@ for (I, name, is_unsigned, quotient) in [(SDIV, "sdiv", 0, a / b), (UDIV, "udiv"
     inst I(out d: GPR, a: GPR, b: GPR) {
         asm  "{name}{?} {d}, {a}, {b}"
         bits 1111 1011 10 is_unsigned:1 1 a:4  1111 d:4 1111 b:4
-        does d = if b == 0 { b } else { quotient }  needs hwdiv  latency 8
+        does d = if b == 0 { b } else { quotient }  needs hwdiv  latency divide
     }
 }
 

@@ -1,7 +1,5 @@
 // The registers that `llvm.read_register` and `llvm.write_register` name, in groups that the same CPUs have.
 
-feature virtualization;  // the registers of other modes
-
 enum Status { apsr }
 enum StatusFlags { apsr_nzcvq = 0x800 }
 enum StatusLanes { apsr_g = 0x400, apsr_nzcvqg = 0xc00 }

@@ -2,8 +2,6 @@
 
 include <generic/builtins.pat>;
 
-feature mp;  // PLDW
-
 imm uimm4 range 0..16;
 
 for (I, name, code) in [(DSB, "dsb", 0xf3bf8f4), (DMB, "dmb", 0xf3bf8f5), (ISB, "isb", 0xf3bf8f6), (DBG, "dbg", 0xf3af80f)] {

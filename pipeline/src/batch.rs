@@ -66,7 +66,7 @@ impl Batch<'_> {
             self.phase = Phase::Final;
             self.execute("emit", |pass| {
                 let emit = |emitter: &mut Emitter, pass: &mut Pass| {
-                    emitter.function(pass.function, pass.context.module, &machine, pass.target.format(), output)
+                    emitter.function(pass.function, pass.context.module, &machine, output)
                 };
                 pass.with_storage(emit).map(|code| codes.push(code))
             })?;

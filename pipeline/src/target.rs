@@ -1,14 +1,13 @@
 //! What a back end says that its rules cannot declare.
 
 use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Operand};
-use tinsel_ir::tables::{Features, RuleSet};
+use tinsel_ir::tables::RuleSet;
 use tinsel_ir::{Context, Machine, Result};
-use tinsel_mc::Format;
 use tinsel_selector::lowering;
 
 use crate::{AccessRun, Planned, Step, Transfer};
 
-/// A back end, set up for one module.
+/// A back end.
 pub trait Target: Send + Sync {
     /// Its built-in rules. A pipeline may have more, which leave every id as it is here.
     fn rules(&self) -> &'static RuleSet;
@@ -16,19 +15,10 @@ pub trait Target: Send + Sync {
     /// Its passes in order, up to the last before emission.
     fn passes(&self) -> &'static [Step];
 
-    /// What the CPU has, for a function that may name a CPU and features of its own.
-    ///
-    /// # Errors
-    /// If the function names ones that the target does not support.
-    fn features(&self, function: &Function) -> Result<Features>;
-
     /// Whether its frames and returns can serve as those of an interrupt handler. If not, a handler is refused.
     fn handles_interrupts(&self) -> bool {
         false
     }
-
-    /// Its object and assembly files.
-    fn format(&self) -> &dyn Format;
 
     /// Removes or rewrites an instruction whose `legalize` clause says `custom`; one that keeps its opcode counts as
     /// legal. The cursor is before it. New instructions may be generic, of any type, and are legalised in turn.

@@ -1,6 +1,7 @@
 //! The storage that one thread reuses from function to function.
 
 use tinsel_ir::analysis::Flow;
+use tinsel_ir::cpu::Cpu;
 use tinsel_ir::mir::{Function, Module};
 use tinsel_ir::verify::Phase;
 use tinsel_ir::{Context, Error, Machine, Result};
@@ -112,11 +113,10 @@ fn context_of<'a>(
     target: &dyn Target,
     options: &Options,
 ) -> Result<Context<'a>> {
-    let features = target.features(function).map_err(|error| error.at(function.origin))?;
     if function.attributes.interrupt.is_some() && !target.handles_interrupts() {
         return Err(Error::new("the target has no interrupt handlers").at(function.origin));
     }
-    let machine = Machine::new(options.rules.unwrap_or(target.rules()), features);
+    let machine = Cpu::of_function(options.rules.unwrap_or(target.rules()), &module.target, function)?.machine();
     if machine.rules.abi.is_none() {
         return Err(Error::new("the target's rules declare no `abi`").note("`docs/new-target.md` shows one"));
     }

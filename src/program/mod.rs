@@ -41,6 +41,8 @@ pub(crate) enum Input<'a> {
 
 /// A back end that is set up for a module.
 pub(crate) struct Setup {
+    /// The target's, with any on top.
+    pub rules: &'static tinsel_ir::tables::RuleSet,
     pub target: Arc<dyn Target>,
     pub functions: Override,
 }
@@ -93,7 +95,7 @@ impl<'a> Program<'a> {
     /// If a function is malformed or cannot be compiled, or the compiler stops early.
     pub fn object(&self) -> Result<Vec<u8>> {
         let functions = self.code(Output::Object)?;
-        self.timed("write", || write_object(self.module(), &functions, self.target().format()))
+        self.timed("write", || write_object(self.module(), &functions, self.setup.rules))
     }
 
     /// Each function's bytes and relocations, in order, for a caller that links them itself.
@@ -110,7 +112,7 @@ impl<'a> Program<'a> {
     /// As for [`Program::object`].
     pub fn assembly(&self) -> Result<String> {
         let functions = self.code(Output::Assembly)?;
-        let text = self.timed("write", || write_assembly(self.module(), &functions, self.target().format()))?;
+        let text = self.timed("write", || write_assembly(self.module(), &functions, self.setup.rules))?;
         String::from_utf8(text).map_err(|_| Error::new("a name is not UTF-8").note("write an object file instead"))
     }
 

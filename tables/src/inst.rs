@@ -1,5 +1,6 @@
 //! What a declaration says about an opcode.
 
+use crate::platform::TimingId;
 use crate::{Bits, ClassId, Effect, Evaluator, ExprId, Features, PhysReg, TypeSet};
 
 /// A generic or target opcode. The generic ones come first, and are the same in every rule set.
@@ -171,10 +172,12 @@ pub struct InstInfo {
     pub needs: Features,
     /// What rules weigh it by: unless declared, its bytes.
     pub cost: u16,
-    /// The cycles from its start until its results can be read.
+    /// The cycles from its start until its results can be read, unless a CPU changes its `timing`.
     pub latency: u8,
     /// What a machine instruction does with the lanes of vectors.
     pub lanes: Option<crate::Lanes>,
+    #[doc(hidden)]
+    pub timing: Option<TimingId>,
     #[doc(hidden)]
     pub does: &'static [Effect],
     /// Several machine instructions are separated by newlines.

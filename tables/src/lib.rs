@@ -21,6 +21,8 @@ mod lanes;
 #[doc(hidden)]
 mod memo;
 mod pack;
+#[doc(hidden)]
+pub mod platform;
 mod registers;
 mod roles;
 mod rule;

@@ -1,5 +1,6 @@
 //! The whole of a compiled `.pat` file.
 
+use crate::platform::{Cpus, InlineRules, Setting};
 use crate::{
     BankInfo, ClassId, ClassInfo, Evaluator, Expr, ExprId, Features, Guard, ImmKind, ImmKindId, InstInfo, Opcode,
     OperandKind, PhysReg, Props, RegInfo, Rule, RuleId, Ty, TypeSet, UnitSet,
@@ -12,6 +13,13 @@ pub struct RuleSet {
     pub files: &'static [&'static str],
     /// The names of the CPU features, by their bit.
     pub features: &'static [&'static str],
+    #[doc(hidden)]
+    pub cpus: Cpus,
+    /// The flavour of ELF and of assembly.
+    #[doc(hidden)]
+    pub settings: &'static [Setting],
+    #[doc(hidden)]
+    pub inline_asm: InlineRules,
     /// The registers, in the order of their declarations.
     pub registers: &'static [RegInfo],
     /// Each register's units again, and none for every other index, so that looking them up needs no test.

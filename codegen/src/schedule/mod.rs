@@ -6,6 +6,7 @@
 mod graph;
 
 use graph::{Graph, MAX_NODES, Node};
+use tinsel_ir::Machine;
 use tinsel_ir::mir::{Block, Function, Inst, Module, Position};
 use tinsel_ir::tables::{Props, RuleSet, UnitSet};
 use tinsel_selector::alias::{may_alias, must_stay_ordered};
@@ -27,31 +28,33 @@ pub struct Scheduler {
 }
 
 impl Scheduler {
-    /// Schedules each block by the declared latencies. `flags` are the units that short encodings may clobber.
+    /// Schedules each block by the CPU's latencies. `flags` are the units that short encodings may clobber.
     ///
     /// A stretch of code keeps its order unless the new one is estimated to take fewer cycles.
-    pub fn run(&mut self, function: &mut Function, module: &Module, rules: &RuleSet, flags: UnitSet) {
-        let mut next = function.entry();
+    pub fn run(&mut self, function: &mut Function, module: &Module, machine: &Machine, flags: UnitSet) {
+        let (rules, mut next) = (machine.rules, function.entry());
         while let Some(block) = next {
             next = function.next_block(block);
             self.insts.clear();
             self.insts.extend(function.insts(block));
-            let is_slow = |&inst: &Inst| rules.inst(function.opcode(inst)).latency > 1;
+            let is_slow = |&inst: &Inst| machine.latency(function.opcode(inst)) > 1;
             if self.insts.len() > 3 && self.insts.iter().any(is_slow) {
-                self.make_nodes(function, rules, flags);
+                self.make_nodes(function, machine, flags);
                 self.schedule_block(function, module, rules, block);
             }
         }
     }
 
-    fn make_nodes(&mut self, function: &Function, rules: &RuleSet, flags: UnitSet) {
+    fn make_nodes(&mut self, function: &Function, machine: &Machine, flags: UnitSet) {
+        let rules = machine.rules;
         self.nodes.clear();
         // What a comparison below reads. Its maker may come to set the flags itself, so it must stay near.
         let (mut live, mut compared, mut is_above_comparison) = (UnitSet::EMPTY, UnitSet::EMPTY, false);
         for (place, &inst) in self.insts.iter().enumerate().rev() {
             let (info, effects) = (rules.inst(function.opcode(inst)), Effects::of(function, inst, rules));
-            let mut node = Node { first: place, length: 1, effects, latency: info.latency.into(), props: info.props };
-            let is_compared = effects.writes.overlaps(compared) && info.latency == 1;
+            let latency = machine.latency(function.opcode(inst)).into();
+            let mut node = Node { first: place, length: 1, effects, latency, props: info.props };
+            let is_compared = effects.writes.overlaps(compared) && latency == 1;
             if is_compared {
                 node.effects.reads |= flags;
             }

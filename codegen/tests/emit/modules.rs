@@ -9,12 +9,12 @@ use tinsel_ir::mir::{
 };
 use tinsel_mc::{Output, write_assembly, write_object};
 
-use crate::toy::{Code, Thumb};
+use crate::toy::{Code, machine};
 
 fn write(module: &Module, functions: &[Code], output: Output) -> Result<Vec<u8>> {
     let functions = functions.iter().map(|code| code.emit(module, output)).collect::<Result<Vec<_>>>()?;
     let write = if output == Output::Object { write_object } else { write_assembly };
-    write(module, &functions, &Thumb)
+    write(module, &functions, machine().rules)
 }
 
 fn define(module: &mut Module, name: &str, linkage: Linkage, pieces: &[Piece]) -> Symbol {

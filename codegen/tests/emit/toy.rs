@@ -7,9 +7,10 @@ use tinsel_ir::mir::{
     Block, Definition, Entity, Function, InlineAsm, Module, Operand, Origin, Position, Signature, Symbol, SymbolKind,
     Ty,
 };
+use tinsel_ir::tables::platform::{Key, Setting};
 use tinsel_ir::tables::{self, *};
 use tinsel_ir::{GENERIC, Machine, Result, op};
-use tinsel_mc::{CompiledFunction, DataRelocation, Emitter, Format, MappingSymbols, Output};
+use tinsel_mc::{CompiledFunction, Emitter, Output};
 
 pub const FLAGS: Operand = Operand::Reg(PhysReg(13));
 
@@ -41,6 +42,7 @@ const BLANK: InstInfo = InstInfo {
     needs: Features::EMPTY,
     cost: 1,
     latency: 1,
+    timing: None,
     does: &[],
     asm: &[],
     lines: 1,
@@ -168,70 +170,30 @@ fn rules() -> RuleSet {
         classes: classes.to_vec().leak(),
         imm_kinds: kinds.leak(),
         exprs: exprs.leak(),
+        settings: settings(),
         insts: [&[BLANK; GENERIC_COUNT as usize][..], &own].concat().leak(),
         ..*GENERIC
     }
 }
 
-pub struct Thumb;
-
-impl Format for Thumb {
-    fn elf_machine(&self) -> u16 {
-        elf::EM_ARM
-    }
-
-    fn elf_flags(&self) -> u32 {
-        elf::EF_ARM_EABI_VER5
-    }
-
-    fn address_bytes(&self) -> u8 {
-        4
-    }
-
-    fn has_explicit_addends(&self) -> bool {
-        false
-    }
-
-    fn data_relocation(&self, field: DataRelocation) -> Option<u32> {
-        match field {
-            DataRelocation::Absolute(4) => Some(elf::R_ARM_ABS32),
-            DataRelocation::Relative(4) => Some(elf::R_ARM_REL32),
-            DataRelocation::Structor => Some(elf::R_ARM_TARGET1),
-            _ => None,
-        }
-    }
-
-    fn padding(&self) -> &[u8] {
-        &[0, 0xbf]
-    }
-
-    fn function_tag(&self) -> u8 {
-        1
-    }
-
-    fn mapping_symbols(&self) -> Option<MappingSymbols> {
-        Some(MappingSymbols { code: "$t", data: "$d" })
-    }
-
-    fn preamble(&self) -> String {
-        "\t.syntax unified\n\t.thumb\n".to_owned()
-    }
-
-    fn function_alias_directive(&self) -> &str {
-        ".thumb_set"
-    }
-
-    fn type_prefix(&self) -> char {
-        '%'
-    }
-
-    fn structor_suffix(&self) -> &str {
-        "(target1)"
-    }
-
-    fn longest_instruction(&self) -> u32 {
-        4
-    }
+fn settings() -> &'static [Setting] {
+    let all: [(_, &[u32], &[&str]); 14] = [
+        (Key::Machine, &[elf::EM_ARM as u32], &[]),
+        (Key::Flags, &[elf::EF_ARM_EABI_VER5], &[]),
+        (Key::Address, &[4], &[]),
+        (Key::ImplicitAddends, &[], &[]),
+        (Key::Absolute, &[4, elf::R_ARM_ABS32], &[]),
+        (Key::Relative, &[4, elf::R_ARM_REL32], &[]),
+        (Key::Structor, &[elf::R_ARM_TARGET1], &["(target1)"]),
+        (Key::Nop, &[0, 0xbf], &[]),
+        (Key::FunctionTag, &[1], &[]),
+        (Key::Mapping, &[], &["$t", "$d"]),
+        (Key::Cpu, &[], &[".syntax unified", ".thumb"]),
+        (Key::FunctionAlias, &[], &[".thumb_set"]),
+        (Key::TypePrefix, &[], &["%"]),
+        (Key::LongestInstruction, &[4], &[]),
+    ];
+    all.map(|(key, numbers, texts)| Setting { key, when: &[], is_else: false, numbers, texts }).to_vec().leak()
 }
 
 /// A function being written, block after block.
@@ -282,7 +244,7 @@ impl Code {
     }
 
     pub fn emit(&self, module: &Module, output: Output) -> Result<CompiledFunction> {
-        Emitter::default().function(&mut self.0.clone(), module, &machine(), &Thumb, output)
+        Emitter::default().function(&mut self.0.clone(), module, &machine(), output)
     }
 
     pub fn text(&self, module: &Module) -> String {

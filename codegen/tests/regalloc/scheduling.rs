@@ -13,7 +13,12 @@ use crate::small::*;
 
 fn scheduled(code: &Code) -> Code {
     let mut code = code.clone();
-    Scheduler::default().run(&mut code.function, &code.module, &RULES, units(&[FLAGS]));
+    Scheduler::default().run(
+        &mut code.function,
+        &code.module,
+        &tinsel_ir::Machine::new(&RULES, Default::default()),
+        units(&[FLAGS]),
+    );
     code
 }
 

@@ -14,3 +14,6 @@ bank gpr { core => GPR; }
 
 imm simm16: 64 range -32768..32768;
 imm imm64: 64;
+
+// Data holds an address by relocation 1.
+object { absolute 8: 1; }

@@ -1,5 +1,6 @@
 //! The top level of a file. One pass finds and names everything; what may refer forwards is read after it.
 
+use tinsel_ir::cpu::Triple;
 use tinsel_ir::mir::{Definition, EntityVec, Module, Objection, Origin, Symbol, SymbolData, SymbolKind};
 use tinsel_ir::{GENERIC, Result};
 
@@ -231,10 +232,7 @@ impl<'t> Outline<'t> {
     }
 
     fn choose_layout(&mut self, width: Width) -> Result<DataLayout> {
-        let of_triple = |triple: &str| {
-            let architecture = triple.split('-').next()?.parse::<target_lexicon::Architecture>().ok()?;
-            Some((architecture.pointer_width().ok()?.bits().into(), triple.to_owned()))
-        };
+        let of_triple = |triple: &str| Some((Triple::new(triple).pointer_bits()?, triple.to_owned()));
         let wanted: Option<(u32, String)> = match width {
             Width::OfFile => self.module.target.triple.as_deref().and_then(of_triple),
             Width::OfTriple(triple) => of_triple(triple),

@@ -31,6 +31,7 @@ impl<'a> Scope<'a> {
             rule_names: FxHashMap::default(),
             banks: Vec::new(),
             guards: Vec::new(),
+            platform: Default::default(),
             disjoint_spaces: Vec::new(),
             encoding_word: 32,
             units: 0,
@@ -48,11 +49,14 @@ impl<'a> Scope<'a> {
     /// The first round: what needs no expression.
     pub(super) fn declare(&mut self, item: &'a Item) -> Checked<()> {
         match item {
+            Item::Platform(entry) => self.declare_switches(entry),
             // A feature or a register is one thing, whoever declares it.
-            Item::Features(names) => names.iter().try_for_each(|name| match self.features.shipped_index(name) {
-                Some(_) => Ok(()),
-                None => self.features.declare(name, Ok(())).map(drop),
-            }),
+            Item::Features(names, definition) => {
+                names.iter().try_for_each(|name| match self.features.shipped_index(name) {
+                    Some(_) if definition.is_none() => Ok(()),
+                    _ => self.features.declare(name, Ok(())).map(drop),
+                })
+            }
             Item::Registers(registers) => self.declare_registers(registers),
             Item::Types(name, union) => self.declare_types(name, union),
             Item::Enum { name, members } => self.declare_enum(name, members),
@@ -76,6 +80,8 @@ impl<'a> Scope<'a> {
     /// The second round: what operands can be.
     pub(super) fn declare_operands(&mut self, item: &Item) -> Checked<()> {
         match item {
+            Item::Features(names, None) => names.iter().try_for_each(|name| self.declare_own_switch(name)),
+            Item::Platform(entry) if entry.word.text == "timing" => self.declare_timing(entry),
             Item::Kind(kind) => self.declare_kind(kind),
             Item::Enum { name, members } if members.iter().any(|member| member.1.is_some()) => {
                 self.encode_enum(name, members)

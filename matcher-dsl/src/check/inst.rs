@@ -52,6 +52,7 @@ impl<'a> Scope<'a> {
             needs: Features::EMPTY,
             cost: 1,
             latency: 1,
+            timing: None,
             lanes: lanes_of(inst)?,
             does: leak(does),
             asm: &[],
@@ -117,7 +118,10 @@ impl<'a> Scope<'a> {
                 }
                 "accesses" => info.accesses = self.number(term)?,
                 "aligned" => info.align = self.number(term)?,
-                "latency" => info.latency = self.number(term)?,
+                "latency" => match self.timing(term) {
+                    Some((timing, cycles)) => (info.timing, info.latency) = (Some(timing), cycles),
+                    None => info.latency = self.number(term)?,
+                },
                 _ => info.cost = self.number(term)?,
             }
         }

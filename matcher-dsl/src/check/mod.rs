@@ -12,6 +12,7 @@ mod kind;
 mod legalize;
 mod mapping;
 mod pattern;
+mod platform;
 mod predication;
 mod result;
 mod rule;
@@ -153,6 +154,7 @@ pub struct Scope<'a> {
     rule_names: FxHashMap<&'a str, Span>,
     banks: Vec<BankInfo>,
     guards: Vec<Guard>,
+    platform: platform::Platform,
     disjoint_spaces: Vec<(u8, u8)>,
     /// The bits in each little-endian word of an encoding.
     encoding_word: u16,
@@ -214,6 +216,7 @@ impl<'a> Scope<'a> {
     fn yield_names(&mut self) {
         let files = self.sources.files().iter().take_while(|file| !matches!(file.name, FileName::Path(_)));
         let shipped = PRELUDE.len() as u16..files.count() as u16;
+        self.platform.cpus.yield_names(&shipped);
         let Scope { features, registers, classes, types, kinds, functions, patterns, insts, .. } = self;
         for own in [
             &mut features.shipped,
@@ -231,6 +234,10 @@ impl<'a> Scope<'a> {
 
     fn add_rules(&mut self, layer: usize, item: &'a Item) -> Checked<()> {
         match item {
+            Item::Features(names, definition) => {
+                names.iter().try_for_each(|name| self.define_feature(name, definition.as_ref()))
+            }
+            Item::Platform(entry) => self.add_entry(entry),
             Item::Kind(kind) => self.link_table_entry(kind),
             Item::Inst(inst) => self.link_relaxed_form(inst).and_then(|()| self.declare_guard(inst)),
             Item::Variant { kind, base, variant } => self.add_variant(kind, base, variant),
@@ -278,6 +285,9 @@ impl<'a> Scope<'a> {
             disjoint_spaces: leak(self.disjoint_spaces.iter().copied()),
             imm_kinds: leak(self.kinds.named().map(|(name, kind)| ImmKind { name, ..*kind })),
             insts: leak(self.insts.named().map(|(name, info)| InstInfo { name, ..*info })),
+            cpus: self.platform.cpus.finish(self.features.entries.len()),
+            settings: self.finish_settings(),
+            inline_asm: self.finish_inline_rules(),
             guards: leak(self.guards.iter().copied()),
             intrinsics: leak(self.intrinsics.iter().copied()),
             exprs: leak(self.exprs.iter().copied()),

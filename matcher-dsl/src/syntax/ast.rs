@@ -131,18 +131,36 @@ pub struct Run {
 
 #[derive(Clone, Debug)]
 pub enum Item {
-    Features(Vec<Name>),
+    /// With the condition that defines them, if any.
+    Features(Vec<Name>, Option<Term>),
+    Platform(super::entry::Entry),
     Registers(Registers),
-    Class { name: Name, ty: Name, members: Vec<Run> },
-    Bank { name: Name, types: TypeUnion, class: Name, needs: Vec<Name> },
+    Class {
+        name: Name,
+        ty: Name,
+        members: Vec<Run>,
+    },
+    Bank {
+        name: Name,
+        types: TypeUnion,
+        class: Name,
+        needs: Vec<Name>,
+    },
     Disjoint(Vec<u8>),
     Encoding(u16, Span),
     Types(Name, TypeUnion),
     Kind(Kind),
-    Enum { name: Name, members: Vec<(Name, Option<Term>)> },
+    Enum {
+        name: Name,
+        members: Vec<(Name, Option<Term>)>,
+    },
     Function(Function),
     Inst(Inst),
-    Variant { kind: Name, base: Name, variant: Name },
+    Variant {
+        kind: Name,
+        base: Name,
+        variant: Name,
+    },
     Pattern(Pattern),
     Rule(Box<Rule>),
     Legalize(Legalize),

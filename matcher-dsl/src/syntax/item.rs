@@ -16,7 +16,8 @@ impl Family {
         let children = &node.children;
         let name = || self.name(node.find(Rule::name).unwrap_or(node));
         let item = match node.rule {
-            Rule::features => Item::Features(self.list(node, Rule::names)?),
+            Rule::features => Item::Features(self.list(node, Rule::names)?, self.terms(&children[1..])?.pop()),
+            Rule::entry => Item::Platform(self.entry(node)?),
             Rule::registers => {
                 let mut runs = self.runs(node)?.into_iter();
                 let fixed = node.find(Rule::fixed).is_some();

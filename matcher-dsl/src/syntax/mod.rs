@@ -2,6 +2,7 @@
 
 pub mod ast;
 pub mod conventions;
+pub mod entry;
 mod item;
 mod parse;
 mod recover;

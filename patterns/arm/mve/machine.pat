@@ -2,8 +2,6 @@
 //
 // The target's `vectors` pass brings vectors of other sizes, masks and reductions to the types and opcodes of these files.
 
-feature mve, mve_float;
-
 register q0..q7: 128 over s0..s31;
 register vpr: 16;
 // The bytes of each vector that a tail-predicated loop leaves on. `tail.pat` explains it.

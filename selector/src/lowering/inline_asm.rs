@@ -1,73 +1,29 @@
 //! Gives each operand of inline assembly the register class, the registers or the constant that its constraint asks for.
 
 use smallvec::{SmallVec, smallvec};
+use tinsel_ir::cpu::Cpu;
 use tinsel_ir::mir::{AsmOperand, AsmOperandKind, Cursor, Extension, Function, Inst, Operand, Param, Ty, Value};
+use tinsel_ir::tables::platform::FlagOutput;
 use tinsel_ir::tables::{ClassId, PhysReg, RuleSet, UnitSet};
-use tinsel_ir::{Error, Result, op};
+use tinsel_ir::{Context, Error, Result, op};
 
+use super::constraints::{Constraints, Place, truth_of};
 use super::parts::{Values, join, split};
-
-/// Where a constraint lets a value be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum AsmPlace {
-    /// In any register of a class, as a value of this type.
-    Class(ClassId, Ty),
-    /// In one register, as a value of this type.
-    Register(PhysReg, Ty),
-    /// In the first of these pairs of registers that is free, as two values of this type. The template sees the first.
-    Pair(&'static [[PhysReg; 2]], Ty),
-    /// For an output, whether the flags in this register meet the condition with this number.
-    Condition(PhysReg, i64),
-}
-
-impl AsmPlace {
-    /// The place for the condition after `@cc`, which is numbered by its place among `known`. The carry's conditions
-    /// have two names each.
-    pub fn condition<'a>(flags: PhysReg, name: &str, mut known: impl Iterator<Item = &'a str>) -> Option<AsmPlace> {
-        let is_named = |known| known == name || matches!((name, known), ("cs", "hs") | ("cc", "lo"));
-        known.position(is_named).map(|number| AsmPlace::Condition(flags, number as i64))
-    }
-}
-
-/// What a target's constraints and register names mean.
-pub trait AsmConstraints {
-    /// The target's declarations.
-    fn rules(&self) -> &'static RuleSet;
-    /// Where a constraint letter puts a value of a type, if it allows a register.
-    fn place_for_letter(&self, letter: char, ty: Ty) -> Option<AsmPlace>;
-    /// Likewise for a constraint of several letters.
-    fn place_for_word(&self, _word: &str, _ty: Ty) -> Option<AsmPlace> {
-        None
-    }
-    /// Where a register's name, or `@cc` and a condition, puts a value of a type.
-    fn place_for_name(&self, name: &str, ty: Ty) -> Option<AsmPlace>;
-    /// Whether one of the target's own constraint letters allows a number.
-    fn allows_number(&self, letter: char, number: i64) -> bool;
-    /// Whether one of them allows a symbol.
-    fn allows_symbol(&self, _letter: char) -> bool {
-        false
-    }
-    /// The units that a name in a clobber list stands for, if it is known. One that compiled code never uses has none.
-    fn clobbered_by(&self, name: &str) -> Option<UnitSet>;
-    /// Adds code that keeps the flags, and gives 1 or 0 by whether they meet an [`AsmPlace::Condition`].
-    fn truth_of(&self, _cursor: &mut Cursor, _condition: i64) -> Option<Value> {
-        None
-    }
-}
 
 /// Rewrites an `INLINEASM`, unless that was done before.
 ///
 /// # Errors
 /// If a constraint or a clobber is unknown or cannot be met.
-pub fn lower_inline_asm(function: &mut Function, inst: Inst, target: &impl AsmConstraints) -> Result<()> {
+pub(super) fn lower(function: &mut Function, inst: Inst, context: &Context) -> Result<()> {
     let result_count = function.result_count(inst);
     let asm = match *function.inputs(inst) {
         [.., Operand::Writes(_)] => return Ok(()),
         [Operand::Asm(asm), ..] => asm,
         _ => return Err(Error::new("inline assembly has no template")),
     };
-    let (declared, rules) = (function.asms[asm].operands.clone(), target.rules());
+    let (declared, rules) = (function.asms[asm].operands.clone(), context.machine.rules);
+    let cpu = Cpu::of_function(rules, &context.module.target, function)?;
+    let target = &Constraints { cpu: &cpu, rules };
     let mut writes = target.clobbered_by("cc").unwrap_or_default();
     for name in function.asms[asm].clobbers.iter().filter(|name| !matches!(name.as_str(), "memory" | "sp")) {
         let unknown = || Error::new(format!("inline assembly clobbers `{name}`, which is no register"));
@@ -92,9 +48,9 @@ pub fn lower_inline_asm(function: &mut Function, inst: Inst, target: &impl AsmCo
         };
         match (home, is_output(operand)) {
             (&Home::Constant(constant), _) => inputs.push(constant),
-            (&Home::Condition(flags, condition), _) => {
-                results.push(flags.into());
-                tested.extend(given.value().map(|old| (old, condition)));
+            (&Home::Condition(output, condition), _) => {
+                results.push(output.flags.into());
+                tested.extend(given.value().map(|old| (old, output, condition)));
             }
             (&Home::Class(class, ty), is_output) => {
                 let held = cursor.function.new_value(ty);
@@ -130,9 +86,9 @@ pub fn lower_inline_asm(function: &mut Function, inst: Inst, target: &impl AsmCo
         Some((old.value()?, sources.iter().map(|&source| cursor.compute(op::COPY, ty, &[source])).collect()))
     };
     let copied: Vec<_> = received.into_iter().filter_map(&mut copy_out).collect();
-    let truths = tested.iter().map(|&(_, condition)| target.truth_of(&mut cursor, condition));
-    let truths: Vec<_> = truths.collect::<Option<_>>().ok_or_else(|| Error::new("the target cannot read its flags"))?;
-    for ((old, _), truth) in tested.into_iter().zip(truths) {
+    let truths: Vec<_> =
+        tested.into_iter().map(|(old, output, condition)| (old, truth_of(&mut cursor, output, condition))).collect();
+    for (old, truth) in truths {
         let new = cursor.resize(op::G_ZEXT, cursor.ty(old), truth);
         cursor.function.replace_value(old, new);
     }
@@ -149,7 +105,7 @@ pub fn lower_inline_asm(function: &mut Function, inst: Inst, target: &impl AsmCo
 #[derive(Clone)]
 enum Home {
     Constant(Operand),
-    Condition(PhysReg, i64),
+    Condition(FlagOutput, i64),
     Class(ClassId, Ty),
     Registers(SmallVec<[PhysReg; 2]>, Ty),
 }
@@ -185,7 +141,7 @@ fn choose_homes(
     declared: &[AsmOperand],
     given: &[Operand],
     clobbered: UnitSet,
-    target: &impl AsmConstraints,
+    target: &Constraints<'_>,
 ) -> Result<Vec<Home>> {
     let named = declared.iter().filter_map(register_name).filter_map(|name| target.clobbered_by(name));
     let mut taken = named.fold(clobbered, UnitSet::union);
@@ -210,10 +166,10 @@ fn choose_homes(
             }
             (AsmOperandKind::Memory, name) => {
                 // Given an address, assembly that asks for a register would take that for the value.
-                let is_register = |letter| target.place_for_letter(letter, Ty::S32).is_some();
+                let is_register = |code| target.place_for_code(code, Ty::S32).is_some();
                 let wants_register =
-                    name.is_some() || !operand.constraint.is_empty() && operand.constraint.chars().all(is_register);
-                target.place_for_letter('r', ty).filter(|_| !wants_register)
+                    name.is_some() || !operand.constraint.is_empty() && codes(&operand.constraint).all(is_register);
+                target.place_for_code("r", ty).filter(|_| !wants_register)
             }
             (_, Some(name)) => target.place_for_name(name, ty),
             (kind, None) => {
@@ -222,26 +178,24 @@ fn choose_homes(
                     homes.push(Home::Constant(constant));
                     continue;
                 }
-                codes(&operand.constraint).find_map(|code| match code.parse() {
-                    Ok('g' | 'X' | 'p') => target.place_for_letter('r', ty),
-                    Ok(letter) => target.place_for_letter(letter, ty),
-                    Err(_) => target.place_for_word(code, ty),
+                codes(&operand.constraint).find_map(|code| {
+                    target.place_for_code(if matches!(code, "g" | "X" | "p") { "r" } else { code }, ty)
                 })
             }
         };
         homes.push(match place.ok_or_else(unmet)? {
-            AsmPlace::Class(class, ty) => Home::Class(class, ty),
-            AsmPlace::Register(reg, ty) => Home::Registers(smallvec![reg], ty),
-            AsmPlace::Condition(flags, condition) if is_output(operand) && ty.is_scalar() => {
-                Home::Condition(flags, condition)
+            Place::Class(class, ty) => Home::Class(class, ty),
+            Place::Register(reg, ty) => Home::Registers(smallvec![reg], ty),
+            Place::Condition(output, condition) if is_output(operand) && ty.is_scalar() => {
+                Home::Condition(output, condition)
             }
-            AsmPlace::Condition(..) => return Err(unmet()),
-            AsmPlace::Pair(pairs, ty) => {
-                let is_free =
-                    |pair: &&[PhysReg; 2]| pairs.len() == 1 || !units_of(*pair, target.rules()).overlaps(taken);
-                let pair = pairs.iter().find(is_free).ok_or_else(|| unmet().note("no pair of registers is left"))?;
-                taken |= units_of(pair, target.rules());
-                Home::Registers(SmallVec::from_buf(*pair), ty)
+            Place::Condition(..) => return Err(unmet()),
+            Place::Pair(firsts, ty) => {
+                let is_free = |pair: &[PhysReg; 2]| firsts.len() == 1 || !units_of(pair, target.rules).overlaps(taken);
+                let mut pairs = firsts.iter().map(|&first| [first, first.nth(1)]);
+                let pair = pairs.find(is_free).ok_or_else(|| unmet().note("no pair of registers is left"))?;
+                taken |= units_of(&pair, target.rules);
+                Home::Registers(SmallVec::from_buf(pair), ty)
             }
         });
     }
@@ -249,12 +203,7 @@ fn choose_homes(
 }
 
 /// The number or the symbol that an input is, if the constraint allows it as such.
-fn constant_for(
-    function: &Function,
-    input: Operand,
-    constraint: &str,
-    target: &impl AsmConstraints,
-) -> Option<Operand> {
+fn constant_for(function: &Function, input: Operand, constraint: &str, target: &Constraints<'_>) -> Option<Operand> {
     let constant = match input {
         Operand::Value(value) => match function.constant(value) {
             Some(number) => Operand::Imm(if function.ty(value) == Ty::S1 { number & 1 } else { number }),
@@ -269,9 +218,7 @@ fn constant_for(
         },
         other => other,
     };
-    let allows = |letter: char| match constant {
-        Operand::Imm(number) => "ingX".contains(letter) || target.allows_number(letter, number),
-        _ => "isgX".contains(letter) || target.allows_symbol(letter),
-    };
-    codes(constraint).filter_map(|code| code.parse().ok()).any(allows).then_some(constant)
+    let plain = if constant.imm().is_some() { "n" } else { "s" };
+    let allows = |code| matches!(code, "i" | "g" | "X") || code == plain || target.allows(code, constant);
+    codes(constraint).any(allows).then_some(constant)
 }

@@ -3,6 +3,7 @@
 mod assignment;
 mod atomics;
 mod calls;
+mod constraints;
 mod control;
 mod inline_asm;
 mod parts;
@@ -15,7 +16,6 @@ pub use assignment::Assignment;
 pub use atomics::{call_atomic_library, fence_atomic};
 #[doc(hidden)]
 pub use calls::callee_of;
-pub use inline_asm::{AsmConstraints, AsmPlace, lower_inline_asm};
 pub use stack::{prepare, stack_on_entry};
 
 use tinsel_ir::mir::{Convention, Cursor, Inst, MemOperand, Ty, Value};
@@ -26,8 +26,9 @@ pub fn call_library(cursor: &mut Cursor, name: &'static str, arguments: &[Value]
     cursor.call_library(name, Convention::C, arguments, result.as_slice()).pop()
 }
 
-/// Lowers calls, returns, parameters and the stack by the target's `abi` and roles, and has the library make an atomic
-/// access. If the argument registers are `homed`, it lowers a `va_list` too.
+/// Lowers calls, returns, parameters and the stack by the target's `abi` and roles, and inline assembly by its
+/// constraints, and has the library make an atomic access. If the argument registers are `homed`, it lowers
+/// a `va_list` too.
 ///
 /// # Errors
 /// If the convention refuses a value, or the instruction is none of these.
@@ -36,6 +37,7 @@ pub fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()> {
     let result = match cursor.function.opcode(inst) {
         op::G_PARAMS => return calls::lower_params(cursor.function, inst, machine, optimize),
         op::G_CALL => return calls::lower_call(cursor.function, inst, machine, context.module, optimize),
+        op::INLINEASM => return inline_asm::lower(cursor.function, inst, context),
         op::G_RETURN => return calls::lower_return(cursor.function, inst, machine),
         op::G_DYN_STACKALLOC | op::G_FRAME_ADDRESS | op::G_RETURN_ADDRESS => Some(stack::lower(cursor, inst, machine)?),
         op::G_VASTART | op::G_VACOPY | op::G_VAARG if machine.abi().files.iter().any(|file| file.homed) => {

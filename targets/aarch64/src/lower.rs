@@ -5,10 +5,9 @@ use tinsel_ir::tables::RegisterRole;
 use tinsel_ir::{Context, Error, Machine, Result, op};
 use tinsel_patterns::aarch64::op::view;
 use tinsel_patterns::aarch64::{RULES, op as a64, reg};
-use tinsel_selector::lowering::{self, lower_inline_asm};
+use tinsel_selector::lowering::{self};
 
 use crate::frame::SCRATCH;
-use crate::inline_asm::Constraints;
 use crate::varargs;
 
 pub(crate) const POINTER: Ty = Ty::pointer(0, 64);
@@ -16,7 +15,6 @@ pub(crate) const POINTER: Ty = Ty::pointer(0, 64);
 pub(crate) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()> {
     let machine = &context.machine;
     let result = match cursor.function.opcode(inst) {
-        op::INLINEASM => return lower_inline_asm(cursor.function, inst, &Constraints(context.machine.rules)),
         op::G_GLOBAL_VALUE => match address(cursor, inst, context.module) {
             None => return Ok(()),
             address => address,

@@ -49,7 +49,7 @@ pub(crate) const PASSES: &[Step] = &[
     steps::LAYOUT,
     Step::optional("schedule", |pass| {
         pass.with_storage(|scheduler: &mut Scheduler, pass| {
-            scheduler.run(pass.function, pass.context.module, pass.context.rules(), FLAGS);
+            scheduler.run(pass.function, pass.context.module, &pass.context.machine, FLAGS);
         });
         pass.keep_graph();
         Ok(())

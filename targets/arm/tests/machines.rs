@@ -1,26 +1,26 @@
 //! What triples, CPUs and features come to.
 
-use tinsel_arm::Arm;
 use tinsel_ir::Result;
-use tinsel_ir::mir::{Function, Module, Signature, TargetOptions};
-use tinsel_pipeline::Target;
+use tinsel_ir::cpu::Cpu;
+use tinsel_ir::mir::{Function, Module, Signature};
+use tinsel_mc::{write_assembly, write_object};
+use tinsel_patterns::arm::RULES;
 
-fn arm(triple: &str, cpu: &str, features: &str) -> Result<Arm> {
-    let mut options = TargetOptions::default();
-    let given = |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty());
-    (options.triple, options.cpu, options.features) = (given(triple), given(cpu), features.to_owned());
-    Arm::new(&options)
+fn module(triple: &str, cpu: &str, features: &str) -> Module {
+    let (mut module, given) = (Module::default(), |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty()));
+    (module.target.triple, module.target.cpu, module.target.features) = (given(triple), given(cpu), features.into());
+    module
 }
 
 fn function() -> Function {
     Function::new(Module::default().declare("f"), Signature::default())
 }
 
-fn feature_names(arm: &Arm, function: &Function) -> String {
-    let mut names: Vec<_> =
-        arm.features(function).unwrap().indices().map(|index| arm.rules().features[index]).collect();
+fn feature_names(module: &Module, function: &Function) -> Result<String> {
+    let features = Cpu::of_function(&RULES, &module.target, function)?.machine().features;
+    let mut names: Vec<_> = features.indices().map(|index| RULES.features[index]).collect();
     names.sort_unstable();
-    names.join(" ")
+    Ok(names.join(" "))
 }
 
 #[test]
@@ -38,10 +38,13 @@ fn machines_have_their_features() {
         ("thumbv8.1m.main-none-eabi", "", "+strict-align", "hwdiv lob v8_1m v8m"),
         ("thumbv8.1m.main-none-eabi", "", "+strict-align,-lob", "hwdiv v8_1m v8m"),
         ("armv7-unknown-linux-gnueabi", "cortex-a9", "+strict-align", "a_profile d32 dsp fp16 fp32 fp64 mp"),
+        ("thumbv7m", "", "+strict-align", "hwdiv"),
+        ("armv7l-unknown-linux-androideabi24", "", "+strict-align", "a_profile dsp"),
+        ("thumbv7-poky-linux-gnueabihft64", "", "+strict-align", "a_profile dsp fp32 fp64 hard_float"),
         ("arm-linux-gnueabi", "", "+armv7-a,+hwdiv,-hwdiv,-sve,+strict-align", "a_profile dsp"),
     ];
     for (triple, cpu, features, expected) in cases {
-        let found = feature_names(&arm(triple, cpu, features).unwrap(), &function());
+        let found = feature_names(&module(triple, cpu, features), &function()).unwrap();
         assert_eq!(found, expected, "{triple} {cpu} {features}");
     }
 }
@@ -49,37 +52,41 @@ fn machines_have_their_features() {
 #[test]
 fn others_are_refused_by_name() {
     let cases = [
-        ("x86_64-linux-gnu", "", "", "`x86_64-linux-gnu` is not supported: it is not 32-bit ARM"),
+        ("x86_64-linux-gnu", "", "", "`x86_64-linux-gnu` is not supported: it is none of armv7-a, "),
         ("thumbv6m-none-eabi", "", "", "`thumbv6m-none-eabi` is not supported: it is none of"),
         ("armebv7-none-eabi", "", "", "big-endian"),
         ("thumbv7-apple-ios", "", "", "not ELF"),
         ("armv7-linux-gnu", "", "", "EABI"),
         ("arm-none-eabi", "", "", "names no version"),
         ("thumbv7m-none-eabi", "cortex-m0", "", "the CPU `cortex-m0` is not supported"),
-        ("thumbv7m-none-eabi", "", "+no-movt", "the ARM feature `no-movt` is not supported"),
+        ("thumbv7m-none-eabi", "", "+no-movt", "the feature `+no-movt` is not supported"),
         ("thumbv7m-none-eabi", "", "hwdiv", "must start with `+` or `-`"),
         ("thumbv7m-none-eabi", "", "é", "must start with `+` or `-`"),
     ];
     for (triple, cpu, features, expected) in cases {
-        let error = arm(triple, cpu, features).unwrap_err();
+        let error = feature_names(&module(triple, cpu, features), &function()).unwrap_err();
         assert!(error.message().contains(expected), "{error}");
     }
 }
 
 #[test]
 fn a_function_may_have_its_own_features() {
-    let (arm, mut function) = (arm("armv7a-linux-gnueabi", "", "+strict-align").unwrap(), function());
+    let (module, mut function) = (module("armv7a-linux-gnueabi", "", "+strict-align"), function());
     function.attributes.features = Some("+hwdiv".to_owned());
-    assert_eq!(feature_names(&arm, &function), "a_profile dsp hwdiv unaligned_access");
+    assert_eq!(feature_names(&module, &function).unwrap(), "a_profile dsp hwdiv unaligned_access");
     function.attributes.cpu = Some("cortex-r5".to_owned());
-    assert!(arm.features(&function).unwrap_err().message().contains("`cortex-r5`"));
+    assert!(feature_names(&module, &function).unwrap_err().message().contains("`cortex-r5`"));
 }
 
 #[test]
 fn build_attributes_are_well_formed() {
-    let arm = arm("thumbv7em-none-eabihf", "cortex-m4", "").unwrap();
-    let section = arm.format().extra_section().unwrap().bytes;
+    let module = module("thumbv7em-none-eabihf", "cortex-m4", "");
     let tags = [6, 13, 7, b'M', 9, 2, 10, 6, 17, 1, 20, 1, 23, 3, 24, 1, 25, 1, 27, 1, 28, 1, 34, 1, 36, 1, 38, 1];
-    assert_eq!(section, [&b"A\x36\0\0\0aeabi\0\x01\x2c\0\0\0\x05cortex-m4\0"[..], &tags].concat());
-    assert!(arm.format().preamble().starts_with("\t.cpu cortex-m4\n\t.fpu fpv4-sp-d16\n\t.eabi_attribute 6, 13"));
+    let section = [&b"A\x36\0\0\0aeabi\0\x01\x2c\0\0\0\x05cortex-m4\0"[..], &tags].concat();
+    assert!(write_object(&module, &[], &RULES).unwrap().windows(section.len()).any(|bytes| bytes == section));
+    assert!(
+        write_assembly(&module, &[], &RULES)
+            .unwrap()
+            .starts_with(b"\t.cpu cortex-m4\n\t.fpu fpv4-sp-d16\n\t.eabi_attribute 6, 13")
+    );
 }

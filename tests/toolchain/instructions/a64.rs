@@ -1,13 +1,11 @@
 //! A64 as a subject.
 
 use super::Subject;
-use tinsel_aarch64::AArch64;
 use tinsel_bench::{Platform, Tool};
 
 pub static A64: Subject = Subject {
     name: "aarch64",
     rules: &tinsel_patterns::aarch64::RULES,
-    format: || Box::new(AArch64::new(&Default::default()).expect("the default target is supported")),
     assemblers: &[
         ("gnu_as", Tool::A64_GCC, "-c"),
         ("llvm_mc", Tool::LLVM_MC, "-triple=aarch64-linux-gnu -filetype=obj"),

@@ -32,7 +32,7 @@ struct Emitted {
 }
 
 pub fn check(case: &Case, subject: &Subject, assembler: Tool, flags: &str) -> Result<()> {
-    let (rules, format) = (with_fillers(subject.rules), (subject.format)());
+    let rules = with_fillers(subject.rules);
     let machine = Machine::new(rules, Features::ALL);
     let (mut module, mut emitter, mut pending) = (Module::default(), Emitter::default(), BTreeMap::new());
     for opcode in samples::instructions(rules) {
@@ -40,7 +40,7 @@ pub fn check(case: &Case, subject: &Subject, assembler: Tool, flags: &str) -> Re
         for (number, sample) in samples::of(opcode, rules, Reach::Any)?.iter().enumerate() {
             let name = format!("{instruction}_{number}");
             let (mut function, _) = sample.function(&name, rules, &mut module)?;
-            let mut emit = |output| emitter.function(&mut function, &module, &machine, &*format, output);
+            let mut emit = |output| emitter.function(&mut function, &module, &machine, output);
             let (code, text) = (emit(Output::Object)?, emit(Output::Assembly)?);
             pending.insert(
                 name,
@@ -83,7 +83,7 @@ pub fn check(case: &Case, subject: &Subject, assembler: Tool, flags: &str) -> Re
 }
 
 fn assembly(subject: &Subject, preamble: &str, samples: &BTreeMap<String, Emitted>) -> Result<String> {
-    let mut text = (subject.format)().preamble() + preamble;
+    let mut text = preamble.to_owned();
     for (name, sample) in samples {
         let lines = str::from_utf8(sample.text.bytes())?;
         sample.lead_in.iter().try_for_each(|lead_in| writeln!(text, "\t{lead_in} @ {name}:"))?;

@@ -184,12 +184,12 @@ fn interesting(width: u32, is_float: bool, rng: &mut Rng) -> Bits {
 }
 
 fn run(case: &Case, subject: &Subject, samples: &[Sample], trials: &[Trial], layout: &Layout) -> Result<Vec<u8>> {
-    let (machine, format) = (Machine::new(layout.rules, Features::ALL), (subject.format)());
+    let machine = Machine::new(layout.rules, Features::ALL);
     let (mut module, mut emitter, mut text) = (Module::default(), Emitter::default(), subject.harness.to_owned());
     for (number, sample) in samples.iter().enumerate() {
         let (mut function, [before, after]) =
             sample.function(&format!("sample_{number}"), layout.rules, &mut module)?;
-        let code = emitter.function(&mut function, &module, &machine, &*format, Output::Object)?;
+        let code = emitter.function(&mut function, &module, &machine, Output::Object)?;
         let bytes: Vec<_> = code.bytes()[before..code.bytes().len() - after].iter().map(u8::to_string).collect();
         let lead_in = (subject.lead_in)(layout.rules.inst(sample.opcode)).unwrap_or_default();
         let behind = if before > 0 { "behind" } else { "" };

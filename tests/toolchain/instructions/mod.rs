@@ -13,7 +13,6 @@ mod thumb;
 use libtest_mimic::Trial;
 use tinsel_bench::{Platform, Tool};
 use tinsel_ir::tables::{InstInfo, StaticRules};
-use tinsel_mc::Format;
 
 use crate::case::trial;
 
@@ -22,7 +21,6 @@ use crate::case::trial;
 struct Subject {
     name: &'static str,
     rules: &'static StaticRules,
-    format: fn() -> Box<dyn Format>,
     /// Each with the name of its test, and its flags.
     assemblers: &'static [(&'static str, Tool, &'static str)],
     /// The lines that start an assembly file, for each of some CPUs that have every instruction between them.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use tinsel_ir::mir::{Block, Function, Module, Operand, Origin, Position, Signature, SymbolKind, sign_extend};
+use tinsel_ir::tables::platform::Key;
 use tinsel_ir::tables::{
     AsmPiece, Bits, Encoding, ImmForm, ImmKind, InstInfo, Leaf, Opcode, OperandKind, PhysReg, Props, RuleSet, UnitSet,
 };
@@ -46,7 +47,9 @@ pub fn with_fillers(rules: &RuleSet) -> &'static RuleSet {
         ..rules.insts[0]
     };
     let insts = rules.insts.iter().copied().chain((0..FILLER_BITS).map(filler));
-    Box::leak(Box::new(RuleSet { insts: Vec::from_iter(insts).leak(), ..*rules }))
+    // A sample's text is its label and its instruction.
+    let settings = Vec::from_iter(rules.settings.iter().copied().filter(|line| line.key != Key::BeforeFunction)).leak();
+    Box::leak(Box::new(RuleSet { insts: Vec::from_iter(insts).leak(), settings, ..*rules }))
 }
 
 /// The machine instructions that emit something, in a rule set [`with_fillers`]. Data comes with its table.

@@ -1,9 +1,7 @@
 //! Thumb-2 as a subject.
 
-use object::elf;
 use tinsel_bench::{Platform, Tool};
 use tinsel_ir::tables::Features;
-use tinsel_mc::{DataRelocation, Format};
 use tinsel_patterns::arm::{Cond, feature};
 
 use super::Subject;
@@ -11,15 +9,14 @@ use super::Subject;
 pub static THUMB: Subject = Subject {
     name: "arm",
     rules: &tinsel_patterns::arm::RULES,
-    format: || Box::new(Thumb),
     assemblers: &[
         ("gnu_as", Tool::LINUX_GCC, "-c"),
         ("llvm_mc", Tool::LLVM_MC, "-triple=thumbv7-linux-gnueabihf -filetype=obj"),
     ],
     preambles: &[
-        ".cpu cortex-a7\n.fpu neon-vfpv4\n",
-        ".arch armv8-a\n.fpu neon-fp-armv8\n.arch_extension crc\n",
-        ".arch armv8.1-m.main\n.fpu fpv5-d16\n.arch_extension mve.fp\n",
+        ".syntax unified\n.thumb\n.cpu cortex-a7\n.fpu neon-vfpv4\n",
+        ".syntax unified\n.thumb\n.arch armv8-a\n.fpu neon-fp-armv8\n.arch_extension crc\n",
+        ".syntax unified\n.thumb\n.arch armv8.1-m.main\n.fpu fpv5-d16\n.arch_extension mve.fp\n",
     ],
     prefixes: &["IT"],
     lead_in: |info| info.name.ends_with("_t").then_some("vpst"),
@@ -72,33 +69,4 @@ fn fill_vpt_block(sample: &str) -> Option<String> {
     let mnemonic = sample.lines().last()?.trim_start().split(['.', ' ']).next()?;
     let slots = mnemonic.strip_prefix("vpst").or(mnemonic.strip_prefix("vpt"))?;
     Some("\tvmovt q0, q1\n".repeat(1 + slots.len()))
-}
-
-/// The least that the emitter needs. It names no CPU, which is left to the preambles.
-struct Thumb;
-
-impl Format for Thumb {
-    fn elf_machine(&self) -> u16 {
-        elf::EM_ARM
-    }
-
-    fn address_bytes(&self) -> u8 {
-        4
-    }
-
-    fn has_explicit_addends(&self) -> bool {
-        false
-    }
-
-    fn data_relocation(&self, _: DataRelocation) -> Option<u32> {
-        None
-    }
-
-    fn padding(&self) -> &[u8] {
-        &[0x00, 0xbf]
-    }
-
-    fn preamble(&self) -> String {
-        ".syntax unified\n.thumb\n".to_owned()
-    }
 }

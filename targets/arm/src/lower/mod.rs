@@ -2,23 +2,18 @@
 
 mod addresses;
 mod atomics;
-mod inline_asm;
 
 use tinsel_ir::mir::{Align, Cursor, Function, Inst, MemOperand, Operand, Ty, Value};
 use tinsel_ir::tables::{RegisterRole, UnitSet};
 use tinsel_ir::{Context, Machine, Result, op};
 use tinsel_patterns::arm::{op as arm, reg};
-use tinsel_selector::lowering::{self, lower_inline_asm, replace};
-
-use self::inline_asm::Constraints;
-pub(crate) use self::inline_asm::print_asm_operand;
+use tinsel_selector::lowering::{self, replace};
 
 const WORD: Align = Align::of(4);
 
 pub(crate) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()> {
     let machine = &context.machine;
     let result = match cursor.function.opcode(inst) {
-        op::INLINEASM => return lower_inline_asm(cursor.function, inst, &Constraints(context.machine)),
         op::G_GLOBAL_VALUE => match addresses::lower(cursor, inst, context) {
             None => return Ok(()),
             address => address,

@@ -1,0 +1,48 @@
+//! The one shape that the declarations of CPUs, files and inline assembly share.
+
+use super::ast::{Name, Term, TermKind};
+use super::parse::{Node, Rule};
+use super::term::Family;
+use crate::Span;
+use crate::diagnostic::Checked;
+
+/// `word keys: values if guard else values if guard`, and then `;` or more entries in braces.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub word: Name,
+    pub keys: Vec<Term>,
+    /// At least one.
+    pub cases: Vec<Case>,
+    pub body: Vec<Entry>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub values: Vec<Term>,
+    pub guard: Option<Term>,
+}
+
+impl Family {
+    pub fn entry(&self, node: &Node<'_>) -> Checked<Entry> {
+        let key = |key: &Node<'_>| match &key.children[..] {
+            [first, last] => {
+                let kind = TermKind::Binary("..".into(), self.primary(first)?.into(), self.primary(last)?.into());
+                Ok(Term { kind, span: key.span })
+            }
+            only => self.primary(&only[0]),
+        };
+        let case = |case: &Node<'_>| {
+            let values = case.all(Rule::term).map(|value| self.term(value)).collect::<Checked<_>>()?;
+            Ok(Case { values, guard: case.find(Rule::guard).map(|guard| self.term(&guard.children[0])).transpose()? })
+        };
+        let word = &node.children[0];
+        Ok(Entry {
+            word: Name { text: word.text.to_owned(), span: word.span },
+            keys: node.all(Rule::entry_key).map(key).collect::<Checked<_>>()?,
+            cases: node.all(Rule::entry_case).map(case).collect::<Checked<_>>()?,
+            body: node.all(Rule::entry).map(|inner| self.entry(inner)).collect::<Checked<_>>()?,
+            span: node.span,
+        })
+    }
+}
