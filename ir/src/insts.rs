@@ -38,9 +38,13 @@ pub fn home(function: &Function, value: Value) -> Option<Block> {
     function.block_of(function.def(value)?)
 }
 
+/// Whether operands name machine registers, other than those that are always zero.
 #[inline]
-pub fn names_registers(operands: &[Operand]) -> bool {
-    operands.iter().any(|operand| matches!(operand, Operand::Reg(_) | Operand::Reads(_) | Operand::Writes(_)))
+pub fn names_registers(operands: &[Operand], rules: &RuleSet) -> bool {
+    operands.iter().any(|operand| match *operand {
+        Operand::Reg(reg) => !rules.is_zero(reg),
+        _ => matches!(operand, Operand::Reads(_) | Operand::Writes(_)),
+    })
 }
 
 /// Whether an instruction makes the address of a word in which the back end keeps an address. That can always be read.
@@ -56,7 +60,7 @@ pub fn is_movable(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
         && function.opcode(inst) != op::G_PHI
         && function.result_count(inst) > 0
         && !function.follows_float_mode(inst)
-        && !names_registers(function.operands(inst))
+        && !names_registers(function.operands(inst), rules)
         && (!props.contains(Props::LOADS) || function.has_only_plain_accesses(inst))
 }
 
@@ -94,7 +98,7 @@ pub fn as_constant(function: &Function, inst: Inst, rules: &RuleSet) -> Option<i
 #[inline]
 pub fn length(opcode: Opcode, rules: &RuleSet) -> u32 {
     const TYPICAL_BYTES: usize = 4;
-    rules.inst(opcode).encoding.bytes.len().div_ceil(TYPICAL_BYTES).max(1) as u32
+    rules.inst(opcode).encoding.shortest().div_ceil(TYPICAL_BYTES).max(1) as u32
 }
 
 /// Hashes some of an instruction's operands, consistently with [`same_operands`].
@@ -177,7 +181,7 @@ pub fn constrain(function: &mut Function, opcode: Opcode, operands: &[Operand], 
 #[inline]
 pub fn is_constant(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
     function.result_count(inst) == 1
-        && !names_registers(function.inputs(inst))
+        && !names_registers(function.inputs(inst), rules)
         && !props(function, inst, rules).intersects(Props::PINNED | Props::MEMORY | Props::STRUCTURAL)
 }
 

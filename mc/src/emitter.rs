@@ -12,7 +12,7 @@ use tinsel_ir::tables::{ImmForm, InstInfo, OperandKind, Props};
 use tinsel_ir::{Error, Machine, Result, op};
 
 use super::compiled::Site;
-use super::encode::encode;
+use super::encode::{before_field, encode, length};
 use super::foreign::{ForeignEntry, write_source};
 use super::format::Format;
 use super::guards::Conditions;
@@ -232,8 +232,9 @@ impl<'a> Writer<'a> {
                 _ => Err(cannot_emit(info, operands, "it is no machine instruction")),
             };
         }
+        let start = out.bytes.len();
         if self.output == Output::Object && self.encode_plainly(info, operands, &mut out.bytes).is_some() {
-            layout.end.fixed += info.encoding.bytes.len() as i64;
+            layout.end.fixed += (out.bytes.len() - start) as i64;
             return Ok(());
         }
         let has_target = operands.iter().any(|operand| matches!(operand, Operand::Block(_) | Operand::Table(_)));
@@ -241,7 +242,7 @@ impl<'a> Writer<'a> {
             layout.add_span(inst, out.bytes.len(), function, self.machine.rules);
             return Ok(());
         }
-        layout.end.fixed += info.encoding.bytes.len() as i64;
+        layout.end.fixed += length(info, operands, self.machine.rules) as i64;
         self.instruction(function, inst, opcode, operands, |_| 0, out)
     }
 
@@ -327,7 +328,7 @@ impl<'a> Writer<'a> {
         let info = rules.inst(opcode);
         let distance_from = |origin: i64| move |block: Block| layout.offset(layout.blocks[block]) - origin;
         let start = layout.offset(span.start);
-        let end = start + info.encoding.bytes.len() as i64;
+        let end = start + length(info, operands, rules) as i64;
         self.instruction(function, inst, opcode, operands, distance_from(start), out)?;
         self.note_data(info, start..end);
 
@@ -398,7 +399,8 @@ impl<'a> Writer<'a> {
             self.numbers.push(number.ok_or_else(unfit)?);
         }
         if has_symbol {
-            self.refer(function, opcode, operands, out);
+            self.refer(function, opcode, operands, out)
+                .ok_or_else(|| fail("its symbol has no field with these operands"))?;
         }
         let written = match self.output {
             Output::Object => encode(info, self.numbers, rules, &mut self.immediates.evaluator, &mut out.bytes),
@@ -423,7 +425,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Records the symbols that the instruction about to be written refers to.
-    fn refer(&mut self, function: &Function, opcode: Opcode, operands: &[Operand], out: &mut Stream) {
+    fn refer(&mut self, function: &Function, opcode: Opcode, operands: &[Operand], out: &mut Stream) -> Option<()> {
         let (rules, module) = (self.machine.rules, self.module);
         let info = rules.inst(opcode);
         for (index, &operand) in operands.iter().enumerate().take(info.operands.len()) {
@@ -434,6 +436,8 @@ impl<'a> Writer<'a> {
                 self.mentions.push(referent);
                 continue;
             }
+            let before = before_field(info, index as u8, self.numbers, rules, &mut self.immediates.evaluator)?;
+            let at = u8::try_from(before + usize::from(at)).ok()?;
             let may_be_near = relative && matches!(referent, Referent::Symbol(symbol) if is_local(symbol, module));
             let site = may_be_near.then(|| {
                 let operands = self.site_operands.len() as u32;
@@ -443,5 +447,6 @@ impl<'a> Writer<'a> {
             let offset = (out.bytes.len() + usize::from(at)) as u32;
             out.relocations.push(Relocation { offset, kind: relocation, referent, addend, site });
         }
+        Some(())
     }
 }

@@ -6,6 +6,7 @@ use tinsel_ir::mir::{Block, EntityVec, Function, Inst, JumpTable, Opcode, Operan
 use tinsel_ir::tables::{Evaluator, ImmForm, ImmKind, InstInfo, Props, RuleSet};
 use tinsel_ir::{Error, Result};
 
+use crate::encode::length;
 use crate::operands::imm_kind;
 
 /// Real code settles in a few rounds, but a chain of branches that each push the next out of reach would take a round
@@ -162,7 +163,7 @@ impl Layout {
         let info = rules.inst(opcode);
         let table = InlineTable::after(info, function.operands(inst), rules);
         let table = table.map_or(0, |table| table.size(function, rules).next_multiple_of(self.instruction_align));
-        (info.encoding.bytes.len() + table) as i64
+        (length(info, function.operands(inst), rules) + table) as i64
     }
 
     #[inline]
@@ -189,7 +190,7 @@ impl Layout {
         if let Some(table) = InlineTable::after(info, operands, rules) {
             let kind = imm_kind(rules.inst(table.entry), 0, rules);
             for (index, &target) in function.jump_tables[table.table].iter().enumerate() {
-                check(kind, info.encoding.bytes.len() + table.origin(index, rules), target);
+                check(kind, length(info, operands, rules) + table.origin(index, rules), target);
             }
         }
         worst

@@ -7,7 +7,7 @@ use tinsel_ir::tables::{Evaluator, RuleSet};
 use tinsel_ir::{Error, Result};
 
 use super::buffer::Buffer;
-use super::encode::toggle_fields;
+use super::encode::encode;
 use super::format::{DataRelocation, Format};
 use super::inline_asm::needs_assembler;
 use super::names::{is_local, is_private};
@@ -212,7 +212,7 @@ impl Image<'_> {
             out.start_run(start + u64::from(data.start), Run::Data);
             out.start_run(start + u64::from(data.end), Run::Code);
         }
-        let mut evaluator = function.rules.evaluator();
+        let (mut evaluator, mut scratch) = (function.rules.evaluator(), Vec::new());
         for relocation in &function.relocations {
             let (offset, position) = (start + u64::from(relocation.offset), self.position(relocation.referent));
             let target = self.extents[position];
@@ -222,7 +222,15 @@ impl Image<'_> {
                 matches!(relocation.referent, Referent::Symbol(symbol) if self.plan.foreign.contains(&symbol));
             let is_near = target.section == Some(section) && !is_foreign;
             if !(is_near
-                && settle(function, relocation, distance, &mut evaluator, &mut out.bytes[start as usize..]).is_some())
+                && settle(
+                    function,
+                    relocation,
+                    distance,
+                    &mut evaluator,
+                    &mut scratch,
+                    &mut out.bytes[start as usize..],
+                )
+                .is_some())
             {
                 let (kind, addend) = (relocation.kind, relocation.addend.into());
                 out.fixups.push(Fixup { offset, kind, base: Base::Referent(position), addend });
@@ -294,6 +302,7 @@ fn settle(
     relocation: &Relocation,
     distance: i64,
     evaluator: &mut Evaluator,
+    bytes: &mut Vec<u8>,
     code: &mut [u8],
 ) -> Option<()> {
     let (site, rules) = (relocation.site?, function.rules);
@@ -303,10 +312,12 @@ fn settle(
     let old = &function.site_operands[site.operands as usize..][..info.operands.len()];
     let mut new = smallvec::SmallVec::<[i64; 8]>::from_slice(old);
     new[usize::from(site.operand)] = kind.encoded(value, evaluator)? as i64;
-    let mut change = smallvec::SmallVec::<[u8; 16]>::from_elem(0, info.encoding.bytes.len());
-    toggle_fields(info, old, rules, evaluator, &mut change)?;
-    toggle_fields(info, &new, rules, evaluator, &mut change)?;
+    bytes.clear();
+    encode(info, old, rules, evaluator, bytes)?;
+    encode(info, &new, rules, evaluator, bytes)?;
+    // Only the bits that differ change, as another of its symbols may be settled already.
+    let (old, new) = bytes.split_at(bytes.len() / 2);
     let instruction = &mut code[(relocation.offset - u32::from(site.at)) as usize..];
-    instruction.iter_mut().zip(change).for_each(|(byte, change)| *byte ^= change);
+    instruction.iter_mut().zip(old.iter().zip(new)).for_each(|(byte, (old, new))| *byte ^= old ^ new);
     Some(())
 }

@@ -1,7 +1,7 @@
 //! Fills in an instruction's `asm`.
 
 use tinsel_ir::mir::{Function, Inst, Module, Operand};
-use tinsel_ir::tables::{AsmPiece, Evaluator, ImmForm, ImmKind, InstInfo, RuleSet};
+use tinsel_ir::tables::{AsmPiece, Evaluator, ImmForm, ImmKind, InstInfo, OperandKind, RuleSet};
 
 use super::Referent;
 use super::names::{Name, Text, has_entry_label};
@@ -35,7 +35,14 @@ impl Printer<'_> {
         let table_start = Name::Table(self.function.symbol, inst);
         let mut leaves = |leaf| leaf_value(leaf, info, self.rules, |index| Some(numbers[index]));
         out.push(b'\t');
-        for piece in info.asm {
+        // What is left of each list of pieces that has been entered.
+        let (mut pieces, mut outer) = (info.asm.iter(), Vec::new());
+        loop {
+            let Some(piece) = pieces.next() else {
+                let Some(rest) = outer.pop() else { break };
+                pieces = rest;
+                continue;
+            };
             match *piece {
                 AsmPiece::Text(text) => {
                     for byte in text.bytes() {
@@ -48,6 +55,12 @@ impl Printer<'_> {
                 AsmPiece::Operand(index) => {
                     match (operands[usize::from(index)], imm_kind(info, index.into(), self.rules)) {
                         (Operand::Imm(value), Some(kind)) => self.immediate(value, kind, out)?,
+                        (Operand::Reg(reg), _)
+                            if let OperandKind::Register(class) = info.operands[usize::from(index)].kind
+                                && let Some(part) = self.rules.class(class).part_of(reg) =>
+                        {
+                            out.text(part.name);
+                        }
                         (Operand::Table(_), _) => _ = out.name(table_start, self.module),
                         (
                             Operand::Symbol(symbol, offset),
@@ -60,6 +73,10 @@ impl Printer<'_> {
                 }
                 AsmPiece::When(test, text) if evaluator.eval(test, &mut leaves)?.is_true() => _ = out.text(text),
                 AsmPiece::When(..) => {}
+                AsmPiece::If(test, then, otherwise) => {
+                    let arm = if evaluator.eval(test, &mut leaves)?.is_true() { then } else { otherwise };
+                    outer.push(std::mem::replace(&mut pieces, arm.iter()));
+                }
                 AsmPiece::Number(expr) => _ = out.number(evaluator.eval(expr, &mut leaves)?.signed() as i64),
                 AsmPiece::Condition(otherwise) => _ = out.text(self.condition.unwrap_or(otherwise)),
                 AsmPiece::TableStart => _ = out.name(table_start, self.module),

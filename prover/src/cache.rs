@@ -34,7 +34,7 @@ impl Fingerprints {
             prints.exprs.push(prints.of(expr));
         }
         prints.kinds = rules.imm_kinds.iter().map(|kind| prints.of(kind)).collect();
-        let encoding = Encoding { bytes: &[], fields: &[] };
+        let encoding = Encoding::EMPTY;
         let meaning = |inst: &InstInfo| InstInfo { asm: &[], encoding, relaxed: None, shorter: &[], cost: 0, ..*inst };
         prints.insts = rules.insts.iter().map(|inst| prints.of(&meaning(inst))).collect();
         for opcode in (0..rules.insts.len() as u16).map(Opcode) {

@@ -6,7 +6,7 @@ use tinsel_tables::{Bits, PhysReg, Ty};
 
 use super::case::{Case, Datum, Style};
 use super::claim::Claim;
-use super::logic::Model;
+use super::logic::{Model, Term, WORD};
 
 /// An input on which a rule is wrong.
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ impl Counterexample {
         let mut inputs = Vec::new();
         for named in &case.named {
             let name = match named.style {
-                Style::UnlessZero if case.terms.eval(named.value.bits, model) == 0 => continue,
+                Style::UnlessZero if words(case, named.value.bits, model).all(|word| word == 0) => continue,
                 Style::Typed(ty) => format!("{}: {ty}", named.name),
                 _ => named.name.clone(),
             };
@@ -75,11 +75,20 @@ pub(crate) fn types_of(case: &Case) -> String {
     if typed.is_empty() { typed } else { format!(" (with {typed})") }
 }
 
+/// The lowest comes first.
+fn words(case: &Case, term: Term, model: &Model) -> impl DoubleEndedIterator<Item = u128> {
+    let width = case.terms.width(term);
+    (0..width).step_by(WORD as usize).map(move |low| case.terms.eval_slice(term, low, WORD.min(width - low), model))
+}
+
 fn show(case: &Case, value: &Datum, style: Style, model: &Model) -> String {
     let width = case.terms.width(value.bits) / value.poison.len() as u32;
-    let whole = case.terms.eval(value.bits, model);
+    if width > WORD {
+        let digits: Vec<_> = words(case, value.bits, model).rev().map(|word| format!("{word:032x}")).collect();
+        return format!("0x{}", digits.join("_"));
+    }
     let lanes = value.poison.iter().zip(0..).map(|(&poison, lane)| {
-        let bits = Bits::new(whole >> (lane * width), width);
+        let bits = Bits::new(case.terms.eval_slice(value.bits, lane * width, width, model), width);
         let (unsigned, signed) = (bits.unsigned(), bits.signed());
         match style {
             _ if case.terms.eval(poison, model) == 1 => "poison".to_owned(),

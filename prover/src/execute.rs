@@ -4,7 +4,7 @@ use tinsel_tables::{Effect, ExprId, Flags, InstInfo, Leaf, MemField, OperandKind
 
 use super::case::{Case, Datum, Going, Stop};
 use super::expr::{Inputs, Locals, Value};
-use super::logic::{FALSE, TRUE, Term};
+use super::logic::{FALSE, TRUE, Term, WORD};
 use super::run::{Event, Run};
 
 /// The generic opcodes that read a register, and the name that a target gives to that.
@@ -75,12 +75,35 @@ impl Instruction<'_> {
             }
             _ => {}
         }
+        if self.info.props.contains(Props::GENERIC) && self.types.iter().any(|ty| ty.bits() > WORD) {
+            return self.move_wide(case, run, poison);
+        }
         let results = usize::from(self.info.results);
         let mut frame = Frame { inst: self, run, poisoned, poison, results: vec![None; results], written: Vec::new() };
         frame.effects(case, self.info.does, &mut Locals::default(), TRUE)?;
         let values: Vec<_> = (0..results).map(|index| frame.result(case, index)).collect();
         frame.run.registers.append(&mut frame.written);
         Ok(values.into_iter().map(|bits| Datum { bits, poison: vec![frame.poison] }).collect())
+    }
+
+    /// No `does` can take more than a word whole, but these only move it.
+    fn move_wide(&self, case: &mut Case, run: &mut Run, poison: Term) -> Going<Vec<Datum>> {
+        let is_whole = 8 * self.size == self.types[0].bits();
+        match (self.info.name, self.inputs) {
+            ("COPY" | "G_BITCAST", [x]) if self.types[0].bits() == self.types[1].bits() => {
+                Ok(vec![Datum { bits: x.bits, poison: vec![poison] }])
+            }
+            ("G_LOAD", [address]) if is_whole => {
+                run.undefined_if(case, run.continues, poison);
+                Ok(vec![run.load(case, address.bits, self.size, run.continues)])
+            }
+            ("G_STORE", [value, address]) if is_whole => {
+                run.undefined_if(case, run.continues, address.poison[0]);
+                run.store(case, address.bits, value.bits, poison, run.continues);
+                Ok(Vec::new())
+            }
+            _ => Err(Stop::TooWide),
+        }
     }
 }
 
@@ -103,6 +126,9 @@ impl Inputs for Frame<'_> {
                 Some(input) => Value::vector(inst.inputs[input].bits),
                 None => Value::default(),
             },
+            Leaf::Word(operand, index) => {
+                Value::vector(case.terms.extract(self.input(operand), u32::from(index) * WORD, WORD))
+            }
             Leaf::Width(place) => Value::number(&mut case.terms, inst.types[usize::from(place.operand)].element_bits()),
             Leaf::Mem { field: MemField::Size, .. } => Value::number(&mut case.terms, inst.size),
             Leaf::HasFlags(_, flags) if inst.flags.contains(flags) => Value::vector(TRUE),
@@ -193,6 +219,13 @@ impl Frame<'_> {
                 let new = self.eval(case, value, locals, when)?.signed(&mut case.terms, self.inst.types[index].bits());
                 let old = if path == TRUE { new } else { self.result(case, index) };
                 self.results[index] = Some(case.terms.ite(path, new, old));
+            }
+            Effect::SetWord(index, word, value) => {
+                let new = self.eval(case, value, locals, when)?.signed(&mut case.terms, WORD);
+                let old = self.result(case, index.into());
+                let mut words = case.terms.words(old);
+                words[usize::from(word)] = case.terms.ite(path, new, words[usize::from(word)]);
+                self.results[usize::from(index)] = Some(case.terms.join(&words));
             }
             Effect::SetRegister(reg, value) => {
                 let old = self.written.iter().rev().find(|written| written.0 == reg).map(|written| written.1);

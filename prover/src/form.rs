@@ -18,6 +18,8 @@ use super::{replacement, shorten};
 /// A rule that is marked `unproved` is still proved at widths up to this.
 const MAX_WIDTH_PROVED_ANYWAY: u32 = 8;
 
+const TOO_WIDE: &str = "it needs values of more than 128 bits";
+
 /// What is found of one form.
 pub enum Judgement {
     Holds,
@@ -53,7 +55,7 @@ impl Tally {
             Tally { refuted: Some(counterexample), .. } => Judgement::Refuted(counterexample),
             Tally { unknown: Some(why), .. } => Judgement::Unknown(why),
             Tally { applies: true, .. } => Judgement::Holds,
-            Tally { is_too_wide: true, .. } => Judgement::Unknown("it needs values of more than 128 bits".to_owned()),
+            Tally { is_too_wide: true, .. } => Judgement::Unknown(TOO_WIDE.to_owned()),
             _ => Judgement::NeverApplies,
         }
     }
@@ -168,6 +170,10 @@ impl Judge<'_, '_> {
                     let claims = replacement::claims(case, &mut matched, !is_bidden)?;
                     visit(case, &matched, &claims, tally)
                 })?;
+                // Code will be made of this case, so it cannot be passed over as one that no machine has.
+                if tally.is_too_wide && pattern.rule.stage == Stage::Select && typing.has_wide_vector() {
+                    tally.unknown.get_or_insert_with(|| TOO_WIDE.to_owned());
+                }
                 if tally.is_settled() {
                     return Ok(());
                 }

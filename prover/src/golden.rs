@@ -3,7 +3,7 @@
 use tinsel_tables::{Bits, Flags, ImmForm, Leaf, MemField, Place, Props, Query, Stage, Ty};
 
 use super::case::Case;
-use super::logic::{Model, Term, mask};
+use super::logic::{Model, Term, WORD, mask};
 use super::matched::Matched;
 use super::pattern::Node;
 
@@ -25,6 +25,9 @@ struct Writer<'w, 'c, 'd> {
 
 /// `None` if the pattern needs something that a call cannot give, such as a symbol or a jump table.
 pub fn golden(case: &Case, matched: &Matched, model: &Model) -> Option<String> {
+    if matched.typing.has_wide_vector() || matched.upper_bits.iter().any(|upper| case.terms.width(upper.1) >= WORD) {
+        return None;
+    }
     let (parameters, defined, body) = Default::default();
     let mut writer = Writer { case, matched, model, parameters, defined, body, blocks: 0 };
     for &number in &matched.order {

@@ -140,7 +140,7 @@ impl Inputs for Matched<'_> {
                 self.answers.push((leaf, has.holds(&mut case.terms)));
                 return Ok(has);
             }
-            Leaf::Register(_) | Leaf::Undefined(_) => return Ok(Value::default()),
+            Leaf::Word(..) | Leaf::Register(_) | Leaf::Undefined(_) => return Ok(Value::default()),
         };
         Ok(Value::vector(term))
     }

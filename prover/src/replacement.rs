@@ -91,7 +91,7 @@ impl Replacement<'_, '_> {
                 width => Ty::scalar(width),
             },
         };
-        if ty.bits() > Bits::MAX_WIDTH { Err(Stop::TooWide) } else { Ok(Ok(ty)) }
+        if ty.element_bits() > Bits::MAX_WIDTH { Err(Stop::TooWide) } else { Ok(Ok(ty)) }
     }
 
     fn step(&mut self, case: &mut Case, step: Step) -> Building<()> {
@@ -106,7 +106,9 @@ impl Replacement<'_, '_> {
             }
             Step::Split { temp, of } => {
                 let (whole, ty) = self.value(case, of)?;
-                if !ty.bits().is_multiple_of(2) {
+                if ty.bits() > 2 * Bits::MAX_WIDTH {
+                    return Err(Stop::TooWide);
+                } else if !ty.bits().is_multiple_of(2) {
                     return self.invalid(format!("the result splits `{ty}` into halves"));
                 }
                 let ((high, low), poison) = (case.terms.split(whole.bits, ty.bits() / 2), case.terms.any(whole.poison));

@@ -71,7 +71,7 @@ impl Run {
 
     pub fn choice(&mut self, case: &mut Case, width: u32) -> Term {
         let choice = case.terms.fresh(width);
-        self.choices.push(choice);
+        self.choices.extend(case.terms.words(choice));
         choice
     }
 
@@ -82,6 +82,9 @@ impl Run {
 
     pub fn register(&self, case: &mut Case, reg: PhysReg) -> Term {
         let info = case.rules.register(reg);
+        if info.is_zero {
+            return case.terms.constant(0, info.bits.into());
+        }
         let overlaps = |other: PhysReg| other == reg || case.rules.units(other).overlaps(info.units);
         match self.registers.iter().rev().find(|written| overlaps(written.0)) {
             Some(&(written, value)) if written == reg => value,

@@ -27,7 +27,9 @@ struct RegisterFile(Vec<(Term, Term)>);
 
 impl RegisterFile {
     fn read(&mut self, case: &mut Case, register: Term, width: u32) -> Term {
-        let mut value = case.terms.fresh(width);
+        let (is_zero, zero) = (is_zero(case, register), case.terms.constant(0, width));
+        let unseen = case.terms.fresh(width);
+        let mut value = case.terms.ite(is_zero, zero, unseen);
         for &(seen, contents) in self.0.iter().filter(|seen| case.terms.width(seen.1) == width).collect::<Vec<_>>() {
             let is_same = case.terms.eq(seen, register);
             value = if is_same == TRUE { return contents } else { case.terms.ite(is_same, contents, value) };
@@ -98,7 +100,8 @@ pub fn claims(case: &mut Case, long: &'static InstInfo, rule: &Shortening) -> Go
         let before = file.read(case, register, case.terms.width(value));
         let [was, is] = [&old_writes, &new_writes].map(|writes| Datum::from(after(case, writes, register, before)));
         let is_dead: Vec<_> = dead.iter().map(|&dead| case.terms.eq(dead, register)).collect();
-        let is_dead = case.terms.any(is_dead);
+        let is_lost = is_zero(case, register);
+        let is_dead = case.terms.any(is_dead.into_iter().chain([is_lost]));
         let name = long.info.operands[..long.info.results.into()].get(index).map(|result| result.name);
         let name = name.map_or("a register".to_owned(), |name| format!("the result `{name}`"));
         claims.refines(case, &name, &was, &is, Style::Bits, is_dead);
@@ -130,6 +133,12 @@ fn after(case: &mut Case, writes: &[(Term, Term)], register: Term, before: Term)
     })
 }
 
+fn is_zero(case: &mut Case, register: Term) -> Term {
+    let zeros = case.rules.registers.iter().zip(0..).filter(|(info, _)| info.is_zero);
+    let each: Vec<_> = zeros.map(|(_, index)| case.terms.is(register, index)).collect();
+    case.terms.any(each)
+}
+
 fn members(case: &Case, class: ClassId) -> Vec<PhysReg> {
     case.rules.class(class).members.indices().map(|index| PhysReg(index as u8)).collect()
 }
@@ -157,7 +166,8 @@ impl Allocated {
             // No instruction gives two results to one register.
             for &earlier in self.operands[..index].iter().filter(|_| index < self.info.results.into()) {
                 let is_shared = case.terms.eq(term, earlier);
-                let is_apart = case.terms.not(is_shared);
+                let is_zero = is_zero(case, term);
+                let is_apart = case.terms.implies(is_shared, is_zero);
                 case.assume(is_apart)?;
             }
         }

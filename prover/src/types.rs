@@ -24,6 +24,11 @@ impl Typing<'_> {
         self.types.get(self.groups.index(place)?).copied()
     }
 
+    /// Whether a value needs a register of more than 128 bits.
+    pub fn has_wide_vector(&self) -> bool {
+        self.types.iter().any(|ty| ty.bits() > Bits::MAX_WIDTH)
+    }
+
     pub fn widest(&self) -> u32 {
         self.types.iter().filter(|ty| !ty.is_pointer()).map(|ty| ty.element_bits()).max().unwrap_or(0)
     }

@@ -21,7 +21,7 @@ use crate::memory::{Memory, Zone};
 use crate::program::{Code, insts};
 use crate::registers::Registers;
 use crate::word::Word;
-use crate::{Fault, Program, library};
+use crate::{Fault, Program};
 
 /// Undefined variables lie this far apart in seeded memory, from `EXTERNAL_DATA` up.
 const EXTERNAL_SPACING: u64 = 0x1_0000;
@@ -72,7 +72,7 @@ impl<'a> Image<'a> {
             stack_pointer: None,
             return_address: None,
             lane_switch: rules.register_named("lanes_on"),
-            runtime_helpers: library::runtime_helpers(rules.rules.iter().filter_map(|rule| rule.action)),
+            runtime_helpers: runtime_helpers(rules.rules.iter().filter_map(|rule| rule.action)),
             pointer,
             memory,
             registers: Registers::new(rules, &mut Rng::with_seed(0)),
@@ -238,4 +238,13 @@ fn uses_floats(rules: &RuleSet, id: ExprId) -> bool {
     let expr = rules.expr(id);
     matches!(expr, Expr::Apply(FAdd | FSub | FMul | FDiv | FRem | Fma | FSqrt | FRound | FLt | FConvert, _))
         || expr.children().any(|child| uses_floats(rules, child))
+}
+
+/// The functions that `legalize` clauses call with the convention of run-time helpers.
+fn runtime_helpers(actions: impl Iterator<Item = tables::Action>) -> Vec<&'static str> {
+    let name = |action| match action {
+        tables::Action::Libcall { name, runtime: true } => Some(name),
+        _ => None,
+    };
+    actions.filter_map(name).collect()
 }

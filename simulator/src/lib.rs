@@ -9,11 +9,11 @@ mod datum;
 mod execute;
 mod fault;
 mod image;
-mod library;
 mod memory;
 mod program;
 mod registers;
 mod samples;
+mod volatile;
 mod wide;
 mod word;
 

@@ -91,6 +91,8 @@ pub enum Leaf {
     /// The operand's value, at the width of its type, class or immediate kind. In `asm`, `bits` and `shorten` guards a
     /// register stands for its number. In other guards only immediates have a value.
     Operand(Place),
+    /// In `does`, 128 bits of a wider register operand: the operand's index, and the word's from the lowest.
+    Word(u8, u8),
     /// The value of a matched `G_CONSTANT`, at the width of its type.
     Constant(u8),
     /// The width of one lane of the operand's type.
@@ -240,6 +242,8 @@ pub enum Effect {
     Let(u8, ExprId),
     /// Gives the result with this operand index its value, sign-extended or cut to fit.
     Set(u8, ExprId),
+    /// Likewise, one [word](Leaf::Word) of a result.
+    SetWord(u8, u8, ExprId),
     SetRegister(PhysReg, ExprId),
     /// Writes all of `value`, whose width is whole bytes.
     Store {

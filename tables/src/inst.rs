@@ -1,106 +1,8 @@
 //! What a declaration says about an opcode.
 
+use crate::flags::named_bits;
 use crate::platform::TimingId;
-use crate::{Bits, ClassId, Effect, Evaluator, ExprId, Features, PhysReg, TypeSet};
-
-/// A generic or target opcode. The generic ones come first, and are the same in every rule set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
-pub struct Opcode(#[doc(hidden)] pub u16);
-
-macro_rules! named_bits {
-    ($(#[$doc:meta])* $set:ident { $($(#[$bit_doc:meta])* $constant:ident $name:literal = $bit:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, crate::Pack)]
-        pub struct $set(#[doc(hidden)] pub u16);
-
-        impl $set {
-            /// None set.
-            pub const NONE: $set = $set(0);
-            $($(#[$bit_doc])* pub const $constant: $set = $set(1 << $bit);)*
-            /// Each member with its spelling in text.
-            pub const NAMED: &[($set, &str)] = &[$(($set::$constant, $name),)*];
-
-            /// The member with this spelling.
-            pub fn named(name: &str) -> Option<$set> {
-                $set::NAMED.iter().find(|member| member.1 == name).map(|member| member.0)
-            }
-
-            /// Whether all of `other` are set.
-            #[inline]
-            pub const fn contains(self, other: $set) -> bool {
-                self.0 & other.0 == other.0
-            }
-
-            /// Whether any of `other` is set.
-            #[inline]
-            pub const fn intersects(self, other: $set) -> bool {
-                self.0 & other.0 != 0
-            }
-        }
-
-        impl std::ops::BitOr for $set {
-            type Output = $set;
-            #[inline]
-            fn bitor(self, other: $set) -> $set {
-                $set(self.0 | other.0)
-            }
-        }
-
-        impl std::ops::BitOrAssign for $set {
-            #[inline]
-            fn bitor_assign(&mut self, other: $set) {
-                self.0 |= other.0;
-            }
-        }
-    };
-}
-
-named_bits! {
-    /// Promises on one instruction. Its result is poison where one is broken.
-    Flags {
-        /// No signed overflow.
-        NSW "nsw" = 0,
-        /// No unsigned overflow.
-        NUW "nuw" = 1,
-        /// A division or right shift drops only zeros.
-        EXACT "exact" = 2,
-        /// The operands of an OR share no set bit.
-        DISJOINT "disjoint" = 3,
-        /// The operand is not negative.
-        NNEG "nneg" = 4,
-        /// A pointer stays inside its object.
-        INBOUNDS "inbounds" = 5,
-        /// Float operations may be fused.
-        CONTRACT "contract" = 6,
-        /// A conditional branch is expected to be taken. This and the next two are hints, and promise nothing.
-        LIKELY "likely" = 7,
-        /// A conditional branch is expected not to be taken.
-        UNLIKELY "unlikely" = 8,
-        /// The expectation is the compiler's guess, and so is weak.
-        GUESSED "guessed" = 9,
-        /// A float result of zero may have either sign.
-        NSZ "nsz" = 10,
-    }
-}
-
-impl Flags {
-    /// The flags that say which way a branch is expected to go.
-    pub const HINTS: Flags = Flags(Flags::LIKELY.0 | Flags::UNLIKELY.0 | Flags::GUESSED.0);
-
-    /// The branch hints among these.
-    #[inline]
-    #[must_use]
-    pub const fn hints(self) -> Flags {
-        Flags(self.0 & Flags::HINTS.0)
-    }
-
-    /// The branch hints for the opposite condition.
-    #[must_use]
-    pub const fn opposite_hints(self) -> Flags {
-        let ways = Flags(Flags::LIKELY.0 | Flags::UNLIKELY.0);
-        if self.intersects(ways) { Flags(self.hints().0 ^ ways.0) } else { Flags::NONE }
-    }
-}
+use crate::{Bits, ClassId, Effect, Encoding, Evaluator, ExprId, Features, Lanes, Mixing, Opcode, PhysReg, TypeSet};
 
 named_bits! {
     /// How an opcode behaves. Most follow from its `does`.
@@ -175,7 +77,7 @@ pub struct InstInfo {
     /// The cycles from its start until its results can be read, unless a CPU changes its `timing`.
     pub latency: u8,
     /// What a machine instruction does with the lanes of vectors.
-    pub lanes: Option<crate::Lanes>,
+    pub lanes: Option<Lanes>,
     #[doc(hidden)]
     pub timing: Option<TimingId>,
     #[doc(hidden)]
@@ -192,6 +94,13 @@ pub struct InstInfo {
     /// Smaller instructions that do the same, to be tried in order.
     #[doc(hidden)]
     pub shorter: &'static [Shortening],
+}
+
+impl InstInfo {
+    /// Its lanes, if turning some off has an effect on it.
+    pub fn switched_lanes(&self) -> Option<Lanes> {
+        self.lanes.filter(|lanes| lanes.mixing != Mixing::Exempt)
+    }
 }
 
 /// A declared operand.
@@ -306,6 +215,8 @@ pub enum AsmPiece {
     Operand(u8),
     /// Text that is printed only if the expression holds.
     When(ExprId, &'static str),
+    /// The first pieces if the expression holds, and else the second.
+    If(ExprId, &'static [AsmPiece], &'static [AsmPiece]),
     /// A computed number.
     Number(ExprId),
     /// The condition that a [`Guard`] puts on the instruction, or else this text.
@@ -323,35 +234,6 @@ pub struct Guard {
     pub kind: ImmKindId,
     /// That of the instructions up to the label, and that of those which a jump with no text then skips.
     pub conditions: [ExprId; 2],
-}
-
-/// An instruction's bytes.
-#[derive(Clone, Copy, Debug, crate::Pack)]
-#[doc(hidden)]
-pub struct Encoding {
-    /// In memory order, with every field zero.
-    pub bytes: &'static [u8],
-    pub fields: &'static [Field],
-}
-
-/// Bits `from..from + width` of a source go to bit `at` onwards of the bytes, read as one little-endian number.
-#[derive(Clone, Copy, Debug, crate::Pack)]
-#[doc(hidden)]
-pub struct Field {
-    pub source: FieldSource,
-    pub from: u8,
-    pub width: u8,
-    pub at: u16,
-}
-
-/// Where a field's bits come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::Pack)]
-#[doc(hidden)]
-pub enum FieldSource {
-    /// A register's number, or an immediate as its kind encodes it.
-    Operand(u8),
-    /// An expression whose operand leaves have those same values.
-    Expr(ExprId),
 }
 
 /// A `shorten` rule. It applies after allocation when the guard holds and the operands suit the shorter instruction.
@@ -372,6 +254,6 @@ pub enum ShortOperand {
     /// The longer instruction's operand with this index.
     Same(u8),
     Computed(ExprId),
-    /// An extra result, in a register that must be dead.
+    /// An extra result, in a register that must be dead; or a zero register.
     Clobber(PhysReg),
 }

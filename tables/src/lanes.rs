@@ -38,10 +38,3 @@ impl Mixing {
         (Mixing::Exempt, "exempt"),
     ];
 }
-
-impl crate::InstInfo {
-    /// Its lanes, if turning some off has an effect on it.
-    pub fn switched_lanes(&self) -> Option<Lanes> {
-        self.lanes.filter(|lanes| lanes.mixing != Mixing::Exempt)
-    }
-}

@@ -10,9 +10,12 @@ mod bits;
 #[doc(hidden)]
 pub mod bytecode;
 #[doc(hidden)]
+mod encoding;
+#[doc(hidden)]
 mod eval;
 #[doc(hidden)]
 mod expr;
+mod flags;
 mod float;
 mod inst;
 #[doc(hidden)]
@@ -20,6 +23,7 @@ mod intrinsic;
 mod lanes;
 #[doc(hidden)]
 mod memo;
+mod opcode;
 mod pack;
 #[doc(hidden)]
 pub mod platform;
@@ -35,22 +39,27 @@ pub use abi::{Abi, ArgumentFile};
 #[doc(hidden)]
 pub use bits::Bits;
 #[doc(hidden)]
+pub use encoding::{Branch, Encoding, Field, FieldSource};
+#[doc(hidden)]
 pub use eval::{Env, Evaluator, MAX_LOCALS, apply};
 #[doc(hidden)]
 pub use expr::{Effect, Expr, ExprId, Function, Leaf, MemField, Place, Query};
+pub use flags::Flags;
 pub use inst::{
-    AsmPiece, Encoding, Field, FieldSource, Flags, Guard, ImmForm, ImmKind, ImmKindId, InstInfo, Opcode, OperandInfo,
-    OperandKind, Props, ShortOperand, Shortening,
+    AsmPiece, Guard, ImmForm, ImmKind, ImmKindId, InstInfo, OperandInfo, OperandKind, Props, ShortOperand, Shortening,
 };
 #[doc(hidden)]
 pub use intrinsic::{Annotation, Intrinsic, Parameter, Recipe};
 pub use lanes::{Lanes, Mixing};
 #[doc(hidden)]
 pub use memo::Memo;
+pub use opcode::Opcode;
 #[doc(hidden)]
 pub use pack::Packed;
 pub use pack::StaticRules;
-pub use registers::{BankInfo, ClassId, ClassInfo, PhysReg, RegInfo};
+pub use registers::{BankInfo, ClassId, ClassInfo, PartInfo, PhysReg, RegInfo};
+#[doc(hidden)]
+pub use roles::Idle;
 pub use roles::{Addressing, Condition, InstRole, Inversion, RegisterRole, Roles, VariantRole};
 pub use rule::{Action, Arg, MemSource, Rule, RuleId, Stage, Step, TypeExpr};
 pub use rule_set::RuleSet;

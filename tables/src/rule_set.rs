@@ -86,6 +86,12 @@ impl RuleSet {
         &self.registers[usize::from(reg.0)]
     }
 
+    /// Whether a register always reads as zero.
+    #[inline]
+    pub fn is_zero(&self, reg: PhysReg) -> bool {
+        self.register(reg).is_zero
+    }
+
     /// The units that a register occupies.
     #[inline]
     pub fn units(&self, reg: PhysReg) -> UnitSet {
@@ -169,9 +175,11 @@ impl RuleSet {
         self.insts.iter().position(|inst| inst.name == name).map(|index| Opcode(index as u16))
     }
 
-    /// The register with a name.
+    /// The register with a name, or whose lowest bits have it.
     pub fn register_named(&self, name: &str) -> Option<PhysReg> {
-        self.registers.iter().position(|reg| reg.name == name).map(|index| PhysReg(index as u8))
+        let own = self.registers.iter().position(|reg| reg.name == name).map(|index| PhysReg(index as u8));
+        let mut parts = self.classes.iter().flat_map(|class| class.parts);
+        own.or_else(|| parts.find(|part| part.name == name && part.low == 0).map(|part| part.whole))
     }
 
     /// The class with a name.

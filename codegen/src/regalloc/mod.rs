@@ -54,7 +54,7 @@ impl Allocation {
     /// If one does not.
     pub fn check(&self, after: &Function) -> Result<()> {
         let Allocation { before: Some(ref before), rules, allocatable, written, .. } = *self else { return Ok(()) };
-        check::Comparison { before, after, rules, allocatable, written }.check()
+        check::Comparison::new(before, after, rules, allocatable, written).check()
     }
 }
 

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use tinsel_ir::mir::{
     Access, Align, Cursor, Function, Inst, MemOperand, Operand, Position, Slot, SlotData, SlotKind, Value,
 };
-use tinsel_ir::tables::{ClassId, InstRole, OperandKind, PhysReg, Props, RuleSet, UnitSet};
+use tinsel_ir::tables::{ClassId, Idle, InstRole, OperandKind, PhysReg, Props, RuleSet, UnitSet};
 use tinsel_ir::{Error, Result, op};
 
 use super::{RegisterFile, Request};
@@ -63,8 +63,9 @@ impl<'a> Rewriter<'a> {
     pub fn recipe(&self, value: Value) -> Option<Inst> {
         let function = &*self.function;
         let def = function.def(value)?;
-        let is_constant = |operand: &Operand| {
-            matches!(operand, Operand::Imm(_) | Operand::Symbol(..) | Operand::Helper(_) | Operand::Slot(_))
+        let is_constant = |operand: &Operand| match *operand {
+            Operand::Reg(reg) => self.rules.is_zero(reg),
+            _ => matches!(operand, Operand::Imm(_) | Operand::Symbol(..) | Operand::Helper(_) | Operand::Slot(_)),
         };
         if function.result_count(def) != 1 || !function.inputs(def).iter().all(is_constant) {
             return None;
@@ -137,6 +138,13 @@ impl<'a> Rewriter<'a> {
         let (access, results) = if role == InstRole::Spill { (Access::Store, 0) } else { (Access::Load, 1) };
         let bytes = self.rules.register(reg).bits.div_ceil(8);
         let mem = MemOperand::of_slot(access, slot, bytes.into(), self.function.slots[slot].align);
-        self.cursor(at).emit_access(opcode, results, &[reg.into(), slot.into(), 0.into()], mem);
+        let mut operands = SmallVec::<[Operand; 5]>::from_slice(&[reg.into(), slot.into(), 0.into()]);
+        for index in operands.len()..self.rules.inst(opcode).operands.len() {
+            operands.push(match self.rules.idle(opcode, index).expect("the role's check has tried it") {
+                Idle::Zero(reg) => reg.into(),
+                Idle::Number(number) => number.into(),
+            });
+        }
+        self.cursor(at).emit_access(opcode, results, &operands, mem);
     }
 }

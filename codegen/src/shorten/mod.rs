@@ -86,6 +86,7 @@ impl Matcher<'_> {
         for (source, declared) in rule.operands.iter().zip(to.operands) {
             let operand = match *source {
                 ShortOperand::Same(index) => &old[usize::from(index)],
+                ShortOperand::Clobber(reg) if rules.is_zero(reg) => &Operand::Reg(reg),
                 ShortOperand::Clobber(reg) => {
                     // A register with no units is never known to be dead.
                     clobbered |= Some(rules.units(reg)).filter(|units| !units.is_empty())?;

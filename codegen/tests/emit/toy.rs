@@ -46,7 +46,7 @@ const BLANK: InstInfo = InstInfo {
     does: &[],
     asm: &[],
     lines: 1,
-    encoding: Encoding { bytes: &[], fields: &[] },
+    encoding: Encoding::EMPTY,
     relaxed: None,
     lanes: None,
     shorter: &[],
@@ -55,14 +55,21 @@ const BLANK: InstInfo = InstInfo {
 fn rules() -> RuleSet {
     use AsmPiece::{Operand as Op, TableStart, Text};
     let names = ["r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11", "r12", "flags"];
-    let registers =
-        (0..).zip(names).map(|(number, name)| RegInfo { name, bits: 32, number, units: UnitSet::only(number.into()) });
+    let registers = (0..).zip(names).map(|(number, name)| RegInfo {
+        name,
+        bits: 32,
+        number,
+        units: UnitSet::only(number.into()),
+        is_zero: false,
+    });
     let classes = [0x1fff, 0xff, 0x2000].map(|members| ClassInfo {
         name: "class",
         order: &[],
         members: RegSet([members, 0, 0, 0]),
         ty: Ty::S32,
         takes_slots: false,
+        parts: &[],
+        is_zeroing: false,
     });
     let [any, low, flags] = [0, 1, 2].map(|class| OperandKind::Register(ClassId(class)));
 
@@ -106,6 +113,7 @@ fn rules() -> RuleSet {
             encoding: Encoding {
                 bytes: bytes.to_vec().leak(),
                 fields: Vec::from_iter(fields.iter().map(field)).leak(),
+                branches: &[],
             },
             ..BLANK
         }

@@ -43,7 +43,10 @@ impl Trial<'_> {
                     let value = evaluator.eval(value, self)?;
                     evaluator.set_local(local, value);
                 }
-                Effect::Set(_, value) | Effect::SetRegister(_, value) | Effect::Jump(value) => {
+                Effect::Set(_, value)
+                | Effect::SetWord(.., value)
+                | Effect::SetRegister(_, value)
+                | Effect::Jump(value) => {
                     evaluator.eval(value, self)?;
                 }
                 Effect::Store { address, value } => {
@@ -80,6 +83,7 @@ impl Env for Trial<'_> {
                     filled(self.function.ty(self.function.operand(self.inst, place.operand.into()).value()?).bits())
                 }
             },
+            Leaf::Word(..) => filled(Bits::MAX_WIDTH),
             Leaf::Register(reg) => filled(self.rules.register(reg).bits.into()),
             Leaf::Undefined(bits) => filled(bits.into()),
             _ => None,

@@ -22,12 +22,16 @@ impl<'a> Scope<'a> {
             sources,
             features: Names::new("feature", Features::CAPACITY),
             registers: Names::new("register", RegSet::CAPACITY),
+            parts: Names::new("sub-register", 4 * RegSet::CAPACITY),
             classes: Names::new("register class", u8::MAX.into()),
             types,
             kinds: Names::new("operand kind", u8::MAX.into()),
             functions: Names::new("function", usize::MAX),
             patterns: Names::new("pattern", usize::MAX),
             insts: Names::new("opcode", u16::MAX.into()),
+            compounds: Names::new("compound operand", usize::MAX),
+            fragments: Names::new("fragment of bits", usize::MAX),
+            groups: Vec::new(),
             rule_names: FxHashMap::default(),
             banks: Vec::new(),
             guards: Vec::new(),
@@ -57,12 +61,18 @@ impl<'a> Scope<'a> {
                     _ => self.features.declare(name, Ok(())).map(drop),
                 })
             }
+            Item::Registers(parts @ Registers { within: Some((wholes, low)), .. }) => {
+                self.declare_parts(parts, wholes, *low)
+            }
             Item::Registers(registers) => self.declare_registers(registers),
             Item::Types(name, union) => self.declare_types(name, union),
             Item::Enum { name, members } => self.declare_enum(name, members),
             Item::Function(function) => self.functions.declare(&function.name, Ok(function)).map(drop),
             Item::Pattern(pattern) => self.patterns.declare(&pattern.name, Ok(pattern)).map(drop),
-            Item::Class { name, ty, members } => self.classes.declare(name, self.class(name, ty, members)).map(drop),
+            Item::Fragment(fragment) => self.fragments.declare(&fragment.name, Ok(fragment)).map(drop),
+            Item::Class { name, ty, members, is_zeroing } => {
+                self.classes.declare(name, self.class(name, ty, members, *is_zeroing)).map(drop)
+            }
             Item::Encoding(bits @ (8 | 16 | 32 | 64), _) => {
                 self.encoding_word = *bits;
                 Ok(())
@@ -78,11 +88,12 @@ impl<'a> Scope<'a> {
     }
 
     /// The second round: what operands can be.
-    pub(super) fn declare_operands(&mut self, item: &Item) -> Checked<()> {
+    pub(super) fn declare_operands(&mut self, item: &'a Item) -> Checked<()> {
         match item {
             Item::Features(names, None) => names.iter().try_for_each(|name| self.declare_own_switch(name)),
             Item::Platform(entry) if entry.word.text == "timing" => self.declare_timing(entry),
             Item::Kind(kind) => self.declare_kind(kind),
+            Item::Compound(compound) => self.declare_compound(compound),
             Item::Enum { name, members } if members.iter().any(|member| member.1.is_some()) => {
                 self.encode_enum(name, members)
             }
@@ -111,6 +122,9 @@ impl<'a> Scope<'a> {
         {
             return Err(Diagnostic::new(union.span, format!("`{}` does not fit in `{}`", shape.1, info.name)));
         }
+        if types.contains(Ty::scalar(129)) || types.contains(Ty::scalar(256)) {
+            return Err(Diagnostic::new(union.span, "no bank holds integers of more than 128 bits"));
+        }
         let needs = self.feature_set(needs)?;
         self.banks.push(BankInfo { name: leak_str(&name.text), types, class: ClassId(index as u8), needs });
         Ok(())
@@ -122,17 +136,27 @@ impl<'a> Scope<'a> {
         let parts: Vec<RegInfo> = parts.iter().map(|part| Ok(*self.registers.find(part)?.1)).collect::<Checked<_>>()?;
         let each = parts.len() / names.len();
         let covered = |part: &RegInfo| usize::from(part.bits) * each == declared.bits.into();
-        if !parts.len().is_multiple_of(names.len()) || !parts.iter().all(covered) || !(1..=128).contains(&declared.bits)
+        if !parts.len().is_multiple_of(names.len()) || !parts.iter().all(covered) {
+            return Err(Diagnostic::new(span, "a register has as many bits as those that it lies over"));
+        }
+        if !matches!(declared.bits, 1..=RegInfo::MAX_BITS) || declared.bits > 128 && !declared.bits.is_multiple_of(128)
         {
-            return Err(Diagnostic::new(span, "a register has 1 to 128 bits, as many as those that it lies over"));
+            let message = format!("a register has 1 to 128 bits, or a multiple of 128 up to {}", RegInfo::MAX_BITS);
+            return Err(Diagnostic::new(span, message));
+        }
+        if !parts.is_empty() && declared.is_zero || parts.iter().any(|part| part.is_zero) {
+            return Err(Diagnostic::new(span, "a zero register overlaps no other"));
         }
         for (index, name) in names.iter().enumerate() {
             if let Some(shipped) = self.registers.shipped_index(name).map(|index| self.registers[index]) {
-                if shipped.bits == declared.bits && shipped.units.is_empty() == declared.fixed {
+                if shipped.bits == declared.bits
+                    && (shipped.units.is_empty(), shipped.is_zero) == (declared.fixed, declared.is_zero)
+                {
                     continue;
                 }
                 return Err(Diagnostic::new(name.span, format!("the target has another register `{}`", name.text)));
             }
+            self.parts.refuse_clash(name)?;
             let mut units = parts[index * each..][..each].iter().fold(UnitSet::EMPTY, |units, part| units | part.units);
             if parts.is_empty() && !declared.fixed {
                 if self.units == UnitSet::CAPACITY {
@@ -146,29 +170,60 @@ impl<'a> Scope<'a> {
                 Some(first) => first.wrapping_add(index as u8),
                 None => split_number(&name.text).map_or(0, |(_, number)| number),
             };
-            self.registers
-                .declare(name, Ok(RegInfo { name: leak_str(&name.text), bits: declared.bits, number, units }))?;
+            self.registers.declare(
+                name,
+                Ok(RegInfo {
+                    name: leak_str(&name.text),
+                    bits: declared.bits,
+                    number,
+                    units,
+                    is_zero: declared.is_zero,
+                }),
+            )?;
         }
         Ok(())
     }
 
-    fn class(&self, name: &Name, ty: &Name, members: &[Run]) -> Checked<ClassInfo> {
-        let (mut order, mut takes_slots) = (IndexSet::<PhysReg>::new(), false);
+    fn class(&self, name: &Name, ty: &Name, members: &[Run], is_zeroing: bool) -> Checked<ClassInfo> {
+        let (mut listed, mut takes_slots) = (Vec::new(), false);
         for run in members {
             for member in expand_run(run)? {
                 match self.classes.get(&member.text) {
-                    Some((_, class)) => order.extend(class.order),
+                    Some((_, class)) => {
+                        listed.extend(class.order.iter().map(|&reg| (reg, class.part_of(reg).copied())))
+                    }
                     None if member.text == "slots" => takes_slots = true,
-                    None => drop(order.insert(PhysReg(self.registers.find(&member)?.0 as u8))),
+                    None => listed.push(self.register_or_part(&member)?),
                 }
             }
         }
-        let ty = self.exact_type(ty)?;
-        if order.is_empty() || order.iter().any(|reg| u32::from(self.registers[reg.0.into()].bits) != ty.bits()) {
+        let mut ty = self.exact_type(ty)?;
+        let bits = |reg: PhysReg| self.registers[reg.0.into()].bits;
+        let places: IndexSet<_> = (listed.iter())
+            .map(|&(reg, part)| part.map_or((bits(reg), 0, bits(reg)), |part| (part.bits, part.low, bits(reg))))
+            .collect();
+        if places.is_empty() || places.iter().any(|place| u32::from(place.0) != ty.bits()) {
             return Err(Diagnostic::new(name.span, format!("this class needs registers, each as wide as `{ty}`")));
+        } else if places.len() > 1 {
+            return Err(Diagnostic::new(
+                name.span,
+                "the members of a class are the same bits of registers of one width",
+            ));
         }
-        let members = order.iter().map(|reg| usize::from(reg.0)).collect();
-        Ok(ClassInfo { name: leak_str(&name.text), order: leak(order), members, ty, takes_slots })
+        let mut members = RegSet::EMPTY;
+        listed.retain(|&(reg, _)| {
+            let is_new = !members.contains(reg);
+            members |= RegSet::only(reg.0.into());
+            is_new
+        });
+        let (order, parts) =
+            (leak(listed.iter().map(|member| member.0)), leak(listed.iter().filter_map(|member| member.1)));
+        if !parts.is_empty() {
+            ty = Ty::scalar(bits(order[0]).into());
+        } else if is_zeroing {
+            return Err(Diagnostic::new(name.span, "only a class of sub-registers can be `zeroing`"));
+        }
+        Ok(ClassInfo { name: leak_str(&name.text), order, members, ty, takes_slots, parts, is_zeroing })
     }
 
     pub(super) fn feature_set(&self, names: &[Name]) -> Checked<Features> {

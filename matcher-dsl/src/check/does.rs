@@ -1,11 +1,12 @@
 //! Compiles an instruction's meaning, and derives its properties from it.
 
-use tinsel_tables::{Effect, Expr, ExprId, ImmForm, Leaf, OperandInfo, OperandKind, PhysReg, Props};
+use tinsel_tables::{Effect, Expr, ExprId, ImmForm, Leaf, OperandInfo, OperandKind, Props};
 
 use super::Scope;
 use super::expr::Env;
+use super::window::misassigned;
 use crate::diagnostic::Checked;
-use crate::syntax::ast::{Statement, Term, TermKind};
+use crate::syntax::ast::{Name, Operand, Statement, Term, TermKind};
 use crate::{Diagnostic, leak};
 
 const BARE_EFFECTS: [(&str, Effect); 6] = [
@@ -31,27 +32,71 @@ impl Scope<'_> {
         operands: Operands<'_>,
         env: &mut Env,
     ) -> Checked<Vec<Effect>> {
-        let effect = match statement {
+        match statement {
             Statement::Let(names, value) => {
                 let [name] = &names[..] else { return Err(Diagnostic::new(value.span, "this gives one value")) };
                 let (binding, held) = self.hold(value, env)?;
                 env.bind(&name.text, binding);
-                return Ok(held.map(|(local, value)| Effect::Let(local, value)).into_iter().collect());
+                Ok(held.map(|(local, value)| Effect::Let(local, value)).into_iter().collect())
             }
-            Statement::Assign(name, value) => {
-                let results = &operands.all[..operands.results];
-                match (results.iter().position(|result| result.name == name.text), self.registers.get(&name.text)) {
-                    (Some(index), _) => Effect::Set(index as u8, self.expr(value, env)?),
-                    (None, Some((reg, _))) => Effect::SetRegister(PhysReg(reg as u8), self.expr(value, env)?),
-                    (None, None) => {
-                        return Err(Diagnostic::new(name.span, format!("`{}` is no result or register", name.text))
-                            .suggest(&name.text, results.iter().map(|result| result.name)));
-                    }
-                }
-            }
-            Statement::Term(term) => return self.statement_term(term, operands, env),
-        };
-        Ok(vec![effect])
+            Statement::Assign(name, value) => self.assign(name, None, value, operands, env),
+            Statement::AssignSlice(name, slice, value) => self.assign(name, Some(*slice), value, operands, env),
+            Statement::Term(term) => self.statement_term(term, operands, env),
+        }
+    }
+
+    fn assign(
+        &mut self,
+        name: &Name,
+        slice: Option<(u16, u16)>,
+        term: &Term,
+        operands: Operands<'_>,
+        env: &mut Env,
+    ) -> Checked<Vec<Effect>> {
+        let results = &operands.all[..operands.results];
+        let result = results.iter().position(|result| result.name == name.text);
+        if result.is_none() && self.register_number(&name.text).is_none() {
+            return Err(Diagnostic::new(name.span, format!("`{}` is no result or register", name.text))
+                .suggest(&name.text, results.iter().map(|result| result.name)));
+        }
+        let value = self.expr(term, env)?;
+        if let Some(window) = result.and_then(|index| self.window(operands.all, index, operands.results)) {
+            return self.write_window(name, window, slice, value, operands.all);
+        } else if slice.is_some() {
+            return Err(misassigned(name, 0));
+        } else if let Some(index) = result {
+            return Ok(vec![Effect::Set(index as u8, value)]);
+        }
+        match self.nameable_register(name)? {
+            (reg, None) => Ok(vec![Effect::SetRegister(reg, value)]),
+            (reg, Some(_)) => Err(Diagnostic::new(name.span, "`does` cannot set a sub-register by name")
+                .help(format!("set all of `{}`, or make this a result", self.registers[reg.0.into()].name))),
+        }
+    }
+
+    /// Each result is set, and each word of a wide one.
+    pub(super) fn check_results_are_set(
+        &self,
+        does: &[Effect],
+        operands: Operands<'_>,
+        written: &[Operand],
+    ) -> Checked<()> {
+        for (index, Operand { name, .. }) in written[..operands.results].iter().enumerate() {
+            let words = self.window(operands.all, index, operands.results).map_or(0, |window| window.whole / 128);
+            let sets_word = |word: u16| {
+                any_effect(
+                    does,
+                    &mut |effect| matches!(effect, Effect::SetWord(result, at, _) if (index, word) == (result.into(), at.into())),
+                )
+            };
+            let unset = match (0..words).find(|&word| !sets_word(word)) {
+                Some(word) if words > 1 => format!("bits {} to {} of `{}`", 128 * word, 128 * word + 127, name.text),
+                _ if words > 1 || sets(does, index as u8) => continue,
+                _ => format!("the result `{}`", name.text),
+            };
+            return Err(Diagnostic::new(name.span, format!("`does` never sets {unset}")));
+        }
+        Ok(())
     }
 
     fn statement_term(&mut self, term: &Term, operands: Operands<'_>, env: &mut Env) -> Checked<Vec<Effect>> {
@@ -130,9 +175,11 @@ impl Scope<'_> {
         for index in 0..self.insts.entries.len() {
             let mut is_state = |node| matches!(node, Expr::Leaf(Leaf::Register(reg)) if changing.contains(&reg));
             let mut reads_state = |effect| match effect {
-                Effect::Let(_, id) | Effect::Set(_, id) | Effect::If(id, _) | Effect::StoreList { address: id, .. } => {
-                    self.any_node(id, &mut is_state)
-                }
+                Effect::Let(_, id)
+                | Effect::Set(_, id)
+                | Effect::SetWord(.., id)
+                | Effect::If(id, _)
+                | Effect::StoreList { address: id, .. } => self.any_node(id, &mut is_state),
                 Effect::Store { address, value } => [address, value].iter().any(|&id| self.any_node(id, &mut is_state)),
                 // The others keep an instruction in its place anyway.
                 _ => false,
@@ -150,7 +197,7 @@ impl Scope<'_> {
             if self.any_node(id, &mut |node| matches!(node, Expr::Load { .. })) { Props::LOADS } else { Props::NONE }
         };
         let props = effects.iter().map(|effect| match *effect {
-            Effect::Let(_, value) | Effect::Set(_, value) => loads(value),
+            Effect::Let(_, value) | Effect::Set(_, value) | Effect::SetWord(.., value) => loads(value),
             Effect::SetRegister(_, value) => loads(value) | Props::SIDE_EFFECTS,
             Effect::Store { value, .. } => loads(value) | Props::STORES,
             Effect::LoadList { .. } => Props::LOADS | Props::SIDE_EFFECTS | Props::MOVES_LIST,
@@ -167,7 +214,7 @@ impl Scope<'_> {
 }
 
 /// Whether the effects say what becomes of a result.
-pub fn sets(effects: &[Effect], result: u8) -> bool {
+fn sets(effects: &[Effect], result: u8) -> bool {
     effects.iter().any(|effect| match *effect {
         Effect::Set(index, _) => index == result,
         Effect::If(_, then) => then.iter().any(|inner| matches!(*inner, Effect::Set(index, _) if index == result)),

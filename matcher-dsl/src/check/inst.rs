@@ -1,15 +1,16 @@
 //! `op` and `inst` declarations.
 
 use tinsel_tables::{
-    AsmPiece, ClassId, Encoding, Features, ImmKindId, InstInfo, Lanes, Leaf, Mixing, OperandInfo, OperandKind, Place,
-    Props,
+    ClassId, Encoding, Features, ImmKindId, InstInfo, Lanes, Leaf, Mixing, OperandInfo, OperandKind, Place, Props,
 };
 
 use super::Scope;
-use super::does::{Operands, sets};
+use super::asm::line_breaks;
+use super::compound::Group;
+use super::does::Operands;
 use super::expr::{Binding, Env, Typed};
 use crate::diagnostic::Checked;
-use crate::syntax::ast::{Inst, Item, Name};
+use crate::syntax::ast::{Inst, Item, Name, Operand, TypeUnion};
 use crate::{Diagnostic, leak, leak_str};
 
 const MAX_OPERANDS: usize = 16;
@@ -18,25 +19,28 @@ impl<'a> Scope<'a> {
     /// The third round.
     pub(super) fn declare_inst(&mut self, item: &Item) -> Checked<()> {
         let Item::Inst(inst) = item else { return Ok(()) };
-        let info = self.inst_info(inst);
-        self.insts.declare(&inst.name, info).map(drop)
+        let (flat, groups) = match self.flatten(inst) {
+            Ok(flat) => flat,
+            Err(error) => return self.insts.declare(&inst.name, Err(error)).map(drop),
+        };
+        let info = self.inst_info(&flat, &groups);
+        self.insts.declare(&inst.name, info)?;
+        self.groups.push(groups);
+        Ok(())
     }
 
-    fn inst_info(&mut self, inst: &Inst) -> Checked<InstInfo> {
-        let operands = leak(self.operands(inst)?);
+    fn inst_info(&mut self, inst: &Inst, groups: &[Group]) -> Checked<InstInfo> {
+        let operands = leak(self.operands(&inst.operands, &inst.type_variables, inst.generic)?);
         let results = inst.operands.iter().take_while(|operand| operand.out).count();
         let type_variables: Vec<_> =
             inst.type_variables.iter().map(|each| self.type_union(&each.1)).collect::<Checked<_>>()?;
         let missing = |clause: &str| Diagnostic::new(inst.name.span, format!("`{}` has no `{clause}`", inst.name.text));
 
         let statement = inst.does.as_ref().ok_or_else(|| missing("does"))?;
-        let mut env = self.operand_env(operands, results);
-        (env.in_does, env.mem) = (true, inst.generic.then_some((0, 0)));
+        let mut env = self.contents_env(operands, results, groups);
+        env.mem = inst.generic.then_some((0, 0));
         let does = self.effects(statement, Operands { all: operands, results }, &mut env)?;
-        if let Some(unset) = (0..results).find(|&result| !sets(&does, result as u8)) {
-            let name = &inst.operands[unset].name;
-            return Err(Diagnostic::new(name.span, format!("`does` never sets the result `{}`", name.text)));
-        }
+        self.check_results_are_set(&does, Operands { all: operands, results }, &inst.operands)?;
 
         let props = self.props_of(&does);
         let mut info = InstInfo {
@@ -57,34 +61,35 @@ impl<'a> Scope<'a> {
             does: leak(does),
             asm: &[],
             lines: 1,
-            encoding: Encoding { bytes: &[], fields: &[] },
+            encoding: Encoding::EMPTY,
             relaxed: None,
             shorter: &[],
         };
         if !inst.generic {
-            info.asm = self.asm(inst.asm.as_ref().ok_or_else(|| missing("asm"))?, operands)?;
-            let breaks =
-                |piece: &AsmPiece| if let AsmPiece::Text(text) = piece { text.matches('\n').count() } else { 0 };
-            info.lines = (1 + info.asm.iter().map(breaks).sum::<usize>()).try_into().unwrap_or(u8::MAX);
+            if inst.asm.is_empty() {
+                return Err(missing("asm"));
+            }
+            info.asm = self.asm(&inst.asm, operands, groups)?;
+            info.lines = (1 + line_breaks(info.asm)).try_into().unwrap_or(u8::MAX);
             // With no text either, it only tells the passes something.
             if inst.bits.is_some() || !info.asm.is_empty() {
                 let (fields, span) = inst.bits.as_ref().ok_or_else(|| missing("bits"))?;
-                info.encoding = self.encoding(fields, *span, operands)?;
+                info.encoding = self.encoding(fields, *span, operands, groups)?;
             }
-            info.cost = info.encoding.bytes.len() as u16;
-        } else if let Some(span) = inst.asm.as_ref().map(|asm| asm.span).or(inst.bits.as_ref().map(|bits| bits.1)) {
+            info.cost = info.encoding.shortest() as u16;
+        } else if let Some(span) = inst.asm.first().map(|asm| asm.text.span).or(inst.bits.as_ref().map(|bits| bits.1)) {
             return Err(
                 Diagnostic::new(span, "an `op` is never emitted").help("declare a machine instruction with `inst`")
             );
         } else {
             info.props |= Props::GENERIC;
         }
-        self.apply_clauses(inst, &mut info)?;
+        self.apply_clauses(inst, groups, &mut info)?;
         super::predication::note_conditions(inst, &mut info)?;
         Ok(info)
     }
 
-    fn apply_clauses(&mut self, inst: &Inst, info: &mut InstInfo) -> Checked<()> {
+    fn apply_clauses(&mut self, inst: &Inst, groups: &[Group], info: &mut InstInfo) -> Checked<()> {
         for (word, names) in &inst.name_clauses {
             match word.text.as_str() {
                 "is" => {
@@ -113,7 +118,10 @@ impl<'a> Scope<'a> {
             match word.text.as_str() {
                 "requires" => {
                     // A machine instruction's registers stand for their numbers here, and so its results have a value.
-                    let mut env = self.operand_env(info.operands, if inst.generic { info.results.into() } else { 0 });
+                    let mut env = match inst.generic {
+                        true => self.operand_env(info.operands, info.results.into()),
+                        false => self.numbers_env(info.operands, groups),
+                    };
                     info.requires = Some(self.expr(term, &mut env)?);
                 }
                 "accesses" => info.accesses = self.number(term)?,
@@ -128,34 +136,42 @@ impl<'a> Scope<'a> {
         Ok(())
     }
 
-    fn operands(&self, inst: &Inst) -> Checked<Vec<OperandInfo>> {
+    pub(super) fn operands(
+        &self,
+        written: &[Operand],
+        type_variables: &[(Name, TypeUnion)],
+        generic: bool,
+    ) -> Checked<Vec<OperandInfo>> {
         let mut operands: Vec<OperandInfo> = Vec::new();
-        for (index, operand) in inst.operands.iter().enumerate() {
+        for (index, operand) in written.iter().enumerate() {
             let (name, kind) = (&operand.name, &operand.kind);
             let error = |message: &str| Err(Diagnostic::new(name.span, message));
             if operands.iter().any(|earlier| earlier.name == name.text) {
                 return error("two operands have this name");
-            } else if operand.out && inst.operands[..index].iter().any(|earlier| !earlier.out) {
+            } else if operand.out && written[..index].iter().any(|earlier| !earlier.out) {
                 return error("results come before inputs");
             } else if index == MAX_OPERANDS {
                 return error(&format!("an instruction has at most {MAX_OPERANDS} operands"));
             }
-            let tied_to = inst.operands[..index].iter().position(|result| result.out && result.name.text == kind.text);
-            let variable = inst.type_variables.iter().position(|variable| variable.0.text == kind.text);
+            let tied_to = written[..index].iter().position(|result| result.out && result.name.text == kind.text);
+            let variable = type_variables.iter().position(|variable| variable.0.text == kind.text);
             let kind = match (tied_to, variable) {
                 (Some(result), _) if !operand.out => operands[result].kind,
-                (_, Some(variable)) if inst.generic => OperandKind::Typed(variable as u8),
-                _ if self.classes.has(&kind.text) && !inst.generic => {
+                (_, Some(variable)) if generic => OperandKind::Typed(variable as u8),
+                _ if self.classes.has(&kind.text) && !generic => {
                     OperandKind::Register(ClassId(self.classes.find(kind)?.0 as u8))
                 }
                 _ if self.kinds.has(&kind.text) && !operand.out => {
                     OperandKind::Immediate(ImmKindId(self.kinds.find(kind)?.0 as u8))
                 }
                 _ => {
-                    let wanted = if inst.generic { "a type variable" } else { "a register class" };
+                    let wanted = if generic { "a type variable" } else { "a register class" };
                     let or_kind = if operand.out { "" } else { " or an operand kind" };
                     return Err(Diagnostic::new(kind.span, format!("`{}` is not {wanted}{or_kind}", kind.text))
-                        .suggest(&kind.text, self.classes.names().chain(self.kinds.names())));
+                        .suggest(
+                            &kind.text,
+                            self.classes.names().chain(self.kinds.names()).chain(self.compounds.names()),
+                        ));
                 }
             };
             let tied_to = tied_to.filter(|_| !operand.out).map(|result| result as u8);
@@ -163,7 +179,7 @@ impl<'a> Scope<'a> {
         }
         let is_used =
             |variable: usize| operands.iter().any(|operand| operand.kind == OperandKind::Typed(variable as u8));
-        match inst.type_variables.iter().enumerate().find(|variable| !is_used(variable.0)) {
+        match type_variables.iter().enumerate().find(|variable| !is_used(variable.0)) {
             Some((_, (name, _))) => Err(Diagnostic::new(name.span, "no operand has this type")),
             None => Ok(operands),
         }
@@ -181,6 +197,32 @@ impl<'a> Scope<'a> {
             };
             env.bind(operand.name, binding);
         }
+        env
+    }
+
+    /// What `does` sees.
+    pub(super) fn contents_env(&mut self, operands: &[OperandInfo], results: usize, groups: &[Group]) -> Env {
+        let mut env = self.operand_env(operands, results);
+        for (index, variable) in env.variables.iter_mut().enumerate() {
+            if let Some(window) = self.window(operands, index, results) {
+                variable.1 = Binding::Window(window);
+            }
+        }
+        groups.iter().for_each(|group| group.bind(&mut env));
+        env.in_does = true;
+        env
+    }
+
+    /// What `asm`, `bits` and `requires` see.
+    pub(super) fn numbers_env(&mut self, operands: &[OperandInfo], groups: &[Group]) -> Env {
+        let mut env = self.operand_env(operands, 0);
+        for (index, variable) in env.variables.iter_mut().enumerate() {
+            if let Binding::Value { contents, .. } = &mut variable.1 {
+                *contents = Some(self.as_number(index, operands[index].kind));
+            }
+        }
+        groups.iter().for_each(|group| group.bind(&mut env));
+        env.sees_numbers = true;
         env
     }
 

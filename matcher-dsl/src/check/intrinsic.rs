@@ -84,7 +84,9 @@ impl Scope<'_> {
             [Statement::Term(last)] => return self.recipe(last, env),
             [Statement::Term(term), rest @ ..] => (&[][..], term, rest),
             [Statement::Let(names, term), rest @ ..] => (&names[..], term, rest),
-            [Statement::Assign(name, _), ..] => return Err(Diagnostic::new(name.span, "expected `let`")),
+            [Statement::Assign(name, _) | Statement::AssignSlice(name, ..), ..] => {
+                return Err(Diagnostic::new(name.span, "expected `let`"));
+            }
         };
         let (first, outer) = (self.recipe(term, env)?, env.variables.len());
         names.iter().try_for_each(|name| self.number_name(name, is_number(first), env))?;

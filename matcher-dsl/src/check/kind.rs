@@ -68,7 +68,12 @@ impl Scope<'_> {
             "site" => ImmForm::CallSite,
             "template" => ImmForm::Assembly,
             _ => match operand_of(declared) {
-                Some(class) => ImmForm::RegisterList(ClassId(self.classes.find(class)?.0 as u8)),
+                Some(name) => match self.classes.find(name)? {
+                    (class, info) if info.parts.is_empty() && info.ty.bits() <= 128 => {
+                        ImmForm::RegisterList(ClassId(class as u8))
+                    }
+                    _ => return Err(Diagnostic::new(name.span, "a list holds whole registers of at most 128 bits")),
+                },
                 None => return Err(Diagnostic::new(declared.name.span, "a register list needs `of CLASS`")),
             },
         };

@@ -1,5 +1,7 @@
 //! Resolves names and checks declarations and rules.
 
+mod asm;
+mod compound;
 mod conventions;
 mod declare;
 mod does;
@@ -11,12 +13,14 @@ mod intrinsic;
 mod kind;
 mod legalize;
 mod mapping;
+mod parts;
 mod pattern;
 mod platform;
 mod predication;
 mod result;
 mod rule;
 mod shorten;
+mod window;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -25,7 +29,8 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use tinsel_tables::bytecode::Check;
 use tinsel_tables::{
-    BankInfo, ClassInfo, Expr, ExprId, Guard, ImmKind, InstInfo, Opcode, Place, RegInfo, Rule, RuleSet, TypeSet,
+    BankInfo, ClassInfo, Expr, ExprId, Guard, ImmKind, InstInfo, Opcode, PartInfo, Place, RegInfo, Rule, RuleSet,
+    TypeSet,
 };
 
 pub use self::mapping::Mapping;
@@ -90,10 +95,20 @@ impl<T> Names<T> {
             return Err(if *first == Span::default() { error } else { error.label(*first, "first declared here") });
         }
         if self.entries.len() == self.limit {
-            return Err(Diagnostic::new(name.span, format!("at most {} of this sort can be declared", self.limit)));
+            return Err(Diagnostic::new(
+                name.span,
+                format!("this is one {} too many: at most {} can be declared", self.sort, self.limit),
+            ));
         }
         let value = value.inspect_err(|error| drop(self.broken.insert(name.text.clone(), error.clone())))?;
         Ok(self.entries.insert_full(name.text.clone(), (name.span, value)).0)
+    }
+
+    /// Refuses a name that one of these has, for another sort that is used in the same places.
+    fn refuse_clash(&self, name: &Name) -> Checked<()> {
+        let Some((first, _)) = self.entries.get(&name.text) else { return Ok(()) };
+        let error = Diagnostic::new(name.span, format!("the {} `{}` has this name too", self.sort, name.text));
+        Err(error.label(*first, "it is declared here"))
     }
 
     /// The shipped declaration of this name, if there is one.
@@ -145,12 +160,17 @@ pub struct Scope<'a> {
     sources: &'a Sources,
     features: Names<()>,
     registers: Names<RegInfo>,
+    parts: Names<PartInfo>,
     classes: Names<ClassInfo>,
     types: Names<TypeSet>,
     kinds: Names<ImmKind>,
     functions: Names<&'a ast::Function>,
     patterns: Names<&'a ast::Pattern>,
+    compounds: Names<&'a ast::Compound>,
+    fragments: Names<&'a ast::Fragment>,
     insts: Names<InstInfo>,
+    /// The compound operands of each instruction.
+    groups: Vec<Vec<compound::Group<'a>>>,
     rule_names: FxHashMap<&'a str, Span>,
     banks: Vec<BankInfo>,
     guards: Vec<Guard>,
@@ -217,7 +237,20 @@ impl<'a> Scope<'a> {
         let files = self.sources.files().iter().take_while(|file| !matches!(file.name, FileName::Path(_)));
         let shipped = PRELUDE.len() as u16..files.count() as u16;
         self.platform.cpus.yield_names(&shipped);
-        let Scope { features, registers, classes, types, kinds, functions, patterns, insts, .. } = self;
+        let Scope {
+            features,
+            registers,
+            classes,
+            types,
+            kinds,
+            functions,
+            patterns,
+            insts,
+            parts,
+            compounds,
+            fragments,
+            ..
+        } = self;
         for own in [
             &mut features.shipped,
             &mut registers.shipped,
@@ -227,6 +260,9 @@ impl<'a> Scope<'a> {
             &mut functions.shipped,
             &mut patterns.shipped,
             &mut insts.shipped,
+            &mut parts.shipped,
+            &mut compounds.shipped,
+            &mut fragments.shipped,
         ] {
             own.clone_from(&shipped);
         }
@@ -241,6 +277,7 @@ impl<'a> Scope<'a> {
             Item::Kind(kind) => self.link_table_entry(kind),
             Item::Inst(inst) => self.link_relaxed_form(inst).and_then(|()| self.declare_guard(inst)),
             Item::Variant { kind, base, variant } => self.add_variant(kind, base, variant),
+            Item::Compound(compound) => self.check_compound(compound),
             Item::Rule(rule) => self.add_rule(layer, rule),
             Item::Legalize(block) => self.add_legalize(layer, block),
             Item::Intrinsic(intrinsic) => self.add_intrinsic(intrinsic),

@@ -3,6 +3,7 @@
 use tinsel_tables::{AsmPiece, Guard, ImmForm, InstInfo, OperandKind, Props};
 
 use super::Scope;
+use super::asm::line_breaks;
 use crate::Diagnostic;
 use crate::diagnostic::Checked;
 use crate::syntax::ast::Inst;
@@ -10,18 +11,30 @@ use crate::syntax::ast::Inst;
 /// An instruction is predicable just when each line of its `asm` has a place for the condition.
 pub(super) fn note_conditions(inst: &Inst, info: &mut InstInfo) -> Checked<()> {
     let is_mark = |piece: &&AsmPiece| matches!(piece, AsmPiece::Condition(_));
-    let marks = info.asm.iter().filter(is_mark).count();
-    if marks == 0 && !info.props.contains(Props::PREDICABLE) {
+    let spellings = spellings(info.asm);
+    if !spellings.iter().any(|asm| asm.iter().any(|piece| is_mark(&piece))) && !info.props.contains(Props::PREDICABLE) {
         return Ok(());
     }
-    let lines = info.asm.split(|piece| matches!(piece, AsmPiece::Text(text) if text.contains('\n')));
-    if marks != info.lines.into() || lines.into_iter().any(|line| line.iter().filter(is_mark).count() != 1) {
-        let span = inst.asm.as_ref().unwrap_or(&inst.name).span;
+    let is_marked = |asm: &&[AsmPiece]| {
+        let mut lines = asm.split(|piece| matches!(piece, AsmPiece::Text(text) if text.contains('\n')));
+        asm.iter().filter(is_mark).count() == 1 + line_breaks(asm)
+            && lines.all(|line| line.iter().filter(is_mark).count() == 1)
+    };
+    if !spellings.iter().all(is_marked) {
+        let span = inst.asm.first().map_or(&inst.name, |asm| &asm.text).span;
         return Err(Diagnostic::new(span, "each line of a predicable instruction needs one place for its condition")
             .help("write it as in `add{?}.w`"));
     }
     info.props |= Props::PREDICABLE;
     Ok(())
+}
+
+/// The pieces of each `asm` clause.
+fn spellings(asm: &[AsmPiece]) -> Vec<&[AsmPiece]> {
+    match *asm {
+        [AsmPiece::If(_, then, otherwise)] => [spellings(then), spellings(otherwise)].concat(),
+        _ => vec![asm],
+    }
 }
 
 impl Scope<'_> {

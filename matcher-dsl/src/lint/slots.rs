@@ -39,6 +39,7 @@ fn collect(effects: &[Effect], roots: &mut Vec<ExprId>) {
         match effect {
             Effect::Let(_, id)
             | Effect::Set(_, id)
+            | Effect::SetWord(.., id)
             | Effect::SetRegister(_, id)
             | Effect::Jump(id)
             | Effect::Call(id) => roots.push(id),

@@ -35,7 +35,7 @@ pub enum TermKind {
     Unary(char, Box<Term>),
     Binary(String, Box<Term>, Box<Term>),
     /// `term[high:low]`
-    Slice(Box<Term>, u8, u8),
+    Slice(Box<Term>, u16, u16),
     If(Box<Term>, Box<Term>, Option<Box<Term>>),
     Match(Box<Term>, Vec<(Term, Term)>),
     Block(Vec<Statement>),
@@ -65,17 +65,25 @@ pub struct Mem {
 pub enum Statement {
     Let(Vec<Name>, Term),
     Assign(Name, Term),
+    /// `name[high:low] = term`
+    AssignSlice(Name, (u16, u16), Term),
     Term(Term),
 }
 
 impl Statement {
     pub fn term(&self) -> &Term {
-        let (Statement::Let(_, term) | Statement::Assign(_, term) | Statement::Term(term)) = self;
+        let (Statement::Let(_, term)
+        | Statement::Assign(_, term)
+        | Statement::AssignSlice(.., term)
+        | Statement::Term(term)) = self;
         term
     }
 
     fn term_mut(&mut self) -> &mut Term {
-        let (Statement::Let(_, term) | Statement::Assign(_, term) | Statement::Term(term)) = self;
+        let (Statement::Let(_, term)
+        | Statement::Assign(_, term)
+        | Statement::AssignSlice(.., term)
+        | Statement::Term(term)) = self;
         term
     }
 }
@@ -139,6 +147,7 @@ pub enum Item {
         name: Name,
         ty: Name,
         members: Vec<Run>,
+        is_zeroing: bool,
     },
     Bank {
         name: Name,
@@ -156,6 +165,8 @@ pub enum Item {
     },
     Function(Function),
     Inst(Inst),
+    Compound(Compound),
+    Fragment(Fragment),
     Variant {
         kind: Name,
         base: Name,
@@ -171,11 +182,15 @@ pub enum Item {
 
 #[derive(Clone, Debug)]
 pub struct Registers {
+    /// A zero register is fixed too.
     pub fixed: bool,
+    pub is_zero: bool,
     pub names: Run,
     pub bits: u16,
     pub number: Option<u8>,
     pub over: Option<Run>,
+    /// For sub-registers, the registers that they lie in, and the bit at which they start.
+    pub within: Option<(Run, u16)>,
 }
 
 #[derive(Clone, Debug)]
@@ -203,8 +218,8 @@ pub struct Inst {
     pub name: Name,
     pub type_variables: Vec<(Name, TypeUnion)>,
     pub operands: Vec<Operand>,
-    pub asm: Option<Name>,
-    pub bits: Option<(Vec<BitField>, Span)>,
+    pub asm: Vec<Template>,
+    pub bits: Option<(Vec<Piece>, Span)>,
     pub does: Option<Statement>,
     /// The two conditions after `guards`, or none.
     pub guards: Vec<Term>,
@@ -222,12 +237,52 @@ pub struct Operand {
     pub kind: Name,
 }
 
+/// An `asm` clause. Of several, all but the last have a guard.
+#[derive(Clone, Debug)]
+pub struct Template {
+    pub text: Name,
+    pub guard: Option<Term>,
+}
+
+/// `operand Name(components) { ... }`
+#[derive(Clone, Debug)]
+pub struct Compound {
+    pub name: Name,
+    pub components: Vec<Component>,
+    pub asm: Vec<Template>,
+    pub does: Option<Term>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Component {
+    pub name: Name,
+    pub kind: Name,
+    pub is_optional: bool,
+}
+
+/// `bits name(parameters) = pieces;`
+#[derive(Clone, Debug)]
+pub struct Fragment {
+    pub name: Name,
+    pub parameters: Vec<Name>,
+    pub pieces: Vec<Piece>,
+}
+
+/// A part of a `bits` clause.
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Field(BitField),
+    If(Term, Vec<Piece>, Vec<Piece>),
+    /// The use of a fragment.
+    Spliced(Name, Vec<Term>),
+}
+
 /// Bits `low..low + width` of a value.
 #[derive(Clone, Debug)]
 pub struct BitField {
     pub value: Term,
-    pub low: u8,
-    pub width: u8,
+    pub low: u16,
+    pub width: u16,
     /// Written `value:width`, so a literal must fit.
     pub whole: bool,
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use tinsel_tables::Stage;
 
-use super::ast::{self, BitField, Item, Name, Run, Statement, Term, TermKind, TypeUnion};
+use super::ast::{self, Item, Name, Run, Statement, Term, TypeUnion};
 use super::parse::{Node, Rule};
 use super::term::Family;
 use crate::Diagnostic;
@@ -23,13 +23,20 @@ impl Family {
                 let fixed = node.find(Rule::fixed).is_some();
                 Item::Registers(ast::Registers {
                     fixed,
+                    is_zero: node.find(Rule::fixed).is_some_and(|word| word.text == "zero"),
                     names: runs.next().expect("the grammar requires the names"),
                     bits: self.count(&children[usize::from(fixed) + 1])?,
                     number: node.find(Rule::numbered).map(|number| self.count(&number.children[0])).transpose()?,
                     over: runs.next(),
+                    within: node.find(Rule::within).map(|within| self.within(within)).transpose()?,
                 })
             }
-            Rule::class => Item::Class { name: name()?, ty: self.name(&children[1])?, members: self.runs(node)? },
+            Rule::class => Item::Class {
+                name: name()?,
+                ty: self.names(node.all(Rule::name))?.remove(1),
+                members: self.runs(node)?,
+                is_zeroing: node.find(Rule::zeroing).is_some(),
+            },
             Rule::bank => {
                 let line = |line: &Node<'_>| {
                     let (types, class) = (self.type_union(&line.children[0])?, self.name(&line.children[1])?);
@@ -55,6 +62,12 @@ impl Family {
                 body: self.nth_term(node, 0)?,
             }),
             Rule::inst => Item::Inst(self.inst(node)?),
+            Rule::compound => Item::Compound(self.compound(node)?),
+            Rule::fragment => Item::Fragment(ast::Fragment {
+                name: name()?,
+                parameters: self.list(node, Rule::parameters)?,
+                pieces: self.pieces(&children[2..])?,
+            }),
             Rule::pattern => Item::Pattern(ast::Pattern {
                 name: name()?,
                 parameters: self.list(node, Rule::parameters)?,
@@ -121,6 +134,10 @@ impl Family {
         node.all(Rule::run).map(run).collect()
     }
 
+    fn within(&self, node: &Node<'_>) -> Checked<(Run, u16)> {
+        Ok((self.runs(node)?.remove(0), node.children.get(1).map_or(Ok(0), |low| self.count(low))?))
+    }
+
     pub(super) fn type_union(&self, node: &Node<'_>) -> Checked<TypeUnion> {
         let atom = |atom: &Node<'_>| {
             let side = |bound: &Node<'_>| if bound.text == "below" { Ordering::Less } else { Ordering::Greater };
@@ -152,13 +169,7 @@ impl Family {
             let (out, early) = (each.find(Rule::out).is_some(), each.find(Rule::early).is_some());
             Ok(ast::Operand { out, early, name: names.remove(0), kind: names.remove(0) })
         };
-        let asm = |asm: &Node<'_>| {
-            let lines: Vec<_> = asm.children.iter().map(|line| self.string(line)).collect();
-            Name { text: lines.join("\n"), span: asm.span }
-        };
-        let bits = |bits: &Node<'_>| {
-            Ok((bits.children.iter().map(|field| self.bit_field(field)).collect::<Checked<_>>()?, bits.span))
-        };
+        let bits = |bits: &Node<'_>| Ok((self.pieces(&bits.children)?, bits.span));
         let name_clause = |clause: &Node<'_>| Ok((keyword(clause), self.list(clause, Rule::names)?));
         let term_clause = |clause: &Node<'_>| Ok((keyword(clause), self.nth_term(clause, 0)?));
         let lanes = |lanes: &Node<'_>| Ok((self.count(&lanes.children[0])?, self.name(&lanes.children[1])?));
@@ -167,7 +178,7 @@ impl Family {
             name: self.name(&node.children[1])?,
             type_variables: node.all(Rule::type_variable).map(type_variable).collect::<Checked<_>>()?,
             operands: node.all(Rule::operand).map(operand).collect::<Checked<_>>()?,
-            asm: single(Rule::asm)?.map(asm),
+            asm: self.templates(node)?,
             bits: single(Rule::bits)?.map(bits).transpose()?,
             does: single(Rule::does)?.map(|does| self.statement(&does.children[0])).transpose()?,
             guards: self.terms(single(Rule::guards)?.map_or(&[], |guards| &guards.children))?,
@@ -175,20 +186,6 @@ impl Family {
             name_clauses: node.all(Rule::names_clause).map(name_clause).collect::<Checked<_>>()?,
             term_clauses: node.all(Rule::term_clause).map(term_clause).collect::<Checked<_>>()?,
         })
-    }
-
-    fn bit_field(&self, node: &Node<'_>) -> Checked<BitField> {
-        let [value, extent] = &node.children[..] else {
-            let value = self.primary(node)?;
-            let width = if let TermKind::Number { width, .. } = value.kind { width } else { 0 };
-            return Ok(BitField { value, low: 0, width, whole: true });
-        };
-        let value = self.primary(value)?;
-        if extent.rule != Rule::slice {
-            return Ok(BitField { value, low: 0, width: self.count(extent)?, whole: true });
-        }
-        let (high, low) = self.slice(extent)?;
-        Ok(BitField { value, low, width: high - low + 1, whole: false })
     }
 
     fn alternative(&self, node: &Node<'_>) -> Checked<ast::Alternative> {

@@ -2,6 +2,7 @@
 
 pub mod ast;
 pub mod conventions;
+mod encoding;
 pub mod entry;
 mod item;
 mod parse;

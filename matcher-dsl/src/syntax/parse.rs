@@ -97,11 +97,17 @@ fn expectation(rules: &[Rule]) -> String {
             Rule::if_ | Rule::guard => "`if`",
             Rule::number => "a number",
             Rule::string => "a string",
-            Rule::name | Rule::names | Rule::enumerator | Rule::binders | Rule::run | Rule::operand => "a name",
+            Rule::name
+            | Rule::names
+            | Rule::enumerator
+            | Rule::binders
+            | Rule::run
+            | Rule::operand
+            | Rule::component => "a name",
             Rule::term | Rule::prefix | Rule::primary | Rule::binding | Rule::assignment => "an expression",
             Rule::type_set | Rule::type_atom => "a type",
             Rule::binary | Rule::field => "bits",
-            Rule::block => "`{`",
+            Rule::block | Rule::pieces => "`{`",
             Rule::tuple | Rule::parameters => "`(`",
             Rule::array => "`[`",
             Rule::asm | Rule::bits | Rule::does | Rule::names_word | Rule::term_word => "a clause such as `does`",

@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use tinsel_tables::Flags;
+use tinsel_tables::{Flags, RegInfo};
 
 use super::ast::{Call, Mem, Name, Statement, Term, TermKind};
 use super::parse::{Node, Rule};
@@ -10,7 +10,7 @@ use crate::Diagnostic;
 use crate::diagnostic::Checked;
 
 /// The most operators and operands in one chain, which bounds the depth of its tree.
-const MAX_CHAIN: usize = 128;
+pub const MAX_CHAIN: usize = 128;
 
 /// Binary operators, loosest first.
 const PRECEDENCE: [&[&str]; 11] = [
@@ -91,11 +91,11 @@ impl Family {
     }
 
     /// The highest and lowest bit.
-    pub fn slice(&self, node: &Node<'_>) -> Checked<(u8, u8)> {
+    pub fn slice(&self, node: &Node<'_>) -> Checked<(u16, u16)> {
         let high = self.count(&node.children[0])?;
         let low = node.children.get(1).map_or(Ok(high), |low| self.count(low))?;
-        if low > high || high > 127 {
-            return Err(Diagnostic::new(node.span, "a slice is `[high:low]`, within bits 0 to 127"));
+        if low > high || high - low > 127 || high >= RegInfo::MAX_BITS {
+            return Err(Diagnostic::new(node.span, "a slice is `[high:low]`, and has at most 128 bits of a register"));
         }
         Ok((high, low))
     }
@@ -225,6 +225,9 @@ impl Family {
             (Rule::assignment, [name, value]) => {
                 // The left side is a result or a keyword of `mem`, which a family variable of that name must not hide.
                 Statement::Assign(Name { text: name.text.to_owned(), span: name.span }, self.term(value)?)
+            }
+            (Rule::sliced_assignment, [name, slice, value]) => {
+                Statement::AssignSlice(self.name(name)?, self.slice(slice)?, self.term(value)?)
             }
             _ => Statement::Term(self.term(node)?),
         })

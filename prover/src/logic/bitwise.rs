@@ -1,7 +1,8 @@
 //! Constructors that move and combine bits. Masks and constant shifts become slices and concatenations, so that the
 //! many ways to write one rearrangement meet in one term.
 
-use super::term::{COUNT_BITS, FALSE, Op, TRUE, Term, Terms, mask};
+use super::term::{COUNT_BITS, FALSE, Node, Op, TRUE, Term, Terms, mask};
+use super::wide::WORD;
 
 /// A mask with more edges between its zeros and ones stays a mask.
 const MAX_MASK_EDGES: u32 = 8;
@@ -108,6 +109,10 @@ impl Terms {
     }
 
     pub fn concat(&mut self, high: Term, low: Term) -> Term {
+        let width = self.width(high) + self.width(low);
+        if width > WORD {
+            return self.insert(Node { op: Op::Concat, width, args: [high, low, FALSE] });
+        }
         if let (Op::Concat, first, second) = self.view(high) {
             let rest = self.concat(second, low);
             return self.concat(first, rest);

@@ -4,6 +4,12 @@ use super::term::{FALSE, Op, TRUE, Term, Terms};
 
 impl Terms {
     pub fn ite(&mut self, condition: Term, then: Term, otherwise: Term) -> Term {
+        if self.is_wide(then) {
+            return self.by_words(self.width(then), |terms, low, width| {
+                let [then, otherwise] = [then, otherwise].map(|arm| terms.extract(arm, low, width));
+                terms.ite(condition, then, otherwise)
+            });
+        }
         let arm = |terms: &Terms, arm: Term, side: usize| {
             let node = terms.node(arm);
             if node.op == Op::Ite && node.args[0] == condition { node.args[side] } else { arm }
@@ -37,6 +43,11 @@ impl Terms {
     }
 
     pub fn eq(&mut self, a: Term, b: Term) -> Term {
+        if self.is_wide(a) {
+            let pairs = self.words(a).into_iter().zip(self.words(b));
+            let each: Vec<_> = pairs.map(|(a, b)| self.eq(a, b)).collect();
+            return self.all(each);
+        }
         let (a, b) = self.sorted(a, b);
         let (known_a, known_b) = (self.facts(a), self.facts(b));
         let ((base_a, first), (base_b, second)) = (self.base_and_offset(a), self.base_and_offset(b));

@@ -7,18 +7,18 @@ mod bitwise;
 mod compare;
 mod decide;
 mod eval;
-mod facts;
 mod guess;
 mod lower;
 mod propagate;
 mod smtlib;
 mod solver;
-mod split;
 mod term;
 #[cfg(test)]
 mod tests;
+mod wide;
 
 pub use decide::{Decider, Shared, Verdict};
 pub use eval::Model;
 pub use solver::{Solver, SolverError};
 pub use term::{FALSE, Op, TRUE, Term, Terms, mask};
+pub use wide::WORD;

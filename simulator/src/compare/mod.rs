@@ -1,7 +1,6 @@
 //! Checks compiled forms of a function against the function itself.
 
 mod observation;
-pub(crate) mod volatile;
 
 use fastrand::Rng;
 use tinsel_ir::mir::{Function, Operand, Passing, Symbol};

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tinsel_ir::mir::{Symbol, Ty};
 
-use super::volatile::{self, VolatileAccess};
 use crate::execute::ExternalCall;
 use crate::memory::Touch;
+use crate::volatile::{self, VolatileAccess};
 use crate::word::Word;
 use crate::{Datum, Fault, FaultKind, Simulator};
 

@@ -8,10 +8,10 @@ use tinsel_ir::tables::Bits;
 use tinsel_ir::verify::Phase;
 
 use super::Simulator;
-use crate::compare::volatile::VolatileAccess;
 use crate::fault::Run;
 use crate::memory::Zone;
 use crate::program::Code;
+use crate::volatile::VolatileAccess;
 use crate::word::{Word, Words, layout, repack, zeros};
 use crate::{Fault, FaultKind};
 

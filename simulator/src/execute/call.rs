@@ -7,11 +7,11 @@ use tinsel_ir::mir::{Entity, HelperSymbol, Inst, Operand, Param, Passing, Signat
 use tinsel_ir::tables::UnitSet;
 use tinsel_ir::verify::Phase;
 
+use super::library::{self, Reply, Routine};
 use super::{Frame, Simulator};
 use crate::adapter::{HOST, UNNAMED};
 use crate::fault::Run;
 use crate::image::CODE_ALIGN;
-use crate::library::{self, Reply, Routine};
 use crate::memory::Zone;
 use crate::program::Code;
 use crate::samples::{self, Style};

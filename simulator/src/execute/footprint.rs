@@ -24,6 +24,7 @@ impl Reach {
                 Leaf::Operand(place) if vectors.contains(&place.operand.into()) => {
                     Some(Bits::new(lanes, Bits::MAX_WIDTH))
                 }
+                Leaf::Word(..) => Some(Bits::new(lanes, Bits::MAX_WIDTH)),
                 _ => leaf(asked),
             });
             let mut footprint = Footprint { rules, evaluator, inputs, locals: Vec::new(), accesses: Vec::new() };
@@ -82,7 +83,9 @@ impl<L: FnMut(Leaf) -> Option<Bits>> Footprint<'_, L> {
     fn effects(&mut self, effects: &[Effect]) -> Option<()> {
         effects.iter().try_for_each(|effect| match *effect {
             Effect::Let(local, value) => self.bind(local, value),
-            Effect::Set(_, value) | Effect::SetRegister(_, value) => self.expression(value),
+            Effect::Set(_, value) | Effect::SetWord(.., value) | Effect::SetRegister(_, value) => {
+                self.expression(value)
+            }
             Effect::Store { address, value } => self.eval(value).and_then(|value| self.note(address, value.span() / 8)),
             Effect::If(_, then) => self.effects(then),
             _ => Some(()),

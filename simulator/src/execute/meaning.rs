@@ -23,6 +23,8 @@ const FILLINGS: u64 = 32;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Destination {
     Result(u8),
+    /// One word of a result that has several.
+    Word(u8, u8),
     Register(PhysReg),
     Memory(u64),
 }
@@ -168,6 +170,10 @@ impl<'s, 'a> Execution<'s, 'a> {
                     let value = eval(self, value)?.resize(self.operands[usize::from(result)].width);
                     self.outcome.changes.push((Destination::Result(result), value.into()));
                 }
+                Effect::SetWord(result, index, value) => {
+                    let value = eval(self, value)?.resize(Bits::MAX_WIDTH);
+                    self.outcome.changes.push((Destination::Word(result, index), value.into()));
+                }
                 Effect::SetRegister(reg, value) => {
                     let value = eval(self, value)?;
                     self.set_register(reg, value);
@@ -221,6 +227,10 @@ impl Env for Execution<'_, '_> {
         let (operands, Subject { flags, access_size, .. }) = (self.operands, self.subject);
         Some(match leaf {
             Leaf::Operand(place) => self.fill(operands[usize::from(place.operand)], place.operand.into()),
+            Leaf::Word(operand, index) => {
+                let (_, words) = self.simulator.wide_inputs.iter().find(|input| input.0 == operand.into())?;
+                self.fill(words[usize::from(index)], u64::from(u16::from_le_bytes([operand, index + 2])))
+            }
             Leaf::Register(reg) => self.fill(self.simulator.registers.read(reg), 0x100 | u64::from(reg.0)),
             Leaf::Undefined(width) => {
                 let garbage = Word::garbage(width.into(), &mut self.simulator.rng);
@@ -291,7 +301,7 @@ impl Simulator<'_> {
                 read_poison && subject.info.props.contains(Props::GENERIC) && subject.vector.is_none();
         }
         if first.makes_poison {
-            first.changes.retain(|change| !matches!(change.0, Destination::Result(_)));
+            first.changes.retain(|change| !matches!(change.0, Destination::Result(_) | Destination::Word(..)));
             for (result, word) in (0..subject.info.results).zip(operands) {
                 first.changes.push((Destination::Result(result), Word::poison(word.width, &mut self.rng)));
             }
@@ -324,10 +334,15 @@ impl Simulator<'_> {
     fn run_on_words(&mut self, scratch: &mut Scratch, code: &Code, inst: Inst, info: &'static InstInfo) -> Run<bool> {
         let function = &code.function;
         scratch.operands.clear();
+        self.wide_inputs.clear();
         for (index, &operand) in function.operands(inst)[..info.operands.len()].iter().enumerate() {
             let width = self.width_of(code, info, index, operand);
             scratch.operands.push(if index < info.results.into() {
                 zeros(width)
+            } else if let Some(words) = self.wide_operand(code, info.operands[index].kind, operand)? {
+                let lowest = words[0];
+                self.wide_inputs.push((index, words));
+                lowest
             } else {
                 self.word(code, operand, width)?
             });
@@ -400,6 +415,12 @@ impl Simulator<'_> {
         for &(destination, word) in &outcome.changes {
             match destination {
                 Destination::Result(index) => self.write_word(operands[usize::from(index)], word),
+                Destination::Word(result, index) => {
+                    let (kind, operand) = (info.operands[usize::from(result)].kind, operands[usize::from(result)]);
+                    let mut words = self.wide_operand(code, kind, operand)?.ok_or_else(|| no_meaning(info))?;
+                    words[usize::from(index)] = word;
+                    self.write(operand, words);
+                }
                 Destination::Register(reg) if Some(reg) == self.image.stack_pointer => {
                     self.move_stack_pointer(code, word.bits as u64)
                 }

@@ -5,6 +5,7 @@ mod builtin;
 mod call;
 mod footprint;
 mod lane_switch;
+mod library;
 mod meaning;
 mod operand;
 mod vector;
@@ -22,13 +23,13 @@ use tinsel_ir::verify::Phase;
 
 pub(crate) use self::call::ExternalCall;
 use self::call::{Link, Serving};
+use self::library::Heap;
 use self::meaning::Scratch;
-use crate::compare::volatile::VolatileAccess;
 use crate::fault::Run;
-use crate::library::Heap;
 use crate::memory::{Memory, Zone};
 use crate::program::Code;
 use crate::registers::Registers;
+use crate::volatile::VolatileAccess;
 use crate::word::{Word, Words};
 use crate::{Datum, Fault, FaultKind, Image, Program};
 
@@ -67,6 +68,8 @@ pub struct Simulator<'a> {
     pub(crate) memory: Memory,
     pub(crate) heap: Heap,
     registers: Registers,
+    /// The inputs of the running instruction that have more than one word, by their indices.
+    wide_inputs: Vec<(usize, Words)>,
     frames: Vec<Frame>,
     returned: Vec<Words>,
     helpers: FxHashMap<HelperSymbol, u64>,
@@ -94,6 +97,7 @@ impl<'a> Simulator<'a> {
             memory: image.memory.clone(),
             heap: Heap::default(),
             registers: image.registers.clone(),
+            wide_inputs: Vec::new(),
             frames: Vec::new(),
             returned: Vec::new(),
             helpers: FxHashMap::default(),

@@ -20,7 +20,7 @@ impl Simulator<'_> {
     pub(super) fn contents(&mut self, code: &Code, operand: Operand) -> Run<Words> {
         Ok(match operand {
             Operand::Value(value) => self.frame().values[value.index()].clone(),
-            Operand::Reg(reg) => [self.registers.read(reg)].into(),
+            Operand::Reg(reg) => self.registers.read_all(reg),
             _ => [self.word(code, operand, self.image.pointer.bits())?].into(),
         })
     }
@@ -47,7 +47,7 @@ impl Simulator<'_> {
     pub(super) fn type_of(&self, code: &Code, inst: Inst, index: usize) -> Ty {
         match code.function.operands(inst)[index] {
             Operand::Value(value) => code.function.ty(value),
-            Operand::Reg(reg) => Ty::scalar(self.registers.width(reg)),
+            Operand::Reg(reg) => Ty::scalar(self.registers.bits(reg)),
             _ => self.image.pointer,
         }
     }
@@ -115,8 +115,13 @@ impl Simulator<'_> {
         match operand {
             Operand::Value(value) => self.frame().values[value.index()] = words,
             Operand::Reg(reg) => {
-                let word = self.retype(words, Ty::scalar(self.registers.width(reg)))[0];
-                self.write_register(reg, Word { poison: false, ..word });
+                let mut words = self.retype(words, Ty::scalar(self.registers.bits(reg)));
+                words.iter_mut().for_each(|word| word.poison = false);
+                if let [word] = words[..] {
+                    self.write_register(reg, word)
+                } else {
+                    self.registers.write_all(reg, words)
+                }
             }
             _ => {}
         }
@@ -125,11 +130,19 @@ impl Simulator<'_> {
     #[inline]
     pub(super) fn write_word(&mut self, operand: Operand, word: Word) {
         match operand {
-            Operand::Reg(reg) if word.width == self.registers.width(reg) && !word.poison => {
+            Operand::Reg(reg) if word.width == self.registers.bits(reg) && !word.poison => {
                 self.write_register(reg, word)
             }
             _ => self.write(operand, [word].into()),
         }
+    }
+
+    /// All the words of an operand whose class has more than one.
+    #[inline]
+    pub(super) fn wide_operand(&mut self, code: &Code, kind: OperandKind, operand: Operand) -> Run<Option<Words>> {
+        let OperandKind::Register(class) = kind else { return Ok(None) };
+        let bits = self.rules.class(class).ty.bits();
+        (bits > Bits::MAX_WIDTH).then(|| self.read_as(code, operand, Ty::scalar(bits))).transpose()
     }
 
     #[inline]

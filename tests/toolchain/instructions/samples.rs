@@ -43,7 +43,7 @@ pub fn with_fillers(rules: &RuleSet) -> &'static RuleSet {
         results: 0,
         props: Props::NONE,
         asm: vec![AsmPiece::Text(format!(".space {}", 1 << bit).leak())].leak(),
-        encoding: Encoding { bytes: &zeros[..1 << bit], fields: &[] },
+        encoding: Encoding { bytes: &zeros[..1 << bit], ..Encoding::EMPTY },
         ..rules.insts[0]
     };
     let insts = rules.insts.iter().copied().chain((0..FILLER_BITS).map(filler));

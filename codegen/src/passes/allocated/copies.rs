@@ -6,7 +6,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::edges::{branch_before, final_jump};
-use tinsel_ir::insts::{OffsetAccess, as_constant, is_constant, length, props, same_computation, table};
+use tinsel_ir::insts::{as_constant, is_constant, length, props, same_computation, table};
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Operand, Slot, SlotKind};
 use tinsel_ir::op::view;
 use tinsel_ir::tables::{OperandKind, PhysReg, Props, RuleSet, UnitSet};
@@ -162,9 +162,8 @@ impl Tracker<'_> {
     /// The register and the slot of an instruction that moves the whole of one to or from the other.
     #[inline(always)]
     fn as_spill_or_reload(&self, function: &Function, inst: Inst) -> Option<(PhysReg, Slot)> {
-        let OffsetAccess { data: Operand::Reg(reg), base: Operand::Slot(slot), offset: 0 } =
-            OffsetAccess::of(function, inst)?
-        else {
+        // A compound operand has more components, which a spill leaves idle.
+        let &[Operand::Reg(reg), Operand::Slot(slot), Operand::Imm(0), ..] = function.operands(inst) else {
             return None;
         };
         let (data, bytes) = (function.slots[slot], u32::from(self.rules.register(reg).bits / 8));

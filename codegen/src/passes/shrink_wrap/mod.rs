@@ -90,7 +90,7 @@ impl Wrapper<'_> {
         let props = props(self.function, inst, self.rules);
         props.intersects(Props::CALL | Props::SIDE_EFFECTS) && !props.contains(Props::RETURN)
             || self.function.operands(inst).iter().any(|operand| match *operand {
-                Operand::Reg(reg) => self.rules.units(reg).is_empty(),
+                Operand::Reg(reg) => self.rules.units(reg).is_empty() && !self.rules.is_zero(reg),
                 operand => matches!(operand, Operand::Slot(_)),
             })
     }

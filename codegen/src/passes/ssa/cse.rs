@@ -83,7 +83,7 @@ impl Cse<'_> {
             let is_pure = !props.intersects(Props::PINNED | Props::STRUCTURAL)
                 && !loads_variable(function, inst, self.rules)
                 && !function.follows_float_mode(inst);
-            if !names_registers(function.operands(inst)) {
+            if !names_registers(function.operands(inst), self.rules) {
                 if is_pure && function.result_count(inst) > 0 {
                     self.look_up(function, inst, Place { block, stretch, flags: None });
                 } else if props.contains(Props::CALL) || function.opcode(inst) == op::INLINEASM {
@@ -92,8 +92,8 @@ impl Cse<'_> {
                 continue;
             }
             let is_status = |operand: &Operand| match *operand {
-                Operand::Reg(reg) => self.status.overlaps(self.rules.units(reg)),
-                _ => !names_registers(&[*operand]),
+                Operand::Reg(reg) if self.status.overlaps(self.rules.units(reg)) => true,
+                _ => !names_registers(&[*operand], self.rules),
             };
             let is_pure = is_pure && function.operands(inst).iter().all(is_status);
             let Effects { reads, writes } = Effects::of(function, inst, self.rules);

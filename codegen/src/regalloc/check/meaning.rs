@@ -7,7 +7,7 @@ use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Opcode, Operand, Value};
 use tinsel_ir::op;
 use tinsel_ir::tables::{Props, RuleSet};
 
-use super::{Cell, Comparison, MAX_PARTS_OF_UNIT};
+use super::{Cell, Comparison};
 
 /// A name for one part of something computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +22,7 @@ pub(super) enum Content {
     Result { inst: Inst, index: u16, part: u8 },
 }
 
-type Parts = SmallVec<[Content; MAX_PARTS_OF_UNIT]>;
+type Parts = SmallVec<[Content; 4]>;
 
 pub(super) struct Meaning<'a> {
     values: EntityVec<Value, Parts>,
@@ -36,8 +36,10 @@ pub(super) struct Meaning<'a> {
 pub(super) fn constant_key<'a>(function: &'a Function, inst: Inst, rules: &RuleSet) -> Option<(Opcode, &'a [Operand])> {
     let (opcode, inputs, mems) = (function.opcode(inst), function.inputs(inst), function.mems(inst));
     let props = rules.props(opcode);
-    let is_variable =
-        |input: &Operand| matches!(input, Operand::Value(_) | Operand::Reg(_) | Operand::Reads(_) | Operand::Writes(_));
+    let is_variable = |input: &Operand| match *input {
+        Operand::Reg(reg) => !rules.is_zero(reg),
+        _ => matches!(input, Operand::Value(_) | Operand::Reads(_) | Operand::Writes(_)),
+    };
     let memory_may_change = mems.is_empty() || mems.iter().any(|mem| !mem.invariant || !mem.is_plain());
     let varies = opcode == op::G_ARBITRARY
         || inputs.iter().any(is_variable)

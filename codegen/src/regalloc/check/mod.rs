@@ -10,12 +10,11 @@ mod trace;
 use smallvec::SmallVec;
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, Entity, Function, Inst, Slot};
-use tinsel_ir::tables::{PhysReg, RuleSet, UnitSet};
+use tinsel_ir::tables::{PhysReg, RegInfo, RuleSet, UnitSet};
 use tinsel_ir::{Error, Result};
 
 /// Contents are followed in parts of this size, so that a double may be read as two singles.
 const PART_BITS: usize = 32;
-const MAX_PARTS_OF_UNIT: usize = 4;
 
 /// A place that holds one part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,9 +31,22 @@ pub(super) struct Comparison<'a> {
     pub allocatable: UnitSet,
     /// What the allocator says that the function writes.
     pub written: UnitSet,
+    /// The most parts that any unit has.
+    parts_of_unit: usize,
 }
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
+    pub fn new(
+        before: &'a Function,
+        after: &'a Function,
+        rules: &'static RuleSet,
+        allocatable: UnitSet,
+        written: UnitSet,
+    ) -> Self {
+        let parts_of_unit = rules.registers.iter().map(parts_of_unit).max().unwrap_or(1);
+        Comparison { before, after, rules, allocatable, written, parts_of_unit }
+    }
+
     pub fn check(&self) -> Result<()> {
         self.check_shape()?;
         let mut cfg = Cfg::default();
@@ -64,14 +76,12 @@ impl Comparison<'_> {
     /// The cells of a register, lowest bits first.
     fn cells(&self, reg: PhysReg) -> SmallVec<[Cell; 4]> {
         let info = self.rules.register(reg);
-        let unit_bits = usize::from(info.bits) / info.units.indices().count().max(1);
-        let parts = (unit_bits / PART_BITS).clamp(1, MAX_PARTS_OF_UNIT);
-        cells_of(info.units & self.allocatable, parts).collect()
+        cells_of(info.units & self.allocatable, parts_of_unit(info)).collect()
     }
 
     /// Every cell of these units.
     fn all_cells(&self, units: UnitSet) -> impl Iterator<Item = Cell> + use<> {
-        cells_of(units & self.allocatable, MAX_PARTS_OF_UNIT)
+        cells_of(units & self.allocatable, self.parts_of_unit)
     }
 
     #[cold]
@@ -83,6 +93,10 @@ impl Comparison<'_> {
             .note("this is a bug in Tinsel")
             .at(function[inst].origin)
     }
+}
+
+fn parts_of_unit(reg: &RegInfo) -> usize {
+    (usize::from(reg.bits) / reg.units.len().max(1) / PART_BITS).max(1)
 }
 
 fn cells_of(units: UnitSet, parts: usize) -> impl Iterator<Item = Cell> {

@@ -195,7 +195,7 @@ impl Comparison<'_> {
             _ => None,
         })?;
         let direction = if self.after.result_count(inst) == 0 { Props::STORES } else { Props::LOADS };
-        let reg = operands.iter().find_map(|operand| operand.reg())?;
+        let reg = operands.iter().find_map(|operand| operand.reg().filter(|&reg| !self.rules.is_zero(reg)))?;
         self.props(inst).contains(direction).then_some((reg, slot))
     }
 }

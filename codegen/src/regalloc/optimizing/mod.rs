@@ -18,7 +18,6 @@ mod region;
 mod rewrite;
 mod slots;
 mod split;
-mod stores;
 mod timeline;
 mod transfers;
 mod webs;

@@ -5,17 +5,11 @@ use smallvec::SmallVec;
 use tinsel_ir::mir::Entity;
 use tinsel_ir::tables::{PhysReg, RegSet, UnitSet};
 
-use super::problem::Problem;
+use super::problem::{Group, Problem};
 use super::{GroupId, PieceId, SiteId};
 use crate::analysis::Liveness;
 use crate::regalloc::registers::only;
 use crate::regalloc::{GroupOrder, Groups};
-
-#[derive(Clone, Copy)]
-pub(super) struct Group<'b> {
-    order: GroupOrder,
-    sites: &'b [SiteId],
-}
 
 /// Registers for the first members of a group.
 #[derive(Clone, Copy, Default)]

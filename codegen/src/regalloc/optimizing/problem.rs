@@ -11,10 +11,9 @@ use super::encodings::Encodings;
 use super::layout::Layout;
 use super::min_cut::Network;
 use super::occupancy::Occupancy;
-use super::ordering::Group;
 use super::{GroupId, PieceId, SiteId, WebId};
 use crate::analysis::{Point, Segment};
-use crate::regalloc::RegisterFile;
+use crate::regalloc::{GroupOrder, RegisterFile};
 
 /// What a site would gain from sharing a register with.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,6 +56,13 @@ impl Site {
     pub fn end(&self) -> Point {
         if self.writes { self.point.next_step() } else { self.point.writing() }
     }
+}
+
+/// Sites whose registers should be in order.
+#[derive(Clone, Copy)]
+pub(super) struct Group<'b> {
+    pub order: GroupOrder,
+    pub sites: &'b [SiteId],
 }
 
 #[derive(Clone, Copy)]

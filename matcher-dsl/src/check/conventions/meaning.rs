@@ -1,7 +1,8 @@
 //! Tries an instruction's `does` on samples, to see that it is what its role says. No rule's proof would show that.
 
 use tinsel_tables::{
-    Bits, Effect, Env, Evaluator, ImmForm, InstInfo, InstRole, Inversion, Leaf, Opcode, OperandKind, Props, RuleSet,
+    Bits, Effect, Env, Evaluator, Idle, ImmForm, InstInfo, InstRole, Inversion, Leaf, Opcode, OperandKind, Props,
+    RuleSet,
 };
 
 use crate::diagnostic::Checked;
@@ -12,10 +13,14 @@ const SAMPLES: u128 = 64;
 const MAX_TRIED_BITS: u32 = 8;
 
 /// One thing that an instruction does.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
-    Set(u8, u128),
-    StoreByte { address: u128, byte: u8 },
+    /// A result, and which of its words.
+    Set(u8, u8, u128),
+    StoreByte {
+        address: u128,
+        byte: u8,
+    },
     Jump(u128),
     Call(u128),
     Return,
@@ -34,6 +39,7 @@ fn mix(number: u128) -> u128 {
 struct Trial<'a> {
     rules: &'a RuleSet,
     info: &'a InstInfo,
+    /// For a register of over 128 bits, its lowest word.
     operands: Vec<Bits>,
 }
 
@@ -41,6 +47,7 @@ impl Env for &Trial<'_> {
     fn leaf(&mut self, leaf: Leaf) -> Option<Bits> {
         match leaf {
             Leaf::Operand(place) => self.operands.get(usize::from(place.operand)).copied(),
+            Leaf::Word(operand, word) => self.words(operand.into()).nth(word.into()),
             Leaf::Register(reg) => Some(Bits::new(mix(reg.0.into()), self.rules.register(reg).bits.into())),
             _ => None,
         }
@@ -64,13 +71,32 @@ impl<'a> Trial<'a> {
                     kind.bits(((random % 16) as i64 * i64::from(kind.step)).clamp(kind.min, kind.max.max(kind.min)))
                 }
                 OperandKind::Register(class) => {
-                    let width = rules.class(class).ty.bits();
+                    let width = rules.class(class).ty.bits().min(Bits::MAX_WIDTH);
                     Bits::new([0, 1 << (random % u128::from(width)), random, random][sample as usize % 4], width)
                 }
                 OperandKind::Typed(_) => Bits::number(0),
             }
         };
         Trial { rules, info, operands: info.operands.iter().zip(0..).map(value).collect() }
+    }
+
+    /// Gives what follows the offset of a spill or a reload the values that it will have.
+    fn make_idle(&mut self, opcode: Opcode) -> Option<()> {
+        for (index, operand) in self.operands.iter_mut().enumerate().skip(3) {
+            let number = if let Idle::Number(number) = self.rules.idle(opcode, index)? { number } else { 0 };
+            *operand = Bits::new(number as u128, operand.width());
+        }
+        Some(())
+    }
+
+    /// All of an operand, the lowest bits first.
+    fn words(&self, index: usize) -> impl Iterator<Item = Bits> + use<> {
+        let count = match self.info.operands[index].kind {
+            OperandKind::Register(class) => self.rules.class(class).ty.bits().div_ceil(Bits::MAX_WIDTH),
+            _ => 1,
+        };
+        let above = |word: &Bits| Some(Bits::new(mix(word.unsigned()), Bits::MAX_WIDTH));
+        std::iter::successors(Some(self.operands[index]), above).take(count as usize)
     }
 
     fn outcomes(&self) -> Option<Vec<Outcome>> {
@@ -94,7 +120,10 @@ impl<'a> Trial<'a> {
                 }
                 Effect::Set(result, value) => {
                     let width = self.operands[usize::from(result)].width();
-                    outcomes.push(Outcome::Set(result, eval(value)?.resize(width).unsigned()));
+                    outcomes.push(Outcome::Set(result, 0, eval(value)?.resize(width).unsigned()));
+                }
+                Effect::SetWord(result, word, value) => {
+                    outcomes.push(Outcome::Set(result, word, eval(value)?.resize(Bits::MAX_WIDTH).unsigned()));
                 }
                 Effect::SetRegister(reg, value) if self.rules.units(reg).is_empty() => {
                     outcomes.push(Outcome::SetStackPointer(eval(value)?.unsigned()));
@@ -119,7 +148,9 @@ impl<'a> Trial<'a> {
         let is_based = || form(0).is_none() && form(1).is_none() && form(2) == Some(ImmForm::Number);
         let takes_slots = || matches!(self.info.operands[1].kind, OperandKind::Register(class) if self.rules.class(class).takes_slots);
         let sum = |base: Bits, offset: i128| Bits::new(base.unsigned().wrapping_add_signed(offset), base.width());
-        let set = |result: Bits, value: Bits| Outcome::Set(0, Bits::new(value.unsigned(), result.width()).unsigned());
+        let set =
+            |result: Bits, value: Bits| Outcome::Set(0, 0, Bits::new(value.unsigned(), result.width()).unsigned());
+        let place = |base: Bits, offset: Bits, word: u8| sum(base, offset.signed() + 16 * i128::from(word));
         let is_plain = self.info.operands.iter().all(|operand| operand.tied_to.is_none());
         Some(match (role, self.info.results, &self.operands[..]) {
             (InstRole::Jump, 0, [to]) if form(0) == Some(ImmForm::Label) => vec![Outcome::Jump(to.unsigned())],
@@ -129,13 +160,26 @@ impl<'a> Trial<'a> {
             (InstRole::Copy, 1, &[to]) => {
                 vec![set(to, (&mut &*self).leaf(Leaf::Register(self.rules.copied_register(self.info)?))?)]
             }
+            (InstRole::Copy, 1, [_, _]) if is_plain && self.words(0).count() > 1 => {
+                let both = self.words(0).zip(self.words(1)).zip(0..);
+                both.map(|((_, from), word)| Outcome::Set(0, word, from.unsigned())).collect()
+            }
             // Between registers of two widths, the narrower one's bits are copied.
             (InstRole::Copy, 1, &[to, from]) if is_plain && form(1).is_none() => vec![set(to, from)],
-            (InstRole::Spill, 0, &[value, base, offset]) if is_based() && takes_slots() => {
-                stored(sum(base, offset.signed()).unsigned(), value).collect()
-            }
-            (InstRole::Reload, 1, &[to, base, offset]) if is_plain && is_based() && takes_slots() => {
-                vec![set(to, (&mut &*self).load(sum(base, offset.signed()), to.width() / 8)?)]
+            (InstRole::Spill, 0, &[_, base, offset, ..]) if is_based() && takes_slots() => self
+                .words(0)
+                .zip(0..)
+                .flat_map(|(value, word)| stored(place(base, offset, word).unsigned(), value))
+                .collect(),
+            (InstRole::Reload, 1, &[_, base, offset, ..]) if is_plain && is_based() && takes_slots() => {
+                let loaded = |(to, word): (Bits, u8)| {
+                    Some(Outcome::Set(
+                        0,
+                        word,
+                        (&mut &*self).load(place(base, offset, word), to.width() / 8)?.unsigned(),
+                    ))
+                };
+                self.words(0).zip(0..).map(loaded).collect::<Option<_>>()?
             }
             (InstRole::Add, 1, &[to, base, number]) if is_based() => vec![set(to, sum(base, number.signed()))],
             (InstRole::Subtract, 1, &[to, base, number]) if is_based() => vec![set(to, sum(base, -number.signed()))],
@@ -161,8 +205,16 @@ fn stored(address: u128, value: Bits) -> impl Iterator<Item = Outcome> {
 
 pub(super) fn check(rules: &RuleSet, role: InstRole, opcode: Opcode, span: Span) -> Checked<()> {
     let agrees = |sample| {
-        let trial = Trial::new(rules, opcode, sample);
-        trial.expected(role).is_some_and(|expected| trial.outcomes() == Some(expected))
+        let mut trial = Trial::new(rules, opcode, sample);
+        let both = trial.make_idle(opcode).and_then(|()| trial.expected(role).zip(trial.outcomes()));
+        both.is_some_and(|(mut expected, mut found)| {
+            // The words of a register may be moved in any order.
+            if matches!(role, InstRole::Copy | InstRole::Spill | InstRole::Reload) {
+                expected.sort_unstable();
+                found.sort_unstable();
+            }
+            expected == found
+        })
     };
     if !rules.props(opcode).contains(Props::GENERIC) && (0..SAMPLES).all(agrees) {
         return Ok(());

@@ -43,7 +43,7 @@ impl Scope<'_> {
 
     /// What to bind a name to for `term`, and the local that must be set first unless the term is as cheap as one.
     pub(in crate::check) fn hold(&mut self, term: &Term, env: &mut Env) -> Checked<(Binding, Option<(u8, ExprId)>)> {
-        if let Some(binding @ Binding::Value { .. }) = term.name().and_then(|name| env.lookup(&name.text)) {
+        if let Some(binding) = env.handle(term) {
             return Ok((binding, None));
         }
         let typed = self.typed(term, env, None)?;
@@ -79,7 +79,7 @@ impl Scope<'_> {
         }
         let returns =
             function.returns.as_ref().map(|kind| Ok(ImmKindId(self.kinds.find(kind)?.0 as u8))).transpose()?;
-        let mut inner = Env { variables: parameters, used: Vec::new(), accesses: Vec::new(), mem: None, ..*env };
+        let mut inner = env.with_only(parameters);
         let body = self.typed(&function.body, &mut inner, returns.or(expected))?;
         (env.locals, env.terms) = (locals, inner.terms);
         Ok(held.into_iter().rev().fold(body, |body, local| self.within(local, body)))
@@ -98,6 +98,11 @@ impl Scope<'_> {
         }
         if self.functions.has(text) {
             return self.inline(name, &call.args, env, expected);
+        }
+        if let ("width", [value]) = (text, &call.args[..])
+            && let Some(Binding::Window(window)) = env.handle(value)
+        {
+            return Ok(self.plain(window.bits).into());
         }
         let mut place = |term: &Term| match env.lookup(&term.name()?.text)? {
             Binding::Value { place, .. } => Some(place),
@@ -136,6 +141,8 @@ impl Scope<'_> {
             check_arity(name, 1, call.args.len())?;
             let (kind, value) = (ImmKindId(self.kinds.find(name)?.0 as u8), self.expr(&call.args[0], env)?);
             Ok(self.fits(kind, value))
+        } else if self.compounds.has(text) {
+            Err(Diagnostic::new(name.span, format!("expected an expression, found the compound operand `{text}`")))
         } else if special().any(|special| special == text) {
             Err(Diagnostic::new(name.span, format!("`{text}` cannot be used here with these arguments")))
         } else {

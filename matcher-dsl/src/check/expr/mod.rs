@@ -8,7 +8,7 @@ mod nodes;
 use tinsel_tables::{Bits, Expr, ExprId, Function, ImmKindId};
 
 pub use self::calls::check_arity;
-pub use self::env::{Binding, Env, Typed, shown};
+pub use self::env::{Binding, Env, Typed, Window, shown};
 use super::Scope;
 use crate::diagnostic::Checked;
 use crate::syntax::ast::{Term, TermKind};
@@ -52,6 +52,14 @@ impl Scope<'_> {
         let id = match &term.kind {
             TermKind::Number { value, width } => self.literal(Bits::new(*value as u128, (*width).into())),
             TermKind::Name(name) => return self.name(name, env, expected),
+            TermKind::Member(whole, name) if let Some(Binding::Compound(components, _)) = env.peek(&whole.text) => {
+                let mut inner = env.with_only(components.clone());
+                if inner.peek(&name.text).is_none() {
+                    let error = Diagnostic::new(name.span, format!("`{}` has no `{}`", whole.text, name.text));
+                    return Err(error.suggest(&name.text, components.iter().map(|component| component.0.as_str())));
+                }
+                return self.name(name, &mut inner, None);
+            }
             TermKind::Member(kind, member) => {
                 let kind = ImmKindId(self.kinds.find(kind)?.0 as u8);
                 return self.member(kind, &member.text).ok_or_else(|| {
@@ -69,11 +77,17 @@ impl Scope<'_> {
                 }
             }
             TermKind::Binary(operator, left, right) => self.binary(operator, left, right, env)?,
+            TermKind::Slice(value, high, low) if let Some(Binding::Window(window)) = env.handle(value) => {
+                self.read_window(window, Some((*high, *low)), term.span)?
+            }
+            TermKind::Slice(_, 128.., _) => {
+                return Err(Diagnostic::new(term.span, "only a register operand has bits above 127"));
+            }
             TermKind::Slice(value, high, low) => {
-                let (value, width) = (self.expr(value, env)?, high - low + 1);
+                let (value, low, width) = (self.expr(value, env)?, *low as u8, (high - low + 1) as u8);
                 match self.constant(value) {
                     Some(known) => self.literal(Bits::new(known.unsigned() >> low, width.into())),
-                    None => self.intern(Expr::Slice { value, low: *low, width }),
+                    None => self.intern(Expr::Slice { value, low, width }),
                 }
             }
             TermKind::If(condition, then, Some(otherwise)) => {

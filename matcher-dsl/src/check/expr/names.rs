@@ -1,6 +1,8 @@
 //! Names in expressions: variables, members of enums, and what `mem(...)` and `does` add.
 
-use tinsel_tables::{Flags, Function, ImmForm, ImmKindId, Leaf, MemField, PhysReg, Place};
+use tinsel_tables::{
+    Bits, Expr, ExprId, Flags, Function, ImmForm, ImmKindId, Leaf, MemField, PartInfo, PhysReg, Place,
+};
 
 use super::{Binding, Env, Typed, shown};
 use crate::Diagnostic;
@@ -37,6 +39,17 @@ impl Scope<'_> {
             Some(Binding::Computed(typed)) => return Ok(typed),
             Some(Binding::Value { contents: Some(contents), .. }) => return Ok(contents.into()),
             Some(Binding::Deferred(term)) => return self.typed(&term, env, expected),
+            Some(Binding::Window(window)) => return self.read_window(window, None, name.span).map(Typed::from),
+            Some(Binding::Compound(components, Some(value))) if env.in_does => {
+                let mut inner = env.with_only(components);
+                let typed = self.typed(&value, &mut inner, None);
+                env.terms = inner.terms;
+                return typed;
+            }
+            Some(Binding::Compound(components, _)) => {
+                return Err(Diagnostic::new(name.span, format!("the compound operand `{text}` has no value here"))
+                    .help(format!("name a component, as in `{text}.{}`", components[0].0)));
+            }
             Some(_) => {
                 return Err(Diagnostic::new(
                     name.span,
@@ -48,6 +61,9 @@ impl Scope<'_> {
         }
         if let Some(typed) = expected.and_then(|kind| self.member(kind, text)).or_else(|| self.contextual(text, env)) {
             return Ok(typed);
+        }
+        if env.in_does && self.register_number(text).is_some() {
+            return self.named_register(name).map(Typed::from);
         }
         if self.functions.has(text) {
             return self.inline(name, &[], env, expected);
@@ -62,6 +78,9 @@ impl Scope<'_> {
         }
         match owners[..] {
             [only] => Ok(only),
+            [] if let Some(number) = self.register_number(text).filter(|_| env.sees_numbers) => {
+                Ok(self.plain(number).into())
+            }
             [Typed { member_of: Some(kind), .. }, ..] => {
                 Err(Diagnostic::new(name.span, format!("several enums have a member `{text}`"))
                     .help(format!("say which, as in `{}.{text}`", self.kinds[kind.0.into()].name)))
@@ -97,8 +116,24 @@ impl Scope<'_> {
                 return Some(self.apply(Function::LShr, &[padded, three]).into());
             }
         }
-        let flag = Flags::named(name).map(|flag| Leaf::HasFlags(0, flag));
-        let register = self.registers.get(name).map(|(index, _)| Leaf::Register(PhysReg(index as u8)));
-        flag.or(register).filter(|_| env.in_does).map(|leaf| self.leaf(leaf).into())
+        Flags::named(name).filter(|_| env.in_does).map(|flag| self.leaf(Leaf::HasFlags(0, flag)).into())
+    }
+
+    /// The contents of a register or sub-register that `does` names outright.
+    fn named_register(&mut self, name: &Name) -> Checked<ExprId> {
+        let (reg, part) = self.nameable_register(name)?;
+        let info = self.registers[reg.0.into()];
+        let value =
+            if info.is_zero { self.literal(Bits::new(0, info.bits.into())) } else { self.leaf(Leaf::Register(reg)) };
+        Ok(part.map_or(value, |part| self.intern(Expr::Slice { value, low: part.low as u8, width: part.bits as u8 })))
+    }
+
+    pub(in crate::check) fn nameable_register(&self, name: &Name) -> Checked<(PhysReg, Option<PartInfo>)> {
+        let (reg, part) = self.register_or_part(name)?;
+        if u32::from(self.registers[reg.0.into()].bits) > Bits::MAX_WIDTH {
+            return Err(Diagnostic::new(name.span, "`does` cannot name a register of more than 128 bits")
+                .help("make it an operand, with a class of its own"));
+        }
+        Ok((reg, part))
     }
 }

@@ -3,7 +3,7 @@
 use tinsel_tables::{Arg, Leaf, OperandKind, Place, Props, Stage, Step, TypeExpr};
 
 use super::{Builder, Built, Wanted};
-use crate::check::expr::check_arity;
+use crate::check::expr::Binding;
 use crate::diagnostic::Checked;
 use crate::syntax::ast::Call;
 use crate::{Diagnostic, Span, leak};
@@ -24,17 +24,15 @@ impl Builder<'_, '_> {
             .help("`select` rules emit machine instructions, and the others generic opcodes with fixed operands"));
         }
         let (results, inputs) = info.operands.split_at(info.results.into());
-        check_arity(&call.name, inputs.len(), call.args.len()).map_err(|error| {
-            error.help(format!(
-                "its inputs are ({})",
-                inputs.iter().map(|input| input.name).collect::<Vec<_>>().join(", ")
-            ))
+        let terms = self.scope.spread(opcode, call, results.len(), |term, compound| {
+            let Binding::Deferred(given) = self.matched.env.lookup(&term.name()?.text)? else { return None };
+            self.scope.components(&given, compound)
         })?;
         let types = self.infer(call, &info, roots.first().map(|&root| self.type_at(root)).or(wanted.ty))?;
 
         let mut args = Vec::new();
         let mut fixed_inputs = Vec::new();
-        for (term, input) in call.args.iter().zip(inputs) {
+        for (term, input) in terms.iter().zip(inputs) {
             args.push(match input.kind {
                 OperandKind::Immediate(kind) => self.immediate(term, kind)?,
                 OperandKind::Typed(variable) => {
@@ -47,6 +45,14 @@ impl Builder<'_, '_> {
                 OperandKind::Register(class) => {
                     let value = self.value(term, Wanted { ty: None, class: Some(class) })?;
                     self.check_class(value, class, term.span)?;
+                    if input.tied_to.is_some()
+                        && matches!(value.arg, Arg::Register(reg) if self.scope.registers[reg.0.into()].is_zero)
+                    {
+                        return Err(Diagnostic::new(
+                            term.span,
+                            "this input is tied to a result, which a zero register would lose",
+                        ));
+                    }
                     fixed_inputs.extend(value.written_by.map(|step| (value.arg, step, term.span)));
                     value.arg
                 }

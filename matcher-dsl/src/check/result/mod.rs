@@ -4,7 +4,7 @@ mod emit;
 mod operands;
 mod types;
 
-use tinsel_tables::{Arg, ClassId, MemSource, PhysReg, Place, Stage, Step, Ty, TypeExpr};
+use tinsel_tables::{Arg, ClassId, MemSource, Place, Stage, Step, Ty, TypeExpr};
 
 use super::expr::Binding;
 use super::pattern::Matched;
@@ -159,7 +159,7 @@ impl<'s, 'a> Builder<'s, 'a> {
                 term.name().is_none_or(|inner| inner.text != name.text) && self.is_value(term)
             }
             Some(_) => false,
-            None => self.scope.registers.has(&name.text),
+            None => self.scope.registers.has(&name.text) || self.scope.parts.has(&name.text),
         }
     }
 
@@ -191,9 +191,16 @@ impl<'s, 'a> Builder<'s, 'a> {
                 Ok(value)
             }
             _ => {
-                let (reg, info) = self.scope.registers.find(name)?;
-                let ty = TypeExpr::Fixed(Ty::scalar(info.bits.into()));
-                Ok(Built { arg: Arg::Register(PhysReg(reg as u8)), ty, class: None, written_by: None })
+                let (reg, part) = self.scope.register_or_part(name)?;
+                let class = wanted.class.map(|class| self.scope.classes[class.0.into()]);
+                if part.is_some() && class.and_then(|class| class.part_of(reg).copied()) != part {
+                    return Err(Diagnostic::new(
+                        term.span,
+                        "only an operand whose class has this sub-register can take it",
+                    ));
+                }
+                let ty = TypeExpr::Fixed(Ty::scalar(self.scope.registers[reg.0.into()].bits.into()));
+                Ok(Built { arg: Arg::Register(reg), ty, class: None, written_by: None })
             }
         }
     }

@@ -3,11 +3,11 @@
 
 use std::rc::Rc;
 
-use super::decide::{Decider, Verdict};
-use super::eval::{Model, Program};
-use super::propagate::Solved;
-use super::solver::{Effort, SolverError};
-use super::term::{FALSE, Op, Term, Terms, mask};
+use super::{Decider, Verdict};
+use crate::logic::eval::{Model, Program};
+use crate::logic::propagate::Solved;
+use crate::logic::solver::{Effort, SolverError};
+use crate::logic::term::{FALSE, Op, Term, Terms, mask};
 
 /// The values up to this are tried, and those that are a run of ones, its complement, or one more than it.
 const SMALL: u128 = 256;

@@ -1,16 +1,18 @@
 //! Decides whether a formula can hold, by the cheapest means that works.
 
+mod split;
+
 use std::rc::Rc;
 use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_128;
 
+use self::split::Cases;
 use super::eval::{Model, Program};
 use super::propagate::Solved;
 use super::smtlib::script;
 use super::solver::{Answer, Effort, Session, Solver, SolverError};
-use super::split::Cases;
 use super::term::{FALSE, Op, Term, Terms};
 
 /// How many sets of values are tried before any solver is asked.
@@ -44,7 +46,7 @@ pub struct Decider<'a> {
     /// For each formula that was found possible, the values of its variables.
     models: FxHashMap<u128, Vec<u128>>,
     /// The values that pass each condition on a variable of some width, where they are few.
-    pub(super) listed: FxHashMap<(u128, u32), Option<Rc<[u128]>>>,
+    listed: FxHashMap<(u128, u32), Option<Rc<[u128]>>>,
 }
 
 type Decided = Result<Verdict, SolverError>;

@@ -1,11 +1,13 @@
 //! Finds the copies, loads and stores that take each web from one of its places to the next.
 
+mod stores;
+
 use bumpalo::collections::Vec;
 use tinsel_ir::mir::Entity;
 use tinsel_ir::tables::PhysReg;
 
+use self::stores::{End, Stores};
 use super::problem::{Problem, Site, Web};
-use super::stores::{End, Stores};
 use super::{SiteId, WebId};
 use crate::analysis::{Point, Segment};
 

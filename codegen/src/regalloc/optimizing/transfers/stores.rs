@@ -8,8 +8,8 @@ use bumpalo::Bump;
 use bumpalo::collections::Vec;
 use tinsel_ir::mir::Entity;
 
-use super::transfers::Transfer;
-use super::{Bundle, UnionFind};
+use super::Transfer;
+use crate::regalloc::optimizing::{Bundle, UnionFind};
 
 /// Where contents in a register come from or go to, within one block.
 #[derive(Clone, Copy)]

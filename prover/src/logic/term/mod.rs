@@ -1,12 +1,14 @@
 //! Terms: a graph in which equal computations are one node. A truth value is a vector of one bit.
 
+mod facts;
+
 use std::hash::BuildHasher;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use tinsel_tables::{Bits, Function};
 
-use super::facts::Facts;
+use self::facts::Facts;
 
 /// A node of [`Terms`]. Its operands have smaller numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -141,6 +143,9 @@ impl Terms {
     }
 
     pub fn constant(&mut self, value: u128, width: u32) -> Term {
+        if width > Bits::MAX_WIDTH {
+            return self.by_words(width, |terms, low, width| terms.constant(if low == 0 { value } else { 0 }, width));
+        }
         self.insert(Node { op: Op::Const(value & mask(width)), width, args: [FALSE; 3] })
     }
 
@@ -151,6 +156,9 @@ impl Terms {
 
     /// The variable with this name and width.
     pub fn var(&mut self, name: &str, width: u32) -> Term {
+        if width > Bits::MAX_WIDTH {
+            return self.by_words(width, |terms, low, width| terms.var(&format!("{name} from bit {low}"), width));
+        }
         let index = self.names.get_index_of(name).unwrap_or_else(|| self.names.insert_full(name.to_owned()).0);
         self.insert(Node { op: Op::Var(index as u32), width, args: [FALSE; 3] })
     }
@@ -164,8 +172,8 @@ impl Terms {
         matches!(self.node(term).op, Op::Var(_))
     }
 
-    fn insert(&mut self, node: Node) -> Term {
-        debug_assert!((1..=Bits::MAX_WIDTH).contains(&node.width));
+    pub(super) fn insert(&mut self, node: Node) -> Term {
+        assert!((1..=Bits::MAX_WIDTH).contains(&node.width) || node.op == Op::Concat, "arithmetic takes one word");
         let (index, is_new) = self.nodes.insert_full(node);
         if is_new {
             let hash = match node.op {

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 use tinsel_ir::mir::{Convention, Signature, Ty};
-use tinsel_ir::tables::{Action, Bits};
+use tinsel_ir::tables::Bits;
 
 pub use self::c::Heap;
 use crate::fault::Run;
@@ -154,13 +154,4 @@ impl Routine {
         };
         Ok(Reply::Results(self.results.iter().zip(results).map(finish).collect()))
     }
-}
-
-/// The functions that `legalize` clauses call with the convention of run-time helpers.
-pub fn runtime_helpers(actions: impl Iterator<Item = Action>) -> Vec<&'static str> {
-    let name = |action| match action {
-        Action::Libcall { name, runtime: true } => Some(name),
-        _ => None,
-    };
-    actions.filter_map(name).collect()
 }

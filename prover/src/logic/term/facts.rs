@@ -1,6 +1,6 @@
 //! What a term's structure says about its bits.
 
-use super::term::{Node, Op, Term, Terms, mask};
+use super::{Node, Op, Term, Terms, mask};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Facts {
@@ -13,6 +13,9 @@ pub struct Facts {
 impl Facts {
     pub fn of(node: Node, terms: &Terms) -> Facts {
         let Node { op, width, args } = node;
+        if width > 128 {
+            return Facts { zeros: 0, ones: 0, sign_bits: 1 };
+        }
         let all = mask(width);
         let [a, b, c] = [0, 1, 2].map(|index| {
             node.operands().get(index).map_or(Facts { zeros: 0, ones: 0, sign_bits: 1 }, |&arg| terms.facts(arg))
@@ -54,7 +57,7 @@ impl Facts {
 
 impl Terms {
     /// The largest unsigned value that the term may have.
-    pub(super) fn maximum(&self, term: Term) -> u128 {
+    pub(in crate::logic) fn maximum(&self, term: Term) -> u128 {
         !self.facts(term).zeros & mask(self.width(term))
     }
 

@@ -1,0 +1,8 @@
+//! Small machines that have what no shipped one has. Their code runs on the simulator after every pass.
+//!
+//! `tests/rules/prove/` proves their rules.
+
+mod large;
+mod riscv;
+mod target;
+mod x86;
