@@ -17,6 +17,7 @@ mod eval;
 mod expr;
 mod flags;
 mod float;
+mod immediate;
 mod inst;
 #[doc(hidden)]
 mod intrinsic;
@@ -45,9 +46,8 @@ pub use eval::{Env, Evaluator, MAX_LOCALS, apply};
 #[doc(hidden)]
 pub use expr::{Effect, Expr, ExprId, Function, Leaf, MemField, Place, Query};
 pub use flags::Flags;
-pub use inst::{
-    AsmPiece, Guard, ImmForm, ImmKind, ImmKindId, InstInfo, OperandInfo, OperandKind, Props, ShortOperand, Shortening,
-};
+pub use immediate::{ImmForm, ImmKind, ImmKindId};
+pub use inst::{AsmPiece, Guard, InstInfo, OperandInfo, OperandKind, Props, ShortOperand, Shortening};
 #[doc(hidden)]
 pub use intrinsic::{Annotation, Intrinsic, Parameter, Recipe};
 pub use lanes::{Lanes, Mixing};

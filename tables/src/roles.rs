@@ -1,6 +1,6 @@
 //! The parts that registers and instructions play for the passes that name no target.
 
-use crate::{Effect, Expr, Features, ImmForm, InstInfo, Leaf, Opcode, OperandKind, PhysReg, RuleSet, TypeSet, UnitSet};
+use crate::{Features, Opcode, PhysReg, TypeSet, UnitSet};
 
 macro_rules! roles {
     ($(#[$doc:meta])* $sort:ident { $($(#[$role_doc:meta])* $role:ident $name:literal,)* }) => {
@@ -142,27 +142,4 @@ pub struct Roles {
 pub enum Idle {
     Zero(PhysReg),
     Number(i64),
-}
-
-impl RuleSet {
-    /// The zero register of a class, or the first of 0 and 1 that fits.
-    #[doc(hidden)]
-    pub fn idle(&self, opcode: Opcode, index: usize) -> Option<Idle> {
-        match self.inst(opcode).operands[index].kind {
-            OperandKind::Register(class) => {
-                self.class(class).order.iter().copied().find(|&reg| self.is_zero(reg)).map(Idle::Zero)
-            }
-            OperandKind::Immediate(kind) if matches!(self.imm_kind(kind).form, ImmForm::Number | ImmForm::Enum(_)) => {
-                [0, 1].into_iter().find(|&number| self.fits(opcode, index, number)).map(Idle::Number)
-            }
-            _ => None,
-        }
-    }
-
-    /// The register that a copy with no input reads.
-    #[doc(hidden)]
-    pub fn copied_register(&self, copy: &InstInfo) -> Option<PhysReg> {
-        let &[Effect::Set(0, value)] = copy.does else { return None };
-        if let Expr::Leaf(Leaf::Register(reg)) = self.expr(value) { Some(reg) } else { None }
-    }
 }

@@ -2,8 +2,8 @@
 
 use crate::platform::{Cpus, InlineRules, Setting};
 use crate::{
-    BankInfo, ClassId, ClassInfo, Evaluator, Expr, ExprId, Features, Guard, ImmKind, ImmKindId, InstInfo, Opcode,
-    OperandKind, PhysReg, Props, RegInfo, Rule, RuleId, Ty, TypeSet, UnitSet,
+    BankInfo, ClassId, ClassInfo, Effect, Evaluator, Expr, ExprId, Features, Guard, Idle, ImmForm, ImmKind, ImmKindId,
+    InstInfo, Leaf, Opcode, OperandKind, PhysReg, Props, RegInfo, Rule, RuleId, Ty, TypeSet, UnitSet,
 };
 
 /// The declarations and match tables of a `.pat` file and all that it includes.
@@ -191,5 +191,26 @@ impl RuleSet {
     pub fn feature_named(&self, name: &str) -> Option<Features> {
         let spelled = || name.bytes().map(|byte| if byte == b'-' { b'_' } else { byte });
         self.features.iter().position(|feature| feature.bytes().eq(spelled())).map(Features::only)
+    }
+
+    /// The zero register of a class, or the first of 0 and 1 that fits.
+    #[doc(hidden)]
+    pub fn idle(&self, opcode: Opcode, index: usize) -> Option<Idle> {
+        match self.inst(opcode).operands[index].kind {
+            OperandKind::Register(class) => {
+                self.class(class).order.iter().copied().find(|&reg| self.is_zero(reg)).map(Idle::Zero)
+            }
+            OperandKind::Immediate(kind) if matches!(self.imm_kind(kind).form, ImmForm::Number | ImmForm::Enum(_)) => {
+                [0, 1].into_iter().find(|&number| self.fits(opcode, index, number)).map(Idle::Number)
+            }
+            _ => None,
+        }
+    }
+
+    /// The register that a copy with no input reads.
+    #[doc(hidden)]
+    pub fn copied_register(&self, copy: &InstInfo) -> Option<PhysReg> {
+        let &[Effect::Set(0, value)] = copy.does else { return None };
+        if let Expr::Leaf(Leaf::Register(reg)) = self.expr(value) { Some(reg) } else { None }
     }
 }

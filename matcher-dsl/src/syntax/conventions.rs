@@ -1,31 +1,10 @@
-//! `role`, `addressing` and `abi`.
+//! Builds `role`, `addressing` and `abi`.
 
-use super::ast::{Name, Term, TypeUnion};
+use super::ast::Term;
+use super::ast::conventions::{ArgumentFile, Convention, Setting};
 use super::parse::{Node, Rule};
 use super::term::Family;
 use crate::diagnostic::Checked;
-
-/// What the passes that name no target are told.
-#[derive(Clone, Debug)]
-pub enum Convention {
-    Role { name: Name, members: Vec<Term>, needs: Vec<Name>, unless: Vec<Name> },
-    Addressing(TypeUnion, Vec<Setting>),
-    Abi { name: Name, settings: Vec<Setting>, files: Vec<ArgumentFile> },
-}
-
-/// A word, and any number of values.
-#[derive(Clone, Debug)]
-pub struct Setting {
-    pub key: Name,
-    pub values: Vec<Term>,
-}
-
-#[derive(Clone, Debug)]
-pub struct ArgumentFile {
-    pub types: TypeUnion,
-    pub registers: Vec<Term>,
-    pub settings: Vec<Setting>,
-}
 
 impl Family {
     pub(super) fn convention(&self, node: &Node<'_>) -> Checked<Convention> {

@@ -1,27 +1,10 @@
-//! The one shape that the declarations of CPUs, files and inline assembly share.
+//! Builds the entries that declare CPUs, files and inline assembly.
 
+use super::ast::entry::{Case, Entry};
 use super::ast::{Name, Term, TermKind};
 use super::parse::{Node, Rule};
 use super::term::Family;
-use crate::Span;
 use crate::diagnostic::Checked;
-
-/// `word keys: values if guard else values if guard`, and then `;` or more entries in braces.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub word: Name,
-    pub keys: Vec<Term>,
-    /// At least one.
-    pub cases: Vec<Case>,
-    pub body: Vec<Entry>,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub struct Case {
-    pub values: Vec<Term>,
-    pub guard: Option<Term>,
-}
 
 impl Family {
     pub fn entry(&self, node: &Node<'_>) -> Checked<Entry> {

@@ -1,9 +1,9 @@
 //! Reads files into syntax trees, following includes and expanding families.
 
 pub mod ast;
-pub mod conventions;
+mod conventions;
 mod encoding;
-pub mod entry;
+mod entry;
 mod item;
 mod parse;
 mod recover;

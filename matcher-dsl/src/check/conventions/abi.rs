@@ -6,7 +6,7 @@ use super::{name_of, only_value, unknown_setting};
 use crate::check::Scope;
 use crate::diagnostic::Checked;
 use crate::syntax::ast::Name;
-use crate::syntax::conventions::{self as syntax, Setting};
+use crate::syntax::ast::conventions::{self as syntax, Setting};
 use crate::{Diagnostic, leak};
 
 const MAX_REGISTERS: usize = 32;

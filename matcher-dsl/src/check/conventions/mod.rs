@@ -10,8 +10,8 @@ use tinsel_tables::{
 use super::declare::expand_run;
 use super::{Scope, Unfinished};
 use crate::diagnostic::Checked;
+use crate::syntax::ast::conventions::{Convention, Setting};
 use crate::syntax::ast::{Name, Run, Term, TermKind, TypeUnion};
-use crate::syntax::conventions::{Convention, Setting};
 use crate::{Diagnostic, Span, leak};
 
 /// What code generation cannot do without.

@@ -9,8 +9,8 @@ use super::condition::pattern;
 use super::{quoted_name, text};
 use crate::check::{Names, Scope};
 use crate::diagnostic::Checked;
+use crate::syntax::ast::entry::Entry;
 use crate::syntax::ast::{Name, Term, TermKind};
-use crate::syntax::entry::Entry;
 use crate::{Diagnostic, leak, leak_str};
 
 const MAX_SWITCHES: usize = 1024;

@@ -6,8 +6,8 @@ use tinsel_tables::platform::{Key, Setting};
 use super::text;
 use crate::check::Scope;
 use crate::diagnostic::Checked;
+use crate::syntax::ast::entry::Entry;
 use crate::syntax::ast::{Term, TermKind};
-use crate::syntax::entry::Entry;
 use crate::{Diagnostic, leak};
 
 /// The ways to write each entry of a block. A value in quotes is a string, any other is a number, and `...` repeats one.

@@ -8,8 +8,8 @@ use crate::check::Scope;
 use crate::check::declare::expand_run;
 use crate::check::expr::{Binding, Env};
 use crate::diagnostic::Checked;
+use crate::syntax::ast::entry::Entry;
 use crate::syntax::ast::{Name, Run, Term, TermKind};
-use crate::syntax::entry::Entry;
 use crate::{Diagnostic, leak, leak_str};
 
 const WORDS: [&str; 8] = ["register", "named", "number", "symbol", "alias", "unused", "modifier", "flag_output"];

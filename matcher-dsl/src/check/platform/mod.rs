@@ -10,8 +10,8 @@ use tinsel_tables::platform::{Constraint, FlagOutput, Modifier, Setting};
 use self::cpus::DeclaredCpus;
 use super::Scope;
 use crate::diagnostic::Checked;
+use crate::syntax::ast::entry::{Case, Entry};
 use crate::syntax::ast::{Name, Term, TermKind};
-use crate::syntax::entry::{Case, Entry};
 use crate::{Diagnostic, leak_str};
 
 /// What has been declared so far.

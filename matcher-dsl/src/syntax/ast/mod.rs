@@ -1,5 +1,8 @@
 //! The syntax tree, with families already expanded.
 
+pub mod conventions;
+pub mod entry;
+
 use tinsel_tables::{Flags, Stage};
 
 use crate::Span;
@@ -141,7 +144,7 @@ pub struct Run {
 pub enum Item {
     /// With the condition that defines them, if any.
     Features(Vec<Name>, Option<Term>),
-    Platform(super::entry::Entry),
+    Platform(entry::Entry),
     Registers(Registers),
     Class {
         name: Name,
@@ -177,7 +180,7 @@ pub enum Item {
     Legalize(Legalize),
     Shorten(Shorten),
     Intrinsic(Box<Intrinsic>),
-    Convention(super::conventions::Convention),
+    Convention(conventions::Convention),
 }
 
 #[derive(Clone, Debug)]
