@@ -20,6 +20,10 @@ for (I, name, code, status) in [
         does { let b = shift(m, how, n); flags = status }
     }
 }
+// The compare whose flags a subtraction could give.
+for F in [rr, ri, rs] { variant comparing: SUB#F => CMP#F; }
+variant comparing: SUBri12 => CMPri;
+
 /// After VCMP: makes an unordered result look like an equal one. Any register is equal to itself.
 inst UnorderedAsEqual(out flags: Flags, old: Flags) {
     asm  "it vs" "cmpvs r0, r0"

@@ -11,7 +11,9 @@ for (I, name, code, value) in [(MOV, "mov", 0b0010, k), (MVN, "mvn", 0b0011, ~k)
         bits 1011 1111 cc:4 1000  11110 k[11] 0 code:4 0 1111  0 k[10:8] d:4 k[7:0]
         does d = if holds(cc, flags) { value } else { old }
     }
+    variant unconditional: I#cci => I#i;
 }
+variant unconditional: MOVccr => MOVr;
 
 // ---- Selects
 

@@ -66,6 +66,7 @@ for (P, T, R, unit, sz, h, l, x) in precisions {
         bits 1011 1111 cc:4 1000  1110 1110 1 d[x] 11 0000  d[h:l] 101 sz:1 01 m[x] 0 m[h:l]
         does d = if holds(cc, flags) { m } else { old }  needs unit
     }
+    variant unconditional: VMOVcc#P => VMOV#P;
 
     // The unit's own flags are moved to the core's at once.
     inst VCMP#P(out flags: Flags, a: R, b: R) {

@@ -18,6 +18,7 @@ pub fn trials() -> Vec<Trial> {
         ("first-rule", Needs::Solver),
         ("proofs", Needs::Solver),
         ("new-target", Needs::Nothing),
+        ("platform", Needs::Nothing),
     ];
     pages.map(|(page, needs)| trial(format!("manual::{page}"), needs, move || run(page))).into()
 }

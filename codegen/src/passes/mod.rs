@@ -2,6 +2,7 @@
 
 pub(crate) mod allocate;
 pub(crate) mod allocated;
+pub mod compares;
 pub(crate) mod fall_through;
 pub(crate) mod moves;
 pub(crate) mod shrink_wrap;

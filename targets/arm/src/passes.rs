@@ -1,9 +1,11 @@
 //! The table of passes.
 
+use tinsel_codegen::passes::compares::reuse_across_blocks;
 use tinsel_codegen::{Scheduler, steps};
 use tinsel_ir::mir::{Block, EntityVec};
 use tinsel_ir::verify::Phase;
 use tinsel_patterns::arm::feature::{DSP, FP32, LOB, MVE};
+use tinsel_patterns::arm::reg;
 use tinsel_pipeline::Step;
 
 use crate::loops::{Counting, Expander};
@@ -81,10 +83,11 @@ pub(crate) const PASSES: &[Step] = &[
         Ok(())
     })
     .once(),
-    Step::optional(
-        "reuse-flags",
-        run!(|pass| compares::reuse_across_blocks(pass.function, pass.context.rules(), pass.flow)),
-    )
+    Step::optional("reuse-flags", |pass| {
+        let cfg = pass.flow.graph(pass.function, pass.context.rules());
+        reuse_across_blocks(pass.function, pass.context.rules(), cfg, reg::CPSR);
+        Ok(())
+    })
     .once(),
     steps::SHORTEN,
 ];

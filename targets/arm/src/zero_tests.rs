@@ -1,9 +1,10 @@
 //! Turns a compare with zero and its branch into one instruction.
 
 use tinsel_codegen::analysis::Effects;
-use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Operand};
+use tinsel_ir::mir::{Block, EntityVec, Function, Inst};
 use tinsel_ir::tables::{RuleSet, UnitSet};
 use tinsel_ir::{Context, Level};
+use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::{Cond, class, op};
 
 use crate::branches::Fork;
@@ -21,9 +22,9 @@ pub(crate) fn zero_test(function: &Function, fork: Fork, rules: &RuleSet) -> Opt
         written |= effects.writes;
         (effects.reads | effects.writes).overlaps(FLAGS)
     })?;
-    let &[_, Operand::Reg(tested), Operand::Imm(0)] = function.operands(compare) else { return None };
+    let tested = function.view_if(compare, view::CMPri).filter(|test| test.b == 0)?.a.reg()?;
     let suits = is_in(class::LOW, tested) && !written.overlaps(rules.units(tested));
-    (function.opcode(compare) == op::CMPri && fork.condition <= Cond::Ne as i64 && suits).then_some(compare)
+    (suits && matches!(fork.condition, Cond::Eq | Cond::Ne)).then_some(compare)
 }
 
 /// Uses `CBZ` and `CBNZ`, which only go forwards. Relaxed, they skip a jump: that is no longer than a compare and a
@@ -35,8 +36,8 @@ pub(crate) fn branch_on_zero(function: &mut Function, context: &Context, passed:
         (next, passed[block]) = (function.next_block(block), context.level == Level::Speed);
         let Some(fork) = Fork::ending(function, block).filter(|fork| !passed[fork.taken]) else { continue };
         if let Some(compare) = zero_test(function, fork, rules) {
-            let opcode = if fork.condition == Cond::Eq as i64 { op::CBZ } else { op::CBNZ };
-            function.rewrite(fork.test, opcode, 0, &[function.operand(compare, 1), fork.taken.into()]);
+            let opcode = if fork.condition == Cond::Eq { op::CBZ } else { op::CBNZ };
+            function.rewrite(fork.test, opcode, 0, &[function.view(compare, view::CMPri).a, fork.taken.into()]);
             function.remove(compare);
         }
     }

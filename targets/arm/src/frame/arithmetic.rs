@@ -2,13 +2,9 @@
 
 use tinsel_ir::mir::{Cursor, Opcode};
 use tinsel_ir::tables::PhysReg;
-use tinsel_patterns::arm::{RULES, op};
+use tinsel_patterns::arm::op;
 
 const PLAIN_LIMIT: u32 = 4096;
-
-pub(crate) fn is_modified_immediate(number: u32) -> bool {
-    RULES.fits(op::MOVi, 1, (number as i32).into())
-}
 
 /// Numbers that add up to `total`: modified immediates, and last any that twelve bits hold.
 fn terms(mut total: u32) -> impl Iterator<Item = u32> {

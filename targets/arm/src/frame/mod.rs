@@ -10,7 +10,6 @@ use tinsel_ir::Result;
 use tinsel_ir::tables::RegisterRole;
 use tinsel_pipeline::Pass;
 
-pub(crate) use self::arithmetic::is_modified_immediate;
 use self::arithmetic::shrink_stack;
 use self::shape::{Shape, pop, push};
 use crate::registers::core_list;

@@ -10,7 +10,8 @@ use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, Cursor, Flags, Function, Inst, Position};
 use tinsel_ir::tables::{Props, RuleSet};
 use tinsel_ir::{Context, Level};
-use tinsel_patterns::arm::{op, reg};
+use tinsel_patterns::arm::op::view;
+use tinsel_patterns::arm::{Cond, op, reg};
 
 use crate::branches::Fork;
 use crate::registers::FLAGS;
@@ -63,8 +64,8 @@ impl Side {
         }
         let mut side = Side { block, length: 0, next: None };
         for inst in function.insts(block) {
-            if function.opcode(inst) == op::B {
-                side.next = function.operand(inst, 0).block();
+            if let Some(jump) = function.view_if(inst, view::B) {
+                side.next = Some(jump.to);
             } else {
                 side.length =
                     Some(side.length + guarded_length(function, inst, rules)?).filter(|&all| all <= IT_LENGTH)?;
@@ -103,7 +104,7 @@ fn convert(
             (then.length + other.length <= limit).then_some((fork.condition, then, Some(other), then.next?))?
         }
         _ => {
-            let ways = [(fork.condition, sides[0], fork.otherwise), (fork.condition ^ 1, sides[1], fork.taken)];
+            let ways = [(fork.condition, sides[0], fork.otherwise), (fork.condition.opposite(), sides[1], fork.taken)];
             ways.into_iter().find_map(|(condition, side, join)| {
                 let side = side.filter(|side| side.next.is_none_or(|next| next == join))?;
                 // Moving the side up must not put a jump on the way round it.
@@ -127,7 +128,7 @@ fn convert(
 fn link(
     function: &mut Function,
     head: Block,
-    condition: i64,
+    condition: Cond,
     (first, first_length): (Block, u32),
     second: Option<(Block, u32)>,
     mut join: Block,
@@ -152,6 +153,6 @@ fn link(
     let shape = ((1 << (second_length + 1)) - 1) << (IT_LENGTH - first_length - second_length);
     let otherwise = second.map_or(join, |second| second.0);
     let mut cursor = Cursor::new(function, Position::End(head));
-    cursor.emit(op::IT, 0, &[condition.into(), reg::CPSR.into(), i64::from(shape).into(), otherwise.into()]);
+    cursor.emit(op::IT, 0, &[(condition as i64).into(), reg::CPSR.into(), i64::from(shape).into(), otherwise.into()]);
     cursor.emit(op::B, 0, &[first.into()]);
 }

@@ -176,7 +176,7 @@ impl Latch {
         let steps = matches!(function.opcode(step), op::SUBri | op::SUBri12)
             && function.operands(step) == [counter.into(), counter.into(), amount.into()]
             && before(test).any(|inst| inst == step);
-        let (header, exit) = match Cond::ALL[fork.condition as usize] {
+        let (header, exit) = match fork.condition {
             Cond::Hi => (fork.taken, fork.otherwise),
             Cond::Ls => (fork.otherwise, fork.taken),
             _ => return None,

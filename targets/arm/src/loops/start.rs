@@ -24,11 +24,7 @@ impl Expander {
         let compare = function.prev(fork.test).filter(|&compare| function.opcode(compare) == op::CMPri)?;
         let &[Operand::Reg(count), Operand::Imm(0)] = function.inputs(compare) else { return None };
         let goes_forwards = self.offsets.get(fork.taken).is_some_and(|&to| to > self.offsets[block]);
-        if fork.condition != Cond::Eq as i64
-            || fork.taken == fork.otherwise
-            || !goes_forwards
-            || !is_in(class::GPR, count)
-        {
+        if fork.condition != Cond::Eq || fork.taken == fork.otherwise || !goes_forwards || !is_in(class::GPR, count) {
             return None;
         }
         let later = || between.into_iter().flat_map(|block| function.insts(block));
