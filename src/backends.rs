@@ -19,6 +19,9 @@ pub struct Backend {
     /// The path and text of each of those files.
     #[cfg_attr(not(feature = "rule-compiler"), expect(dead_code))]
     pub sources: &'static [(&'static str, &'static str)],
+    /// What lets rules go on top of its tables.
+    #[cfg_attr(not(feature = "rule-compiler"), expect(dead_code))]
+    pub outline: tinsel_ir::tables::Packed,
     pub create: fn() -> Arc<dyn Target>,
 }
 
@@ -30,6 +33,7 @@ pub const BACKENDS: &[Backend] = &[
         rules: &tinsel_patterns::arm::RULES,
         root: "arm/all.pat",
         sources: tinsel_patterns::arm::SOURCES,
+        outline: tinsel_patterns::arm::OUTLINE,
         create: || Arc::new(tinsel_arm::Arm),
     },
     #[cfg(feature = "aarch64")]
@@ -39,6 +43,7 @@ pub const BACKENDS: &[Backend] = &[
         rules: &tinsel_patterns::aarch64::RULES,
         root: "aarch64/all.pat",
         sources: tinsel_patterns::aarch64::SOURCES,
+        outline: tinsel_patterns::aarch64::OUTLINE,
         create: || Arc::new(tinsel_aarch64::AArch64),
     },
 ];

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use tinsel_ir::Result;
+use tinsel_ir::tables::RuleSet;
 use tinsel_matcher_dsl::{Compiled, Diagnostics, FileName, Library, Loader};
 
 use crate::backends::{self, BACKENDS};
@@ -14,12 +15,18 @@ use crate::backends::{self, BACKENDS};
 pub struct RuleFiles {
     loader: Loader,
     roots: Vec<FileName>,
+    /// Whether the shipped files are others than those that the built-in tables were made from.
+    has_own_library: bool,
 }
 
 impl Default for RuleFiles {
     fn default() -> RuleFiles {
         let shipped = BACKENDS.iter().flat_map(|backend| backend.sources).copied();
-        RuleFiles { loader: Loader::new("", Library::Embedded(shipped.collect())), roots: Vec::new() }
+        RuleFiles {
+            loader: Loader::new("", Library::Embedded(shipped.collect())),
+            roots: Vec::new(),
+            has_own_library: false,
+        }
     }
 }
 
@@ -41,7 +48,7 @@ impl RuleFiles {
     /// Reads the shipped files from a directory, such as `patterns` in a checkout. Call it before adding text.
     #[must_use]
     pub fn library(self, directory: impl Into<PathBuf>) -> RuleFiles {
-        RuleFiles { loader: Loader::new("", Library::Directory(directory.into())), ..self }
+        RuleFiles { loader: Loader::new("", Library::Directory(directory.into())), has_own_library: true, ..self }
     }
 
     /// Whether the files declare a bank, and so describe a machine of their own.
@@ -71,5 +78,19 @@ impl RuleFiles {
     /// The mistakes in the files.
     pub fn compile(&self) -> Result<&'static Compiled, Diagnostics> {
         Ok(Box::leak(Box::new(tinsel_matcher_dsl::compile(&self.loader, &self.roots)?)))
+    }
+
+    /// The tables alone, which is all that [`Compiler::rules`](crate::Compiler::rules) needs. It is several times quicker
+    /// than [`compile`](RuleFiles::compile) for files on top of the built-in rules, as those are not compiled again.
+    ///
+    /// # Errors
+    /// The mistakes in the files.
+    pub fn tables(&self) -> Result<&'static RuleSet, Diagnostics> {
+        let is_first = |root: &str| self.roots.first() == Some(&FileName::Library(root.into()));
+        let base = BACKENDS.iter().find(|backend| is_first(backend.root) && !self.has_own_library);
+        match base.and_then(|base| tinsel_matcher_dsl::extend(base.rules, base.outline, &self.loader, &self.roots)) {
+            Some(rules) => Ok(Box::leak(Box::new(rules))),
+            None => Ok(&self.compile()?.rules),
+        }
     }
 }

@@ -9,6 +9,7 @@ use tinsel_tables::{ImmForm, Packed};
 pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
     let rules = &compiled.rules;
     let packed_rules = literal(Packed::new(rules), tables);
+    let outline = literal(compiled.outline(), tables);
     let units = rules.registers.iter().map(|reg| reg.units.0).map(|words| quote!(#tables::UnitSet([#(#words),*])));
     // The prelude's names belong to the one expansion that has nothing else.
     let in_prelude = |span| matches!(compiled.sources.file(span).name, FileName::Prelude(_));
@@ -77,6 +78,9 @@ pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
         /// The path and text of each file that the tables were made from.
         #[allow(dead_code)]
         pub const SOURCES: &[(&str, &str)] = &[#(#sources),*];
+        #[allow(dead_code)]
+        #[doc(hidden)]
+        pub const OUTLINE: #tables::Packed = #outline;
         /// The opcodes.
         #[allow(dead_code, non_upper_case_globals)]
         pub mod op {

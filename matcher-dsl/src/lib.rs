@@ -4,6 +4,7 @@ mod check;
 mod diagnostic;
 mod lint;
 mod listing;
+mod outline;
 mod source;
 mod syntax;
 mod table;
@@ -12,6 +13,7 @@ use tinsel_tables::{Leaf, RuleSet};
 
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use listing::Listing;
+pub use outline::extend;
 pub use source::{File, FileName, Library, Loader, Sources, Span};
 
 /// A checked rule set, with what tools need to speak of it in its author's terms.
@@ -33,6 +35,7 @@ pub struct Compiled {
     pub variants: Vec<Variants>,
     #[doc(hidden)]
     pub mappings: Vec<Mapping>,
+    paths: outline::Paths,
 }
 
 #[doc(hidden)]
@@ -69,6 +72,11 @@ pub fn declares_machine(loader: &Loader, roots: &[FileName]) -> bool {
 
 /// Compiles the prelude and then each of `roots`. The rules of a later root take precedence over those before it.
 pub fn compile(loader: &Loader, roots: &[FileName]) -> Result<Compiled, Diagnostics> {
+    compile_on(None, loader, roots)
+}
+
+/// With a `base`, the loader gives only the outline of the prelude and the first root.
+fn compile_on(base: Option<outline::Base>, loader: &Loader, roots: &[FileName]) -> Result<Compiled, Diagnostics> {
     let mut sources = Sources::default();
     let mut errors = Vec::new();
     let layers = syntax::read(loader, roots, &mut sources, &mut errors);
@@ -76,8 +84,8 @@ pub fn compile(loader: &Loader, roots: &[FileName]) -> Result<Compiled, Diagnost
     if !errors.is_empty() {
         return Err(Diagnostics::new(sources, errors));
     }
-    let mut checked = check::check(&layers, &sources, &mut errors);
-    let tables = table::build(&mut checked, &mut errors);
+    let mut checked = check::check(base, &layers, &sources, &mut errors);
+    let tables = table::build(base.map(|base| base.rules), &mut checked, &mut errors);
     let Some(tables) = tables.filter(|_| errors.is_empty()) else { return Err(Diagnostics::new(sources, errors)) };
     let compiled = checked.finish(tables, sources);
     let errors = [lint::slots::errors(&compiled), lint::unencoded::errors(&compiled)].concat();

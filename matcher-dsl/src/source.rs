@@ -91,12 +91,14 @@ pub struct Loader {
     directory: PathBuf,
     library: Library,
     overrides: Vec<(FileName, String)>,
+    /// What to read in place of shipped files, by the names that they are shown with.
+    outlines: Vec<(&'static str, &'static str)>,
 }
 
 impl Loader {
     /// A loader whose paths are relative to `directory`.
     pub fn new(directory: impl Into<PathBuf>, library: Library) -> Loader {
-        Loader { directory: directory.into(), library, overrides: Vec::new() }
+        Loader { directory: directory.into(), library, overrides: Vec::new(), outlines: Vec::new() }
     }
 
     /// Makes a file read as `text`, whatever is on disk.
@@ -104,6 +106,10 @@ impl Loader {
     pub fn with_file(mut self, name: FileName, text: impl Into<String>) -> Loader {
         self.overrides.push((name, text.into()));
         self
+    }
+
+    pub(crate) fn with_outlines(self, outlines: Vec<(&'static str, &'static str)>) -> Loader {
+        Loader { outlines, ..self }
     }
 
     /// Where a file is on disk, if it is read from there.
@@ -123,7 +129,13 @@ impl Loader {
         if let Some((_, text)) = self.overrides.iter().find(|file| file.0 == *name) {
             return Ok(text.clone());
         }
+        let shown = name.to_string();
         match (name, &self.library) {
+            (FileName::Prelude(_) | FileName::Library(_), _)
+                if let Some((_, outline)) = self.outlines.iter().find(|file| file.0 == shown) =>
+            {
+                Ok((*outline).to_owned())
+            }
             (FileName::Prelude(name), _) => find(&PRELUDE, Path::new(name)),
             (FileName::Library(path), Library::Embedded(files)) => find(files, path),
             _ => std::fs::read_to_string(self.disk_path(name).unwrap_or_default()).map_err(|error| error.to_string()),
@@ -140,6 +152,7 @@ pub struct File {
     /// Its text, without a byte-order mark, and with every line ending in a line feed.
     pub text: String,
     line_starts: Vec<usize>,
+    pub(crate) outline: String,
 }
 
 /// The files of one compilation.
@@ -152,8 +165,12 @@ impl Sources {
     pub(crate) fn add(&mut self, name: FileName, text: &str) -> u16 {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        self.files.push(File { name, text, line_starts });
+        self.files.push(File { name, text, line_starts, outline: String::new() });
         (self.files.len() - 1) as u16
+    }
+
+    pub(crate) fn set_outline(&mut self, file: u16, outline: String) {
+        self.files[usize::from(file)].outline = outline;
     }
 
     /// The files, in the order in which they were read.

@@ -102,8 +102,8 @@ impl Options {
         }
         let triple = compiler.triple_for(input.language, &input.text);
         let built_in = RuleFiles::built_in(triple.as_deref()).map_err(|error| input.failure(&error))?;
-        let compiled = self.rules.iter().fold(built_in, RuleFiles::file).compile();
-        Ok(compiler.rules(&compiled.map_err(|mistakes| Failure::Input(mistakes.to_string()))?.rules))
+        let tables = self.rules.iter().fold(built_in, RuleFiles::file).tables();
+        Ok(compiler.rules(tables.map_err(|mistakes| Failure::Input(mistakes.to_string()))?))
     }
 }
 

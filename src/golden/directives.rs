@@ -111,11 +111,9 @@ impl Variant<'_> {
                 "--rules" => {
                     let built_in =
                         crate::RuleFiles::built_in(compiler.triple_for(language, text.as_bytes()).as_deref())?;
-                    let compiled = built_in.file(path.with_file_name(value()?)).compile();
+                    let tables = built_in.file(path.with_file_name(value()?)).tables();
                     compiler.rules(
-                        &compiled
-                            .map_err(|mistakes| Error::new("the rules do not compile").note(mistakes.to_string()))?
-                            .rules,
+                        tables.map_err(|mistakes| Error::new("the rules do not compile").note(mistakes.to_string()))?,
                     )
                 }
                 _ => return Err(Error::new(format!("a golden file has no option `{option}`"))),

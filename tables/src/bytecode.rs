@@ -180,6 +180,17 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// A table that accepts the same rules, once `added` others have come before them.
+pub fn renumbered(table: &[u8], added: u16) -> Vec<u8> {
+    let (mut bytes, mut reader) = (table.to_vec(), Reader::new(table, 0));
+    while added > 0 && reader.at() + HEAD <= table.len() {
+        if let Op::Accept(rule) = reader.read() {
+            bytes[reader.at() - 2..reader.at()].copy_from_slice(&(rule.0 + added).to_le_bytes());
+        }
+    }
+    bytes
+}
+
 /// A jump whose target is not yet known.
 #[derive(Clone, Copy, Debug)]
 pub struct Hole(usize);

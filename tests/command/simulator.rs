@@ -74,7 +74,7 @@ fn coverage_lists_the_rules_that_never_fire() {
 
 #[test]
 fn a_wrong_rule_is_caught_and_its_pass_is_named() {
-    let rules = &RuleFiles::built_in(None).unwrap().text("wrong.pat", WRONG).compile().unwrap().rules;
+    let rules = RuleFiles::built_in(None).unwrap().text("wrong.pat", WRONG).tables().unwrap();
     let check =
         |compiler: Compiler, head: &str| check_behaviour(&compiler, Language::LlvmIr, &format!("{head}\n{SCALE}"));
     let call = ";! trials: 0\n;! call: scale(65536, 1) = 65540";

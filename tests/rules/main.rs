@@ -1,6 +1,7 @@
 //! The `tinsel rules` commands, and the pages that teach them.
 
 mod goldens;
+mod layers;
 mod malformed;
 mod manual;
 mod mutants;
@@ -15,7 +16,14 @@ use libtest_mimic::{Arguments, Completion, Trial};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn main() -> std::process::ExitCode {
-    let trials = [goldens::trials(), malformed::trials(), manual::trials(), mutants::trials(), proofs::trials()];
+    let trials = [
+        goldens::trials(),
+        layers::trials(),
+        malformed::trials(),
+        manual::trials(),
+        mutants::trials(),
+        proofs::trials(),
+    ];
     libtest_mimic::run(&Arguments::from_args(), trials.into_iter().flatten().collect()).exit_code()
 }
 

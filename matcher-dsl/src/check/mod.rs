@@ -1,5 +1,6 @@
 //! Resolves names and checks declarations and rules.
 
+mod adopt;
 mod asm;
 mod compound;
 mod conventions;
@@ -35,6 +36,7 @@ use tinsel_tables::{
 
 pub use self::mapping::Mapping;
 use crate::diagnostic::Checked;
+use crate::outline::{Base, Paths};
 use crate::source::PRELUDE;
 use crate::syntax::ast::{self, Item, Name};
 use crate::{Diagnostic, FileName, RuleDetails, Sources, Span, Variants, leak, leak_str, plural};
@@ -55,6 +57,8 @@ pub struct Form {
     pub root: Opcode,
     /// The index of the root file that it came through.
     pub layer: usize,
+    /// It comes from finished tables, and so has its place among those of its layer.
+    pub is_settled: bool,
     /// The instructions in the pattern.
     pub size: usize,
     pub cost: u32,
@@ -155,7 +159,7 @@ impl<T> std::ops::Index<usize> for Names<T> {
     }
 }
 
-/// All that has been declared and checked so far.
+/// All that has been declared and checked so far. What instructions and rules add to it, [`adopt`] must restore.
 pub struct Scope<'a> {
     sources: &'a Sources,
     features: Names<()>,
@@ -199,18 +203,28 @@ pub struct Unfinished {
     pub kind_docs: Vec<(String, Span)>,
     pub variants: Vec<Variants>,
     pub mappings: Vec<Mapping>,
+    pub paths: Paths,
 }
 
-pub fn check(layers: &[Vec<Item>], sources: &Sources, errors: &mut Vec<Diagnostic>) -> Unfinished {
+pub fn check(
+    mut base: Option<Base>,
+    layers: &[Vec<Item>],
+    sources: &Sources,
+    errors: &mut Vec<Diagnostic>,
+) -> Unfinished {
     let mut scope = Scope::new(sources);
     let shipped = shipped_layers(layers, sources);
+    base.iter().for_each(|base| scope.adopt_expressions(base.rules));
     for group in [0..shipped, shipped..layers.len()] {
         let items = || group.clone().flat_map(|layer| layers[layer].iter().map(move |item| (layer, item)));
         // Each round uses only what those before it declared, so the order within files is free.
         errors.extend(items().filter_map(|(_, item)| scope.declare(item).err()));
         errors.extend(items().filter_map(|(_, item)| scope.declare_operands(item).err()));
         errors.extend(items().filter_map(|(_, item)| scope.declare_inst(item).err()));
-        scope.pin_readers_of_state();
+        match base.take() {
+            Some(base) => errors.extend(scope.adopt(base).err()),
+            None => scope.pin_readers_of_state(),
+        }
         errors.extend(items().filter_map(|(layer, item)| scope.add_rules(layer, item).err()));
         if group.end == shipped && shipped > 0 {
             scope.yield_names();
@@ -339,8 +353,11 @@ impl<'a> Scope<'a> {
             pairs: pairs.iter().map(|(&base, &(variant, _))| (base, variant)).collect(),
         });
         let (inst_docs, kind_docs) = (self.docs(&self.insts), self.docs(&self.kinds));
+        let mut paths: Vec<_> = self.paths.iter().map(|(&root, places)| (root, leak(places.iter().copied()))).collect();
+        paths.sort_unstable();
         Unfinished {
             rules,
+            paths: leak(paths),
             inst_docs,
             kind_docs,
             variants: variants.collect(),

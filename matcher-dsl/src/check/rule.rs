@@ -136,6 +136,7 @@ impl<'a> Scope<'a> {
             checks: matched.checks(),
             root: matched.nodes[0].opcode,
             layer,
+            is_settled: false,
             size: matched.nodes.len(),
             cost: 0,
             name_span: name.span,

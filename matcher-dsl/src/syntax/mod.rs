@@ -5,6 +5,7 @@ mod conventions;
 mod encoding;
 mod entry;
 mod item;
+mod outline;
 mod parse;
 mod recover;
 mod term;
@@ -87,6 +88,7 @@ impl Reader<'_> {
                 return Err(first);
             }
         };
+        self.sources.set_outline(file, outline::of(&nodes, &text));
         self.open.push(name);
         self.items(&nodes, &mut Family::default());
         self.open.pop();

@@ -5,7 +5,9 @@ mod overlap;
 mod tree;
 mod witness;
 
-use tinsel_tables::bytecode::{Check, Writer};
+use std::sync::LazyLock;
+
+use tinsel_tables::bytecode::{Check, Writer, renumbered};
 use tinsel_tables::{Action, Opcode, Place, Props, RuleId, RuleSet, Shape, Stage, Ty, TypeSet};
 
 use crate::check::{Form, Unfinished};
@@ -18,7 +20,7 @@ pub struct Tables {
 }
 
 /// Leaves the forms in order of precedence, so that a form's index is its [`RuleId`].
-pub fn build(checked: &mut Unfinished, errors: &mut Vec<Diagnostic>) -> Option<Tables> {
+pub fn build(base: Option<&RuleSet>, checked: &mut Unfinished, errors: &mut Vec<Diagnostic>) -> Option<Tables> {
     let Unfinished { rules, forms, .. } = checked;
     if let Some(extra) = forms.get(usize::from(u16::MAX)) {
         errors.push(Diagnostic::new(extra.name_span, format!("a rule set has at most {} forms of rules", u16::MAX)));
@@ -27,8 +29,16 @@ pub fn build(checked: &mut Unfinished, errors: &mut Vec<Diagnostic>) -> Option<T
     order::sort(forms, rules, errors);
     let naive = Stage::ALL.map(|stage| naive_table(forms, stage));
     let optimised = Stage::ALL.map(|stage| {
-        let of_stage = forms.iter().zip(0..).filter(|(form, _)| form.rule.stage == stage);
-        leak(tree::write(rules, of_stage.map(|(form, id)| (RuleId(id), in_order_of_use(form)))))
+        let first = forms.partition_point(|form| form.rule.stage < stage);
+        let of_stage = &forms[first..forms.partition_point(|form| form.rule.stage <= stage)];
+        if let Some(base) = base.filter(|_| of_stage.iter().all(|form| form.is_settled)) {
+            let added_before = forms[..first].iter().filter(|form| !form.is_settled).count();
+            return leak(renumbered(base.tables[stage as usize], added_before as u16));
+        }
+        leak(tree::write(
+            rules,
+            of_stage.iter().zip(first..).map(|(form, id)| (RuleId(id as u16), in_order_of_use(form))),
+        ))
     });
     let last_generic = rules.insts.iter().rposition(|inst| inst.props.contains(Props::GENERIC))?;
     // An access may be atomic, which the legalizer has to see.
@@ -41,10 +51,11 @@ pub fn build(checked: &mut Unfinished, errors: &mut Vec<Diagnostic>) -> Option<T
 
 /// A combine seldom fires, and a test of types that ordinary code passes is never the reason. So those come last.
 fn in_order_of_use(form: &Form) -> Vec<Check> {
-    let usual = [TypeSet::matching(Ty::is_pointer), TypeSet::matching(|ty| ty == Ty::S1)];
+    static USUAL: LazyLock<[TypeSet; 2]> =
+        LazyLock::new(|| [TypeSet::matching(Ty::is_pointer), TypeSet::matching(|ty| ty == Ty::S1)]);
     let is_usual = |check: &Check| {
         let Check::Type(_, types) = *check else { return false };
-        [Ty::S8, Ty::S32, Ty::S64].iter().all(|&ty| types.contains(ty)) || usual.contains(&types)
+        [Ty::S8, Ty::S32, Ty::S64].iter().all(|&ty| types.contains(ty)) || USUAL.contains(&types)
     };
     let mut checks = form.checks.clone();
     if form.rule.stage == Stage::Combine {
@@ -68,8 +79,9 @@ fn naive_table(forms: &mut [Form], stage: Stage) -> &'static [u8] {
 }
 
 fn always_legal(forms: &[Form], opcode: Opcode) -> TypeSet {
-    let clauses: Vec<_> =
-        forms.iter().filter(|form| form.rule.stage == Stage::Legalize && form.root == opcode).collect();
+    let key = |form: &Form| (form.rule.stage, form.root).cmp(&(Stage::Legalize, opcode));
+    let clauses =
+        &forms[forms.partition_point(|form| key(form).is_lt())..forms.partition_point(|form| key(form).is_le())];
     let is_always_legal = |shape: &Shape| {
         let admits = |check: &Check| matches!(*check, Check::Type(place, types) if place == Place::root(0) && types.contains(shape.example()));
         let excludes =
@@ -97,6 +109,7 @@ impl Unfinished {
             inst_docs: self.inst_docs,
             kind_docs: self.kind_docs,
             variants: self.variants,
+            paths: self.paths,
             mappings: self.mappings,
         }
     }

@@ -13,12 +13,12 @@ use crate::check::{Digest, Form};
 
 /// Sorts the forms, and reports ties and rules that can never fire.
 pub fn sort(forms: &mut [Form], rules: &RuleSet, errors: &mut Vec<Diagnostic>) {
-    forms.iter_mut().for_each(|form| form.digest = Digest::of(rules, &form.checks));
+    forms.iter_mut().filter(|form| !form.is_settled).for_each(|form| form.digest = Digest::of(rules, &form.checks));
     // The sort is stable, so `legalize` clauses stay as they were written.
     let rank = |form: &Form| (form.rule.stage, form.root, Reverse(form.size), Reverse(form.layer), form.cost);
     forms.sort_by_key(rank);
-    for equals in forms.chunk_by_mut(|a, b| rank(a) == rank(b)).filter(|equals| equals[0].rule.stage != Stage::Legalize)
-    {
+    let is_open = |form: &Form| form.rule.stage != Stage::Legalize && !form.is_settled;
+    for equals in forms.chunk_by_mut(|a, b| rank(a) == rank(b)).filter(|equals| is_open(&equals[0])) {
         order_equals(equals, rules);
         report_ties(equals, rules, errors);
     }
@@ -94,7 +94,7 @@ fn report_ties(forms: &[Form], rules: &RuleSet, errors: &mut Vec<Diagnostic>) {
 fn report_shadowed(forms: &[Form], rules: &RuleSet, errors: &mut Vec<Diagnostic>) {
     let mut members: IndexMap<usize, Option<(&Form, &Form)>> = IndexMap::new();
     for rivals in forms.chunk_by(|a, b| (a.rule.stage, a.root) == (b.rule.stage, b.root)) {
-        for (index, form) in rivals.iter().enumerate() {
+        for (index, form) in rivals.iter().enumerate().filter(|(_, form)| !form.is_settled) {
             let covers = |earlier: &&Form| {
                 let may_refuse = !earlier.rule.folded.is_empty() && earlier.rule.folded != form.rule.folded
                     || earlier.rule.reshapes_memory && !form.rule.reshapes_memory;

@@ -100,27 +100,32 @@ impl Tree<'_> {
         true
     }
 
-    /// What a check could be switched on, and the values that pass it.
-    fn cases(&self, check: Check) -> Option<(Key, Vec<u16>)> {
+    /// What a check could be switched on.
+    fn key(&self, check: Check) -> Option<Key> {
         match check {
-            Check::Opcode(source, opcode) => Some((Key::Opcode(source), vec![opcode.0])),
-            Check::Type(place, types) => {
-                Some((Key::Type(place), types.shapes().map(|shape| shape.index() as u16).collect()))
-            }
-            Check::Guard(guard) => {
-                let (value, number) =
-                    as_equality(self.rules, guard).filter(|equality| equality.1 <= MAX_SWITCHED_VALUE)?;
-                Some((Key::Value(value), vec![number as u16]))
-            }
+            Check::Opcode(source, _) => Some(Key::Opcode(source)),
+            Check::Type(place, _) => Some(Key::Type(place)),
+            Check::Guard(guard) => as_equality(self.rules, guard)
+                .filter(|equality| equality.1 <= MAX_SWITCHED_VALUE)
+                .map(|equality| Key::Value(equality.0)),
             Check::Same(..) | Check::SameType(..) => None,
+        }
+    }
+
+    /// The values of its key that pass a check.
+    fn values(&self, check: Check) -> Vec<u16> {
+        match check {
+            Check::Opcode(_, opcode) => vec![opcode.0],
+            Check::Type(_, types) => types.shapes().map(|shape| shape.index() as u16).collect(),
+            Check::Guard(guard) => Vec::from_iter(as_equality(self.rules, guard).map(|equality| equality.1 as u16)),
+            Check::Same(..) | Check::SameType(..) => Vec::new(),
         }
     }
 
     /// Which of `checks` looks at the same thing as `lead`.
     fn position_like(&self, checks: &[Check], lead: Check) -> Option<usize> {
-        let key = |check| self.cases(check).map(|cases| cases.0);
-        let lead_key = key(lead);
-        checks.iter().position(|&check| check == lead || lead_key.is_some() && key(check) == lead_key)
+        let lead_key = self.key(lead);
+        checks.iter().position(|&check| check == lead || lead_key.is_some() && self.key(check) == lead_key)
     }
 
     /// Splits off the candidates that can be tried together on what `lead` looks at.
@@ -140,13 +145,13 @@ impl Tree<'_> {
             let index = self.position_like(&checks, lead).expect("it joined the group by this check");
             decided.push((checks.remove(index), (rule, checks)));
         }
-        let Some((key, _)) = self.cases(lead).filter(|_| decided.iter().any(|each| each.0 != lead)) else {
+        let Some(key) = self.key(lead).filter(|_| decided.iter().any(|each| each.0 != lead)) else {
             self.table.check(lead);
             return self.alternatives(decided.into_iter().map(|each| each.1).collect());
         };
         let mut cases: BTreeMap<u16, Vec<Candidate>> = BTreeMap::new();
         for (check, candidate) in decided {
-            for value in self.cases(check).into_iter().flat_map(|cases| cases.1) {
+            for value in self.values(check) {
                 cases.entry(value).or_default().push(candidate.clone());
             }
         }
