@@ -43,6 +43,8 @@ pub const BRANCHES: Step = Step::required("branches", fall_through::run).reachin
 
 /// Applies the `shorten` rules.
 pub const SHORTEN: Step = Step::required("shorten", |pass| {
-    pass.with_storage(|shortener: &mut crate::Shortener, pass| shortener.run(pass.function, &pass.context.machine));
+    pass.with_storage(|shortener: &mut crate::Shortener, pass| {
+        shortener.run_noting(pass.function, &pass.context.machine, pass.shortenings.take());
+    });
     Ok(())
 });

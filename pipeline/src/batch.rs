@@ -93,6 +93,7 @@ impl Batch<'_> {
                 combined: &mut job.combined,
                 storage,
                 remarks: (options.tracing == Tracing::Explain).then_some(&mut job.report.remarks),
+                shortenings: (options.tracing != Tracing::Off).then_some(&mut job.report.shortenings),
                 warnings: &mut job.report.warnings,
             };
             let outcome = run(&mut pass);

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::mir::{Function, Origin};
+use tinsel_ir::tables::Shortening;
 use tinsel_ir::verify::Phase;
 use tinsel_ir::{Context, Error};
 use tinsel_selector::Matcher;
@@ -35,6 +36,9 @@ pub struct Pass<'a> {
     pub(crate) combined: &'a mut usize,
     pub(crate) storage: &'a mut Storage,
     pub(crate) remarks: Option<&'a mut Vec<Remark>>,
+    /// Where to note the `shorten` rules that fire, if anyone asks.
+    #[doc(hidden)]
+    pub shortenings: Option<&'a mut Vec<&'static Shortening>>,
     pub(crate) warnings: &'a mut Vec<Error>,
 }
 

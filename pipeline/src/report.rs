@@ -17,6 +17,9 @@ pub struct Report {
     pub times: Vec<(&'static str, Duration)>,
     /// The rules that fired, in order.
     pub firings: Vec<Firing>,
+    /// The `shorten` rules that fired.
+    #[doc(hidden)]
+    pub shortenings: Vec<&'static tinsel_ir::tables::Shortening>,
     /// What passes had to say.
     pub remarks: Vec<Remark>,
     /// What the input asked to be warned of. These are always recorded.

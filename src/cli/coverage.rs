@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     for input in &inputs {
         let program = input.program(&compiler)?;
         for outcome in program.outcomes(Output::Assembly).map_err(|error| input.failure(&error))? {
-            outcome.compiled.report.firings.iter().for_each(|firing| coverage.record(program.rules(), firing.rule));
+            coverage.record_all(program.rules(), &outcome.compiled.report);
         }
     }
     output::print(coverage.to_string())

@@ -4,7 +4,6 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use tinsel_ir::tables::{RuleId, RuleSet};
 use tinsel_ir::{Error, Result};
 use tinsel_mc::Output;
 use tinsel_selector::Tracing;
@@ -12,18 +11,19 @@ use tinsel_selector::Tracing;
 use super::directives::{Directives, Variant};
 use super::expected::{Expected, diff};
 use super::{Change, stages};
+use crate::coverage::{RulePlace, fired_in};
 use crate::{Compiler, Language, SourceText};
 
 /// What compiling a file has set to work.
 #[derive(Default)]
 pub struct Fired {
-    pub rules: Vec<(&'static RuleSet, RuleId)>,
+    pub rules: Vec<RulePlace>,
     pub changes: Vec<Change>,
 }
 
 pub struct Verdict {
     pub outcome: Result<(), String>,
-    pub fired: Vec<(&'static RuleSet, RuleId)>,
+    pub fired: Vec<RulePlace>,
 }
 
 pub fn check_file(path: &Path, compiler: &Compiler, blesses: bool) -> Verdict {
@@ -94,8 +94,7 @@ impl<'t> Case<'t> {
             return Ok(());
         }
         let (outcomes, program) = compiled?;
-        let firings = outcomes.iter().flat_map(|outcome| &outcome.compiled.report.firings);
-        fired.rules.extend(firings.map(|firing| (program.rules(), firing.rule)));
+        fired.rules.extend(outcomes.iter().flat_map(|outcome| fired_in(program.rules(), &outcome.compiled.report)));
         stages::check(&program, &outcomes, &self.directives, &mut fired.changes)?;
         for (index, &(name, origin)) in shown.iter().enumerate().filter(|_| variant.is_shown) {
             let is_code = |name| !matches!(name, "rules" | "remarks");

@@ -75,10 +75,10 @@ impl Goldens {
         }
         trials.extend(self.coverage.map(|mut coverage| {
             Trial::test("coverage", move || {
-                files
-                    .iter()
-                    .flat_map(|file| &file.verdict().fired)
-                    .for_each(|(rules, rule)| coverage.record(rules, *rule));
+                if coverage.unfired().next().is_none() {
+                    return Err("there is no rule in the files that `covering` names".into());
+                }
+                files.iter().flat_map(|file| &file.verdict().fired).for_each(|&place| coverage.mark(place));
                 if coverage.unfired().next().is_none() { Ok(()) } else { Err(coverage.to_string().into()) }
             })
         }));

@@ -159,7 +159,7 @@ impl Setup {
     }
 
     fn rules(&self, text: &str, programs: Option<&[(Reader, Sample)]>) -> Outcome {
-        let below = programs.and_then(|_| RuleFiles::built_in(Some(MACHINES[self.machine].0)).ok());
+        let below = programs.map(|_| RuleFiles::built_in(Some(MACHINES[self.machine].0)).expect("it is built in"));
         let compiled: &'static Compiled = match below.unwrap_or_default().text("input.pat", text).compile() {
             Ok(compiled) => compiled,
             Err(mistakes) => return Outcome::Refused(gist(mistakes.to_string().lines().next().unwrap_or_default())),

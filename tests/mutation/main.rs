@@ -25,12 +25,13 @@ fn main() -> Result<ExitCode> {
     let trial = |name: String, body: fn(Reader) -> Result<()>, reader| {
         Trial::test(name, move || body(reader).map_err(|error| format!("{error:#}").into()))
     };
-    let trials = Reader::ALL.into_iter().flat_map(|reader| {
+    let mut trials = Vec::new();
+    for reader in Reader::ALL {
         let ending = reader.ending();
-        [
-            trial(format!("kept::{ending}"), supervisor::replay, reader),
-            trial(format!("fuzz::{ending}"), supervisor::fuzz, reader),
-        ]
-    });
-    Ok(libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code())
+        if !corpus::files(worker::KEPT.as_ref(), ending)?.is_empty() {
+            trials.push(trial(format!("kept::{ending}"), supervisor::replay, reader));
+        }
+        trials.push(trial(format!("fuzz::{ending}"), supervisor::fuzz, reader));
+    }
+    Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }

@@ -51,6 +51,7 @@ pub fn replay(reader: Reader) -> Result<()> {
     let (job, mut tally) = (Job { reader, seed: None, inputs: 0, time: Duration::ZERO }, Tally::new());
     clear(&job)?;
     supervise(&job, &mut tally)?;
+    ensure!(tally.inputs > 0, "the kept files hold no case");
     verdict(&job, &tally)
 }
 
@@ -70,6 +71,7 @@ pub fn fuzz(reader: Reader) -> Result<()> {
     tally.print(reader);
     verdict(&job, &tally)?;
     ensure!(tally.accepted * 20 > tally.inputs, "too few inputs got past the reader to test what follows it");
+    ensure!(tally.compiled > 0, "no input went through code generation");
     Ok(())
 }
 

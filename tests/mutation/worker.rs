@@ -29,7 +29,7 @@ const MAX_SECONDS: u64 = 20;
 const MAX_POOL: usize = 2000;
 /// Longer inputs are tried, but not mutated further.
 const MAX_POOLED_BYTES: usize = 8000;
-const KEPT: &str = "tests/mutation/kept";
+pub const KEPT: &str = "tests/mutation/kept";
 pub const VARIABLE: &str = "MUTATION_JOB";
 
 #[global_allocator]

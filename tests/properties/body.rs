@@ -5,6 +5,7 @@ use std::fmt;
 use fastrand::Rng;
 use tinsel::Ty;
 
+/// For writing `p0`, which has the machine's width. Where that width matters, use [`Body::pointer`].
 pub const POINTER: Ty = Ty::pointer(0, 32);
 
 /// A value of the function.
@@ -106,6 +107,10 @@ impl Body {
         self.pick(&[Ty::F16, Ty::F32, Ty::F32, Ty::F64, Ty::F64])
     }
 
+    pub fn pointer(&self) -> Ty {
+        Ty::pointer(0, self.index.bits())
+    }
+
     pub fn lane(&mut self) -> Ty {
         let choices = [Ty::S8, Ty::S16, Ty::S32, self.integer(64), self.integer(64), self.float()];
         self.pick(&choices)
@@ -117,7 +122,7 @@ impl Body {
 
     pub fn any_type(&mut self) -> Ty {
         let lane = self.lane();
-        let choices = [self.integer(160), self.integer(64), self.float(), POINTER, self.vector_of(lane)];
+        let choices = [self.integer(160), self.integer(64), self.float(), self.pointer(), self.vector_of(lane)];
         self.pick(&choices)
     }
 

@@ -50,10 +50,12 @@ pub fn stack(body: &mut Body) {
     for _ in 0..body.rng.u8(..3) {
         let (saved, spare) = (body.define(POINTER, "G_STACKSAVE"), body.define(Ty::S32, format!("G_AND {count}, 60")));
         let (bytes, align) = (body.define(Ty::S32, format!("G_ADD {spare}, 4")), body.pick(&[4, 8, 32]));
+        let [bytes, spare] = [bytes, spare].map(|value| body.resize("ZEXT", value, body.index));
         let start = body.define(POINTER, format!("G_DYN_STACKALLOC {bytes}, {align}"));
         let end = body.define(POINTER, format!("G_PTR_ADD {start}, {spare}"));
         body.line(format!("G_STORE {count}, {start} :: (store (s32), align {align})\n  G_STORE {x}, {end}"));
-        body.line(format!("G_CALL @g, {x}, {x}, {x}, {x}, {start}, {end}, {count}"));
+        let in_registers = vec![x; if body.index == Ty::S64 { 8 } else { 4 }];
+        body.line(format!("G_CALL @g, {}, {start}, {end}, {count}", list(in_registers)));
         for address in [start, end] {
             let value = body.define(Ty::S32, format!("G_LOAD {address}"));
             body.give(value);

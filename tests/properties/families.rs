@@ -13,7 +13,6 @@ const M55: &str = "--target thumbv8.1m.main-none-eabihf --cpu cortex-m55";
 const A9_PIC: &str = "--target armv7a-linux-gnueabihf --cpu cortex-a9 --relocation-model pic";
 pub const AARCH64: &str = "--target aarch64-linux-gnu";
 
-const THUMB: &[&str] = &[M3, M4, M7_STRICT, M55, A9_PIC];
 const ALL: &[&str] = &[M3, M4, M7_STRICT, M55, A9_PIC, AARCH64, AARCH64];
 
 pub struct Family {
@@ -28,7 +27,7 @@ pub struct Family {
 }
 
 const fn family(name: &'static str, generate: fn(&mut Body), seeds: u64) -> Family {
-    Family { name, generate, seeds, machines: THUMB, levels: &["-O0", "-O2", "-O2", "-Os"], fires: &[] }
+    Family { name, generate, seeds, machines: ALL, levels: &["-O0", "-O2", "-O2", "-Os"], fires: &[] }
 }
 
 impl Family {
@@ -47,31 +46,31 @@ impl Family {
 }
 
 pub const FAMILIES: &[Family] = &[
-    family("integers", arithmetic::integers, 80).firing(&["legalize: G_ADD_PAIR"]),
-    family("divisions", arithmetic::divisions, 100).on(ALL).firing(&["combine: G_UMULH", "combine: G_SMULH"]),
-    family("expressions", arithmetic::expressions, 60).on(ALL).firing(&["combine", "combine-legal"]),
-    family("floats", arithmetic::floats, 80).firing(&["legalize: &__aeabi_"]),
-    family("conversions", arithmetic::conversions, 60).firing(&["legalize: &__aeabi_"]),
-    family("vectors", vectors::vectors, 50).firing(&["legalize"]),
-    family("masked_accesses", vectors::masked_accesses, 15).firing(&["legalize: G_SELECT"]),
-    family("large_integers", large::integers, 20).on(ALL).firing(&["legalize: G_FRAME_INDEX"]),
-    family("large_phis", large::phis, 2).on(ALL).firing(&["legalize: G_FRAME_INDEX"]),
-    family("large_vectors", large::vectors, 15).on(ALL).firing(&["legalize: G_FRAME_INDEX"]),
+    family("integers", arithmetic::integers, 110).firing(&["legalize: G_ADD_PAIR"]),
+    family("divisions", arithmetic::divisions, 100).firing(&["combine: G_UMULH", "combine: G_SMULH"]),
+    family("expressions", arithmetic::expressions, 60).firing(&["combine", "combine-legal"]),
+    family("floats", arithmetic::floats, 110).firing(&["legalize: &__aeabi_"]),
+    family("conversions", arithmetic::conversions, 85).firing(&["legalize: &__aeabi_"]),
+    family("vectors", vectors::vectors, 70).firing(&["legalize"]),
+    family("masked_accesses", vectors::masked_accesses, 21).firing(&["legalize: G_SELECT"]),
+    family("large_integers", large::integers, 20).firing(&["legalize: G_FRAME_INDEX"]),
+    family("large_phis", large::phis, 2).firing(&["legalize: G_FRAME_INDEX"]),
+    family("large_vectors", large::vectors, 15).firing(&["legalize: G_FRAME_INDEX"]),
     family("registers", registers::registers, 60).on(&[M55]).firing(&["vectors", "build-vectors", "place-groups"]),
-    family("accesses", memory::accesses, 60).firing(&["legalize: G_LSHR"]),
-    family("blocks", memory::blocks, 50).on(ALL).firing(&["legalize: G_STORE"]),
-    family("atomics", memory::atomics, 50).firing(&["select: CompareExchange", "select: Fetch"]),
-    family("loops", control::loops, 20).on(ALL).firing(&["legalize: G_PHI"]),
-    family("calls", control::calls, 30).on(ALL).firing(&["legalize: outgoing"]),
-    family("stack", control::stack, 15).firing(&["legalize: Allocate"]),
-    family("switches", switches::switches, 60).on(ALL).firing(&[
+    family("accesses", memory::accesses, 85).firing(&["legalize: G_LSHR"]),
+    family("blocks", memory::blocks, 50).firing(&["legalize: G_STORE"]),
+    family("atomics", memory::atomics, 70).firing(&["select: CompareExchange", "select: Fetch"]),
+    family("loops", control::loops, 20).firing(&["legalize: G_PHI"]),
+    family("calls", control::calls, 30).firing(&["legalize: outgoing"]),
+    family("stack", control::stack, 21).firing(&["legalize: Allocate"]),
+    family("switches", switches::switches, 60).firing(&[
         "legalize: G_BRJT",
         "legalize: G_SHL",
         "legalize: intpred(sgt)",
         "legalize: intpred(ule)",
     ]),
-    family("frozen", frozen::frozen, 40).on(ALL).firing(&["select: G_ARBITRARY", "allocate: spill"]),
-    family("branches", branches::branches, 100).on(ALL).optimized().firing(&[
+    family("frozen", frozen::frozen, 40).firing(&["select: G_ARBITRARY", "allocate: spill"]),
+    family("branches", branches::branches, 100).optimized().firing(&[
         "split-conditions",
         "duplicate-returns",
         "widen-phis",
@@ -91,8 +90,8 @@ pub const FAMILIES: &[Family] = &[
         "compare-and-branch",
         "reuse-flags",
     ]),
-    family("early_exits", frames::early_exits, 40).on(ALL).optimized().firing(&["shrink-wrap: Prologue"]),
-    family("lifetimes", frames::lifetimes, 15).on(ALL).firing(&["share-locals: size 0"]),
+    family("early_exits", frames::early_exits, 40).optimized().firing(&["shrink-wrap: Prologue"]),
+    family("lifetimes", frames::lifetimes, 15).firing(&["share-locals: size 0"]),
     family("counted", counted::counted, 60).on(&[M3, M4, M55, M55, AARCH64]).optimized().firing(&[
         "merge-counters",
         "reduce-strength",
@@ -103,7 +102,7 @@ pub const FAMILIES: &[Family] = &[
         "pin-counters",
         "expand-loops: LE ",
     ]),
-    family("runs", runs::runs, 40).on(ALL).optimized().firing(&[
+    family("runs", runs::runs, 40).optimized().firing(&[
         "shape-addresses",
         "group-accesses",
         "merge-accesses",

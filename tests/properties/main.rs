@@ -86,7 +86,7 @@ fn every_pass_has_a_generator() -> Result<(), String> {
 fn main() -> ExitCode {
     let seeds = std::env::var("PROPERTY_SEEDS").ok().map(|text| {
         let bounds = text.split_once("..").and_then(|(from, to)| Some(from.parse().ok()?..to.parse().ok()?));
-        bounds.expect("PROPERTY_SEEDS is FROM..TO")
+        bounds.filter(|seeds: &Range<u64>| !seeds.is_empty()).expect("PROPERTY_SEEDS is FROM..TO, with FROM below TO")
     });
     let trial = |family: &'static Family| {
         let seeds = seeds.clone().unwrap_or(0..family.seeds);

@@ -80,7 +80,7 @@ pub fn blocks(body: &mut Body) {
 }
 
 pub fn atomics(body: &mut Body) {
-    let ty = body.pick(&[Ty::S8, Ty::S16, Ty::S32, Ty::S32, Ty::S64, Ty::S128, Ty::F32, Ty::F64, POINTER]);
+    let ty = body.pick(&[Ty::S8, Ty::S16, Ty::S32, Ty::S32, Ty::S64, Ty::S128, Ty::F32, Ty::F64, body.pointer()]);
     let align = body.pick(&[1, 8, 8, 8]).min(ty.bytes());
     let (address, x) = (body.param_with(POINTER, "align 8"), body.operand(ty));
     let access = |verb: &str, ordering: &str| format!(":: ({verb} {ordering} (s{}), align {align})", ty.bits());

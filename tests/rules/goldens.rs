@@ -23,6 +23,7 @@ pub fn trials() -> Vec<Trial> {
 fn pat_files(folder: &Path) -> Vec<std::path::PathBuf> {
     let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "pat"));
+    assert!(!paths.is_empty(), "{} has no rules", folder.display());
     paths.sort();
     paths
 }
@@ -36,7 +37,7 @@ fn check(command: &str, file: &str) -> Result<()> {
         tinsel(&folder, ["rules", command, file].into_iter().chain(fresh).chain(options.split_whitespace()))?;
     let found = format!("{}exit status {status}\n", output.replace(&format!("{}/", folder.display()), ""));
     let expected = folder.join(file).with_extension("out");
-    if std::env::var_os("BLESS").is_some() {
+    if std::env::var_os("BLESS").is_some_and(|value| !value.is_empty() && value != "0") {
         fs::write(&expected, &found)?;
     }
     same_text(&fs::read_to_string(expected)?, &found)

@@ -16,15 +16,18 @@ use libtest_mimic::{Arguments, Completion, Trial};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn main() -> std::process::ExitCode {
-    let trials = [
-        goldens::trials(),
-        layers::trials(),
-        malformed::trials(),
-        manual::trials(),
-        mutants::trials(),
-        proofs::trials(),
-    ];
-    libtest_mimic::run(&Arguments::from_args(), trials.into_iter().flatten().collect()).exit_code()
+    let arguments = Arguments::from_args();
+    let is_asked_for = is_ci() || arguments.filter.is_some() || arguments.include_ignored;
+    let left_out = |trial: Trial| {
+        Trial::ignorable_test(trial.name(), || Ok(Completion::ignored_with("a long suite: name it, or set CI=true")))
+    };
+    let long = mutants::trials().into_iter().map(|trial| if is_asked_for { trial } else { left_out(trial) });
+    let short = [goldens::trials(), layers::trials(), malformed::trials(), manual::trials(), proofs::trials()];
+    libtest_mimic::run(&arguments, long.chain(short.into_iter().flatten()).collect()).exit_code()
+}
+
+fn is_ci() -> bool {
+    std::env::var("CI").is_ok_and(|value| value == "true")
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,8 +39,7 @@ enum Needs {
 /// A test that is ignored where what it needs is absent, unless `CI` is `true`.
 fn trial(name: impl Into<String>, needs: Needs, body: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
     Trial::ignorable_test(name, move || {
-        let is_required = std::env::var("CI").is_ok_and(|value| value == "true");
-        if needs == Needs::Solver && !is_required && Command::new("z3").arg("--version").output().is_err() {
+        if needs == Needs::Solver && !is_ci() && Command::new("z3").arg("--version").output().is_err() {
             return Ok(Completion::ignored_with("needs z3"));
         }
         body().map(|()| Completion::Completed).map_err(|error| format!("{error:#}").into())

@@ -7,7 +7,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use libtest_mimic::Trial;
 
 use crate::{Needs, ROOT, tinsel, trial};
@@ -20,21 +20,62 @@ pub fn trials() -> Vec<Trial> {
         ("new-target", Needs::Nothing),
         ("platform", Needs::Nothing),
     ];
-    pages.map(|(page, needs)| trial(format!("manual::{page}"), needs, move || run(page))).into()
+    let examples = pages.map(|(page, needs)| trial(format!("manual::{page}"), needs, move || run(page)));
+    examples.into_iter().chain([trial("manual::links", Needs::Nothing, links)]).collect()
+}
+
+/// Each link within the repository leads to a file and a heading, and the index has every page.
+fn links() -> Result<()> {
+    let (root, index) = (Path::new(ROOT), fs::read_to_string(format!("{ROOT}/docs/README.md"))?);
+    let mut pages = Vec::from(["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map(|name| root.join(name)));
+    pages.extend(tinsel_bench::files_in(&root.join("docs"), "md")?);
+    let (link, mut faults) = (regex_lite::Regex::new(r"\]\(([\w./-]*\w/?)?(?:#([\w-]+))?\)")?, Vec::new());
+    for page in &pages {
+        let name = page.file_name().unwrap_or_default().to_string_lossy();
+        if name != "README.md" && !index.contains(&format!("{name})")) {
+            faults.push(format!("the index lacks {name}"));
+        }
+        for found in link.captures_iter(&prose(page)?) {
+            let target = found.get(1).map_or_else(|| page.clone(), |path| page.with_file_name(path.as_str()));
+            let has_heading = |wanted: &str| prose(&target).is_ok_and(|text| anchors(&text).any(|own| own == wanted));
+            if !target.exists() || found.get(2).is_some_and(|wanted| !has_heading(wanted.as_str())) {
+                faults.push(format!("{name}: {} leads nowhere", &found[0][1..]));
+            }
+        }
+    }
+    ensure!(faults.is_empty(), "{}", faults.join("\n"));
+    Ok(())
+}
+
+/// A page without its blocks of code.
+fn prose(page: &Path) -> Result<String> {
+    Ok(fs::read_to_string(page)?.split("```").step_by(2).collect())
+}
+
+fn anchors(prose: &str) -> impl Iterator<Item = String> {
+    let headings = prose.lines().filter(|line| line.starts_with('#')).map(|line| line.trim_matches(['#', ' ']));
+    let is_dropped = |letter: char| !letter.is_alphanumeric() && !"-_".contains(letter);
+    headings.map(move |heading| heading.to_lowercase().replace(' ', "-").replace(is_dropped, ""))
 }
 
 fn run(page: &str) -> Result<()> {
     let (text, folder) = (fs::read_to_string(format!("{ROOT}/docs/{page}.md"))?, tempfile::tempdir()?);
+    let mut checked = 0;
     for block in text.split("```").skip(1).step_by(2) {
         let (heading, body) = block.split_once('\n').unwrap_or_default();
         match heading.split_whitespace().collect::<Vec<_>>()[..] {
-            ["console"] => body.split("$ tinsel ").skip(1).try_for_each(|session| command(folder.path(), session))?,
+            ["console"] => {
+                let sessions = body.strip_prefix("$ tinsel ").with_context(|| format!("no test runs:\n{body}"))?;
+                sessions.split("$ tinsel ").try_for_each(|session| command(folder.path(), session))?;
+                checked += 1;
+            }
             [_, "from", path] => {
                 let trimmed = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join("\n");
                 ensure!(
                     trimmed(&fs::read_to_string(Path::new(ROOT).join(path))?).contains(&trimmed(body)),
                     "{path} lacks:\n{body}"
                 );
+                checked += 1;
             }
             [_, name] => {
                 let path = folder.path().join(name.trim_start_matches('+'));
@@ -45,6 +86,7 @@ fn run(page: &str) -> Result<()> {
             _ => {}
         }
     }
+    ensure!(checked > 0, "the page has nothing to check");
     Ok(())
 }
 

@@ -69,6 +69,11 @@ fn builds(source: &Path) -> Result<Vec<(usize, Vec<Platform>, Build)>> {
         builds.iter().all(|(.., build)| build.patterns.len() + build.messages.len() > 0),
         "a build expects nothing"
     );
+    ensure!(builds.iter().all(|(_, platforms, _)| !platforms.is_empty()), "an `on` line names no platform");
+    ensure!(
+        builds.iter().all(|(.., build)| !build.is_refused || build.patterns.is_empty()),
+        "a build that is refused has no object to look at"
+    );
     Ok(builds)
 }
 

@@ -23,6 +23,7 @@ pub fn cases() -> Result<Vec<Trial>> {
             trials.push(trial(title, platform.tools(), move |case| check(case, &sample, platform, level, flags)));
         }
     }
+    anyhow::ensure!(!trials.is_empty(), "there is no sample");
     Ok(trials)
 }
 

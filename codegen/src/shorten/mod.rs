@@ -23,6 +23,15 @@ pub struct Shortener {
 impl Shortener {
     /// Applies to each instruction the first of its `shorten` rules that fits. Registers must be allocated.
     pub fn run(&mut self, function: &mut Function, machine: &Machine) {
+        self.run_noting(function, machine, None);
+    }
+
+    pub(crate) fn run_noting(
+        &mut self,
+        function: &mut Function,
+        machine: &Machine,
+        mut fired: Option<&mut Vec<&'static Shortening>>,
+    ) {
         let rules = machine.rules;
         self.clobbered.take_if(|known| !std::ptr::eq(known.rules, rules));
         let flags = &*self.clobbered.get_or_insert_with(|| Clobbered::of(rules));
@@ -55,6 +64,9 @@ impl Shortener {
                     {
                         old[info.operands.len()..].iter().for_each(|&extra| matcher.operands.push(extra));
                         function.rewrite_allocated(inst, rule.to, rules.inst(rule.to).results.into(), matcher.operands);
+                        if let Some(fired) = &mut fired {
+                            fired.push(rule);
+                        }
                         break;
                     }
                 }

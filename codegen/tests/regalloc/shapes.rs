@@ -1,6 +1,4 @@
-//! Functions that are large in one way. `cargo test --release --test regalloc growth -- --ignored --nocapture` times them.
-
-use std::time::Instant;
+//! Functions that are large in one way.
 
 use tinsel_codegen::regalloc::Allocator;
 use tinsel_ir::mir::Operand;
@@ -146,19 +144,5 @@ fn large_functions_keep_meaning() {
         let before = build(shape, if name == "live at once" { 1500 } else { 200 });
         let after = before.allocate(&mut Allocator::default(), &Setup::default(), mode, true).unwrap();
         assert!(agree(&before.function, &after.function, 0), "{name} in {mode:?}");
-    }
-}
-
-#[test]
-#[ignore = "a measurement"]
-fn growth() {
-    for (&(name, shape), mode) in SHAPES.iter().flat_map(|shape| MODES.map(|mode| (shape, mode))) {
-        let [small, large] = [5_000, 50_000].map(|size| {
-            let mut function = build(shape, size).function;
-            let started = Instant::now();
-            Setup::default().allocate(&mut Allocator::default(), &mut function, mode, false).unwrap();
-            started.elapsed()
-        });
-        println!("{name}, {mode:?}: {small:.1?} and {large:.1?}, {:.1} times", large.div_duration_f32(small));
     }
 }

@@ -38,6 +38,7 @@ fn cases(name: &str) -> Vec<(String, String)> {
             None => writeln!(cases.last_mut().unwrap().1, "{line}").unwrap(),
         }
     }
+    assert!(!cases.is_empty(), "{name} has no case");
     cases
 }
 
@@ -50,7 +51,7 @@ fn check(name: &str, is_valid: bool) {
         sections.push(format!(";; {title}\n{shown}"));
     }
     let (path, actual) = (Path::new("tests/cases").join(name), sections.join("\n"));
-    if std::env::var_os("BLESS").is_some() {
+    if std::env::var_os("BLESS").is_some_and(|value| !value.is_empty() && value != "0") {
         std::fs::write(&path, &actual).unwrap();
     }
     let expected = std::fs::read_to_string(&path).unwrap();

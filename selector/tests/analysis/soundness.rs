@@ -259,7 +259,7 @@ impl Trial {
 
 #[test]
 fn what_is_known_holds_for_every_opcode() {
-    let mut silent = Vec::new();
+    let (mut silent, mut untried) = (Vec::new(), Vec::new());
     for (info, opcode) in GENERIC.insts.iter().zip((0..).map(Opcode)) {
         if info.results == 0 || info.props.intersects(Props::MEMORY) || info.does == [Effect::Builtin] {
             continue;
@@ -267,9 +267,12 @@ fn what_is_known_holds_for_every_opcode() {
         let outcomes: Vec<_> =
             forms(info).into_iter().filter_map(|form| Trial::new(opcode, form).check_all()).collect();
         let is_on_floats = info.type_variables.iter().any(|types| !types.contains(Ty::S32) && types.contains(Ty::F32));
-        if !outcomes.is_empty() && !outcomes.contains(&true) && !is_on_floats {
+        if outcomes.is_empty() {
+            untried.push(info.name);
+        } else if !outcomes.contains(&true) && !is_on_floats {
             silent.push(info.name);
         }
     }
+    assert_eq!(untried, ["G_FRAME_INDEX", "G_GLOBAL_VALUE"], "these name what the trials have none of");
     assert_eq!(silent, ["G_IMPLICIT_DEF", "G_FREEZE", "G_ADDRSPACE_CAST"], "nothing is ever known of these");
 }

@@ -74,6 +74,7 @@ pub fn check(case: &Case, subject: &Subject) -> Result<()> {
             samples.extend(all.into_iter().take(SAMPLES_PER_INSTRUCTION));
         }
     }
+    ensure!(!samples.is_empty(), "no instruction can run on this CPU");
     let (mut trials, mut number) = (Vec::new(), 0u32);
     for alike in samples.chunk_by(|a, b| a.opcode == b.opcode) {
         for sample in alike {
