@@ -1,7 +1,7 @@
 //! A rule set on one CPU.
 
 use tinsel_tables::platform::TimingId;
-use tinsel_tables::{Features, Opcode, RuleSet};
+use tinsel_tables::{Features, Opcode, RuleSet, Ty};
 
 /// The rules to use, and the features that decide which of them apply.
 #[derive(Clone, Copy, Debug)]
@@ -39,5 +39,11 @@ impl Machine {
     #[inline]
     pub fn has(&self, features: Features) -> bool {
         self.features.includes(features)
+    }
+
+    /// The type of the registers that hold an integer, if those are wider.
+    pub fn widened(&self, ty: Ty) -> Option<Ty> {
+        let bank = self.rules.bank_for(Some(ty).filter(|ty| ty.is_scalar())?, self.features)?;
+        Some(self.rules.class(bank.class).ty).filter(|wide| wide.is_scalar() && wide.bits() > ty.bits())
     }
 }

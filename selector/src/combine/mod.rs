@@ -3,7 +3,7 @@
 //! Definitions are visited before their users, and what a rule makes is visited next, so one sweep finds nearly all
 //! there is to find. Dead instructions go at once, since they would make a value seem to have another use.
 
-mod narrow_values;
+mod narrow_loads;
 
 use smallvec::SmallVec;
 use tinsel_ir::analysis::Cfg;
@@ -12,7 +12,7 @@ use tinsel_ir::verify::Phase;
 use tinsel_ir::{Context, Error, Result, op};
 use tinsel_tables::{Props, RuleId, Stage, Step};
 
-use self::narrow_values::NarrowValues;
+use self::narrow_loads::NarrowLoads;
 use crate::Matcher;
 use crate::alias::refine_mem_operands;
 use crate::legalize::is_legal;
@@ -27,7 +27,7 @@ const REACH: u8 = 3;
 /// Combines instructions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
 pub struct Combiner {
-    narrow_values: NarrowValues,
+    narrow_loads: NarrowLoads,
     /// What is still to be visited, the next last.
     pending: Vec<Inst>,
     /// For each value, how many users in a row are worth a second look. One that is not listed is new.
@@ -61,7 +61,7 @@ impl Combiner {
         function.remove_unreachable_blocks(cfg);
         if phase == Phase::Generic {
             refine_mem_operands(function, context.module, &mut matcher.known);
-            self.narrow_values.widen(function, context, cfg, &mut self.judge);
+            self.narrow_loads.widen(function, context, cfg, &mut self.judge);
         }
         self.list_live(function, cfg, context);
 

@@ -224,3 +224,31 @@ join:
 ;>   %6:_(s32) = G_ASSERT_ZEXT %5, 8
 ;>   $r0 = COPY %6
 ;>   RET reads($r0)
+
+; Or copies of its sign, where that is what its users want.
+define i32 @signed_phi(i1 %c, ptr %p) {
+entry:
+  br i1 %c, label %load, label %join
+load:
+  %v = load i8, ptr %p
+  br label %join
+join:
+  %r = phi i8 [ -56, %entry ], [ %v, %load ]
+  %w = sext i8 %r to i32
+  ret i32 %w
+}
+;> bb.0:
+;>   %0:_(s32) = COPY $r0
+;>   %1:_(p0) = COPY $r1
+;>   %2:_(s1) = G_TRUNC %0(s32)
+;>   %3:_(s32) = G_CONSTANT i32 -56
+;>   G_BRCOND %2(s1), %bb.1
+;>   G_BR %bb.2
+;> bb.1:
+;>   %4:_(s32) = G_SEXTLOAD %1(p0) :: (load (s8))
+;>   G_BR %bb.2
+;> bb.2:
+;>   %5:_(s32) = G_PHI %3, %bb.0, %4, %bb.1
+;>   %6:_(s32) = G_ASSERT_SEXT %5, 8
+;>   $r0 = COPY %6
+;>   RET reads($r0)

@@ -68,6 +68,21 @@ impl Function {
         self.value_at(self.place_of_operands(inst), 0).expect("the result is a value")
     }
 
+    /// What a `G_PARAMS` or a `G_CALL` receives, by its position in the signature.
+    #[inline]
+    #[track_caller]
+    pub fn received(&self, inst: Inst, position: usize) -> Value {
+        debug_assert!(matches!(self.opcode(inst), op::G_PARAMS | op::G_CALL));
+        Mir::value(self, &self.results(inst)[position])
+    }
+
+    /// What a `G_RETURN` returns, by its position in the signature.
+    #[inline]
+    #[track_caller]
+    pub fn returned(&self, inst: Inst, position: usize) -> Value {
+        Mir::value(self, &self.tail(inst, view::G_RETURN)[position])
+    }
+
     /// Changes an instruction's first result.
     #[inline]
     pub fn set_result(&mut self, inst: Inst, new: impl Into<Operand>) {

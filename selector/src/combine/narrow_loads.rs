@@ -1,0 +1,65 @@
+//! Makes narrow loads fill their registers, so that the upper bits are known and extensions fall away.
+//!
+//! This is not a rule, because the better extension for a load depends on all its users. The load stays where it is,
+//! so it may be volatile, and its users may be anywhere.
+
+use tinsel_ir::analysis::Cfg;
+use tinsel_ir::mir::{Cursor, EntityVec, Function, Inst, LoadOrStore, Position, Value};
+use tinsel_ir::op::view;
+use tinsel_ir::{Context, IntPred, op};
+
+use crate::Matcher;
+use crate::legalize::is_legal;
+
+#[derive(Default)]
+pub(super) struct NarrowLoads {
+    /// How many more users would extend each value with its sign than with zeros.
+    votes: EntityVec<Value, i8>,
+}
+
+impl NarrowLoads {
+    pub fn widen(&mut self, function: &mut Function, context: &Context, cfg: &Cfg, judge: &mut Matcher) {
+        self.votes.reset(function.value_count(), 0);
+        for &block in cfg.order().iter().rev() {
+            let mut next = function.last_inst(block);
+            while let Some(inst) = next {
+                next = function.prev(inst);
+                match function.opcode(inst) {
+                    op::G_SEXT | op::G_SITOFP => self.vote(function, inst, 1),
+                    op::G_ZEXT | op::G_UITOFP => self.vote(function, inst, -1),
+                    op::G_ICMP => match function.view(inst, view::G_ICMP).p {
+                        IntPred::Eq | IntPred::Ne => {}
+                        order => self.vote(function, inst, if order.is_signed() { 1 } else { -1 }),
+                    },
+                    op::G_LOAD if function.ty(function.result(inst)).bits() < 32 => {
+                        self.widen_load(function, context, judge, inst)
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn vote(&mut self, function: &Function, user: Inst, vote: i8) {
+        for input in function.inputs(user).iter().filter_map(|input| input.value()) {
+            self.votes[input] = self.votes[input].saturating_add(vote);
+        }
+    }
+
+    fn widen_load(&self, function: &mut Function, context: &Context, judge: &mut Matcher, load: Inst) {
+        let LoadOrStore { value: narrow, address, .. } = function.load_or_store(load);
+        let (ty, size) = (function.ty(narrow), function.mems(load)[0].size);
+        let Some(wide) = context.machine.widened(ty).filter(|wide| size == ty.bytes() && size < wide.bytes()) else {
+            return;
+        };
+        let opcode = if self.votes[narrow] > 0 { op::G_SEXTLOAD } else { op::G_ZEXTLOAD };
+        let extended = function.new_value(wide);
+        function.rewrite(load, opcode, 1, &[extended.into(), address.into()]);
+        if is_legal(judge, function, context, load) {
+            let (position, origin) = (Position::after(function, load), function[load].origin);
+            Cursor { function, position, origin }.emit(op::G_TRUNC, 1, &[narrow.into(), extended.into()]);
+        } else {
+            function.rewrite(load, op::G_LOAD, 1, &[narrow.into(), address.into()]);
+        }
+    }
+}
