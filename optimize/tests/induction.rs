@@ -2,6 +2,7 @@
 
 use tinsel_ir::analysis::{Cfg, Dominators, Loops};
 use tinsel_ir::mir::{Cursor, Function, Position, Ty};
+use tinsel_ir::op::view;
 use tinsel_ir::tables::Features;
 use tinsel_ir::text::{Parsed, parse};
 use tinsel_ir::{GENERIC, IntPred, Machine, op};
@@ -124,11 +125,11 @@ fn addresses_are_recurrences_and_loaded_values_are_not() {
     let (_, loops, induction) = analyse(function);
     let find = |block, opcode| function.insts(block).find(|&inst| function.opcode(inst) == opcode).unwrap();
     let (params, load) = (find(induction.entry, op::G_PARAMS), find(induction.latch, op::G_LOAD));
-    let [base, stride] = [0, 1].map(|index| Atom::Value(function.value(params, index)));
+    let [base, stride] = [0, 1].map(|index| Atom::Value(function.received(params, index)));
     assert_eq!(induction.counters.len(), 2);
-    let address = induction.expand(function, &loops, function.value(load, 1)).unwrap();
+    let address = induction.expand(function, &loops, function.view(load, view::G_LOAD).address).unwrap();
     let recurrence = induction.recurrence(function, &loops, &address).unwrap();
     assert_eq!((recurrence.start.terms(), recurrence.start.constant()), (&[(base, 1)][..], 12));
     assert_eq!((recurrence.step.terms(), recurrence.step.constant()), (&[(stride, -1)][..], 4));
-    assert_eq!(induction.expand(function, &loops, function.value(load, 0)), None);
+    assert_eq!(induction.expand(function, &loops, function.result(load)), None);
 }

@@ -69,7 +69,7 @@ impl Generator {
         }
         for &block in cfg.order() {
             for phi in self.code.function.phis(block).collect::<Vec<_>>() {
-                let class = self.code.function.class(self.code.function.value(phi, 0)).unwrap();
+                let class = self.code.function.class(self.code.function.result(phi)).unwrap();
                 let mut inputs = Vec::new();
                 for from in (0..count).map(Block::new) {
                     let (function, mut leads_here) = (&self.code.function, false);

@@ -46,14 +46,14 @@ pub fn call_atomic_library(function: &mut Function, inst: Inst, pointer: Ty) -> 
         op::G_ATOMIC_CMPXCHG => (names!("compare_exchange"), Some(function.view(inst, view::G_ATOMIC_CMPXCHG).new)),
         _ => return Err(Error::new("the library has no function for this atomic operation").note("`lower` it instead")),
     };
-    let [first, address] = [0, 1].map(|index| function.value(inst, index));
-    let (ty, compares) = (function.ty(first), opcode == op::G_ATOMIC_CMPXCHG);
+    let access = function.load_or_store(inst);
+    let (ty, compares) = (function.ty(access.value), opcode == op::G_ATOMIC_CMPXCHG);
     // The functions for one size need its alignment, and pass integers. The others take the size, and pointers.
     let is_sized = mem.size.is_power_of_two() && mem.size <= mem.align.bytes().min(2 * pointer.bytes());
     let integer = is_sized.then(|| Ty::scalar(8 * mem.size));
     let cursor = &mut Cursor::before(function, inst);
     let mut arguments = Vec::from_iter((!is_sized).then(|| cursor.constant(pointer.to_integer(), mem.size.into())));
-    arguments.push(address);
+    arguments.push(access.address);
 
     let gives_through_memory = compares || !is_sized && opcode != op::G_STORE;
     let old = gives_through_memory.then(|| Buffer::new(cursor, mem.size, pointer));

@@ -29,12 +29,12 @@ pub(super) fn lower_params(function: &mut Function, inst: Inst, machine: &Machin
     let invariant = assignment.stack_bytes > 0 && !function.call_sites.values().iter().any(overwrites);
     let mut cursor = Cursor::before(function, inst);
     let is_wanted = |function: &Function, index: usize| {
-        function.uses(function.value(inst, index)) > 0
+        function.uses(function.received(inst, index)) > 0
             && !matches!(function.signature.params[index].passing, Passing::ByValue(_))
     };
     let mut arrived = receive(&mut cursor, &Copier::new(machine), &assignment, is_wanted)?.into_iter();
     for (index, parts) in assignment.values() {
-        let (param, old) = (cursor.function.signature.params[index], cursor.function.value(inst, index));
+        let (param, old) = (cursor.function.signature.params[index], cursor.function.received(inst, index));
         if cursor.function.uses(old) == 0 {
             continue;
         }
@@ -77,7 +77,7 @@ pub(super) fn lower_return(function: &mut Function, inst: Inst, machine: &Machin
     let mut copies = Copies::new();
     for (index, parts) in assignment.values() {
         let (value, extension) =
-            (cursor.function.value(inst, index), extension(machine, &cursor.function.signature.results[index]));
+            (cursor.function.returned(inst, index), extension(machine, &cursor.function.signature.results[index]));
         let values = split(&mut cursor, value, extension, parts[0].ty, parts.len());
         copies.extend(parts.iter().zip(values).filter_map(|(part, value)| Some((register_of(part)?, value))));
     }
@@ -120,7 +120,7 @@ fn lower_call_as(
     let Some(results) = Assignment::of_results(machine, signature)? else {
         let values =
             call_with_results_in_memory(&mut Cursor::before(function, inst), callee, signature, &arguments, machine);
-        (0..).zip(values).for_each(|(index, new)| function.replace_value(function.value(inst, index), new));
+        (0..).zip(values).for_each(|(index, new)| function.replace_value(function.received(inst, index), new));
         function.remove(inst);
         return Ok(());
     };
@@ -152,13 +152,13 @@ fn lower_call_as(
         function.remove(leave);
     } else {
         transfer(&mut cursor, machine, InstRole::Call, callee, reads)?;
-        let is_wanted = |function: &Function, index| function.uses(function.value(inst, index)) > 0;
+        let is_wanted = |function: &Function, index| function.uses(function.received(inst, index)) > 0;
         let mut arrived = &receive(&mut cursor, &copier, &results, is_wanted)?[..];
         for (index, parts) in results.values() {
             if is_wanted(cursor.function, index) {
                 let values = arrived.split_off(..parts.len()).expect("each register was received");
                 let new = join(&mut cursor, values, &signature.results[index], optimize);
-                cursor.function.replace_value(cursor.function.value(inst, index), new);
+                cursor.function.replace_value(cursor.function.received(inst, index), new);
             }
         }
     }
@@ -198,7 +198,7 @@ fn return_after(
             stated => stated == theirs.extension,
         };
         let passes_on = own.results.len() == theirs.results.len()
-            && (0..own.results.len()).all(|index| function.operand(leave, index) == function.operand(inst, index))
+            && (0..own.results.len()).all(|index| function.returned(leave, index) == function.received(inst, index))
             && own.results.iter().zip(&theirs.results).all(is_extended_alike)
             && Assignment::of_results(machine, own).is_ok_and(|own| own.as_ref() == Some(results));
         require(passes_on, "its caller does not return its results as they are")?;

@@ -1,9 +1,10 @@
 //! The stack protector: a guard above the arrays, set on entry and checked on every way out.
 
 use tinsel_ir::mir::{
-    Access, Align, Cursor, Function, HelperSymbol, Inst, MemOperand, Operand, Position, SlotData, SlotKind,
-    StackProtector, Ty, Value,
+    Access, Align, Cursor, Function, HelperSymbol, Inst, MemOperand, Position, SlotData, SlotKind, StackProtector, Ty,
+    Value,
 };
+use tinsel_ir::op::view;
 use tinsel_ir::tables::RuleSet;
 use tinsel_ir::{IntPred, op};
 
@@ -55,7 +56,8 @@ pub(super) fn protect_stack(function: &mut Function, rules: &RuleSet, pointer: T
 
 /// Where a block that ends in `last` starts to leave the function.
 fn exit_of(function: &Function, last: Inst) -> Option<Inst> {
-    let must_jump = |&call: &Inst| matches!(function.inputs(call), &[Operand::Site(site), ..] if function.call_sites[site].must_tail_call);
+    let must_jump =
+        |&call: &Inst| function.call(call).is_some_and(|call| function.call_sites[call.site].must_tail_call);
     (function.opcode(last) == op::G_RETURN).then(|| function.prev(last).filter(must_jump).unwrap_or(last))
 }
 
@@ -80,11 +82,10 @@ fn leaks_slot(function: &Function, inst: Inst) -> bool {
         function.ty(value).is_pointer()
             && function.def_with(function.base_and_offset(value).0, op::G_FRAME_INDEX).is_some()
     };
-    let exposed = match (function.opcode(inst), function.inputs(inst)) {
-        (op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD, _) => &[],
-        (op::G_PTR_ADD, _) if function.constant(function.value(inst, 2)).is_some() => &[],
-        (op::G_STORE, inputs) => &inputs[..1],
-        (_, inputs) => inputs,
-    };
-    exposed.iter().filter_map(|input| input.value()).any(is_in_frame)
+    match function.opcode(inst) {
+        op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD => false,
+        op::G_PTR_ADD if function.constant(function.view(inst, view::G_PTR_ADD).offset).is_some() => false,
+        op::G_STORE => is_in_frame(function.view(inst, view::G_STORE).value),
+        _ => function.inputs(inst).iter().filter_map(|input| input.value()).any(is_in_frame),
+    }
 }

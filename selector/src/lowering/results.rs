@@ -57,7 +57,7 @@ fn store_results(function: &mut Function, leave: Inst, address: Value, members: 
     }
     let mut cursor = Cursor::before(function, leave);
     for (index, &(offset, mem)) in members.places.iter().enumerate() {
-        let (value, address) = (cursor.function.value(leave, index), cursor.offset(address, offset.into()));
+        let (value, address) = (cursor.function.returned(leave, index), cursor.offset(address, offset.into()));
         cursor.store(value, address, MemOperand::new(Access::Store, mem.size, mem.align));
     }
     function.rewrite(leave, op::G_RETURN, 0, &[]);
