@@ -23,8 +23,8 @@ use crate::{Language, Program, backends};
 pub struct Compiler {
     choice: Choice,
     backend: Option<Arc<dyn Target>>,
-    pub(crate) options: Options,
-    pub(crate) threads: Option<NonZeroUsize>,
+    options: Options,
+    threads: Option<NonZeroUsize>,
 }
 
 impl Compiler {
@@ -147,11 +147,7 @@ impl Compiler {
     /// If the target, the CPU or a feature is unknown.
     pub fn program(&self, mut module: Module, functions: Vec<Function>) -> Result<Program<'static>> {
         let setup = self.resolve(&mut module.target)?;
-        Ok(Program::new(
-            self.clone(),
-            setup,
-            Input::Built { module: Box::new(module), functions, phase: Phase::Generic },
-        ))
+        Ok(Program::new(setup, Input::Built { module: Box::new(module), functions, phase: Phase::Generic }))
     }
 
     /// A program of functions that have no bodies yet. `build` gets the index of each when its turn comes, on the thread
@@ -166,11 +162,7 @@ impl Compiler {
         build: impl Fn(usize, &mut FunctionBuilder) -> Result<()> + Send + Sync + 'a,
     ) -> Result<Program<'a>> {
         let setup = self.resolve(&mut module.target)?;
-        Ok(Program::new(
-            self.clone(),
-            setup,
-            Input::OnDemand { module: Box::new(module), functions, build: Box::new(build) },
-        ))
+        Ok(Program::new(setup, Input::OnDemand { module: Box::new(module), functions, build: Box::new(build) }))
     }
 
     /// A program in text. Origins are byte offsets into it, which [`SourceText`](crate::SourceText) shows.
@@ -214,7 +206,7 @@ impl Compiler {
         let setup = self.resolve(source.target_mut()).map_err(|error| self.at_triple(error, text))?;
         let optimizes = self.options.level != Level::None;
         let source = source.with_rules(setup.rules).keep_lifetimes(optimizes).share_slot_addresses(!optimizes);
-        Ok(Program::new(self.clone(), setup, Input::LlvmIr(Box::new(source))))
+        Ok(Program::new(setup, Input::LlvmIr(Box::new(source))))
     }
 
     fn read_mir(&self, bytes: &[u8]) -> Result<Program<'static>> {
@@ -236,7 +228,7 @@ impl Compiler {
             verify(function, &module, &machine, phase)?;
             function.attributes = written;
         }
-        Ok(Program::new(self.clone(), setup, Input::Built { module: Box::new(module), functions, phase }))
+        Ok(Program::new(setup, Input::Built { module: Box::new(module), functions, phase }))
     }
 
     fn at_triple(&self, error: Error, text: &[u8]) -> Error {
@@ -256,7 +248,7 @@ impl Compiler {
         self.check_rules(&*target)?;
         let rules = self.options.rules.unwrap_or(target.rules());
         Cpu::of_module(rules, options)?;
-        Ok(Setup { target, rules, functions })
+        Ok(Setup { target, rules, functions, options: self.options.clone(), threads: self.threads })
     }
 
     fn check_rules(&self, target: &dyn Target) -> Result<()> {

@@ -6,6 +6,8 @@ use syn::Path;
 use tinsel_matcher_dsl::{Compiled, FileName, Loader, Mapping, Variants};
 use tinsel_tables::{ImmForm, Packed};
 
+use crate::identifier;
+
 pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
     let rules = &compiled.rules;
     let packed_rules = literal(Packed::new(rules), tables);
@@ -111,11 +113,6 @@ pub fn all(compiled: &Compiled, loader: &Loader, tables: &Path) -> TokenStream {
 fn literal(Packed { bytes, start, text }: Packed, tables: &Path) -> TokenStream {
     let bytes = Literal::byte_string(bytes);
     quote!(#tables::Packed { bytes: #bytes, start: #start, text: #text })
-}
-
-/// `None` for a word that Rust cannot use, such as `self`; the rule set still has it by name.
-pub fn identifier(name: &str) -> Option<Ident> {
-    syn::parse_str::<Ident>(name).or_else(|_| syn::parse_str(&format!("r#{name}"))).ok()
 }
 
 fn constant(name: &str, doc: &str, ty: TokenStream, value: TokenStream) -> Option<TokenStream> {

@@ -6,11 +6,16 @@ mod views;
 
 use std::path::PathBuf;
 
-use proc_macro2::Span;
+use proc_macro2::{Ident, Span};
 use quote::quote;
 use tinsel_matcher_dsl::{FileName, Library, Loader, compile};
 
 use input::Input;
+
+/// `None` for a word that Rust cannot use, such as `self`; the rule set still has it by name.
+fn identifier(name: &str) -> Option<Ident> {
+    syn::parse_str::<Ident>(name).or_else(|_| syn::parse_str(&format!("r#{name}"))).ok()
+}
 
 fn manifest_directory() -> PathBuf {
     std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()

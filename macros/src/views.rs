@@ -8,7 +8,7 @@ use quote::{format_ident, quote};
 use syn::Path;
 use tinsel_tables::{ImmForm, InstInfo, OperandKind, Props, RuleSet};
 
-use crate::items::identifier;
+use crate::identifier;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Sort {

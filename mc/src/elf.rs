@@ -5,21 +5,36 @@ use indexmap::IndexMap;
 use object::write::elf::{FileHeader, Rel, SectionHeader, SectionIndex, Sym, SymbolIndex, Writer};
 use object::{Endianness, elf};
 use rustc_hash::FxBuildHasher;
-use tinsel_ir::mir::{Comdat, Entity, HelperSymbol, Symbol, SymbolKind, Visibility};
+use tinsel_ir::Result;
+use tinsel_ir::cpu::Cpu;
+use tinsel_ir::mir::{Comdat, Entity, HelperSymbol, Module, Symbol, SymbolKind, Visibility};
+use tinsel_ir::tables::RuleSet;
 use tinsel_ir::tables::platform::Key;
-use tinsel_ir::{Error, Result};
 
-use super::Referent;
 use super::buffer::File;
+use super::format::Format;
+use super::inline_asm::needs_assembler;
 use super::names::{Text, is_local, is_private};
-use super::object::{Base, Contents, Image, Run};
-use super::sections::{LIBRARIES, STACK_NOTE, SectionId};
+use super::object::{Base, Contents, Image, Run, fill, out_of_memory};
+use super::sections::{LIBRARIES, Plan, STACK_NOTE, SectionId};
+use super::{CompiledFunction, Output, Referent};
 
 /// Where a section lies in a relocatable file does not matter, so large alignments need not waste space there.
 const FILE_ALIGN: usize = 4;
 
-pub(crate) fn out_of_memory() -> Error {
-    Error::new("there is not enough memory for the object file")
+/// The relocatable ELF file for a module and its functions, which were compiled for [`Output::Object`].
+///
+/// # Errors
+/// If a definition is missing, too large or cannot be expressed, or if the module holds assembly text.
+pub fn write_object(module: &Module, functions: &[CompiledFunction], rules: &'static RuleSet) -> Result<Vec<u8>> {
+    if let Some((_, origin)) = module.assembly.as_ref().filter(|(text, _)| !text.trim().is_empty()) {
+        return Err(needs_assembler("module-level assembly").at(*origin));
+    }
+    let cpu = Cpu::of_module(rules, &module.target)?;
+    let format = Format::new(&cpu);
+    let plan = Plan::new(module, functions, &format, Output::Object)?;
+    let (image, contents) = fill(&plan)?;
+    write(&image, &contents)
 }
 
 struct Group {
@@ -39,7 +54,7 @@ struct Placed {
     relocations_offset: usize,
 }
 
-pub(crate) fn write(image: &Image<'_>, contents: &[Contents]) -> Result<Vec<u8>> {
+fn write(image: &Image<'_>, contents: &[Contents]) -> Result<Vec<u8>> {
     let (plan, format) = (image.plan, image.plan.format);
     let (names, extra, is_rela) = (Bump::new(), crate::attributes::section(format), format.has_explicit_addends);
     let mut file = File::default();

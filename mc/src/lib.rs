@@ -26,7 +26,7 @@ pub mod operands;
 mod print;
 mod sections;
 
-pub use self::object::write_object;
 pub use assembly::write_assembly;
 pub use compiled::{CompiledFunction, Output, Referent, Relocation};
+pub use elf::write_object;
 pub use emitter::Emitter;

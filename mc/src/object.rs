@@ -1,39 +1,31 @@
 //! Fills in the sections of an object: their bytes, and the relocations that only the linker can settle.
 
 use object::elf::SHT_NOBITS;
-use tinsel_ir::cpu::Cpu;
-use tinsel_ir::mir::{Align, Data, Entity, Module, Piece, Symbol};
-use tinsel_ir::tables::{Evaluator, RuleSet};
+use tinsel_ir::mir::{Align, Data, Entity, Piece, Symbol};
+use tinsel_ir::tables::Evaluator;
 use tinsel_ir::{Error, Result};
 
 use super::buffer::Buffer;
 use super::encode::encode;
-use super::format::{DataRelocation, Format};
-use super::inline_asm::needs_assembler;
+use super::format::DataRelocation;
 use super::names::{is_local, is_private};
 use super::sections::{Difference, Item, Plan, Section, SectionId};
-use super::{CompiledFunction, Output, Referent, Relocation, elf};
+use super::{CompiledFunction, Referent, Relocation};
 use crate::operands::imm_kind;
 
 /// The most bytes that an object's sections may hold, not counting those that are zero-filled when loaded.
 const MAX_CONTENTS: u64 = 1 << 31;
 
-/// The relocatable ELF file for a module and its functions, which were compiled for [`Output::Object`].
-///
-/// # Errors
-/// If a definition is missing, too large or cannot be expressed, or if the module holds assembly text.
-pub fn write_object(module: &Module, functions: &[CompiledFunction], rules: &'static RuleSet) -> Result<Vec<u8>> {
-    if let Some((_, origin)) = module.assembly.as_ref().filter(|(text, _)| !text.trim().is_empty()) {
-        return Err(needs_assembler("module-level assembly").at(*origin));
-    }
-    let cpu = Cpu::of_module(rules, &module.target)?;
-    let format = Format::new(&cpu);
-    let plan = Plan::new(module, functions, &format, Output::Object)?;
-    let mut image =
-        Image { plan: &plan, extents: vec![Extent::default(); module.symbols().len() + plan.helpers.len()] };
+/// Gives every symbol of a plan its place, and every section its contents.
+pub(crate) fn fill<'a>(plan: &'a Plan<'a>) -> Result<(Image<'a>, Vec<Contents>)> {
+    let mut image = Image { plan, extents: vec![Extent::default(); plan.module.symbols().len() + plan.helpers.len()] };
     let sizes = image.lay_out()?;
-    let contents = sizes.into_iter().enumerate().map(|(id, size)| image.fill(id, size)).collect::<Result<Vec<_>>>()?;
-    elf::write(&image, &contents)
+    let contents = sizes.into_iter().enumerate().map(|(id, size)| image.fill(id, size)).collect::<Result<_>>()?;
+    Ok((image, contents))
+}
+
+pub(crate) fn out_of_memory() -> Error {
+    Error::new("there is not enough memory for the object file")
 }
 
 /// Where a symbol lies in its section.
@@ -169,7 +161,7 @@ impl Image<'_> {
         if section.kind == SHT_NOBITS {
             return Ok(out);
         }
-        out.bytes = Buffer::with_room(size as usize).ok_or_else(elf::out_of_memory)?;
+        out.bytes = Buffer::with_room(size as usize).ok_or_else(out_of_memory)?;
         let has_code = section.items.iter().any(|item| matches!(item.1, Item::Function(_)));
         for &(align, item) in &section.items {
             if has_code && !matches!(item, Item::Function(_)) {

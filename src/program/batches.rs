@@ -85,7 +85,7 @@ impl Program<'_> {
             rayon_core::scope(|scope| (0..threads.min(count)).for_each(|_| scope.spawn(|_| work())));
             Ok(results.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
         };
-        match self.compiler.threads.map(usize::from) {
+        match self.setup.threads.map(usize::from) {
             _ if count <= 1 => compile(0..count),
             Some(1) => compile(0..count),
             Some(threads) => (rayon_core::ThreadPoolBuilder::new().num_threads(threads.min(count)).build())
@@ -103,7 +103,7 @@ impl Program<'_> {
         keep: impl Fn(&Function, Compiled) -> Result<T>,
     ) -> Result<Vec<T>> {
         let phase = if let Input::Built { phase, .. } = self.input { phase } else { Phase::Generic };
-        let (options, mut kept) = (&self.compiler.options, Vec::with_capacity(indices.len()));
+        let (options, mut kept) = (&self.setup.options, Vec::with_capacity(indices.len()));
         while !indices.is_empty() {
             let first = indices.start;
             // The functions before one that cannot be read may have errors, which come first.

@@ -2,6 +2,7 @@
 
 mod batches;
 
+use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -14,10 +15,10 @@ use tinsel_ir::verify::Phase;
 use tinsel_ir::{Error, Result};
 use tinsel_llvm_ir::Source;
 use tinsel_mc::{CompiledFunction, Output, write_assembly, write_object};
-use tinsel_pipeline::{Compiled, Target, pass_names};
+use tinsel_pipeline::{Compiled, Options, Target, pass_names};
 
+use crate::SourceText;
 use crate::choice::Override;
-use crate::{Compiler, SourceText};
 
 /// Builds the body of the function with an index.
 pub(crate) type Build<'a> = dyn Fn(usize, &mut FunctionBuilder) -> Result<()> + Send + Sync + 'a;
@@ -39,17 +40,18 @@ pub(crate) enum Input<'a> {
     LlvmIr(Box<Source<'a>>),
 }
 
-/// A back end that is set up for a module.
+/// A back end that is set up for a module, and how to run it.
 pub(crate) struct Setup {
     /// The target's, with any on top.
     pub rules: &'static tinsel_ir::tables::RuleSet,
     pub target: Arc<dyn Target>,
     pub functions: Override,
+    pub options: Options,
+    pub threads: Option<NonZeroUsize>,
 }
 
 /// A module and its functions, with the target that they are for. Each kind of output compiles them afresh.
 pub struct Program<'a> {
-    compiler: Compiler,
     setup: Setup,
     input: Input<'a>,
     times: Mutex<IndexMap<&'static str, Duration>>,
@@ -67,8 +69,8 @@ pub struct Outcome {
 }
 
 impl<'a> Program<'a> {
-    pub(crate) fn new(compiler: Compiler, setup: Setup, input: Input<'a>) -> Program<'a> {
-        Program { compiler, setup, input, times: Mutex::default(), warnings: Mutex::default() }
+    pub(crate) fn new(setup: Setup, input: Input<'a>) -> Program<'a> {
+        Program { setup, input, times: Mutex::default(), warnings: Mutex::default() }
     }
 
     /// Its symbols and data.
@@ -86,7 +88,7 @@ impl<'a> Program<'a> {
 
     /// The rules that it is compiled with.
     pub fn rules(&self) -> &'static RuleSet {
-        self.compiler.options.rules.unwrap_or(self.target().rules())
+        self.setup.rules
     }
 
     /// An ELF object file.
@@ -125,7 +127,7 @@ impl<'a> Program<'a> {
     }
 
     /// Like [`Program::mir`], with comments on the rules that fired and nearly fired, and on what passes did. It needs
-    /// [`Compiler::tracing`].
+    /// [`Compiler::tracing`](crate::Compiler::tracing).
     ///
     /// # Errors
     /// As for [`Program::mir`].
@@ -150,7 +152,7 @@ impl<'a> Program<'a> {
         warnings
     }
 
-    /// With [`Compiler::time_passes`], the time spent so far in each step, summed over threads.
+    /// With [`Compiler::time_passes`](crate::Compiler::time_passes), the time spent so far in each step, summed over threads.
     pub fn times(&self) -> Vec<(&'static str, Duration)> {
         self.times.lock().unwrap_or_else(PoisonError::into_inner).clone().into_iter().collect()
     }
@@ -160,7 +162,7 @@ impl<'a> Program<'a> {
     /// # Errors
     /// If the target has no such pass, or cannot do without it.
     pub fn check_pass_names(&self) -> Result<()> {
-        let options = &self.compiler.options;
+        let options = &self.setup.options;
         let named = options.stop_after.iter().map(|name| (name, false));
         for (name, is_skipped) in named.chain(options.disabled.iter().map(|name| (name, true))) {
             let passes = pass_names(self.target()).into_iter().filter(|pass| pass.1 || !is_skipped);
@@ -189,14 +191,14 @@ impl<'a> Program<'a> {
     }
 
     fn timed<T>(&self, step: &'static str, run: impl FnOnce() -> T) -> T {
-        let started = self.compiler.options.time_passes.then(Instant::now);
+        let started = self.setup.options.time_passes.then(Instant::now);
         let result = run();
         self.add_times(started.map(|started| (step, started.elapsed())));
         result
     }
 
     pub(crate) fn add_times(&self, times: impl IntoIterator<Item = (&'static str, Duration)>) {
-        if self.compiler.options.time_passes {
+        if self.setup.options.time_passes {
             let mut totals = self.times.lock().unwrap_or_else(PoisonError::into_inner);
             times.into_iter().for_each(|(step, time)| *totals.entry(step).or_default() += time);
         }
