@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
 use tinsel::codegen::emit::Output;
-use tinsel::mir::{Align, Function, Inst, Operand, sign_extend};
+use tinsel::mir::{Align, Function, Inst, sign_extend};
 use tinsel::selector::tables::{Features, Stage};
 use tinsel::selector::verify::Phase;
 use tinsel::selector::{Context, Machine, Matcher};
@@ -46,8 +46,8 @@ fn scramble(function: &mut Function, insts: &[Inst], rng: &mut Rng) {
             continue;
         }
         if function.opcode(inst) == op::G_CONSTANT {
-            let bits = function.ty(function.value(inst, 0)).bits();
-            function.set_operand(inst, 1, Operand::Imm(sign_extend(rng.choice(NUMBERS).unwrap(), bits)));
+            let bits = function.ty(function.result(inst)).bits();
+            function.set(inst, op::view::G_CONSTANT.value, sign_extend(rng.choice(NUMBERS).unwrap(), bits));
         }
         for mem in function.mems_mut(inst) {
             (mem.align, mem.volatile) = (Align::of(1 << rng.u8(..4)), rng.u8(..4) == 0);

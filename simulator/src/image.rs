@@ -11,7 +11,7 @@ use tinsel_ir::mir::{
 };
 use tinsel_ir::tables::{self, Effect, Expr, ExprId, PhysReg, RegisterRole, RuleSet};
 use tinsel_ir::verify::Phase;
-use tinsel_ir::{Level, Machine, op};
+use tinsel_ir::{Level, Machine};
 use tinsel_mc::Output;
 use tinsel_pipeline::{Options, Target, Workspace};
 
@@ -116,9 +116,9 @@ impl<'a> Image<'a> {
     }
 
     fn learn_calls(&mut self, function: &Function) {
-        for call in insts(function).filter(|&inst| function.opcode(inst) == op::G_CALL) {
-            let [Operand::Site(site), Operand::Symbol(callee, _), ..] = *function.inputs(call) else { continue };
-            let signature = &function.call_sites[site].signature;
+        for call in insts(function).filter_map(|inst| function.call(inst)) {
+            let Operand::Symbol(callee, _) = call.callee else { continue };
+            let signature = &function.call_sites[call.site].signature;
             match self.externals.entry(callee) {
                 Entry::Vacant(entry) => drop(entry.insert(signature.clone())),
                 Entry::Occupied(entry) => {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use tinsel_ir::mir::{Definition, Inst, MemOperand, Object, SlotKind, Ty};
-use tinsel_ir::op;
+use tinsel_ir::op::{self, view};
 use tinsel_ir::tables::Bits;
 use tinsel_ir::verify::Phase;
 
@@ -85,9 +85,9 @@ impl Simulator<'_> {
     }
 
     pub(super) fn run_load(&mut self, code: &Code, inst: Inst) -> Run<Words> {
-        let (ty, mem) = (self.type_of(code, inst, 0), code.function.mems(inst).first());
+        let (ty, mem) = (self.own_type(code, inst), code.function.mems(inst).first());
         let size = mem.map_or(ty.bytes(), |mem| mem.size);
-        let address = self.checked_address(code, inst, 1, 0, size.into())?;
+        let address = self.checked_address(code, inst, view::G_LOAD.address.index(), 0, size.into())?;
         let opcode = code.function.opcode(inst);
         let words = self.load(if opcode == op::G_LOAD { ty } else { Ty::scalar(8 * size) }, address, size)?;
         let is_out_of_range = mem.and_then(|mem| mem.range).is_some_and(|range| {
@@ -113,26 +113,26 @@ impl Simulator<'_> {
     }
 
     pub(super) fn run_store(&mut self, code: &Code, inst: Inst) -> Run {
-        let (words, ty) = self.typed(code, inst, 0)?;
+        let (words, ty) = self.typed(code, inst, view::G_STORE.value.index())?;
         let size = code.function.mems(inst).first().map_or(ty.bytes(), |mem| mem.size);
-        let address = self.checked_address(code, inst, 1, 0, size.into())?;
+        let address = self.checked_address(code, inst, view::G_STORE.address.index(), 0, size.into())?;
         self.memory.store(address, size, &words)
     }
 
     pub(super) fn run_block_operation(&mut self, code: &Code, inst: Inst) -> Run {
-        let (opcode, size) = (code.function.opcode(inst), self.number(code, inst, 2)?);
+        let (opcode, size) = (code.function.opcode(inst), self.number(code, inst, view::G_MEMCPY.length.index())?);
         if size == 0 {
             return Ok(());
         }
         self.spend(size / 4)?;
         // Nothing says in what order it takes its bytes.
         self.volatile_accesses.take_if(|_| code.function.mems(inst).iter().any(|mem| mem.volatile));
-        let to = self.checked_address(code, inst, 0, 0, size)?;
+        let to = self.checked_address(code, inst, view::G_MEMCPY.to.index(), 0, size)?;
         if matches!(opcode, op::G_MEMSET | op::G_MEMSET_INLINE) {
-            let (byte, _) = self.typed(code, inst, 1)?;
+            let (byte, _) = self.typed(code, inst, view::G_MEMSET.byte.index())?;
             return self.memory.fill(to, byte[0], size);
         }
-        let from = self.checked_address(code, inst, 1, 1, size)?;
+        let from = self.checked_address(code, inst, view::G_MEMCPY.from.index(), 1, size)?;
         if opcode == op::G_MEMMOVE { self.memory.copy(to, from, size) } else { self.memory.copy_apart(to, from, size) }
     }
 }

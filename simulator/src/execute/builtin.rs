@@ -2,7 +2,7 @@
 //! bits, at any width.
 
 use tinsel_ir::mir::{AsmOperandKind, Inst, Operand, Ty, is_block_operation, sign_extend};
-use tinsel_ir::op;
+use tinsel_ir::op::{self, view};
 use tinsel_ir::tables::{Bits, Effect, Props};
 use tinsel_ir::verify::Phase;
 
@@ -24,12 +24,12 @@ impl Simulator<'_> {
             return Ok(false);
         }
         let result = match opcode {
-            op::COPY => self.contents(code, operands[1])?,
+            op::COPY => self.contents(code, function.view(inst, view::COPY).x)?,
             op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD => self.run_load(code, inst)?,
             // It stands for LLVM's `undef` too, which does not spread as poison does.
             op::G_IMPLICIT_DEF | op::G_ARBITRARY => {
-                let class = operands[0].value().and_then(|value| function.class(value));
-                let ty = self.type_of(code, inst, 0);
+                let class = function.view(inst, view::G_IMPLICIT_DEF).d.value().and_then(|value| function.class(value));
+                let ty = self.own_type(code, inst);
                 let ty = class
                     .map(|class| self.rules.class(class).ty)
                     .filter(|whole| whole.bits() > ty.bits())
@@ -37,20 +37,22 @@ impl Simulator<'_> {
                 layout(ty).map(|width| Word::garbage(width, &mut self.rng)).collect()
             }
             op::G_FREEZE => {
-                self.typed(code, inst, 1)?.0.into_iter().map(|word| Word { poison: false, ..word }).collect()
+                let (words, _) = self.typed(code, inst, view::G_FREEZE.x.index())?;
+                words.into_iter().map(|word| Word { poison: false, ..word }).collect()
             }
-            op::G_ANYEXT if self.type_of(code, inst, 0).is_vector() => return Ok(false),
+            op::G_ANYEXT if self.own_type(code, inst).is_vector() => return Ok(false),
             op::G_BITCAST | op::G_ANYEXT | op::G_MERGE_VALUES => {
                 let mut parts = Words::new();
-                for index in 1..operands.len() {
+                for index in function.result_count(inst)..operands.len() {
                     parts.extend(self.typed(code, inst, index)?.0);
                 }
-                let mut words = self.retype(parts, self.type_of(code, inst, 0));
+                let mut words = self.retype(parts, self.own_type(code, inst));
                 words.iter_mut().filter(|word| word.poison).for_each(|word| word.undefined = Bits::mask(word.width));
                 words
             }
             op::G_DYN_STACKALLOC => {
-                let (size, align) = (self.number(code, inst, 1)?, function.imm(inst, 2).clamp(8, 1 << 20));
+                let size = self.number(code, inst, view::G_DYN_STACKALLOC.bytes.index())?;
+                let align = function.view(inst, view::G_DYN_STACKALLOC).align.clamp(8, 1 << 20);
                 let address = self.memory.allocate(Zone::Locals, size, align as u32)?;
                 self.address_word(address)
             }
@@ -63,7 +65,7 @@ impl Simulator<'_> {
                 self.address_word(mark)
             }
             op::G_VAARG => {
-                let (ty, list) = (self.type_of(code, inst, 0), self.number(code, inst, 1)?);
+                let (ty, list) = (self.own_type(code, inst), self.number(code, inst, view::G_VAARG.list.index())?);
                 let next = self.memory.load_word(list, self.image.pointer.bytes())?;
                 let (address, end) = self.unnamed_place(self.known(&[next])?, ty.bytes(), ty.bytes());
                 self.memory.store_word(list, Word::new(end.into(), next.width))?;
@@ -95,16 +97,18 @@ impl Simulator<'_> {
             op::G_CALL => self.call_generic(code, inst),
             op::G_RETURN => self.return_generic(code, inst),
             op::G_SWITCH => {
-                let value = sign_extend(self.number(code, inst, 0)? as i64, self.type_of(code, inst, 0).bits());
-                let case = operands.chunks_exact(2).find(|case| case[0] == Operand::Imm(value));
-                self.enter_block(code, case.unwrap_or(operands)[1].block().expect("the verifier checks the cases"))
+                let switch = code.function.view(inst, view::G_SWITCH);
+                let value = self.number(code, inst, view::G_SWITCH.x.index())?;
+                let value = sign_extend(value as i64, code.function.ty(switch.x).bits());
+                let case = code.function.switch_cases(inst).find(|case| case.0 == value);
+                self.enter_block(code, case.map_or(switch.default, |case| case.1))
             }
             opcode if is_block_operation(opcode) => self.run_block_operation(code, inst),
-            op::G_STACKRESTORE if code.phase > Phase::Generic && self.image.stack_pointer.is_some() => {
-                self.number(code, inst, 0).map(|address| self.set_stack_pointer(address))
-            }
+            op::G_STACKRESTORE if code.phase > Phase::Generic && self.image.stack_pointer.is_some() => self
+                .number(code, inst, view::G_STACKRESTORE.saved.index())
+                .map(|address| self.set_stack_pointer(address)),
             op::G_STACKRESTORE => {
-                let mark = self.number(code, inst, 0)?;
+                let mark = self.number(code, inst, view::G_STACKRESTORE.saved.index())?;
                 if !self.frame().saved_marks.contains(&mark) {
                     return Err(Fault::undefined("the stack is restored to a place that this call has not saved"));
                 }
@@ -112,11 +116,12 @@ impl Simulator<'_> {
                 Ok(())
             }
             op::G_VASTART => {
-                let (list, first) = (self.number(code, inst, 0)?, self.frame().unnamed);
+                let (list, first) = (self.number(code, inst, view::G_VASTART.list.index())?, self.frame().unnamed);
                 self.memory.store_word(list, self.address_word(first)[0])
             }
             op::G_VACOPY => {
-                let (to, from) = (self.number(code, inst, 0)?, self.number(code, inst, 1)?);
+                let to = self.number(code, inst, view::G_VACOPY.to.index())?;
+                let from = self.number(code, inst, view::G_VACOPY.from.index())?;
                 self.memory.copy(to, from, self.image.pointer.bytes().into())
             }
             op::INLINEASM => self.run_empty_assembly(code, inst),

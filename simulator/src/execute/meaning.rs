@@ -347,8 +347,7 @@ impl Simulator<'_> {
                 self.word(code, operand, width)?
             });
         }
-        let gives_any_nan =
-            info.results > 0 && self.gives_any_nan(function.opcode(inst), || self.type_of(code, inst, 0));
+        let gives_any_nan = info.results > 0 && self.gives_any_nan(function.opcode(inst), || self.own_type(code, inst));
         let access_size = function.mems(inst).first().map(|mem| mem.size);
         let typed = function.operands(inst).iter().filter(|_| info.props.contains(Props::GENERIC));
         let vector = typed.filter_map(|operand| Some(function.ty(operand.value()?))).find(|ty| ty.is_vector());

@@ -228,7 +228,7 @@ impl<'a> Simulator<'a> {
         }
         (frame.block, frame.next) = (block, function.first_inst(block));
         for (phi, words) in taken {
-            frame.values[function.value(phi, 0).index()] = words;
+            frame.values[function.result(phi).index()] = words;
             frame.next = function.next(phi);
         }
         Ok(())

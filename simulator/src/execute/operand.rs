@@ -44,6 +44,11 @@ impl Simulator<'_> {
         Ok((self.read_as(code, operand, ty)?, ty))
     }
 
+    /// The type of an instruction's first result, or of what it stores.
+    pub(super) fn own_type(&self, code: &Code, inst: Inst) -> Ty {
+        self.type_of(code, inst, 0)
+    }
+
     pub(super) fn type_of(&self, code: &Code, inst: Inst, index: usize) -> Ty {
         match code.function.operands(inst)[index] {
             Operand::Value(value) => code.function.ty(value),

@@ -1,6 +1,7 @@
 //! The generic opcodes that move or mix the lanes of vectors.
 
 use tinsel_ir::mir::{Flags, Inst, Ty};
+use tinsel_ir::op::view;
 use tinsel_ir::{op, variant};
 
 use super::Simulator;
@@ -11,7 +12,7 @@ use crate::word::{Word, Words, lane, layout};
 
 impl Simulator<'_> {
     /// The lanes of some operands, one after another.
-    fn lanes(&mut self, code: &Code, inst: Inst, operands: std::ops::Range<usize>) -> Run<Vec<Words>> {
+    fn lanes(&mut self, code: &Code, inst: Inst, operands: impl IntoIterator<Item = usize>) -> Run<Vec<Words>> {
         let mut lanes = Vec::new();
         for operand in operands {
             let (words, ty) = self.typed(code, inst, operand)?;
@@ -30,42 +31,46 @@ impl Simulator<'_> {
         if operands.is_empty() {
             return Err(unknown());
         }
-        let ty = self.type_of(code, inst, 0);
+        let (ty, inputs) = (self.own_type(code, inst), code.function.result_count(inst)..operands.len());
         let lanes = match opcode {
-            op::G_BUILD_VECTOR => self.lanes(code, inst, 1..operands.len())?,
+            op::G_BUILD_VECTOR => self.lanes(code, inst, inputs)?,
             op::G_EXTRACT_VECTOR_ELT => {
-                let (lanes, index) = (self.lanes(code, inst, 1..2)?, self.number(code, inst, 2)?);
+                let lanes = self.lanes(code, inst, [view::G_EXTRACT_VECTOR_ELT.v.index()])?;
+                let index = self.number(code, inst, view::G_EXTRACT_VECTOR_ELT.index.index())?;
                 vec![lanes.into_iter().nth(index as usize).unwrap_or_else(|| self.poison(ty))]
             }
             op::G_INSERT_VECTOR_ELT => {
-                let (mut lanes, index) = (self.lanes(code, inst, 1..2)?, self.number(code, inst, 3)?);
+                let mut lanes = self.lanes(code, inst, [view::G_INSERT_VECTOR_ELT.v.index()])?;
+                let index = self.number(code, inst, view::G_INSERT_VECTOR_ELT.index.index())?;
                 match lanes.get_mut(index as usize) {
-                    Some(lane) => *lane = self.typed(code, inst, 2)?.0,
+                    Some(lane) => *lane = self.typed(code, inst, view::G_INSERT_VECTOR_ELT.x.index())?.0,
                     None => lanes = vec![self.poison(ty)],
                 }
                 lanes
             }
             op::G_SHUFFLE_VECTOR => {
-                let lanes = self.lanes(code, inst, 1..3)?;
-                let picks = operands[3..].iter().map(|index| lanes.get(index.imm()? as usize).cloned());
+                let lanes =
+                    self.lanes(code, inst, [view::G_SHUFFLE_VECTOR.a.index(), view::G_SHUFFLE_VECTOR.b.index()])?;
+                let picks = code.function.shuffle_mask(inst).map(|index| lanes.get(index as usize).cloned());
                 picks.map(|pick| pick.unwrap_or_else(|| self.poison(ty.element()))).collect()
             }
             op::G_MASKED_LOAD | op::G_GATHER => {
-                let mut lanes = self.lanes(code, inst, 3..4)?;
+                let mut lanes = self.lanes(code, inst, [view::G_MASKED_LOAD.otherwise.index()])?;
                 for (index, address) in self.active_lanes(code, inst)? {
                     lanes[index] = self.load(ty.element(), address, ty.element().bytes())?;
                 }
                 lanes
             }
             op::G_MASKED_STORE | op::G_SCATTER => {
-                let (lanes, active) = (self.lanes(code, inst, 0..1)?, self.active_lanes(code, inst)?);
+                let lanes = self.lanes(code, inst, [view::G_MASKED_STORE.value.index()])?;
+                let active = self.active_lanes(code, inst)?;
                 return active
                     .into_iter()
                     .try_for_each(|(index, at)| self.memory.store(at, ty.element().bytes(), &lanes[index]));
             }
             _ => {
                 let join = variant::step::of(opcode).ok_or_else(unknown)?;
-                let mut lanes = self.lanes(code, inst, 1..operands.len())?;
+                let mut lanes = self.lanes(code, inst, inputs)?;
                 let mut total = lanes.remove(0);
                 for lane in lanes {
                     total = self.compute(join, Flags::NONE, ty, &[&total, &total, &lane])?.remove(0);
@@ -79,8 +84,9 @@ impl Simulator<'_> {
 
     /// The lanes of a masked access that touch memory, with their addresses.
     fn active_lanes(&mut self, code: &Code, inst: Inst) -> Run<Vec<(usize, u64)>> {
-        let (pointers, mask) = (self.lanes(code, inst, 1..2)?, self.lanes(code, inst, 2..3)?);
-        let size = u64::from(self.type_of(code, inst, 0).element().bytes());
+        let pointers = self.lanes(code, inst, [view::G_MASKED_STORE.address.index()])?;
+        let mask = self.lanes(code, inst, [view::G_MASKED_STORE.mask.index()])?;
+        let size = u64::from(self.own_type(code, inst).element().bytes());
         let mut active = Vec::new();
         for (index, bit) in mask.iter().enumerate() {
             if self.known(bit)? != 0 {

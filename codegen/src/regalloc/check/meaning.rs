@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Opcode, Operand, Value};
-use tinsel_ir::op;
+use tinsel_ir::op::{self, view};
 use tinsel_ir::tables::{Props, RuleSet};
 
 use super::{Cell, Comparison};
@@ -81,7 +81,9 @@ impl<'a> Meaning<'a> {
         match function.opcode(inst) {
             op::G_PHI => self.phi_inputs.extend(function.phi_inputs(inst).map(|(value, from)| ((inst, from), value))),
             op::G_IMPLICIT_DEF => moved = Some(Parts::new()),
-            _ if pair.is_move(function, inst) => moved = Some(self.parts(pair, function.operand(inst, 1), registers)),
+            _ if pair.is_move(function, inst) => {
+                moved = Some(self.parts(pair, function.view(inst, view::COPY).x, registers))
+            }
             _ if pair.after.block_of(inst).is_some() => self.note_reads(pair, inst, registers),
             _ => {}
         }

@@ -20,7 +20,7 @@ pub(super) fn route_through_slots(out: &mut Rewriter, scratch: &Bump) {
     let last_stored = scratch.alloc_slice_fill_copy(out.function.block_count(), None);
     let mut inputs = Vec::new_in(scratch);
     for phi in phis {
-        let result = out.function.value(phi, 0);
+        let result = out.function.result(phi);
         let Some(class) = out.function.class(result).filter(|_| out.function.uses(result) > 0) else {
             out.function.remove(phi);
             continue;

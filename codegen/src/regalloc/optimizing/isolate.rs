@@ -3,6 +3,7 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
+use smallvec::SmallVec;
 use tinsel_ir::mir::{Block, Cursor, Entity, Function, Inst, Operand, Position, Value};
 use tinsel_ir::{Result, op};
 
@@ -90,21 +91,20 @@ fn isolate_phi(
     copies: &mut Vec<EdgeCopy>,
 ) {
     let function = &mut *out.function;
-    let result = function.value(phi, 0);
+    let result = function.result(phi);
     let merged = like(function, result);
-    function.set_operand(phi, 0, merged.into());
+    function.set_result(phi, merged);
     Cursor::new(function, body).copy(result, merged);
-    for index in (1..function.operands(phi).len()).step_by(2) {
-        let Some(from) = function.operand(phi, index + 1).block() else { continue };
+    for (position, (source, from)) in function.phi_inputs(phi).collect::<SmallVec<[_; 8]>>().into_iter().enumerate() {
         let to = match given[from.index()] {
             Some((to_phi, to)) if to_phi == phi => to,
             _ => {
                 let to = like(function, result);
-                copies.push(EdgeCopy { from, to, source: function.value(phi, index), replaces: result });
+                copies.push(EdgeCopy { from, to, source, replaces: result });
                 given[from.index()].insert((phi, to)).1
             }
         };
-        function.set_operand(phi, index, to.into());
+        function.set_phi_input(phi, position, to);
     }
 }
 

@@ -19,7 +19,7 @@ const MAX_DISTANCE: usize = 24;
 pub(super) fn simplify_phis(function: &mut Function, cfg: &Cfg, scratch: &Bump) {
     let mut inputs = Vec::new_in(scratch);
     for phi in Vec::from_iter_in(cfg.order().iter().flat_map(|&block| function.phis(block)), scratch) {
-        let result = function.value(phi, 0);
+        let result = function.result(phi);
         inputs.clear();
         inputs.extend(function.phi_inputs(phi).filter(|input| cfg.position(input.1).is_some()));
         let mut others = inputs.iter().map(|input| input.0).filter(|&input| input != result);
@@ -79,7 +79,7 @@ impl Preparer<'_> {
         for phi in self.function.phis(block) {
             for (input, _) in self.function.phi_inputs(phi).filter(|input| cfg.position(input.1) >= cfg.position(block))
             {
-                self.notes[input.index()].replaces = Some(self.function.value(phi, 0));
+                self.notes[input.index()].replaces = Some(self.function.result(phi));
             }
         }
     }

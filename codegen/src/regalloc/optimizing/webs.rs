@@ -83,7 +83,7 @@ pub(super) fn build<'a: 'b, 'b>(
         while let Some(inst) = next {
             next = scan.out.function.next(inst);
             if scan.out.function.opcode(inst) == op::G_PHI {
-                let result = scan.out.function.value(inst, 0);
+                let result = scan.out.function.result(inst);
                 scan.bound.extend(scan.out.function.phi_inputs(inst).map(|input| (result, input.0)));
                 redundant.push(inst);
             } else {

@@ -1,8 +1,9 @@
 //! Inline assembly and its constraints.
 
+use tinsel_ir::Result;
 use tinsel_ir::builder::Memory;
 use tinsel_ir::mir::{Align, AsmOperand, AsmOperandKind, InlineAsm, Operand, Value};
-use tinsel_ir::{Result, op};
+use tinsel_ir::op::view;
 
 use super::locals::Local;
 use super::{Body, Leaves};
@@ -93,7 +94,7 @@ impl Body<'_> {
             return value.into();
         }
         let (base, offset) = function.base_and_offset(value);
-        let symbol = function.def_with(base, op::G_GLOBAL_VALUE).map(|def| function.operand(def, 1));
+        let symbol = function.def_as(base, view::G_GLOBAL_VALUE).map(|address| address.name);
         match (function.constant(value), symbol, i32::try_from(offset)) {
             (Some(number), ..) => Operand::Imm(number),
             (_, Some(Operand::Symbol(symbol, 0)), Ok(offset)) if !letters.contains('r') => {

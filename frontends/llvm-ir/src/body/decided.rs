@@ -2,8 +2,9 @@
 //! may call what does not exist, or give assembly an operand that is no constant.
 
 use tinsel_ir::analysis::Cfg;
-use tinsel_ir::mir::{Block, Function, Operand};
-use tinsel_ir::op;
+use tinsel_ir::edges::two_way_branch;
+use tinsel_ir::mir::{Block, Function};
+use tinsel_ir::op::view;
 use tinsel_selector::KnownBits;
 
 use crate::Source;
@@ -26,17 +27,15 @@ pub fn drop_untaken_edges(function: &mut Function, source: &Source) {
 
 /// Turns a block's branch into a jump, if its condition is known.
 fn decide(function: &mut Function, block: Block, known: &mut KnownBits, source: &Source) -> Option<()> {
-    let jump = function.last_inst(block)?;
-    let branch = function.prev(jump).filter(|&branch| function.opcode(branch) == op::G_BRCOND)?;
-    let (then, otherwise) = (function.operand(branch, 1).block()?, function.operand(jump, 0).block()?);
-    let bits = known.bits(function, &source.module, function.value(branch, 0));
+    let (branch, jump) = two_way_branch(function, block)?;
+    let bits = known.bits(function, &source.module, branch.c);
     let (taken, untaken) = match (bits.one & 1, bits.zero & 1) {
-        (1, _) => (then, otherwise),
-        (_, 1) => (otherwise, then),
+        (1, _) => (branch.target, jump.target),
+        (_, 1) => (jump.target, branch.target),
         _ => return None,
     };
-    function.remove(branch);
-    function.set_operand(jump, 0, Operand::Block(taken));
+    function.remove(branch.inst);
+    function.set(jump.inst, view::G_BR.target, taken);
     for phi in Vec::from_iter(function.phis(untaken).filter(|_| untaken != taken)) {
         let inputs = Vec::from_iter(function.phi_inputs(phi).filter(|input| input.1 != block));
         function.set_phi_inputs(phi, inputs);

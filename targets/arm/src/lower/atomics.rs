@@ -1,6 +1,7 @@
 //! Atomic accesses that are ordered, or wider than a word.
 
-use tinsel_ir::mir::{Access, Cursor, Inst, MemOperand, Operand, Ty, Value};
+use tinsel_ir::mir::{Access, Cursor, Inst, LoadOrStore, MemOperand, Operand, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{Machine, Ordering, Result, op};
 use tinsel_patterns::arm::{feature, op as arm, reg};
 use tinsel_selector::lowering::{call_atomic_library, fence_atomic};
@@ -27,7 +28,7 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, machine: &Machine) -> Resul
 }
 
 fn acquire_or_release(cursor: &mut Cursor, inst: Inst, mem: MemOperand) -> Option<Value> {
-    let [value, address] = [0, 1].map(|index| cursor.function.value(inst, index));
+    let LoadOrStore { value, address, .. } = cursor.function.load_or_store(inst);
     let (size, bits) = (mem.size.ilog2() as usize, Ty::scalar(cursor.ty(value).bits()));
     if mem.access == Access::Store {
         let value = cursor.reinterpret(bits, value);
@@ -47,10 +48,10 @@ fn acquire_or_release(cursor: &mut Cursor, inst: Inst, mem: MemOperand) -> Optio
 
 /// A monotonic access of two words.
 fn access_pair(cursor: &mut Cursor, inst: Inst, mem: MemOperand) -> Option<Value> {
-    let (opcode, address) = (cursor.function.opcode(inst), Operand::Value(cursor.function.value(inst, 1)));
-    let bits = Ty::scalar(cursor.ty(cursor.function.value(inst, 0)).bits());
-    let halves = |cursor: &mut Cursor, index| {
-        let value = cursor.reinterpret(bits, cursor.function.value(inst, index));
+    let (opcode, access) = (cursor.function.opcode(inst), cursor.function.load_or_store(inst));
+    let (address, bits) = (Operand::Value(access.address), Ty::scalar(cursor.ty(access.value).bits()));
+    let halves = |cursor: &mut Cursor, value| {
+        let value = cursor.reinterpret(bits, value);
         let value = cursor.resize(op::G_ZEXT, Ty::S64, value);
         cursor.split(value).map(Operand::Value)
     };
@@ -59,13 +60,15 @@ fn access_pair(cursor: &mut Cursor, inst: Inst, mem: MemOperand) -> Option<Value
     match mem.access {
         Access::Load => _ = cursor.emit_access(arm::LoadPairAtomic, 2, &[pair[0], pair[1], address], mem),
         Access::Store => {
-            let operands = [&pair[..], &[flags, address], &halves(cursor, 0)].concat();
+            let operands = [&pair[..], &[flags, address], &halves(cursor, access.value)].concat();
             cursor.emit_access(arm::StorePairAtomic, 3, &operands, mem);
             return None;
         }
         Access::LoadStore => {
             let failed = cursor.function.new_value(Ty::S32).into();
-            let operands = [&pair[..], &[failed, flags, address], &halves(cursor, 2), &halves(cursor, 3)].concat();
+            let exchange = cursor.function.view(inst, view::G_ATOMIC_CMPXCHG);
+            let [expected, new] = [exchange.expected, exchange.new].map(|value| halves(cursor, value));
+            let operands = [&pair[..], &[failed, flags, address], &expected, &new].concat();
             cursor.emit_access(arm::CompareExchangePair, 4, &operands, mem);
         }
     }
