@@ -41,7 +41,8 @@ pub fn with_fillers(rules: &RuleSet) -> &'static RuleSet {
         name: "filler",
         operands: &[],
         results: 0,
-        props: Props::NONE,
+        // It may lie between a guard and its label.
+        props: Props::PREDICABLE,
         asm: vec![AsmPiece::Text(format!(".space {}", 1 << bit).leak())].leak(),
         encoding: Encoding { bytes: &zeros[..1 << bit], ..Encoding::EMPTY },
         ..rules.insts[0]
