@@ -13,3 +13,8 @@ inst SWAP(a: Y, p: GPR) {
 }
 select wrong_lanes: G_XOR:v4s64(a, b) => HALF(a, b);
 select wrong_bytes: G_STORE:v4s64(a, p) mem(size == 32) => SWAP(a, p);
+
+// It holds for the narrower type, which must not hide that the wider is beyond the prover.
+op G_SAME<V: v4s32 | v8s32>(out d: V, a: V) { does d = a }
+legalize G_SAME { legal; }
+select unknown: G_SAME:vector(a) => a;
