@@ -1,11 +1,12 @@
 //! Runs one instruction on terms, by its `does`.
 
-use tinsel_tables::{Effect, ExprId, Flags, InstInfo, Leaf, MemField, OperandKind, PhysReg, Props, Ty};
+use tinsel_tables::{Bits, Effect, ExprId, Flags, InstInfo, Leaf, MemField, OperandKind, PhysReg, Props, Ty};
 
 use super::case::{Case, Datum, Going, Stop};
 use super::expr::{Inputs, Locals, Value};
 use super::logic::{FALSE, TRUE, Term, WORD};
 use super::run::{Event, Run};
+use super::vectors::is_lanewise;
 
 /// The generic opcodes that read a register, and the name that a target gives to that.
 const NAMED_REGISTERS: [(&str, &str); 2] = [("G_STACKSAVE", "sp"), ("G_THREAD_POINTER", "tp")];
@@ -27,7 +28,15 @@ impl Instruction<'_> {
     pub fn execute(&self, case: &mut Case, run: &mut Run) -> Going<Vec<Datum>> {
         let results = usize::from(self.info.results);
         let lanes = self.types.first().map_or(1, |ty| ty.lanes());
-        if lanes == 1 || !self.info.props.contains(Props::LANEWISE) {
+        if let ("G_VECREDUCE_ADD", [vector], &[_, ty]) = (self.info.name, self.inputs, self.types) {
+            let lanes: Vec<_> = (0..ty.lanes()).map(|lane| case.lane(vector.bits, ty, lane)).collect();
+            let bits = lanes[1..].iter().fold(lanes[0], |sum, &lane| case.terms.add(sum, lane));
+            return Ok(vec![Datum { bits, poison: vec![case.terms.any(vector.poison.iter().copied())] }]);
+        }
+        if lanes == 1 || !is_lanewise(self.info) {
+            if self.types.iter().any(|ty| ty.is_vector() && ty.bits() > Bits::MAX_WIDTH) {
+                return Err(Stop::TooWide);
+            }
             let mut values = self.execute_whole(case, run)?;
             for (value, ty) in values.iter_mut().zip(self.types) {
                 value.poison = value.poison.repeat(ty.lanes() as usize);
@@ -38,17 +47,14 @@ impl Instruction<'_> {
         let mut by_lane = Vec::new();
         for lane in 0..lanes {
             let of_lane = |(input, ty): (&Datum, &Ty)| match ty.is_vector() {
-                true => Datum {
-                    bits: case.terms.extract(input.bits, lane * ty.element_bits(), ty.element_bits()),
-                    poison: vec![input.poison[lane as usize]],
-                },
+                true => Datum { bits: case.lane(input.bits, *ty, lane), poison: vec![input.poison[lane as usize]] },
                 false => input.clone(),
             };
             let inputs: Vec<_> = self.inputs.iter().zip(&self.types[results..]).map(of_lane).collect();
             by_lane.push(Instruction { types: &types, inputs: &inputs, ..*self }.execute_whole(case, run)?);
         }
         let gather = |result: usize| Datum {
-            bits: case.terms.join(&by_lane.iter().map(|lane| lane[result].bits).collect::<Vec<_>>()),
+            bits: case.vector(by_lane.iter().map(|lane| lane[result].bits).collect()),
             poison: by_lane.iter().map(|lane| lane[result].poison[0]).collect(),
         };
         Ok((0..results).map(gather).collect())

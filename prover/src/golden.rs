@@ -6,6 +6,7 @@ use super::case::Case;
 use super::logic::{Model, Term, WORD, mask};
 use super::matched::Matched;
 use super::pattern::Node;
+use super::types::takes;
 
 /// The bytes that a pattern touches must fit in one buffer of this size.
 const MAX_MEMORY: i128 = 8192;
@@ -25,7 +26,10 @@ struct Writer<'w, 'c, 'd> {
 
 /// `None` if the pattern needs something that a call cannot give, such as a symbol or a jump table.
 pub fn golden(case: &Case, matched: &Matched, model: &Model) -> Option<String> {
-    if matched.typing.has_wide_vector() || matched.upper_bits.iter().any(|upper| case.terms.width(upper.1) >= WORD) {
+    if matched.typing.has_wide_vector()
+        || matched.upper_bits.iter().any(|upper| case.terms.width(upper.1) >= WORD)
+        || matched.pattern.nodes.iter().any(|node| !is_as_declared(matched, node))
+    {
         return None;
     }
     let (parameters, defined, body) = Default::default();
@@ -34,6 +38,12 @@ pub fn golden(case: &Case, matched: &Matched, model: &Model) -> Option<String> {
         writer.instruction(matched.pattern.node(number))?;
     }
     writer.finish()
+}
+
+/// Whether an instruction can be written with the types that it is proved at, unlike a constant vector.
+fn is_as_declared(matched: &Matched, node: &Node) -> bool {
+    let suits = |place: Place, ty: Ty| ty.bits() <= Bits::MAX_WIDTH && takes(node.info, place.operand.into(), ty);
+    node.places().all(|place| matched.typing.of(place).is_none_or(|ty| suits(place, ty)))
 }
 
 fn spelled(ty: Ty) -> String {

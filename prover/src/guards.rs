@@ -1,8 +1,8 @@
 //! What guards learn of matched instructions. An answer is a variable, of which only its truth is assumed.
 
-use tinsel_tables::{ImmForm, Leaf, MemField, Place, Props, Query};
+use tinsel_tables::{Bits, ImmForm, Leaf, MemField, Place, Props, Query};
 
-use super::case::{Case, Going, Style};
+use super::case::{Case, Going, Stop, Style};
 use super::execute::feature;
 use super::expr::{Inputs, Value, in_range};
 use super::logic::{FALSE, Op, TRUE, Term};
@@ -58,6 +58,10 @@ impl Matched<'_> {
             return Ok(known);
         }
         let (value, name) = (self.value(case, place)?, self.name(place));
+        let is_wide = self.typing.of(place).is_some_and(|ty| ty.bits() > Bits::MAX_WIDTH);
+        if is_wide && query != Query::Lanes {
+            return Err(Stop::TooWide);
+        }
         let width = case.terms.width(value.bits) / value.poison.len() as u32;
         let (word, bits) = match query {
             Query::KnownZero => ("known_zero", width),
@@ -65,6 +69,8 @@ impl Matched<'_> {
             Query::SignBits => ("sign_bits", width.ilog2() + 2),
             Query::OneUse => ("one_use", 1),
             Query::Unused => ("unused", 1),
+            Query::IsPhi => ("is_phi", 1),
+            Query::Lanes if self.typing.is_one_lane => return Ok(case.terms.var("lanes", 16)),
             Query::Lanes => return Ok(case.terms.constant(value.poison.len() as u128, 32)),
         };
         let name = format!("{word}({name})");
@@ -117,7 +123,11 @@ impl Inputs for Matched<'_> {
                 }
                 _ => return Ok(Value::default()),
             },
-            Leaf::Constant(inst) => self.value(case, Place { inst, operand: 0 })?.bits,
+            Leaf::Constant(inst) => {
+                let place = Place { inst, operand: 0 };
+                let (constant, ty) = (self.value(case, place)?, self.typing.of(place).ok_or(Stop::Excluded)?);
+                case.lane(constant.bits, ty, 0)
+            }
             Leaf::Width(place) => {
                 let width = self.typing.of(place).map(|ty| Value::number(&mut case.terms, ty.element_bits()));
                 return Ok(width.unwrap_or_default());

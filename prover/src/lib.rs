@@ -24,6 +24,7 @@ mod shorten;
 mod subject;
 mod types;
 mod value;
+mod vectors;
 
 use std::collections::BTreeMap;
 use std::num::NonZero;

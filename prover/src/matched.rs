@@ -1,7 +1,7 @@
 //! The instructions that a pattern matches, with a variable for all that it leaves open.
 
 use rustc_hash::FxHashMap;
-use tinsel_tables::{Flags, Function, ImmForm, ImmKind, Leaf, MemField, OperandKind, Place, Stage, Ty};
+use tinsel_tables::{Bits, Flags, Function, ImmForm, ImmKind, Leaf, MemField, OperandKind, Place, Stage, Ty};
 
 use super::case::{Case, Datum, Going, Stop, Style};
 use super::execute::Instruction;
@@ -99,6 +99,7 @@ impl<'a> Matched<'a> {
                 _ => continue,
             };
             match (self.typing.of(place), self.kind(case, place)) {
+                (Some(ty), _) if ty.bits() > Bits::MAX_WIDTH => {}
                 (Some(ty), _) => {
                     let value = self.value(case, place)?;
                     case.name(name, value, Style::Typed(ty));
@@ -146,9 +147,9 @@ impl<'a> Matched<'a> {
     /// What guards see of an operand that is no value: a number, or a symbol's offset.
     pub fn immediate(&self, case: &mut Case, place: Place, kind: &ImmKind) -> Term {
         let node = self.pattern.node(place.inst);
-        let is_constant = matches!(node.info.name, "G_CONSTANT" | "G_FCONSTANT");
+        let is_constant = node.info.is_constant();
         let (name, bits) = match (self.typing.of(node.place(0)), kind.form) {
-            (Some(ty), _) if is_constant => (self.name(node.place(0)), ty.bits()),
+            (Some(ty), _) if is_constant => (self.name(node.place(0)), ty.element_bits()),
             (_, ImmForm::Enum(names)) => (self.name(place), names.len().next_power_of_two().ilog2() + 1),
             _ => (self.name(place), kind.width.into()),
         };
@@ -179,6 +180,9 @@ impl<'a> Matched<'a> {
         }
         // A value that is its own input has begun and not finished.
         let ty = self.typing.of(place).filter(|_| self.pattern.definitions(place).is_empty()).ok_or(Stop::Excluded)?;
+        if ty.bits() > Bits::MAX_WIDTH {
+            return Err(Stop::TooWide);
+        }
         let name = self.name(place);
         // A register holds bits, even where the program has poison.
         let can_be_poison = self.pattern.rule.stage != Stage::Select;
@@ -225,6 +229,9 @@ impl<'a> Matched<'a> {
         if node.flags.contains(Flags::CONTRACT) && !survives {
             results.iter_mut().for_each(|result| result.bits = self.contracted(case, result.bits));
         }
+        if node.flags.contains(Flags::NSZ) && !survives && types.first().is_some_and(|ty| ty.is_float()) {
+            results[0].bits = self.with_either_zero(case, results[0].bits);
+        }
         // Others may see what such an instruction chose, so the rule must be right whatever that was.
         if survives || node.number != 0 && node.info.name == "G_FREEZE" {
             self.run.choices.truncate(choices);
@@ -269,6 +276,14 @@ impl<'a> Matched<'a> {
         case.assume(fits)?;
         let is_address = matches!(kind.form, ImmForm::Symbol { .. });
         Ok(self.immediate_as(case, place, if is_address { 64 } else { kind.width.into() }))
+    }
+
+    /// With `nsz`, a float that is zero may have either sign.
+    fn with_either_zero(&mut self, case: &mut Case, result: Term) -> Term {
+        let magnitude = case.terms.extract(result, 0, case.terms.width(result) - 1);
+        let (is_zero, flips) = (case.terms.is(magnitude, 0), self.run.choice(case, 1));
+        let (changes, flipped) = (case.terms.and(is_zero, flips), case.terms.flip_sign(result));
+        case.terms.ite(changes, flipped, result)
     }
 
     /// A sum with `contract` may be fused with a product that has it too.

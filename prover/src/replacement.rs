@@ -13,6 +13,7 @@ use super::logic::{FALSE, TRUE, Term};
 use super::matched::Matched;
 use super::run::{Access, Run};
 use super::types::{access_sizes, agree, takes};
+use super::vectors::of_lane;
 
 /// The steps cannot go on; a claim that fails says why.
 struct Invalid;
@@ -227,6 +228,9 @@ impl Replacement<'_, '_> {
             types.push(ty);
             inputs.push(input);
         }
+        if info.name == "G_FREEZE" && self.is_frozen_once(opcode, args[1]) {
+            inputs[0].poison.fill(FALSE);
+        }
         let size = match mem.first() {
             Some(MemSource { size: Some(size), .. }) => self.pinned(case, *size)?,
             Some(source) => self.matched.size(case, self.matched.pattern.node(source.inst))?,
@@ -260,6 +264,14 @@ impl Replacement<'_, '_> {
         Ok(Ok(()))
     }
 
+    /// Nothing else depends on the bits of an input where that is poison, so they can serve as what one freeze picks.
+    fn is_frozen_once(&self, freeze: Opcode, arg: Arg) -> bool {
+        let pattern = self.matched.pattern;
+        let freezes = |step: &&Step| matches!(step, Step::Emit { opcode, .. } if *opcode == freeze);
+        matches!(arg, Arg::Matched(place) if pattern.definitions(place).is_empty())
+            && pattern.rule.steps.iter().filter(freezes).count() == 1
+    }
+
     /// A new generic instruction must pass the verifier.
     fn check_types(&mut self, case: &mut Case, inst: &Instruction) -> Building<()> {
         let &Instruction { info, types, inputs, size, .. } = inst;
@@ -268,7 +280,11 @@ impl Replacement<'_, '_> {
         let suits = |index: usize| {
             let alike =
                 |other: usize| info.operands[other].kind != info.operands[index].kind || types[other] == types[index];
-            !is_value(index) || takes(info, index, types[index]) && (0..index).all(alike)
+            let is_taken = || match self.matched.typing.is_one_lane {
+                true => of_lane(types[index]).any(|ty| takes(info, index, ty)),
+                false => takes(info, index, types[index]),
+            };
+            !is_value(index) || is_taken() && (0..index).all(alike)
         };
         let listed = || values.iter().flatten().map(Ty::to_string).collect::<Vec<_>>().join(", ");
         let mut operands = |case: &mut Case, leaf| {

@@ -1,9 +1,10 @@
 //! The types that a pattern is proved at.
 
 use tinsel_tables::bytecode::Check;
-use tinsel_tables::{Bits, InstInfo, Leaf, OperandKind, Place, Props, RuleSet, Shape, Stage, Ty, TypeSet};
+use tinsel_tables::{Bits, InstInfo, Leaf, OperandKind, Place, Props, Query, RuleSet, Shape, Stage, Ty, TypeSet};
 
 use super::pattern::{Classes, Pattern};
+use super::vectors;
 
 /// The widths that machines have. The commonest comes first, since it makes the best counterexample.
 const USUAL_WIDTHS: [u32; 6] = [32, 8, 16, 64, 1, 128];
@@ -16,6 +17,8 @@ const FEWER_ODD_WIDTHS: [u32; 5] = [3, 12, 24, 48, 65];
 pub struct Typing<'a> {
     groups: &'a Classes,
     types: &'a [Ty],
+    /// The types are those of one lane, which stands for every lane of every vector.
+    pub is_one_lane: bool,
 }
 
 impl Typing<'_> {
@@ -38,10 +41,12 @@ impl Typing<'_> {
         let of = |place: Place| self.of(if place.inst == 0 { Place { inst: root, ..place } } else { place });
         let mut widths = |leaf| match leaf {
             Leaf::Width(place) => Some(Bits::number(of(place)?.element_bits().into())),
+            Leaf::Query(Query::Lanes, place) if !self.is_one_lane => Some(Bits::number(of(place)?.lanes().into())),
             _ => None,
         };
         match check {
             Check::Opcode(..) => Some(true),
+            Check::Type(..) if self.is_one_lane => None,
             Check::Type(place, types) => Some(types.contains(of(place)?)),
             Check::Guard(guard) => rules.evaluator().eval(guard, &mut widths).map(Bits::is_true),
             Check::Same(..) | Check::SameType(..) => None,
@@ -53,12 +58,14 @@ impl Typing<'_> {
 pub struct Typings {
     groups: Classes,
     all: Vec<Vec<Ty>>,
+    is_one_lane: bool,
 }
 
 impl Typings {
     pub fn new(rules: &RuleSet, pattern: &Pattern, every_width: bool) -> Typings {
         let groups = groups(pattern);
         let allowed: Vec<_> = groups.all().iter().map(|group| allowed(rules, pattern, group)).collect();
+        let is_one_lane = vectors::treats_lanes_alike(rules, pattern, &allowed);
         let odd = TypeSet::matching(|ty| ty.is_scalar() && !USUAL_WIDTHS.contains(&ty.bits()));
         let odd_widths = match allowed.iter().filter(|&&types| !(types & odd).is_empty()).count() {
             _ if every_width => (1..=128).filter(|width| !USUAL_WIDTHS.contains(width)).collect(),
@@ -70,19 +77,28 @@ impl Typings {
         let sets = rules.banks.iter().map(|bank| bank.types).chain(allowed.iter().copied()).chain([TypeSet::ANY]);
         let distinct: TypeSet = sets.flat_map(TypeSet::distinct_shapes).collect();
         let others = distinct.shapes().map(Shape::example).filter(|ty| !ty.is_scalar());
-        let candidates: Vec<_> = integers.chain(others).collect();
+        let mut candidates: Vec<_> = integers.chain(others).collect();
+        if is_one_lane {
+            candidates.retain(|ty| !ty.is_vector());
+        } else if vectors::asks_for_lanes(rules, pattern) {
+            candidates.retain(|&ty| !vectors::usual().any(|usual| usual == ty));
+            candidates.extend(vectors::usual());
+        }
 
         let mut all = vec![Vec::new()];
-        for types in allowed {
-            let choices = || candidates.iter().filter(|&&ty| types.contains(ty));
-            all = all.iter().flat_map(|before| choices().map(|&ty| [&before[..], &[ty]].concat())).collect();
-            all.retain(|types| is_possible(rules, pattern, Typing { groups: &groups, types }));
+        for group in groups.all() {
+            let written = written(rules, pattern, group);
+            let suits = |ty: Ty| written.contains(ty) && all_take(pattern, group, ty);
+            let is_choice = |&&ty: &&Ty| if is_one_lane { vectors::of_lane(ty).any(suits) } else { suits(ty) };
+            let choices: Vec<_> = candidates.iter().filter(is_choice).collect();
+            all = all.iter().flat_map(|before| choices.iter().map(|&&ty| [&before[..], &[ty]].concat())).collect();
+            all.retain(|types| is_possible(rules, pattern, Typing { groups: &groups, types, is_one_lane }));
         }
-        Typings { groups, all }
+        Typings { groups, all, is_one_lane }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Typing<'_>> {
-        self.all.iter().map(|types| Typing { groups: &self.groups, types })
+        self.all.iter().map(|types| Typing { groups: &self.groups, types, is_one_lane: self.is_one_lane })
     }
 }
 
@@ -106,19 +122,29 @@ fn groups(pattern: &Pattern) -> Classes {
 }
 
 fn allowed(rules: &RuleSet, pattern: &Pattern, group: &[Place]) -> TypeSet {
+    written(rules, pattern, group) & TypeSet::matching(|ty| all_take(pattern, group, ty))
+}
+
+fn all_take(pattern: &Pattern, group: &[Place], ty: Ty) -> bool {
+    group.iter().all(|place| match pattern.node(place.inst) {
+        node if node.number != 0 && node.info.is_constant() && ty.is_vector() => {
+            ty.element_bits() <= 64 && takes(node.info, place.operand.into(), ty.element())
+        }
+        node => takes(node.info, place.operand.into(), ty),
+    })
+}
+
+/// The types that the stage and the rule's own checks allow.
+fn written(rules: &RuleSet, pattern: &Pattern, group: &[Place]) -> TypeSet {
     let banked = rules.banks.iter().fold(TypeSet::default(), |all, bank| all | bank.types);
     let pointers = TypeSet::matching(Ty::is_pointer);
     // Only what has a bank reaches selection, and a target has no other pointers than those.
-    let mut allowed = match pattern.rule.stage {
+    let allowed = match pattern.rule.stage {
         Stage::Select if !banked.is_empty() => banked,
         _ if pattern.root().info.name == "G_ADDRSPACE_CAST" => TypeSet::ANY,
         _ if !(banked & pointers).is_empty() => TypeSet::matching(|ty| !ty.is_pointer() || banked.contains(ty)),
         _ => TypeSet::ANY,
     };
-    for &place in group {
-        let info = pattern.node(place.inst).info;
-        allowed = allowed & TypeSet::matching(|ty| takes(info, place.operand.into(), ty));
-    }
     pattern.checks.iter().fold(allowed, |allowed, check| match *check {
         Check::Type(place, types) if group.contains(&place) => allowed & types,
         _ => allowed,
@@ -127,8 +153,7 @@ fn allowed(rules: &RuleSet, pattern: &Pattern, group: &[Place]) -> TypeSet {
 
 /// Whether an operand may have a type.
 pub fn takes(info: &InstInfo, operand: usize, ty: Ty) -> bool {
-    let lane = if info.props.contains(Props::LANEWISE) { ty.element() } else { ty };
-    matches!(info.operands[operand].kind, OperandKind::Typed(variable) if info.type_variables[usize::from(variable)].contains(lane))
+    matches!(info.operands[operand].kind, OperandKind::Typed(variable) if info.takes(variable, ty))
 }
 
 /// What the verifier asks of the types of an instruction's values, beyond its declaration.
@@ -137,6 +162,7 @@ pub fn agree(info: &InstInfo, types: &[Option<Ty>]) -> bool {
     let mut others = types[1..].iter().flatten();
     match info.name {
         "G_BITCAST" | "COPY" => others.all(|ty| ty.bits() == first.bits()),
+        "G_VECREDUCE_ADD" => others.all(|ty| ty.element() == first),
         "G_SELECT" => others.all(|ty| ty.lanes() == first.lanes() || !ty.is_vector()),
         _ => !info.props.contains(Props::LANEWISE) || others.all(|ty| ty.lanes() == first.lanes()),
     }

@@ -133,6 +133,8 @@ pub enum Query {
     Unused,
     /// How many lanes its type has; 1 if that is no vector.
     Lanes,
+    /// 1 when a phi defines the value.
+    IsPhi,
 }
 
 /// What `mem(...)` can test. Sizes and alignments are in bytes.

@@ -2,7 +2,7 @@
 
 use crate::flags::named_bits;
 use crate::platform::TimingId;
-use crate::{ClassId, Effect, Encoding, ExprId, Features, ImmKindId, Lanes, Mixing, Opcode, PhysReg, TypeSet};
+use crate::{ClassId, Effect, Encoding, ExprId, Features, ImmKindId, Lanes, Mixing, Opcode, PhysReg, Ty, TypeSet};
 
 named_bits! {
     /// How an opcode behaves. Most follow from its `does`.
@@ -97,6 +97,20 @@ pub struct InstInfo {
 }
 
 impl InstInfo {
+    /// Whether a type variable may be a type. A lanewise opcode names the types of its lanes, or else its vectors.
+    #[doc(hidden)]
+    #[inline]
+    pub fn takes(&self, variable: u8, ty: Ty) -> bool {
+        let types = self.type_variables[usize::from(variable)];
+        types.contains(ty) || self.props.contains(Props::LANEWISE) && types.contains(ty.element())
+    }
+
+    /// Whether it is a constant, which in a pattern also stands for a vector with that in every lane.
+    #[doc(hidden)]
+    pub fn is_constant(&self) -> bool {
+        matches!(self.name, "G_CONSTANT" | "G_FCONSTANT")
+    }
+
     /// Its lanes, if turning some off has an effect on it.
     pub fn switched_lanes(&self) -> Option<Lanes> {
         self.lanes.filter(|lanes| lanes.mixing != Mixing::Exempt)

@@ -1,4 +1,4 @@
-//! What a machine instruction does with the lanes of its vectors.
+//! What instructions do with the lanes of their vectors.
 
 use crate::Opcode;
 

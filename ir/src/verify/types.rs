@@ -139,7 +139,7 @@ impl Subject<'_> {
         let (allowed, lanewise) =
             (self.info.type_variables[usize::from(variable)], self.info.props.contains(Props::LANEWISE));
         require!(
-            allowed.contains(if lanewise { ty.element() } else { ty }),
+            self.info.takes(variable, ty),
             "{} has type {ty}, but must be {}",
             self.describe(index),
             describe_types(allowed)

@@ -72,7 +72,7 @@ impl Scope<'_> {
     pub(super) fn match_root(&mut self, name: &Name) -> Checked<(Matched, InstInfo)> {
         let mut matched = Matched::default();
         let (opcode, info) = self.generic_opcode(name)?;
-        add_node(&mut matched, Node { number: 0, source: Source::Root, opcode }, &info, None);
+        add_node(&mut matched, Node { number: 0, source: Source::Root, opcode }, &info, None, false);
         Ok((matched, info))
     }
 
@@ -117,7 +117,9 @@ impl Scope<'_> {
         };
         let source = of.map_or(Source::EarlierStore { into }, |of| Source::Def { of, into });
         let node = Node { number: into, source, opcode };
-        add_node(matched, node, &info, of);
+        let user = of.and_then(|of| matched.nodes.iter().find(|node| node.number == of.inst));
+        let is_in_lanes = user.is_some_and(|user| self.inst(user.opcode).props.contains(Props::LANEWISE));
+        add_node(matched, node, &info, of, is_in_lanes);
         if of.is_some_and(|of| matched.groups[matched.group(of)].types.is_empty()) {
             return Err(Diagnostic::new(
                 name.span,
@@ -329,21 +331,25 @@ fn abbreviated(mut types: TypeSet) -> String {
     names.join(" | ")
 }
 
-fn add_node(matched: &mut Matched, node: Node, info: &InstInfo, defines: Option<Place>) {
+/// A constant that `is_in_lanes`, as the operand of a lanewise instruction is, may be a vector.
+fn add_node(matched: &mut Matched, node: Node, info: &InstInfo, defines: Option<Place>, is_in_lanes: bool) {
     matched.nodes.push(node);
-    let vectors = TypeSet::matching(|ty: Ty| ty.is_vector() && info.props.contains(Props::LANEWISE));
-    for (variable, &types) in info.type_variables.iter().enumerate() {
+    let vectors = TypeSet::matching(Ty::is_vector);
+    for (variable, &declared) in info.type_variables.iter().enumerate() {
         let operands =
             (0u8..).zip(info.operands).filter(|(_, operand)| operand.kind == OperandKind::Typed(variable as u8));
         let places: Vec<_> = operands.map(|(operand, _)| Place { inst: node.number, operand }).collect();
-        let types = types | vectors;
+        let is_splat = info.is_constant() && defines.is_some();
+        let names_lanes = info.props.contains(Props::LANEWISE) && (declared & vectors).is_empty();
+        let possible = if names_lanes || is_splat { declared | vectors } else { declared };
+        let types = if is_splat && !is_in_lanes { declared } else { possible };
         match defines.filter(|_| places[0].operand == 0).map(|user| matched.group(user)) {
             Some(group) => {
                 let group = &mut matched.groups[group];
                 group.places.extend(places);
-                (group.possible, group.types) = (group.possible & types, group.types & types);
+                (group.possible, group.types) = (group.possible & possible, group.types & types);
             }
-            None => matched.groups.push(TypeGroup { places, possible: types, types, written: None }),
+            None => matched.groups.push(TypeGroup { places, possible, types, written: None }),
         }
     }
 }

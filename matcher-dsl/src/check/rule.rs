@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use tinsel_tables::bytecode::{Check, Source};
-use tinsel_tables::{Leaf, Place, Props, Rule, Stage, TypeSet};
+use tinsel_tables::{Leaf, Place, Props, Rule, Stage, Ty, TypeSet};
 
 use super::expand::Expansion;
 use super::expr::{Binding, shown};
-use super::pattern::Matched;
+use super::pattern::{Matched, TypeGroup};
 use super::result::Builder;
 use super::{Form, Scope};
 use crate::diagnostic::Checked;
@@ -78,6 +78,7 @@ impl<'a> Scope<'a> {
         }
         self.match_mems(&mut matched)?;
         expansion.guards.iter().chain(&rule.guard).try_for_each(|guard| self.match_guard(guard, &mut matched))?;
+        self.spread_vectors(&mut matched);
         limit_unwritten_types(&mut matched, rule.stage);
 
         let mut builder = Builder::new(self, &mut matched, rule.stage);
@@ -95,6 +96,24 @@ impl<'a> Scope<'a> {
         form.details.unproved = rule.unproved.clone();
         (form.cost, form.over) = (cost, rule.over.clone());
         Ok((form, matched))
+    }
+
+    /// A lanewise instruction that gives only vectors takes them too, though a select may have one condition for all.
+    fn spread_vectors(&self, matched: &mut Matched) {
+        let vectors = TypeSet::matching(Ty::is_vector);
+        for node in matched.nodes.clone() {
+            let (info, result) = (self.inst(node.opcode), Place { inst: node.number, operand: 0 });
+            let gives_vectors = |group: &TypeGroup| group.places.contains(&result) && group.types.is_subset(vectors);
+            if info.props.contains(Props::LANEWISE)
+                && info.name != "G_SELECT"
+                && matched.groups.iter().any(gives_vectors)
+            {
+                let inputs = matched.groups.iter_mut().filter(|group| group.places[0].inst == node.number);
+                for group in inputs.filter(|group| !(group.types & vectors).is_empty()) {
+                    group.types = group.types & vectors;
+                }
+            }
+        }
     }
 
     /// The matched instructions whose accesses the result stands in for, each with their number.

@@ -138,12 +138,12 @@ impl Trial<'_> {
             return None;
         };
         let is_possible = |ty: Ty| {
-            let lane = if self.info.props.contains(Props::LANEWISE) { ty.element() } else { ty };
-            self.info.type_variables[usize::from(variable)].contains(lane)
+            self.info.takes(variable, ty)
                 && self.rules.banks.iter().any(|bank| bank.types.distinct_shapes().any(|shape| shape == ty.shape()))
         };
-        let shapes: Vec<_> =
-            Shape::all().filter(|shape| is_possible(shape.example())).map(|shape| shape.index() as i128).collect();
+        let is_new = !self.answers.contains_key(&Question::Type(variable));
+        let shapes = Shape::all().take_while(|_| is_new).filter(|shape| is_possible(shape.example()));
+        let shapes: Vec<_> = shapes.map(|shape| shape.index() as i128).collect();
         Some(Shape::all().nth(self.ask(Question::Type(variable), &shapes)? as usize)?.example())
     }
 

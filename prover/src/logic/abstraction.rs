@@ -1,6 +1,8 @@
 //! Treats the operations that are costly to solve as unknown functions with a few known properties. What is
 //! impossible even then is impossible.
 
+use tinsel_tables::Function;
+
 use super::propagate::Solved;
 use super::term::{Op, Term, Terms};
 
@@ -46,6 +48,20 @@ impl Terms {
             }
             facts.push(self.implies(divides, bounded));
         }
+        if op == Op::Mul
+            && let magnitude = self.signed_bits(a) + self.signed_bits(b) - 2
+            && magnitude + 2 <= self.width(term)
+        {
+            // No product is larger than that of the two least numbers.
+            let most = self.like(term, 1 << magnitude);
+            let least = self.negate(most);
+            let beyond = [self.slt(most, term), self.slt(term, least)];
+            let is_beyond = self.any(beyond);
+            facts.push(self.not(is_beyond));
+        }
+        if matches!(op, Op::Float(Function::FAdd, _)) {
+            facts.extend([(a, b), (b, a)].map(|(x, zero)| self.adding_zero(term, x, zero)));
+        }
         // The constructors would fold these away by the very facts that they state.
         let width = self.width(term);
         let zeros = self.constant(known.zeros, width);
@@ -54,6 +70,19 @@ impl Terms {
         let unknown = self.and_not(unknown, zeros);
         facts.push(self.plain(Op::Eq, 1, &[term, unknown]));
         self.all(facts)
+    }
+
+    /// What `sum` is if `zero` is either zero. Two zeros make a negative one only if both are.
+    fn adding_zero(&mut self, sum: Term, x: Term, zero: Term) -> Term {
+        let [x_is_zero, is_zero] = [x, zero].map(|float| {
+            let magnitude = self.extract(float, 0, self.width(float) - 1);
+            self.is(magnitude, 0)
+        });
+        let both = self.and(x, zero);
+        let number = self.ite(x_is_zero, both, x);
+        let (is_number, was_nan, is_nan) = (self.eq(sum, number), self.is_nan(x), self.is_nan(sum));
+        let holds = self.ite(was_nan, is_nan, is_number);
+        self.implies(is_zero, holds)
     }
 
     /// That equal operands give equal results, also where one operation is wider than the other.

@@ -87,6 +87,10 @@ struct Algebra {
     /// Each atom with its largest value, if that is known.
     atoms: IndexMap<Atom, Option<u128>, FxBuildHasher>,
     known: FxHashMap<(Term, u32), Polynomial>,
+    /// Whether to extend the operands of a choice, or of a signed sum or product that never overflows, in place of its result.
+    extends_operands: bool,
+    /// Whether that choice has come up.
+    has_met_choice: bool,
 }
 
 impl Algebra {
@@ -144,6 +148,22 @@ impl Algebra {
         polynomial
     }
 
+    fn extends_operands_of(&mut self, terms: &Terms, term: Term) -> bool {
+        let never_overflows = match terms.view(term) {
+            (Op::Add, a, b) => terms.signed_bits(a).max(terms.signed_bits(b)) < terms.width(term),
+            (Op::Mul, a, b) => terms.signed_bits(a) + terms.signed_bits(b) <= terms.width(term),
+            (op, ..) => op == Op::Ite,
+        };
+        self.has_met_choice |= never_overflows;
+        never_overflows && self.extends_operands
+    }
+
+    /// By how much two terms differ, if that is constant.
+    fn difference(&mut self, terms: &mut Terms, a: Term, b: Term) -> Option<u128> {
+        let width = terms.width(a);
+        self.of(terms, a, width).minus(1, &self.of(terms, b, width)).modulo(width).as_constant()
+    }
+
     fn expand(&mut self, terms: &mut Terms, term: Term, bits: u32) -> Option<Polynomial> {
         let ((op, a, b), width) = (terms.view(term), terms.width(term));
         let is_exact = bits > width
@@ -156,6 +176,21 @@ impl Algebra {
             Op::Const(value) => Polynomial::constant(value),
             Op::Not => Polynomial::constant(mask(width)).minus(1, &self.of(terms, a, bits)),
             Op::Concat => self.of(terms, b, bits).plus(1 << terms.width(b), &self.of(terms, a, bits)),
+            Op::SExt if bits <= width && self.extends_operands_of(terms, a) => {
+                let inner = terms.node(a);
+                let mut extended = |index: usize| {
+                    let operand = terms.sext(inner.args[index], width);
+                    self.of(terms, operand, bits)
+                };
+                match inner.op {
+                    Op::Add => extended(0).plus(1, &extended(1)),
+                    Op::Mul => extended(0).times(&extended(1))?,
+                    _ => {
+                        let (change, otherwise) = (extended(1).minus(1, &extended(2)), extended(2));
+                        otherwise.plus(1, &change.times(&self.of(terms, inner.args[0], bits))?)
+                    }
+                }
+            }
             Op::SExt => {
                 let sign = terms.sign(a);
                 self.of(terms, a, bits).plus(mask(width) ^ mask(terms.width(a)), &self.of(terms, sign, bits))
@@ -207,11 +242,13 @@ impl Terms {
     /// Makes terms with the same polynomial the same term, and settles equations whose sides differ by a constant.
     pub(super) fn merge_polynomials(&mut self, root: Term) -> Term {
         let (mut algebra, mut first) = (Algebra::default(), FxHashMap::default());
+        let mut signed = Algebra { extends_operands: true, ..Algebra::default() };
         self.rewrite(root, |terms, _, term| match (terms.view(term), terms.width(term)) {
             ((Op::Eq, a, b), _) => {
-                let width = terms.width(a);
-                let difference = algebra.of(terms, a, width).minus(1, &algebra.of(terms, b, width)).modulo(width);
-                difference.as_constant().map_or(term, |difference| if difference == 0 { TRUE } else { FALSE })
+                let difference = algebra.difference(terms, a, b);
+                let difference =
+                    difference.or_else(|| algebra.has_met_choice.then(|| signed.difference(terms, a, b))?);
+                difference.map_or(term, |difference| if difference == 0 { TRUE } else { FALSE })
             }
             (_, 1) => term,
             (_, width) => {

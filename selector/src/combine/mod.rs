@@ -64,7 +64,36 @@ impl Combiner {
             self.narrow_loads.widen(function, context, cfg, &mut self.judge);
         }
         self.list_live(function, cfg, context);
+        self.visit_pending(function, context, matcher, phase, combined)
+    }
 
+    /// Combines only the generic instructions that have vectors, for a target that is about to take those apart.
+    ///
+    /// # Errors
+    /// If the rules go round in a circle.
+    pub fn run_on_vectors(
+        &mut self,
+        function: &mut Function,
+        cfg: &Cfg,
+        context: &Context,
+        matcher: &mut Matcher,
+    ) -> Result<()> {
+        matcher.reset(context.machine.rules);
+        self.judge.reset(context.machine.rules);
+        self.list_live(function, cfg, context);
+        let is_vector = |operand: &Operand| operand.value().is_some_and(|value| function.ty(value).is_vector());
+        self.pending.retain(|&inst| function.operands(inst).iter().any(is_vector));
+        self.visit_pending(function, context, matcher, Phase::Generic, 0)
+    }
+
+    fn visit_pending(
+        &mut self,
+        function: &mut Function,
+        context: &Context,
+        matcher: &mut Matcher,
+        phase: Phase,
+        combined: usize,
+    ) -> Result<()> {
         let mut firings_left = MAX_FIRINGS_PER_INST * function.inst_count() + TRAIL;
         let mut trail = Vec::new();
         self.news.reset(if combined == 0 { 0 } else { function.value_count() }, 0);

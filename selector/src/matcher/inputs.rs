@@ -133,6 +133,9 @@ impl Matched {
                 let block = || function.def(value).and_then(|def| function.block_of(def));
                 (function.uses(value) == 1 && block() == function.block_of(self.root())).into()
             }
+            Leaf::Query(Query::IsPhi, place) => {
+                function.def_with(self.value(function, place)?, tinsel_ir::op::G_PHI).is_some().into()
+            }
             Leaf::Query(Query::Lanes, place) => self.ty(function, place)?.lanes(),
             Leaf::Query(Query::Unused, place) => (function.uses(self.value(function, place)?) == 0).into(),
             _ => return None,

@@ -6,8 +6,8 @@ mod explain;
 mod fold;
 mod inputs;
 
-use tinsel_ir::Context;
 use tinsel_ir::mir::{Entity, Function, Inst, Opcode, Value};
+use tinsel_ir::{Context, op};
 use tinsel_tables::bytecode::{Check, Key, MAX_TRY_DEPTH, Op, Reader, Source};
 use tinsel_tables::{Bits, Evaluator, ExprId, RuleId, RuleSet, Stage};
 
@@ -165,14 +165,27 @@ impl Matcher {
             Source::Def { of, into } => (function.def(self.matched.value(function, of)?)?, of.inst, into),
             Source::EarlierStore { into } => (fold::earlier_store(function, context, self.matched.root())?, 0, into),
         };
-        let opcode = function.opcode(inst);
+        let is_built = function.opcode(inst) == op::G_BUILD_VECTOR;
+        let inst = if is_built { splat_constant(function, inst)? } else { inst };
         self.matched.record(function, number, inst, user);
-        Some(opcode)
+        Some(function.opcode(inst))
     }
 
     fn eval(&mut self, id: ExprId, function: &Function, context: &Context) -> Option<Bits> {
         self.evaluator.eval(id, &mut Inputs { matched: &self.matched, known: &mut self.known, function, context })
     }
+}
+
+/// The constant of up to 64 bits that a built vector has in every lane. Patterns see that in the vector's place.
+#[cold]
+fn splat_constant(function: &Function, build: Inst) -> Option<Inst> {
+    let constant = |lane: Value| {
+        let def = function.def(lane).filter(|_| function.ty(lane).bits() <= 64)?;
+        matches!(function.opcode(def), op::G_CONSTANT | op::G_FCONSTANT).then(|| (def, function.inputs(def)))
+    };
+    let mut lanes = function.vector_lanes(build).map(constant);
+    let (first, number) = lanes.next()??;
+    lanes.all(|lane| lane.is_some_and(|lane| lane.1 == number)).then_some(first)
 }
 
 /// Where the walk goes after an instruction of the table.

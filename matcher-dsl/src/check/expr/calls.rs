@@ -8,13 +8,14 @@ use crate::diagnostic::Checked;
 use crate::syntax::ast::{Call, Name, Statement, Term};
 use crate::{Diagnostic, Span, plural};
 
-const QUERIES: [(&str, Query); 6] = [
+const QUERIES: [(&str, Query); 7] = [
     ("known_zero", Query::KnownZero),
     ("known_one", Query::KnownOne),
     ("sign_bits", Query::SignBits),
     ("one_use", Query::OneUse),
     ("unused", Query::Unused),
     ("lanes", Query::Lanes),
+    ("is_phi", Query::IsPhi),
 ];
 const SPECIAL_FUNCTIONS: [&str; 4] = ["has", "load", "undefined", "distance"];
 

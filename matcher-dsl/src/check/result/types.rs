@@ -82,13 +82,21 @@ impl Builder<'_, '_> {
             (None, _) => {}
         }
         for (term, input) in call.args.iter().zip(&info.operands[info.results.into()..]) {
-            if let OperandKind::Typed(variable) = input.kind
-                && types[usize::from(variable)].is_none()
-            {
-                types[usize::from(variable)] = self.type_of(term, or_own);
+            let OperandKind::Typed(variable) = input.kind else { continue };
+            let ty = &mut types[usize::from(variable)];
+            if ty.is_none() {
+                *ty = self.type_of(term, or_own);
+            } else if info.name == "G_SELECT" && variable == 1 {
+                // Its condition may be a mask.
+                *ty = self.type_of(term, or_own).filter(|&own| self.may_be_vector(own)).or(*ty);
             }
         }
         Ok(types)
+    }
+
+    fn may_be_vector(&self, ty: TypeExpr) -> bool {
+        let TypeExpr::Of(place) = ty else { return false };
+        self.matched.groups[self.matched.group(place)].types.shapes().any(|shape| shape.example().is_vector())
     }
 
     pub(super) fn infer(
@@ -115,14 +123,15 @@ impl Builder<'_, '_> {
             Diagnostic::new(call.name.span, format!("the types of this `{}` are not known", info.name))
                 .help("give a result's type, as in `G_ZEXT:s32(x)`, or `G_ZEXT:y(x)` for that of `y`")
         })?;
-        for (&ty, &allowed) in types.iter().zip(info.type_variables) {
+        for ((&ty, &allowed), variable) in types.iter().zip(info.type_variables).zip(0..) {
             let possible = match ty {
-                TypeExpr::Fixed(ty) => allowed.contains(ty),
+                TypeExpr::Fixed(ty) => info.takes(variable, ty),
                 TypeExpr::Scalar(_) => allowed.shapes().any(|shape| shape.example().is_scalar()),
                 TypeExpr::Of(place) => {
                     let group = self.matched.group(place);
                     let group = &mut self.matched.groups[group];
                     if !info.props.contains(Props::LANEWISE)
+                        || allowed.shapes().any(|shape| shape.example().is_vector())
                         || group.types.shapes().all(|shape| !shape.example().is_vector())
                     {
                         group.types = group.types & allowed;
