@@ -11,4 +11,6 @@ include "scattered.pat";
 include "interleaved.pat";
 include "reduce.pat";
 include "tail.pat";
+include "idioms.pat";
+include "sums.pat";
 include "intrinsics/all.pat";

@@ -1,4 +1,4 @@
-// Arithmetic that has more bits inside than its lanes, and narrowing. The `vectors` pass finds it in wider arithmetic.
+// Arithmetic that has more bits inside than its lanes, and narrowing. `idioms.pat` finds it in wider arithmetic.
 
 for (I, F, k, name, u, is_odd, code) in [
     (VABDS, vabds, 0, "vabd.s", 0, 0, 0b0111_0100), (VABDU, vabdu, 0, "vabd.u", 1, 0, 0b0111_0100),
@@ -7,9 +7,7 @@ for (I, F, k, name, u, is_odd, code) in [
     (VMULHS, vmulhs, 0, "vmulh.s", 0, 1, 0b1110_0000), (VMULHU, vmulhu, 0, "vmulh.u", 1, 1, 0b1110_0000),
     (VQDMULH, vqdmulh, 0, "vqdmulh.s", 0, 0, 0b1011_0100), (VQRDMULH, vqdmulh, 1, "vqrdmulh.s", 1, 0, 0b1011_0100),
 ] {
-    op G_ARM_#I<V: int_vector>(out d: V, a: V, b: V) {
-        does d = match width(a) { 8 => F#_16(a, b, k, 8), 16 => F#_8(a, b, k, 16), _ => F#_4(a, b, k, 32) }
-    }
+    op G_ARM_#I<V: int_vector>(out d: V, a: V, b: V) { is lanewise  does d = F#_1(a, b, k, width(a)) }
     legalize G_ARM_#I { legal; }
     for (T, w, n, size) in lane_sizes {
         inst I#_#w(out d: QPR, a: QPR, b: QPR) {
@@ -21,10 +19,16 @@ for (I, F, k, name, u, is_odd, code) in [
     }
 }
 
+legalize G_SMULH, G_UMULH { legal int_vector if has(mve); }
+for (T, w, n, size) in lane_sizes, X in [S, U] {
+    select vector_high_product: G_#X#MULH:T(a, b) => VMULH#X#_#w(a, b);
+}
+
 // Where lanes have a bit to spare, these only save an instruction.
 for (T, w, _, _) in lane_sizes {
     select vector_distance: G_ABS:T(nsw G_SUB(a, b)) => VABDS_#w(a, b);
     select vector_average: G_LSHR:T(nuw G_ADD(a, b), G_ARM_SPLAT(1)) => VHADDU_#w(a, b);
+    select vector_halfway: G_ADD:T(G_LSHR(nuw G_SUB(a, b), G_ARM_SPLAT(1)), b) => VHADDU_#w(a, b);
     select vector_signed_average: G_ASHR:T(nsw G_ADD(a, b), G_ARM_SPLAT(1)) => VHADDS_#w(a, b);
     select vector_rounded_average: G_LSHR:T(nuw G_ADD(nuw G_ADD(a, G_ARM_SPLAT(1)), b), G_ARM_SPLAT(1)) => VRHADDU_#w(a, b);
 }
@@ -37,10 +41,8 @@ list halved_lanes = [(v8s16, 16, 8), (v4s32, 32, 4)];
 for (X, F, name, x, u, to_unsigned) in [
     (NS, vqmovns, "n", "s", 0, 0), (NU, vqmovnu, "n", "u", 1, 0), (UN, vqmovun, "un", "s", 0, 1),
 ] {
-    op G_ARM_VQMOV#X<V: wide_lanes>(out d: V, a: V) {
-        does d = if width(a) == 16 { F#_8(a, a, 0, 16) } else { F#_4(a, a, 0, 32) }
-    }
-    legalize G_ARM_VQMOV#X { legal; }
+    op G_ARM_VQMOV#X<V: wide_lanes | other_vector>(out d: V, a: V) { is lanewise  does d = F#_1(a, a, 0, width(a)) }
+    legalize G_ARM_VQMOV#X { legal wide_lanes; }
     for (T, w, n) in halved_lanes {
         inst VQMOV#X#_#w(out d: QPR, a: d) {
             asm  "vqmov{name}b.{x}{w} {d}, {a}"

@@ -1,5 +1,14 @@
 // Single-precision lanes. They flush subnormals to zero, which no generic opcode does, and so have opcodes of their own.
 
+// What the `vectors` pass puts in the place of each generic opcode.
+for (G, I) in [
+    (FADD, VFADD), (FSUB, VFSUB), (FMUL, VFMUL), (FMA, VFMA), (FMULADD, VFMA), (FMINNUM, VFMIN), (FMAXNUM, VFMAX),
+    (FRINT, VFRINTX), (FCEIL, VFRINTP), (FFLOOR, VFRINTM),
+    (INTRINSIC_ROUNDEVEN, VFRINTN), (INTRINSIC_TRUNC, VFRINTZ), (INTRINSIC_ROUND, VFRINTA),
+] {
+    variant flushing: G_#G => G_ARM_#I;
+}
+
 for (I, F, name, code, scalar_code) in [
     (VFADD, vfadd, "vadd", 0b00_0, 0b0_0_1111_0100), (VFSUB, vfsub, "vsub", 0b01_0, 0b0_1_1111_0100),
     (VFMUL, vfmul, "vmul", 0b10_1, 0b1_0_1110_0110),
@@ -18,6 +27,11 @@ for (I, F, name, code, scalar_code) in [
     legalize G_ARM_#I { legal; }
     select vector_float: G_ARM_#I(a, b) => I(a, b);
     select vector_float_with_scalar: G_ARM_#I(a, G_ARM_SPLAT(x)) => I#r(a, x);
+}
+
+// Only the second operand can come from a core register.
+for I in [VFADD, VFMUL] {
+    select vector_float_with_first_scalar over vector_float_with_scalar: G_ARM_#I(G_ARM_SPLAT(x), b) => I#r(b, x);
 }
 
 for (I, F, name, code) in [(VFMAX, vfmax, "vmaxnm", 0), (VFMIN, vfmin, "vminnm", 1)] {
@@ -62,7 +76,7 @@ for (I, name, code, value) in [
         does d = value  lanes 32 apart  needs mve_float
     }
 }
-op G_ARM_VFMA<V: v4f32>(out d: V, a: V, b: V, c: V) { does d = vfma_4(a, b, c) }
+op G_ARM_VFMA<V: v4f32>(out d: V, a: V, b: V, c: V) { commutes a, b  does d = vfma_4(a, b, c) }
 legalize G_ARM_VFMA { legal; }
 select vector_fused: G_ARM_VFMA(a, b, c) => VFMAQ(c, a, b);
 select vector_fused_by_scalar: G_ARM_VFMA(a, G_ARM_SPLAT(x), c) => VFMAQr(c, a, x);

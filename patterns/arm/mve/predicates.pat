@@ -35,6 +35,17 @@ op G_ARM_VCMP<T: s32, V: int_vector>(out d: T, p: IntPred, a: V, b: V, on: T) {
 }
 op G_ARM_VFCMP<T: s32, V: v4f32>(out d: T, p: FloatPred, a: V, b: V, on: T) { does d = on & zext(vfcmp_4(a, b, p, 32), 32) }
 
+// A test under a predicate keeps both out of the core registers, unless that predicate is a constant.
+fn varies(x) = known_zero(x) | known_one(x) != all_ones;
+pattern lane_comparison(on, tested) {
+    G_ARM_VCMP(p, a:int_vector, b, 0xffff) with tested = G_ARM_VCMP(p, a, b, on);
+    G_ARM_VFCMP(p, a:v4f32, b, 0xffff) with tested = G_ARM_VFCMP(p, a, b, on);
+}
+combine compare_under_mask over count_under_mask: G_AND(on, lane_comparison(on, tested)) if varies(on) => tested;
+combine count_under_mask: G_AND(on, G_ARM_VCTP(size, count, 0xffff)) if varies(on) => G_ARM_VCTP(size, count, on);
+combine opposite_lanes: G_XOR(G_ARM_VCMP(p, a:int_vector, b, 0xffff), 0xffff) => G_ARM_VCMP(inverted(p), a, b, 0xffff);
+combine opposite_float_lanes: G_XOR(G_ARM_VFCMP(p, a:v4f32, b, 0xffff), 0xffff) => G_ARM_VFCMP(15 - p, a, b, 0xffff);
+
 for (_, w, _, size) in lane_sizes {
     inst VCTP#w(out p: Predicate, count: GPR) {
         asm  "vctp.{w} {count}"

@@ -1,6 +1,9 @@
 // Sums across lanes, sums of their products, and their extremes. Each starts from a number in core registers.
 
-for (X, x, is_unsigned, extend) in [(S, s, 0, sext), (U, u, 1, zext)] {
+types total = s8 | s16 | s32 | s64;
+types short_lanes = v16s8 | v8s16;
+
+for (X, x, is_unsigned, extend, EXT) in [(S, s, 0, sext, G_SEXT), (U, u, 1, zext, G_ZEXT)] {
     for (F, lane) in [(sum, extend(a, 64)), (dot, extend(a, 64) * extend(b, 64))] {
         fn x#F#_1(a, b, w) = lane;
         for (n, m) in doublings {
@@ -10,8 +13,20 @@ for (X, x, is_unsigned, extend) in [(S, s, 0, sext), (U, u, 1, zext)] {
         fn x#F(a, b, w) = match w { 8 => x#F#_16(a, b, 8), 16 => x#F#_8(a, b, 16), _ => x#F#_4(a, b, 32) };
     }
 
-    op G_ARM_VADDV#X<T: s32, V: int_vector>(out d: T, c: T, a: V) { does d = c + x#sum(a, a, width(a))[31:0] }
-    op G_ARM_VMLAV#X<T: s32, V: int_vector>(out d: T, c: T, a: V, b: V) { does d = c + x#dot(a, b, width(a))[31:0] }
+    // The vectors have at most 128 bits, in lanes of 8, 16 or 32.
+    op G_ARM_VADDV#X<T: total, V: int_vector | other_vector>(out d: T, c: T, a: V) { does d = c + x#sum(a, a, width(a)) }
+    op G_ARM_VMLAV#X<T: total, V: int_vector | other_vector>(out d: T, c: T, a: V, b: V) { does d = c + x#dot(a, b, width(a)) }
+    legalize G_ARM_VADDV#X, G_ARM_VMLAV#X { legal s32, int_vector; widen below s32; narrow s64; }
+    widen wider_lane_sum: G_ARM_VADDV#X(c, a:int_vector) => G_TRUNC(G_ARM_VADDV#X(G_ANYEXT:wide(c), a));
+    widen wider_lane_products: G_ARM_VMLAV#X(c, a:int_vector, b) => G_TRUNC(G_ARM_VMLAV#X(G_ANYEXT:wide(c), a, b));
+    // Terms of up to 16 bits cannot make a word overflow.
+    narrow short_lane_sum: G_ARM_VADDV#X(c, a:short_lanes) => G_ADD(c, EXT(G_ARM_VADDV#X:s32(0, a)));
+    narrow short_lane_products: G_ARM_VMLAV#X(c, a:v16s8, b) => G_ADD(c, EXT(G_ARM_VMLAV#X:s32(0, a, b)));
+    narrow long_lane_sum: G_ARM_VADDV#X(c, a:v4s32)
+        => { let (low, high) = G_ARM_VADDLV#X(lo(c), hi(c), a); G_MERGE_VALUES(low, high) };
+    narrow long_lane_products: G_ARM_VMLAV#X(c, a:wide_lanes, b)
+        => { let (low, high) = G_ARM_VMLALV#X(lo(c), hi(c), a, b); G_MERGE_VALUES(low, high) };
+
     for (T, w, n, size) in lane_sizes {
         inst VADDV#X#_#w(out d: Even, c: d, a: QPR) {
             asm  "vaddva.{x}{w} {d}, {a}"
@@ -23,8 +38,8 @@ for (X, x, is_unsigned, extend) in [(S, s, 0, sext), (U, u, 1, zext)] {
             bits 111 is_unsigned:1 1110 1111 a:3 (w == 32):1  d:4 111 (w == 8):1 0010 b:3 0
             does d = c + x#dot#_#n(a, b, w)[31:0]  lanes w summed  needs mve
         }
-        select sum_lanes: G_ARM_VADDV#X(c, a:T) => VADDV#X#_#w(c, a);
-        select sum_products: G_ARM_VMLAV#X(c, a:T, b) => VMLAV#X#_#w(c, a, b);
+        select sum_lanes: G_ARM_VADDV#X:s32(c, a:T) => VADDV#X#_#w(c, a);
+        select sum_products: G_ARM_VMLAV#X:s32(c, a:T, b) => VMLAV#X#_#w(c, a, b);
     }
 
     op G_ARM_VADDLV#X<T: s32, V: v4s32>(out low: T, out high: T, cl: T, ch: T, a: V) {
@@ -64,5 +79,5 @@ for (X, x, is_unsigned, extend) in [(S, s, 0, sext), (U, u, 1, zext)] {
             select extreme_lane: G_ARM_#I#X#_#w(c, a) => I#X#_#w(c, a);
         }
     }
-    legalize G_ARM_VADDV#X, G_ARM_VMLAV#X, G_ARM_VADDLV#X, G_ARM_VMLALV#X { legal; }
+    legalize G_ARM_VADDLV#X, G_ARM_VMLALV#X { legal; }
 }

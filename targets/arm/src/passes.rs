@@ -28,7 +28,7 @@ pub(crate) const PASSES: &[Step] = &[
     Step::optional("parallel-dsp", run!(|pass| pass.with_storage(ParallelDsp::run))).needing(DSP),
     steps::BEFORE_LEGALIZING,
     Step::optional("vector-blocks", run!(|pass| vectors::expand_blocks(pass))).needing(MVE),
-    Step::required("vectors", run!(|pass| pass.with_storage(Vectors::run))).needing(MVE),
+    Step::required("vectors", |pass| pass.with_storage(Vectors::run)).needing(MVE),
     steps::PREPARE,
     Step::optional("count-elements", run!(|pass| pass.with_storage(Counting::count_elements))).needing(LOB),
     steps::LEGALIZE,

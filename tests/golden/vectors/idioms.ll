@@ -197,27 +197,25 @@ define <4 x i32> @scaled_halves(<8 x i16> %x) {
   %c = sext <4 x i16> %ch to <4 x i32>
   %p = mul <4 x i32> %a, splat (i32 -300)
   %q = mul <4 x i32> %c, splat (i32 77)
-  %r = sub <4 x i32> %p, %q
+  %r = xor <4 x i32> %p, %q
   ret <4 x i32> %r
 }
+;>   vshr.s32 q2, q0, #16
 ;>   movw r0, #:lower16:-300
 ;>   movt r0, #:upper16:-300
 ;>   vdup.16 q1, r0
-;>   vmullb.s16 q2, q0, q1
-;>   movs r0, #77
-;>   vdup.16 q1, r0
-;>   vmullt.s16 q0, q0, q1
-;>   vsub.i32 q0, q2, q0
+;>   vmullb.s16 q0, q0, q1
+;>   mvn.w r0, #76
+;>   vmla.s32 q0, q2, r0
 ;>   bx lr
 
 define <16 x i8> @quotient(<16 x i8> %a) {
   %r = udiv <16 x i8> %a, splat (i8 7)
   ret <16 x i8> %r
 }
-;>   movw r0, #293
-;>   vdup.8 q1, r0
+;>   vmov.i8 q1, #37
 ;>   vmulh.u8 q1, q0, q1
-;>   vhadd.u8 q0, q1, q0
+;>   vhadd.u8 q0, q0, q1
 ;>   vshr.u8 q0, q0, #2
 ;>   bx lr
 
@@ -232,8 +230,7 @@ define <8 x i16> @negative_quotient(<8 x i16> %a) {
 ;>   vshr.s16 q1, q1, #7
 ;>   vshr.s16 q0, q0, #15
 ;>   vsub.i16 q0, q1, q0
-;>   mov.w r0, #-1
-;>   vmul.i16 q0, q0, r0
+;>   vneg.s16 q0, q0
 ;>   bx lr
 
 define <4 x i32> @remainders(<4 x i32> %a) {
@@ -242,18 +239,18 @@ define <4 x i32> @remainders(<4 x i32> %a) {
   %r = xor <4 x i32> %s, %u
   ret <4 x i32> %r
 }
-;>   movw r0, #:lower16:-858993459
-;>   movt r0, #:upper16:-858993459
+;>   movw r0, #:lower16:1717986919
+;>   movt r0, #:upper16:1717986919
 ;>   vdup.32 q1, r0
 ;>   vmulh.s32 q1, q0, q1
-;>   vadd.i32 q1, q1, q0
-;>   vshr.s32 q2, q1, #3
+;>   vshr.s32 q2, q1, #2
 ;>   vshr.s32 q1, q0, #31
 ;>   vsub.i32 q3, q2, q1
 ;>   mvn.w r1, #9
-;>   vmov.i32 q1, #4
+;>   movw r0, #:lower16:-2147483646
+;>   movt r0, #:upper16:-2147483646
+;>   vdup.32 q1, r0
 ;>   vmulh.u32 q1, q0, q1
-;>   vhadd.u32 q1, q1, q0
 ;>   vshr.u32 q2, q1, #31
 ;>   movs r0, #3
 ;>   vmov q1, q0
@@ -337,3 +334,127 @@ define i1 @mask_logic(<4 x i32> %a, <4 x i32> %b) {
 ;>   subs r1, r0, #1
 ;>   sbcs r0, r1
 ;>   bx lr
+
+define <16 x i8> @brighter(<16 x i8> %x, i8 %by) {
+  %wide = zext i8 %by to i16
+  %one = insertelement <16 x i16> poison, i16 %wide, i32 0
+  %b = shufflevector <16 x i16> %one, <16 x i16> poison, <16 x i32> zeroinitializer
+  %a = zext <16 x i8> %x to <16 x i16>
+  %s = add <16 x i16> %a, %b
+  %v = call <16 x i16> @llvm.umin.v16i16(<16 x i16> %s, <16 x i16> splat (i16 255))
+  %r = trunc <16 x i16> %v to <16 x i8>
+  ret <16 x i8> %r
+}
+;>   vdup.8 q1, r0
+;>   vqadd.u8 q0, q0, q1
+;>   bx lr
+
+define <16 x i8> @darker(<16 x i8> %x) {
+  %a = zext <16 x i8> %x to <16 x i32>
+  %d = sub <16 x i32> splat (i32 200), %a
+  %v = call <16 x i32> @llvm.smax.v16i32(<16 x i32> %d, <16 x i32> zeroinitializer)
+  %r = trunc <16 x i32> %v to <16 x i8>
+  ret <16 x i8> %r
+}
+;>   vmov.i8 q1, #200
+;>   vqsub.u8 q0, q1, q0
+;>   bx lr
+
+define <8 x i16> @distance_in_its_own_lanes(<8 x i16> %x, <8 x i16> %y) {
+  %a = sext <8 x i16> %x to <8 x i32>
+  %b = sext <8 x i16> %y to <8 x i32>
+  %d = sub <8 x i32> %a, %b
+  %v = call <8 x i32> @llvm.abs.v8i32(<8 x i32> %d, i1 true)
+  %r = trunc <8 x i32> %v to <8 x i16>
+  ret <8 x i16> %r
+}
+;>   vabd.s16 q0, q0, q1
+;>   bx lr
+
+define <4 x i32> @q31_product(<4 x i32> %x, <4 x i32> %y) {
+  %r = call <4 x i32> @llvm.arm.mve.vqdmulh.v4i32(<4 x i32> %x, <4 x i32> %y)
+  ret <4 x i32> %r
+}
+;>   vqdmulh.s32 q0, q0, q1
+;>   bx lr
+
+define <4 x i32> @small_divisors(<4 x i32> %a) {
+  %third = sdiv <4 x i32> %a, splat (i32 3)
+  %eighth = udiv <4 x i32> %third, splat (i32 8)
+  %r = srem <4 x i32> %eighth, splat (i32 -5)
+  ret <4 x i32> %r
+}
+;>   movw r0, #:lower16:1431655766
+;>   movt r0, #:upper16:1431655766
+;>   vdup.32 q1, r0
+;>   vmulh.s32 q1, q0, q1
+;>   vshr.s32 q0, q0, #31
+;>   vsub.i32 q0, q1, q0
+;>   vshr.u32 q0, q0, #3
+;>   movw r0, #:lower16:1717986919
+;>   movt r0, #:upper16:1717986919
+;>   vdup.32 q1, r0
+;>   vmulh.s32 q1, q0, q1
+;>   vshr.s32 q2, q1, #1
+;>   vshr.s32 q1, q0, #31
+;>   vsub.i32 q1, q2, q1
+;>   mvn.w r0, #4
+;>   vmla.s32 q0, q1, r0
+;>   bx lr
+
+define void @quotient_of_few_lanes(ptr %p) optsize {
+  %a = load <4 x i16>, ptr %p, align 2
+  %s = sdiv <4 x i16> %a, splat (i16 7)
+  %r = udiv <4 x i16> %s, splat (i16 14)
+  store <4 x i16> %r, ptr %p, align 2
+  ret void
+}
+;>   vldrh.s32 q0, [r0, #0]
+;>   movw r1, #18725
+;>   vmul.i32 q1, q0, r1
+;>   vshr.s32 q1, q1, #16
+;>   vshr.s32 q1, q1, #1
+;>   vshr.s32 q0, q0, #15
+;>   vsub.i32 q1, q1, q0
+;>   movw r1, #9363
+;>   vdup.16 q0, r1
+;>   vmullb.u16 q0, q1, q0
+;>   vshr.u32 q0, q0, #16
+;>   vsub.i32 q1, q1, q0
+;>   vmovlb.u16 q1, q1
+;>   vshr.u32 q1, q1, #1
+;>   vadd.i32 q0, q1, q0
+;>   vmovlb.u16 q0, q0
+;>   vshr.u32 q0, q0, #3
+;>   vstrh.32 q0, [r0, #0]
+;>   bx lr
+
+define i1 @float_mask_logic(<4 x float> %a, <4 x float> %b, i32 %n) {
+  %less = fcmp olt <4 x float> %a, %b
+  %not = xor <4 x i1> %less, splat (i1 true)
+  %r = call i1 @llvm.vector.reduce.or.v4i1(<4 x i1> %not)
+  ret i1 %r
+}
+
+define <4 x i32> @two_counts(<4 x i32> %a, <4 x i32> %b, i32 %m, i32 %n) {
+  %first = call <4 x i1> @llvm.arm.mve.vctp32(i32 %m)
+  %second = call <4 x i1> @llvm.arm.mve.vctp32(i32 %n)
+  %both = and <4 x i1> %first, %second
+  %r = select <4 x i1> %both, <4 x i32> %a, <4 x i32> %b
+  ret <4 x i32> %r
+}
+
+define <4 x float> @scalar_first(<4 x i32> %x) {
+  %f = sitofp <4 x i32> %x to <4 x float>
+  %r = fmul <4 x float> splat (float 0.5), %f
+  ret <4 x float> %r
+}
+
+define i64 @sums_that_go_on(i64 %start, <8 x i16> %x, <8 x i16> %y) {
+  %a = sext <8 x i16> %x to <8 x i64>
+  %b = sext <8 x i16> %y to <8 x i64>
+  %p = mul <8 x i64> %a, %b
+  %s = call i64 @llvm.vector.reduce.add.v8i64(<8 x i64> %p)
+  %r = add i64 %start, %s
+  ret i64 %r
+}

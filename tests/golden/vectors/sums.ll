@@ -36,10 +36,12 @@ define i32 @bytes(ptr %p, i32 %n) {
   ret i32 %r
 }
 ;>   %0:gpr = COPY $r0
-;>   %1:even = COPY $r1
+;>   %1:gpr = COPY $r1
 ;>   %2:qpr = VLDRB %0, 0 :: (load (s128), align 1)  ; load_lanes
-;>   %3:even = VADDVU_8 %1, %2  ; sum_lanes
-;>   $r0 = COPY %3
+;>   %3:even = MOVi 0  ; constant
+;>   %4:even = VADDVU_8 %3, %2  ; sum_lanes
+;>   %5:gpr = ADDrr %4, %1  ; add
+;>   $r0 = COPY %5
 ;>   RET reads($r0)
 
 define i64 @long(ptr %p) {
@@ -168,4 +170,28 @@ exit:
 ;>   %12:even = VADDVU_32 %11, %8  ; sum_lanes
 ;>   %13:even = VADDVU_32 %12, %9  ; sum_lanes
 ;>   $r0 = COPY %13
+;>   RET reads($r0)
+
+define i8 @products_of_two_widths(ptr %p, <8 x i16> %y) {
+  %x = load <8 x i8>, ptr %p, align 1
+  %a = sext <8 x i8> %x to <8 x i32>
+  %b = sext <8 x i16> %y to <8 x i32>
+  %m = mul <8 x i32> %b, %a
+  %s = call i32 @llvm.vector.reduce.add.v8i32(<8 x i32> %m)
+  %t = trunc i32 %s to i8
+  %q = mul <8 x i8> %x, %x
+  %u = call i8 @llvm.vector.reduce.add.v8i8(<8 x i8> %q)
+  %r = add i8 %t, %u
+  ret i8 %r
+}
+;>   %0:low = COPY $r0
+;>   %1:qpr = COPY $q0
+;>   %2:qpr = VLDRBU16 %0, 0 :: (load (s64), align 1)  ; load_lanes
+;>   %3:qpr = VLDRBS16 %0, 0 :: (load (s64), align 1)  ; load_lanes
+;>   %4:even = MOVi 0  ; constant
+;>   %5:even = VMLAVS_16 %4, %3, %1  ; sum_products
+;>   %6:even = MOVi 0  ; constant_subword
+;>   %7:even = VMLAVU_16 %6, %2, %2  ; sum_products
+;>   %8:gpr = ADDrr %5, %7  ; add
+;>   $r0 = COPY %8
 ;>   RET reads($r0)

@@ -2,37 +2,45 @@
 
 use smallvec::SmallVec;
 use tinsel_ir::mir::{Cursor, Entity, Extension, Function, Inst, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{IntPred, op};
 use tinsel_patterns::arm::op as arm;
 
+use super::is_native;
+
 /// The bits of a constant integer or float, sign-extended.
 pub(super) fn constant_bits(function: &Function, scalar: Value) -> Option<i64> {
-    function.constant(scalar).or_else(|| Some(function.imm(function.def_with(scalar, op::G_FCONSTANT)?, 1)))
+    function.constant(scalar).or_else(|| Some(function.def_as(scalar, view::G_FCONSTANT)?.value))
 }
 
-/// The scalar that is in every lane, if the instructions show one.
-pub(super) fn splat_of(function: &Function, vector: Value) -> Option<Value> {
-    let def = function.def(vector)?;
-    let others = 2..function.operands(def).len();
-    match function.opcode(def) {
-        op::G_BUILD_VECTOR => {
-            let first = function.value(def, 1);
-            others.map(|index| function.value(def, index)).all(|lane| are_alike(function, lane, first)).then_some(first)
-        }
-        op::G_SHUFFLE_VECTOR => {
-            let (insert, lane) =
-                (function.def_with(function.value(def, 1), op::G_INSERT_VECTOR_ELT)?, function.imm(def, 3));
-            let is_inside = (0..function.ty(function.value(def, 1)).lanes().into()).contains(&lane);
-            let is_inserted = is_inside && function.constant(function.value(insert, 3)) == Some(lane);
-            (is_inserted && others.skip(1).all(|index| function.imm(def, index) == lane))
-                .then(|| function.value(insert, 2))
-        }
-        _ => None,
+/// The scalar that an instruction puts in every lane.
+pub(super) fn splat_of(function: &Function, inst: Inst) -> Option<Value> {
+    if function.opcode(inst) == op::G_BUILD_VECTOR {
+        let first = function.vector_lanes(inst).next()?;
+        return function.vector_lanes(inst).all(|lane| are_alike(function, lane, first)).then_some(first);
     }
+    let shuffle = function.view_if(inst, view::G_SHUFFLE_VECTOR).filter(|it| function.ty(it.d).is_vector())?;
+    let insert = function.def_as(shuffle.a, view::G_INSERT_VECTOR_ELT)?;
+    let lane =
+        function.constant(insert.index).filter(|lane| (0..function.ty(insert.d).lanes().into()).contains(lane))?;
+    function.shuffle_mask(inst).all(|index| index == lane).then_some(insert.x)
 }
 
-pub(super) fn splat_constant(function: &Function, vector: Value) -> Option<i64> {
-    function.constant(splat_of(function, vector)?)
+/// Writes a splat as rules can match it: as a built vector, with any extension of its scalar after it.
+pub(super) fn expose_splat(function: &mut Function, inst: Inst) {
+    let Some(scalar) = splat_of(function, inst) else { return };
+    let ty = function.ty(function.result(inst));
+    let extension = function.def(scalar).filter(|&def| {
+        matches!(function.opcode(def), op::G_ZEXT | op::G_SEXT)
+            && is_native(ty.with_element(function.ty(function.unary(def).x)))
+    });
+    if extension.is_some() || function.opcode(inst) == op::G_SHUFFLE_VECTOR {
+        let (opcode, lane) = extension.map_or((op::COPY, scalar), |def| (function.opcode(def), function.unary(def).x));
+        let cursor = &mut Cursor::before(function, inst);
+        let built = cursor.vector(&vec![lane; ty.lanes() as usize]);
+        let extended = cursor.convert(opcode, ty, built);
+        cursor.replace(inst, extended);
+    }
 }
 
 fn are_alike(function: &Function, a: Value, b: Value) -> bool {
@@ -63,7 +71,8 @@ pub(super) fn get_lane(cursor: &mut Cursor, register: Value, lane: u32, element:
 
 /// The value of a `G_EXTRACT_VECTOR_ELT` from one register. An index past the end may give any lane.
 pub(crate) fn extract(cursor: &mut Cursor, inst: Inst) -> Value {
-    let [vector, index] = [1, 2].map(|operand| cursor.function.value(inst, operand));
+    let extract = cursor.function.view(inst, view::G_EXTRACT_VECTOR_ELT);
+    let (vector, index) = (extract.v, extract.index);
     let ty = cursor.ty(vector);
     let lane = |cursor: &mut Cursor, lane| match cursor.function.def_with(vector, op::G_BUILD_VECTOR) {
         Some(_) => cursor.lane(vector, lane),
@@ -84,7 +93,7 @@ pub(crate) fn extract(cursor: &mut Cursor, inst: Inst) -> Value {
 pub(crate) fn build_vectors(function: &mut Function) {
     for inst in (0..function.inst_count()).map(Inst::new) {
         if function.opcode(inst) == op::G_BUILD_VECTOR && function.block_of(inst).is_some() {
-            let whole = function.value(inst, 0);
+            let whole = function.result(inst);
             let built = (function.uses(whole) > 0).then(|| build(&mut Cursor::before(function, inst), inst));
             function.remove(inst);
             built.into_iter().for_each(|built| function.replace_value(whole, built));
@@ -95,8 +104,8 @@ pub(crate) fn build_vectors(function: &mut Function) {
 
 fn build(cursor: &mut Cursor, inst: Inst) -> Value {
     let function = &*cursor.function;
-    let ty = function.ty(function.value(inst, 0));
-    let mut lanes: SmallVec<[Value; 16]> = (1..=ty.lanes() as usize).map(|index| function.value(inst, index)).collect();
+    let ty = function.ty(function.result(inst));
+    let mut lanes: SmallVec<[Value; 16]> = function.vector_lanes(inst).collect();
     let mut filled = ty;
     if let Some(numbers) = lanes.iter().map(|&lane| constant_bits(function, lane)).collect::<Option<Vec<_>>>()
         && numbers.iter().any(|&number| number != numbers[0])

@@ -3,7 +3,7 @@
 use tinsel_ir::mir::{
     Access, Align, Cursor, Extension, Function, Inst, MemOperand, Opcode, Operand, SlotData, SlotKind, Ty, Value,
 };
-use tinsel_ir::op;
+use tinsel_ir::op::{self, view};
 use tinsel_patterns::arm::op as arm;
 
 use super::forms::{ALL_LANES, Form, Forms, Pieces, Values};
@@ -47,10 +47,19 @@ pub(super) struct Loaded {
 }
 
 impl Forms {
+    /// The load that an instruction gives just as it is: its lanes are never poison, and zero outside its mask.
+    pub fn unchanged_load(&self, function: &Function, inst: Inst) -> Option<Value> {
+        let loaded = |value| if let Some(Form::Loaded(loaded)) = self.get(value) { Some(loaded) } else { None };
+        if let Some(freeze) = function.view_if(inst, view::G_FREEZE) {
+            return loaded(freeze.x).map(|_| freeze.x);
+        }
+        let select = function.view_if(inst, view::G_SELECT)?;
+        (loaded(select.a)?.place.mask == Some(select.c) && self.is_zero(function, select.b)).then_some(select.a)
+    }
+
     pub fn load(&mut self, cursor: &mut Cursor, inst: Inst) -> Option<Form> {
         let function = &*cursor.function;
-        let place = place_of(function, inst)?;
-        let otherwise = place.mask.map(|_| function.value(inst, 3));
+        let (place, _, otherwise) = access_of(function, inst)?;
         let otherwise = otherwise
             .filter(|&value| !self.is_zero(function, value) && function.def_with(value, op::G_IMPLICIT_DEF).is_none());
         let width = natural_width(place.ty);
@@ -85,8 +94,7 @@ impl Forms {
     }
 
     pub fn store(&mut self, cursor: &mut Cursor, inst: Inst) {
-        let Some(place) = place_of(cursor.function, inst) else { return };
-        let value = cursor.function.value(inst, 0);
+        let Some((place, value, _)) = access_of(cursor.function, inst) else { return };
         if cursor.function.opcode(inst) == op::G_SCATTER {
             let values = self.pieces(cursor, value, 32, Extension::Any);
             self.scatter(cursor, place, &Pieces { width: 32, values });
@@ -170,16 +178,31 @@ impl Forms {
     }
 }
 
-/// What an access is about, if MVE can make it.
-fn place_of(function: &Function, inst: Inst) -> Option<Place> {
-    let (ty, address, mem) = (function.ty(function.value(inst, 0)), function.value(inst, 1), function.mems(inst)[0]);
-    let place = Place { ty, address, mem, mask: (function.operands(inst).len() > 2).then(|| function.value(inst, 2)) };
+/// An access that MVE can make: its place, its value, and what a masked load gives in the other lanes.
+fn access_of(function: &Function, inst: Inst) -> Option<(Place, Value, Option<Value>)> {
+    let (value, address, mask, otherwise) = match () {
+        () if let Some(it) = function.view_if(inst, view::G_LOAD) => (it.d, it.address, None, None),
+        () if let Some(it) = function.view_if(inst, view::G_STORE) => (it.value, it.address, None, None),
+        () if let Some(it) = function.view_if(inst, view::G_MASKED_STORE) => {
+            (it.value, it.address, Some(it.mask), None)
+        }
+        () if let Some(it) = function.view_if(inst, view::G_SCATTER) => (it.value, it.addresses, Some(it.mask), None),
+        () if let Some(it) = function.view_if(inst, view::G_GATHER) => {
+            (it.d, it.addresses, Some(it.mask), Some(it.otherwise))
+        }
+        () => function
+            .view_if(inst, view::G_MASKED_LOAD)
+            .map(|it| (it.d, it.address, Some(it.mask), Some(it.otherwise)))?,
+    };
+    let (ty, mem) = (function.ty(value), function.mems(inst)[0]);
+    let place = Place { ty, address, mem, mask };
     let is_scattered = function.ty(address).is_vector();
     let suits = match is_scattered {
         true => is_aligned(place),
         false => mem.size == ty.bytes() && (is_aligned(place) || natural_width(ty) == ty.element_bits()),
     };
-    (suits && mem.is_plain() && !is_mask(ty) && function.ty(address).element() == POINTER).then_some(place)
+    (suits && mem.is_plain() && !is_mask(ty) && function.ty(address).element() == POINTER)
+        .then_some((place, value, otherwise))
 }
 
 fn is_aligned(place: Place) -> bool {

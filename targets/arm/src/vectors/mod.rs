@@ -2,17 +2,14 @@
 //!
 //! A vector of another size becomes several registers, or one with lanes wider than its own. An instruction that has no
 //! such form is left for the legalizer to scalarise. So that it finds its lanes, each converted value stays defined, by
-//! a built vector that dies if nothing needs it.
+//! a built vector that dies if nothing needs it. First of all, the rules find what one instruction does of wide vectors.
 
-mod accumulators;
 mod blocks;
-mod division;
 mod forms;
 mod groups;
 mod lanes;
 mod masks;
 mod memory;
-mod narrowing;
 mod operations;
 mod predicates;
 mod reductions;
@@ -24,8 +21,10 @@ use smallvec::SmallVec;
 use tinsel_codegen::Pass;
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Cursor, Entity, Flags, Function, Inst, Object, Operand, Position, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::tables::{Props, RuleSet};
-use tinsel_ir::{Machine, op};
+use tinsel_ir::{Machine, Result, op};
+use tinsel_selector::Combiner;
 
 pub(crate) use self::blocks::expand_blocks;
 use self::forms::{Form, Forms, Pieces};
@@ -77,14 +76,15 @@ fn size_code(width: u32) -> usize {
 }
 
 fn gives_scalar(function: &Function, inst: Inst) -> bool {
-    matches!(*function.operands(inst), [Operand::Value(result), Operand::Value(_)]
-        if function.result_count(inst) == 1 && !function.ty(result).is_vector())
+    function.result_count(inst) == 1
+        && function.inputs(inst).len() == 1
+        && !function.ty(function.result(inst)).is_vector()
 }
 
 /// The pass, with storage that is reused.
 #[derive(Default)]
 pub(crate) struct Vectors {
-    cfg: Cfg,
+    combiner: Combiner,
     forms: Forms,
     insts: Vec<Inst>,
     /// Each phi of a vector that is no one register, with the phis of its pieces.
@@ -92,22 +92,18 @@ pub(crate) struct Vectors {
 }
 
 impl Vectors {
-    pub fn run(&mut self, pass: &mut Pass) {
+    pub fn run(&mut self, pass: &mut Pass) -> Result<()> {
         let (function, machine) = (&mut *pass.function, pass.context.machine);
         if !has_vectors(function) {
-            return;
+            return Ok(());
         }
-        self.cfg.compute(function, machine.rules);
-        function.remove_unreachable_blocks(&self.cfg);
-        self.list_insts(function);
-        for &inst in &self.insts {
-            narrowing::narrow(function, inst, machine.rules);
-            accumulators::reshape(function, inst, machine.rules);
-        }
-        self.list_insts(function);
-        self.insts.iter().rev().for_each(|&inst| reductions::fuse(function, inst, machine.rules));
+        let cfg = pass.flow.graph(function, machine.rules);
+        function.remove_unreachable_blocks(cfg);
+        self.list_insts(function, cfg);
+        self.insts.iter().for_each(|&inst| lanes::expose_splat(function, inst));
+        self.combiner.run_on_vectors(function, cfg, &pass.context, pass.matcher)?;
 
-        self.list_insts(function);
+        self.list_insts(function, cfg);
         self.forms.clear();
         self.phis.clear();
         let first_scratch = function.slots.len();
@@ -119,8 +115,8 @@ impl Vectors {
         }
         // A copy would hide what makes a register from the rules for its users.
         for &inst in &self.insts {
-            if let (op::COPY, &[Operand::Value(to), Operand::Value(from)]) =
-                (function.opcode(inst), function.operands(inst))
+            if let Some(copy) = function.view_if(inst, view::COPY)
+                && let (Operand::Value(to), Operand::Value(from)) = (copy.d, copy.x)
                 && function.block_of(inst).is_some()
                 && function.ty(to) == function.ty(from)
             {
@@ -129,13 +125,14 @@ impl Vectors {
             }
         }
         function.settle_replacements();
+        self.list_insts(function, cfg);
         self.sweep(function, first_scratch, machine.rules);
+        Ok(())
     }
 
     /// Removes what nothing needs, and so stores to this pass's own stack objects that are not read.
-    fn sweep(&mut self, function: &mut Function, first_scratch: usize, rules: &RuleSet) {
+    fn sweep(&self, function: &mut Function, first_scratch: usize, rules: &RuleSet) {
         let mut is_read = vec![false; function.slots.len() - first_scratch];
-        self.list_insts(function);
         for &inst in self.insts.iter().rev() {
             let scratch = match function.mems(inst).first().map(|mem| mem.object) {
                 Some(Object::Slot(slot)) => slot.index().checked_sub(first_scratch),
@@ -151,9 +148,9 @@ impl Vectors {
     }
 
     /// Definitions come before their users.
-    fn list_insts(&mut self, function: &Function) {
+    fn list_insts(&mut self, function: &Function, cfg: &Cfg) {
         self.insts.clear();
-        self.insts.extend(self.cfg.order().iter().flat_map(|&block| function.insts(block)));
+        self.insts.extend(cfg.order().iter().flat_map(|&block| function.insts(block)));
     }
 
     fn convert(&mut self, function: &mut Function, inst: Inst, machine: &Machine) {
@@ -165,6 +162,9 @@ impl Vectors {
             return self.split_phi(function, inst);
         }
         let cursor = &mut Cursor::before(function, inst);
+        if let Some(loaded) = self.forms.unchanged_load(cursor.function, inst) {
+            return cursor.replace(inst, loaded);
+        }
         let form = match cursor.function.opcode(inst) {
             op::G_STORE | op::G_MASKED_STORE | op::G_SCATTER => return self.forms.store(cursor, inst),
             op::G_LOAD | op::G_MASKED_LOAD | op::G_GATHER => self.forms.load(cursor, inst),
@@ -172,7 +172,7 @@ impl Vectors {
             _ => self.forms.operation(cursor, inst, machine),
         };
         let Some(form) = form else { return };
-        let result = cursor.function.value(inst, 0);
+        let result = cursor.function.result(inst);
         let stays = matches!(form, Form::Splat(_) | Form::FirstLanes(_));
         self.forms.set(result, form);
         if !stays {
@@ -191,7 +191,7 @@ impl Vectors {
 
     /// The whole phi stays, with a result that nothing uses, until its inputs have their forms.
     fn split_phi(&mut self, function: &mut Function, phi: Inst) {
-        let (result, block) = (function.value(phi, 0), function.block_of(phi).expect("the phi is in a block"));
+        let (result, block) = (function.result(phi), function.block_of(phi).expect("the phi is in a block"));
         let ty = function.ty(result);
         if is_native(ty) {
             return;
@@ -200,7 +200,7 @@ impl Vectors {
         let part = if is_mask(ty) { Ty::S32 } else { piece_type(ty, width) };
         let values: SmallVec<_> = (0..piece_count(ty, width)).map(|_| function.new_value(part)).collect();
         let unused = function.new_value(ty);
-        function.set_operand(phi, 0, unused.into());
+        function.set(phi, view::G_PHI.d, unused);
         let mut cursor = Cursor::before(function, phi);
         self.phis.push((phi, values.iter().map(|&value: &Value| cursor.emit(op::G_PHI, 1, &[value.into()])).collect()));
         let form = if is_mask(ty) { Form::Predicates } else { Form::Registers };
@@ -215,7 +215,7 @@ impl Vectors {
         let mut inputs: Vec<_> = function.phi_inputs(whole).collect();
         inputs.sort_by_key(|input| input.1);
         inputs.dedup_by_key(|input| input.1);
-        let width = natural_width(function.ty(function.value(whole, 0)));
+        let width = natural_width(function.ty(function.result(whole)));
         let pieces_of = |&(value, from)| {
             let position = Position::before_terminators(function, from, machine.rules);
             (self.forms.held(&mut Cursor::new(function, position), value, width), from)

@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 use tinsel_ir::mir::{Cursor, Extension, Flags, Inst, Opcode, Operand, Ty, Value};
 use tinsel_ir::{Machine, op};
-use tinsel_patterns::arm::{feature, op as arm};
+use tinsel_patterns::arm::{feature, op as arm, variant};
 
 use super::forms::{Form, Forms, Pieces, Values, all_or_none, truth_lanes};
-use super::lanes::{splat, splat_constant, splat_of};
+use super::lanes::{splat, splat_of};
 use super::{is_mask, natural_width, piece_type};
 
 impl Forms {
@@ -16,13 +16,13 @@ impl Forms {
         let function = &*cursor.function;
         let opcode = function.opcode(inst);
         let ty = function.ty(function.results(inst).first()?.value()?);
-        let inputs: Values =
-            (1..function.operands(inst).len()).filter_map(|at| function.operand(inst, at).value()).collect();
+        let inputs = function.inputs(inst).iter().filter_map(|input| input.value());
+        let inputs: Values = inputs.map(|input| function.resolve(input)).collect();
         let source = function.ty(*inputs.first()?);
         let has_floats = machine.has(feature::MVE_FLOAT);
         let fills_lanes = natural_width(ty) == ty.element_bits();
         let (native, extension) = match opcode {
-            op::G_BUILD_VECTOR => return splat_of(function, function.value(inst, 0)).map(Form::Splat),
+            op::G_BUILD_VECTOR => return splat_of(function, inst).map(Form::Splat),
             op::G_SHUFFLE_VECTOR if ty.is_vector() => return self.shuffle(cursor, inst, ty),
             op::G_ICMP if !is_mask(source) => return Some(self.compare(cursor, inst, &inputs)),
             op::G_FCMP if has_floats => return self.compare_floats(cursor, inst, &inputs),
@@ -54,25 +54,15 @@ impl Forms {
             arm::G_ARM_VQMOVNS | arm::G_ARM_VQMOVNU | arm::G_ARM_VQMOVUN => {
                 return Some(self.piecewise(cursor, (opcode, Flags::NONE), ty, &inputs, (ty.element_bits(), Any)));
             }
-            op::G_SDIV | op::G_UDIV | op::G_SREM | op::G_UREM => return self.divide(cursor, opcode, ty, &inputs),
-            op::G_FSHL | op::G_FSHR if fills_lanes => return self.funnel(cursor, opcode, ty, &inputs),
+            op::G_SMULH | op::G_UMULH if self.common_width(function, &inputs) > ty.element_bits() => {
+                return Some(self.high_product(cursor, if opcode == op::G_SMULH { Sign } else { Zero }, ty, &inputs));
+            }
+            op::G_SMULH | op::G_UMULH => (opcode, Any),
             _ if !has_floats => return None,
-            op::G_FADD => (arm::G_ARM_VFADD, Any),
-            op::G_FSUB => (arm::G_ARM_VFSUB, Any),
-            op::G_FMUL => (arm::G_ARM_VFMUL, Any),
-            op::G_FMINNUM => (arm::G_ARM_VFMIN, Any),
-            op::G_FMAXNUM => (arm::G_ARM_VFMAX, Any),
-            op::G_FRINT => (arm::G_ARM_VFRINTX, Any),
-            op::G_INTRINSIC_ROUNDEVEN => (arm::G_ARM_VFRINTN, Any),
-            op::G_FCEIL => (arm::G_ARM_VFRINTP, Any),
-            op::G_FFLOOR => (arm::G_ARM_VFRINTM, Any),
-            op::G_INTRINSIC_TRUNC => (arm::G_ARM_VFRINTZ, Any),
-            op::G_INTRINSIC_ROUND => (arm::G_ARM_VFRINTA, Any),
-            op::G_FMA | op::G_FMULADD => (arm::G_ARM_VFMA, Any),
             op::G_FABS | op::G_FNEG | op::G_FPTOSI | op::G_FPTOUI => (opcode, Any),
             op::G_SITOFP if !is_mask(source) => (opcode, Sign),
             op::G_UITOFP if !is_mask(source) => (opcode, Zero),
-            _ => return None,
+            _ => (variant::flushing::of(opcode)?, Any),
         };
         let width = self.common_width(cursor.function, &inputs).max(natural_width(ty));
         // A promise not to wrap is about the lanes' own width.
@@ -90,12 +80,6 @@ impl Forms {
         inputs: &[Value],
         (width, extension): (u32, Extension),
     ) -> Form {
-        let mut inputs = inputs.to_vec();
-        // Only the second factor can come from a core register.
-        let commutes = matches!(opcode, arm::G_ARM_VFADD | arm::G_ARM_VFMUL | arm::G_ARM_VFMA);
-        if commutes && matches!(self.get(inputs[0]), Some(Form::Splat(_))) {
-            inputs.swap(0, 1);
-        }
         let inputs: Vec<_> = inputs.iter().map(|&input| self.pieces(cursor, input, width, extension)).collect();
         let piece = |index: usize| {
             let result = cursor.function.new_value(piece_type(ty, width));
@@ -107,23 +91,25 @@ impl Forms {
         Form::Registers(Pieces { width, values: (0..inputs[0].len()).map(piece).collect() })
     }
 
-    /// A funnel shift by a constant, in lanes of their own width.
-    fn funnel(&mut self, cursor: &mut Cursor, opcode: Opcode, ty: Ty, inputs: &[Value]) -> Option<Form> {
-        let width = ty.element_bits();
-        let by =
-            splat_constant(cursor.function, inputs[2]).map(|by| by & i64::from(width - 1)).filter(|&by| by != 0)?;
-        let left = if opcode == op::G_FSHL { by } else { i64::from(width) - by };
-        let [high, low] = [(op::G_SHL, 0, left), (op::G_LSHR, 1, i64::from(width) - left)].map(|(shift, input, by)| {
-            let by = cursor.constant(Ty::S32, by);
-            let by = splat(cursor, piece_type(ty, width), by);
-            let pieces = self.pieces(cursor, inputs[input], width, Extension::Any);
-            pieces.into_iter().map(|piece| cursor.binary(shift, piece, by)).collect::<Values>()
-        });
-        let values = high.into_iter().zip(low).map(|(high, low)| cursor.binary(op::G_OR, high, low)).collect();
-        Some(Form::Registers(Pieces { width, values }))
+    /// The high halves of the products of lanes that have room for the whole.
+    fn high_product(&mut self, cursor: &mut Cursor, extension: Extension, ty: Ty, factors: &[Value]) -> Form {
+        let width = self.common_width(cursor.function, factors);
+        let [a, b] = [factors[0], factors[1]].map(|factor| self.pieces(cursor, factor, width, extension));
+        let by = cursor.constant(Ty::S32, ty.element_bits().into());
+        let by = splat(cursor, piece_type(ty, width), by);
+        let high = |(a, b)| {
+            let product = cursor.binary(op::G_MUL, a, b);
+            cursor.binary(op::G_LSHR, product, by)
+        };
+        Form::Registers(Pieces { width, values: a.into_iter().zip(b).map(high).collect() })
     }
 
     fn resize(&mut self, cursor: &mut Cursor, opcode: Opcode, ty: Ty, source: Value) -> Form {
+        if let (op::G_ZEXT | op::G_SEXT, Some(&Form::Splat(scalar))) = (opcode, self.get(source))
+            && cursor.function.constant(scalar).is_none()
+        {
+            return Form::Splat(cursor.convert(opcode, ty.element(), scalar));
+        }
         let width = self.common_width(cursor.function, &[source]).max(natural_width(ty));
         let values = match opcode {
             _ if is_mask(cursor.ty(source)) => {
@@ -140,13 +126,6 @@ impl Forms {
 
     fn choose(&mut self, cursor: &mut Cursor, ty: Ty, inputs: &[Value]) -> Form {
         let [condition, then, otherwise] = [0, 1, 2].map(|index| inputs[index]);
-        // A masked load has put the zeros there already.
-        if let Some(Form::Loaded(loaded)) = self.get(then)
-            && loaded.place.mask == Some(condition)
-            && self.is_zero(cursor.function, otherwise)
-        {
-            return Form::Loaded(loaded.clone());
-        }
         let width = self.common_width(cursor.function, &inputs[1..]);
         let [then, otherwise] = [then, otherwise].map(|arm| self.pieces(cursor, arm, width, Extension::Any));
         Form::Registers(self.blend(cursor, condition, Pieces { width, values: then }, &otherwise, ty))

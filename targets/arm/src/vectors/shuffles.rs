@@ -2,11 +2,11 @@
 
 use smallvec::smallvec;
 use tinsel_ir::mir::{Access, Cursor, Extension, Function, Inst, Opcode, Operand, Ty, Value};
-use tinsel_ir::op;
+use tinsel_ir::op::{self, view};
 use tinsel_patterns::arm::op as arm;
 
 use super::forms::{Form, Forms, Pieces, Values, is_nonzero, truth_lanes};
-use super::lanes::{splat, splat_of};
+use super::lanes::splat;
 use super::memory::{Place, scratch};
 use super::scattered::{gather_lanes, scatter_lanes};
 use super::{REGISTER_BITS, is_mask, natural_width, piece_count, piece_type, size_code};
@@ -42,17 +42,17 @@ pub(super) struct Shuffle {
 
 impl Shuffle {
     fn of(function: &Function, inst: Inst) -> Shuffle {
-        let from = function.ty(function.value(inst, 1));
-        let indices = (3..function.operands(inst).len()).map(|index| function.imm(inst, index));
+        let shuffle = function.view(inst, view::G_SHUFFLE_VECTOR);
+        let from = function.ty(shuffle.a);
         let known = |index: i64| u32::try_from(index).ok().filter(|&lane| lane < 2 * from.lanes());
-        let count = 1 + u32::from(indices.clone().filter_map(known).any(|lane| lane >= from.lanes()));
+        let count = 1 + u32::from(function.shuffle_mask(inst).filter_map(known).any(|lane| lane >= from.lanes()));
         let mut last = u32::MAX;
         let lane = |index| {
             last = known(index).unwrap_or(last.wrapping_add(1) % (count * from.lanes()));
             last
         };
-        let sources = (1..=count as usize).map(|index| function.value(inst, index)).collect();
-        Shuffle { sources, from, lanes: indices.map(lane).collect() }
+        let sources = [shuffle.a, shuffle.b][..count as usize].into();
+        Shuffle { sources, from, lanes: function.shuffle_mask(inst).map(lane).collect() }
     }
 }
 
@@ -69,11 +69,8 @@ fn stride_of(lanes: &[u32], from: Ty) -> Option<u32> {
 impl Forms {
     pub fn shuffle(&mut self, cursor: &mut Cursor, inst: Inst, ty: Ty) -> Option<Form> {
         let function = &*cursor.function;
-        if let Some(scalar) = splat_of(function, function.value(inst, 0)) {
-            return Some(Form::Splat(scalar));
-        }
         let shuffle = Shuffle::of(function, inst);
-        self.shuffles.insert(function.value(inst, 0), shuffle.clone());
+        self.shuffles.insert(function.result(inst), shuffle.clone());
         let Shuffle { sources, from, lanes } = shuffle;
         if !from.is_vector() {
             return None;
