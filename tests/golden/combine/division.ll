@@ -95,7 +95,7 @@ define i32 @unsigned_by_7(i32 %x) {
 ;>   %0:_(s32) = COPY $r0
 ;>   %1:_(s32) = G_CONSTANT i32 613566757
 ;>   %2:_(s32), %3:_(s32) = G_UMUL_LOHI %0, %1
-;>   %4:_(s32) = G_SUB %0, %3
+;>   %4:_(s32) = nuw G_SUB %0, %3
 ;>   %5:_(s32) = G_CONSTANT i32 1
 ;>   %6:_(s32) = G_LSHR %4, %5
 ;>   %7:_(s32) = G_ADD %6, %3

@@ -200,13 +200,14 @@ define <4 x i32> @scaled_halves(<8 x i16> %x) {
   %r = xor <4 x i32> %p, %q
   ret <4 x i32> %r
 }
-;>   vshr.s32 q2, q0, #16
 ;>   movw r0, #:lower16:-300
 ;>   movt r0, #:upper16:-300
 ;>   vdup.16 q1, r0
-;>   vmullb.s16 q0, q0, q1
-;>   mvn.w r0, #76
-;>   vmla.s32 q0, q2, r0
+;>   vmullb.s16 q2, q0, q1
+;>   movs r0, #77
+;>   vdup.16 q1, r0
+;>   vmullt.s16 q0, q0, q1
+;>   veor q0, q2, q0
 ;>   bx lr
 
 define <16 x i8> @quotient(<16 x i8> %a) {
@@ -435,6 +436,11 @@ define i1 @float_mask_logic(<4 x float> %a, <4 x float> %b, i32 %n) {
   %r = call i1 @llvm.vector.reduce.or.v4i1(<4 x i1> %not)
   ret i1 %r
 }
+;>   vcmp.f32 le, q1, q0
+;>   vmrs r0, p0
+;>   subs r1, r0, #1
+;>   sbcs r0, r1
+;>   bx lr
 
 define <4 x i32> @two_counts(<4 x i32> %a, <4 x i32> %b, i32 %m, i32 %n) {
   %first = call <4 x i1> @llvm.arm.mve.vctp32(i32 %m)
@@ -443,12 +449,21 @@ define <4 x i32> @two_counts(<4 x i32> %a, <4 x i32> %b, i32 %m, i32 %n) {
   %r = select <4 x i1> %both, <4 x i32> %a, <4 x i32> %b
   ret <4 x i32> %r
 }
+;>   vctp.32 r0
+;>   vpst
+;>   vctpt.32 r1
+;>   vpsel q0, q0, q1
+;>   bx lr
 
 define <4 x float> @scalar_first(<4 x i32> %x) {
   %f = sitofp <4 x i32> %x to <4 x float>
   %r = fmul <4 x float> splat (float 0.5), %f
   ret <4 x float> %r
 }
+;>   vcvt.f32.s32 q0, q0
+;>   mov.w r0, #1056964608
+;>   vmul.f32 q0, q0, r0
+;>   bx lr
 
 define i64 @sums_that_go_on(i64 %start, <8 x i16> %x, <8 x i16> %y) {
   %a = sext <8 x i16> %x to <8 x i64>
@@ -458,3 +473,5 @@ define i64 @sums_that_go_on(i64 %start, <8 x i16> %x, <8 x i16> %y) {
   %r = add i64 %start, %s
   ret i64 %r
 }
+;>   vmlalva.s16 r0, r1, q0, q1
+;>   bx lr

@@ -195,3 +195,45 @@ define i8 @products_of_two_widths(ptr %p, <8 x i16> %y) {
 ;>   %8:gpr = ADDrr %5, %7  ; add
 ;>   $r0 = COPY %8
 ;>   RET reads($r0)
+
+define i64 @long_sums_of_bytes(<16 x i8> %x, <16 x i8> %y) {
+  %a = sext <16 x i8> %x to <16 x i64>
+  %b = sext <16 x i8> %y to <16 x i64>
+  %p = mul <16 x i64> %a, %b
+  %products = call i64 @llvm.vector.reduce.add.v16i64(<16 x i64> %p)
+  %lanes = call i64 @llvm.vector.reduce.add.v16i64(<16 x i64> %a)
+  %r = xor i64 %products, %lanes
+  ret i64 %r
+}
+;>   %0:qpr = COPY $q0
+;>   %1:qpr = COPY $q1
+;>   %2:even = MOVi 0  ; constant
+;>   %3:even = VMLAVS_8 %2, %0, %1  ; sum_products
+;>   %4:gpr = MOVi 0  ; constant
+;>   %5:gpr = MOVi 0  ; constant
+;>   %6:gpr, $cpsr = ADDSrr %4, %3  ; add_pair
+;>   %7:gpr = ADCrs %5, %3, asr, 31, $cpsr  ; add_pair
+;>   %8:even = MOVi 0  ; constant
+;>   %9:even = VADDVS_8 %8, %0  ; sum_lanes
+;>   %10:gpr = MOVi 0  ; constant
+;>   %11:gpr = MOVi 0  ; constant
+;>   %12:gpr, $cpsr = ADDSrr %10, %9  ; add_pair
+;>   %13:gpr = ADCrs %11, %9, asr, 31, $cpsr  ; add_pair
+;>   %14:gpr = EORrr %6, %12  ; xor
+;>   %15:gpr = EORrr %7, %13  ; xor
+;>   $r0 = COPY %14
+;>   $r1 = COPY %15
+;>   RET reads($r0, $r1)
+
+define i32 @few_bytes(ptr %p) {
+  %x = load <4 x i8>, ptr %p, align 1
+  %a = sext <4 x i8> %x to <4 x i32>
+  %r = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %a)
+  ret i32 %r
+}
+;>   %0:low = COPY $r0
+;>   %1:qpr = VLDRBS32 %0, 0 :: (load (s32), align 1)  ; load_lanes
+;>   %2:even = MOVi 0  ; constant
+;>   %3:even = VADDVS_32 %2, %1  ; sum_lanes
+;>   $r0 = COPY %3
+;>   RET reads($r0)

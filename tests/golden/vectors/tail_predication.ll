@@ -135,14 +135,14 @@ exit:
 ;>   push {lr}
 ;>   ubfx r1, r2, #0, #5
 ;>   add.w lr, r1, #1
-;>   vmov.i32 q0, #0
+;>   vmov.i32 q3, #0
 ;>   dlstp.32 lr, lr
 ;> .LBB3_1:
-;>   vldrb.u32 q1, [r0], #4
-;>   vcvt.f32.u32 q1, q1
-;>   vmul.f32 q1, q1, q1
-;>   vadd.f32 q0, q0, q1
+;>   vldrb.u32 q0, [r0], #4
+;>   vcvt.f32.u32 q2, q0
+;>   vfma.f32 q3, q2, q2
 ;>   letp lr, .LBB3_1
+;>   vmov q0, q3
 ;>   pop {pc}
 
 define void @select(ptr noalias %p, ptr noalias %q, i5 %few) {
@@ -294,4 +294,35 @@ exit:
 ;>   vstrb.16 q0, [r0], #8
 ;>   letp lr, .LBB7_1
 ;> .LBB7_2:
+;>   pop {pc}
+
+define <4 x i32> @product_of_some(ptr %p, <4 x i32> %k, i4 %few) {
+entry:
+  %less = zext i4 %few to i32
+  %n = add i32 %less, 1
+  %beyond = add i32 %less, 4
+  %bound = and i32 %beyond, -4
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %acc = phi <4 x i32> [ %k, %entry ], [ %new, %loop ]
+  %m = call <4 x i1> @llvm.get.active.lane.mask.v4i1.i32(i32 %i, i32 %n)
+  %from = getelementptr i32, ptr %p, i32 %i
+  %a = call <4 x i32> @llvm.masked.load.v4i32.p0(ptr align 4 %from, <4 x i1> %m, <4 x i32> poison)
+  %factor = select <4 x i1> %m, <4 x i32> %a, <4 x i32> splat (i32 1)
+  %new = mul <4 x i32> %acc, %factor
+  %next = add i32 %i, 4
+  %done = icmp eq i32 %next, %bound
+  br i1 %done, label %exit, label %loop
+exit:
+  ret <4 x i32> %new
+}
+;>   push {lr}
+;>   ubfx r1, r1, #0, #4
+;>   add.w lr, r1, #1
+;>   dlstp.32 lr, lr
+;> .LBB8_1:
+;>   vldrw.u32 q1, [r0], #16
+;>   vmul.i32 q0, q0, q1
+;>   letp lr, .LBB8_1
 ;>   pop {pc}
