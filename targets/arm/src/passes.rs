@@ -8,11 +8,11 @@ use tinsel_patterns::arm::feature::{DSP, FP32, LOB, MVE};
 use tinsel_patterns::arm::reg;
 use tinsel_pipeline::Step;
 
-use crate::loops::{Counting, Expander};
+use crate::loops::Expander;
 use crate::parallel::ParallelDsp;
 use crate::registers::FLAGS;
 use crate::vectors::Vectors;
-use crate::{compares, frame, guard, pairs, vectors, zero_tests};
+use crate::{compares, frame, guard, loops, pairs, vectors, zero_tests};
 
 /// A pass that cannot fail.
 macro_rules! run {
@@ -30,9 +30,9 @@ pub(crate) const PASSES: &[Step] = &[
     Step::optional("vector-blocks", run!(|pass| vectors::expand_blocks(pass))).needing(MVE),
     Step::required("vectors", |pass| pass.with_storage(Vectors::run)).needing(MVE),
     steps::PREPARE,
-    Step::optional("count-elements", run!(|pass| pass.with_storage(Counting::count_elements))).needing(LOB),
+    Step::optional("count-elements", run!(|pass| loops::count_elements(pass))).needing(LOB),
     steps::LEGALIZE,
-    Step::optional("hardware-loops", run!(|pass| pass.with_storage(Counting::count_iterations))).needing(LOB),
+    Step::optional("hardware-loops", run!(|pass| loops::count_iterations(pass))).needing(LOB),
     steps::BEFORE_SELECTION,
     Step::required("build-vectors", run!(|pass| vectors::build_vectors(pass.function))).needing(MVE),
     steps::SELECT,
@@ -42,7 +42,7 @@ pub(crate) const PASSES: &[Step] = &[
         run!(|pass| vectors::forward_predicates(pass.function, &pass.context.machine)),
     )
     .needing(MVE),
-    Step::optional("pin-counters", run!(|pass| pass.with_storage(Counting::pin_counters))).needing(LOB),
+    Step::optional("pin-counters", run!(|pass| loops::pin_counters(pass))).needing(LOB),
     Step::required("place-groups", run!(|pass| vectors::place_groups(pass.function))).needing(MVE),
     steps::ALLOCATE,
     Step::required("pair-copies", pairs::run).needing(FP32),

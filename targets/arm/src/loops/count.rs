@@ -1,7 +1,7 @@
 //! Gives counted loops, on generic code, a counter that runs down.
 
 use tinsel_codegen::Pass;
-use tinsel_ir::analysis::{Cfg, Dominators, Loops};
+use tinsel_ir::analysis::{Flow, flow};
 use tinsel_ir::mir::{Cursor, Flags, Function, Inst, Position, Ty, Value};
 use tinsel_ir::tables::{Props, RuleSet};
 use tinsel_ir::{IntPred, op};
@@ -14,85 +14,70 @@ use crate::registers::POINTER;
 /// So few iterations do not pay for saving the link register.
 const FEW: u64 = 2;
 
-/// The storage that finding loops reuses.
-#[derive(Default)]
-pub(crate) struct Counting {
-    pub(super) cfg: Cfg,
-    dominators: Dominators,
-    pub(super) loops: Loops,
+/// The innermost loops that may be counted. The pass's flow then describes them.
+pub(super) fn find(pass: &mut Pass) -> Vec<Induction> {
+    pass.flow.require(flow::Level::Loops, pass.function, pass.context.machine.rules);
+    Induction::find(pass.function, &pass.flow.cfg, &pass.flow.loops)
 }
 
-impl Counting {
-    pub(super) fn find(&mut self, pass: &Pass) -> Vec<Induction> {
-        self.cfg.compute(pass.function, pass.context.machine.rules);
-        self.dominators.compute(pass.function, &self.cfg);
-        self.loops.compute(pass.function, &self.cfg, &self.dominators);
-        Induction::find(pass.function, &self.cfg, &self.loops)
+/// On legal code, where every call shows: any other counted loop counts its iterations.
+pub(crate) fn count_iterations(pass: &mut Pass) {
+    let rules = pass.context.machine.rules;
+    for induction in find(pass) {
+        let last = pass.function.last_inst(induction.latch);
+        let origin = last.map_or(pass.function.origin, |last| pass.function[last].origin);
+        if let Err(cause) = count_iterations_of(pass.function, pass.flow, &induction, rules) {
+            pass.remark(origin, || format!("no hardware loop: {cause}"));
+        }
     }
+}
 
-    /// On legal code, where every call shows: any other counted loop counts its iterations.
-    pub fn count_iterations(&mut self, pass: &mut Pass) {
-        let rules = pass.context.machine.rules;
-        for induction in self.find(pass) {
-            let last = pass.function.last_inst(induction.latch);
-            let origin = last.map_or(pass.function.origin, |last| pass.function[last].origin);
-            if let Err(cause) = self.count_iterations_of(pass.function, &induction, rules) {
-                pass.remark(origin, || format!("no hardware loop: {cause}"));
-            }
-        }
+fn count_iterations_of(
+    function: &mut Function,
+    flow: &Flow,
+    induction: &Induction,
+    rules: &RuleSet,
+) -> Result<(), &'static str> {
+    if let Some(cause) = obstacle(function, induction, rules) {
+        return Err(cause);
     }
+    if insts_of(function, induction).any(|inst| function.opcode(inst) == arm::G_ARM_GOES_ON) {
+        return Ok(());
+    }
+    let trips = induction.trip_count(function, &flow.cfg, &flow.loops);
+    let trips = trips.filter(|trips| function.ty(trips.test().tested).bits() == 32);
+    let trips = trips.ok_or("it has no 32-bit count that is known on entry and tested only at its end")?;
+    if trips.constant(function).is_some_and(|repeats| repeats < FEW) {
+        return Err("it runs only twice");
+    }
+    let count = iterations(function, flow, induction, &trips, rules).ok_or("it may run 2^32 times")?;
+    run_down(function, induction, trips.test(), count, 1, rules);
+    Ok(())
+}
 
-    fn count_iterations_of(
-        &self,
-        function: &mut Function,
-        induction: &Induction,
-        rules: &RuleSet,
-    ) -> Result<(), &'static str> {
-        if let Some(cause) = obstacle(function, induction, rules) {
-            return Err(cause);
-        }
-        if insts_of(function, induction).any(|inst| function.opcode(inst) == arm::G_ARM_GOES_ON) {
-            return Ok(());
-        }
-        let trips = induction.trip_count(function, &self.cfg, &self.loops);
-        let trips = trips.filter(|trips| function.ty(trips.test().tested).bits() == 32);
-        let trips = trips.ok_or("it has no 32-bit count that is known on entry and tested only at its end")?;
-        if trips.constant(function).is_some_and(|repeats| repeats < FEW) {
-            return Err("it runs only twice");
-        }
-        let count = self.iterations(function, induction, &trips, rules).ok_or("it may run 2^32 times")?;
-        run_down(function, induction, trips.test(), count, 1, rules);
-        Ok(())
+/// Computes how often the body runs, if that is sure to fit in a word.
+fn iterations(
+    function: &mut Function,
+    flow: &Flow,
+    induction: &Induction,
+    trips: &TripCount,
+    rules: &RuleSet,
+) -> Option<Value> {
+    let (test, stride) = (trips.test(), trips.test().step.abs());
+    let mut travel = test.bound.clone().plus(&test.start, -1).times(test.step.signum());
+    travel.add_constant(stride);
+    let is_exact = test.predicate == IntPred::Ne;
+    let cannot_wrap = makes_promise(function, induction, test, Flags::NUW | Flags::NSW | Flags::INBOUNDS)
+        || is_exact && is_nonzero(function, &flow.cfg, induction, &travel);
+    let cursor = &mut before(function, induction, rules);
+    if is_exact && cannot_wrap {
+        let travel = travel.emit(cursor, Ty::S32, POINTER);
+        return Some(if stride == 1 { travel } else { cursor.binary_imm(op::G_LSHR, travel, stride.ilog2().into()) });
     }
-
-    /// Computes how often the body runs, if that is sure to fit in a word.
-    fn iterations(
-        &self,
-        function: &mut Function,
-        induction: &Induction,
-        trips: &TripCount,
-        rules: &RuleSet,
-    ) -> Option<Value> {
-        let (test, stride) = (trips.test(), trips.test().step.abs());
-        let mut travel = test.bound.clone().plus(&test.start, -1).times(test.step.signum());
-        travel.add_constant(stride);
-        let is_exact = test.predicate == IntPred::Ne;
-        let cannot_wrap = makes_promise(function, induction, test, Flags::NUW | Flags::NSW | Flags::INBOUNDS)
-            || is_exact && is_nonzero(function, &self.cfg, induction, &travel);
-        let cursor = &mut before(function, induction, rules);
-        if is_exact && cannot_wrap {
-            let travel = travel.emit(cursor, Ty::S32, POINTER);
-            return Some(if stride == 1 {
-                travel
-            } else {
-                cursor.binary_imm(op::G_LSHR, travel, stride.ilog2().into())
-            });
-        }
-        (cannot_wrap || stride > 1).then(|| {
-            let repeats = trips.emit(cursor, POINTER);
-            cursor.binary_imm(op::G_ADD, repeats, 1)
-        })
-    }
+    (cannot_wrap || stride > 1).then(|| {
+        let repeats = trips.emit(cursor, POINTER);
+        cursor.binary_imm(op::G_ADD, repeats, 1)
+    })
 }
 
 pub(super) fn insts_of(function: &Function, induction: &Induction) -> impl Iterator<Item = Inst> {

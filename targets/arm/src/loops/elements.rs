@@ -1,95 +1,94 @@
 //! Makes a vector loop that masks off its last lanes count the elements that are left.
 
 use tinsel_codegen::Pass;
+use tinsel_ir::analysis::Flow;
 use tinsel_ir::mir::{Block, Flags, Function, Inst, Module, Ty};
 use tinsel_ir::{Context, IntPred, op};
 use tinsel_optimize::{ExitTest, Induction, Linear};
 use tinsel_patterns::arm::op as arm;
 use tinsel_selector::KnownBits;
 
-use super::count::{Counting, before, insts_of, makes_promise, run_down};
+use super::count::{before, find, insts_of, makes_promise, run_down};
 use super::guards::{in_full, is_nonzero, is_positive, only_value, sum_of};
 use crate::registers::POINTER;
 
-impl Counting {
-    /// This runs before legalization.
-    pub fn count_elements(&mut self, pass: &mut Pass) {
-        for induction in self.find(pass) {
-            let function = &mut *pass.function;
-            let exits =
-                |block: &&Block| self.cfg.successors(**block).iter().any(|&to| !self.loops.contains(induction.id, to));
-            if induction.blocks.iter().filter(exits).eq([&induction.latch])
-                && let Some(test) = induction.exit_test(function, &self.loops, induction.latch)
-                && matches!(test.step.unsigned_abs(), 4 | 8 | 16)
-                && function.ty(test.tested) == Ty::S32
-            {
-                let convert = if test.step > 0 { Self::count_up_to_elements } else { Self::count_down_elements };
-                convert(self, function, &induction, &test, &pass.context);
-            }
+/// This runs before legalization.
+pub(crate) fn count_elements(pass: &mut Pass) {
+    for induction in find(pass) {
+        let (function, flow) = (&mut *pass.function, &*pass.flow);
+        let exits =
+            |block: &&Block| flow.cfg.successors(**block).iter().any(|&to| !flow.loops.contains(induction.id, to));
+        if induction.blocks.iter().filter(exits).eq([&induction.latch])
+            && let Some(test) = induction.exit_test(function, &flow.loops, induction.latch)
+            && matches!(test.step.unsigned_abs(), 4 | 8 | 16)
+            && function.ty(test.tested) == Ty::S32
+        {
+            let convert = if test.step > 0 { count_up_to_elements } else { count_down_elements };
+            convert(function, flow, &induction, &test, &pass.context);
         }
     }
+}
 
-    /// As with intrinsics, a counter of the elements that are left makes the mask, and is compared with what one
-    /// iteration takes.
-    fn count_down_elements(
-        &self,
-        function: &mut Function,
-        induction: &Induction,
-        test: &ExitTest,
-        context: &Context,
-    ) -> Option<()> {
-        let left = induction.counters.iter().find(|counter| [counter.phi, counter.next].contains(&test.tested))?;
-        let (lanes, is_stepped) = (-test.step, test.tested == left.next);
-        let is_mask = |inst| function.opcode(inst) == arm::G_ARM_VCTP && function.value(inst, 2) == left.phi;
-        let is_same_test = match test.predicate {
-            IntPred::Ugt => !is_stepped,
-            IntPred::Sgt => is_positive(function, &self.cfg, induction, left.start),
-            _ => false,
-        };
-        let bound = if is_stepped { 0 } else { lanes };
-        if !is_same_test || test.bound.as_constant() != Some(bound) || !insts_of(function, induction).any(is_mask) {
-            return None;
-        }
-        let masks: Vec<_> = insts_of(function, induction).filter(|&inst| is_mask(inst)).collect();
-        let counter = run_down(function, induction, test, left.start, lanes, context.machine.rules);
-        masks.into_iter().for_each(|mask| function.set_operand(mask, 2, counter.into()));
-        Some(())
+/// As with intrinsics, a counter of the elements that are left makes the mask, and is compared with what one
+/// iteration takes.
+fn count_down_elements(
+    function: &mut Function,
+    flow: &Flow,
+    induction: &Induction,
+    test: &ExitTest,
+    context: &Context,
+) -> Option<()> {
+    let left = induction.counters.iter().find(|counter| [counter.phi, counter.next].contains(&test.tested))?;
+    let (lanes, is_stepped) = (-test.step, test.tested == left.next);
+    let is_mask = |inst| function.opcode(inst) == arm::G_ARM_VCTP && function.value(inst, 2) == left.phi;
+    let is_same_test = match test.predicate {
+        IntPred::Ugt => !is_stepped,
+        IntPred::Sgt => is_positive(function, &flow.cfg, induction, left.start),
+        _ => false,
+    };
+    let bound = if is_stepped { 0 } else { lanes };
+    if !is_same_test || test.bound.as_constant() != Some(bound) || !insts_of(function, induction).any(is_mask) {
+        return None;
     }
+    let masks: Vec<_> = insts_of(function, induction).filter(|&inst| is_mask(inst)).collect();
+    let counter = run_down(function, induction, test, left.start, lanes, context.machine.rules);
+    masks.into_iter().for_each(|mask| function.set_operand(mask, 2, counter.into()));
+    Some(())
+}
 
-    /// As the vectoriser has it, an index rises to the number of elements, rounded up.
-    fn count_up_to_elements(
-        &self,
-        function: &mut Function,
-        induction: &Induction,
-        test: &ExitTest,
-        context: &Context,
-    ) -> Option<()> {
-        let lanes = test.step;
-        let index = induction.counters.iter().find(|counter| counter.next == test.tested)?;
-        if test.predicate != IntPred::Ne || function.constant(index.start) != Some(0) {
-            return None;
-        }
-        let expand = |value| induction.expand(function, &self.loops, value);
-        let limit_of = |inst: Inst| {
-            let is_remainder = function.opcode(inst) == op::G_USUBSAT && function.value(inst, 2) == index.phi;
-            let limit = is_remainder.then(|| expand(function.value(inst, 1)))??;
-            is_rounded_up(function, context.module, &test.bound, &limit, lanes).then_some((inst, limit))
-        };
-        let remainders: Vec<_> = insts_of(function, induction).filter_map(limit_of).collect();
-        let limit = &remainders.first()?.1;
-        // With no elements the index would go all the way round, unless it promises not to.
-        if !makes_promise(function, induction, test, Flags::NUW) && !is_nonzero(function, &self.cfg, induction, limit) {
-            return None;
-        }
-        let start = limit.emit(&mut before(function, induction, context.machine.rules), Ty::S32, POINTER);
-        let left = run_down(function, induction, test, start, lanes, context.machine.rules);
-        for (inst, _) in remainders.iter().filter(|other| other.1 == *limit) {
-            function.replace_value(function.value(*inst, 0), left);
-            function.remove(*inst);
-        }
-        function.settle_replacements();
-        Some(())
+/// As the vectoriser has it, an index rises to the number of elements, rounded up.
+fn count_up_to_elements(
+    function: &mut Function,
+    flow: &Flow,
+    induction: &Induction,
+    test: &ExitTest,
+    context: &Context,
+) -> Option<()> {
+    let lanes = test.step;
+    let index = induction.counters.iter().find(|counter| counter.next == test.tested)?;
+    if test.predicate != IntPred::Ne || function.constant(index.start) != Some(0) {
+        return None;
     }
+    let expand = |value| induction.expand(function, &flow.loops, value);
+    let limit_of = |inst: Inst| {
+        let is_remainder = function.opcode(inst) == op::G_USUBSAT && function.value(inst, 2) == index.phi;
+        let limit = is_remainder.then(|| expand(function.value(inst, 1)))??;
+        is_rounded_up(function, context.module, &test.bound, &limit, lanes).then_some((inst, limit))
+    };
+    let remainders: Vec<_> = insts_of(function, induction).filter_map(limit_of).collect();
+    let limit = &remainders.first()?.1;
+    // With no elements the index would go all the way round, unless it promises not to.
+    if !makes_promise(function, induction, test, Flags::NUW) && !is_nonzero(function, &flow.cfg, induction, limit) {
+        return None;
+    }
+    let start = limit.emit(&mut before(function, induction, context.machine.rules), Ty::S32, POINTER);
+    let left = run_down(function, induction, test, start, lanes, context.machine.rules);
+    for (inst, _) in remainders.iter().filter(|other| other.1 == *limit) {
+        function.replace_value(function.value(*inst, 0), left);
+        function.remove(*inst);
+    }
+    function.settle_replacements();
+    Some(())
 }
 
 /// Whether `bound` is `limit`, rounded up to a multiple of `lanes`.

@@ -22,7 +22,6 @@ const REACH: usize = 4090;
 /// The storage that expanding loops reuses.
 #[derive(Default)]
 pub(crate) struct Expander {
-    pub(super) cfg: Cfg,
     pub(super) live: LiveUnits,
     /// Where each block starts, were no instruction shortened.
     pub(super) offsets: EntityVec<Block, usize>,
@@ -59,8 +58,7 @@ impl Expander {
         if latches.is_empty() {
             return;
         }
-        self.cfg.compute(pass.function, rules);
-        self.live.compute(pass.function, rules, &self.cfg);
+        self.live.compute(pass.function, rules, pass.flow.graph(pass.function, rules));
         self.offsets.reset(pass.function.block_count(), 0);
         let mut offset = 0;
         for block in pass.function.blocks() {
@@ -86,13 +84,13 @@ impl Expander {
     }
 
     fn expand(&self, pass: &mut Pass, latch: &Latch) -> Result<(), &'static str> {
-        let (function, rules) = (&mut *pass.function, pass.context.machine.rules);
+        let (function, cfg, rules) = (&mut *pass.function, &pass.flow.cfg, pass.context.machine.rules);
         if latch.amount != 1 {
-            return self.predicate_tail(function, latch, rules);
+            return self.predicate_tail(function, cfg, latch, rules);
         }
         latch.end_with(function, op::LE);
-        let &[entry, _] = self.cfg.predecessors(latch.header) else { return Ok(()) };
-        match (self.guard_of(function, entry, latch.header, rules), copy_to_link(function, entry, rules)) {
+        let &[entry, _] = cfg.predecessors(latch.header) else { return Ok(()) };
+        match (self.guard_of(function, cfg, entry, latch.header, rules), copy_to_link(function, entry, rules)) {
             (Some(guard), _) => guard.start_with(function, op::WLS),
             (None, Some((copy, _))) if pass.context.level == Level::Speed => function[copy].opcode = op::DLS,
             _ => {}
@@ -100,8 +98,14 @@ impl Expander {
         Ok(())
     }
 
-    fn predicate_tail(&self, function: &mut Function, latch: &Latch, rules: &RuleSet) -> Result<(), &'static str> {
-        let (entry, way_in) = self.way_in(function, latch).ok_or("it is not entered by one branch")?;
+    fn predicate_tail(
+        &self,
+        function: &mut Function,
+        cfg: &Cfg,
+        latch: &Latch,
+        rules: &RuleSet,
+    ) -> Result<(), &'static str> {
+        let (entry, way_in) = latch.way_in(function, cfg).ok_or("it is not entered by one branch")?;
         let writes_link = |inst| inst != latch.step && Effects::of(function, inst, rules).writes.overlaps(LINK);
         if function.insts(latch.block).any(writes_link) {
             return Err("its counter leaves the link register");
@@ -111,8 +115,7 @@ impl Expander {
         }
         let live_in = self.live.live_in(latch.header);
         let vectors = rules.class(class::QPR).order.iter().map(|&reg| units(reg));
-        let zeros =
-            vectors.filter(|&it| live_in.includes(it) && holds_zeros(function, &self.cfg, latch.header, it, rules));
+        let zeros = vectors.filter(|&it| live_in.includes(it) && holds_zeros(function, cfg, latch.header, it, rules));
         let zeros = Places { units: zeros.fold(UnitSet::EMPTY, UnitSet::union), ..Places::default() };
         let TailLoop { forms, changed, masks, implied, .. } =
             TailLoop::check(function, [latch.header, latch.block], (reg::LR.into(), latch.amount), zeros, rules)?;
@@ -129,7 +132,7 @@ impl Expander {
             let read = function.insts(latch.block).map(|inst| Effects::of(function, inst, rules).reads);
             drop_zeros(function, entry, read.fold(live_after, UnitSet::union), rules);
         }
-        if let Some(guard) = self.guard_of(function, entry, latch.header, rules)
+        if let Some(guard) = self.guard_of(function, cfg, entry, latch.header, rules)
             && guard.clear_the_way(function, self.live.live_in(guard.fork.taken), rules)
         {
             guard.start_with(function, forms.guarded_start);
@@ -150,18 +153,17 @@ impl Expander {
         Cursor::before(function, jump).emit(forms.start, 1, &[reg::LR.into(), count.into()]);
         Ok(())
     }
-
-    /// The one block before a loop, and its jump or branch to it.
-    fn way_in(&self, function: &Function, latch: &Latch) -> Option<(Block, Inst)> {
-        let &[entry, _] = self.cfg.predecessors(latch.header) else { return None };
-        let enters = |&inst: &Inst| function.operands(inst).last() == Some(&latch.header.into());
-        let mut ways = function.insts_backwards(entry).filter(enters);
-        let way = ways.next().filter(|&way| matches!(function.opcode(way), op::B | op::Bcc))?;
-        ways.next().is_none().then_some((entry, way))
-    }
 }
 
 impl Latch {
+    /// The one block before the loop, and its jump or branch to it.
+    fn way_in(&self, function: &Function, cfg: &Cfg) -> Option<(Block, Inst)> {
+        let &[entry, _] = cfg.predecessors(self.header) else { return None };
+        let mut ways = function.insts_backwards(entry).filter(|&it| function.inputs(it).contains(&self.header.into()));
+        let way = ways.next().filter(|&way| matches!(function.opcode(way), op::B | op::Bcc))?;
+        ways.next().is_none().then_some((entry, way))
+    }
+
     fn ending(function: &Function, block: Block, rules: &RuleSet) -> Option<Latch> {
         let fork = Fork::ending(function, block)?;
         let before = |inst| std::iter::successors(function.prev(inst), |&inst| function.prev(inst));

@@ -9,5 +9,7 @@ mod start;
 mod tail;
 mod unmask;
 
-pub(crate) use self::count::Counting;
+pub(crate) use self::count::count_iterations;
+pub(crate) use self::elements::count_elements;
 pub(crate) use self::expand::Expander;
+pub(crate) use self::pin::pin_counters;

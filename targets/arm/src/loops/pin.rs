@@ -8,7 +8,7 @@ use tinsel_ir::tables::RuleSet;
 use tinsel_optimize::Induction;
 use tinsel_patterns::arm::{Shift, class, op};
 
-use super::count::{Counting, obstacle};
+use super::count::{find, obstacle};
 use super::tail::{Places, TailLoop, USED_AFTERWARDS, is_zeros};
 
 /// The counter that a `LoopTest` tests.
@@ -19,27 +19,24 @@ struct Counter {
     stepped: Value,
 }
 
-impl Counting {
-    pub fn pin_counters(&mut self, pass: &mut Pass) {
-        let rules = pass.context.machine.rules;
-        for induction in self.find(pass) {
-            let function = &mut *pass.function;
-            let Some(mut counter) = Counter::of(function, &induction) else { continue };
-            if obstacle(function, &induction, rules).is_some() {
-                continue;
-            }
-            let (origin, lanes) = (function[counter.test].origin, function.imm(counter.test, 2));
-            let refusal =
-                (lanes > 1).then(|| check_tail(function, &induction, counter.phi, lanes, rules).err()).flatten();
-            if refusal.is_some() {
-                counter = counter.in_iterations(function, &induction, lanes, rules);
-            }
-            let values = [counter.phi, counter.stepped];
-            if values.iter().all(|&value| function.class(value) == Some(class::GPR)) {
-                values.into_iter().for_each(|value| function.set_class(value, class::LINK));
-            }
-            refusal.inspect(|cause| pass.remark(origin, || format!("no tail predication: {cause}")));
+pub(crate) fn pin_counters(pass: &mut Pass) {
+    let rules = pass.context.machine.rules;
+    for induction in find(pass) {
+        let function = &mut *pass.function;
+        let Some(mut counter) = Counter::of(function, &induction) else { continue };
+        if obstacle(function, &induction, rules).is_some() {
+            continue;
         }
+        let (origin, lanes) = (function[counter.test].origin, function.imm(counter.test, 2));
+        let refusal = (lanes > 1).then(|| check_tail(function, &induction, counter.phi, lanes, rules).err()).flatten();
+        if refusal.is_some() {
+            counter = counter.in_iterations(function, &induction, lanes, rules);
+        }
+        let values = [counter.phi, counter.stepped];
+        if values.iter().all(|&value| function.class(value) == Some(class::GPR)) {
+            values.into_iter().for_each(|value| function.set_class(value, class::LINK));
+        }
+        refusal.inspect(|cause| pass.remark(origin, || format!("no tail predication: {cause}")));
     }
 }
 

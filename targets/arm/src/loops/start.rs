@@ -1,6 +1,7 @@
 //! How a loop gets its count, and the test for zero that its start can stand for.
 
 use tinsel_codegen::analysis::Effects;
+use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, Function, Inst, Opcode, Operand, Position};
 use tinsel_ir::op as generic;
 use tinsel_ir::tables::{PhysReg, Props, RuleSet, UnitSet};
@@ -13,8 +14,15 @@ use crate::registers::{is_in, units};
 
 impl Expander {
     /// The branch that goes forwards round a loop if its count is zero, in the loop's entry or just before it.
-    pub(super) fn guard_of(&self, function: &Function, entry: Block, header: Block, rules: &RuleSet) -> Option<Guard> {
-        let (block, between) = match (function.terminators(entry, rules).count(), self.cfg.predecessors(entry)) {
+    pub(super) fn guard_of(
+        &self,
+        function: &Function,
+        cfg: &Cfg,
+        entry: Block,
+        header: Block,
+        rules: &RuleSet,
+    ) -> Option<Guard> {
+        let (block, between) = match (function.terminators(entry, rules).count(), cfg.predecessors(entry)) {
             (1, &[guard]) if function.last_inst(entry).is_some_and(|last| function.opcode(last) == op::B) => {
                 (guard, Some(entry))
             }

@@ -1,7 +1,7 @@
 //! Unrolls a loop whose neighbouring lanes belong to different iterations, if they then combine.
 
 use tinsel_codegen::Pass;
-use tinsel_ir::analysis::{Cfg, Dominators, Loops};
+use tinsel_ir::analysis::{Flow, Loops, flow};
 use tinsel_ir::mir::{Block, Function, Ty};
 use tinsel_ir::op;
 use tinsel_optimize::{Induction, Unrolled};
@@ -11,22 +11,12 @@ use super::ParallelDsp;
 /// The most instructions in an unrolled body, constants included.
 const MAX_INSTS: usize = 256;
 
-/// The analyses of control flow.
-#[derive(Default)]
-pub(super) struct Flow {
-    cfg: Cfg,
-    dominators: Dominators,
-    loops: Loops,
-}
-
 impl ParallelDsp {
     /// `blocks` are the loops that are worth a try.
     pub(super) fn unroll(&mut self, pass: &mut Pass, blocks: &[Block]) {
         let (function, rules) = (&*pass.function, pass.context.machine.rules);
-        let Flow { cfg, dominators, loops } = &mut self.flow;
-        cfg.compute(function, rules);
-        dominators.compute(function, cfg);
-        loops.compute(function, cfg, dominators);
+        pass.flow.require(flow::Level::Loops, function, rules);
+        let Flow { cfg, loops, .. } = &*pass.flow;
         let plan = |induction: Induction| {
             let factor = factor(function, loops, &induction)?;
             let trips = induction.trip_count(function, cfg, loops)?;

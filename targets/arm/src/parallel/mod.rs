@@ -29,7 +29,6 @@ pub(crate) struct ParallelDsp {
     words: Vec<Word>,
     /// Whether the function has a SEL or inline assembly, once that has been asked.
     may_read_lane_flags: Option<bool>,
-    flow: loops::Flow,
 }
 
 impl ParallelDsp {

@@ -1,7 +1,7 @@
 //! `memcpy` and `memset` a register at a time: in a row where they are short, or else in a loop with a lane mask.
 
 use tinsel_codegen::Pass;
-use tinsel_ir::analysis::{Cfg, Dominators};
+use tinsel_ir::analysis::{Flow, flow};
 use tinsel_ir::mir::{Align, Cursor, Entity, Extension, Function, Inst, MemOperand, Opcode, Position, Ty, Value};
 use tinsel_ir::tables::{Props, RuleSet};
 use tinsel_ir::{IntPred, Level, op};
@@ -87,8 +87,9 @@ pub(crate) fn expand_blocks(pass: &mut Pass) {
     {
         return;
     }
+    pass.flow.require(flow::Level::Dominators, function, rules);
     // From the last to the first, so that splitting a block moves each instruction once.
-    for inst in with_unit_on(function, pass.flow.graph(function, rules), rules).into_iter().rev() {
+    for inst in with_unit_on(function, pass.flow, rules).into_iter().rev() {
         expand(function, inst, rules);
     }
 }
@@ -98,7 +99,8 @@ fn is_block_operation(opcode: Opcode) -> bool {
 }
 
 /// The block operations at which the vector unit is known to be on. Start-up code copies memory before it is.
-fn with_unit_on(function: &Function, cfg: &Cfg, rules: &RuleSet) -> Vec<Inst> {
+fn with_unit_on(function: &Function, flow: &Flow, rules: &RuleSet) -> Vec<Inst> {
+    let Flow { cfg, dominators, .. } = flow;
     let insts = || cfg.order().iter().flat_map(|&block| function.insts(block));
     let may_turn_on = |inst| {
         function.opcode(inst) == op::INLINEASM
@@ -106,8 +108,6 @@ fn with_unit_on(function: &Function, cfg: &Cfg, rules: &RuleSet) -> Vec<Inst> {
             || function.mems(inst).iter().any(|mem| mem.volatile)
     };
     let is_on_throughout = !insts().any(may_turn_on) && insts().any(|inst| needs_unit(function, inst));
-    let mut dominators = Dominators::default();
-    dominators.compute(function, cfg);
     let (mut is_on_after, mut found) = (vec![false; function.block_count()], Vec::new());
     for &block in cfg.order() {
         let mut is_on = is_on_throughout || dominators.parent(block).is_some_and(|above| is_on_after[above.index()]);
