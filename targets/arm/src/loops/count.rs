@@ -3,6 +3,7 @@
 use tinsel_codegen::Pass;
 use tinsel_ir::analysis::{Flow, flow};
 use tinsel_ir::mir::{Cursor, Flags, Function, Inst, Position, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::tables::{Props, RuleSet};
 use tinsel_ir::{IntPred, op};
 use tinsel_optimize::{ExitTest, Induction, TripCount};
@@ -93,7 +94,7 @@ pub(super) fn makes_promise(function: &Function, induction: &Induction, test: &E
     let counter = induction.counters.iter().find(|counter| counter.next == test.tested);
     counter.zip(function.def(test.tested)).is_some_and(|(counter, step)| {
         matches!(function.opcode(step), op::G_ADD | op::G_PTR_ADD)
-            && function.value(step, 1) == counter.phi
+            && function.binary(step).a == counter.phi
             && function[step].flags.intersects(promises)
     })
 }
@@ -121,8 +122,9 @@ pub(super) fn run_down(
 ) -> Value {
     let (header, counter) = (induction.blocks[0], function.new_value(Ty::S32));
     let jump = function.next(test.branch).expect("a jump follows the branch");
-    let ways = [function.operand(test.branch, 1), function.operand(jump, 0)];
-    let exit = ways[usize::from(ways[0] == header.into())];
+    let (taken, otherwise) =
+        (function.view(test.branch, view::G_BRCOND).target, function.view(jump, view::G_BR).target);
+    let exit = if taken == header { otherwise } else { taken };
     let mut cursor = Cursor::before(function, test.branch);
     let next = cursor.binary_imm(op::G_ADD, counter, -step);
     let again = cursor.compute(arm::G_ARM_GOES_ON, Ty::S1, &[next.into(), step.into()]);
@@ -133,7 +135,7 @@ pub(super) fn run_down(
         1,
         &[counter.into(), start.into(), induction.entry.into(), next.into(), induction.latch.into()],
     );
-    function.set_operand(jump, 0, exit);
+    function.set(jump, view::G_BR.target, exit);
     function.remove_with_dead_inputs(test.branch, rules);
     counter
 }

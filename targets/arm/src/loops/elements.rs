@@ -3,7 +3,8 @@
 use tinsel_codegen::Pass;
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::mir::{Block, Flags, Function, Inst, Module, Ty};
-use tinsel_ir::{Context, IntPred, op};
+use tinsel_ir::op::view;
+use tinsel_ir::{Context, IntPred};
 use tinsel_optimize::{ExitTest, Induction, Linear};
 use tinsel_patterns::arm::op as arm;
 use tinsel_selector::KnownBits;
@@ -40,7 +41,7 @@ fn count_down_elements(
 ) -> Option<()> {
     let left = induction.counters.iter().find(|counter| [counter.phi, counter.next].contains(&test.tested))?;
     let (lanes, is_stepped) = (-test.step, test.tested == left.next);
-    let is_mask = |inst| function.opcode(inst) == arm::G_ARM_VCTP && function.value(inst, 2) == left.phi;
+    let is_mask = |inst| function.view_if(inst, arm::view::G_ARM_VCTP).is_some_and(|mask| mask.count == left.phi);
     let is_same_test = match test.predicate {
         IntPred::Ugt => !is_stepped,
         IntPred::Sgt => is_positive(function, &flow.cfg, induction, left.start),
@@ -52,7 +53,7 @@ fn count_down_elements(
     }
     let masks: Vec<_> = insts_of(function, induction).filter(|&inst| is_mask(inst)).collect();
     let counter = run_down(function, induction, test, left.start, lanes, context.machine.rules);
-    masks.into_iter().for_each(|mask| function.set_operand(mask, 2, counter.into()));
+    masks.into_iter().for_each(|mask| function.set(mask, arm::view::G_ARM_VCTP.count, counter));
     Some(())
 }
 
@@ -71,8 +72,8 @@ fn count_up_to_elements(
     }
     let expand = |value| induction.expand(function, &flow.loops, value);
     let limit_of = |inst: Inst| {
-        let is_remainder = function.opcode(inst) == op::G_USUBSAT && function.value(inst, 2) == index.phi;
-        let limit = is_remainder.then(|| expand(function.value(inst, 1)))??;
+        let remainder = function.view_if(inst, view::G_USUBSAT).filter(|remainder| remainder.b == index.phi)?;
+        let limit = expand(remainder.a)?;
         is_rounded_up(function, context.module, &test.bound, &limit, lanes).then_some((inst, limit))
     };
     let remainders: Vec<_> = insts_of(function, induction).filter_map(limit_of).collect();
@@ -84,7 +85,7 @@ fn count_up_to_elements(
     let start = limit.emit(&mut before(function, induction, context.machine.rules), Ty::S32, POINTER);
     let left = run_down(function, induction, test, start, lanes, context.machine.rules);
     for (inst, _) in remainders.iter().filter(|other| other.1 == *limit) {
-        function.replace_value(function.value(*inst, 0), left);
+        function.replace_value(function.result(*inst), left);
         function.remove(*inst);
     }
     function.settle_replacements();
@@ -98,8 +99,8 @@ fn is_rounded_up(function: &Function, module: &Module, bound: &Linear, limit: &L
     if let Some(bound) = bound.as_constant() {
         return beyond.as_constant().map(|beyond| beyond & -lanes) == Some(bound);
     }
-    only_value(bound).and_then(|bound| function.def_with(bound, op::G_AND)).is_some_and(|and| {
-        let (sum, mask) = (function.value(and, 1), function.constant(function.value(and, 2)));
+    only_value(bound).and_then(|bound| function.def_as(bound, view::G_AND)).is_some_and(|and| {
+        let (sum, mask) = (and.a, function.constant(and.b));
         // The mask need not keep bits that are zero anyway.
         let may_be_set = !KnownBits::default().bits(function, module, sum).zero as u32;
         mask.is_some_and(|mask| (mask ^ -lanes) as u32 & may_be_set == 0) && in_full(function, &sum_of(sum)) == beyond

@@ -3,9 +3,10 @@
 use tinsel_codegen::Pass;
 use tinsel_codegen::analysis::{Effects, LiveUnits};
 use tinsel_ir::analysis::Cfg;
-use tinsel_ir::mir::{Block, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, Position};
+use tinsel_ir::mir::{Block, Cursor, Entity, EntityVec, Function, Inst, Opcode, Position};
 use tinsel_ir::tables::{PhysReg, RuleSet, UnitSet};
 use tinsel_ir::{Level, op as generic};
+use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::variant::predicated;
 use tinsel_patterns::arm::{Cond, class, op, reg};
 
@@ -141,8 +142,8 @@ impl Expander {
         // No vector instruction may come between the start and the loop, and no other way may pass the start.
         let (mut jump, mut count) = (way_in, reg::LR);
         if !is_only_way_out {
-            let (between, target) = (function.new_block_after(entry), function.operands(way_in).len() - 1);
-            function.set_operand(way_in, target, between.into());
+            let between = function.new_block_after(entry);
+            function.set(way_in, if function.opcode(way_in) == op::B { view::B.to } else { view::Bcc.to }, between);
             jump = Cursor::new(function, Position::End(between)).emit(op::B, 0, &[latch.header.into()]);
         } else if let Some((copy, source)) = copy_to_link(function, entry, rules)
             && !is_written(function, function.insts_backwards(entry).take_while(|&inst| inst != copy), source, rules)
@@ -168,12 +169,8 @@ impl Latch {
         let fork = Fork::ending(function, block)?;
         let before = |inst| std::iter::successors(function.prev(inst), |&inst| function.prev(inst));
         let test = before(fork.test).find(|&inst| touches(function, inst, FLAGS, rules))?;
-        let (counter, amount) = match *function.operands(test) {
-            [_, Operand::Reg(counter), Operand::Imm(amount)] if function.opcode(test) == op::LoopTest => {
-                (counter, amount)
-            }
-            _ => return None,
-        };
+        let tested = function.view_if(test, view::LoopTest)?;
+        let (counter, amount) = (tested.stepped.reg()?, tested.step);
         let step = before(fork.test).find(|&inst| inst != test && touches(function, inst, units(counter), rules))?;
         let steps = matches!(function.opcode(step), op::SUBri | op::SUBri12)
             && function.operands(step) == [counter.into(), counter.into(), amount.into()]
@@ -193,7 +190,7 @@ impl Latch {
             2,
             &[reg::LR.into(), reg::CPSR.into(), reg::LR.into(), self.header.into()],
         );
-        function.set_operand(self.fork.jump, 0, self.exit.into());
+        function.set(self.fork.jump, view::B.to, self.exit);
         function.remove(self.test);
         function.remove(self.step);
     }

@@ -3,7 +3,7 @@
 use tinsel_ir::IntPred::{self, Eq, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, Function, Ty, Value};
-use tinsel_ir::op;
+use tinsel_ir::op::{self, view};
 use tinsel_optimize::{Atom, Induction, Linear};
 
 /// How many blocks before a loop a test of its count is sought.
@@ -28,11 +28,13 @@ pub(super) fn in_full(function: &Function, sum: &Linear) -> Linear {
             return Some(Linear::number(32, number));
         }
         let def = function.def(value).filter(|_| function.ty(value) == Ty::S32)?;
-        let input = |index| sum_of(function.value(def, index));
+        let inputs = || [function.binary(def).a, function.binary(def).b].map(sum_of);
         match function.opcode(def) {
-            op::G_ADD => Some(input(1).plus(&input(2), 1)),
-            op::G_SUB => Some(input(1).plus(&input(2), -1)),
-            op::G_XOR if function.constant(function.value(def, 2)) == Some(-1) => Some(input(2).plus(&input(1), -1)),
+            op::G_ADD => Some(inputs()).map(|[a, b]| a.plus(&b, 1)),
+            op::G_SUB => Some(inputs()).map(|[a, b]| a.plus(&b, -1)),
+            op::G_XOR if function.constant(function.binary(def).b) == Some(-1) => {
+                Some(inputs()).map(|[a, b]| b.plus(&a, -1))
+            }
             _ => None,
         }
     };
@@ -58,14 +60,15 @@ struct Guard {
 
 impl Guard {
     fn between(function: &Function, block: Block, onward: Block) -> Option<Guard> {
-        let jump = function.last_inst(block)?;
-        let branch = function.prev(jump).filter(|&branch| function.opcode(branch) == op::G_BRCOND)?;
-        let compare = function.def_with(function.value(branch, 0), op::G_ICMP)?;
-        let operands = [2, 3].map(|index| function.value(compare, index));
-        let [then, otherwise] = [function.operand(branch, 1), function.operand(jump, 0)];
-        let predicate = IntPred::ALL[function.imm(compare, 1) as usize];
-        let decides = then != otherwise && function.ty(operands[0]).bits() == 32;
-        decides.then_some(Guard { predicate, operands, outcome: then == onward.into() })
+        let jump = function.view_if(function.last_inst(block)?, view::G_BR)?;
+        let branch = function.view_if(function.prev(jump.inst)?, view::G_BRCOND)?;
+        let compare = function.def_as(branch.c, view::G_ICMP)?;
+        let decides = branch.target != jump.target && function.ty(compare.a).bits() == 32;
+        decides.then_some(Guard {
+            predicate: compare.p,
+            operands: [compare.a, compare.b],
+            outcome: branch.target == onward,
+        })
     }
 
     fn rules_out_equality(&self) -> bool {
@@ -109,7 +112,7 @@ pub(super) fn is_nonzero(function: &Function, cfg: &Cfg, induction: &Induction, 
 fn is_raised(function: &Function, sum: &Linear) -> bool {
     let (&[(Atom::Value(value), 1)], added @ 0..0x1_0000) = (sum.terms(), sum.constant()) else { return false };
     let Some(def) = function.def(value) else { return false };
-    let other = || function.constant(function.value(def, 2));
+    let other = || function.constant(function.binary(def).b);
     match function.opcode(def) {
         op::G_SMAX => other().is_some_and(|least| least >= 0 && least + added > 0),
         op::G_UMAX => added == 0 && other().is_some_and(|least| least != 0),

@@ -6,6 +6,7 @@ use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Operand, Position, Ty, Valu
 use tinsel_ir::op as generic;
 use tinsel_ir::tables::RuleSet;
 use tinsel_optimize::Induction;
+use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::{Shift, class, op};
 
 use super::count::{find, obstacle};
@@ -27,7 +28,7 @@ pub(crate) fn pin_counters(pass: &mut Pass) {
         if obstacle(function, &induction, rules).is_some() {
             continue;
         }
-        let (origin, lanes) = (function[counter.test].origin, function.imm(counter.test, 2));
+        let (origin, lanes) = (function[counter.test].origin, function.view(counter.test, view::LoopTest).step);
         let refusal = (lanes > 1).then(|| check_tail(function, &induction, counter.phi, lanes, rules).err()).flatten();
         if refusal.is_some() {
             counter = counter.in_iterations(function, &induction, lanes, rules);
@@ -59,11 +60,11 @@ fn check_tail(
 impl Counter {
     fn of(function: &Function, induction: &Induction) -> Option<Counter> {
         let test = function.insts_backwards(induction.latch).find(|&inst| function.opcode(inst) == op::LoopTest)?;
-        let stepped = function.operand(test, 1).value()?;
+        let stepped = function.view(test, view::LoopTest).stepped.value()?;
         let carries = |&phi: &Inst| function.phi_inputs(phi).any(|input| input == (stepped, induction.latch));
         let phi = function.phis(induction.blocks[0]).find(carries)?;
         let start = function.phi_inputs(phi).find(|input| input.1 == induction.entry)?.0;
-        Some(Counter { test, phi: function.value(phi, 0), start, stepped })
+        Some(Counter { test, phi: function.result(phi), start, stepped })
     }
 
     /// Makes a second counter, of iterations, end a loop that counts elements.
@@ -89,8 +90,8 @@ impl Counter {
         let stepped = compute(&mut Cursor::before(function, self.test), op::SUBri, &[phi.into(), 1.into()]);
         let inputs = [(start, induction.entry), (stepped, induction.latch)];
         function.set_phi_inputs(function.def(phi).expect("a phi defines it"), inputs);
-        function.set_operand(self.test, 1, stepped.into());
-        function.set_operand(self.test, 2, 1.into());
+        function.set(self.test, view::LoopTest.stepped, stepped);
+        function.set(self.test, view::LoopTest.step, 1);
         Counter { test: self.test, phi, start, stepped }
     }
 }

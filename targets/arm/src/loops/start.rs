@@ -2,9 +2,10 @@
 
 use tinsel_codegen::analysis::Effects;
 use tinsel_ir::analysis::Cfg;
-use tinsel_ir::mir::{Block, Function, Inst, Opcode, Operand, Position};
+use tinsel_ir::mir::{Block, Function, Inst, Opcode, Position};
 use tinsel_ir::op as generic;
 use tinsel_ir::tables::{PhysReg, Props, RuleSet, UnitSet};
+use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::{Cond, class, op, reg};
 
 use super::expand::{Expander, LINK, touches};
@@ -29,8 +30,8 @@ impl Expander {
             _ => (entry, None),
         };
         let fork = Fork::ending(function, block).filter(|fork| fork.otherwise == between.unwrap_or(header))?;
-        let compare = function.prev(fork.test).filter(|&compare| function.opcode(compare) == op::CMPri)?;
-        let &[Operand::Reg(count), Operand::Imm(0)] = function.inputs(compare) else { return None };
+        let compare = function.view_if(function.prev(fork.test)?, view::CMPri).filter(|compare| compare.b == 0)?;
+        let (count, compare) = (compare.a.reg()?, compare.inst);
         let goes_forwards = self.offsets.get(fork.taken).is_some_and(|&to| to > self.offsets[block]);
         if fork.condition != Cond::Eq || fork.taken == fork.otherwise || !goes_forwards || !is_in(class::GPR, count) {
             return None;
@@ -101,8 +102,8 @@ impl Guard {
 /// The copy into the link register, and its source, if nothing later in a block names that register.
 pub(super) fn copy_to_link(function: &Function, block: Block, rules: &RuleSet) -> Option<(Inst, PhysReg)> {
     let copy = function.insts_backwards(block).find(|&inst| touches(function, inst, LINK, rules))?;
-    let &[Operand::Reg(reg::LR), Operand::Reg(from)] = function.operands(copy) else { return None };
-    (function.opcode(copy) == op::MOVr && is_in(class::GPR, from)).then_some((copy, from))
+    let from = function.view_if(copy, view::MOVr).filter(|copy| copy.d == reg::LR.into())?.m.reg()?;
+    is_in(class::GPR, from).then_some((copy, from))
 }
 
 pub(super) fn is_written(

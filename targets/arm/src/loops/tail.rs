@@ -8,6 +8,7 @@ use tinsel_codegen::analysis::Effects;
 use tinsel_ir::mir::{Block, Function, Inst, Opcode, Operand, Value};
 use tinsel_ir::op as generic;
 use tinsel_ir::tables::{Features, Lanes, Mixing, Props, RuleSet, UnitSet};
+use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::variant::predicated;
 use tinsel_patterns::arm::{class, feature, op, reg};
 
@@ -44,7 +45,7 @@ pub(super) fn has_unknown_lanes(function: &Function, inst: Inst, rules: &RuleSet
 }
 
 pub(super) fn is_zeros(function: &Function, inst: Inst) -> bool {
-    matches!(function.opcode(inst), op::VMOVi8 | op::VMOVi16 | op::VMOVi32) && function.imm(inst, 1) == 0
+    matches!(function.opcode(inst), op::VMOVi8 | op::VMOVi16 | op::VMOVi32) && function.view(inst, view::VMOVi8).k == 0
 }
 
 fn is_vector(function: &Function, operand: Operand) -> bool {
@@ -121,7 +122,7 @@ impl<'f> TailLoop<'f> {
         require(function.insts(latch).nth(LONGEST).is_none(), "it is too long")?;
         let is_own = |forms: Forms, inst: Inst| {
             let opcode = function.opcode(inst);
-            predicated::base_of(opcode).unwrap_or(opcode) == forms.mask && function.operand(inst, 1) == counter
+            predicated::base_of(opcode).unwrap_or(opcode) == forms.mask && function.inputs(inst).contains(&counter)
         };
         let suits = |&forms: &Forms| {
             i64::from(128 / forms.bits) == lanes && function.insts(latch).any(|inst| is_own(forms, inst))
@@ -157,10 +158,10 @@ impl<'f> TailLoop<'f> {
             require(can_do_without && self.predicate == Predicate::Implied, "its predicate is needed as a number")?;
             self.implied.extend((!is_mask).then_some(inst));
         }
-        let copies_vector = opcode == generic::COPY && is_vector(function, inputs[0]);
+        let copied = function.view_if(inst, generic::view::COPY).map(|copy| copy.x).filter(|&x| is_vector(function, x));
         let (is_changed, is_zero) = match () {
             () if is_mask => (true, true),
-            () if copies_vector => (self.is_changed(inputs[0]), self.is_zero(inputs[0])),
+            () if let Some(vector) = copied => (self.is_changed(vector), self.is_zero(vector)),
             () if let Some(lanes) = self.rules.inst(opcode).switched_lanes() => self.pass_vector(inst, lanes)?,
             () => self.pass_scalar(inst, effects)?,
         };
@@ -197,8 +198,8 @@ impl<'f> TailLoop<'f> {
         scalars.retain(|&input| input != PREDICATE);
         require(!scalars.iter().any(|&input| self.is_changed(input)), READ_AS_SCALAR)?;
         let is_masked = inputs.contains(&PREDICATE) && self.is_zero(PREDICATE);
-        if function.opcode(inst) == op::VPSEL {
-            let (result, otherwise) = (function.operand(inst, 0), inputs[1]);
+        if let Some(select) = function.view_if(inst, view::VPSEL) {
+            let (result, otherwise) = (select.d, select.b);
             // The allocator gives a phi the register of its next value where it can.
             let phi = otherwise.value().and_then(|value| function.def_with(value, generic::G_PHI));
             let is_in_place = otherwise == result || phi.is_some_and(|phi| function.inputs(phi).contains(&result));
@@ -213,7 +214,7 @@ impl<'f> TailLoop<'f> {
             require(is_masked || may_shrink, "a store, or a load that must happen, reaches past the last element")?;
             return Ok((!is_masked && may_shrink, is_masked && info.props.contains(Props::LOADS)));
         }
-        if function.operand(inst, 0) == PREDICATE {
+        if function.results(inst).contains(&PREDICATE) {
             return Ok((!is_masked, is_masked));
         }
         let any_zero = vectors.iter().any(|&input| self.is_zero(input));

@@ -2,9 +2,9 @@
 
 use tinsel_codegen::analysis::Effects;
 use tinsel_ir::analysis::Cfg;
-use tinsel_ir::mir::{Block, Function, Inst, Operand};
+use tinsel_ir::mir::{Block, Function, Inst};
 use tinsel_ir::tables::{Mixing, Props, RuleSet, UnitSet};
-use tinsel_patterns::arm::op;
+use tinsel_patterns::arm::op::{self, view};
 use tinsel_patterns::arm::variant::predicated;
 
 use super::expand::touches;
@@ -40,14 +40,15 @@ pub(super) fn holds_zeros(function: &Function, cfg: &Cfg, block: Block, register
 /// Takes the predicate from instructions that have only the loop's own. `live_out` is what is live after the body.
 pub(super) fn unmask(function: &mut Function, implied: &[Inst], live_out: UnitSet, rules: &RuleSet) {
     for &inst in implied {
-        let operands = function.operands(inst).to_vec();
         if let Some(plain) = predicated::base_of(function.opcode(inst)) {
-            function.rewrite(inst, plain, function.result_count(inst), &operands[..operands.len() - 1]);
+            let operands = function.operands(inst)[..rules.inst(plain).operands.len()].to_vec();
+            function.rewrite(inst, plain, function.result_count(inst), &operands);
             continue;
         }
         // A select becomes a move, which leaves the lanes that are off as they were.
-        function.rewrite(inst, op::VMOVQ, 1, &operands[..2]);
-        if operands[0] == operands[1] || compute_in_place(function, inst, live_out, rules).is_some() {
+        let select = function.view(inst, view::VPSEL);
+        function.rewrite(inst, op::VMOVQ, 1, &[select.d, select.a]);
+        if select.d == select.a || compute_in_place(function, inst, live_out, rules).is_some() {
             function.remove(inst);
         }
     }
@@ -55,7 +56,7 @@ pub(super) fn unmask(function: &mut Function, implied: &[Inst], live_out: UnitSe
 
 /// Lets the instruction that makes what a move copies write to the move's register, as in `sum = sum + x`.
 fn compute_in_place(function: &mut Function, copy: Inst, live_out: UnitSet, rules: &RuleSet) -> Option<()> {
-    let (to, from) = (function.operand(copy, 0), function.operand(copy, 1));
+    let (to, from) = (function.view(copy, view::VMOVQ).d, function.view(copy, view::VMOVQ).m);
     let (to_units, from_units) = (units(to.reg()?), units(from.reg()?));
     let mut later = std::iter::successors(function.next(copy), |&inst| function.next(inst))
         .map(|it| Effects::of(function, it, rules));
@@ -67,6 +68,7 @@ fn compute_in_place(function: &mut Function, copy: Inst, live_out: UnitSet, rule
     if !is_lanewise || info.props.intersects(Props::MEMORY) || function.results(maker) != [from] {
         return None;
     }
+    let mut operands = [&[to], function.inputs(maker)].concat();
     if info.operands.iter().any(|operand| operand.tied_to.is_some()) {
         // It works on a copy of that register.
         let start = last_touch(function, maker, to_units | from_units, rules)?;
@@ -74,11 +76,9 @@ fn compute_in_place(function: &mut Function, copy: Inst, live_out: UnitSet, rule
             return None;
         }
         function.remove(start);
-        let operands: Vec<Operand> =
-            function.operands(maker).iter().map(|&it| if it == from { to } else { it }).collect();
-        function.rewrite(maker, function.opcode(maker), 1, &operands);
+        operands.iter_mut().filter(|operand| **operand == from).for_each(|operand| *operand = to);
     }
-    function.set_operand(maker, 0, to);
+    function.rewrite(maker, function.opcode(maker), 1, &operands);
     Some(())
 }
 

@@ -81,13 +81,13 @@ impl Pairing<'_, '_> {
                 (lane, Other::Value(other, other_lane), scale < 0)
             }
             Some((def, op::G_ABS)) if scale == 1 => {
-                let difference = self.private_def(self.function().value(def, 1));
+                let difference = self.private_def(self.function().unary(def).x);
                 let (lane, _, other) =
                     self.operands(difference.filter(|&it| self.function().opcode(it) == op::G_SUB)?)?;
                 (lane, Other::Distance(other?), false)
             }
             _ => {
-                let scaled = def.filter(|_| times.is_some()).map_or(value, |def| self.function().value(def, 1));
+                let scaled = def.filter(|_| times.is_some()).map_or(value, |def| self.function().binary(def).a);
                 let times = sign_extend(scale.wrapping_mul(times.unwrap_or(1)), ty.bits());
                 (self.extended_lane(scaled)?, Other::Constant(i16::try_from(times).ok()?.into()), false)
             }
@@ -97,7 +97,7 @@ impl Pairing<'_, '_> {
 
     /// The operand that is the lower lane, and the other operand with its lane.
     fn operands(&mut self, inst: Inst) -> Option<(Lane, Value, Option<Lane>)> {
-        let values = [1, 2].map(|index| self.function().value(inst, index));
+        let values = [self.function().binary(inst).a, self.function().binary(inst).b];
         let lanes = values.map(|value| self.extended_lane(value));
         // A coefficient from outside the loop can be packed whatever it is, so the other lane leads.
         let rank = |&index: &usize| lanes[index].map(|lane| (self.local_def(values[index]).is_none(), lane.place));

@@ -1,8 +1,8 @@
 //! Bytes and halfwords, and which of them are neighbours.
 
 use smallvec::SmallVec;
-use tinsel_ir::mir::{Flags, Inst, Ty, Value};
-use tinsel_ir::op;
+use tinsel_ir::mir::{Flags, Function, Inst, Ty, Value};
+use tinsel_ir::op::{self, view};
 use tinsel_selector::alias::pointer_distance;
 
 use super::Pairing;
@@ -55,10 +55,18 @@ pub(super) fn are_neighbours(lanes: &[Lane], step: i64) -> bool {
     lanes.len() == lanes[0].place.lanes_per_word() && lanes.iter().zip(0..).all(follows)
 }
 
+/// The value and the address of a `G_LOAD` or a `G_STORE`.
+pub(super) fn accessed(function: &Function, access: Inst) -> (Value, Value) {
+    match function.view_if(access, view::G_LOAD) {
+        Some(load) => (load.d, load.address),
+        None => (function.view(access, view::G_STORE).value, function.view(access, view::G_STORE).address),
+    }
+}
+
 impl Pairing<'_, '_> {
     /// Where a load or a store of one byte or halfword goes.
     pub fn place_of_access(&mut self, access: Inst) -> Option<Place> {
-        let [value, address] = [0, 1].map(|index| self.function().value(access, index));
+        let (value, address) = accessed(self.function(), access);
         let (ty, bytes) = (self.function().ty(value), self.function().mems(access)[0].size);
         (matches!(ty, Ty::S8 | Ty::S16) && ty.bytes() == bytes).then(|| self.place(address, bytes))
     }
@@ -84,8 +92,8 @@ impl Pairing<'_, '_> {
     pub fn extended_lane(&mut self, value: Value) -> Option<Lane> {
         let function = self.function();
         let def = function.def(value)?;
-        let input = |inst| function.value(inst, 1);
-        let by_16 = |shift: &Inst| function.constant(function.value(*shift, 2)) == Some(16);
+        let input = |inst| function.unary(inst).x;
+        let by_16 = |shift: &Inst| function.constant(function.binary(*shift).b) == Some(16);
         let (word, index) = match function.opcode(def) {
             // Sixteen-bit arithmetic sees no sign.
             op::G_LOAD if function.ty(value) == Ty::S16 => return self.loaded_lane(value, true),
@@ -100,9 +108,9 @@ impl Pairing<'_, '_> {
                 let is_signed = function[def].flags.contains(Flags::NNEG) && function.ty(input(def)) == Ty::S16;
                 return self.loaded_lane(input(def), is_signed);
             }
-            op::G_ASHR if by_16(&def) => match function.def_with(input(def), op::G_SHL).filter(by_16) {
-                Some(up) => (input(up), 0),
-                None => (input(def), 1),
+            op::G_ASHR if by_16(&def) => match function.def_with(function.binary(def).a, op::G_SHL).filter(by_16) {
+                Some(up) => (function.binary(up).a, 0),
+                None => (function.binary(def).a, 1),
             },
             _ => return None,
         };
@@ -117,15 +125,13 @@ impl Pairing<'_, '_> {
         let mut next = function.first_inst(self.block);
         while let Some(inst) = next {
             next = function.next(inst);
-            if function.opcode(inst) == op::G_PTR_ADD
-                && let offset = function.value(inst, 2)
+            if let Some(offset) = function.view_if(inst, view::G_PTR_ADD).map(|sum| sum.offset)
                 && let scaled = function.def_with(offset, op::G_SHL).or(function.def_with(offset, op::G_MUL))
-                && let Some(xor) = function.def_with(scaled.map_or(offset, |by| function.value(by, 1)), op::G_XOR)
-                && let [result, x, c] = [0, 1, 2].map(|index| function.value(xor, index))
-                && let Some(bits) = function.constant(c).filter(|&bits| bits < 0)
-                && !bits as u128 & !self.state.known.bits(function, module, x).zero == 0
+                && let Some(xor) = function.def_as(scaled.map_or(offset, |by| function.binary(by).a), view::G_XOR)
+                && let Some(bits) = function.constant(xor.b).filter(|&bits| bits < 0)
+                && !bits as u128 & !self.state.known.bits(function, module, xor.a).zero == 0
             {
-                function.rewrite(xor, op::G_SUB, 1, &[result.into(), c.into(), x.into()]);
+                function.rewrite(xor.inst, op::G_SUB, 1, &[xor.d.into(), xor.b.into(), xor.a.into()]);
             }
         }
     }

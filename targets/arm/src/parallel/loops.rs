@@ -3,7 +3,7 @@
 use tinsel_codegen::Pass;
 use tinsel_ir::analysis::{Flow, Loops, flow};
 use tinsel_ir::mir::{Block, Function, Ty};
-use tinsel_ir::op;
+use tinsel_ir::op::{self, view};
 use tinsel_optimize::{Induction, Unrolled};
 
 use super::ParallelDsp;
@@ -45,7 +45,7 @@ impl ParallelDsp {
 fn factor(function: &Function, loops: &Loops, induction: &Induction) -> Option<u32> {
     let lanes_per_word = |load| {
         let size = Some(function.mems(load)[0].size).filter(|size| matches!(size, 1 | 2))?;
-        let address = induction.expand(function, loops, function.value(load, 1))?;
+        let address = induction.expand(function, loops, function.view(load, view::G_LOAD).address)?;
         let step = induction.recurrence(function, loops, &address)?.step.as_constant()?;
         (step.unsigned_abs() == size.into()).then_some(4 / size)
     };

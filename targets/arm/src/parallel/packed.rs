@@ -1,7 +1,7 @@
 //! Finds neighbouring narrow stores whose values are computed alike, and computes them all in one word.
 
 use tinsel_ir::mir::{Cursor, Inst, Opcode, Ty, Value};
-use tinsel_ir::op;
+use tinsel_ir::op::{self, view};
 use tinsel_patterns::arm::op as arm;
 
 use super::Pairing;
@@ -94,8 +94,10 @@ impl Pairing<'_, '_> {
     }
 
     fn pack_group(&mut self, stores: &[Inst]) -> Option<()> {
-        let column =
-            Column { values: stores.iter().map(|&store| self.function().value(store, 0)).collect(), depth: MAX_DEPTH };
+        let column = Column {
+            values: stores.iter().map(|&store| self.function().view(store, view::G_STORE).value).collect(),
+            depth: MAX_DEPTH,
+        };
         // Stores of constants are the combiner's, and those of one value gain too little.
         let is_trivial = |packed: &Packed| matches!(packed, Packed::Constant(_) | Packed::Repeated(_));
         let packed = self.wrapped(&column).filter(|packed| !is_trivial(packed))?;
@@ -111,7 +113,7 @@ impl Pairing<'_, '_> {
             mem.and_then(|mem| stores.iter().try_for_each(|&store| self.check_move(store, last, stores)).map(|()| mem));
         let mem = self.or_remark(mem, stores[0], "stores")?;
         let word = self.emit(&packed, &column, last)?;
-        let address = self.function().value(stores[0], 1);
+        let address = self.function().view(stores[0], view::G_STORE).address;
         Cursor::before(self.pass.function, last).store(word, address, mem);
         self.remark(last, || format!("{} neighbouring values are computed and stored together", stores.len()));
         for &store in stores {
@@ -165,8 +167,10 @@ impl Pairing<'_, '_> {
         .then_some((opcode, defs))
     }
 
-    fn inputs(&self, column: &Column, defs: &[Inst], index: usize) -> Column {
-        Column { values: defs.iter().map(|&def| self.function().value(def, index)).collect(), depth: column.depth - 1 }
+    /// What instructions with two inputs take.
+    fn inputs(&self, column: &Column, defs: &[Inst]) -> [Column; 2] {
+        let (a, b) = defs.iter().map(|&def| self.function().binary(def)).map(|it| (it.a, it.b)).unzip();
+        [a, b].map(|values| Column { values, depth: column.depth - 1 })
     }
 
     fn constants(&self, column: &Column) -> Option<PerLane<i64>> {
@@ -195,7 +199,10 @@ impl Pairing<'_, '_> {
                     column.values.iter().map(|&value| self.loaded_lane(value, false)).collect::<Option<_>>()?;
                 return are_neighbours(&lanes, 1).then_some(Packed::Loaded(lanes));
             }
-            op::G_TRUNC | op::G_SEXT | op::G_ZEXT => return self.wrapped(&self.inputs(column, &defs, 1)),
+            op::G_TRUNC | op::G_SEXT | op::G_ZEXT => {
+                let values = defs.iter().map(|&def| self.function().unary(def).x).collect();
+                return self.wrapped(&Column { values, depth: column.depth - 1 });
+            }
             op::G_LSHR | op::G_ASHR if width > bits => return self.halved(column, &defs),
             op::G_SMIN | op::G_SMAX | op::G_UMIN | op::G_UMAX if width > bits => {
                 let saturated =
@@ -216,7 +223,7 @@ impl Pairing<'_, '_> {
     }
 
     fn operation(&mut self, column: &Column, defs: &[Inst], opcodes: Widths) -> Option<Packed> {
-        let [a, b] = [1, 2].map(|index| self.inputs(column, defs, index));
+        let [a, b] = self.inputs(column, defs);
         Some(column.operation(opcodes, self.wrapped(&a)?, self.wrapped(&b)?))
     }
 
@@ -225,13 +232,13 @@ impl Pairing<'_, '_> {
         let (opcode, defs) = self.defs(column).filter(|found| matches!(found.0, op::G_ADD | op::G_SUB))?;
         let is_wide = self.function().ty(column.values[0]).bits() >= column.lane_bits() + 2;
         let opcodes = if opcode == op::G_ADD { sum } else { difference }[usize::from(is_signed)];
-        (is_wide && [1, 2].into_iter().all(|index| self.all_fit(&self.inputs(column, &defs, index), is_signed)))
+        (is_wide && self.inputs(column, &defs).iter().all(|terms| self.all_fit(terms, is_signed)))
             .then(|| self.operation(column, &defs, opcodes))?
     }
 
     fn halved(&mut self, column: &Column, shifts: &[Inst]) -> Option<Packed> {
-        self.constants(&self.inputs(column, shifts, 2)).filter(|by| by.iter().all(|&by| by == 1))?;
-        let sum = self.inputs(column, shifts, 1);
+        let [sum, by] = self.inputs(column, shifts);
+        self.constants(&by).filter(|by| by.iter().all(|&by| by == 1))?;
         [true, false].into_iter().find_map(|is_signed| self.exact_sum(&sum, is_signed, [HALF_SUM, HALF_DIFFERENCE]))
     }
 
@@ -248,7 +255,7 @@ impl Pairing<'_, '_> {
                 None => self.exact_sum(column, is_signed, [ADD_SATURATING, SUB_SATURATING]),
             };
         };
-        let [a, b] = [1, 2].map(|index| self.inputs(column, &defs, index));
+        let [a, b] = self.inputs(column, &defs);
         let magnitude_bits = self.function().ty(column.values[0]).bits() - 1;
         let mut operands = a.values.iter().chain(&b.values);
         if matches!(opcode, op::G_UMIN | op::G_UMAX) && !operands.all(|&value| self.fits(value, magnitude_bits, false))

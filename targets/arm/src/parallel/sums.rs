@@ -38,14 +38,14 @@ impl Pairing<'_, '_> {
         let mut trees = Vec::new();
         for root in function.insts_backwards(self.block) {
             if matches!(function.opcode(root), op::G_ADD | op::G_SUB)
-                && matches!(function.ty(function.value(root, 0)), Ty::S16 | Ty::S32 | Ty::S64)
+                && matches!(function.ty(function.result(root)), Ty::S16 | Ty::S32 | Ty::S64)
                 && !is_inner[self.order(root) as usize]
             {
                 trees.push((root, self.terms(root, &mut is_inner)));
             }
         }
         for (root, terms) in trees.into_iter().rev() {
-            let ty = self.function().ty(self.function().value(root, 0));
+            let ty = self.function().ty(self.function().result(root));
             if let Some(steps) = self.pair_terms(&terms, ty) {
                 self.rebuild(root, steps);
             }
@@ -55,7 +55,7 @@ impl Pairing<'_, '_> {
     /// The terms of the sum that `root` ends. Each instruction that is looked through is marked as inner.
     fn terms(&self, root: Inst, is_inner: &mut [bool]) -> Vec<Term> {
         let function = self.function();
-        let sum = function.value(root, 0);
+        let sum = function.result(root);
         let (ty, mut terms) = (function.ty(sum), Vec::new());
         let mut pending = vec![Term { value: sum, scale: 1, user: root }];
         while let Some(term) = pending.pop() {
@@ -64,22 +64,24 @@ impl Pairing<'_, '_> {
                 continue;
             };
             let flags = function[def].flags;
-            let input = |index, times: i64| {
-                let scale = sign_extend(term.scale.wrapping_mul(times), ty.bits());
-                Term { value: function.value(def, index), scale, user: def }
+            let input = |value, times: i64| Term {
+                value,
+                scale: sign_extend(term.scale.wrapping_mul(times), ty.bits()),
+                user: def,
             };
+            let (binary, unary) = (|| function.binary(def), || function.unary(def));
             // A narrower sum that wraps is not the sum of its extended terms.
             let is_exact = function.ty(term.value) == ty || flags.contains(Flags::NSW);
-            let widens = || ty == Ty::S64 && function.ty(function.value(def, 1)) == Ty::S32;
+            let widens = || ty == Ty::S64 && function.ty(unary().x) == Ty::S32;
             match function.opcode(def) {
-                op::G_ADD if is_exact => pending.extend([input(2, 1), input(1, 1)]),
-                op::G_SUB if is_exact => pending.extend([input(2, -1), input(1, 1)]),
-                op::G_SEXT if widens() => pending.push(input(1, 1)),
-                op::G_ZEXT if widens() && flags.contains(Flags::NNEG) => pending.push(input(1, 1)),
+                op::G_ADD if is_exact => pending.extend([input(binary().b, 1), input(binary().a, 1)]),
+                op::G_SUB if is_exact => pending.extend([input(binary().b, -1), input(binary().a, 1)]),
+                op::G_SEXT if widens() => pending.push(input(unary().x, 1)),
+                op::G_ZEXT if widens() && flags.contains(Flags::NNEG) => pending.push(input(unary().x, 1)),
                 _ if ty != Ty::S64
                     && let Some(times) = self.shared_coefficient(def) =>
                 {
-                    pending.push(input(1, times))
+                    pending.push(input(binary().a, times))
                 }
                 _ => {
                     terms.push(term);
@@ -95,14 +97,15 @@ impl Pairing<'_, '_> {
     fn shared_coefficient(&self, product: Inst) -> Option<i64> {
         let function = self.function();
         let times = self.constant_factor(product)?;
-        let sum = self.private_def(function.value(product, 1))?;
-        let is_extension = |index| function.def_with(function.value(sum, index), op::G_SEXT).is_some();
-        (matches!(function.opcode(sum), op::G_ADD | op::G_SUB) && is_extension(1) && is_extension(2)).then_some(times)
+        let sum = self.private_def(function.binary(product).a)?;
+        let is_extension = |value| function.def_with(value, op::G_SEXT).is_some();
+        let sum = matches!(function.opcode(sum), op::G_ADD | op::G_SUB).then(|| function.binary(sum))?;
+        (is_extension(sum.a) && is_extension(sum.b)).then_some(times)
     }
 
     /// What a multiplication or a shift multiplies its first operand by.
     pub fn constant_factor(&self, inst: Inst) -> Option<i64> {
-        let constant = || self.function().constant(self.function().value(inst, 2));
+        let constant = || self.function().constant(self.function().binary(inst).b);
         match self.function().opcode(inst) {
             op::G_MUL => constant(),
             op::G_SHL => constant().filter(|by| (0..15).contains(by)).map(|by| 1 << by),
@@ -111,7 +114,7 @@ impl Pairing<'_, '_> {
     }
 
     fn rebuild(&mut self, root: Inst, mut steps: Vec<Step>) {
-        let old = self.function().value(root, 0);
+        let old = self.function().result(root);
         let ty = self.function().ty(old);
         let wide = if ty == Ty::S64 { ty } else { Ty::S32 };
         // Steps stay where their terms were, so no term lives longer. But the sum starts best from a term that is ready.

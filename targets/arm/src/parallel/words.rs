@@ -7,7 +7,7 @@ use tinsel_patterns::arm::feature;
 use tinsel_selector::alias::{may_alias, must_stay_ordered, pointer_distance};
 
 use super::Pairing;
-use super::lanes::{Lane, PerLane, Source};
+use super::lanes::{Lane, PerLane, Source, accessed};
 
 /// The most instructions that an access moves past.
 const MAX_DISTANCE: usize = 512;
@@ -89,7 +89,7 @@ impl Pairing<'_, '_> {
             }
         };
         // Only this lane's pointer is sure to be defined there.
-        let [pointer, start] = [lane, loads[0]].map(|load| self.function().value(load, 1));
+        let [pointer, start] = [lane, loads[0]].map(|load| accessed(self.function(), load).1);
         let distance = pointer_distance(self.function(), pointer, start).ok_or(Obstacle::Far)?;
         let mut cursor = Cursor::before(self.pass.function, at);
         let address = cursor.offset(pointer, distance);
@@ -108,7 +108,7 @@ impl Pairing<'_, '_> {
         // The lanes' type still holds of the word, if it is the same for all.
         let tag = function.mems(accesses[0])[0].tbaa;
         mem.tbaa = tag.filter(|_| accesses.iter().all(|&access| function.mems(access)[0].tbaa == tag));
-        let zeros = self.state.known.bits(function, context.module, function.value(accesses[0], 1)).zero;
+        let zeros = self.state.known.bits(function, context.module, accessed(function, accesses[0]).1).zero;
         mem.align = mem.align.max(Align::of(!zeros as u64));
         let is_possible = mem.align.bytes() >= 4 || context.machine.has(feature::UNALIGNED_ACCESS);
         if is_possible { Ok(mem) } else { Err(Obstacle::Misaligned) }

@@ -3,6 +3,7 @@
 use tinsel_codegen::Pass;
 use tinsel_ir::analysis::{Flow, flow};
 use tinsel_ir::mir::{Align, Cursor, Entity, Extension, Function, Inst, MemOperand, Opcode, Position, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::tables::{Props, RuleSet};
 use tinsel_ir::{IntPred, Level, op};
 use tinsel_patterns::arm::op as arm;
@@ -131,16 +132,22 @@ fn needs_unit(function: &Function, inst: Inst) -> bool {
 }
 
 fn expand(function: &mut Function, inst: Inst, rules: &RuleSet) {
-    let (mems, length) = (function.mems(inst).to_vec(), function.value(inst, 2));
-    let addresses: Vec<_> = (0..mems.len()).map(|side| function.value(inst, side)).collect();
+    let (mems, is_fill) = (function.mems(inst).to_vec(), view::G_MEMSET.covers(function.opcode(inst)));
+    let (addresses, byte, length) = match is_fill.then(|| function.view(inst, view::G_MEMSET)) {
+        Some(fill) => (vec![fill.to], Some(fill.byte), fill.length),
+        None => {
+            let copy = function.view(inst, view::G_MEMCPY);
+            (vec![copy.to, copy.from], None, copy.length)
+        }
+    };
     let known = function.constant(length).map(|length| i64::from(length as u32));
     let is_plain = mems.iter().all(MemOperand::is_plain) && addresses.iter().all(|&it| function.ty(it) == POINTER);
     if !is_plain || function.ty(length) != Ty::S32 || known.is_some_and(|length| length < STEP) {
         return;
     }
     let cursor = &mut Cursor::before(function, inst);
-    let filling = (mems.len() == 1).then(|| {
-        let byte = to_word(cursor, cursor.function.value(inst, 1), Extension::Any);
+    let filling = byte.map(|byte| {
+        let byte = to_word(cursor, byte, Extension::Any);
         splat(cursor, BYTES, byte)
     });
     let transfer = Transfer { addresses, mems, filling };

@@ -3,7 +3,8 @@
 use tinsel_codegen::analysis::Effects;
 use tinsel_ir::Machine;
 use tinsel_ir::mir::{Function, Inst, Opcode, Value};
-use tinsel_patterns::arm::{op, reg};
+use tinsel_patterns::arm::op::{self, view};
+use tinsel_patterns::arm::reg;
 
 use super::has_vectors;
 use crate::registers::units;
@@ -28,12 +29,16 @@ pub(crate) fn forward_predicates(function: &mut Function, machine: &Machine) {
         let (mut held, mut counted) = (None, None);
         masks.clear();
         for inst in function.insts(block) {
-            let input = || function.operand(inst, 1).value();
             let (value, count) = match function.opcode(inst) {
-                opcode @ (op::VCTP8 | op::VCTP16 | op::VCTP32) => (None, input().map(|count| (opcode, count))),
-                op::VMSR => (input(), masks.iter().find(|mask| Some(mask.0) == input()).map(|mask| mask.1)),
+                opcode @ (op::VCTP8 | op::VCTP16 | op::VCTP32) => {
+                    (None, function.view(inst, view::VCTP8).count.value().map(|count| (opcode, count)))
+                }
+                op::VMSR => {
+                    let moved = function.view(inst, view::VMSR).t.value();
+                    (moved, masks.iter().find(|mask| Some(mask.0) == moved).map(|mask| mask.1))
+                }
                 op::VMRS => {
-                    held = function.operand(inst, 0).value();
+                    held = function.view(inst, view::VMRS).t.value();
                     masks.extend(held.zip(counted).filter(|_| masks.len() < MAX_MASKS));
                     reads.push(inst);
                     continue;
