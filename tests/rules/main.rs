@@ -6,6 +6,7 @@ mod malformed;
 mod manual;
 mod mutants;
 mod proofs;
+mod wrong;
 
 use std::path::Path;
 use std::process::Command;
@@ -22,7 +23,8 @@ fn main() -> std::process::ExitCode {
         Trial::ignorable_test(trial.name(), || Ok(Completion::ignored_with("a long suite: name it, or set CI=true")))
     };
     let long = mutants::trials().into_iter().map(|trial| if is_asked_for { trial } else { left_out(trial) });
-    let short = [goldens::trials(), layers::trials(), malformed::trials(), manual::trials(), proofs::trials()];
+    let short =
+        [goldens::trials(), layers::trials(), malformed::trials(), manual::trials(), proofs::trials(), wrong::trials()];
     libtest_mimic::run(&arguments, long.chain(short.into_iter().flatten()).collect()).exit_code()
 }
 
