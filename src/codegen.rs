@@ -1,7 +1,6 @@
 //! What a target of your own builds on. `docs/new-target.md` walks through one.
 
 pub use tinsel_codegen::Scheduler;
-pub use tinsel_mc as emit;
 pub use tinsel_pipeline::{
     AccessRun, Compiled, EqualityTest, GroupOrder, Options, Pass, Planned, Remark, Report, Snapshot, Step, Target,
     Transfer, Workspace, pass_names,
@@ -32,4 +31,12 @@ pub mod analysis {
     pub use tinsel_codegen::analysis::{Effects, LiveUnits};
     pub use tinsel_ir::analysis::{Flow, Frequencies, Loop, Loops};
     pub use tinsel_optimize::{Atom, Counter, ExitTest, Induction, Linear, Recurrence, TripCount, Unrolled};
+}
+
+/// Turns compiled functions into an ELF object or GNU assembly.
+///
+/// Each thread takes functions through an [`Emitter`](emit::Emitter). [`write_object`](emit::write_object) or
+/// [`write_assembly`](emit::write_assembly) then joins them with the module's data.
+pub mod emit {
+    pub use tinsel_mc::{CompiledFunction, Emitter, Output, Referent, Relocation, write_assembly, write_object};
 }

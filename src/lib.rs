@@ -34,6 +34,8 @@ mod program;
 #[cfg(feature = "rule-compiler")]
 mod rule_files;
 pub mod selector;
+#[cfg(feature = "simulator")]
+pub mod simulator;
 mod systems;
 
 pub use compiler::Compiler;
@@ -46,8 +48,6 @@ pub use rule_files::RuleFiles;
 pub use tinsel_ir::mir::{Function, Module, Signature, Ty};
 pub use tinsel_ir::{Error, FloatPred, IntPred, Level, Ordering, Result, builder, mir, op};
 pub use tinsel_patterns::rules;
-#[cfg(feature = "simulator")]
-pub use tinsel_simulator as simulator;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]

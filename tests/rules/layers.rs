@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use libtest_mimic::Trial;
-use tinsel::selector::tables::{Packed, RuleSet};
+use tinsel_ir::tables::{Packed, RuleSet};
 use tinsel_matcher_dsl::{FileName, Library, Loader, compile, extend};
 use tinsel_patterns::{aarch64, arm};
 
