@@ -11,4 +11,3 @@ pub mod steps;
 pub use schedule::Scheduler;
 #[doc(hidden)]
 pub use shorten::Shortener;
-pub use tinsel_pipeline::Pass;

@@ -7,6 +7,7 @@ use tinsel_pipeline::Step;
 pub use tinsel_pipeline::{LEGALIZE, PREPARE, SELECT};
 
 use crate::passes::{allocated, fall_through, moves, shrink_wrap, ssa, transfers};
+use crate::shorten;
 
 /// The optional passes on selected code in SSA form.
 pub const BEFORE_ALLOCATION: Step = Step::group(&[
@@ -42,9 +43,4 @@ pub const LAYOUT: Step = Step::group(&[
 pub const BRANCHES: Step = Step::required("branches", fall_through::run).reaching(Phase::Final);
 
 /// Applies the `shorten` rules.
-pub const SHORTEN: Step = Step::required("shorten", |pass| {
-    pass.with_storage(|shortener: &mut crate::Shortener, pass| {
-        shortener.run_noting(pass.function, &pass.context.machine, pass.shortenings.take());
-    });
-    Ok(())
-});
+pub const SHORTEN: Step = Step::required("shorten", shorten::run);

@@ -25,11 +25,7 @@ pub use self::unroll::Unrolled;
 
 /// The passes for code whose calls and returns are still generic. The first removes the markers of lifetimes.
 pub const BEFORE_LEGALIZING: Step = Step::group(&[
-    Step::required("share-locals", |pass| {
-        share_local_slots(pass.function, pass.flow, pass.context.rules());
-        pass.keep_graph();
-        Ok(())
-    }),
+    Step::required("share-locals", locals::run),
     Step::optional("split-conditions", conditions::run),
     Step::optional("duplicate-returns", returns::run),
     Step::optional("widen-phis", narrow_phis::run),

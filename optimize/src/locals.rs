@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use tinsel_ir::Result;
 use tinsel_ir::analysis::{Cfg, Flow};
 use tinsel_ir::mir::{
     Align, Block, Entity, EntityVec, Function, Inst, Object, Operand, Slot, SlotData, SlotKind, StackProtector,
 };
 use tinsel_ir::op::{self, view};
 use tinsel_ir::tables::RuleSet;
+use tinsel_pipeline::Pass;
 
 /// Only this many of the largest variables take part, which keeps the work linear.
 const MAX_VARIABLES: usize = 512;
@@ -38,6 +40,12 @@ struct Marker {
     inst: Inst,
     slot: Slot,
     starts: bool,
+}
+
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    pass.keep_graph();
+    share_local_slots(pass.function, pass.flow, pass.context.rules());
+    Ok(())
 }
 
 /// Merges the stack objects whose `G_LIFETIME_START` and `G_LIFETIME_END` show that they are never alive together, and

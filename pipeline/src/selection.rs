@@ -7,7 +7,7 @@ use tinsel_selector::{Combiner, Legalizer, assign_banks, lowering};
 use crate::{Pass, Step, demands};
 
 /// Readies a function's stack and results for lowering. No pass may add a stack object or a return after it.
-pub const PREPARE: Step = Step::required("prepare", |pass| lowering::prepare(pass.function, &pass.context.machine));
+pub const PREPARE: Step = Step::required("prepare", prepare);
 
 /// The passes that take generic code to legal code.
 pub const LEGALIZE: Step = Step::group(&[
@@ -19,6 +19,10 @@ pub const LEGALIZE: Step = Step::group(&[
 /// The passes that take legal code to the target's instructions.
 pub const SELECT: Step =
     Step::group(&[Step::required("banks", banks), Step::required("select", select).reaching(Phase::Selected)]);
+
+fn prepare(pass: &mut Pass) -> Result<()> {
+    lowering::prepare(pass.function, &pass.context.machine)
+}
 
 fn combine(pass: &mut Pass) -> Result<()> {
     pass.with_storage(|combiner: &mut Combiner, pass| {

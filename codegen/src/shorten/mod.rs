@@ -2,13 +2,14 @@
 
 mod liveness;
 
-use tinsel_ir::Machine;
 use tinsel_ir::mir::{Function, Operand, sign_extend};
 use tinsel_ir::tables::{
     Bits, Evaluator, ExprId, InstInfo, Leaf, OperandKind, Props, ShortOperand, Shortening, UnitSet,
 };
+use tinsel_ir::{Machine, Result};
 use tinsel_mc::guards::Conditions;
 use tinsel_mc::operands::{leaf_value, numbered, suits};
+use tinsel_pipeline::Pass;
 
 use self::liveness::{AcrossBlocks, Clobbered, RestOfBlock};
 use crate::analysis::Effects;
@@ -20,13 +21,20 @@ pub struct Shortener {
     operands: Vec<Operand>,
 }
 
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    pass.with_storage(|shortener: &mut Shortener, pass| {
+        shortener.run_noting(pass.function, &pass.context.machine, pass.shortenings.take());
+    });
+    Ok(())
+}
+
 impl Shortener {
     /// Applies to each instruction the first of its `shorten` rules that fits. Registers must be allocated.
     pub fn run(&mut self, function: &mut Function, machine: &Machine) {
         self.run_noting(function, machine, None);
     }
 
-    pub(crate) fn run_noting(
+    fn run_noting(
         &mut self,
         function: &mut Function,
         machine: &Machine,

@@ -26,11 +26,7 @@ const PASSES: &[Step] = &[
     Step::required("frame", frame::run).reaching(Phase::Framed),
     steps::LAYOUT,
     steps::BRANCHES,
-    Step::required("erratum-835769", |pass| {
-        erratum::part_accesses_from_products(pass.function, pass.context.rules());
-        Ok(())
-    })
-    .needing(feature::FIX_CORTEX_A53_835769),
+    Step::required("erratum-835769", erratum::part_accesses_from_products).needing(feature::FIX_CORTEX_A53_835769),
 ];
 
 /// The back end. The module that it compiles says for which triple, CPU and features.

@@ -2,11 +2,13 @@
 
 use smallvec::SmallVec;
 use tinsel_codegen::analysis::Effects;
-use tinsel_codegen::passes::compares::{is_compare, is_repeated};
+use tinsel_codegen::passes::compares::{is_compare, is_repeated, reuse_across_blocks};
+use tinsel_ir::Result;
 use tinsel_ir::mir::{Function, Inst, Opcode, Operand, Position};
 use tinsel_ir::tables::{OperandInfo, OperandKind, Props, RuleSet};
 use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::{Cond, op, reg, variant};
+use tinsel_pipeline::Pass;
 
 use crate::registers::{FLAGS, is_in};
 use crate::vectors::opens_block;
@@ -15,7 +17,9 @@ use crate::vectors::opens_block;
 const REACH: usize = 4;
 
 /// Within each block, lets arithmetic set the flags in place of a compare, and drops a compare that is repeated.
-pub(crate) fn fold(function: &mut Function, rules: &RuleSet) {
+pub(crate) fn fold(pass: &mut Pass) -> Result<()> {
+    pass.keep_graph();
+    let (function, rules) = (&mut *pass.function, pass.context.rules());
     let mut next_block = function.entry();
     while let Some(block) = next_block {
         let mut next = function.first_inst(block);
@@ -32,6 +36,15 @@ pub(crate) fn fold(function: &mut Function, rules: &RuleSet) {
         }
         next_block = function.next_block(block);
     }
+    Ok(())
+}
+
+/// Drops a compare that the block before has just made.
+pub(crate) fn reuse_flags(pass: &mut Pass) -> Result<()> {
+    let rules = pass.context.rules();
+    let cfg = pass.flow.graph(pass.function, rules);
+    reuse_across_blocks(pass.function, rules, cfg, reg::CPSR);
+    Ok(())
 }
 
 /// Moves a compare down to its first reader, so that what lay between can be short. Returns that reader.

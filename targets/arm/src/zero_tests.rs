@@ -3,9 +3,10 @@
 use tinsel_codegen::analysis::Effects;
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst};
 use tinsel_ir::tables::{RuleSet, UnitSet};
-use tinsel_ir::{Context, Level};
+use tinsel_ir::{Context, Level, Result};
 use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::{Cond, class, op};
+use tinsel_pipeline::Pass;
 
 use crate::branches::Fork;
 use crate::registers::{FLAGS, is_in};
@@ -29,7 +30,13 @@ pub(crate) fn zero_test(function: &Function, fork: Fork, rules: &RuleSet) -> Opt
 
 /// Uses `CBZ` and `CBNZ`, which only go forwards. Relaxed, they skip a jump: that is no longer than a compare and a
 /// branch, but slower, so a branch backwards becomes one only for size.
-pub(crate) fn branch_on_zero(function: &mut Function, context: &Context, passed: &mut EntityVec<Block, bool>) {
+pub(crate) fn branch_on_zero(pass: &mut Pass) -> Result<()> {
+    pass.keep_graph();
+    pass.with_storage(|passed, pass| rewrite_forks(pass.function, &pass.context, passed));
+    Ok(())
+}
+
+fn rewrite_forks(function: &mut Function, context: &Context, passed: &mut EntityVec<Block, bool>) {
     let (rules, mut next) = (context.machine.rules, function.entry());
     passed.reset(function.block_count(), false);
     while let Some(block) = next {

@@ -9,9 +9,10 @@ use tinsel_codegen::analysis::Effects;
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, Cursor, Flags, Function, Inst, Position};
 use tinsel_ir::tables::{Props, RuleSet};
-use tinsel_ir::{Context, Level};
+use tinsel_ir::{Context, Level, Result};
 use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::{Cond, op, reg};
+use tinsel_pipeline::Pass;
 
 use crate::branches::Fork;
 use crate::registers::FLAGS;
@@ -32,9 +33,9 @@ struct Side {
     next: Option<Block>,
 }
 
-/// Returns whether it has changed anything.
-pub(crate) fn if_convert(function: &mut Function, context: &Context, cfg: &Cfg) -> bool {
-    let rules = context.machine.rules;
+pub(crate) fn if_convert(pass: &mut Pass) -> Result<()> {
+    let (function, context, rules) = (&mut *pass.function, &pass.context, pass.context.rules());
+    let cfg = pass.flow.graph(function, rules);
     let split = moves::find(function, rules, cfg);
     let mut changed = false;
     for &block in cfg.order() {
@@ -49,8 +50,10 @@ pub(crate) fn if_convert(function: &mut Function, context: &Context, cfg: &Cfg) 
     }
     if changed {
         tinsel_codegen::passes::fall_through(function, &context.machine);
+    } else if split.is_empty() {
+        pass.keep_graph();
     }
-    changed || !split.is_empty()
+    Ok(())
 }
 
 impl Side {

@@ -1,13 +1,13 @@
 //! Gives counted loops, on generic code, a counter that runs down.
 
-use tinsel_codegen::Pass;
 use tinsel_ir::analysis::{Flow, flow};
 use tinsel_ir::mir::{Cursor, Flags, Function, Inst, Position, Ty, Value};
 use tinsel_ir::op::view;
 use tinsel_ir::tables::{Props, RuleSet};
-use tinsel_ir::{IntPred, op};
+use tinsel_ir::{IntPred, Result, op};
 use tinsel_optimize::{ExitTest, Induction, TripCount};
 use tinsel_patterns::arm::op as arm;
+use tinsel_pipeline::Pass;
 
 use super::guards::is_nonzero;
 use crate::registers::POINTER;
@@ -22,7 +22,7 @@ pub(super) fn find(pass: &mut Pass) -> Vec<Induction> {
 }
 
 /// On legal code, where every call shows: any other counted loop counts its iterations.
-pub(crate) fn count_iterations(pass: &mut Pass) {
+pub(crate) fn count_iterations(pass: &mut Pass) -> Result<()> {
     let rules = pass.context.machine.rules;
     for induction in find(pass) {
         let last = pass.function.last_inst(induction.latch);
@@ -31,6 +31,7 @@ pub(crate) fn count_iterations(pass: &mut Pass) {
             pass.remark(origin, || format!("no hardware loop: {cause}"));
         }
     }
+    Ok(())
 }
 
 fn count_iterations_of(

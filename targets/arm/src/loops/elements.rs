@@ -1,12 +1,12 @@
 //! Makes a vector loop that masks off its last lanes count the elements that are left.
 
-use tinsel_codegen::Pass;
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::mir::{Block, Flags, Function, Inst, Module, Ty};
 use tinsel_ir::op::view;
-use tinsel_ir::{Context, IntPred};
+use tinsel_ir::{Context, IntPred, Result};
 use tinsel_optimize::{ExitTest, Induction, Linear};
 use tinsel_patterns::arm::op as arm;
+use tinsel_pipeline::Pass;
 use tinsel_selector::KnownBits;
 
 use super::count::{before, find, insts_of, makes_promise, run_down};
@@ -14,7 +14,7 @@ use super::guards::{in_full, is_nonzero, is_positive, only_value, sum_of};
 use crate::registers::POINTER;
 
 /// This runs before legalization.
-pub(crate) fn count_elements(pass: &mut Pass) {
+pub(crate) fn count_elements(pass: &mut Pass) -> Result<()> {
     for induction in find(pass) {
         let (function, flow) = (&mut *pass.function, &*pass.flow);
         let exits =
@@ -28,6 +28,7 @@ pub(crate) fn count_elements(pass: &mut Pass) {
             convert(function, flow, &induction, &test, &pass.context);
         }
     }
+    Ok(())
 }
 
 /// As with intrinsics, a counter of the elements that are left makes the mask, and is compared with what one

@@ -1,14 +1,14 @@
 //! Once registers and the order of blocks are known, turns loops' counters into the instructions made for them.
 
-use tinsel_codegen::Pass;
 use tinsel_codegen::analysis::{Effects, LiveUnits};
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, Cursor, Entity, EntityVec, Function, Inst, Opcode, Position};
 use tinsel_ir::tables::{PhysReg, RuleSet, UnitSet};
-use tinsel_ir::{Level, op as generic};
+use tinsel_ir::{Level, Result, op as generic};
 use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::variant::predicated;
 use tinsel_patterns::arm::{Cond, class, op, reg};
+use tinsel_pipeline::Pass;
 
 use super::start::{copy_to_link, is_written};
 use super::tail::{Places, TailLoop, USED_AFTERWARDS};
@@ -22,7 +22,7 @@ const REACH: usize = 4090;
 
 /// The storage that expanding loops reuses.
 #[derive(Default)]
-pub(crate) struct Expander {
+pub(super) struct Expander {
     pub(super) live: LiveUnits,
     /// Where each block starts, were no instruction shortened.
     pub(super) offsets: EntityVec<Block, usize>,
@@ -43,8 +43,13 @@ struct Latch {
     amount: i64,
 }
 
+pub(crate) fn expand_loops(pass: &mut Pass) -> Result<()> {
+    pass.with_storage(Expander::run);
+    Ok(())
+}
+
 impl Expander {
-    pub fn run(&mut self, pass: &mut Pass) {
+    fn run(&mut self, pass: &mut Pass) {
         let rules = pass.context.machine.rules;
         let mut latches = Vec::new();
         let mut next = 0;

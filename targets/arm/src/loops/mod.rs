@@ -11,5 +11,5 @@ mod unmask;
 
 pub(crate) use self::count::count_iterations;
 pub(crate) use self::elements::count_elements;
-pub(crate) use self::expand::Expander;
+pub(crate) use self::expand::expand_loops;
 pub(crate) use self::pin::pin_counters;

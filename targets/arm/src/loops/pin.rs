@@ -1,13 +1,13 @@
 //! Just before allocation, chooses each loop's counter and asks for it in the link register.
 
-use tinsel_codegen::Pass;
 use tinsel_ir::insts::as_constant;
 use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Operand, Position, Ty, Value};
-use tinsel_ir::op as generic;
 use tinsel_ir::tables::RuleSet;
+use tinsel_ir::{Result, op as generic};
 use tinsel_optimize::Induction;
 use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::{Shift, class, op};
+use tinsel_pipeline::Pass;
 
 use super::count::{find, obstacle};
 use super::tail::{Places, TailLoop, USED_AFTERWARDS, is_zeros};
@@ -20,7 +20,7 @@ struct Counter {
     stepped: Value,
 }
 
-pub(crate) fn pin_counters(pass: &mut Pass) {
+pub(crate) fn pin_counters(pass: &mut Pass) -> Result<()> {
     let rules = pass.context.machine.rules;
     for induction in find(pass) {
         let function = &mut *pass.function;
@@ -39,6 +39,7 @@ pub(crate) fn pin_counters(pass: &mut Pass) {
         }
         refusal.inspect(|cause| pass.remark(origin, || format!("no tail predication: {cause}")));
     }
+    Ok(())
 }
 
 fn check_tail(

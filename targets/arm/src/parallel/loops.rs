@@ -1,10 +1,10 @@
 //! Unrolls a loop whose neighbouring lanes belong to different iterations, if they then combine.
 
-use tinsel_codegen::Pass;
 use tinsel_ir::analysis::{Flow, Loops, flow};
 use tinsel_ir::mir::{Block, Function, Ty};
 use tinsel_ir::op::{self, view};
 use tinsel_optimize::{Induction, Unrolled};
+use tinsel_pipeline::Pass;
 
 use super::ParallelDsp;
 

@@ -10,16 +10,16 @@ mod packed;
 mod sums;
 mod words;
 
-use tinsel_codegen::Pass;
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Value};
-use tinsel_ir::{Level, op};
+use tinsel_ir::{Level, Result, op};
+use tinsel_pipeline::Pass;
 use tinsel_selector::KnownBits;
 
 use self::words::Word;
 
 /// The pass, and the storage that it reuses.
 #[derive(Default)]
-pub(crate) struct ParallelDsp {
+struct ParallelDsp {
     known: KnownBits,
     /// Each instruction's place in its block, once the block has been looked at.
     order: EntityVec<Inst, u32>,
@@ -31,8 +31,13 @@ pub(crate) struct ParallelDsp {
     may_read_lane_flags: Option<bool>,
 }
 
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    pass.with_storage(ParallelDsp::run);
+    Ok(())
+}
+
 impl ParallelDsp {
-    pub fn run(&mut self, pass: &mut Pass) {
+    fn run(&mut self, pass: &mut Pass) {
         self.known.clear();
         self.order.clear();
         self.may_read_lane_flags = None;

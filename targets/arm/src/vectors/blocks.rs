@@ -1,12 +1,12 @@
 //! `memcpy` and `memset` a register at a time: in a row where they are short, or else in a loop with a lane mask.
 
-use tinsel_codegen::Pass;
 use tinsel_ir::analysis::{Flow, flow};
 use tinsel_ir::mir::{Align, Cursor, Entity, Extension, Function, Inst, MemOperand, Opcode, Position, Ty, Value};
 use tinsel_ir::op::view;
 use tinsel_ir::tables::{Props, RuleSet};
-use tinsel_ir::{IntPred, Level, op};
+use tinsel_ir::{IntPred, Level, Result, op};
 use tinsel_patterns::arm::op as arm;
+use tinsel_pipeline::Pass;
 
 use super::forms::ALL_LANES;
 use super::is_native;
@@ -80,19 +80,20 @@ impl Transfer {
 }
 
 /// A call is shorter, so this is only for speed.
-pub(crate) fn expand_blocks(pass: &mut Pass) {
+pub(crate) fn expand_blocks(pass: &mut Pass) -> Result<()> {
     let (function, rules) = (&mut *pass.function, pass.context.machine.rules);
     if function.attributes.no_implicit_float
         || pass.context.level != Level::Speed
         || function.find_by_opcode(0, is_block_operation).is_none()
     {
-        return;
+        return Ok(());
     }
     pass.flow.require(flow::Level::Dominators, function, rules);
     // From the last to the first, so that splitting a block moves each instruction once.
     for inst in with_unit_on(function, pass.flow, rules).into_iter().rev() {
         expand(function, inst, rules);
     }
+    Ok(())
 }
 
 fn is_block_operation(opcode: Opcode) -> bool {

@@ -1,7 +1,9 @@
 //! Gives the interleaved loads and stores the neighbouring registers that they need.
 
-use tinsel_ir::mir::{Cursor, Function, Opcode, Position};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Cursor, Opcode, Position};
 use tinsel_patterns::arm::{reg, variant};
+use tinsel_pipeline::Pass;
 
 use super::has_vectors;
 
@@ -13,9 +15,10 @@ fn is_group(opcode: Opcode) -> bool {
 
 /// Names the registers, with copies that the allocator can remove. The accesses of a block take them in turn, since what
 /// one loads is mostly still needed at the next.
-pub(crate) fn place_groups(function: &mut Function) {
+pub(crate) fn place_groups(pass: &mut Pass) -> Result<()> {
+    let function = &mut *pass.function;
     if !has_vectors(function) {
-        return;
+        return Ok(());
     }
     for block in function.blocks().collect::<Vec<_>>() {
         let mut first = 0u32;
@@ -37,4 +40,5 @@ pub(crate) fn place_groups(function: &mut Function) {
             }
         }
     }
+    Ok(())
 }

@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 use tinsel_ir::mir::{Cursor, Entity, Extension, Function, Inst, Ty, Value};
 use tinsel_ir::op::view;
-use tinsel_ir::{IntPred, op};
+use tinsel_ir::{IntPred, Result, op};
 use tinsel_patterns::arm::op as arm;
+use tinsel_pipeline::Pass;
 
 use super::is_native;
 
@@ -90,7 +91,8 @@ pub(crate) fn extract(cursor: &mut Cursor, inst: Inst) -> Value {
 }
 
 /// Replaces each `G_BUILD_VECTOR` that is still needed as a whole.
-pub(crate) fn build_vectors(function: &mut Function) {
+pub(crate) fn build_vectors(pass: &mut Pass) -> Result<()> {
+    let function = &mut *pass.function;
     for inst in (0..function.inst_count()).map(Inst::new) {
         if function.opcode(inst) == op::G_BUILD_VECTOR && function.block_of(inst).is_some() {
             let whole = function.result(inst);
@@ -100,6 +102,7 @@ pub(crate) fn build_vectors(function: &mut Function) {
         }
     }
     function.settle_replacements();
+    Ok(())
 }
 
 fn build(cursor: &mut Cursor, inst: Inst) -> Value {

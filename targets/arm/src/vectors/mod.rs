@@ -18,12 +18,12 @@ mod shuffles;
 mod vpt;
 
 use smallvec::SmallVec;
-use tinsel_codegen::Pass;
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Cursor, Entity, Flags, Function, Inst, Object, Operand, Position, Ty, Value};
 use tinsel_ir::op::view;
 use tinsel_ir::tables::{Props, RuleSet};
 use tinsel_ir::{Machine, Result, op};
+use tinsel_pipeline::Pass;
 use tinsel_selector::Combiner;
 
 pub(crate) use self::blocks::expand_blocks;
@@ -83,7 +83,7 @@ fn gives_scalar(function: &Function, inst: Inst) -> bool {
 
 /// The pass, with storage that is reused.
 #[derive(Default)]
-pub(crate) struct Vectors {
+struct Vectors {
     combiner: Combiner,
     forms: Forms,
     insts: Vec<Inst>,
@@ -91,8 +91,12 @@ pub(crate) struct Vectors {
     phis: Vec<(Inst, SmallVec<[Inst; 4]>)>,
 }
 
+pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    pass.with_storage(Vectors::run)
+}
+
 impl Vectors {
-    pub fn run(&mut self, pass: &mut Pass) -> Result<()> {
+    fn run(&mut self, pass: &mut Pass) -> Result<()> {
         let (function, machine) = (&mut *pass.function, pass.context.machine);
         if !has_vectors(function) {
             return Ok(());

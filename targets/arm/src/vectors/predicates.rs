@@ -1,10 +1,11 @@
 //! Leaves a predicate in its register from one instruction to the next.
 
 use tinsel_codegen::analysis::Effects;
-use tinsel_ir::Machine;
-use tinsel_ir::mir::{Function, Inst, Opcode, Value};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Inst, Opcode, Value};
 use tinsel_patterns::arm::op::{self, view};
 use tinsel_patterns::arm::reg;
+use tinsel_pipeline::Pass;
 
 use super::has_vectors;
 use crate::registers::units;
@@ -17,11 +18,11 @@ type Counted = (Opcode, Value);
 
 /// Removes each instruction that sets the predicate register to what is there already, and the moves from it that then
 /// have no use. A lane mask is made again in place of being moved back.
-pub(crate) fn forward_predicates(function: &mut Function, machine: &Machine) {
+pub(crate) fn forward_predicates(pass: &mut Pass) -> Result<()> {
+    let (function, rules) = (&mut *pass.function, pass.context.rules());
     if !has_vectors(function) {
-        return;
+        return Ok(());
     }
-    let rules = machine.rules;
     let (mut idle, mut reads, mut remade) = (Vec::new(), Vec::new(), Vec::<(Inst, Counted)>::new());
     let mut masks = Vec::<(Value, Counted)>::new();
     for block in function.blocks() {
@@ -63,4 +64,5 @@ pub(crate) fn forward_predicates(function: &mut Function, machine: &Machine) {
             function.remove(inst);
         }
     }
+    Ok(())
 }

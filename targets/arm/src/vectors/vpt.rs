@@ -1,8 +1,10 @@
 //! The VPT blocks that predicated instructions need.
 
-use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Operand};
+use tinsel_ir::Result;
+use tinsel_ir::mir::{Cursor, Inst, Opcode, Operand};
 use tinsel_patterns::arm::op;
 use tinsel_patterns::arm::variant::{opening_block, predicated};
+use tinsel_pipeline::Pass;
 
 /// The most instructions in one block.
 const BLOCK_LENGTH: usize = 4;
@@ -13,7 +15,8 @@ pub(crate) fn opens_block(opcode: Opcode) -> bool {
 }
 
 /// Puts each run of predicated instructions in a block, unless it is in one.
-pub(crate) fn open_blocks(function: &mut Function) {
+pub(crate) fn open_blocks(pass: &mut Pass) -> Result<()> {
+    let function = &mut *pass.function;
     let insts = function.blocks().flat_map(|block| function.insts(block));
     let predicated: Vec<Inst> = insts.filter(|&inst| predicated::base_of(function.opcode(inst)).is_some()).collect();
     let runs: Vec<&[Inst]> =
@@ -28,4 +31,5 @@ pub(crate) fn open_blocks(function: &mut Function) {
             Cursor::before(function, run[0]).emit(op::VPST, 0, &[length]);
         }
     }
+    Ok(())
 }
