@@ -35,8 +35,10 @@ inline_assembly {
     unused xzr, wzr, p0..p15, pn0..pn15, ffr, za, zt0, fpmr;
 
     modifier "", memory: "[", operand, "]";
-    modifier "a", GPR_SP: "[", operand, "]";
-    modifier "a", "c": operand;
+    modifier "a", number: operand;
+    modifier "a", symbol: operand;
+    modifier "a": "[", operand, "]";
+    modifier "c": operand;
     modifier "", number, "z": "xzr" if n == 0;
     modifier "w", number: "wzr" if n == 0;
     modifier "x", number: "xzr" if n == 0;

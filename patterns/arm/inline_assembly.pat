@@ -36,8 +36,10 @@ inline_assembly {
 
     modifier "", memory: "[", operand, "]";
     modifier "", number: "#", operand;
-    modifier "a", GPR_SP: "[", operand, "]";
-    modifier "a", "c", "m", "P", "p", "Q", "q": operand;
+    modifier "a", number: operand;
+    modifier "a", symbol: operand;
+    modifier "a": "[", operand, "]";
+    modifier "c", "m", "P", "p", "Q", "q": operand;
     modifier "n", number: -n;
     modifier "B", number: ~n;
     modifier "L", number: n & 0xffff;

@@ -27,3 +27,11 @@ define i128 @pair(i128 %a, i32 %b) {
 ;>   mov x12, x2
 ;>   extr x0, x1, x12, #1; str xzr, [x12]
 ;>   ret
+
+; As an address, a register of any kind is in brackets.
+define void @addresses(ptr %p, double %d) {
+  call void asm sideeffect "// ${0:a} ${1:a} ${2:a} ${3:a} ${4:a}", "r,w,*m,i,S"(ptr %p, double %d, ptr elementtype(i32) %p, i32 5, ptr @table)
+  ret void
+}
+;>   // [x0] [v0] [x0] 5 table
+;>   ret

@@ -81,3 +81,13 @@ define void @stored(ptr %p) {
 ;>   .thumb
 ;>   str r2, [r0, #0]
 ;>   bx lr
+
+; As an address, a register of any kind is in brackets.
+define void @addresses(ptr %p, <4 x i32> %v, float %f) {
+  call void asm sideeffect "@ ${0:a} ${1:a} ${2:a} ${3:a} ${4:a}", "r,w,t,i,i"(ptr %p, <4 x i32> %v, float %f, i32 5, ptr @halves)
+  ret void
+}
+;>   @ [r0] [q0] [s4] 5 halves
+;>   .syntax unified
+;>   .thumb
+;>   bx lr
