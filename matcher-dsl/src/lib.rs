@@ -35,11 +35,17 @@ pub struct Compiled {
     pub variants: Vec<Variants>,
     #[doc(hidden)]
     pub mappings: Vec<Mapping>,
+    /// Of those with one symbol, the last holds.
+    #[doc(hidden)]
+    pub routines: Vec<Routine>,
+    /// Where each instruction is given each role.
+    #[doc(hidden)]
+    pub roles: Vec<(tinsel_tables::InstRole, tinsel_tables::Opcode, Span)>,
     paths: outline::Paths,
 }
 
 #[doc(hidden)]
-pub use check::Mapping;
+pub use check::{Mapping, Routine};
 
 /// The `variant` declarations of one kind.
 #[doc(hidden)]
@@ -47,6 +53,8 @@ pub struct Variants {
     pub kind: String,
     /// Each base with its variant, in the order of declaration.
     pub pairs: Vec<(tinsel_tables::Opcode, tinsel_tables::Opcode)>,
+    /// Where each pair is declared.
+    pub spans: Vec<Span>,
 }
 
 /// How one form of a rule was written.

@@ -3,13 +3,14 @@
 use std::path::{Component, Path, PathBuf};
 
 /// The generic opcodes, which come before every rule set.
-pub(crate) const PRELUDE: [(&str, &str); 6] = [
+pub(crate) const PRELUDE: [(&str, &str); 7] = [
     ("prelude/basics.pat", include_str!("prelude/basics.pat")),
     ("prelude/integer.pat", include_str!("prelude/integer.pat")),
     ("prelude/float.pat", include_str!("prelude/float.pat")),
     ("prelude/memory.pat", include_str!("prelude/memory.pat")),
     ("prelude/vector.pat", include_str!("prelude/vector.pat")),
     ("prelude/control.pat", include_str!("prelude/control.pat")),
+    ("prelude/routines.pat", include_str!("prelude/routines.pat")),
 ];
 
 /// A stretch of a file.
@@ -192,7 +193,8 @@ impl Sources {
     #[doc(hidden)]
     pub fn line_span(&self, file: u16, line: u32) -> Span {
         let source = &self.files[usize::from(file)];
-        let start = source.line_starts[line as usize - 1];
+        // An outline stops at its last item.
+        let start = source.line_starts.get(line as usize - 1).copied().unwrap_or(source.text.len());
         let text = source.text[start..].lines().next().unwrap_or_default().trim_end();
         Span { file, start: start + text.len() - text.trim_start().len(), end: start + text.len() }
     }

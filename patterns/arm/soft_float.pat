@@ -1,6 +1,7 @@
 // Floats that the CPU has no unit for go to the functions of the run-time ABI.
 
 include <generic/legalize/math.pat>;
+include "routines.pat";
 
 types abi_float = f32 | f64;
 

@@ -30,10 +30,11 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use tinsel_tables::bytecode::Check;
 use tinsel_tables::{
-    BankInfo, ClassInfo, Expr, ExprId, Guard, ImmKind, InstInfo, Opcode, PartInfo, Place, RegInfo, Rule, RuleSet,
-    TypeSet,
+    BankInfo, ClassInfo, Expr, ExprId, Guard, ImmKind, InstInfo, InstRole, Opcode, PartInfo, Place, RegInfo, Rule,
+    RuleSet, TypeSet,
 };
 
+pub use self::conventions::Routine;
 pub use self::mapping::Mapping;
 use crate::diagnostic::Checked;
 use crate::outline::{Base, Paths};
@@ -203,6 +204,8 @@ pub struct Unfinished {
     pub kind_docs: Vec<(String, Span)>,
     pub variants: Vec<Variants>,
     pub mappings: Vec<Mapping>,
+    pub routines: Vec<Routine>,
+    pub roles: Vec<(InstRole, Opcode, Span)>,
     pub paths: Paths,
 }
 
@@ -351,6 +354,7 @@ impl<'a> Scope<'a> {
         let variants = self.variants.iter().map(|(&kind, pairs)| Variants {
             kind: kind.to_owned(),
             pairs: pairs.iter().map(|(&base, &(variant, _))| (base, variant)).collect(),
+            spans: pairs.values().map(|pair| pair.1).collect(),
         });
         let (inst_docs, kind_docs) = (self.docs(&self.insts), self.docs(&self.kinds));
         let mut paths: Vec<_> = self.paths.iter().map(|(&root, places)| (root, leak(places.iter().copied()))).collect();
@@ -362,6 +366,8 @@ impl<'a> Scope<'a> {
             kind_docs,
             variants: variants.collect(),
             mappings: self.mappings(),
+            routines: Vec::new(),
+            roles: Vec::new(),
             forms: self.forms,
         }
     }

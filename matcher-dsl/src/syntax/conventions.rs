@@ -1,4 +1,4 @@
-//! Builds `role`, `addressing` and `abi`.
+//! Builds `role`, `addressing`, `abi` and `routine`.
 
 use super::ast::Term;
 use super::ast::conventions::{ArgumentFile, Convention, Setting};
@@ -17,6 +17,11 @@ impl Family {
                 unless: self.names(node.all(Rule::role_unless).flat_map(|unless| &unless.children))?,
             },
             Rule::addressing => Convention::Addressing(self.type_union(first)?, self.settings(node)?),
+            Rule::routine => {
+                let mut types = self.names(node.all(Rule::name))?;
+                let symbol = self.string(node.find(Rule::string).expect("the grammar requires the symbol"));
+                Convention::Routine { symbol, is_runtime: first.rule == Rule::runtime, opcode: types.remove(0), types }
+            }
             _ => {
                 let file = |file: &Node<'_>| {
                     let (types, registers) = (self.type_union(&file.children[0])?, self.own_terms(file)?);

@@ -91,7 +91,7 @@ impl Family {
                 let mut names = self.names(node.all(Rule::name))?;
                 Item::Variant { kind: names.remove(0), base: names.remove(0), variant: names.remove(0) }
             }
-            Rule::role | Rule::addressing | Rule::abi => Item::Convention(self.convention(node)?),
+            Rule::role | Rule::addressing | Rule::abi | Rule::routine => Item::Convention(self.convention(node)?),
             Rule::legalize => Item::Legalize(ast::Legalize {
                 opcodes: self.list(node, Rule::names)?,
                 clauses: node.all(Rule::legalize_clause).map(|clause| self.clause(clause)).collect::<Checked<_>>()?,

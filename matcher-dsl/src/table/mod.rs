@@ -111,6 +111,8 @@ impl Unfinished {
             variants: self.variants,
             paths: self.paths,
             mappings: self.mappings,
+            routines: self.routines,
+            roles: self.roles,
         }
     }
 }

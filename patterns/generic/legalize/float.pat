@@ -64,6 +64,7 @@ for (Name, name, answer) in [
     (LE, "le", float_order(a, b, 1)), (GE, "ge", float_order(a, b, -1)), (UNORDERED, "unord", zext(is_nan(a) || is_nan(b), 32)),
 ] {
     op G_SOFT_#Name<I: s32, T: library_float>(out d: I, a: T, b: T) { does d = answer }
+    for (T, f) in [(f32, sf), (f64, df), (f128, tf)] { routine "__{name}{f}2" = G_SOFT_#Name s32, T; }
     legalize G_SOFT_#Name { libcall "__{name}sf2" s32, f32; libcall "__{name}df2" s32, f64; libcall "__{name}tf2" s32, f128; }
 }
 fn float_order(a, b, unordered) = if flt(a, b) { -1 } else if feq(a, b) { 0 } else if flt(b, a) { 1 } else { unordered };

@@ -1,12 +1,14 @@
-//! `role`, `addressing` and `abi`: what the passes that name no target are told.
+//! `role`, `addressing`, `abi` and `routine`: what the passes that name no target are told.
 
 mod abi;
 mod meaning;
+mod routine;
 
 use tinsel_tables::{
     Abi, Addressing, Condition, InstRole, Opcode, PhysReg, RegisterRole, Roles, RuleSet, TypeSet, UnitSet, VariantRole,
 };
 
+pub use self::routine::Routine;
 use super::declare::expand_run;
 use super::{Scope, Unfinished};
 use crate::diagnostic::Checked;
@@ -25,6 +27,7 @@ pub(super) struct Conventions {
     insts: Vec<(InstRole, Opcode, Condition, Span)>,
     addressing: Vec<(TypeSet, Addressing)>,
     abi: Option<(Abi, Span)>,
+    routines: Vec<Routine>,
 }
 
 impl Scope<'_> {
@@ -35,6 +38,11 @@ impl Scope<'_> {
                 self.add_role(name, members, condition)
             }
             Convention::Addressing(types, settings) => self.add_addressing(types, settings),
+            Convention::Routine { symbol, is_runtime, opcode, types } => {
+                let routine = self.routine(symbol, *is_runtime, opcode, types)?;
+                self.conventions.routines.push(routine);
+                Ok(())
+            }
             Convention::Abi { name, settings, files } => {
                 let abi = self.abi(name, settings, files)?;
                 let Some((_, first)) = self.conventions.abi.replace((abi, name.span)) else { return Ok(()) };
@@ -167,6 +175,7 @@ impl Conventions {
         let units = |registers: &[PhysReg]| registers.iter().fold(UnitSet::EMPTY, |all, &reg| all | rules.units(reg));
         let choices = rules.classes.iter().filter(|class| class.order.len() > 1);
         let general = choices.fold(UnitSet::EMPTY, |all, class| all | units(class.order));
+        checked.roles = self.insts.iter().map(|&(role, opcode, _, span)| (role, opcode, span)).collect();
         checked.rules.abi = self.abi.map(|abi| abi.0);
         checked.rules.roles = Roles {
             registers: std::array::from_fn(|index| self.registers_in(RegisterRole::NAMED[index].0, &rules)),
@@ -180,6 +189,7 @@ impl Conventions {
             general,
             banked: leak(rules.banks.iter().map(|bank| (units(rules.class(bank.class).order), bank.needs))),
         };
+        checked.routines = self.routines;
     }
 
     fn registers_in(&self, role: RegisterRole, rules: &RuleSet) -> &'static [(PhysReg, Condition)] {

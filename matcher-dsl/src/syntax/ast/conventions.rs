@@ -1,4 +1,4 @@
-//! `role`, `addressing` and `abi`.
+//! `role`, `addressing`, `abi` and `routine`.
 
 use super::{Name, Term, TypeUnion};
 
@@ -8,6 +8,7 @@ pub enum Convention {
     Role { name: Name, members: Vec<Term>, needs: Vec<Name>, unless: Vec<Name> },
     Addressing(TypeUnion, Vec<Setting>),
     Abi { name: Name, settings: Vec<Setting>, files: Vec<ArgumentFile> },
+    Routine { symbol: String, is_runtime: bool, opcode: Name, types: Vec<Name> },
 }
 
 /// A word, and any number of values.
