@@ -1,4 +1,4 @@
-//! Hashes the prover's source, which keys its cache.
+//! Hashes the code that a verdict depends on, which keys the cache.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
@@ -15,8 +15,12 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    hash_tree(Path::new("src"), &mut hasher)?;
-    println!("cargo::rerun-if-changed=src");
+    // A release has only its own source at hand, but it works with one version of the tables.
+    env!("CARGO_PKG_VERSION").hash(&mut hasher);
+    for path in ["src", "../tables/src", "../Cargo.lock"].map(Path::new).into_iter().filter(|path| path.exists()) {
+        hash_tree(path, &mut hasher)?;
+        println!("cargo::rerun-if-changed={}", path.display());
+    }
     println!("cargo::rustc-env=TINSEL_PROVER_HASH={:016x}", hasher.finish());
     Ok(())
 }

@@ -86,11 +86,32 @@ impl RuleFiles {
     /// # Errors
     /// The mistakes in the files.
     pub fn tables(&self) -> Result<&'static RuleSet, Diagnostics> {
+        Ok(&self.compile_own()?.rules)
+    }
+
+    /// The same tables, unless a quick search finds an input on which a rule or a declaration of the added files is
+    /// wrong. That needs no solver, and is no proof. `--rules` does this.
+    ///
+    /// # Errors
+    /// The mistakes in the files, or the counterexamples.
+    #[cfg(feature = "prover")]
+    pub fn searched_tables(&self) -> Result<&'static RuleSet, Diagnostics> {
+        let compiled = self.compile_own()?;
+        let is_own = |_: &str, span| matches!(compiled.sources.file(span).name, FileName::Path(_));
+        let mut wrong = tinsel_prover::search(compiled, is_own);
+        // The members of a family mostly share their fault.
+        wrong.dedup_by_key(|finding| finding.span);
+        let errors: Vec<_> = wrong.iter().filter_map(tinsel_prover::Finding::diagnostic).collect();
+        if errors.is_empty() { Ok(&compiled.rules) } else { Err(Diagnostics::new(compiled.sources.clone(), errors)) }
+    }
+
+    /// Has the places and details of only what is not built in.
+    fn compile_own(&self) -> Result<&'static Compiled, Diagnostics> {
         let is_first = |root: &str| self.roots.first() == Some(&FileName::Library(root.into()));
         let base = BACKENDS.iter().find(|backend| is_first(backend.root) && !self.has_own_library);
         match base.and_then(|base| tinsel_matcher_dsl::extend(base.rules, base.outline, &self.loader, &self.roots)) {
-            Some(rules) => Ok(Box::leak(Box::new(rules))),
-            None => Ok(&self.compile()?.rules),
+            Some(compiled) => Ok(Box::leak(Box::new(compiled))),
+            None => self.compile(),
         }
     }
 }

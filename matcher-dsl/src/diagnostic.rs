@@ -113,7 +113,8 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     /// Mistakes in `sources`, put in the order of the files.
-    pub(crate) fn new(sources: Sources, mut list: Vec<Diagnostic>) -> Diagnostics {
+    #[doc(hidden)]
+    pub fn new(sources: Sources, mut list: Vec<Diagnostic>) -> Diagnostics {
         list.sort_by_key(Diagnostic::span);
         // Each member of a family repeats its mistakes.
         list.dedup_by(|a, b| a.span() == b.span() && (a.span().is_some() || a == b));

@@ -29,12 +29,13 @@ impl Compiled {
     }
 }
 
-/// The tables that [`compile`](crate::compile) makes of `roots`, given those of the first root alone and their outline.
+/// What [`compile`](crate::compile) makes of `roots`, given the tables of the first root alone and their outline. The
+/// tables are the same, but the places and details of what is in the first root are not to be used.
 ///
 /// It is `None` if the files have a mistake. An outline is no text to show, so it is for `compile` to say which.
 #[doc(hidden)]
-pub fn extend(rules: &'static RuleSet, outline: Packed, loader: &Loader, roots: &[FileName]) -> Option<RuleSet> {
+pub fn extend(rules: &'static RuleSet, outline: Packed, loader: &Loader, roots: &[FileName]) -> Option<Compiled> {
     let (texts, inst_files, paths): (&[&str], _, _) = outline.unpack();
     let loader = loader.clone().with_outlines(rules.files.iter().copied().zip(texts.iter().copied()).collect());
-    compile_on(Some(Base { rules, inst_files, paths }), &loader, roots).ok().map(|compiled| compiled.rules)
+    compile_on(Some(Base { rules, inst_files, paths }), &loader, roots).ok()
 }

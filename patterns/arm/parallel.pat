@@ -13,9 +13,14 @@ fn lane_umax(a, b) = if a <u b { b } else { a };
 
 for (NAME, f) in [(ADD, lane_add), (SUB, lane_sub), (UMIN, lane_umin), (UMAX, lane_umax), (SMIN, min), (SMAX, max)] {
     op G_ARM_LANES_#NAME#8<T: s32>(out d: T, a: T, b: T) {
-        does d = f(a[31:24], b[31:24]) ++ f(a[23:16], b[23:16]) ++ f(a[15:8], b[15:8]) ++ f(a[7:0], b[7:0])
+        does {
+            d = f(a[31:24], b[31:24]) ++ f(a[23:16], b[23:16]) ++ f(a[15:8], b[15:8]) ++ f(a[7:0], b[7:0]);
+            apsr_ge = undefined(4)
+        }
     }
-    op G_ARM_LANES_#NAME#16<T: s32>(out d: T, a: T, b: T) { does d = f(a[31:16], b[31:16]) ++ f(a[15:0], b[15:0]) }
+    op G_ARM_LANES_#NAME#16<T: s32>(out d: T, a: T, b: T) {
+        does { d = f(a[31:16], b[31:16]) ++ f(a[15:0], b[15:0]); apsr_ge = undefined(4) }
+    }
     legalize G_ARM_LANES_#NAME#8, G_ARM_LANES_#NAME#16 { legal if has(dsp); }
 }
 

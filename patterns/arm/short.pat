@@ -67,12 +67,11 @@ for (I, name, code, value, status) in [
         bits 000111 code:1 b:3 a:3 d:3
         does { d = value; flags = status }  requires d != a
     }
-    for (long, short) in [(rr, rr), (ri, ri8), (ri, ri3)] {
-        shorten I#long(d, a, b) => t#I#S#short(d, cpsr, a, b);
-        shorten I#S#long(d, flags, a, b) => t#I#S#short(d, flags, a, b);
-    }
-    for short in [ri8, ri3] {
-        shorten I#ri12(d, a, b) => t#I#S#short(d, cpsr, a, b);
+    shorten I#rr(d, a, b) => t#I#Srr(d, cpsr, a, b);
+    shorten I#Srr(d, flags, a, b) => t#I#Srr(d, flags, a, b);
+    for (short, suits) in [(ri8, d == a), (ri3, d != a)] {
+        for long in [ri, ri12] { shorten I#long(d, a, b) if suits => t#I#S#short(d, cpsr, a, b); }
+        shorten I#Sri(d, flags, a, b) if suits => t#I#S#short(d, flags, a, b);
     }
 }
 
@@ -165,7 +164,7 @@ inst tCMPri(out flags: Flags, a: Low, b: uimm8) {
     bits 00101 a:3 b:8
     does flags = sub_flags(a, b)
 }
-shorten CMPrr(flags, a, b) => tCMPhigh(flags, a, b);
+shorten CMPrr(flags, a, b) if a >= 8 || b >= 8 => tCMPhigh(flags, a, b);
 shorten CMPri(flags, a, b) => tCMPri(flags, a, b);
 
 // ---- Loads and stores

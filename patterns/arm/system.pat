@@ -6,7 +6,7 @@ imm uimm4 range 0..16;
 
 for (I, name, code) in [(DSB, "dsb", 0xf3bf8f4), (DMB, "dmb", 0xf3bf8f5), (ISB, "isb", 0xf3bf8f6), (DBG, "dbg", 0xf3af80f)] {
     inst I#i(option: uimm4) { asm "{name} #{option}"  bits code:28 option:4  does { barrier; system_state = undefined(1) } }
-    op G_ARM_#I(option: uimm4) { does barrier }
+    op G_ARM_#I(option: uimm4) { does { barrier; system_state = undefined(1) } }
     legalize G_ARM_#I { legal; }
     select barrier: G_ARM_#I(option) => I#i(option);
 }

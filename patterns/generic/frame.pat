@@ -4,7 +4,7 @@ legalize G_PARAMS, G_CALL, G_RETURN, G_DYN_STACKALLOC, G_FRAME_ADDRESS, G_RETURN
 legalize G_STACKSAVE, G_STACKRESTORE { legal; }
 
 select stack_save: G_STACKSAVE() => ReadSP();
-select stack_restore unproved "moves the stack": G_STACKRESTORE(saved) => WriteSP(saved);
+select stack_restore: G_STACKRESTORE(saved) => WriteSP(saved);
 
 // Shrink wrapping marks where the frame is built and taken down. Without marks, that is on entry and at every exit.
 for I in [Prologue, Epilogue] {

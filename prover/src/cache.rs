@@ -4,15 +4,19 @@ use std::fmt::Debug;
 use std::fs::{File, OpenOptions};
 use std::io::Write;
 use std::path::Path;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 use tinsel_tables::{Encoding, InstInfo, Opcode, Rule, RuleSet, Shortening, Stage};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::Prover;
+use super::builtins::reduction_step;
+use super::declarations::Declaration;
 use super::legality::Legality;
 use super::pattern::Pattern;
 
-/// Changes with the prover's source, so that no version believes another's proofs.
+/// Changes with the source of the prover and of the tables' arithmetic, so that no version believes another's proofs.
 const PROVER: &str = env!("TINSEL_PROVER_HASH");
 
 /// Hashes of the parts of a rule set, which do not depend on where in it those are.
@@ -20,16 +24,17 @@ const PROVER: &str = env!("TINSEL_PROVER_HASH");
 pub struct Fingerprints {
     /// The `legalize` clauses of each opcode.
     clauses: Vec<u128>,
+    /// What all proofs rest on: the prover, the solver and the registers.
     machine: u128,
+    timeout: Duration,
     exprs: Vec<u128>,
     kinds: Vec<u128>,
     insts: Vec<u128>,
 }
 
 impl Fingerprints {
-    pub fn new(rules: &RuleSet, legality: &Legality, every_width: bool) -> Fingerprints {
-        let mut prints = Fingerprints::default();
-        prints.machine = prints.of(&(PROVER, every_width, rules.registers, rules.classes, rules.banks));
+    pub fn new(rules: &RuleSet, legality: &Legality, prover: &Prover) -> Fingerprints {
+        let mut prints = Fingerprints { timeout: prover.solver.timeout, ..Fingerprints::default() };
         for expr in rules.exprs {
             prints.exprs.push(prints.of(expr));
         }
@@ -37,6 +42,47 @@ impl Fingerprints {
         let encoding = Encoding::EMPTY;
         let meaning = |inst: &InstInfo| InstInfo { asm: &[], encoding, relaxed: None, shorter: &[], cost: 0, ..*inst };
         prints.insts = rules.insts.iter().map(|inst| prints.of(&meaning(inst))).collect();
+        // A new field must be put here or passed over on purpose.
+        let RuleSet {
+            features,
+            cpus,
+            registers,
+            classes,
+            banks,
+            roles,
+            abi,
+            disjoint_spaces,
+            // Each proof's own hash has what it uses of these.
+            imm_kinds: _,
+            insts: _,
+            guards: _,
+            exprs: _,
+            rules: _,
+            naive_tables: _,
+            // No proof reads these, or they follow from the rest.
+            files: _,
+            settings: _,
+            inline_asm: _,
+            units: _,
+            intrinsics: _,
+            guard_texts: _,
+            tables: _,
+            always_legal: _,
+        } = *rules;
+        let steps: Vec<_> = rules.insts.iter().filter_map(|info| reduction_step(rules, info)).collect();
+        let settings = (PROVER, prover.solver.identity(), prover.every_width);
+        prints.machine = prints.of(&(
+            settings,
+            features,
+            cpus,
+            registers,
+            classes,
+            banks,
+            roles.registers,
+            abi,
+            disjoint_spaces,
+            steps,
+        ));
         for opcode in (0..rules.insts.len() as u16).map(Opcode) {
             let clauses =
                 legality.clauses(opcode).iter().map(|clause| (&clause.checks, clause.rule.action, clause.rule.file));
@@ -65,7 +111,22 @@ impl Fingerprints {
         let nodes = pattern.nodes.iter().filter(|_| pattern.rule.stage != Stage::Combine);
         let clauses: Vec<_> = nodes.map(|node| self.clauses[usize::from(node.opcode.0)]).collect();
         let rule = Rule { name: "", file: 0, line: 0, checks: 0, ..*pattern.rule };
-        self.of(&(self.machine, is_only_tested, rule, &pattern.checks, clauses))
+        // Such a rule is tested wherever the solver runs out of time.
+        let patience = is_only_tested.then_some(self.timeout);
+        self.of(&(self.machine, patience, rule, &pattern.checks, clauses))
+    }
+
+    pub fn declaration(&self, rules: &RuleSet, declaration: &Declaration) -> u128 {
+        match *declaration {
+            Declaration::Libcall(clause, ref routine) => {
+                let clause = Pattern::new(rules, clause);
+                self.of(&(self.rewrite(&clause, false), routine))
+            }
+            // These two read more of an instruction than its meaning.
+            Declaration::Encoding(opcode) => self.of(&(self.machine, declaration, rules.inst(opcode).encoding)),
+            Declaration::Sequence(opcode, _) => self.of(&(self.machine, declaration, rules.inst(opcode).asm)),
+            _ => self.of(&(self.machine, declaration)),
+        }
     }
 
     pub fn shortening(&self, long: usize, rule: &Shortening) -> u128 {

@@ -1,9 +1,10 @@
 //! What it means for one side of a rule to stand in for the other.
 
-use tinsel_tables::{Function, InstInfo};
+use tinsel_tables::InstInfo;
 
 use super::case::{Case, Datum, Style};
-use super::logic::{FALSE, Op, TRUE, Term, Terms};
+use super::logic::{FALSE, TRUE, Term, Terms};
+use super::nans::{is_any_nan, is_computed};
 use super::run::{Access, Event, Run};
 
 /// Something that must hold.
@@ -26,6 +27,22 @@ impl Claims {
         }
     }
 
+    /// A claim that no input has a bearing on.
+    pub fn require(&mut self, holds: bool, fault: impl FnOnce() -> String) {
+        self.add(if holds { TRUE } else { FALSE }, fault);
+    }
+
+    /// No access is dropped, resized or split, for where it is not known whether one is volatile.
+    pub fn keeps_accesses(&mut self, case: &mut Case, old: &Run, new: &Run) {
+        for is_write in [false, true] {
+            let [old, new] = [old, new]
+                .map(|run| run.accesses.iter().copied().filter(|each| each.is_write == is_write).collect::<Vec<_>>());
+            let both_ways = [covers(case, &new, &old), covers(case, &old, &new)];
+            let is_kept = case.terms.all(both_ways);
+            self.add(is_kept, || "the accesses differ, and may be volatile".to_owned());
+        }
+    }
+
     /// `new` is `old`, unless that is poison or `is_ignored`.
     pub fn refines(&mut self, case: &mut Case, name: &str, old: &Datum, new: &Datum, style: Style, is_ignored: Term) {
         let terms = &mut case.terms;
@@ -35,7 +52,8 @@ impl Claims {
             let mut is_same = terms.eq(a, b);
             if matches!(style, Style::Typed(ty) if ty.element().is_float()) && is_same != TRUE {
                 let nans = [is_computed(terms, a), terms.is_nan(a), terms.is_nan(b)];
-                let both_nan = terms.all(nans);
+                let (both_nan, is_any_nan) = (terms.all(nans), is_any_nan(terms, b));
+                is_same = terms.and_not(is_same, is_any_nan);
                 is_same = terms.or(is_same, both_nan);
             }
             let is_free = terms.or(was_poison, is_ignored);
@@ -56,6 +74,10 @@ impl Claims {
         let both_ways = [covers(case, &[described], accesses), covers(case, &always, &[described])];
         let is_exact = case.terms.all(both_ways);
         self.add(is_exact, || format!("`{}` does not access the bytes that its memory operand describes", info.name));
+        self.aligned(case, info, accesses);
+    }
+
+    pub fn aligned(&mut self, case: &mut Case, info: &InstInfo, accesses: &[Access]) {
         if let Some(first) = accesses.first().filter(|_| info.align > 1) {
             let misalignment = case.terms.zext(first.address, info.align.ilog2());
             let is_aligned = case.terms.is(misalignment, 0);
@@ -64,9 +86,9 @@ impl Claims {
         }
     }
 
-    /// Each register that the pattern sets by name ends the same.
+    /// Each register that either side sets by name ends the same.
     pub fn same_registers(&mut self, case: &mut Case, old: &Run, new: &Run) {
-        for &(reg, _) in &old.registers {
+        for &reg in old.set_by_name.iter().chain(&new.set_by_name) {
             let [was, is] = [old, new].map(|run| Datum::from(run.register(case, reg)));
             let name = format!("the register `{}`", case.rules.register(reg).name);
             self.refines(case, &name, &was, &is, Style::Bits, FALSE);
@@ -113,21 +135,6 @@ impl Claims {
             let holds = terms.implies(exit.when, matches);
             self.add(holds, || "control goes elsewhere".to_owned());
         }
-    }
-}
-
-/// Whether a float comes from arithmetic, which may give any NaN.
-fn is_computed(terms: &mut Terms, float: Term) -> Term {
-    let node = terms.node(float);
-    match node.op {
-        Op::Float(Function::FToS | Function::FToU, _) => FALSE,
-        Op::Float(..) => TRUE,
-        Op::Xor if terms.without_flip(float).1 => is_computed(terms, node.args[0]),
-        Op::Ite => {
-            let (then, otherwise) = (is_computed(terms, node.args[1]), is_computed(terms, node.args[2]));
-            terms.ite(node.args[0], then, otherwise)
-        }
-        _ => FALSE,
     }
 }
 

@@ -8,6 +8,8 @@ use super::case::{Case, Datum, Style};
 use super::claim::Claim;
 use super::logic::{Model, Term, WORD};
 
+const SIDES: [&str; 2] = ["the pattern", "the result"];
+
 /// An input on which a rule is wrong.
 #[derive(Clone, Debug)]
 pub struct Counterexample {
@@ -16,6 +18,8 @@ pub struct Counterexample {
     inputs: Vec<(String, String)>,
     /// What the pattern gives, and what the result gives.
     sides: Option<[String; 2]>,
+    /// What the two sides are called.
+    labels: [String; 2],
     golden: Option<String>,
 }
 
@@ -40,7 +44,17 @@ impl Counterexample {
         }
         let sides =
             claim.sides.as_ref().map(|(old, new, style)| [old, new].map(|side| show(case, side, *style, model)));
-        Counterexample { fault: claim.fault.clone(), inputs, sides, golden }
+        Counterexample { fault: claim.fault.clone(), inputs, sides, labels: SIDES.map(str::to_owned), golden }
+    }
+
+    /// The same, for two sides that are no pattern and result.
+    pub(crate) fn between(mut self, labels: [String; 2]) -> Counterexample {
+        for (usual, label) in SIDES.iter().zip(&labels) {
+            for after in ["'s", " does", " accesses", " writes", " has"] {
+                self.fault = self.fault.replace(&format!("{usual}{after}"), &format!("{label}{after}"));
+            }
+        }
+        Counterexample { labels, ..self }
     }
 
     /// What goes wrong, in a line.
@@ -58,8 +72,9 @@ impl fmt::Display for Counterexample {
     /// One line for each input and each side.
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut lines: Vec<_> = self.inputs.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-        if let Some([old, new]) = &self.sides {
-            lines.extend([format!("the pattern gives {old}"), format!("the result gives  {new}")]);
+        let width = self.labels.iter().map(|label| label.len() + " gives".len()).max().unwrap_or(0);
+        for (label, side) in self.labels.iter().zip(self.sides.iter().flatten()) {
+            lines.push(format!("{:width$} {side}", format!("{label} gives")));
         }
         out.write_str(&lines.join("\n"))
     }

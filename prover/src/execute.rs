@@ -8,9 +8,6 @@ use super::logic::{FALSE, TRUE, Term, WORD};
 use super::run::{Event, Run};
 use super::vectors::is_lanewise;
 
-/// The generic opcodes that read a register, and the name that a target gives to that.
-const NAMED_REGISTERS: [(&str, &str); 2] = [("G_STACKSAVE", "sp"), ("G_THREAD_POINTER", "tp")];
-
 /// An instruction with its operands.
 pub struct Instruction<'a> {
     pub info: &'static InstInfo,
@@ -28,10 +25,8 @@ impl Instruction<'_> {
     pub fn execute(&self, case: &mut Case, run: &mut Run) -> Going<Vec<Datum>> {
         let results = usize::from(self.info.results);
         let lanes = self.types.first().map_or(1, |ty| ty.lanes());
-        if let ("G_VECREDUCE_ADD", [vector], &[_, ty]) = (self.info.name, self.inputs, self.types) {
-            let lanes: Vec<_> = (0..ty.lanes()).map(|lane| case.lane(vector.bits, ty, lane)).collect();
-            let bits = lanes[1..].iter().fold(lanes[0], |sum, &lane| case.terms.add(sum, lane));
-            return Ok(vec![Datum { bits, poison: vec![case.terms.any(vector.poison.iter().copied())] }]);
+        if let Some(values) = super::builtins::execute(self, case, run)? {
+            return Ok(values);
         }
         if lanes == 1 || !is_lanewise(self.info) {
             if self.types.iter().any(|ty| ty.is_vector() && ty.bits() > Bits::MAX_WIDTH) {
@@ -61,11 +56,6 @@ impl Instruction<'_> {
     }
 
     fn execute_whole(&self, case: &mut Case, run: &mut Run) -> Going<Vec<Datum>> {
-        let register = NAMED_REGISTERS.iter().find(|read| read.0 == self.info.name);
-        if let Some(reg) = register.and_then(|read| case.rules.register_named(read.1)) {
-            let contents = run.register(case, reg);
-            return Ok(vec![case.terms.zext(contents, self.types[0].bits()).into()]);
-        }
         let poisoned: Vec<_> = self.inputs.iter().map(|input| case.terms.any(input.poison.iter().copied())).collect();
         let mut poison = case.terms.any(poisoned.iter().copied());
         // How poison spreads is not part of a `does`. These three are the exceptions to "from any input".
@@ -88,6 +78,7 @@ impl Instruction<'_> {
         let mut frame = Frame { inst: self, run, poisoned, poison, results: vec![None; results], written: Vec::new() };
         frame.effects(case, self.info.does, &mut Locals::default(), TRUE)?;
         let values: Vec<_> = (0..results).map(|index| frame.result(case, index)).collect();
+        frame.run.set_by_name.extend(frame.written.iter().map(|written| written.0));
         frame.run.registers.append(&mut frame.written);
         Ok(values.into_iter().map(|bits| Datum { bits, poison: vec![frame.poison] }).collect())
     }

@@ -1,7 +1,7 @@
 //! Goes through the cases of one form of a rule.
 
 use tinsel_matcher_dsl::RuleDetails;
-use tinsel_tables::{InstInfo, RuleSet, Shortening, Stage};
+use tinsel_tables::{RuleSet, Stage};
 
 use super::case::{Case, Forks, Going, Stop};
 use super::claim::Claims;
@@ -12,11 +12,14 @@ use super::logic::{Decider, Model, SolverError, Term};
 use super::matched::Matched;
 use super::pattern::Pattern;
 use super::refute::{Method, refute, witness};
+use super::replacement;
 use super::types::{Typing, Typings};
-use super::{replacement, shorten};
 
 /// A rule that is marked `unproved` is still proved at widths up to this.
 const MAX_WIDTH_PROVED_ANYWAY: u32 = 8;
+
+/// A search without a solver goes through about this many of a form's typings.
+const SEARCHED_TYPINGS: usize = 16;
 
 const TOO_WIDE: &str = "it needs values of more than 128 bits";
 
@@ -72,7 +75,7 @@ impl Tally {
         if let Some((claim, model)) = refute(case, &claims.0, choices, method)? {
             let golden = golden(case, &model);
             self.refuted = Some(Counterexample::new(case, claim, &model, golden));
-        } else if !self.applies {
+        } else if !self.applies && case.decider.has_solver() {
             self.applies = witness(case, 0)?.is_some();
         }
         Ok(())
@@ -92,6 +95,8 @@ impl Judge<'_, '_> {
             match attempt(&mut case, tally) {
                 Ok(()) | Err(Stop::Excluded) => {}
                 Err(Stop::TooWide) => tally.is_too_wide = true,
+                // A search leaves many cases open, and a later one may still have a counterexample.
+                Err(Stop::Unknown(_)) if !case.decider.has_solver() => {}
                 Err(Stop::Unknown(why)) => tally.unknown = Some(why + &super::counterexample::types_of(&case)),
                 Err(Stop::Solver(error)) => return Err(error),
             }
@@ -101,10 +106,14 @@ impl Judge<'_, '_> {
         }
     }
 
-    pub fn shortening(&mut self, long: &'static InstInfo, rule: &Shortening) -> Result<Judgement, SolverError> {
+    /// Judges what `claims` says must hold. That also gives the choices which may be made to suit.
+    pub fn judge(
+        &mut self,
+        mut claims: impl FnMut(&mut Case) -> Going<(Claims, Vec<Term>)>,
+    ) -> Result<Judgement, SolverError> {
         let mut tally = Tally::default();
         self.each_case(&mut tally, |case, tally| {
-            let (claims, choices) = shorten::claims(case, long, rule)?;
+            let (claims, choices) = claims(case)?;
             tally.settle(case, &claims, &choices, Method::Prove, |_, _| None)
         })?;
         Ok(tally.judgement())
@@ -113,12 +122,13 @@ impl Judge<'_, '_> {
     pub fn rewrite(&mut self, pattern: &Pattern, details: &RuleDetails) -> Result<Judgement, SolverError> {
         let mut tally = Tally::default();
         self.each_match(pattern, details, &mut tally, |case, matched, claims, tally| {
-            let is_only_tested = details.unproved.is_some() && matched.typing.widest() > MAX_WIDTH_PROVED_ANYWAY;
+            let may_test = details.unproved.is_some() && case.decider.has_solver();
+            let is_only_tested = may_test && matched.typing.widest() > MAX_WIDTH_PROVED_ANYWAY;
             let mut settle = |method| {
                 tally.settle(case, claims, &matched.run.choices, method, |case, model| golden(case, matched, model))
             };
             match settle(if is_only_tested { Method::Test } else { Method::Prove }) {
-                Err(Stop::Unknown(_)) if details.unproved.is_some() => settle(Method::Test),
+                Err(Stop::Unknown(_)) if may_test => settle(Method::Test),
                 settled => settled,
             }
         })?;
@@ -157,7 +167,9 @@ impl Judge<'_, '_> {
             let clauses = Some(self.legality).filter(|_| legalizes && is_bidden);
             let is_reached =
                 |typing: &Typing| pattern.rule.stage != Stage::Select || self.legality.may_be_legal(pattern, *typing);
-            for typing in typings.iter().filter(is_reached).collect::<Vec<_>>() {
+            let reached: Vec<_> = typings.iter().filter(is_reached).collect();
+            let stride = if self.decider.has_solver() { 1 } else { (reached.len() / SEARCHED_TYPINGS) | 1 };
+            for typing in reached.into_iter().step_by(stride) {
                 self.each_case(tally, |case, tally| {
                     let mut matched = Matched::new(case, pattern, typing, &details.variables);
                     let widths =
@@ -168,6 +180,7 @@ impl Judge<'_, '_> {
                         clauses.assume_bidden(case, &mut matched)?;
                     }
                     let claims = replacement::claims(case, &mut matched, !is_bidden)?;
+                    tally.applies |= !case.decider.has_solver();
                     visit(case, &matched, &claims, tally)
                 })?;
                 // Code will be made of this case, so it cannot be passed over as one that no machine has.

@@ -62,6 +62,19 @@ impl<'a> Legality<'a> {
         widths
     }
 
+    /// Assumes that no clause before the one that has been matched applies.
+    pub fn assume_first(&self, case: &mut Case, matched: &mut Matched) -> Going<()> {
+        let (root, own) = (matched.pattern.root(), matched.pattern.rule.checks);
+        let earlier = self.candidates(root, matched.typing).into_iter().take_while(|each| each.0.rule.checks != own);
+        for (clause, _) in earlier {
+            let guards: Vec<_> = clause.guards().map(|guard| holds(case, guard, matched)).collect::<Going<_>>()?;
+            let applies = case.terms.all(guards);
+            let fails = case.terms.not(applies);
+            case.assume(fails)?;
+        }
+        Ok(())
+    }
+
     /// Assumes that a clause sends the root to the rule's stage. Only the clauses before it in its own file are taken
     /// to have failed, so that what holds of shared rules does not rest on what one target calls legal.
     pub fn assume_bidden(&self, case: &mut Case, matched: &mut Matched) -> Going<()> {

@@ -3,10 +3,13 @@
 //! The prover works from the compiled tables. Both sides of a rule are run on symbolic inputs by the `does` of their
 //! instructions, and an SMT solver looks for an input on which they differ.
 
+mod allocated;
+mod builtins;
 mod cache;
 mod case;
 mod claim;
 mod counterexample;
+mod declarations;
 mod execute;
 mod expr;
 mod form;
@@ -15,12 +18,15 @@ mod guards;
 mod legality;
 mod logic;
 mod matched;
+mod nans;
 mod pattern;
 mod refute;
 mod replacement;
 mod report;
+mod requirements;
 mod run;
 mod shorten;
+mod state;
 mod subject;
 mod types;
 mod value;
@@ -43,7 +49,7 @@ pub use self::logic::SolverError;
 use self::logic::{Decider, Shared, Solver};
 use self::pattern::Pattern;
 pub use self::report::{Finding, Outcome, Report};
-use self::subject::{Subject, subjects};
+use self::subject::{Subject, newly_reached, subjects};
 
 /// How rules are to be proved.
 #[derive(Clone)]
@@ -68,7 +74,8 @@ impl Prover {
     /// Uses a solver that reads SMT-LIB 2 from its standard input. `command` is a program and its arguments.
     #[must_use]
     pub fn solver(mut self, command: impl Into<String>) -> Prover {
-        self.solver.command = command.into();
+        // What one solver has answered is not to be held against another.
+        (self.solver.command, self.shared) = (command.into(), Arc::default());
         self
     }
 
@@ -97,8 +104,9 @@ impl Prover {
         Prover { every_width, ..self }
     }
 
-    /// Proves the rules that `wanted` accepts by name and place. `progress` is given each finding as it is made, and
-    /// how many there will be.
+    /// Proves the rules and declarations that `wanted` accepts by name and place, and the shipped rules that a wanted
+    /// `legalize` clause of another file leads to. `progress` is given each finding as it is made, and how many there
+    /// will be.
     ///
     /// # Errors
     /// If the solver cannot be used.
@@ -109,13 +117,13 @@ impl Prover {
         progress: impl Fn(&Finding, usize) + Sync,
     ) -> Result<Report, SolverError> {
         self.solver.probe()?;
-        let mut subjects = subjects(compiled);
-        subjects.retain(|(name, span, _)| wanted(name, *span));
+        let reached = newly_reached(compiled, &wanted);
+        let subjects = subjects(compiled, &|name, span| wanted(name, span) || reached.contains(&span));
         let legality = &Legality::new(&compiled.rules);
         let cache = self
             .cache
             .as_deref()
-            .map(|directory| (Cache::open(directory), Fingerprints::new(&compiled.rules, legality, self.every_width)));
+            .map(|directory| (Cache::open(directory), Fingerprints::new(&compiled.rules, legality, self)));
         let next = AtomicUsize::new(0);
         let work = || {
             let decider = Decider::new(&self.solver, &self.shared);
@@ -123,10 +131,8 @@ impl Prover {
             let mut findings = Vec::new();
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some((name, span, subject)) = subjects.get(index) else { return Ok(findings) };
-                let start = Instant::now();
-                let (outcome, opcodes) = subject.outcome(compiled, &mut judge, cache.as_ref())?;
-                let finding = Finding { name: name.clone(), opcodes, span: *span, outcome, time: start.elapsed() };
+                let Some(subject) = subjects.get(index) else { return Ok(findings) };
+                let finding = find(compiled, subject, &mut judge, cache.as_ref())?;
                 progress(&finding, subjects.len());
                 findings.push((index, finding));
             }
@@ -158,10 +164,8 @@ impl Prover {
         let (legality, decider) = (&Legality::new(rules), Decider::new(&self.solver, &self.shared));
         let mut judge = Judge { rules, legality, decider, every_width: false };
         let mut samples = Vec::new();
-        for (name, span, subject) in subjects(compiled) {
-            if let Subject::Rewrite(forms) = subject
-                && wanted(&name, span)
-            {
+        for (_, _, subject) in subjects(compiled, &wanted) {
+            if let Subject::Rewrite(forms) = subject {
                 for &form in forms.iter().take(limit) {
                     let pattern = Pattern::new(rules, &rules.rules[form]);
                     samples.extend(judge.samples(&pattern, &compiled.details[form], limit / forms.len().min(limit))?);
@@ -170,4 +174,26 @@ impl Prover {
         }
         Ok(samples)
     }
+}
+
+/// The rules and declarations, among those that `wanted` accepts, that are found wrong by simplifying and trying values.
+/// It needs no solver and takes milliseconds, but those that it passes may still be wrong.
+pub fn search(compiled: &Compiled, wanted: impl Fn(&str, Span) -> bool) -> Vec<Finding> {
+    let (rules, shared) = (&compiled.rules, Shared::default());
+    let (legality, decider) = (&Legality::new(rules), Decider::without_solver(&shared));
+    let mut judge = Judge { rules, legality, decider, every_width: false };
+    let subjects = subjects(compiled, &wanted);
+    let findings = subjects.iter().filter_map(|subject| find(compiled, subject, &mut judge, None).ok());
+    findings.filter(|finding| matches!(finding.outcome, Outcome::Refuted(_))).collect()
+}
+
+fn find(
+    compiled: &Compiled,
+    (name, span, subject): &(String, Span, Subject),
+    judge: &mut Judge,
+    cache: Option<&(Cache, Fingerprints)>,
+) -> Result<Finding, SolverError> {
+    let (start, declaration) = (Instant::now(), subject.declaration());
+    let (outcome, opcodes) = subject.outcome(compiled, judge, cache)?;
+    Ok(Finding { name: name.clone(), declaration, opcodes, span: *span, outcome, time: start.elapsed() })
 }

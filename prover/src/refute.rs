@@ -7,12 +7,16 @@ use super::case::{Case, Going, Stop};
 use super::claim::Claim;
 use super::logic::{Model, Op, TRUE, Term, Terms, Verdict};
 
-/// How many inputs a rule that is marked `unproved` is tried on, in each case.
+/// How many inputs that pass its guards a rule that is marked `unproved` is tried on, in each case.
 const TRIALS: usize = 2000;
+/// How many nodes are evaluated in looking for one such input, before the solver is asked.
+const EXPLORED_NODES: usize = 20_000;
 /// How often a filling that works for one input is added before the solver is left to it.
 const MAX_REFINEMENTS: usize = 3;
 /// All the fillings of this many bits are tried.
 const MAX_ENUMERATED_BITS: usize = 4;
+
+pub const NO_ANSWER: &str = "the solver gave no answer in time";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Method {
@@ -33,6 +37,7 @@ pub fn refute<'c>(
     let all_open = is_open(&case.terms, assumed);
     let (open, closed): (Vec<_>, Vec<_>) =
         claims.iter().partition(|claim| all_open || is_open(&case.terms, claim.holds));
+    let starts = if method == Method::Test { Some(passing_inputs(case)?) } else { None };
     let mut unknown = None;
     for group in closed.into_iter().map(|claim| vec![claim]).chain([open]) {
         let holds = case.terms.all(group.iter().map(|claim| claim.holds));
@@ -40,7 +45,7 @@ pub fn refute<'c>(
             continue;
         }
         let fails = case.terms.and_not(assumed, holds);
-        match search(case, fails, &group, choices, method) {
+        match search(case, fails, &group, choices, starts.as_deref()) {
             Ok(Some(model)) => {
                 let failed = group.iter().find(|claim| case.terms.eval(claim.holds, &model) == 0);
                 return Ok(Some((failed.unwrap_or(&group[0]), model)));
@@ -58,7 +63,7 @@ fn settled(verdict: Verdict) -> Going<Option<Model>> {
     match verdict {
         Verdict::Possible(model) => Ok(Some(model)),
         Verdict::Impossible => Ok(None),
-        Verdict::Unknown => Err(Stop::Unknown("the solver gave no answer in time".to_owned())),
+        Verdict::Unknown => Err(Stop::Unknown(NO_ANSWER.to_owned())),
     }
 }
 
@@ -71,16 +76,54 @@ pub fn witness(case: &mut Case, seed: u64) -> Going<Option<Model>> {
     }
 }
 
-fn search(case: &mut Case, fails: Term, claims: &[&Claim], choices: &[Term], method: Method) -> Going<Option<Model>> {
+/// Inputs for which a case's assumptions hold, from which tests set out. Each comparison in those goes both ways among
+/// them if that can be arranged, so that a part of a guard which chance seldom meets is tested too.
+fn passing_inputs(case: &mut Case) -> Going<Vec<Model>> {
+    let assumed = case.assumptions();
+    let mut inputs = match case.terms.explore(assumed, EXPLORED_NODES) {
+        Some(input) => vec![input],
+        None => match case.decider.decide(&mut case.terms, assumed)? {
+            Verdict::Possible(input) => vec![input],
+            Verdict::Impossible => return Err(Stop::Excluded),
+            Verdict::Unknown => return Err(Stop::Unknown("no input was found that passes its guards".to_owned())),
+        },
+    };
+    for comparison in case.terms.reachable(&[assumed]) {
+        if !matches!(case.terms.node(comparison).op, Op::Eq | Op::ULt | Op::SLt) {
+            continue;
+        }
+        let other_way = case.terms.is(comparison, 1 ^ case.terms.eval(comparison, &inputs[0]));
+        if inputs.iter().all(|input| case.terms.eval(other_way, input) == 0) {
+            let wanted = case.terms.and(assumed, other_way);
+            inputs.extend(match case.terms.explore(wanted, EXPLORED_NODES) {
+                None => case.decider.find_briefly(&mut case.terms, wanted)?,
+                found => found,
+            });
+        }
+    }
+    Ok(inputs)
+}
+
+/// With `starts`, it only tests.
+fn search(
+    case: &mut Case,
+    fails: Term,
+    claims: &[&Claim],
+    choices: &[Term],
+    starts: Option<&[Model]>,
+) -> Going<Option<Model>> {
     let variables = case.terms.variables(fails);
     let (choices, inputs): (Vec<_>, Vec<_>) = variables.into_iter().partition(|variable| choices.contains(variable));
     let fillings = fillings(&mut case.terms, &choices, claims);
     let instances: Vec<_> = fillings.iter().map(|filling| case.terms.substitute(fails, filling)).collect();
     let mut always_fails = case.terms.all(instances);
     for _ in 0..=MAX_REFINEMENTS {
-        let found = match method {
-            Method::Prove => settled(case.decider.decide(&mut case.terms, always_fails)?)?,
-            Method::Test => case.terms.guess(always_fails, TRIALS, 0),
+        let found = match starts {
+            None => settled(case.decider.decide(&mut case.terms, always_fails)?)?,
+            Some(starts) => {
+                let assumed = case.assumptions();
+                case.terms.test(assumed, always_fails, starts, TRIALS)
+            }
         };
         let Some(mut model) = found else { return Ok(None) };
         case.terms.shrink(always_fails, &mut model);

@@ -55,6 +55,7 @@ pub fn claims(case: &mut Case, matched: &mut Matched, excludes_ill_typed: bool) 
     new.compare_results(case)?;
     new.claims.same_effects(case, &new.matched.run, &new.run);
     new.claims.same_registers(case, &new.matched.run, &new.run);
+    super::state::claims(case.rules, new.matched.pattern, &mut new.claims);
     Ok(new.claims)
 }
 
@@ -231,6 +232,7 @@ impl Replacement<'_, '_> {
         if info.name == "G_FREEZE" && self.is_frozen_once(opcode, args[1]) {
             inputs[0].poison.fill(FALSE);
         }
+        super::nans::open_inputs(case, self.matched, info, args, &types, &mut inputs);
         let size = match mem.first() {
             Some(MemSource { size: Some(size), .. }) => self.pinned(case, *size)?,
             Some(source) => self.matched.size(case, self.matched.pattern.node(source.inst))?,
@@ -247,17 +249,25 @@ impl Replacement<'_, '_> {
             });
         }
 
+        super::requirements::claims(case, &inst, args, &mut self.claims)?;
+
         let before = self.run.accesses.len();
         let values = inst.execute(case, &mut self.run)?;
         if let Some(source) = mem.first() {
             let accesses = self.run.accesses[before..].to_vec();
             self.check_memory_operand(case, info, source, size, &accesses)?;
+        } else {
+            self.claims.aligned(case, info, &self.run.accesses[before..]);
         }
-        for ((&output, value), ty) in outputs.iter().zip(values).zip(types) {
+        for ((&output, mut value), ty) in outputs.iter().zip(values).zip(types) {
+            super::nans::open_result(case, info, ty, &mut value);
             match output {
                 Arg::NewTemp(temp, _) => drop(self.temps.insert(temp, (value, ty))),
                 Arg::Matched(place) => drop(self.results.insert(place.operand, value)),
-                Arg::Register(reg) => self.run.registers.push((reg, value.bits)),
+                Arg::Register(reg) => {
+                    self.run.registers.push((reg, value.bits));
+                    self.run.set_by_name.extend(Some(reg).filter(|&reg| case.rules.units(reg).is_empty()));
+                }
                 _ => unreachable!("a result is a value or a register"),
             }
         }

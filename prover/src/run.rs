@@ -48,6 +48,8 @@ pub struct Run {
     pub writes: Vec<Write>,
     /// The named registers that have been written.
     pub registers: Vec<(PhysReg, Term)>,
+    /// Those of them whose writes no liveness knows of.
+    pub set_by_name: Vec<PhysReg>,
     /// Calls and transfers of register lists.
     pub events: Vec<Event>,
     /// The ways in which control may leave. At most one is taken.
@@ -64,9 +66,21 @@ pub struct Run {
 
 impl Run {
     pub fn new() -> Run {
-        let (accesses, writes, registers, events, exits, choices) = Default::default();
+        let (accesses, writes, registers, set_by_name, events, exits, choices) = Default::default();
         let (continues, has_meaning, has_barrier, is_undefined) = (TRUE, TRUE, FALSE, FALSE);
-        Run { accesses, writes, registers, events, exits, continues, has_barrier, is_undefined, has_meaning, choices }
+        Run {
+            accesses,
+            writes,
+            registers,
+            set_by_name,
+            events,
+            exits,
+            continues,
+            has_barrier,
+            is_undefined,
+            has_meaning,
+            choices,
+        }
     }
 
     pub fn choice(&mut self, case: &mut Case, width: u32) -> Term {

@@ -162,7 +162,7 @@ pub fn agree(info: &InstInfo, types: &[Option<Ty>]) -> bool {
     let mut others = types[1..].iter().flatten();
     match info.name {
         "G_BITCAST" | "COPY" => others.all(|ty| ty.bits() == first.bits()),
-        "G_VECREDUCE_ADD" => others.all(|ty| ty.element() == first),
+        name if name.starts_with("G_VECREDUCE_") => others.all(|ty| ty.element() == first),
         "G_SELECT" => others.all(|ty| ty.lanes() == first.lanes() || !ty.is_vector()),
         _ => !info.props.contains(Props::LANEWISE) || others.all(|ty| ty.lanes() == first.lanes()),
     }

@@ -102,7 +102,7 @@ impl Options {
         }
         let triple = compiler.triple_for(input.language, &input.text);
         let built_in = RuleFiles::built_in(triple.as_deref()).map_err(|error| input.failure(&error))?;
-        let tables = self.rules.iter().fold(built_in, RuleFiles::file).tables();
+        let tables = self.rules.iter().fold(built_in, RuleFiles::file).searched_tables();
         Ok(compiler.rules(tables.map_err(|mistakes| Failure::Input(mistakes.to_string()))?))
     }
 }

@@ -37,6 +37,8 @@ named_bits! {
         PREDICABLE "predicable" = 13,
         /// May change how floats are rounded, or whether they can be computed at all.
         CHANGES_FLOAT_MODE "changes_float_mode" = 14,
+        /// A pass of its target gives it registers that meet its `requires`, of which the allocators know nothing.
+        PLACED "placed" = 15,
     }
 }
 

@@ -225,10 +225,30 @@ fn explain_says_why_neighbouring_accesses_stay_apart() {
 }
 
 #[test]
+fn a_wrong_rule_stops_the_compile() {
+    let rules = b"combine halve: G_SDIV:s32(x, 2) => G_ASHR(x, 1);";
+    let folder = Folder::with(&[("in.ll", SCALE.as_bytes()), ("my.pat", rules)]);
+    // No solver can be found.
+    let output = folder.command("compile in.ll --rules my.pat -o out.o").env("PATH", "").output().unwrap();
+    assert_eq!((output.status.code(), folder.0.path().join("out.o").exists()), (Some(1), false));
+    assert_mentions(&String::from_utf8_lossy(&output.stderr), &["`halve` is wrong", "my.pat:1:", "the result gives"]);
+}
+
+#[test]
+fn rules_that_the_search_cannot_judge_are_used() {
+    let rules = b"legalize G_SHL { libcall \"my_shift\" s32; }
+combine third: G_UDIV:s64(x, 3) => G_LSHR(G_UMULH(x, 0xaaaaaaaaaaaaaaab), 1);";
+    let folder = Folder::with(&[("in.ll", SCALE.as_bytes()), ("my.pat", rules)]);
+    assert_mentions(&folder.succeeds("select in.ll --rules my.pat"), &["my_shift"]);
+}
+
+#[test]
 fn a_rule_that_halves_an_odd_width_is_named() {
+    // The search for counterexamples does not reach such wide integers.
     let rule =
-        b"narrow odd: G_SELECT(c, a, b) => G_MERGE_VALUES(G_SELECT(c, lo(a), lo(b)), G_SELECT(c, hi(a), hi(c)));";
-    let pick = b"define i64 @pick(i1 %c, i64 %a, i64 %b) {\n  %x = select i1 %c, i64 %a, i64 %b\n  ret i64 %x\n}\n";
+        b"narrow odd: G_SELECT:huge(c, a, b) => G_MERGE_VALUES(G_SELECT(c, lo(a), lo(b)), G_SELECT(c, hi(a), hi(c)));";
+    let pick =
+        b"define i256 @pick(i1 %c, i256 %a, i256 %b) {\n  %x = select i1 %c, i256 %a, i256 %b\n  ret i256 %x\n}\n";
     let finished = Folder::with(&[("odd.pat", rule), ("pick.ll", pick)]).run("compile pick.ll --rules odd.pat");
     assert_eq!(finished.status, 1);
     assert_mentions(&finished.stderr, &["pick.ll:2:", "odd.pat", "computes a width"]);

@@ -28,11 +28,12 @@ again:
 }
 "#;
 
+const RIGHT: &str = "select scaled_sum: G_ADD:s32(a, G_SHL(b, 2)) => ADDrs(a, b, lsl, 2);\n";
 /// It is wrong only where the sum is used as more than 16 bits.
 const WRONG: &str = "select wrong_sum: G_ADD:s32(a, G_SHL(b, 2)) => UXTH(ADDrs(a, b, lsl, 2));\n";
 
 fn folder() -> Folder {
-    let files = [("scale.ll", SCALE), ("greet.ll", GREET), ("wrong.pat", WRONG)];
+    let files = [("scale.ll", SCALE), ("greet.ll", GREET), ("my.pat", RIGHT)];
     Folder::with(&files.map(|(name, text)| (name, text.as_bytes())))
 }
 
@@ -67,9 +68,9 @@ fn run_explains_faults_and_wrong_calls() {
 #[test]
 fn coverage_lists_the_rules_that_never_fire() {
     let folder = folder();
-    assert_eq!(folder.succeeds("rules coverage wrong.pat scale.ll"), "1 of 1 rules fired, 0 did not\n");
-    let report = folder.succeeds("rules coverage wrong.pat greet.ll");
-    assert_eq!(report, "wrong.pat:1: select wrong_sum\n0 of 1 rules fired, 1 did not\n");
+    assert_eq!(folder.succeeds("rules coverage my.pat scale.ll"), "1 of 1 rules fired, 0 did not\n");
+    let report = folder.succeeds("rules coverage my.pat greet.ll");
+    assert_eq!(report, "my.pat:1: select scaled_sum\n0 of 1 rules fired, 1 did not\n");
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn check(target: &str, base: &'static RuleSet, outline: Packed, files: &[&str]) 
 
     let right = loader.clone().with_file(own.clone(), ANY_TARGET);
     let whole = format!("{:?}", compile(&right, &roots)?.rules);
-    let quick = format!("{:?}", extend(base, outline, &right, &roots).context("the outline does not compile")?);
+    let quick = format!("{:?}", extend(base, outline, &right, &roots).context("the outline does not compile")?.rules);
     if whole != quick {
         let at = whole.bytes().zip(quick.bytes()).take_while(|(a, b)| a == b).count().saturating_sub(300);
         anyhow::bail!("compiled whole:\n{:.500}\non the outline:\n{:.500}", &whole[at..], &quick[at..]);

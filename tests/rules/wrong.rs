@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use libtest_mimic::Trial;
 use tinsel::RuleFiles;
-use tinsel::dsl::prove::{Outcome, Prover};
+use tinsel::dsl::prove::{Finding, Outcome, Prover};
 use tinsel::dsl::{Compiled, Span};
 
 use crate::{Needs, ROOT, trial};
@@ -25,7 +25,21 @@ pub fn trials() -> Vec<Trial> {
         let kind = case.path.file_stem().unwrap_or_default().display();
         trial(format!("wrong::{kind}::{}", case.line), Needs::Solver, move || case.is_refuted())
     };
-    cases().into_iter().map(named).collect()
+    let searched = trial("wrong::the_search_refutes_most", Needs::Nothing, the_search_refutes_most);
+    cases().into_iter().map(named).chain([searched]).collect()
+}
+
+/// The search that `--rules` runs has no solver, and which few cases it misses is a matter of chance.
+fn the_search_refutes_most() -> Result<()> {
+    let (cases, mut missed) = (cases(), Vec::new());
+    for case in &cases {
+        if case.files()?.searched_tables().is_ok() {
+            missed.push(format!("{}:{}", case.path.display(), case.line));
+        }
+    }
+    println!("the search refutes {} of {} cases", cases.len() - missed.len(), cases.len());
+    ensure!(5 * missed.len() <= cases.len(), "it misses over a fifth:\n{}", missed.join("\n"));
+    Ok(())
 }
 
 struct Case {
@@ -82,9 +96,13 @@ impl Case {
     fn is_refuted(&self) -> Result<()> {
         let (compiled, own) =
             (self.files()?.compile().map_err(|error| anyhow!("{error}"))?, &self.text[self.place.clone()]);
-        let report = Prover::default().prove(compiled, |_, span| self.holds(compiled, span), |_, _| ())?;
-        ensure!(!report.findings.is_empty(), "the prover checks nothing in\n{own}");
-        for finding in &report.findings {
+        let is_own = |_: &str, span| self.holds(compiled, span);
+        let mut findings = Prover::default().prove(compiled, is_own, |_, _| ())?.findings;
+        // A case may need a declaration that is right, or lead to shipped rules that are.
+        let is_incidental = |finding: &Finding| finding.declaration.is_some() || !self.holds(compiled, finding.span);
+        findings.retain(|finding| finding.diagnostic().is_some() || !is_incidental(finding));
+        ensure!(!findings.is_empty(), "nothing fails in\n{own}");
+        for finding in &findings {
             let said = finding.diagnostic().map(|diagnostic| diagnostic.render(&compiled.sources));
             let said = said.ok_or_else(|| anyhow!("`{}` passes in\n{own}", finding.name))?;
             let is_expected = match directive(own, "unknown") {

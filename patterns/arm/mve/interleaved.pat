@@ -26,25 +26,25 @@ for (T, w, _, code) in lane_sizes,
         asm  "vld20.{w} {{{a}, {b}}}, [{base}]" "vld21.{w} {{{a}, {b}}}, [{base}]"
         bits 1111 1100 1001 base:4  a:3 1 111 code:2 00 0000 0
              1111 1100 1001 base:4  a:3 1 111 code:2 01 0000 0
-        requires b == a + 1  does loads2  aligned w / 8  lanes w exempt  needs mve
+        requires b == a + 1  is placed  does loads2  aligned w / 8  lanes w exempt  needs mve
     }
     inst VLD2_#w#_post(out a: QPR, out b: QPR, out next: GPR, base: next, offset: group_step2) {
         asm  "vld20.{w} {{{a}, {b}}}, [{base}]" "vld21.{w} {{{a}, {b}}}, [{base}]!"
         bits 1111 1100 1001 base:4  a:3 1 111 code:2 00 0000 0
              1111 1100 1011 base:4  a:3 1 111 code:2 01 0000 0
-        requires b == a + 1  does { loads2; next = base + offset }  aligned w / 8  lanes w exempt  needs mve
+        requires b == a + 1  is placed  does { loads2; next = base + offset }  aligned w / 8  lanes w exempt  needs mve
     }
     inst VST2_#w(a: QPR, b: QPR, base: GPR, offset: no_offset) {
         asm  "vst20.{w} {{{a}, {b}}}, [{base}]" "vst21.{w} {{{a}, {b}}}, [{base}]"
         bits 1111 1100 1000 base:4  a:3 1 111 code:2 00 0000 0
              1111 1100 1000 base:4  a:3 1 111 code:2 01 0000 0
-        requires b == a + 1  does stores2  aligned w / 8  lanes w exempt  needs mve
+        requires b == a + 1  is placed  does stores2  aligned w / 8  lanes w exempt  needs mve
     }
     inst VST2_#w#_post(out next: GPR, a: QPR, b: QPR, base: next, offset: group_step2) {
         asm  "vst20.{w} {{{a}, {b}}}, [{base}]" "vst21.{w} {{{a}, {b}}}, [{base}]!"
         bits 1111 1100 1000 base:4  a:3 1 111 code:2 00 0000 0
              1111 1100 1010 base:4  a:3 1 111 code:2 01 0000 0
-        requires b == a + 1  does { stores2; next = base + offset }  aligned w / 8  lanes w exempt  needs mve
+        requires b == a + 1  is placed  does { stores2; next = base + offset }  aligned w / 8  lanes w exempt  needs mve
     }
     // It has no offset, so nothing can come before it.
     for I in [VLD2_, VST2_], Mode in [past_group, pre, post] { variant Mode: I#w => I#w#_post; }
@@ -75,7 +75,7 @@ for (T, w, _, code) in lane_sizes,
              1111 1100 1001 base:4  a:3 1 111 code:2 01 0000 1
              1111 1100 1001 base:4  a:3 1 111 code:2 10 0000 1
              1111 1100 1001 base:4  a:3 1 111 code:2 11 0000 1
-        requires b == a + 1 && c == a + 2 && d == a + 3  does loads4  aligned w / 8  lanes w exempt  needs mve
+        requires b == a + 1 && c == a + 2 && d == a + 3  is placed  does loads4  aligned w / 8  lanes w exempt  needs mve
     }
     inst VLD4_#w#_post(out a: QPR, out b: QPR, out c: QPR, out d: QPR, out next: GPR, base: next, offset: group_step4) {
         asm  "vld40.{w} {{{a}, {b}, {c}, {d}}}, [{base}]" "vld41.{w} {{{a}, {b}, {c}, {d}}}, [{base}]"
@@ -84,7 +84,7 @@ for (T, w, _, code) in lane_sizes,
              1111 1100 1001 base:4  a:3 1 111 code:2 01 0000 1
              1111 1100 1001 base:4  a:3 1 111 code:2 10 0000 1
              1111 1100 1011 base:4  a:3 1 111 code:2 11 0000 1
-        requires b == a + 1 && c == a + 2 && d == a + 3  does { loads4; next = base + offset }
+        requires b == a + 1 && c == a + 2 && d == a + 3  is placed  does { loads4; next = base + offset }
         aligned w / 8  lanes w exempt  needs mve
     }
     inst VST4_#w(a: QPR, b: QPR, c: QPR, d: QPR, base: GPR, offset: no_offset) {
@@ -94,7 +94,7 @@ for (T, w, _, code) in lane_sizes,
              1111 1100 1000 base:4  a:3 1 111 code:2 01 0000 1
              1111 1100 1000 base:4  a:3 1 111 code:2 10 0000 1
              1111 1100 1000 base:4  a:3 1 111 code:2 11 0000 1
-        requires b == a + 1 && c == a + 2 && d == a + 3  does stores4  aligned w / 8  lanes w exempt  needs mve
+        requires b == a + 1 && c == a + 2 && d == a + 3  is placed  does stores4  aligned w / 8  lanes w exempt  needs mve
     }
     inst VST4_#w#_post(out next: GPR, a: QPR, b: QPR, c: QPR, d: QPR, base: next, offset: group_step4) {
         asm  "vst40.{w} {{{a}, {b}, {c}, {d}}}, [{base}]" "vst41.{w} {{{a}, {b}, {c}, {d}}}, [{base}]"
@@ -103,7 +103,7 @@ for (T, w, _, code) in lane_sizes,
              1111 1100 1000 base:4  a:3 1 111 code:2 01 0000 1
              1111 1100 1000 base:4  a:3 1 111 code:2 10 0000 1
              1111 1100 1010 base:4  a:3 1 111 code:2 11 0000 1
-        requires b == a + 1 && c == a + 2 && d == a + 3  does { stores4; next = base + offset }
+        requires b == a + 1 && c == a + 2 && d == a + 3  is placed  does { stores4; next = base + offset }
         aligned w / 8  lanes w exempt  needs mve
     }
     for I in [VLD4_, VST4_], Mode in [past_group, pre, post] { variant Mode: I#w => I#w#_post; }

@@ -51,7 +51,7 @@ for (both, high) in [(G_UMUL_LOHI, G_UMULH), (G_SMUL_LOHI, G_SMULH)] {
     lower two_products: both(a, b) => (G_MUL(a, b), high(a, b));
     lower high_half_of_product: high:fitting(a, b) => { let (_, upper) = both(a, b); upper };
 }
-lower signed_high_product unproved "a product of 128-bit values is wider than the prover's": G_SMULH:too_wide(a, b) => {
+lower signed_high_product unproved "a product of 128-bit values is wider than the prover's": G_SMULH(a, b) => {
     let correction = G_ADD(G_AND(G_ASHR(a, width(a) - 1), b), G_AND(G_ASHR(b, width(a) - 1), a));
     G_SUB(G_UMULH(a, b), correction)
 };

@@ -21,7 +21,12 @@ pub struct Program {
 
 impl Program {
     pub fn new(terms: &Terms, root: Term) -> Program {
-        let order: IndexSet<Term, FxBuildHasher> = terms.reachable(&[root]).into_iter().collect();
+        Program::of_all(terms, &[root])
+    }
+
+    /// One whose runs give values to all that [`Terms::reachable`] lists for the roots.
+    pub(super) fn of_all(terms: &Terms, roots: &[Term]) -> Program {
+        let order: IndexSet<Term, FxBuildHasher> = terms.reachable(roots).into_iter().collect();
         let step = |&term: &Term| {
             (term, terms.node(term), terms.node(term).args.map(|arg| order.get_index_of(&arg).unwrap_or(0)))
         };
@@ -36,6 +41,11 @@ impl Program {
             };
         }
         self.values[self.values.len() - 1]
+    }
+
+    /// The value of each node in the last run.
+    pub(super) fn values(&self) -> &[u128] {
+        &self.values
     }
 
     /// A hash of the term's structure, without the names of its variables.

@@ -7,6 +7,7 @@ mod bitwise;
 mod compare;
 mod decide;
 mod eval;
+mod explore;
 mod guess;
 mod lower;
 mod propagate;

@@ -1,9 +1,12 @@
 //! An SMT solver in a process of its own, which answers one query after another and is killed if it takes too long.
 
 use std::io::{BufRead, BufReader, ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
+
+use xxhash_rust::xxh3::Xxh3;
 
 use super::eval::Model;
 use super::smtlib::Script;
@@ -111,15 +114,35 @@ impl Solver {
         Ok(Process { child, input, lines })
     }
 
-    /// Fails unless the program runs and gives the right answer to the simplest question.
+    /// Fails unless the program runs and gives the right answers to the simplest questions.
     pub fn probe(&self) -> Result<(), SolverError> {
-        let script =
-            Script { text: "(assert false)".to_owned(), logic: "QF_BV", variables: Vec::new(), is_weaker: false };
         let patient = Solver { timeout: self.timeout.max(Duration::from_secs(10)), ..self.clone() };
-        match Session::new(&patient).check(&script, Effort::Full)? {
-            Answer::Unsat => Ok(()),
-            _ => Err(self.failed("it must read SMT-LIB 2 from its standard input, and answer each `check-sat`")),
+        let mut session = Session::new(&patient);
+        let mut answer = |fact: &str| {
+            let text = format!("(assert {fact})");
+            session.check(&Script { text, logic: "QF_BV", variables: Vec::new(), is_weaker: false }, Effort::Full)
+        };
+        if matches!(answer("false")?, Answer::Unsat) && matches!(answer("true")?, Answer::Sat(_)) {
+            return Ok(());
         }
+        Err(self.failed("it must read SMT-LIB 2 from its standard input, and answer each `check-sat`"))
+    }
+
+    /// A hash of the command, the files that it names and the version that the solver gives.
+    pub fn identity(&self) -> u128 {
+        let mut hasher = Xxh3::new();
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        for (index, word) in self.command.split_whitespace().enumerate() {
+            let is_looked_up = index == 0 && !word.contains(std::path::is_separator);
+            let folders = std::env::split_paths(&path).filter(|_| is_looked_up).chain([PathBuf::new()]);
+            let file = folders.map(|folder| folder.join(word)).find(|file| file.is_file());
+            hasher.update(format!("{word} ").as_bytes());
+            hasher.update(&file.and_then(|file| std::fs::read(file).ok()).unwrap_or_default());
+        }
+        // The program may be only a launcher for a library.
+        let version = Session::new(self).ask("(get-info :version)\n".to_owned(), Instant::now() + BRIEF_TIME);
+        hasher.update(version.ok().flatten().unwrap_or_default().as_bytes());
+        hasher.digest128()
     }
 }
 

@@ -8,8 +8,8 @@ use tinsel::dsl::prove::{Finding, Outcome, Prover, Report};
 use tinsel::dsl::{Sources, Span};
 
 use super::super::{Failure, output};
-use super::Files;
 use super::progress::Progress;
+use super::{Files, counted};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let cache = arguments.cache.clone().or_else(default_cache).filter(|_| !arguments.no_cache);
     let prover = cache.into_iter().fold(prover, Prover::cache);
 
-    let (mut whole, mut counted) = (Report::default(), std::collections::HashSet::new());
+    let (mut whole, mut seen) = (Report::default(), std::collections::HashSet::new());
     for loaded in arguments.files.load()? {
         let sources = &loaded.compiled.sources;
         let wanted = |name: &str, span: Span| {
@@ -80,10 +80,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         // A rule that targets share is proved for each, and counts once unless it fails.
         let place = |finding: &Finding| (sources.file(finding.span).name.clone(), finding.span.start);
         let is_sound = |finding: &Finding| matches!(finding.outcome, Outcome::Proved | Outcome::Tested(_));
-        report.findings.retain(|finding| !is_sound(finding) || !counted.contains(&place(finding)));
-        counted.extend(report.findings.iter().map(place));
+        report.findings.retain(|finding| !is_sound(finding) || !seen.contains(&place(finding)));
+        seen.extend(report.findings.iter().map(place));
         // The members of a family mostly share their fault.
-        for family in report.findings.chunk_by(|a, b| a.span == b.span) {
+        for family in report.findings.chunk_by(|a, b| (a.span, a.declaration) == (b.span, b.declaration)) {
             arguments.show(family, sources)?;
         }
         whole.append(report);
@@ -91,12 +91,16 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     if whole.findings.is_empty() && !arguments.only.is_empty() {
         return Err(Failure::usage("`--only` names no rule"));
     }
+    if let count @ 1.. = whole.proved_declarations() {
+        output::print(format!("{} proved\n", counted(count, "declaration")))?;
+    }
     output::print(format!("{whole}\n"))?;
     if whole.is_success() { Ok(()) } else { Err(Failure::Reported) }
 }
 
 fn listed(finding: &Finding, sources: &Sources) -> String {
-    let Finding { name, opcodes, span, time, .. } = finding;
+    let Finding { name, span, time, .. } = finding;
+    let opcodes = finding.declaration.unwrap_or(&finding.opcodes);
     let outcome = match finding.outcome {
         Outcome::Proved => "proved",
         Outcome::Tested(_) => "tested",

@@ -17,3 +17,24 @@ narrow product: G_MUL:s64(a, b) => {
     G_MERGE_VALUES(low, G_ADD(high, G_ADD(G_MUL(lo(a), hi(b)), G_MUL(hi(a), lo(b)))))
 };
 combine third unproved "too hard for a solver": G_UDIV:s32(x, 3) => G_LSHR(G_UMULH(x, 0xaaaaaaab), 1);
+
+routine "my_quotient" = G_UDIV s32;
+legalize G_UDIV { libcall "my_quotient" s32; }
+legalize G_SDIV { libcall "__divsi3" s32; }
+inst ADD3(out early d: GPR, a: GPR, b: GPR, c: GPR) {
+    asm  "add {d}, {a}, {b}" "add {d}, {d}, {c}"
+    bits (1):8 d:8 a:8 b:8  (1):8 d:8 d:8 c:8
+    does d = a + b + c  commutes a, c
+}
+// It needs no `early`: the second line reads only the result.
+inst SQUARE_SUM(out d: GPR, a: GPR, b: GPR) {
+    asm  "add {d}, {a}, {b}" "mul {d}, {d}, {d}"
+    bits (1):8 d:8 a:8 b:8  (3):8 d:8 d:8 d:8
+    does d = (a + b) * (a + b)
+}
+// Nor does this: with one register, the first line changes nothing.
+inst DOUBLE(out d: GPR, a: GPR) {
+    asm  "addi {d}, {a}, 0" "add {d}, {d}, {a}"
+    bits (7):8 d:8 a:8 (0):8  (1):8 d:8 d:8 a:8
+    does d = 2 * a
+}

@@ -17,6 +17,8 @@ use super::term::{FALSE, Op, Term, Terms};
 
 /// How many sets of values are tried before any solver is asked.
 const GUESSES: usize = 12;
+/// How many nodes are evaluated for a formula where there is no solver.
+const EXPLORED_NODES: usize = 40_000;
 /// How many variables may be split into cases at once.
 const MAX_SPLITS: usize = 2;
 
@@ -41,7 +43,7 @@ impl Shared {
 
 /// One thread's means of deciding.
 pub struct Decider<'a> {
-    session: Session<'a>,
+    session: Option<Session<'a>>,
     shared: &'a Shared,
     /// For each formula that was found possible, the values of its variables.
     models: FxHashMap<u128, Vec<u128>>,
@@ -53,7 +55,25 @@ type Decided = Result<Verdict, SolverError>;
 
 impl<'a> Decider<'a> {
     pub fn new(solver: &'a Solver, shared: &'a Shared) -> Decider<'a> {
-        Decider { session: Session::new(solver), shared, models: FxHashMap::default(), listed: FxHashMap::default() }
+        Decider { session: Some(Session::new(solver)), ..Decider::without_solver(shared) }
+    }
+
+    /// One that only simplifies and tries values, so that it is quick and often cannot tell.
+    pub fn without_solver(shared: &'a Shared) -> Decider<'a> {
+        Decider { session: None, shared, models: FxHashMap::default(), listed: FxHashMap::default() }
+    }
+
+    pub fn has_solver(&self) -> bool {
+        self.session.is_some()
+    }
+
+    /// A model, if one is quick to find.
+    pub fn find_briefly(&mut self, terms: &mut Terms, formula: Term) -> Result<Option<Model>, SolverError> {
+        let mut solved = Solved::default();
+        let formula = terms.propagate(formula, &mut solved);
+        let Verdict::Possible(mut model) = self.ask(terms, formula, &[], Effort::Brief)? else { return Ok(None) };
+        solved.complete(terms, &mut model);
+        Ok(Some(model))
     }
 
     pub fn decide(&mut self, terms: &mut Terms, formula: Term) -> Decided {
@@ -67,7 +87,8 @@ impl<'a> Decider<'a> {
         if has_floats { Ok(Verdict::Unknown) } else { self.ask(terms, formula, bound, Effort::Full) }
     }
 
-    /// Every value that `term` can have where `formula` holds, unless there are more than `limit`.
+    /// Every value that `term` can have where `formula` holds, unless there are more than `limit`. Without a solver, some
+    /// may be missing.
     pub fn values(
         &mut self,
         terms: &mut Terms,
@@ -83,6 +104,7 @@ impl<'a> Decider<'a> {
                     values.sort_unstable();
                     return Ok(Some(values));
                 }
+                Verdict::Unknown if !self.has_solver() => return Ok(Some(values)),
                 Verdict::Unknown => break,
             };
             let is_found = terms.is(term, value);
@@ -127,7 +149,7 @@ impl<'a> Decider<'a> {
         if let Some(values) = self.models.get(&key) {
             return Ok(Verdict::Possible(variables.into_iter().zip(values.iter().copied()).collect()));
         }
-        let merged = terms.merge_polynomials(part);
+        let merged = if self.has_solver() { terms.merge_polynomials(part) } else { part };
         let merged = terms.propagate(merged, &mut solved);
         let mut verdict = self.search(terms, merged, splits)?;
         if let Verdict::Possible(model) = &mut verdict {
@@ -144,6 +166,9 @@ impl<'a> Decider<'a> {
         }
         if let Some(model) = terms.guess(formula, GUESSES, 0) {
             return Ok(Verdict::Possible(model));
+        }
+        if !self.has_solver() {
+            return Ok(terms.explore(formula, EXPLORED_NODES).map_or(Verdict::Unknown, Verdict::Possible));
         }
         if self.falls_apart(terms, formula)? {
             return Ok(Verdict::Impossible);
@@ -181,13 +206,14 @@ impl<'a> Decider<'a> {
     }
 
     pub(super) fn ask(&mut self, terms: &mut Terms, formula: Term, bound: &[Term], effort: Effort) -> Decided {
+        let Some(session) = &mut self.session else { return Ok(Verdict::Unknown) };
         let lowered = terms.lower(formula);
         let script = script(terms, lowered, bound);
         let key = xxh3_128(script.text.as_bytes());
         if lowered == FALSE || self.shared.known().contains(&key) {
             return Ok(Verdict::Impossible);
         }
-        Ok(match self.session.check(&script, effort)? {
+        Ok(match session.check(&script, effort)? {
             Answer::Unsat => {
                 self.shared.known().insert(key);
                 Verdict::Impossible
