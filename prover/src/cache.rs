@@ -116,17 +116,15 @@ impl Fingerprints {
         self.of(&(self.machine, patience, rule, &pattern.checks, clauses))
     }
 
-    pub fn declaration(&self, rules: &RuleSet, declaration: &Declaration) -> u128 {
-        match *declaration {
-            Declaration::Libcall(clause, ref routine) => {
-                let clause = Pattern::new(rules, clause);
-                self.of(&(self.rewrite(&clause, false), routine))
-            }
+    pub fn declaration(&self, rules: &RuleSet, declaration: &Declaration) -> Option<u128> {
+        Some(match *declaration {
+            // It rests on the clause's place among the others, and seldom needs the solver.
+            Declaration::Libcall(..) => return None,
             // These two read more of an instruction than its meaning.
             Declaration::Encoding(opcode) => self.of(&(self.machine, declaration, rules.inst(opcode).encoding)),
             Declaration::Sequence(opcode, _) => self.of(&(self.machine, declaration, rules.inst(opcode).asm)),
             _ => self.of(&(self.machine, declaration)),
-        }
+        })
     }
 
     pub fn shortening(&self, long: usize, rule: &Shortening) -> u128 {

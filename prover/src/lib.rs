@@ -180,10 +180,11 @@ impl Prover {
 /// It needs no solver and takes milliseconds, but those that it passes may still be wrong.
 pub fn search(compiled: &Compiled, wanted: impl Fn(&str, Span) -> bool) -> Vec<Finding> {
     let (rules, shared) = (&compiled.rules, Shared::default());
-    let (legality, decider) = (&Legality::new(rules), Decider::without_solver(&shared));
-    let mut judge = Judge { rules, legality, decider, every_width: false };
-    let subjects = subjects(compiled, &wanted);
-    let findings = subjects.iter().filter_map(|subject| find(compiled, subject, &mut judge, None).ok());
+    let (legality, subjects) = (&Legality::new(rules), subjects(compiled, &wanted));
+    let findings = subjects.iter().filter_map(|subject| {
+        let mut judge = Judge { rules, legality, decider: Decider::without_solver(&shared), every_width: false };
+        find(compiled, subject, &mut judge, None).ok()
+    });
     findings.filter(|finding| matches!(finding.outcome, Outcome::Refuted(_))).collect()
 }
 

@@ -5,7 +5,7 @@
 
 use super::case::{Case, Going, Stop};
 use super::claim::Claim;
-use super::logic::{Model, Op, TRUE, Term, Terms, Verdict};
+use super::logic::{FALSE, Model, Op, TRUE, Term, Terms, Verdict};
 
 /// How many inputs that pass its guards a rule that is marked `unproved` is tried on, in each case.
 const TRIALS: usize = 2000;
@@ -26,6 +26,33 @@ pub enum Method {
 
 /// The first claim that fails, and a small input on which it does.
 pub fn refute<'c>(
+    case: &mut Case,
+    claims: &'c [Claim],
+    choices: &[Term],
+    method: Method,
+) -> Going<Option<(&'c Claim, Model)>> {
+    let found = refute_once(case, claims, choices, method)?;
+    if found.is_some() || method == Method::Prove {
+        return Ok(found);
+    }
+    // Poison excuses any result, so a promise such as `exact` is a guard that tests must meet too.
+    let mut poison: Vec<_> =
+        claims.iter().filter_map(|claim| Some(&claim.sides.as_ref()?.0.poison)).flatten().copied().collect();
+    poison.retain(|&poison| {
+        case.terms.value(poison).is_none()
+            && case.terms.variables(poison).iter().any(|&input| case.terms.width(input) > 1)
+    });
+    let is_poison = case.terms.any(poison);
+    if is_poison == FALSE {
+        return Ok(None);
+    }
+    case.assumed.push(case.terms.not(is_poison));
+    let found = refute_once(case, claims, choices, method);
+    case.assumed.pop();
+    if let Err(Stop::Excluded) = found { Ok(None) } else { found }
+}
+
+fn refute_once<'c>(
     case: &mut Case,
     claims: &'c [Claim],
     choices: &[Term],

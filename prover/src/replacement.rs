@@ -266,7 +266,7 @@ impl Replacement<'_, '_> {
                 Arg::Matched(place) => drop(self.results.insert(place.operand, value)),
                 Arg::Register(reg) => {
                     self.run.registers.push((reg, value.bits));
-                    self.run.set_by_name.extend(Some(reg).filter(|&reg| case.rules.units(reg).is_empty()));
+                    self.run.set_by_name.extend(Some(reg).filter(|&reg| super::state::is_untracked(case.rules, reg)));
                 }
                 _ => unreachable!("a result is a value or a register"),
             }

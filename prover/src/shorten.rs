@@ -7,6 +7,7 @@ use super::case::{Case, Going, Stop};
 use super::claim::Claims;
 use super::expr::{Value, eval, holds};
 use super::logic::Term;
+use super::state::read_by_name;
 
 /// What must hold for the shorter instruction to do what the longer does, and the choices that the longer leaves open.
 pub fn claims(case: &mut Case, long: &'static InstInfo, rule: &Shortening) -> Going<(Claims, Vec<Term>)> {
@@ -50,6 +51,16 @@ pub fn claims(case: &mut Case, long: &'static InstInfo, rule: &Shortening) -> Go
     claims.require(short.info.switched_lanes().is_some() == long.info.switched_lanes().is_some(), || {
         "only one of them heeds which lanes are on".to_owned()
     });
+    let was_hidden = read_by_name(case.rules, long.info);
+    for reg in read_by_name(case.rules, short.info).into_iter().filter(|&reg| !case.rules.units(reg).is_empty()) {
+        claims.require(was_hidden.contains(&reg), || {
+            format!(
+                "`{}` reads `{}` by name, so that would be taken for dead",
+                short.info.name,
+                case.rules.register(reg).name
+            )
+        });
+    }
     let (same, choices) = stands_in(case, &long, &[short], &dead)?;
     claims.0.extend(same.0);
     Ok((claims, choices))

@@ -1,6 +1,6 @@
 //! What a rule must keep that no value shows: the registers that a `does` names, side effects and the rounding mode.
 
-use tinsel_tables::{Arg, Effect, InstInfo, Leaf, PhysReg, Props, RuleSet, Stage, Step};
+use tinsel_tables::{Arg, Effect, InstInfo, Leaf, PhysReg, Props, RegisterRole, RuleSet, Stage, Step};
 
 use super::builtins;
 use super::claim::Claims;
@@ -39,7 +39,7 @@ pub fn inputs_of(rules: &RuleSet, info: &InstInfo) -> Vec<Leaf> {
     roots.flat_map(|root| leaves(rules, root)).collect()
 }
 
-fn read_by_name(rules: &RuleSet, info: &InstInfo) -> Vec<PhysReg> {
+pub fn read_by_name(rules: &RuleSet, info: &InstInfo) -> Vec<PhysReg> {
     let named = |leaf| if let Leaf::Register(reg) = leaf { Some(reg) } else { None };
     inputs_of(rules, info).into_iter().filter_map(named).filter(|&reg| !rules.is_zero(reg)).collect()
 }
@@ -52,6 +52,13 @@ pub fn named_registers(rules: &RuleSet, info: &InstInfo) -> Vec<PhysReg> {
     named.sort_unstable();
     named.dedup();
     named
+}
+
+/// Whether a register holds something between rules that no operand shows.
+pub fn is_untracked(rules: &RuleSet, reg: PhysReg) -> bool {
+    let has_role = |role: RegisterRole| rules.roles.registers[role as usize].iter().any(|member| member.0 == reg);
+    rules.units(reg).is_empty()
+        || [RegisterRole::StackPointer, RegisterRole::FramePointer, RegisterRole::FrameBase].into_iter().any(has_role)
 }
 
 pub fn claims(rules: &RuleSet, pattern: &Pattern, claims: &mut Claims) {

@@ -103,7 +103,8 @@ impl Subject {
                 Subject::Declaration(ref declaration) => {
                     // One that nothing can make use of does no harm.
                     outcome = Outcome::Proved;
-                    let entry = cache.map(|(cache, prints)| (cache, prints.declaration(rules, declaration)));
+                    let entry =
+                        cache.and_then(|(cache, prints)| Some((cache, prints.declaration(rules, declaration)?)));
                     (cached(entry, || declaration.judge(judge))?, None)
                 }
                 Subject::Rewrite(_) => {

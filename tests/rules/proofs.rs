@@ -52,6 +52,9 @@ fn the_cache_follows_edits() -> Result<()> {
     ] {
         ensure!(prove(&text.replace(old, new))?.0 == 1, "a stale proof was used after `{old}` became `{new}`");
     }
+    // The second of these never applies, which says nothing of the first.
+    let twice = text + "legalize G_UREM { libcall \"__modsi3\" s32; libcall \"__modsi3\" s32; }";
+    ensure!([prove(&twice)?.0, prove(&twice)?.0] == [1, 1], "one clause's proof was used for another");
     Ok(())
 }
 

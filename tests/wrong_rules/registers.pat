@@ -131,3 +131,14 @@ inst X(out d: Half, a: Half) {
     does d = a
 }
 select extend: G_ZEXT:s32(a:s16) => X(a);
+
+// Wrong: its scratch register is the frame pointer.
+//! says `r7`
+role frame_pointer: r7;
+class Scratch: s32 = r7;
+inst X(out d: GPR, out t: Scratch, a: GPR, b: GPR) {
+    asm  "x {d}, {a}, {b}"
+    bits (64):8 d:8 a:8 b:8
+    does { d = a + b; t = undefined(32) }
+}
+select add: G_ADD:s32(a, b) => X(a, b);

@@ -106,3 +106,16 @@ inst X(when: When, s: Status, to: nearby) {
     bits (64):31 when:1
     does if s == when[0] { jump(to) }  guards when else when
 }
+
+// Wrong: the block after it would be taken for unreachable.
+//! says `no_fallthrough`
+inst X(s: Status, to: nearby) { asm "x {to}"  bits (64):24 to:8  does if s { jump(to) }  is no_fallthrough }
+
+// Wrong: the pass that moves bases does not ask whether the CPU has the feature.
+//! says needs more of the CPU
+inst X(out d: GPR, out next: GPR, a: next, k: signed_byte) {
+    asm  "x {d}, {k}({a})!"
+    bits (64):8 d:8 next:8 k:8
+    does { d = load32(a); next = a + k }  needs divide
+}
+variant post: LW => X;

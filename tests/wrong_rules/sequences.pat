@@ -129,3 +129,19 @@ inst X(out d: GPR, a: d, b: d) {
     bits (64):24 d:8
     does d = a - b
 }
+
+// Wrong: the first line destroys a, whatever the second does.
+//! says no result
+inst X(out early d: GPR, a: GPR, b: GPR) {
+    asm  "sub {a}, {a}, {b}" "copy {d}, {b}" "neg {d}"
+    bits (64):8 d:8 a:8 b:8
+    does d = -b
+}
+
+// Wrong: the comparison sets the flags, which are no result.
+//! says no result
+inst X(out early d: GPR, a: GPR, b: GPR) {
+    asm  "less {a}, {b}" "choose {d}, {a}, {b}"
+    bits (64):8 d:8 a:8 b:8
+    does d = min(a, b)
+}

@@ -52,3 +52,8 @@ shorten LW(d, b, 0) => x(d, b);
 // Wrong: it drops the input that is kept where the condition fails.
 inst x(out d: GPR, b: GPR) { asm "x {d}, {b}"  bits (1):8 d:4 b:4  does d = b }
 shorten MOVIF(d, _old, b, _s) => x(d, b);
+
+// Wrong: no operand shows that the flags are read, so an earlier instruction may be shortened to one that sets them.
+//! says by name
+inst x(out d: GPR) { asm "x {d}"  bits (1):12 d:4  does d = zext(status, 32) }
+shorten GET(d, _s) => x(d);

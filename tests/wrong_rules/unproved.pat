@@ -49,3 +49,6 @@ combine seventh unproved "why": G_UDIV:s32(x, 7) => G_UMULH(x, 0x24924925);
 
 // Wrong: for one dividend in four billion.
 combine one_dividend unproved "why": G_UREM:s32(x, 10) => G_SELECT(G_ICMP(eq, x, 0x5eedface), 11, G_SUB(x, G_MUL(G_UDIV(x, 10), 10)));
+
+// Wrong: the pattern is poison unless the product has 24 low zeros, and is then not 0.
+combine rarely_exact unproved "why": exact G_LSHR:s32(G_ADD(G_MUL(_, 0x9e3779b1), 0x7f4a7c15), 24) => 0;

@@ -1,8 +1,8 @@
-//! Declarations that let a pass put one form of an instruction in the place of another.
+//! Declarations about the operands and the branches of an instruction, and its other forms.
 
 use std::mem::discriminant;
 
-use tinsel_tables::{Guard, ImmForm, InstInfo, OperandKind, Props, RuleSet};
+use tinsel_tables::{Effect, Guard, ImmForm, InstInfo, OperandKind, Props, RuleSet};
 
 use super::{Claimed, Done, wrong};
 use crate::allocated::{Allocated, Condition, class_of, kind_of, stands_in, type_of};
@@ -10,6 +10,7 @@ use crate::case::{Case, Going, Stop, Style};
 use crate::claim::Claims;
 use crate::expr::{eval, fits};
 use crate::logic::{FALSE, Term};
+use crate::state::all_effects;
 
 /// Whether one operand could be the other: they are as wide, and registers or the same sort of immediate.
 pub fn are_alike(rules: &RuleSet, a: (&InstInfo, usize), b: (&InstInfo, usize)) -> bool {
@@ -17,6 +18,11 @@ pub fn are_alike(rules: &RuleSet, a: (&InstInfo, usize), b: (&InstInfo, usize)) 
         (type_of(rules, info, index).bits(), kind_of(rules, info, index).map(|kind| discriminant(&kind.form)))
     };
     sort(a) == sort(b)
+}
+
+/// A pass that has `old` puts in `new` without asking what the CPU has.
+pub fn needs_no_more(old: &InstInfo, new: &InstInfo, claims: &mut Claims) {
+    claims.require(old.needs.includes(new.needs), || format!("`{}` needs more of the CPU", new.name));
 }
 
 pub fn commuted(case: &mut Case, info: &'static InstInfo) -> Claimed {
@@ -36,7 +42,7 @@ pub fn commuted(case: &mut Case, info: &'static InstInfo) -> Claimed {
             *result = case.terms.ite(is_nan, usual, *result);
         }
     }
-    written.is_matched_by(case, info, &exchanged)
+    written.matched_by(case, info, &exchanged)
 }
 
 /// Layout changes only the opcode, and asks nothing of the other form.
@@ -47,7 +53,7 @@ pub fn relaxed(case: &mut Case, near: &'static InstInfo, far: &'static InstInfo)
     let old = Allocated::valid(case, near)?;
     old.show_all(case);
     let (new, mut claims) = (Allocated { info: far, ..old.clone() }, Claims::default());
-    claims.require(near.needs.includes(far.needs), || format!("`{}` needs more of the CPU", far.name));
+    needs_no_more(near, far, &mut claims);
     let is_guarded_alike = far.props.contains(Props::PREDICABLE) && far.lines == near.lines;
     claims.require(!near.props.contains(Props::PREDICABLE) || is_guarded_alike, || {
         format!("`{}` may stand under a guard, which `{}` would not fit", near.name, far.name)
@@ -70,6 +76,21 @@ pub fn ties(info: &InstInfo) -> Claimed {
     wrong(format!("two inputs are tied to `{result}`, and one register cannot hold both"))
 }
 
+/// Whether it is said never to fall through, though it jumps only under conditions.
+pub fn claims_to_leave(info: &InstInfo) -> bool {
+    let jumps = |effect: &Effect| matches!(effect, Effect::Jump(_) | Effect::JumpTable { .. } | Effect::Return);
+    info.props.contains(Props::NO_FALLTHROUGH)
+        && !info.does.iter().any(jumps)
+        && all_effects(info.does).iter().any(jumps)
+}
+
+pub fn leaves(case: &mut Case, info: &'static InstInfo) -> Claimed {
+    let inputs = Allocated::valid(case, info)?.any_inputs(case);
+    let (run, mut claims) = (Done::by(case, info, &inputs)?.run, Claims::default());
+    claims.add(case.terms.implies(run.continues, run.is_undefined), || "control goes on after it".to_owned());
+    Ok((claims, Vec::new()))
+}
+
 pub fn opposite(case: &mut Case, branch: &'static InstInfo, other: &'static InstInfo) -> Claimed {
     let kinds = |info: &'static InstInfo| info.operands.iter().map(|operand| operand.kind);
     if !kinds(branch).eq(kinds(other)) || branch.results != other.results {
@@ -78,6 +99,7 @@ pub fn opposite(case: &mut Case, branch: &'static InstInfo, other: &'static Inst
     let inputs = Allocated::valid(case, branch)?.any_inputs(case);
     let (mut own, mut opposite) = (Done::by(case, branch, &inputs)?, Done::by(case, other, &inputs)?);
     let mut claims = Claims::default();
+    needs_no_more(branch, other, &mut claims);
     let agree = case.terms.eq(own.run.continues, opposite.run.continues);
     claims.add(case.terms.not(agree), || format!("`{}` is not taken just when this is not", other.name));
     let is_label = |&index: &usize| kind_of(case.rules, branch, index).is_some_and(|kind| kind.form == ImmForm::Label);
@@ -93,7 +115,7 @@ pub fn opposite(case: &mut Case, branch: &'static InstInfo, other: &'static Inst
         claims.add(case.terms.implies(exit.when, goes_there), || "one of them does not go to its label".to_owned());
     }
     opposite.run.continues = own.run.continues;
-    let (rest, choices) = own.is_matched_by(case, branch, &opposite)?;
+    let (rest, choices) = own.matched_by(case, branch, &opposite)?;
     claims.0.extend(rest.0);
     Ok((claims, choices))
 }
@@ -118,11 +140,12 @@ pub fn indexed(case: &mut Case, plain: &'static InstInfo, form: &'static InstInf
     let applies = fits(case, kind_of(rules, plain, offset).ok_or(Stop::Excluded)?, unmoved[offset - results])?;
     case.assume(applies)?;
     let (old, new) = (Done::by(case, plain, &unmoved)?, Done::by(case, form, &inputs)?);
-    let (mut claims, choices) = old.is_matched_by(case, plain, &new)?;
+    let (mut claims, choices) = old.matched_by(case, plain, &new)?;
     let width = case.terms.width(new.results[results]);
     let (base, step) = (case.terms.zext(base, width), case.terms.sext(step, width));
     let (sum, name) = (case.terms.add(base, step), format!("the moved base `{}`", form.operands[results].name));
     claims.refines(case, &name, &sum.into(), &new.results[results].into(), Style::Bits, FALSE);
+    needs_no_more(plain, form, &mut claims);
     claims.require(form.align <= plain.align, || format!("`{}` needs more alignment", form.name));
     Ok((claims, choices))
 }

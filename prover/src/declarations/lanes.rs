@@ -2,7 +2,7 @@
 
 use tinsel_tables::{InstInfo, Mixing, Props, RuleSet};
 
-use super::forms::are_alike;
+use super::forms::{are_alike, needs_no_more};
 use super::{Claimed, Done, wrong};
 use crate::allocated::{Allocated, class_of, type_of};
 use crate::case::{Case, Going, Stop, Style};
@@ -189,7 +189,8 @@ pub fn predicated(case: &mut Case, plain: &'static InstInfo, form: &'static Inst
     case.name(form.operands[count].name, inputs[inputs.len() - 1], Style::Bits);
     let new = Done::by(case, form, &inputs)?;
     if off == 0 {
-        let (mut claims, choices) = old.is_matched_by(case, plain, &new)?;
+        let (mut claims, choices) = old.matched_by(case, plain, &new)?;
+        needs_no_more(form, plain, &mut claims);
         claims.require(plain.align <= form.align, || format!("`{}` needs more alignment", plain.name));
         return Ok((claims, choices));
     }

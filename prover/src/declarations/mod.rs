@@ -25,6 +25,7 @@ pub enum Declaration {
     /// An `asm` of several lines, and what is known of each.
     Sequence(Opcode, Vec<sequence::Spelling>),
     Ties(Opcode),
+    NoFallthrough(Opcode),
     Encoding(Opcode),
     Lanes(Opcode),
     Guard(Guard),
@@ -59,6 +60,7 @@ pub fn declarations(
             info.relaxed.map(|other| Declaration::Relax(opcode, other)),
             sequence::spellings(rules, info).map(|spellings| Declaration::Sequence(opcode, spellings)),
             forms::shared_tie(info).map(|_| Declaration::Ties(opcode)),
+            forms::claims_to_leave(info).then_some(Declaration::NoFallthrough(opcode)),
             (!encoding::doubtful_operands(rules, info).is_empty()).then_some(Declaration::Encoding(opcode)),
             lanes::are_promised(info).then_some(Declaration::Lanes(opcode)),
             rules.guards.iter().find(|guard| guard.opcode == opcode).map(|&guard| Declaration::Guard(guard)),
@@ -101,6 +103,7 @@ impl Declaration {
             Declaration::Relax(..) => "relax",
             Declaration::Sequence(..) => "asm",
             Declaration::Ties(_) => "inst",
+            Declaration::NoFallthrough(_) => "no_fallthrough",
             Declaration::Encoding(_) => "bits",
             Declaration::Lanes(_) => "lanes",
             Declaration::Guard(_) => "guards",
@@ -123,6 +126,7 @@ impl Declaration {
                 judge.judge(|case| sequence::claims(case, rules.inst(opcode), spellings))
             }
             Declaration::Ties(opcode) => judge.judge(|_| forms::ties(rules.inst(opcode))),
+            Declaration::NoFallthrough(opcode) => judge.judge(|case| forms::leaves(case, rules.inst(opcode))),
             Declaration::Encoding(opcode) => judge.judge(|case| encoding::claims(case, rules.inst(opcode))),
             Declaration::Lanes(opcode) => judge.judge(|case| lanes::claims(case, rules.inst(opcode))),
             Declaration::Guard(guard) => judge.judge(|case| forms::guard(case, guard)),
@@ -178,7 +182,7 @@ impl Done {
     }
 
     /// What must hold for `new` to do the same. The results are those of `info`, and `new` may have more.
-    fn is_matched_by(self, case: &mut Case, info: &InstInfo, new: &Done) -> Claimed {
+    fn matched_by(self, case: &mut Case, info: &InstInfo, new: &Done) -> Claimed {
         let (mut claims, is_defined) =
             (Claims::default(), case.terms.and_not(self.run.has_meaning, self.run.is_undefined));
         case.assume(is_defined)?;

@@ -38,5 +38,5 @@ pub fn claims(case: &mut Case, role: InstRole, opcode: Opcode) -> Claimed {
         }
     };
     let results = value.map(|value| case.terms.zext(value, width)).into_iter().collect();
-    Done { run, results }.is_matched_by(case, info, &found)
+    Done { run, results }.matched_by(case, info, &found)
 }

@@ -36,7 +36,7 @@ impl Terms {
     /// A model, if one turns up before about `budget` nodes have been evaluated.
     pub fn explore(&mut self, formula: Term, budget: usize) -> Option<Model> {
         let mut walk = Walk::new(self, formula, TRUE);
-        let steps = (budget / walk.program.values().len()).clamp(WALK, 16 * WALK);
+        let steps = (budget / walk.program.values().len()).min(16 * WALK);
         for step in 0..steps {
             if if step % WALK == 0 { walk.restart(None) } else { walk.step() } {
                 return Some(walk.model);

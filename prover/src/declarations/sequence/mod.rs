@@ -118,8 +118,39 @@ fn overwrites(info: &InstInfo, result: usize, input: usize) -> String {
     format!("`{result}` is not `early`, so writing it may overwrite `{input}` before a later line reads that")
 }
 
+/// An input or the flags, which a known line sets and no later one can restore.
+fn lost_registers(case: &Case, inst: &Allocated, lines: &[Line], claims: &mut Claims) {
+    let (rules, info) = (case.rules, inst.info);
+    let is_result = |reg| {
+        (0..info.results.into())
+            .filter_map(|index| class_of(info, index))
+            .any(|class| rules.class(class).order == [reg])
+    };
+    for (at, (opcode, sources)) in lines.iter().enumerate().filter_map(|(at, line)| Some((at, line.known.as_ref()?))) {
+        for source in &sources[..rules.inst(*opcode).results.into()] {
+            let lost = match *source {
+                Source::Operand(index) if index >= info.results.into() => {
+                    let may_restore = |line: &Line| match &line.known {
+                        Some((opcode, sources)) => sources[..rules.inst(*opcode).results.into()].contains(source),
+                        None => line.named.contains(&index),
+                    };
+                    Some(info.operands[index].name).filter(|_| !lines[at + 1..].iter().any(may_restore))
+                }
+                Source::Register(reg) if rules.status_units().overlaps(rules.units(reg)) && !is_result(reg) => {
+                    Some(rules.register(reg).name).filter(|_| !info.props.intersects(Props::SIDE_EFFECTS | Props::CALL))
+                }
+                _ => None,
+            };
+            if let Some(name) = lost {
+                claims.require(false, || format!("line {} sets `{name}`, which is no result", at + 1));
+            }
+        }
+    }
+}
+
 fn apart(case: &mut Case, inst: &Allocated, lines: &[Line], loops: bool) -> Going<Claims> {
     let (mut claims, mut found) = (Claims::default(), hazards(case, inst, lines, loops));
+    lost_registers(case, inst, lines, &mut claims);
     found.sort_by_key(|hazard| !hazard.2);
     for (result, input, is_certain) in found {
         let overlap = inst.overlap(case, result, input);

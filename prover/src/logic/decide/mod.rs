@@ -17,8 +17,8 @@ use super::term::{FALSE, Op, Term, Terms};
 
 /// How many sets of values are tried before any solver is asked.
 const GUESSES: usize = 12;
-/// How many nodes are evaluated for a formula where there is no solver.
-const EXPLORED_NODES: usize = 40_000;
+/// How many nodes are evaluated for the first formula where there is no solver.
+const EXPLORED_NODES: usize = 30_000;
 /// How many variables may be split into cases at once.
 const MAX_SPLITS: usize = 2;
 
@@ -45,6 +45,8 @@ impl Shared {
 pub struct Decider<'a> {
     session: Option<Session<'a>>,
     shared: &'a Shared,
+    /// Without a solver, the formulas for which no model has turned up.
+    in_vain: FxHashSet<u128>,
     /// For each formula that was found possible, the values of its variables.
     models: FxHashMap<u128, Vec<u128>>,
     /// The values that pass each condition on a variable of some width, where they are few.
@@ -60,7 +62,8 @@ impl<'a> Decider<'a> {
 
     /// One that only simplifies and tries values, so that it is quick and often cannot tell.
     pub fn without_solver(shared: &'a Shared) -> Decider<'a> {
-        Decider { session: None, shared, models: FxHashMap::default(), listed: FxHashMap::default() }
+        let (in_vain, models, listed) = Default::default();
+        Decider { session: None, shared, in_vain, models, listed }
     }
 
     pub fn has_solver(&self) -> bool {
@@ -168,7 +171,7 @@ impl<'a> Decider<'a> {
             return Ok(Verdict::Possible(model));
         }
         if !self.has_solver() {
-            return Ok(terms.explore(formula, EXPLORED_NODES).map_or(Verdict::Unknown, Verdict::Possible));
+            return Ok(self.explore(terms, formula).map_or(Verdict::Unknown, Verdict::Possible));
         }
         if self.falls_apart(terms, formula)? {
             return Ok(Verdict::Impossible);
@@ -192,6 +195,17 @@ impl<'a> Decider<'a> {
             None if is_exact => Ok(Verdict::Unknown),
             None => self.ask(terms, formula, &[], Effort::Full),
         }
+    }
+
+    /// A rule that is right at one type is mostly right at the next, so each search in vain shortens those after it.
+    fn explore(&mut self, terms: &mut Terms, formula: Term) -> Option<Model> {
+        let key = Program::new(terms, formula).fingerprint();
+        if self.in_vain.contains(&key) {
+            return None;
+        }
+        let model = terms.explore(formula, EXPLORED_NODES / (1 + self.in_vain.len()));
+        self.in_vain.extend(model.is_none().then_some(key));
+        model
     }
 
     fn decide_each(&mut self, terms: &mut Terms, formula: Term, (variable, values): Cases, splits: usize) -> Decided {
