@@ -63,3 +63,7 @@ legalize G_MUL { libcall "my_multiply" s32; }
 
 // Wrong: the shipped rule that narrows this takes each half to be at least 32 bits.
 legalize G_CTPOP { narrow s2_7; }
+
+// Wrong: nothing splits an integer of 256 bits for the call.
+//! says `s256`
+legalize G_MUL { libcall "__multi3" s128 | huge; }

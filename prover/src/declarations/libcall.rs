@@ -1,27 +1,52 @@
 //! A `libcall` or `runtime` clause, which is proved as the rule that puts its routine's opcode in the place of its own.
 
 use tinsel_matcher_dsl::Routine;
-use tinsel_tables::{Action, Arg, Flags, MemSource, Rule, RuleSet, Step, Ty, TypeExpr};
+use tinsel_tables::bytecode::Check;
+use tinsel_tables::{Action, Arg, Flags, MemSource, Rule, RuleSet, Shape, Step, Ty, TypeExpr};
 
 use super::{Claimed, wrong};
 use crate::case::{Case, Stop, Style};
 use crate::form::{Judge, Judgement};
 use crate::legality::Legality;
-use crate::logic::SolverError;
+use crate::logic::{SolverError, WORD};
 use crate::matched::Matched;
 use crate::pattern::Pattern;
 use crate::replacement;
-use crate::types::{Typing, Typings};
+use crate::types::{Typing, Typings, takes};
 
 pub fn judge(judge: &mut Judge, clause: &'static Rule, routine: Option<&Routine>) -> Result<Judgement, SolverError> {
     let (rules, legality) = (judge.rules, judge.legality);
     let steps = routine.map_or(&[][..], |routine| Vec::leak(vec![call(rules, &Pattern::new(rules, clause), routine)]));
     let pattern = Pattern::new(rules, Box::leak(Box::new(Rule { steps, ..*clause })));
+    if let Some(routine) = routine
+        && let Some(ty) = huge_type(legality, &pattern, routine)
+    {
+        return judge.judge(|_| wrong(format!("it is also called with `{ty}`, which it is not declared as taking")));
+    }
     let typings = Typings::new(rules, &pattern, judge.every_width);
     let typings: Vec<_> = typings.iter().collect();
     judge.judge(|case| {
         let index = case.choose(|_| Ok((0..typings.len() as u128).collect()))?;
         claims(case, legality, &pattern, typings[index as usize], routine)
+    })
+}
+
+/// An integer type that is too wide to be among the typings, and that only this clause takes.
+fn huge_type(legality: &Legality, clause: &Pattern, routine: &Routine) -> Option<Ty> {
+    let root = clause.root();
+    let earlier = legality.clauses(root.opcode).iter().take_while(|other| other.rule.checks != clause.rule.checks);
+    let huge: Vec<_> = Shape::all().map(Shape::example).filter(|ty| ty.is_scalar() && ty.bits() > WORD).collect();
+    let places = root.places().filter(|_| routine.types.len() == root.info.operands.len());
+    places.flat_map(|place| huge.iter().map(move |&ty| (usize::from(place.operand), ty))).find_map(|(index, ty)| {
+        let kind = |index: usize| root.info.operands[index].kind;
+        let type_at = |at: usize| if kind(at) == kind(index) { ty } else { routine.types[at] };
+        let matches = |clause: &Pattern| {
+            clause.checks.iter().all(|check| match *check {
+                Check::Type(place, types) => types.contains(type_at(place.operand.into())),
+                _ => !matches!(check, Check::Guard(_)),
+            })
+        };
+        (takes(root.info, index, ty) && matches(clause) && !earlier.clone().any(matches)).then_some(ty)
     })
 }
 
