@@ -1,6 +1,5 @@
 //! Runs a program with a time limit, and reports a failure as a line that can be pasted into a shell.
 
-use crate::tool::locate;
 use anyhow::{Context, Result, bail};
 use std::cell::RefCell;
 use std::ffi::{OsStr, OsString};
@@ -180,4 +179,9 @@ fn excerpt(text: &str) -> String {
         lines.splice(QUOTED_LINES / 2..lines.len() - QUOTED_LINES / 2, ["..."]);
     }
     lines.iter().map(|line| format!("  | {line}\n")).collect()
+}
+
+/// The file that runs when `program` is called.
+pub(crate) fn locate(program: &Path) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(program)).find(|file| file.is_file())
 }

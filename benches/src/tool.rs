@@ -1,7 +1,7 @@
 //! The outside programs, and whether they are installed.
 
-use crate::Command;
-use std::path::{Path, PathBuf};
+use crate::command::{Command, locate};
+use std::path::Path;
 
 /// An outside program, with the headers and libraries it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,9 +59,4 @@ impl Tool {
     fn is_installed(self) -> bool {
         locate(Path::new(self.program)).is_some() && self.companion.is_none_or(|file| Path::new(file).exists())
     }
-}
-
-/// The file that runs when `program` is called.
-pub(crate) fn locate(program: &Path) -> Option<PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(program)).find(|file| file.is_file())
 }

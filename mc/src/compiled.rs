@@ -2,48 +2,11 @@
 
 use std::ops::Range;
 
-use tinsel_ir::mir::{Function, HelperSymbol, Module, Opcode, Operand, Symbol};
+use tinsel_ir::mir::{Opcode, Symbol};
 use tinsel_ir::tables::RuleSet;
 
 use super::foreign::ForeignEntry;
-
-/// What a function is compiled for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Output {
-    /// Machine code, for [`write_object`](super::write_object).
-    Object,
-    /// Text, for [`write_assembly`](super::write_assembly).
-    Assembly,
-}
-
-/// What code can refer to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Referent {
-    /// A symbol of the module.
-    Symbol(Symbol),
-    /// A symbol that the back end brought in, and that the module lacks.
-    Helper(HelperSymbol),
-}
-
-impl Referent {
-    /// What a symbol operand names, and its offset.
-    #[inline]
-    pub(crate) fn of(operand: Operand, function: &Function, module: &Module) -> Option<(Referent, i32)> {
-        let helper = match operand {
-            Operand::Symbol(symbol, offset) => return Some((Referent::Symbol(symbol), offset)),
-            Operand::Helper(helper) => function.helpers[helper],
-            _ => return None,
-        };
-        let in_module = match helper {
-            HelperSymbol::External(name) => module.find(name).map(Referent::Symbol),
-            HelperSymbol::ExternalAddress(name) => module.find(name).map(HelperSymbol::Address).map(Referent::Helper),
-            _ => None,
-        };
-        Some((in_module.unwrap_or(Referent::Helper(helper)), 0))
-    }
-}
+use super::{Output, Referent};
 
 /// A place in a function's code that the linker fills in.
 #[derive(Clone, Copy, Debug)]

@@ -23,10 +23,14 @@ mod names;
 mod object;
 #[doc(hidden)]
 pub mod operands;
+mod output;
 mod print;
+mod referent;
 mod sections;
 
 pub use assembly::write_assembly;
-pub use compiled::{CompiledFunction, Output, Referent, Relocation};
+pub use compiled::{CompiledFunction, Relocation};
 pub use elf::write_object;
 pub use emitter::Emitter;
+pub use output::Output;
+pub use referent::Referent;

@@ -6,13 +6,15 @@ mod lower;
 mod varargs;
 
 use tinsel_codegen::steps;
-use tinsel_ir::mir::{Align, Cursor, Function, Inst, Opcode};
+use tinsel_ir::mir::{Align, Cursor, Function, Inst, Opcode, Ty};
 use tinsel_ir::tables::RuleSet;
 use tinsel_ir::verify::Phase;
 use tinsel_ir::{Context, Machine, Result};
 use tinsel_patterns::aarch64::op::view;
 use tinsel_patterns::aarch64::{RULES, feature, op, variant};
 use tinsel_pipeline::{AccessRun, EqualityTest, Planned, Step, Target, Transfer};
+
+const POINTER: Ty = Ty::pointer(0, 64);
 
 const PASSES: &[Step] = &[
     steps::BEFORE_LEGALIZING,

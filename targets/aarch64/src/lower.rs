@@ -1,16 +1,14 @@
 //! What the `custom` clauses of the rules stand for.
 
-use tinsel_ir::mir::{Cursor, HelperSymbol, Inst, Module, Operand, Symbol, TlsModel, Ty, Value};
+use tinsel_ir::mir::{Cursor, HelperSymbol, Inst, Module, Operand, Symbol, TlsModel, Value};
 use tinsel_ir::tables::RegisterRole;
 use tinsel_ir::{Context, Error, Machine, Result, op};
 use tinsel_patterns::aarch64::op::view;
 use tinsel_patterns::aarch64::{RULES, op as a64, reg};
-use tinsel_selector::lowering::{self};
+use tinsel_selector::lowering;
 
 use crate::frame::SCRATCH;
-use crate::varargs;
-
-pub(crate) const POINTER: Ty = Ty::pointer(0, 64);
+use crate::{POINTER, varargs};
 
 pub(crate) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()> {
     let machine = &context.machine;

@@ -9,7 +9,7 @@ use tinsel_ir::{Error, IntPred, Machine, Result, op};
 use tinsel_patterns::aarch64::op as a64;
 use tinsel_selector::lowering::Assignment;
 
-use crate::lower::POINTER;
+use crate::POINTER;
 
 const LIST_BYTES: i64 = 32;
 const STACK_FIELD: i64 = 0;

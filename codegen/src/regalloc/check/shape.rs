@@ -149,7 +149,9 @@ impl Comparison<'_> {
 
     fn check_registers(&self, inst: Inst) -> Result<()> {
         let (opcode, operands) = (self.after.opcode(inst), self.after.operands(inst));
-        if matches!(opcode, op::G_PHI | op::G_IMPLICIT_DEF) || opcode == op::COPY && operands[0] == operands[1] {
+        if matches!(opcode, op::G_PHI | op::G_IMPLICIT_DEF)
+            || self.after.view_if(inst, op::view::COPY).is_some_and(|copy| copy.d == copy.x)
+        {
             return Err(self.fault(inst, "should have been removed"));
         }
         for (index, &operand) in operands.iter().enumerate() {
