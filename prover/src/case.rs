@@ -92,8 +92,6 @@ pub struct Case<'a, 'd> {
     /// The addresses of the bytes that have been looked at, with what they held at the start.
     pub memory: Vec<(Term, Term)>,
     pub named: Vec<Named>,
-    /// The lanes of each vector that no one term can hold.
-    pub wide_vectors: Vec<(Term, Vec<Term>)>,
 }
 
 /// Widths, sizes and modes above this are all alike: too large.
@@ -101,8 +99,8 @@ const MAX_PINNED: u32 = 129;
 
 impl<'a, 'd> Case<'a, 'd> {
     pub fn new(rules: &'a RuleSet, decider: &'a mut Decider<'d>, forks: &'a mut Forks) -> Self {
-        let (assumed, pinned, memory, named, wide_vectors) = Default::default();
-        Case { rules, terms: Terms::new(), decider, forks, assumed, pinned, memory, named, wide_vectors }
+        let (assumed, pinned, memory, named) = Default::default();
+        Case { rules, terms: Terms::new(), decider, forks, assumed, pinned, memory, named }
     }
 
     pub fn assume(&mut self, fact: Term) -> Going<()> {

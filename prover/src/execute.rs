@@ -1,6 +1,6 @@
 //! Runs one instruction on terms, by its `does`.
 
-use tinsel_tables::{Bits, Effect, ExprId, Flags, InstInfo, Leaf, MemField, OperandKind, PhysReg, Props, Ty};
+use tinsel_tables::{Effect, ExprId, Flags, InstInfo, Leaf, MemField, OperandKind, PhysReg, Props, Ty};
 
 use super::case::{Case, Datum, Going, Stop};
 use super::expr::{Inputs, Locals, Value};
@@ -29,9 +29,6 @@ impl Instruction<'_> {
             return Ok(values);
         }
         if lanes == 1 || !is_lanewise(self.info) {
-            if self.types.iter().any(|ty| ty.is_vector() && ty.bits() > Bits::MAX_WIDTH) {
-                return Err(Stop::TooWide);
-            }
             let mut values = self.execute_whole(case, run)?;
             for (value, ty) in values.iter_mut().zip(self.types) {
                 value.poison = value.poison.repeat(ty.lanes() as usize);
@@ -49,7 +46,7 @@ impl Instruction<'_> {
             by_lane.push(Instruction { types: &types, inputs: &inputs, ..*self }.execute_whole(case, run)?);
         }
         let gather = |result: usize| Datum {
-            bits: case.vector(by_lane.iter().map(|lane| lane[result].bits).collect()),
+            bits: case.terms.join(&by_lane.iter().map(|lane| lane[result].bits).collect::<Vec<_>>()),
             poison: by_lane.iter().map(|lane| lane[result].poison[0]).collect(),
         };
         Ok((0..results).map(gather).collect())

@@ -1,6 +1,6 @@
 //! What guards learn of matched instructions. An answer is a variable, of which only its truth is assumed.
 
-use tinsel_tables::{Bits, ImmForm, Leaf, MemField, Place, Props, Query};
+use tinsel_tables::{ImmForm, Leaf, MemField, Place, Props, Query};
 
 use super::case::{Case, Going, Stop, Style};
 use super::execute::feature;
@@ -58,10 +58,6 @@ impl Matched<'_> {
             return Ok(known);
         }
         let (value, name) = (self.value(case, place)?, self.name(place));
-        let is_wide = self.typing.of(place).is_some_and(|ty| ty.bits() > Bits::MAX_WIDTH);
-        if is_wide && query != Query::Lanes {
-            return Err(Stop::TooWide);
-        }
         let width = case.terms.width(value.bits) / value.poison.len() as u32;
         let (word, bits) = match query {
             Query::KnownZero => ("known_zero", width),

@@ -1,7 +1,7 @@
 //! The instructions that a pattern matches, with a variable for all that it leaves open.
 
 use rustc_hash::FxHashMap;
-use tinsel_tables::{Bits, Flags, Function, ImmForm, ImmKind, Leaf, MemField, OperandKind, Place, Stage, Ty};
+use tinsel_tables::{Flags, Function, ImmForm, ImmKind, Leaf, MemField, OperandKind, Place, Stage, Ty};
 
 use super::case::{Case, Datum, Going, Stop, Style};
 use super::execute::Instruction;
@@ -99,7 +99,6 @@ impl<'a> Matched<'a> {
                 _ => continue,
             };
             match (self.typing.of(place), self.kind(case, place)) {
-                (Some(ty), _) if ty.bits() > Bits::MAX_WIDTH => {}
                 (Some(ty), _) => {
                     let value = self.value(case, place)?;
                     case.name(name, value, Style::Typed(ty));
@@ -180,9 +179,6 @@ impl<'a> Matched<'a> {
         }
         // A value that is its own input has begun and not finished.
         let ty = self.typing.of(place).filter(|_| self.pattern.definitions(place).is_empty()).ok_or(Stop::Excluded)?;
-        if ty.bits() > Bits::MAX_WIDTH {
-            return Err(Stop::TooWide);
-        }
         let name = self.name(place);
         // A register holds bits, even where the program has poison.
         let can_be_poison = self.pattern.rule.stage != Stage::Select;

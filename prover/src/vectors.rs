@@ -1,9 +1,9 @@
 //! Rules on vectors, which may be wider than a term.
 //!
-//! A rule that does the same to every lane is proved on one. In any other, a wide vector is kept as a term for each
-//! lane, and only lanewise instructions and sums can read it.
+//! A rule that does the same to every lane is proved on one. In any other, a generic instruction can take a wide
+//! vector only if it is lanewise, sums it or moves it whole.
 
-use tinsel_tables::{Arg, Bits, InstInfo, Leaf, Props, Query, RuleSet, Stage, Step, Ty, TypeExpr, TypeSet};
+use tinsel_tables::{Arg, InstInfo, Leaf, Props, Query, RuleSet, Stage, Step, Ty, TypeExpr, TypeSet};
 
 use super::case::Case;
 use super::expr::leaves;
@@ -52,20 +52,7 @@ pub fn usual() -> impl Iterator<Item = Ty> {
 }
 
 impl Case<'_, '_> {
-    /// The vector with these lanes. For one that is too wide, the term only names them.
-    pub fn vector(&mut self, lanes: Vec<Term>) -> Term {
-        if lanes.len() as u32 * self.terms.width(lanes[0]) <= Bits::MAX_WIDTH {
-            return self.terms.join(&lanes);
-        }
-        let name = self.terms.fresh(1);
-        self.wide_vectors.push((name, lanes));
-        name
-    }
-
     pub fn lane(&mut self, vector: Term, ty: Ty, index: u32) -> Term {
-        match self.wide_vectors.iter().find(|wide| wide.0 == vector) {
-            Some((_, lanes)) => lanes[index as usize],
-            None => self.terms.extract(vector, index * ty.element_bits(), ty.element_bits()),
-        }
+        self.terms.extract(vector, index * ty.element_bits(), ty.element_bits())
     }
 }
