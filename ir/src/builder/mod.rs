@@ -10,7 +10,7 @@
 //!     let sum = builder.binary(op::G_ADD, x, x)?;
 //!     builder.ret(&[sum])
 //! })?;
-//! # Ok::<(), crate::Error>(())
+//! # Ok::<(), tinsel_ir::Error>(())
 //! ```
 
 mod control;
