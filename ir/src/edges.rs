@@ -46,7 +46,7 @@ pub fn branch_before(function: &Function, jump: Inst, rules: &RuleSet) -> Option
 }
 
 /// The `G_BRCOND` and the `G_BR` that end a block.
-#[inline]
+#[inline(always)]
 pub fn two_way_branch(function: &Function, block: Block) -> Option<(Of_G_BRCOND<Mir>, Of_G_BR<Mir>)> {
     let jump = function.view_if(function.last_inst(block)?, view::G_BR)?;
     Some((function.view_if(function.prev(jump.inst)?, view::G_BRCOND)?, jump))

@@ -178,7 +178,7 @@ pub fn constrain(function: &mut Function, opcode: Opcode, operands: &[Operand], 
 }
 
 /// Whether an allocated instruction sets its one result to something that is the same wherever it runs.
-#[inline]
+#[inline(always)]
 pub fn is_constant(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
     function.result_count(inst) == 1
         && !names_registers(function.inputs(inst), rules)

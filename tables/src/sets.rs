@@ -1,5 +1,43 @@
 //! Sets of register units, of registers and of features.
 
+/// The members of a set that are yet to be visited.
+#[derive(Clone)]
+struct Indices<const WORDS: usize> {
+    rest: [u64; WORDS],
+    /// The index of the first bit of `rest`.
+    passed: usize,
+}
+
+impl<const WORDS: usize> Iterator for Indices<WORDS> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.rest[0] == 0 {
+            if self.rest.iter().fold(0, |all, word| all | word) == 0 {
+                return None;
+            }
+            self.rest = std::array::from_fn(|word| self.rest.get(word + 1).map_or(0, |&next| next));
+            self.passed += 64;
+        }
+        let index = self.passed + self.rest[0].trailing_zeros() as usize;
+        self.rest[0] &= self.rest[0] - 1;
+        Some(index)
+    }
+
+    /// A loop for each word is as tight as if the set had only one.
+    #[inline(always)]
+    fn fold<T, F: FnMut(T, usize) -> T>(self, mut so_far: T, mut step: F) -> T {
+        for (place, mut word) in self.rest.into_iter().enumerate() {
+            while word != 0 {
+                so_far = step(so_far, self.passed + 64 * place + word.trailing_zeros() as usize);
+                word &= word - 1;
+            }
+        }
+        so_far
+    }
+}
+
 macro_rules! bit_set {
     ($(#[$doc:meta])* $name:ident, $capacity:literal members in words $($word:literal)*) => {
         $(#[$doc])*
@@ -73,18 +111,7 @@ macro_rules! bit_set {
             /// The members' indices, rising.
             #[inline]
             pub fn indices(self) -> impl Iterator<Item = usize> + Clone {
-                let (mut rest, mut passed) = (self.0, 0);
-                std::iter::from_fn(move || {
-                    while rest[0] == 0 {
-                        if $name(rest).is_empty() {
-                            return None;
-                        }
-                        (rest, passed) = ([$(rest.get($word + 1).map_or(0, |&next| next)),*], passed + 64);
-                    }
-                    let index = passed + rest[0].trailing_zeros() as usize;
-                    rest[0] &= rest[0] - 1;
-                    Some(index)
-                })
+                Indices { rest: self.0, passed: 0 }
             }
         }
 
@@ -168,6 +195,11 @@ mod tests {
         let indices = [0, 63, 64, 200, 254];
         let set = RegSet::from_iter(indices);
         assert!(set.indices().eq(indices) && set.len() == 5);
+        for skipped in 0..=indices.len() {
+            let mut rest = set.indices();
+            (0..skipped).for_each(|_| _ = rest.next());
+            assert_eq!(rest.fold(Vec::new(), |seen, index| [seen, vec![index]].concat()), indices[skipped..]);
+        }
         assert!((0..300).filter(|&index| set.has(index)).eq(indices));
         assert!(RegSet::ALL.indices().eq(0..RegSet::CAPACITY));
     }

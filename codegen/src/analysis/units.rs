@@ -34,10 +34,10 @@ impl Effects {
         };
         let mut effects = Effects::default();
         for (index, operand) in operands.iter().enumerate() {
+            // Choosing between registers is cheaper than choosing between their sets.
             let reg = select_unpredictable(index < count, operand.reg().unwrap_or(NO_REGISTER), NO_REGISTER);
-            let units = rules.units(reg);
-            let written = select_unpredictable(index < results, units, UnitSet::EMPTY);
-            effects = Effects { reads: effects.reads | units.without(written), writes: effects.writes | written };
+            effects.reads |= rules.units(select_unpredictable(index < results, NO_REGISTER, reg));
+            effects.writes |= rules.units(select_unpredictable(index < results, reg, NO_REGISTER));
         }
         effects
     }

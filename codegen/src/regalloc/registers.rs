@@ -22,11 +22,20 @@ impl Demands {
     }
 }
 
+/// Each register's units. Any register is in range.
+struct Units([UnitSet; 256]);
+
+impl Default for Units {
+    fn default() -> Units {
+        Units([UnitSet::EMPTY; _])
+    }
+}
+
 #[derive(Default)]
 pub(super) struct RegisterFile {
     rules: Option<&'static RuleSet>,
     allocatable: UnitSet,
-    units: Vec<UnitSet>,
+    units: Units,
     /// For each unit, the registers that contain it.
     containing: Vec<RegSet>,
     /// For each class, its allocatable members.
@@ -43,15 +52,15 @@ impl RegisterFile {
         if self.rules.is_some_and(|known| std::ptr::eq(known, rules)) && self.allocatable == allocatable {
             return;
         }
-        let units: Vec<_> = rules.registers.iter().map(|reg| reg.units).collect();
+        let units = Units(RuleSet::units_of(rules.registers));
         let mut containing = vec![RegSet::EMPTY; UnitSet::CAPACITY];
-        for (reg, units) in units.iter().enumerate() {
-            units.indices().for_each(|unit| containing[unit] |= only(PhysReg(reg as u8)));
+        for (index, reg) in rules.registers.iter().enumerate() {
+            reg.units.indices().for_each(|unit| containing[unit] |= RegSet::only(index));
         }
         let is_usable = |reg: &&PhysReg| !rules.units(**reg).is_empty() && allocatable.includes(rules.units(**reg));
         let usable_in = |order: &[PhysReg]| order.iter().filter(is_usable).fold(RegSet::EMPTY, |set, &r| set | only(r));
         let usable: Vec<_> = rules.classes.iter().map(|class| usable_in(class.order)).collect();
-        let units_of = |regs: &RegSet| regs.indices().fold(UnitSet::EMPTY, |all, reg| all | units[reg]);
+        let units_of = |regs: &RegSet| regs.indices().fold(UnitSet::EMPTY, |all, reg| all | units.0[reg]);
         let usable_units = usable.iter().map(units_of).collect();
         let mut opcodes = std::mem::take(&mut self.opcodes);
         if !self.rules.is_some_and(|known| std::ptr::eq(known, rules)) {
@@ -84,7 +93,7 @@ impl RegisterFile {
 
     #[inline]
     pub fn units(&self, reg: PhysReg) -> UnitSet {
-        self.units[usize::from(reg.0)]
+        self.units.0[usize::from(reg.0)]
     }
 
     #[inline]

@@ -101,6 +101,7 @@ struct Parts {
 }
 
 impl Parts {
+    #[inline(always)]
     fn carrying(ty: Ty, file: &ArgumentFile) -> Parts {
         let wide_enough = file.carriers.iter().find(|carrier| carrier.bits() >= ty.bits());
         let carrier = *wide_enough.unwrap_or(&file.carriers[file.carriers.len() - 1]);
@@ -140,7 +141,7 @@ impl Assigner<'_> {
     }
 
     /// The index of the file that takes a type.
-    #[inline]
+    #[inline(always)]
     fn file_of(&self, ty: Ty) -> usize {
         let takes = |file: &ArgumentFile| {
             file.types.contains(ty)
@@ -151,7 +152,8 @@ impl Assigner<'_> {
                     convention => convention == Convention::HardFloat || file.needs.is_empty(),
                 }
         };
-        self.files.iter().position(takes).unwrap_or(self.files.len() - 1)
+        let last = self.files.len() - 1;
+        self.files[..last].iter().position(takes).unwrap_or(last)
     }
 
     fn stay_together(&self, members: &[Param]) -> bool {
@@ -216,15 +218,19 @@ impl Assigner<'_> {
 
     /// Takes a run of registers that starts at a multiple of `step`, and gives the indices of as many as there are.
     /// What does not fit as a whole leaves none for the values after it.
+    #[inline(always)]
     fn take(&mut self, index: usize, wanted: u64, step: u32) -> std::ops::Range<u32> {
         let (file, taken) = (&self.files[index], u64::from(self.out.taken[index]));
         let (count, below) = (file.registers.len() as u32, |end: u32| (1u64 << end) - 1);
         let lowest =
             if file.back_fill { 0 } else { (u64::BITS - taken.leading_zeros()).next_multiple_of(step).min(count) };
-        let starts =
-            (lowest..=count).step_by(step as usize).take_while(|&start| u64::from(start) + wanted <= count.into());
+        let fits = |start: &u32| u64::from(*start) + wanted <= count.into();
         let run = |start: u32| below(wanted as u32) << start;
-        if let Some(start) = starts.into_iter().find(|&start| run(start) & taken == 0) {
+        let start = match file.back_fill {
+            true => (0..=count).step_by(step as usize).take_while(fits).find(|&start| run(start) & taken == 0),
+            false => Some(lowest).filter(fits),
+        };
+        if let Some(start) = start {
             let end = start + wanted as u32;
             self.out.taken[index] |= if file.back_fill { run(start) } else { below(end) } as u32;
             return start..end;

@@ -9,7 +9,7 @@ use tinsel_ir::edges::{branch_before, final_jump};
 use tinsel_ir::insts::{as_constant, is_constant, length, props, same_computation, table};
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Operand, Slot, SlotKind};
 use tinsel_ir::op::view;
-use tinsel_ir::tables::{OperandKind, PhysReg, Props, RuleSet, UnitSet};
+use tinsel_ir::tables::{Memo, OperandKind, PhysReg, Props, RuleSet, UnitSet};
 use tinsel_ir::{Result, op};
 use tinsel_pipeline::{Pass, Target};
 
@@ -36,9 +36,36 @@ struct Fact {
     units: UnitSet,
 }
 
+/// The numbers that instructions make, as working one out from its `does` is slow.
+#[derive(Default)]
+struct Numbers {
+    rules: Option<&'static RuleSet>,
+    known: Memo<Option<i64>, 3, 256>,
+}
+
+impl Numbers {
+    fn made_by(&mut self, function: &Function, inst: Inst, rules: &'static RuleSet) -> Option<i64> {
+        let (first, second) = match *function.inputs(inst) {
+            [Operand::Imm(only)] => (only, 0),
+            [Operand::Imm(first), Operand::Imm(second)] => (first, second),
+            _ => return as_constant(function, inst, rules),
+        };
+        if !self.rules.replace(rules).is_none_or(|before| std::ptr::eq(before, rules)) {
+            self.known.clear();
+        }
+        let question = [u64::from(function.opcode(inst).0) + 1, first as u64, second as u64];
+        self.known.get(question).unwrap_or_else(|| {
+            let number = as_constant(function, inst, rules);
+            self.known.set(question, number);
+            number
+        })
+    }
+}
+
 struct Tracker<'a> {
+    numbers: &'a mut Numbers,
     target: &'a dyn Target,
-    rules: &'a RuleSet,
+    rules: &'static RuleSet,
     facts: SmallVec<[Fact; MAX_FACTS]>,
     /// At least the units of every fact, and of the registers that are copies. Most instructions touch neither.
     described: UnitSet,
@@ -48,16 +75,22 @@ struct Tracker<'a> {
 }
 
 pub(crate) fn run(pass: &mut Pass) -> Result<()> {
+    pass.with_storage(propagate);
+    Ok(())
+}
+
+fn propagate(numbers: &mut Numbers, pass: &mut Pass) {
     let target = pass.target;
     let (function, context, flow) = pass.parts();
     let rules = context.rules();
     // A second return from such a call finds spill slots as they were left, not as they were.
     if function.attributes.calls_returns_twice {
-        return Ok(());
+        return;
     }
     flow.require(Level::Graph, function, rules);
     let (low_cost, allocatable) = (context.machine.compact(), context.machine.allocatable(function));
     let mut tracker = Tracker {
+        numbers,
         target,
         rules,
         facts: SmallVec::new(),
@@ -92,7 +125,6 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
         at_end[block] = saved.len()..saved.len() + tracker.facts.len();
         saved.extend_from_slice(&tracker.facts);
     }
-    Ok(())
 }
 
 impl Tracker<'_> {
@@ -221,7 +253,7 @@ impl Tracker<'_> {
     }
 
     /// The one register that an instruction sets, and what to, if that can be named.
-    fn written(&self, function: &Function, inst: Inst) -> Option<(PhysReg, Contents)> {
+    fn written(&mut self, function: &Function, inst: Inst) -> Option<(PhysReg, Contents)> {
         let &[Operand::Reg(reg)] = function.results(inst) else { return None };
         let contents = if let Some(copy) = function.view_if(inst, view::COPY) {
             let source = copy.x.reg()?;
@@ -230,7 +262,7 @@ impl Tracker<'_> {
         } else if let Some((_, slot)) = self.as_spill_or_reload(function, inst) {
             Contents::Spilled(slot)
         } else if is_constant(function, inst, self.rules) {
-            as_constant(function, inst, self.rules).map_or(Contents::MadeBy(inst), Contents::Number)
+            self.numbers.made_by(function, inst, self.rules).map_or(Contents::MadeBy(inst), Contents::Number)
         } else {
             return None;
         };

@@ -143,7 +143,7 @@ impl Walk<'_, '_> {
     #[inline]
     fn source_of(&self, value: Value) -> Option<PhysReg> {
         let function = &*self.state.out.function;
-        function.operands(function.def_with(value, op::COPY)?)[1].reg()
+        function.def_as(value, op::view::COPY)?.x.reg()
     }
 
     /// Returns the units of the early results.

@@ -75,9 +75,8 @@ impl<'w, 'a> State<'w, 'a> {
         self.homes[value.index()].reg = Some(reg);
         self.occupied |= self.units(reg);
         self.clock += 1;
-        for unit in self.units(reg).indices() {
-            (self.holders[unit], self.last_touched[unit]) = (Some(value), self.clock);
-        }
+        let (units, held) = (self.units(reg), (Some(value), self.clock));
+        units.indices().for_each(|unit| (self.holders[unit], self.last_touched[unit]) = held);
     }
 
     #[inline]

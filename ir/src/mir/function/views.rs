@@ -131,7 +131,7 @@ impl Function {
     }
 
     /// The stack object or symbol whose address an instruction makes, if it is a `G_FRAME_INDEX` or a `G_GLOBAL_VALUE`.
-    #[inline]
+    #[inline(always)]
     pub fn addressed_object(&self, inst: Inst) -> Option<Operand> {
         match self.opcode(inst) {
             op::G_FRAME_INDEX => Some(self.view(inst, view::G_FRAME_INDEX).slot.into()),
