@@ -85,7 +85,9 @@ impl Encodings {
 impl Form {
     #[cold]
     fn of(short: &Shortening, info: &InstInfo, rules: &RuleSet, file: &RegisterFile) -> Form {
-        let mut form = Form { has_guard: short.guard.is_some(), ..Form::default() };
+        // A guard for the form's `requires` only leaves out the registers that have a form of their own.
+        let has_guard = short.guard.is_some() && rules.inst(short.to).requires.is_none();
+        let mut form = Form { has_guard, ..Form::default() };
         for (declared, &source) in rules.inst(short.to).operands.iter().zip(short.operands) {
             let ShortOperand::Same(place) = source else { continue };
             let long = &info.operands[usize::from(place)];
