@@ -33,7 +33,7 @@
 //! on: linux
 //! flags: -mharden-sls=all
 //! options: --cpu cortex-a9
-//! error: `harden-sls-
+//! error: `\+harden-sls-
 #ifndef STREAMING
 #define STREAMING
 #endif
