@@ -22,7 +22,7 @@ pub mod frame {
 /// What [`Target::lower`] can call on.
 pub mod lowering {
     pub use tinsel_selector::lowering::{
-        Assignment, call_atomic_library, call_library, fence_atomic, lower, replace, stack_on_entry,
+        Assignment, Location, Part, call_atomic_library, call_library, fence_atomic, lower, replace, stack_on_entry,
     };
 }
 

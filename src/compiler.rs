@@ -25,6 +25,7 @@ pub struct Compiler {
     backend: Option<Arc<dyn Target>>,
     options: Options,
     threads: Option<NonZeroUsize>,
+    validates: bool,
 }
 
 impl Compiler {
@@ -99,6 +100,14 @@ impl Compiler {
     /// Whether to check each function after every pass.
     pub fn verify(mut self, verify: bool) -> Compiler {
         self.options.verify = verify;
+        self
+    }
+
+    /// Whether to check that each function's final instructions refine what came in. One that does not is an error, and
+    /// [`Program::validation`] has every verdict.
+    #[cfg(feature = "prover")]
+    pub fn validate(mut self, validate: bool) -> Compiler {
+        self.validates = validate;
         self
     }
 
@@ -248,7 +257,14 @@ impl Compiler {
         self.check_rules(&*target)?;
         let rules = self.options.rules.unwrap_or(target.rules());
         Cpu::of_module(rules, options)?;
-        Ok(Setup { target, rules, functions, options: self.options.clone(), threads: self.threads })
+        Ok(Setup {
+            target,
+            rules,
+            functions,
+            options: self.options.clone(),
+            threads: self.threads,
+            validates: self.validates,
+        })
     }
 
     fn check_rules(&self, target: &dyn Target) -> Result<()> {

@@ -42,6 +42,8 @@ pub use compiler::Compiler;
 pub use coverage::Coverage;
 pub use language::Language;
 pub use place::SourceText;
+#[cfg(feature = "prover")]
+pub use program::Validation;
 pub use program::{Outcome, Program};
 #[cfg(feature = "rule-compiler")]
 pub use rule_files::RuleFiles;

@@ -5,6 +5,7 @@ mod measure;
 mod passes;
 mod report;
 mod scaling;
+mod validation;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
@@ -35,6 +36,9 @@ struct Options {
     /// Print what each optional pass buys and costs, instead of the comparison
     #[arg(long)]
     passes: bool,
+    /// Print how many functions `--validate` covers and how long it takes, instead of the comparison
+    #[arg(long)]
+    validate: bool,
     /// Measure the firmware kernels on a Cortex-M board, beside LLVM and GCC, and not the corpus
     #[arg(long)]
     kernels: bool,
@@ -79,6 +83,12 @@ fn main() -> Result<()> {
     if options.passes {
         for &level in options.levels.iter().filter(|&&level| level != Level::O0) {
             print!("{}", passes::table(&cache, &tinsel, &options.programs, flavor(level), options.runs.get())?);
+        }
+        return Ok(());
+    }
+    if options.validate {
+        for &level in &options.levels {
+            print!("{}", validation::table(&cache, &tinsel, &options.programs, flavor(level), options.runs.get())?);
         }
         return Ok(());
     }

@@ -22,7 +22,12 @@ pub fn build(
 ) -> Result<()> {
     let bytes = pass.with_storage(|objects: &mut FrameObjects, pass| {
         objects.lay_out(pass.function, &pass.context.machine)?;
-        finish(pass.function, objects, &pass.context)
+        let bytes = finish(pass.function, objects, &pass.context)?;
+        for slot in pass.function.slots.keys() {
+            pass.function.slots[slot].from_entry =
+                Some((objects.offset(pass.function, slot, bytes) - i64::from(bytes)) as i32);
+        }
+        Ok(bytes)
     })?;
     if let Some(limit) = pass.function.attributes.frame_limit.filter(|&limit| bytes > limit) {
         let message = format!("the frame has {bytes} bytes, which is over the limit of {limit}");

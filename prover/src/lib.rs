@@ -29,6 +29,7 @@ mod shorten;
 mod state;
 mod subject;
 mod types;
+pub mod validate;
 mod value;
 mod vectors;
 

@@ -69,12 +69,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         Emit::Mir if arguments.explain => program.explained_mir(input.source()).map(String::into_bytes),
         Emit::Mir => program.mir().map(String::into_bytes),
     };
-    let bytes = bytes.map_err(|error| input.failure(&error))?;
-    input.conclude(&program)?;
-    output::write(arguments.output.as_deref(), &bytes)?;
-    if arguments.time_passes {
+    if arguments.time_passes && bytes.is_ok() {
         let _ = std::io::stderr().write_all(time_table(&program.times()).as_bytes());
     }
+    output::write(arguments.output.as_deref(), &input.conclude(&program, bytes)?)?;
     // The process is about to end, and freeing a large module takes a measurable time.
     std::mem::forget(program);
     Ok(())

@@ -50,6 +50,9 @@ pub struct Options {
     /// Check each function after every pass
     #[arg(long)]
     verify: bool,
+    /// Check that the code of each function does what its input does
+    #[arg(long)]
+    validate: bool,
     /// Skip an optional pass
     #[arg(long, value_name = "PASS", value_delimiter = ',')]
     disable: Vec<String>,
@@ -82,7 +85,7 @@ impl Options {
             LevelName::Speed => Level::Speed,
             LevelName::Size => Level::Size,
         };
-        let mut compiler = Compiler::new().level(level).verify(self.verify);
+        let mut compiler = Compiler::new().level(level).verify(self.verify).validate(self.validate);
         compiler = self.target.iter().fold(compiler, Compiler::target);
         compiler = self.cpu.iter().fold(compiler, Compiler::cpu);
         compiler = self.features.iter().fold(compiler, |compiler, features| compiler.features(features));
@@ -150,13 +153,24 @@ impl Input {
         self.check_unchanged().err().unwrap_or_else(|| Failure::Input(self.source().render(error)))
     }
 
-    /// Shows a compiled program's warnings, and makes sure that it came from one version of the file.
-    pub fn conclude(&self, program: &Program) -> Result<(), Failure> {
+    /// Shows a compiled program's warnings and verdicts, and makes sure that it came from one version of the file.
+    pub fn conclude<T>(&self, program: &Program, outcome: tinsel::Result<T>) -> Result<T, Failure> {
         self.check_unchanged()?;
-        for warning in program.warnings() {
-            let _ = writeln!(std::io::stderr(), "{}", self.source().render_warning(&warning));
+        let validation = program.validation();
+        let refuted = validation.as_ref().map_or(&[][..], |validation| &validation.refuted);
+        if let Err(error) = &outcome
+            && !refuted.contains(error)
+        {
+            return Err(self.failure(error));
         }
-        Ok(())
+        let (source, warnings) = (self.source(), program.warnings());
+        let doubts = validation.iter().flat_map(|validation| &validation.unknown);
+        let warnings = warnings.iter().chain(doubts).map(|warning| source.render_warning(warning));
+        let errors = refuted.iter().map(|error| source.render(error));
+        for text in warnings.chain(errors).chain(validation.as_ref().map(ToString::to_string)) {
+            let _ = writeln!(std::io::stderr(), "{text}");
+        }
+        outcome.map_err(|_| Failure::Reported)
     }
 
     fn check_unchanged(&self) -> Result<(), Failure> {

@@ -36,8 +36,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let inputs = input.program(&compiler.clone().stop_after("input"))?.outcomes(Output::Object);
     let inputs: Vec<_> = inputs.map_err(|error| input.failure(&error))?.into_iter().map(|read| read.function).collect();
     let compiled = input.program(&arguments.stop_after.iter().fold(compiler, Compiler::stop_after))?;
-    let outcomes = compiled.outcomes(Output::Assembly).map_err(|error| input.failure(&error))?;
-    input.conclude(&compiled)?;
+    let outcomes = input.conclude(&compiled, compiled.outcomes(Output::Assembly))?;
     let (module, name) = (compiled.module(), &arguments.entry);
     let entry = inputs.iter().zip(&outcomes).find(|(function, _)| module.name(function.symbol) == name.as_bytes());
     let (entry, Outcome { compiled: Compiled { machine, phase, .. }, .. }) = entry.ok_or_else(|| {

@@ -18,7 +18,5 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let compiler = compiler.stop_after("select");
     let program = input.program(&compiler.tracing(if arguments.explain { Tracing::Explain } else { Tracing::Off }))?;
     let text = if arguments.explain { program.explained_mir(input.source()) } else { program.mir() };
-    let text = text.map_err(|error| input.failure(&error))?;
-    input.conclude(&program)?;
-    output::print(text)
+    output::print(input.conclude(&program, text)?)
 }

@@ -94,6 +94,11 @@ impl<'t> Case<'t> {
             return Ok(());
         }
         let (outcomes, program) = compiled?;
+        if let Some(doubt) =
+            program.validation().filter(|_| variant.validates()).and_then(|all| all.unknown.into_iter().next())
+        {
+            return Err(doubt);
+        }
         fired.rules.extend(outcomes.iter().flat_map(|outcome| fired_in(program.rules(), &outcome.compiled.report)));
         stages::check(&program, &outcomes, &self.directives, &mut fired.changes)?;
         for (index, &(name, origin)) in shown.iter().enumerate().filter(|_| variant.is_shown) {

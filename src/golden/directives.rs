@@ -82,8 +82,12 @@ impl<'t> Directives<'t> {
 }
 
 impl Variant<'_> {
+    /// Whether the file itself asks for every function to be validated.
+    pub fn validates(&self) -> bool {
+        self.options.split_whitespace().any(|word| word == "--validate")
+    }
+
     /// Applies the options, which are spelled as for the `tinsel` command. Paths start at the file's folder.
-    #[cfg_attr(not(feature = "rule-compiler"), expect(unused_variables))]
     pub fn configure(&self, mut compiler: Compiler, path: &Path, language: Language, text: &str) -> Result<Compiler> {
         let mut words = self.options.split_whitespace();
         while let Some(word) = words.next() {
@@ -101,13 +105,13 @@ impl Variant<'_> {
                 "--features" => compiler.features(value()?),
                 "--function-sections" => compiler.function_sections(true),
                 "--data-sections" => compiler.data_sections(true),
+                "--validate" => compiler.validate(true),
                 "--stop-after" => compiler.stop_after(value()?),
                 "--disable" => value()?.split(',').fold(compiler, Compiler::disable),
                 "--relocation-model" => match value()? {
                     model @ ("static" | "pic") => compiler.position_independent(model == "pic"),
                     _ => return Err(Error::new("the relocation model is `static` or `pic`")),
                 },
-                #[cfg(feature = "rule-compiler")]
                 "--rules" => {
                     let built_in =
                         crate::RuleFiles::built_in(compiler.triple_for(language, text.as_bytes()).as_deref())?;

@@ -85,14 +85,17 @@ impl Program<'_> {
             rayon_core::scope(|scope| (0..threads.min(count)).for_each(|_| scope.spawn(|_| work())));
             Ok(results.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
         };
-        match self.setup.threads.map(usize::from) {
+        let kept = match self.setup.threads.map(usize::from) {
             _ if count <= 1 => compile(0..count),
             Some(1) => compile(0..count),
             Some(threads) => (rayon_core::ThreadPoolBuilder::new().num_threads(threads.min(count)).build())
                 .map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))?
                 .install(in_parallel),
             None => in_parallel(),
-        }
+        }?;
+        #[cfg(feature = "prover")]
+        self.check_none_is_refuted()?;
+        Ok(kept)
     }
 
     fn compile_range<T>(
@@ -103,14 +106,24 @@ impl Program<'_> {
         keep: impl Fn(&Function, Compiled) -> Result<T>,
     ) -> Result<Vec<T>> {
         let phase = if let Input::Built { phase, .. } = self.input { phase } else { Phase::Generic };
-        let (options, mut kept) = (&self.setup.options, Vec::with_capacity(indices.len()));
+        let (mut options, mut kept) = (self.setup.options.clone(), Vec::with_capacity(indices.len()));
+        options.snapshots |= self.setup.validates;
+        #[cfg(feature = "prover")]
+        let start = indices.start;
         while !indices.is_empty() {
             let first = indices.start;
             // The functions before one that cannot be read may have errors, which come first.
             let reading = self.read_batch(worker, &mut indices);
             let batch = &mut worker.functions[..indices.start - first];
-            let all = worker.workspace.compile_batch(batch, phase, self.module(), self.target(), options, output)?;
-            for (function, compiled) in batch.iter().zip(all) {
+            let all = worker.workspace.compile_batch(batch, phase, self.module(), self.target(), &options, output)?;
+            for (function, mut compiled) in batch.iter().zip(all) {
+                #[cfg(feature = "prover")]
+                if self.setup.validates {
+                    self.validate(start + kept.len(), function, &compiled);
+                }
+                if !self.setup.options.snapshots {
+                    compiled.report.snapshots = Vec::new();
+                }
                 self.add_times(compiled.report.times.iter().copied());
                 if !compiled.report.warnings.is_empty() {
                     let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,6 +1,8 @@
 //! A module with its target, and the kinds of output that it gives.
 
 mod batches;
+#[cfg(feature = "prover")]
+mod validation;
 
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -17,6 +19,8 @@ use tinsel_llvm_ir::Source;
 use tinsel_mc::{CompiledFunction, Output, write_assembly, write_object};
 use tinsel_pipeline::{Compiled, Options, Target, pass_names};
 
+#[cfg(feature = "prover")]
+pub use self::validation::Validation;
 use crate::SourceText;
 use crate::choice::Override;
 
@@ -48,6 +52,7 @@ pub(crate) struct Setup {
     pub functions: Override,
     pub options: Options,
     pub threads: Option<NonZeroUsize>,
+    pub validates: bool,
 }
 
 /// A module and its functions, with the target that they are for. Each kind of output compiles them afresh.
@@ -56,6 +61,9 @@ pub struct Program<'a> {
     input: Input<'a>,
     times: Mutex<IndexMap<&'static str, Duration>>,
     warnings: Mutex<Vec<Error>>,
+    /// By the function's place in the program.
+    #[cfg(feature = "prover")]
+    verdicts: Mutex<std::collections::BTreeMap<usize, (tinsel_ir::mir::Symbol, tinsel_prover::validate::Verdict)>>,
 }
 
 /// What became of one function.
@@ -70,7 +78,14 @@ pub struct Outcome {
 
 impl<'a> Program<'a> {
     pub(crate) fn new(setup: Setup, input: Input<'a>) -> Program<'a> {
-        Program { setup, input, times: Mutex::default(), warnings: Mutex::default() }
+        Program {
+            setup,
+            input,
+            times: Mutex::default(),
+            warnings: Mutex::default(),
+            #[cfg(feature = "prover")]
+            verdicts: Mutex::default(),
+        }
     }
 
     /// Its symbols and data.

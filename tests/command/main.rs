@@ -265,3 +265,26 @@ lower max_by_min: G_SMAX:s32(a, b) => G_XOR(G_SMIN(G_XOR(a, -1), G_XOR(b, -1)), 
     assert_eq!(finished.status, 1);
     assert_mentions(&finished.stderr, &["in.mir:2:", "min_by_max (my.pat:2)", "max_by_min (my.pat:3)"]);
 }
+
+#[test]
+fn validation_warns_of_what_is_unknown_and_ends_with_its_counts() {
+    let wide = "define void @wide(ptr %p) {\n  store <4 x i32> zeroinitializer, ptr %p\n  ret void\n}\n";
+    let folder = Folder::with(&[("in.ll", [SCALE, wide].concat().as_bytes())]);
+    let finished = folder.run("compile in.ll --validate");
+    assert_eq!((finished.status, finished.stdout), (0, folder.succeeds("compile in.ll")));
+    assert_mentions(&finished.stderr, &["warning", "`wide` is not validated", "vectors", "in.ll:7"]);
+    assert_eq!(finished.stderr.lines().last(), Some("1 validated, 0 refuted, 1 unknown"));
+}
+
+#[test]
+fn a_refuted_function_is_an_error_and_spares_the_output() {
+    // The search for counterexamples tries no input on which this rule is wrong.
+    let rule = "combine rare: G_XOR:s32(x, const c) if c * c * c == 0xa7794449 => x;";
+    let text = "define i32 @mix(i32 %a) {\n  %b = xor i32 %a, 1808114649\n  ret i32 %b\n}\n";
+    let folder = Folder::with(&[("in.ll", text.as_bytes()), ("rare.pat", rule.as_bytes()), ("out.o", b"as it was")]);
+    let finished = folder.run("compile in.ll --rules rare.pat --validate -o out.o");
+    assert_eq!(finished.status, 1, "{}", finished.stderr);
+    assert_mentions(&finished.stderr, &["`combine` has changed what `mix` does", "in.ll:"]);
+    assert_eq!(finished.stderr.lines().last(), Some("0 validated, 1 refuted, 0 unknown"));
+    assert_eq!(folder.read("out.o"), b"as it was");
+}

@@ -7,6 +7,7 @@ mod branches;
 mod control;
 mod counted;
 mod families;
+mod faults;
 mod frames;
 mod frozen;
 mod lanes;
@@ -51,7 +52,8 @@ fn check(family: &Family, seeds: Range<u64>) -> Result<(), String> {
     let has_usual_seeds = seeds.start == 0 && seeds.end >= family.seeds;
     for seed in seeds {
         let text = generate(family, seed);
-        let checked = std::panic::catch_unwind(|| checked_changes(&Compiler::new(), Language::Mir, &text));
+        let checked =
+            std::panic::catch_unwind(|| checked_changes(&Compiler::new().validate(true), Language::Mir, &text));
         match checked.unwrap_or_else(|_| Err("it panics".into())) {
             Ok(changes) => unseen.retain(|aim| !changes.iter().any(|change| shows(change, aim))),
             Err(error) => failures.push(format!("seed {seed} fails. As a golden file:\n\n{text}\n{error}\n")),
@@ -93,5 +95,7 @@ fn main() -> ExitCode {
         Trial::test(family.name, move || Ok(check(family, seeds)?))
     };
     let coverage = Trial::test("every_pass_has_a_generator", || Ok(every_pass_has_a_generator()?));
-    libtest_mimic::run(&Arguments::from_args(), FAMILIES.iter().map(trial).chain([coverage]).collect()).exit_code()
+    let faults = Trial::test("seeded_faults_are_refuted", || Ok(faults::check()?));
+    libtest_mimic::run(&Arguments::from_args(), FAMILIES.iter().map(trial).chain([faults, coverage]).collect())
+        .exit_code()
 }

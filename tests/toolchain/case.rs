@@ -80,6 +80,16 @@ impl Case {
         self.tinsel.compile(ir, level).time_limit(COMPILE_LIMIT)
     }
 
+    /// Tinsel compiling `ir`, which fails if the verifier objects to a pass or the validator refutes one.
+    pub fn validating(&self, ir: &Path, level: Level) -> Command {
+        self.tinsel(ir, level).flags("--verify --validate")
+    }
+
+    /// Tinsel's object for `ir`, verified and validated.
+    pub fn validated_object(&self, ir: &Path, level: Level) -> Result<PathBuf> {
+        self.make(&format!("{}.o", stem(ir)), self.validating(ir, level))
+    }
+
     /// Tinsel's object for `ir`, verified after every pass.
     pub fn object(&self, ir: &Path, level: Level) -> Result<PathBuf> {
         self.make(&format!("{}.o", stem(ir)), self.tinsel(ir, level).arg("--verify"))

@@ -45,7 +45,7 @@ fn parse_range(text: &str) -> Option<Range<u32>> {
 fn check(case: &Case, platform: Platform, first_seed: u32, level: Level) -> Result<()> {
     for seed in (0..ATTEMPTS).map(|attempt| u64::from(first_seed) + attempt * REPLACEMENT_STEP) {
         if let Some((ir, expected)) = generate(&case.cache, platform, seed, level)? {
-            return case.expect_output(platform, platform.linker(&[case.object(&ir, level)?]), &expected);
+            return case.expect_output(platform, platform.linker(&[case.validated_object(&ir, level)?]), &expected);
         }
     }
     bail!("none of {ATTEMPTS} programs finished when built by llc")

@@ -102,7 +102,7 @@ fn check(case: &Case, recipe: &Recipe, variant: &Variant, level: Level) -> Resul
         case.expect_output(variant.platform, linker, &expected)
     };
     if !recipe.needs_assembler {
-        run(&|ir| case.object(ir, level))?;
+        run(&|ir| case.validated_object(ir, level))?;
     }
     run(&|ir| case.assembled(variant.platform, &stem(ir), case.tinsel(ir, level).arg("--verify")))
         .context("through GNU as")

@@ -47,8 +47,8 @@ fn check_slice(case: &Case, platform: Platform, level: Level, slice: usize) -> R
         // Each program goes through GNU `as` at one of the levels, and so does any that holds assembly.
         let is_assembled = LEVELS[index % LEVELS.len()] == level || std::fs::read_to_string(&ir)?.contains(" asm ");
         let object = match is_assembled {
-            true => case.assembled(platform, &stem(&ir), case.tinsel(&ir, level).arg("--verify")),
-            false => case.object(&ir, level),
+            true => case.assembled(platform, &stem(&ir), case.validating(&ir, level)),
+            false => case.validated_object(&ir, level),
         };
         let by_llc = || case.make("llc.o", platform.llc(&ir, level)).and_then(|object| run(case, platform, &object));
         match object.and_then(|object| run(case, platform, &object)) {

@@ -119,7 +119,7 @@ impl Display for FunctionPrinter<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let function = self.function;
         self.write_heading(out)?;
-        for (slot, &SlotData { size, align, kind }) in function.slots.iter() {
+        for (slot, &SlotData { size, align, kind, from_entry: _ }) in function.slots.iter() {
             let incoming = optional("incoming", if let SlotKind::Incoming(at) = kind { Some(at) } else { None });
             writeln!(out, "  {slot:?} ={}{incoming} size {size} align {}", word(SLOT_KINDS, kind), align.bytes())?;
         }

@@ -6,7 +6,7 @@ use super::term::{Op, Term, Terms, mask};
 
 impl Terms {
     /// A term as a sum of something and a constant.
-    pub(super) fn base_and_offset(&self, term: Term) -> (Term, u128) {
+    pub fn base_and_offset(&self, term: Term) -> (Term, u128) {
         match self.view(term) {
             (Op::Add, base, offset) if let Some(offset) = self.value(offset) => (base, offset),
             _ => (term, 0),

@@ -68,6 +68,15 @@ impl Terms {
                 return self.not(opposite);
             }
         }
+        match (op, self.view(a), self.view(b)) {
+            (Op::Xor, (Op::Xor, x, y), _) if x == b || y == b => return if x == b { y } else { x },
+            (Op::Xor, _, (Op::Xor, x, y)) if x == a || y == a => return if x == a { y } else { x },
+            (Op::Or, ..) if let Some(at_most) = self.less_or_equal(a, b) => return at_most,
+            (Op::And, (Op::Not, x, _), (Op::Not, y, _)) if let Some(at_most) = self.less_or_equal(x, y) => {
+                return self.not(at_most);
+            }
+            _ => {}
+        }
         // A mask of copies of one bit is a choice.
         for (mask, other) in [(a, b), (b, a)] {
             if let (Op::SExt, bit, _) = self.view(mask)
@@ -170,6 +179,9 @@ impl Terms {
                 let from = low.min(self.width(a) - 1);
                 let inside = self.extract(a, from, width.min(self.width(a) - from));
                 return self.sext(inside, width);
+            }
+            Op::Add | Op::Sub | Op::Mul | Op::Shl | Op::Ite if self.keeps_whole => {
+                return self.plain(Op::Extract(low), width, &[whole]);
             }
             Op::Not | Op::Shl if node.op == Op::Not || low == 0 => 0..1,
             Op::And | Op::Or | Op::Xor => 0..2,

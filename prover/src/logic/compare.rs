@@ -1,6 +1,6 @@
 //! Constructors of comparisons and choices.
 
-use super::term::{FALSE, Op, TRUE, Term, Terms};
+use super::term::{FALSE, Node, Op, TRUE, Term, Terms, mask};
 
 impl Terms {
     pub fn ite(&mut self, condition: Term, then: Term, otherwise: Term) -> Term {
@@ -26,9 +26,23 @@ impl Terms {
             }
             (_, then, otherwise) => match self.view(condition) {
                 (Op::Not, opposite, _) => self.ite(opposite, otherwise, then),
+                _ if let Some(swapped) = self.swapped_extreme(condition, then, otherwise) => {
+                    self.plain(Op::Ite, self.width(then), &[swapped, otherwise, then])
+                }
                 _ => self.plain(Op::Ite, self.width(then), &[condition, then, otherwise]),
             },
         }
+    }
+
+    /// A minimum or a maximum can compare either way round. This gives the other comparison, if that is the sorted one.
+    fn swapped_extreme(&mut self, condition: Term, then: Term, otherwise: Term) -> Option<Term> {
+        let (op @ (Op::ULt | Op::SLt), a, b) = self.view(condition) else { return None };
+        if self.order(a) <= self.order(b) {
+            return None;
+        }
+        let tests =
+            [[then, otherwise, FALSE], [otherwise, then, FALSE]].map(|args| self.build(Node { op, width: 1, args }));
+        tests.iter().position(|&test| test == condition).map(|found| tests[1 - found])
     }
 
     pub fn is(&mut self, a: Term, value: u128) -> Term {
@@ -87,7 +101,9 @@ impl Terms {
             }
             _ if bits < self.width(a) => (self.zext(a, bits), self.zext(b, bits)),
             (_, (Op::Const(_), ..)) if first != 0 => (base_a, self.offset(b, first.wrapping_neg())),
-            ((Op::Sub, x, y), (Op::Const(by), ..)) if self.value(x).is_none() => (x, self.offset(y, by)),
+            ((Op::Sub, x, y), (Op::Const(by), ..)) if self.value(x).is_none() && !self.keeps_whole => {
+                (x, self.offset(y, by))
+            }
             ((Op::Xor, x, y), (Op::Const(0), ..)) => (x, y),
             ((Op::Not, x, _), (Op::Const(_) | Op::Not, ..)) => (x, self.not(b)),
             _ => return self.plain(Op::Eq, 1, &[a, b]),
@@ -141,7 +157,7 @@ impl Terms {
             let high = self.extract(a, bound.ilog2(), bits - bound.ilog2());
             self.is(high, 0)
         } else {
-            self.plain(Op::ULt, 1, &[a, b])
+            self.less(Op::ULt, a, b)
         }
     }
 
@@ -159,7 +175,33 @@ impl Terms {
         } else if bits == 1 {
             self.and_not(a, b)
         } else {
-            self.plain(Op::SLt, 1, &[a, b])
+            self.less(Op::SLt, a, b)
         }
+    }
+
+    /// `ULt` or `SLt`, with a constant on the right.
+    fn less(&mut self, op: Op, a: Term, b: Term) -> Term {
+        let largest = mask(self.width(a) - u32::from(op == Op::SLt));
+        if self.value(a).is_none_or(|bound| bound == largest) || self.value(b).is_some() {
+            return self.plain(op, 1, &[a, b]);
+        }
+        let next = self.offset(a, 1);
+        let is_at_most = self.build(Node { op, width: 1, args: [b, next, FALSE] });
+        self.not(is_at_most)
+    }
+
+    /// One comparison for the OR of two truth values, if they say "less" and "equal" of the same terms.
+    pub(super) fn less_or_equal(&mut self, first: Term, second: Term) -> Option<Term> {
+        let (op, a, b, equal) =
+            [(first, second), (second, first)].into_iter().find_map(|(less, equal)| match self.view(less) {
+                (op @ (Op::ULt | Op::SLt), a, b) if matches!(self.view(equal).0, Op::Eq | Op::And) => {
+                    Some((op, a, b, equal))
+                }
+                _ => None,
+            })?;
+        (self.eq(a, b) == equal).then(|| {
+            let is_greater = self.build(Node { op, width: 1, args: [b, a, FALSE] });
+            self.not(is_greater)
+        })
     }
 }

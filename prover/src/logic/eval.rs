@@ -65,7 +65,7 @@ impl Terms {
     }
 
     /// A node's value, given those of its operands.
-    pub(super) fn apply(&self, node: Node, values: [u128; 3]) -> u128 {
+    pub fn apply(&self, node: Node, values: [u128; 3]) -> u128 {
         let [a, mut b, c] = [0, 1, 2].map(|index| Bits::new(values[index], self.width(node.args[index])));
         let function = match node.op {
             Op::Const(value) => return value,

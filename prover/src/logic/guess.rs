@@ -14,6 +14,21 @@ impl Terms {
         models.by_ref().take(tries).find(|model| program.run(self, model) == 1)
     }
 
+    /// Flips some of a model's bits at random, as far as that leaves the formula true.
+    pub fn scatter(&self, formula: Term, model: &mut Model, random: &mut fastrand::Rng) {
+        const MAX_VARIABLES: usize = 48;
+        let mut program = Program::new(self, formula);
+        for variable in self.variables(formula).into_iter().take(MAX_VARIABLES) {
+            let (own, noise) = (model.get(&variable).copied().unwrap_or(0), random.u128(..));
+            for flipped in [noise, noise << 16, noise & 0xf0, 0] {
+                model.insert(variable, (own ^ flipped) & mask(self.width(variable)));
+                if program.run(self, model) == 1 {
+                    break;
+                }
+            }
+        }
+    }
+
     /// Clears as many of a model's bits as leaves the formula true.
     pub fn shrink(&self, formula: Term, model: &mut Model) {
         let mut program = Program::new(self, formula);

@@ -5,6 +5,8 @@ use std::time::Duration;
 use fastrand::Rng;
 use tinsel_tables::Function;
 
+use super::cone::{Cone, Finding, Reach};
+use super::diagram::Diagrams;
 use super::guess::interesting;
 use super::propagate::Solved;
 use super::smtlib::script;
@@ -93,6 +95,7 @@ impl Generator {
 fn simplifying_keeps_values_and_facts_are_true() {
     for seed in 0..20_000 {
         let mut generator = Generator::new(seed);
+        generator.terms.keeps_whole = seed % 3 == 0;
         let width = generator.pick(&WIDTHS);
         let (root, expected) = generator.term(width, 5);
         for &(term, values) in &generator.made {
@@ -130,6 +133,51 @@ fn propagating_keeps_models() {
             assert!(is_model <= generator.terms.eval(formula, &model), "seed {seed}: a model was made up");
         }
     }
+}
+
+#[test]
+fn diagrams_compute_what_terms_evaluate_to() {
+    let mut diagrams = Diagrams::default();
+    let (mut held, mut failed) = (0, 0);
+    for seed in 0..4_000 {
+        let mut generator = Generator::new(seed);
+        let width = generator.pick(&WIDTHS[..4]);
+        let (term, values) = generator.term(width, 3);
+        let (terms, model) = (&mut generator.terms, &generator.models[0]);
+        let mut pins = Vec::new();
+        for (&variable, &value) in model {
+            let value = terms.like(variable, value);
+            pins.push(terms.eq(variable, value));
+        }
+        for (value, is_right) in [(values[0], true), (values[0] ^ 1, false)] {
+            let roots = [vec![term, terms.like(term, value)], pins.clone()].concat();
+            match Cone::new(terms, &roots, Reach::Shared(usize::MAX)).decide(terms, &mut diagrams, 20_000) {
+                Finding::Holds if is_right => held += 1,
+                Finding::Holds => panic!("seed {seed}"),
+                Finding::Fails(_) => failed += usize::from(is_right),
+                Finding::TooLarge => {}
+            }
+        }
+    }
+    // Those that fail have an operation that diagrams leave free.
+    assert!(held > 1_500 && failed < held, "{held} held and {failed} failed");
+}
+
+#[test]
+fn lemmas_equate_only_what_is_equal() {
+    let (mut lemmas, mut shown) = (Lemmas::default(), 0);
+    for seed in 0..4_000 {
+        let mut generator = Generator::new(seed);
+        generator.terms.keeps_whole = seed % 2 == 0;
+        let width = generator.pick(&WIDTHS);
+        let [(a, of_a), (b, of_b), (fact, holds)] = [width, width, 1].map(|width| generator.term(width, 2));
+        lemmas.budget = 200_000;
+        if a != b && lemmas.are_equal_given(&generator.terms, a, b, [fact].into_iter()) {
+            assert!((0..SAMPLES).all(|sample| holds[sample] == 0 || of_a[sample] == of_b[sample]), "seed {seed}");
+            shown += 1;
+        }
+    }
+    assert!(shown > 10, "only {shown} were shown");
 }
 
 #[test]

@@ -9,7 +9,8 @@ const MAX_STACK_BYTES: u64 = 1 << 29;
 
 /// Where a part of a value travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Location {
+pub enum Location {
+    /// In a register.
     Reg(PhysReg),
     /// This many bytes above the stack pointer at the call.
     Stack(i32),
@@ -20,11 +21,12 @@ pub(super) enum Location {
 /// What is passed `ByValue` has a part for each register that it starts in, and then one on the stack that stands for
 /// the whole object. That offset is negative if there were registers: the callee's prologue must store them there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Part {
+pub struct Part {
     /// The index of its parameter or result.
     pub index: u32,
     /// The value's own type, its lanes' type, or one of its file's carriers.
     pub ty: Ty,
+    /// Where it travels.
     pub location: Location,
 }
 
@@ -53,7 +55,10 @@ impl Assignment {
     }
 
     /// The registers of the results, or `None` if they must be returned through memory.
-    pub(super) fn of_results(machine: &Machine, signature: &Signature) -> Result<Option<Assignment>> {
+    ///
+    /// # Errors
+    /// If one of them cannot be returned.
+    pub fn of_results(machine: &Machine, signature: &Signature) -> Result<Option<Assignment>> {
         if too_wide(&signature.results).is_some() {
             return Ok(None);
         }
@@ -67,7 +72,7 @@ impl Assignment {
     }
 
     /// The offset of the next word, with the registers of a `homed` file counted as lying below the stack arguments.
-    pub(super) fn next_in_memory(&self, machine: &Machine) -> i32 {
+    pub fn next_in_memory(&self, machine: &Machine) -> i32 {
         let (abi, last) = (machine.abi(), machine.abi().files.len() - 1);
         match abi.files[last].registers.len() - self.registers_taken(last) {
             left @ 1.. if abi.files[last].homed => -((left as u32 * abi.pointer.bytes()) as i32),
@@ -76,7 +81,7 @@ impl Assignment {
     }
 
     /// Each value's index with its parts.
-    pub(super) fn values(&self) -> impl Iterator<Item = (usize, &[Part])> {
+    pub fn values(&self) -> impl Iterator<Item = (usize, &[Part])> {
         self.parts.chunk_by(|a, b| a.index == b.index).map(|parts| (parts[0].index as usize, parts))
     }
 

@@ -12,7 +12,7 @@ mod results;
 mod stack;
 mod varargs;
 
-pub use assignment::Assignment;
+pub use assignment::{Assignment, Location, Part};
 pub use atomics::{call_atomic_library, fence_atomic};
 #[doc(hidden)]
 pub use calls::callee_of;

@@ -85,12 +85,14 @@ pub struct SlotData {
     pub align: Align,
     /// What it is for.
     pub kind: SlotKind,
+    /// How far it lies above the stack pointer on entry, once the pass `frame` has placed it. MIR text does not keep this.
+    pub from_entry: Option<i32>,
 }
 
 impl SlotData {
     /// A stack object.
     pub fn new(kind: SlotKind, size: u32, align: Align) -> SlotData {
-        SlotData { size, align, kind }
+        SlotData { size, align, kind, from_entry: None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Node, Op, Term, Terms, mask};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Facts {
     pub zeros: u128,
     pub ones: u128,

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use tinsel_tables::{Bits, Function};
 
-use self::facts::Facts;
+pub use self::facts::Facts;
 
 /// A node of [`Terms`]. Its operands have smaller numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -18,7 +18,7 @@ pub const FALSE: Term = Term(0);
 pub const TRUE: Term = Term(1);
 
 impl Term {
-    pub(super) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -27,7 +27,7 @@ impl Term {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     Const(u128),
-    /// An index into the names.
+    /// An index into the names, or a number beyond them.
     Var(u32),
     Not,
     And,
@@ -63,7 +63,7 @@ pub enum Op {
 pub const COUNT_BITS: u32 = 8;
 
 impl Op {
-    fn arity(self) -> usize {
+    pub(super) fn arity(self) -> usize {
         match self {
             Op::Const(_) | Op::Var(_) => 0,
             Op::Not | Op::Extract(_) | Op::SExt | Op::Clz | Op::Ctz | Op::Popcount | Op::Reverse => 1,
@@ -106,14 +106,22 @@ pub struct Terms {
     /// For each node, what is known of its bits and a hash that does not depend on the order of construction.
     derived: Vec<(Facts, u64)>,
     names: IndexSet<String, FxBuildHasher>,
+    unnamed: u32,
     /// Slices are pushed towards the leaves, which would visit shared nodes again and again.
     pub(super) slices: FxHashMap<(Term, u32, u32), Term>,
+    /// Whether slices stop at arithmetic and choices. Fewer equal terms meet then, but more of their parts are shared.
+    pub keeps_whole: bool,
 }
 
 impl Terms {
     pub fn new() -> Terms {
-        let (nodes, derived, names, slices) = Default::default();
-        let mut terms = Terms { nodes, derived, names, slices };
+        Terms::with_capacity(0)
+    }
+
+    pub fn with_capacity(count: usize) -> Terms {
+        let (nodes, derived) = (IndexSet::with_capacity_and_hasher(count, FxBuildHasher), Vec::with_capacity(count));
+        let (names, slices) = Default::default();
+        let mut terms = Terms { nodes, derived, names, unnamed: 0, slices, keeps_whole: false };
         terms.constant(0, 1);
         terms.constant(1, 1);
         terms
@@ -133,7 +141,7 @@ impl Terms {
         self.nodes[term.index()].width
     }
 
-    pub(super) fn facts(&self, term: Term) -> Facts {
+    pub fn facts(&self, term: Term) -> Facts {
         self.derived[term.index()].0
     }
 
@@ -165,7 +173,16 @@ impl Terms {
 
     /// A variable unlike any other.
     pub fn fresh(&mut self, width: u32) -> Term {
-        self.var(&format!("#{}", self.names.len()), width)
+        if width > Bits::MAX_WIDTH {
+            return self.by_words(width, |terms, _, width| terms.fresh(width));
+        }
+        self.unnamed += 1;
+        self.insert(Node { op: Op::Var(u32::MAX - self.unnamed), width, args: [FALSE; 3] })
+    }
+
+    /// The terms from the one with an index up to `last`, operands first.
+    pub fn between(&self, first: usize, last: Term) -> impl Iterator<Item = Term> + use<> {
+        (first as u32..=last.0).map(Term)
     }
 
     pub fn is_var(&self, term: Term) -> bool {
@@ -177,7 +194,7 @@ impl Terms {
         let (index, is_new) = self.nodes.insert_full(node);
         if is_new {
             let hash = match node.op {
-                Op::Var(name) => FxBuildHasher.hash_one(&self.names[name as usize]),
+                Op::Var(index) if let Some(name) = self.names.get_index(index as usize) => FxBuildHasher.hash_one(name),
                 op => FxBuildHasher.hash_one((op, node.width, node.args.map(|arg| self.order(arg)))),
             };
             self.derived.push((Facts::of(node, self), hash));
@@ -210,7 +227,7 @@ impl Terms {
     }
 
     /// Builds a node through its operation's constructor.
-    pub(super) fn build(&mut self, node: Node) -> Term {
+    pub fn build(&mut self, node: Node) -> Term {
         let Node { op, width, args: [a, b, c] } = node;
         match op {
             Op::Const(_) | Op::Var(_) => self.insert(node),
