@@ -70,6 +70,8 @@ pub struct RuleDetails {
     pub variables: Vec<(String, Leaf)>,
     /// Why it is tested and not proved, if it is marked so.
     pub unproved: Option<String>,
+    /// The width up to which it must be proved all the same, if it is marked `unproved above` a type.
+    pub proved_up_to: Option<u32>,
 }
 
 /// Whether the files describe a machine, as opposed to adding rules to one. A file that cannot be read does not.

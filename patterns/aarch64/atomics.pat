@@ -7,8 +7,8 @@ legalize G_LOAD, G_ZEXTLOAD, G_SEXTLOAD, G_STORE, G_ATOMIC_CMPXCHG, G_ATOMICRMW_
     custom mem(atomic, align < size || size > 16 || !is_power_of_two(size));
 }
 
-inst DMB() { asm "dmb ish"  bits (0xd5033bbf):32  does barrier }
-inst DMB_LOAD() { asm "dmb ishld"  bits (0xd50339bf):32  does barrier }
+inst DMB() { asm "dmb ish"  bits (0xd5033bbf):32  does barrier  orders seq_cst }
+inst DMB_LOAD() { asm "dmb ishld"  bits (0xd50339bf):32  does barrier  orders acquire }
 
 select fence: G_FENCE(order, 1) if order != Ordering.acquire => DMB();
 select acquire_fence: G_FENCE(acquire, 1) => DMB_LOAD();
@@ -20,12 +20,12 @@ for (Size, suffix, r, sf, log, Stored, comparison) in [
     inst LDAR#Size(out t: GPR, at: GPR) {
         asm  "ldar{suffix} {r}{#t}, [{at}]"
         bits log:2 001000 110 11111 1 11111 at:5 t:5
-        does t = zext(load(at, 1 << log), 64)  aligned 1 << log
+        does t = zext(load(at, 1 << log), 64)  aligned 1 << log  orders seq_cst
     }
     inst STLR#Size(t: GPR, at: GPR) {
         asm  "stlr{suffix} {r}{#t}, [{at}]"
         bits log:2 001000 100 11111 1 11111 at:5 t:5
-        does store(at, zext(t, 8 << log))  aligned 1 << log
+        does store(at, zext(t, 8 << log))  aligned 1 << log  orders seq_cst
     }
     select load_acquire: G_LOAD:core(at) mem(size == 1 << log, atomic, align >= size) => LDAR#Size(at);
     select store_release: G_STORE:Stored(v, at) mem(size == 1 << log, atomic, align >= size) => STLR#Size(v, at);
@@ -41,7 +41,7 @@ for (Size, suffix, r, sf, log, Stored, comparison) in [
             if seen == zext(expected, 8 << log) { store(at, zext(new, 8 << log)) };
             old = zext(seen, 64); failed = undefined(64); flags = undefined(4)
         }
-        aligned 1 << log
+        aligned 1 << log  orders seq_cst
     }
     select compare_exchange: G_ATOMIC_CMPXCHG:Stored(at, expected, new) mem(size == 1 << log, align >= size)
         => CompareExchange#Size(at, expected, new);
@@ -50,7 +50,7 @@ for (Size, suffix, r, sf, log, Stored, comparison) in [
         asm  "ldaxr{suffix} {r}{#old}, [{at}]" "stlxr{suffix} w{#failed}, {r}{#new}, [{at}]" "cbnz w{#failed}, .-8"
         bits log:2 001000 010 11111 1 11111 at:5 old:5  log:2 001000 000 failed:5 1 11111 at:5 new:5  (0x35ffffc0 >> 5):27 failed:5
         does { let seen = load(at, 1 << log); store(at, zext(new, 8 << log)); old = zext(seen, 64); failed = undefined(64) }
-        aligned 1 << log
+        aligned 1 << log  orders seq_cst
     }
     select exchange: G_ATOMICRMW_XCHG:Stored(at, new) mem(size == 1 << log, align >= size) => Exchange#Size(at, new);
 
@@ -65,7 +65,7 @@ for (Size, suffix, r, sf, log, Stored, comparison) in [
                 store(at, zext(update(seen, x), 8 << log));
                 old = seen; new = update(seen, x); failed = undefined(64)
             }
-            aligned 1 << log
+            aligned 1 << log  orders seq_cst
         }
         select fetch_and_update: G_ATOMICRMW_#I:Stored(at, x) mem(size == 1 << log, align >= size) => Fetch#I#Size(at, x);
     }
@@ -79,20 +79,20 @@ for (Size, bytes) in [(B, 1), (H, 2), (W, 4)] {
 // ---- Sixteen bytes. An exclusive pair is read at one instant only if a store of it then succeeds, so without LSE2 all
 // of these store: a load, or a compare-exchange that fails, puts back what it found.
 
-op G_LOAD_PAIR<T: s64, P: ptr>(out low: T, out high: T, at: P) { does { low = load64(at); high = load64(at + 8) } }
+op G_LOAD_PAIR<T: s64, P: ptr>(out low: T, out high: T, at: P) { does { low = load64(at); high = load64(at + 8) }  orders ordering }
 inst LoadPair(out early low: GPR, out early high: GPR, out early failed: GPR, at: GPR) {
     asm  "ldaxp {low}, {high}, [{at}]" "stlxp w{#failed}, {low}, {high}, [{at}]" "cbnz w{#failed}, .-8"
     bits (0xc87f):16 1 high:5 at:5 low:5  1100 1000 001 failed:5 1 high:5 at:5 low:5  (0x35ffffc0 >> 5):27 failed:5
-    does { low = load64(at); high = load64(at + 8); failed = undefined(64) }  aligned 16
+    does { low = load64(at); high = load64(at + 8); failed = undefined(64) }  aligned 16  orders seq_cst
 }
 narrow load_halves: G_LOAD:s128(at) mem(size == 16, atomic, align >= 16) => { let (low, high) = G_LOAD_PAIR(at); G_MERGE_VALUES(low, high) };
 select load_pair: G_LOAD_PAIR(at) mem(size == 16, align >= 16) if !has(lse2) => LoadPair(at);
 
-op G_STORE_PAIR<T: s64, P: ptr>(low: T, high: T, at: P) { does store(at, high ++ low) }
+op G_STORE_PAIR<T: s64, P: ptr>(low: T, high: T, at: P) { does store(at, high ++ low)  orders ordering }
 inst StorePair(out early failed: GPR, low: GPR, high: GPR, at: GPR) {
     asm  "ldaxp xzr, {failed}, [{at}]" "stlxp w{#failed}, {low}, {high}, [{at}]" "cbnz w{#failed}, .-8"
     bits (0xc87f):16 1 failed:5 at:5 11111  1100 1000 001 failed:5 1 high:5 at:5 low:5  (0x35ffffc0 >> 5):27 failed:5
-    does { store(at, high ++ low); failed = undefined(64) }  aligned 16
+    does { store(at, high ++ low); failed = undefined(64) }  aligned 16  orders seq_cst
 }
 narrow store_halves: G_STORE:s128(v, at) mem(size == 16, atomic, align >= 16) => G_STORE_PAIR(lo(v), hi(v), at);
 select store_pair: G_STORE_PAIR(low, high, at) mem(size == 16, align >= 16) if !has(lse2) => StorePair(low, high, at);
@@ -101,32 +101,32 @@ select store_pair: G_STORE_PAIR(low, high, at) mem(size == 16, align >= 16) if !
 inst LoadPairRelaxed(out early low: GPR, out early high: GPR, at: GPR) {
     asm  "ldp {low}, {high}, [{at}]"
     bits (0xa940):16 0 high:5 at:5 low:5
-    does { low = load64(at); high = load64(at + 8) }  aligned 16  needs lse2
+    does { low = load64(at); high = load64(at + 8) }  aligned 16  orders monotonic  needs lse2
 }
 inst LoadPairAcquire(out early low: GPR, out early high: GPR, at: GPR) {
     asm  "ldp {low}, {high}, [{at}]" "dmb ishld"
     bits (0xa940):16 0 high:5 at:5 low:5  (0xd50339bf):32
-    does { low = load64(at); high = load64(at + 8) }  aligned 16  needs lse2
+    does { low = load64(at); high = load64(at + 8) }  aligned 16  orders acquire  needs lse2
 }
 inst LoadPairOrdered(out early low: GPR, out early high: GPR, at: GPR) {
     asm  "ldar {low}, [{at}]" "ldp {low}, {high}, [{at}]" "dmb ishld"
     bits 11 001000 110 11111 1 11111 at:5 low:5  (0xa940):16 0 high:5 at:5 low:5  (0xd50339bf):32
-    does { low = load64(at); high = load64(at + 8) }  aligned 16  needs lse2
+    does { low = load64(at); high = load64(at + 8) }  aligned 16  orders seq_cst  needs lse2
 }
 inst StorePairRelaxed(low: GPR, high: GPR, at: GPR) {
     asm  "stp {low}, {high}, [{at}]"
     bits (0xa900):16 0 high:5 at:5 low:5
-    does store(at, high ++ low)  aligned 16  needs lse2
+    does store(at, high ++ low)  aligned 16  orders monotonic  needs lse2
 }
 inst StorePairRelease(low: GPR, high: GPR, at: GPR) {
     asm  "dmb ish" "stp {low}, {high}, [{at}]"
     bits (0xd5033bbf):32  (0xa900):16 0 high:5 at:5 low:5
-    does store(at, high ++ low)  aligned 16  needs lse2
+    does store(at, high ++ low)  aligned 16  orders release  needs lse2
 }
 inst StorePairOrdered(low: GPR, high: GPR, at: GPR) {
     asm  "dmb ish" "stp {low}, {high}, [{at}]" "dmb ish"
     bits (0xd5033bbf):32  (0xa900):16 0 high:5 at:5 low:5  (0xd5033bbf):32
-    does store(at, high ++ low)  aligned 16  needs lse2
+    does store(at, high ++ low)  aligned 16  orders seq_cst  needs lse2
 }
 for (Load, Store, weakest, strongest) in [
     (Relaxed, Relaxed, not_atomic, monotonic), (Acquire, Release, acquire, acq_rel), (Ordered, Ordered, seq_cst, seq_cst),
@@ -145,6 +145,7 @@ op G_CMPXCHG_PAIR<T: s64, P: ptr>(out low: T, out high: T, at: P, if_low: T, if_
         if seen == if_high ++ if_low { store(at, new_high ++ new_low) };
         low = seen[63:0]; high = seen[127:64]
     }
+    orders ordering
 }
 inst CompareExchangePair(
     out early low: GPR, out early high: GPR, out early t: GPR, out early u: GPR, out early failed: GPR, out flags: Flags,
@@ -162,7 +163,7 @@ inst CompareExchangePair(
         low = seen[63:0]; high = seen[127:64];
         t = undefined(64); u = undefined(64); failed = undefined(64); flags = undefined(4)
     }
-    aligned 16
+    aligned 16  orders seq_cst
 }
 narrow compare_exchange_halves: G_ATOMIC_CMPXCHG:s128(at, expected, new) mem(size == 16, align >= 16) => {
     let (low, high) = G_CMPXCHG_PAIR(at, lo(expected), hi(expected), lo(new), hi(new));

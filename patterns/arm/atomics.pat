@@ -9,8 +9,8 @@ legalize G_ATOMICRMW_XCHG { custom mem(align < size || size > 8); }
 legalize G_ATOMIC_CMPXCHG { legal word mem(size in [1, 2, 4], align >= size); }
 include <generic/fences.pat>;
 
-inst DMB_ISH() { asm "dmb{?} ish"  bits (0xf3bf8f5b):32  does barrier  needs a_profile }
-inst DMB_SY() { asm "dmb{?} sy"  bits (0xf3bf8f5f):32  does barrier }
+inst DMB_ISH() { asm "dmb{?} ish"  bits (0xf3bf8f5b):32  does barrier  orders seq_cst  needs a_profile }
+inst DMB_SY() { asm "dmb{?} sy"  bits (0xf3bf8f5f):32  does barrier  orders seq_cst }
 
 select inner_fence: G_FENCE(_, 1) if has(a_profile) => DMB_ISH();
 select system_fence: G_FENCE(_, 1) if !has(a_profile) => DMB_SY();
@@ -39,7 +39,7 @@ for (Size, suffix, log, narrow) in exclusive_sizes {
             if seen == expected { store(at, zext(new, 8 << log)) };
             old = seen; failed = undefined(32); flags = undefined(4)
         }
-        aligned 1 << log
+        aligned 1 << log  orders monotonic
     }
     inst Exchange#Size(out early old: GPR, out early failed: Low, out flags: Flags, at: GPR, new: GPR) {
         asm  "1: ldrex{suffix} {old}, [{at}]" "strex{suffix} {failed}, {new}, [{at}]" "cmp {failed}, #0" "bne.n 1b"
@@ -51,7 +51,7 @@ for (Size, suffix, log, narrow) in exclusive_sizes {
             store(at, zext(new, 8 << log));
             old = seen; failed = undefined(32); flags = undefined(4)
         }
-        aligned 1 << log
+        aligned 1 << log  orders monotonic
     }
     select exchange: G_ATOMICRMW_XCHG:word(at, new) mem(size == 1 << log, align >= size) => Exchange#Size(at, new);
 
@@ -68,7 +68,7 @@ for (Size, suffix, log, narrow) in exclusive_sizes {
                 store(at, zext(update(seen, x), 8 << log));
                 old = seen; new = update(seen, x); failed = undefined(32); flags = undefined(4)
             }
-            aligned 1 << log
+            aligned 1 << log  orders monotonic
         }
         select fetch_and_update: G_ATOMICRMW_#I:s32(at, x) mem(size == 1 << log, align >= size) => Fetch#I#Size(at, x);
     }
@@ -76,12 +76,12 @@ for (Size, suffix, log, narrow) in exclusive_sizes {
     inst LoadAcquire#Size(out t: GPR, at: GPR) {
         asm  "lda{suffix}{?} {t}, [{at}]"
         bits 1110 1000 1101 at:4  t:4 1111 10 log:2 1111
-        does t = zext(load(at, 1 << log), 32)  aligned 1 << log  needs v8m
+        does t = zext(load(at, 1 << log), 32)  aligned 1 << log  orders seq_cst  needs v8m
     }
     inst StoreRelease#Size(t: GPR, at: GPR) {
         asm  "stl{suffix}{?} {t}, [{at}]"
         bits 1110 1000 1100 at:4  t:4 1111 10 log:2 1111
-        does store(at, zext(t, 8 << log))  aligned 1 << log  needs v8m
+        does store(at, zext(t, 8 << log))  aligned 1 << log  orders seq_cst  needs v8m
     }
 }
 
@@ -103,7 +103,7 @@ legalize G_ATOMICRMW_XCHG, G_ATOMICRMW_ADD, G_ATOMICRMW_SUB, G_ATOMICRMW_AND, G_
 inst LoadPairAtomic(out low: GPR, out high: GPR, at: GPR) {
     asm  "ldrexd{?} {low}, {high}, [{at}]" "clrex{?}"
     bits 1110 1000 1101 at:4  low:4 high:4 0111 1111  (0xf3bf8f2f):32
-    does { low = load32(at); high = load32(at + 4) }  aligned 8  needs a_profile
+    does { low = load32(at); high = load32(at + 4) }  aligned 8  orders monotonic  needs a_profile
 }
 inst StorePairAtomic(out early failed: Low, out early spare: GPR, out flags: Flags, at: GPR, low: GPR, high: GPR) {
     asm  "1: ldrexd {failed}, {spare}, [{at}]" "strexd {failed}, {low}, {high}, [{at}]" "cmp {failed}, #0" "bne.n 1b"
@@ -111,7 +111,7 @@ inst StorePairAtomic(out early failed: Low, out early spare: GPR, out flags: Fla
          1110 1000 1100 at:4  low:4 high:4 0111 failed:4
          00101 failed:3 00000000  (0xd1f9):16
     does { store(at, high ++ low); failed = undefined(32); spare = undefined(32); flags = undefined(4) }
-    aligned 8  needs a_profile
+    aligned 8  orders monotonic  needs a_profile
 }
 inst CompareExchangePair(
     out early old_low: GPR, out early old_high: GPR, out early failed: Low, out flags: Flags,
@@ -130,5 +130,5 @@ inst CompareExchangePair(
         if seen == expected_high ++ expected_low { store(at, high ++ low) };
         old_low = seen[31:0]; old_high = seen[63:32]; failed = undefined(32); flags = undefined(4)
     }
-    aligned 8  needs a_profile
+    aligned 8  orders monotonic  needs a_profile
 }

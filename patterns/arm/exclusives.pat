@@ -5,12 +5,12 @@ op G_ARM_CLREX() { does monitor = 0 }
 legalize G_ARM_CLREX { legal; }
 select clear_exclusive: G_ARM_CLREX() => CLREX();
 
-for G in [G_ARM_LDREX, G_ARM_LDAEX] {
-    op G<T: s32, P: ptr32>(out t: T, at: P) { does { t = zext(load(at, size), 32); monitor = 1 } }
+for (G, order) in [(G_ARM_LDREX, monotonic), (G_ARM_LDAEX, seq_cst)] {
+    op G<T: s32, P: ptr32>(out t: T, at: P) { does { t = zext(load(at, size), 32); monitor = 1 }  orders order }
 }
-for G in [G_ARM_STREX, G_ARM_STLEX] {
+for (G, order) in [(G_ARM_STREX, monotonic), (G_ARM_STLEX, seq_cst)] {
     op G<T: s32, P: ptr32>(out failed: T, t: T, at: P) {
-        does { if monitor { store(at, zext(t, 8 * size)) }; failed = zext(~monitor, 32); monitor = 0 }
+        does { if monitor { store(at, zext(t, 8 * size)) }; failed = zext(~monitor, 32); monitor = 0 }  orders order
     }
 }
 legalize G_ARM_LDREX, G_ARM_STREX { legal mem(size in [1, 2, 4], align >= size); }
@@ -33,12 +33,12 @@ for (Size, suffix, log, narrow) in exclusive_sizes, (loads, stores) in [(
     inst LDAEX#Size(out t: GPR, at: GPR) {
         asm  "ldaex{suffix}{?} {t}, [{at}]"
         bits 1110 1000 1101 at:4  t:4 1111 11 log:2 1111
-        does loads  aligned 1 << log  needs v8m
+        does loads  aligned 1 << log  orders seq_cst  needs v8m
     }
     inst STLEX#Size(out early failed: GPR, t: GPR, at: GPR) {
         asm  "stlex{suffix}{?} {failed}, {t}, [{at}]"
         bits 1110 1000 1100 at:4  t:4 1111 11 log:2 failed:4
-        does stores  aligned 1 << log  needs v8m
+        does stores  aligned 1 << log  orders seq_cst  needs v8m
     }
     for (Load, Store) in [(LDREX, STREX), (LDAEX, STLEX)] {
         select load_exclusive: G_ARM_#Load(at) mem(size == 1 << log, align >= size) => Load#Size(at);

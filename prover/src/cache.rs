@@ -86,7 +86,7 @@ impl Fingerprints {
         for opcode in (0..rules.insts.len() as u16).map(Opcode) {
             let clauses =
                 legality.clauses(opcode).iter().map(|clause| (&clause.checks, clause.rule.action, clause.rule.file));
-            prints.clauses.push(prints.of(&clauses.collect::<Vec<_>>()));
+            prints.clauses.push(prints.of(&(clauses.collect::<Vec<_>>(), legality.is_selected_as_atomic(opcode))));
         }
         prints
     }
@@ -107,12 +107,13 @@ impl Fingerprints {
         hasher.digest128()
     }
 
-    pub fn rewrite(&self, pattern: &Pattern, is_only_tested: bool) -> u128 {
+    /// A rule that is marked `unproved` has a `mark`, with the width after `above`.
+    pub fn rewrite(&self, pattern: &Pattern, mark: Option<Option<u32>>) -> u128 {
         let nodes = pattern.nodes.iter().filter(|_| pattern.rule.stage != Stage::Combine);
         let clauses: Vec<_> = nodes.map(|node| self.clauses[usize::from(node.opcode.0)]).collect();
         let rule = Rule { name: "", file: 0, line: 0, checks: 0, ..*pattern.rule };
         // Such a rule is tested wherever the solver runs out of time.
-        let patience = is_only_tested.then_some(self.timeout);
+        let patience = mark.map(|width| (width, self.timeout));
         self.of(&(self.machine, patience, rule, &pattern.checks, clauses))
     }
 

@@ -71,6 +71,8 @@ pub enum Style {
     /// Shown only if it is not zero.
     UnlessZero,
     Member(&'static [&'static str]),
+    /// Shown only if it is not the first member.
+    UnlessFirst(&'static [&'static str]),
     Register,
 }
 
@@ -91,6 +93,10 @@ pub struct Case<'a, 'd> {
     pinned: Vec<(Term, u32)>,
     /// The addresses of the bytes that have been looked at, with what they held at the start.
     pub memory: Vec<(Term, Term)>,
+    /// For some of them, whether that was poison.
+    pub poisoned_memory: Vec<(Term, Term)>,
+    /// Whether `G_IMPLICIT_DEF` is poison in this case, and not just any bits.
+    pub undefined_is_poison: bool,
     pub named: Vec<Named>,
 }
 
@@ -99,8 +105,19 @@ const MAX_PINNED: u32 = 129;
 
 impl<'a, 'd> Case<'a, 'd> {
     pub fn new(rules: &'a RuleSet, decider: &'a mut Decider<'d>, forks: &'a mut Forks) -> Self {
-        let (assumed, pinned, memory, named) = Default::default();
-        Case { rules, terms: Terms::new(), decider, forks, assumed, pinned, memory, named }
+        let (assumed, pinned, memory, poisoned_memory, undefined_is_poison, named) = Default::default();
+        Case {
+            rules,
+            terms: Terms::new(),
+            decider,
+            forks,
+            assumed,
+            pinned,
+            memory,
+            poisoned_memory,
+            undefined_is_poison,
+            named,
+        }
     }
 
     pub fn assume(&mut self, fact: Term) -> Going<()> {

@@ -153,7 +153,10 @@ fn same_event(terms: &mut Terms, a: &Event, b: &Event) -> Term {
 }
 
 /// Whether each byte of `inner` is one of `outer`.
-fn covers(case: &mut Case, outer: &[Access], inner: &[Access]) -> Term {
+pub fn covers(case: &mut Case, outer: &[Access], inner: &[Access]) -> Term {
+    if inner.iter().all(|access| outer.contains(access)) {
+        return TRUE;
+    }
     let bytes = |case: &mut Case, accesses: &[Access]| -> Vec<(Term, Term)> {
         accesses.iter().flat_map(|access| access.addresses(case).into_iter().map(|at| (access.when, at))).collect()
     };

@@ -28,7 +28,11 @@ impl Counterexample {
         let mut inputs = Vec::new();
         for named in &case.named {
             let name = match named.style {
-                Style::UnlessZero if words(case, named.value.bits, model).all(|word| word == 0) => continue,
+                Style::UnlessZero | Style::UnlessFirst(_)
+                    if words(case, named.value.bits, model).all(|word| word == 0) =>
+                {
+                    continue;
+                }
                 Style::Typed(ty) => format!("{}: {ty}", named.name),
                 _ => named.name.clone(),
             };
@@ -42,6 +46,9 @@ impl Counterexample {
             let bytes: Vec<_> = run.iter().map(|byte| format!("{:02x}", byte.1)).collect();
             inputs.push((format!("memory at {:#x}", run[0].0), bytes.join(" ")));
         }
+        let poisoned = case.poisoned_memory.iter().filter(|byte| case.terms.eval(byte.1, model) == 1);
+        inputs
+            .extend(poisoned.map(|byte| (format!("memory at {:#x}", case.terms.eval(byte.0, model)), "poison".into())));
         let sides =
             claim.sides.as_ref().map(|(old, new, style)| [old, new].map(|side| show(case, side, *style, model)));
         Counterexample { fault: claim.fault.clone(), inputs, sides, labels: SIDES.map(str::to_owned), golden }
@@ -107,7 +114,9 @@ fn show(case: &Case, value: &Datum, style: Style, model: &Model) -> String {
         let (unsigned, signed) = (bits.unsigned(), bits.signed());
         match style {
             _ if case.terms.eval(poison, model) == 1 => "poison".to_owned(),
-            Style::Member(names) if unsigned < names.len() as u128 => names[unsigned as usize].to_owned(),
+            Style::Member(names) | Style::UnlessFirst(names) if unsigned < names.len() as u128 => {
+                names[unsigned as usize].to_owned()
+            }
             Style::Register => case.rules.register(PhysReg(unsigned as u8)).name.to_owned(),
             Style::Typed(ty) if ty.element() == Ty::F32 => {
                 format!("{unsigned:#x} ({:?})", f32::from_bits(unsigned as u32))

@@ -1,6 +1,6 @@
 //! Runs one instruction on terms, by its `does`.
 
-use tinsel_tables::{Effect, ExprId, Flags, InstInfo, Leaf, MemField, OperandKind, PhysReg, Props, Ty};
+use tinsel_tables::{Effect, ExprId, Flags, InstInfo, Leaf, MemField, PhysReg, Props, Ty};
 
 use super::case::{Case, Datum, Going, Stop};
 use super::expr::{Inputs, Locals, Value};
@@ -33,6 +33,7 @@ impl Instruction<'_> {
             for (value, ty) in values.iter_mut().zip(self.types) {
                 value.poison = value.poison.repeat(ty.lanes() as usize);
             }
+            super::poison::keep_apart(case, run, self, &mut values);
             return Ok(values);
         }
         let types: Vec<_> = self.types.iter().map(|ty| ty.element()).collect();
@@ -57,7 +58,10 @@ impl Instruction<'_> {
         let mut poison = case.terms.any(poisoned.iter().copied());
         // How poison spreads is not part of a `does`. These three are the exceptions to "from any input".
         match (self.info.name, self.inputs) {
-            ("G_IMPLICIT_DEF", _) => return Ok(vec![run.choice(case, self.types[0].bits()).into()]),
+            ("G_IMPLICIT_DEF", _) => {
+                let poison = vec![if case.undefined_is_poison { TRUE } else { FALSE }];
+                return Ok(vec![Datum { bits: run.choice(case, self.types[0].bits()), poison }]);
+            }
             ("G_FREEZE", [x]) => {
                 let any = run.choice(case, self.types[0].bits());
                 return Ok(vec![case.terms.ite(poison, any, x.bits).into()]);
@@ -74,7 +78,13 @@ impl Instruction<'_> {
         let results = usize::from(self.info.results);
         let mut frame = Frame { inst: self, run, poisoned, poison, results: vec![None; results], written: Vec::new() };
         frame.effects(case, self.info.does, &mut Locals::default(), TRUE)?;
-        let values: Vec<_> = (0..results).map(|index| frame.result(case, index)).collect();
+        let mut values: Vec<_> = (0..results).map(|index| frame.result(case, index)).collect();
+        if let Some(first) = values.first_mut() {
+            *first = match self.has_unknown_flags {
+                true => super::flags::loosened_by_any(case, frame.run, self.info, self.types[0], *first),
+                false => super::flags::loosened(case, frame.run, self.flags, self.types[0], *first),
+            };
+        }
         frame.run.set_by_name.extend(frame.written.iter().map(|written| written.0));
         frame.run.registers.append(&mut frame.written);
         Ok(values.into_iter().map(|bits| Datum { bits, poison: vec![frame.poison] }).collect())
@@ -163,16 +173,8 @@ impl Frame<'_> {
 
     /// An access through poison is undefined.
     fn needs_address(&mut self, case: &mut Case, when: Term) {
-        let info = self.inst.info;
-        let inputs = &info.operands[info.results.into()..];
-        let is_pointer = |kind| match kind {
-            OperandKind::Typed(variable) => {
-                info.type_variables[usize::from(variable)].shapes().all(|shape| shape.example().is_pointer())
-            }
-            _ => false,
-        };
-        if let Some(address) = inputs.iter().position(|input| is_pointer(input.kind)) {
-            self.run.undefined_if(case, when, self.poisoned[address]);
+        if let Some(address) = super::pattern::address_operand(self.inst.info) {
+            self.run.undefined_if(case, when, self.poisoned[address - usize::from(self.inst.info.results)]);
         }
     }
 

@@ -69,7 +69,7 @@ impl Value {
     }
 
     /// Adds an alternative that applies where none of the others does.
-    fn add(&mut self, terms: &mut Terms, when: Term, value: Symbolic) {
+    pub fn add(&mut self, terms: &mut Terms, when: Term, value: Symbolic) {
         match self.0.iter_mut().find(|each| each.1.width(terms) == value.width(terms)) {
             _ if when == FALSE => {}
             Some(same) => *same = (terms.or(same.0, when), choose(terms, when, value, same.1)),
@@ -229,7 +229,7 @@ pub fn in_range(terms: &mut Terms, value: Term, low: i128, high: i128) -> Term {
     terms.and_not(below_high, too_low)
 }
 
-fn look_up(terms: &mut Terms, index: &Value, values: &[i32]) -> Value {
+pub fn look_up(terms: &mut Terms, index: &Value, values: &[i32]) -> Value {
     let (exists, index) = (index.exists(terms), index.unsigned(terms, 128));
     let count = terms.like(index, values.len() as u128);
     let is_inside = terms.ult(index, count);

@@ -1,18 +1,17 @@
 //! What guards learn of matched instructions. An answer is a variable, of which only its truth is assumed.
 
-use tinsel_tables::{ImmForm, Leaf, MemField, Place, Props, Query};
+use tinsel_tables::{ImmForm, Leaf, MemField, Place, Query};
 
 use super::case::{Case, Going, Stop, Style};
 use super::execute::feature;
 use super::expr::{Inputs, Value, in_range};
 use super::logic::{FALSE, Op, TRUE, Term};
 use super::matched::Matched;
+use super::ordering::{ORDERING_BITS, ORDERINGS, impossible};
 use super::value::Symbolic;
 
 /// A memory operand's alignment is two to a power of this many bits.
-const ALIGN_LOG_BITS: u32 = 4;
-/// The members of the prelude's `Ordering`.
-const ORDERINGS: i128 = 7;
+const ALIGN_LOG_BITS: u32 = 5;
 
 impl Matched<'_> {
     pub fn mem_field(&mut self, case: &mut Case, inst: u8, field: MemField) -> Going<Term> {
@@ -23,6 +22,9 @@ impl Matched<'_> {
         }
         let position = self.pattern.nodes.iter().position(|other| other.number == inst).unwrap_or(0);
         let name = format!("{field:?} of instruction {position}");
+        // The interpreter sees to this.
+        let is_plain = self.pattern.rule.reshapes_memory && self.pattern.replaced().any(|other| other.number == inst)
+            || node.is_earlier_store();
         let term = match field {
             MemField::Size => {
                 let size = self.size(case, node)?;
@@ -34,12 +36,17 @@ impl Matched<'_> {
                 case.terms.zext(align, 32)
             }
             MemField::Space => case.terms.var(&name, 8),
+            MemField::Volatile if is_plain => FALSE,
             MemField::Volatile => case.terms.var(&name, 1),
             MemField::Ordering => {
-                let ordering = case.terms.var(&name, 4);
-                let is_modifying = node.info.props.contains(Props::LOADS | Props::STORES);
-                let is_member = in_range(&mut case.terms, ordering, is_modifying.into(), ORDERINGS);
+                let ordering =
+                    if is_plain { case.terms.constant(0, ORDERING_BITS) } else { case.terms.var(&name, ORDERING_BITS) };
+                let is_update = node.info.name.starts_with("G_ATOMIC");
+                let is_member = in_range(&mut case.terms, ordering, is_update.into(), ORDERINGS.len() as i128);
                 case.assume(is_member)?;
+                let is_impossible = impossible(&mut case.terms, node.info, ordering);
+                let is_possible = case.terms.not(is_impossible);
+                case.assume(is_possible)?;
                 ordering
             }
         };
@@ -105,6 +112,11 @@ impl Matched<'_> {
         }
         let (start, end) = (self.value(case, from)?.bits, self.value(case, to)?.bits);
         let distance = case.terms.sub(end, start);
+        // It is known only where both come from one pointer.
+        if let (Some(first), Some(second)) = (self.origin(case, from), self.origin(case, to)) {
+            let is_same = first.stands_in_for(&mut case.terms, second);
+            self.related.push(is_same);
+        }
         self.answers.push((Leaf::Distance(from, to), distance));
         Ok(Symbolic::signed(&mut case.terms, distance).into())
     }

@@ -4,14 +4,17 @@
 //! instructions, and an SMT solver looks for an input on which they differ.
 
 mod allocated;
+mod any_width;
 mod builtins;
 mod cache;
 mod case;
 mod claim;
 mod counterexample;
+mod coverage;
 mod declarations;
 mod execute;
 mod expr;
+mod flags;
 mod form;
 mod golden;
 mod guards;
@@ -19,7 +22,12 @@ mod legality;
 mod logic;
 mod matched;
 mod nans;
+mod ordering;
+mod origins;
 mod pattern;
+mod placement;
+mod poison;
+mod reach;
 mod refute;
 mod replacement;
 mod report;
@@ -99,7 +107,7 @@ impl Prover {
         Prover { threads: Some(threads), ..self }
     }
 
-    /// Proves each integer width from 1 to 128, where by default a few stand for those that no machine has.
+    /// Tries each integer width from 1 to 128 on its own, where by default most are proved at once.
     #[must_use]
     pub fn every_width(self, every_width: bool) -> Prover {
         Prover { every_width, ..self }

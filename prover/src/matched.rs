@@ -1,12 +1,15 @@
 //! The instructions that a pattern matches, with a variable for all that it leaves open.
 
+use std::mem::take;
+
 use rustc_hash::FxHashMap;
-use tinsel_tables::{Flags, Function, ImmForm, ImmKind, Leaf, MemField, OperandKind, Place, Stage, Ty};
+use tinsel_tables::{Arg, ImmForm, ImmKind, Leaf, MemField, OperandKind, Place, Query, Stage, Step, Ty};
 
 use super::case::{Case, Datum, Going, Stop, Style};
 use super::execute::Instruction;
-use super::expr::{Inputs, fits, holds, leaves};
-use super::logic::{FALSE, Op, Term};
+use super::expr::{Inputs, Value, fits, holds, leaves};
+use super::logic::{FALSE, Term};
+use super::origins::{Origin, strays};
 use super::pattern::{Node, Pattern};
 use super::run::Run;
 use super::types::{Typing, access_sizes};
@@ -30,8 +33,13 @@ pub struct Matched<'a> {
     pub answers: Vec<(Leaf, Term)>,
     /// The undefined bits above each narrow value that the result takes from a register.
     pub upper_bits: Vec<(Place, Term)>,
-    /// The products that may be fused with an addition.
-    fusable: Vec<Term>,
+    origins: FxHashMap<Place, Option<Origin>>,
+    /// What `distance` has shown of the objects of pointers.
+    pub related: Vec<Term>,
+    /// What the loads that stay where they are have read.
+    pub distant_memory: Vec<(Term, Term)>,
+    /// The open bits of the instructions that outlive the rule, which may differ from one use to the next.
+    pub unsteady: Vec<Term>,
     /// The width that the legalizer asks a `widen` rule for.
     pub wide: u32,
     pub run: Run,
@@ -41,7 +49,8 @@ pub struct Matched<'a> {
 
 impl<'a> Matched<'a> {
     pub fn new(case: &Case, pattern: &'a Pattern, typing: Typing<'a>, variables: &'a [(String, Leaf)]) -> Self {
-        let (values, immediates, started, order, sizes, addresses, answers, upper_bits, fusable) = Default::default();
+        let (values, immediates, started, order, sizes, addresses, answers, upper_bits) = Default::default();
+        let (origins, unsteady, distant_memory, related) = Default::default();
         let (survivors, run, inherited) = (pattern.survivors(case.rules), Run::new(), Run::new());
         Matched {
             pattern,
@@ -56,7 +65,10 @@ impl<'a> Matched<'a> {
             addresses,
             answers,
             upper_bits,
-            fusable,
+            origins,
+            unsteady,
+            related,
+            distant_memory,
             wide: 0,
             run,
             inherited,
@@ -66,6 +78,8 @@ impl<'a> Matched<'a> {
     /// Runs the pattern's instructions, and assumes its guards.
     pub fn establish(&mut self, case: &mut Case) -> Going<()> {
         let pattern = self.pattern;
+        self.run.sees_poison = self.can_be_poison(case);
+        choose_undefined(case, pattern)?;
         // Most choices of sizes fail a guard, so guards that need no values come first.
         let needs_values =
             |guard| leaves(case.rules, guard).iter().any(|leaf| matches!(leaf, Leaf::Query(..) | Leaf::Distance(..)));
@@ -90,8 +104,51 @@ impl<'a> Matched<'a> {
         self.name_variables(case)
     }
 
+    /// A machine sees only bits, so poison plays no part in selection unless a freeze must get rid of it.
+    fn can_be_poison(&self, case: &Case) -> bool {
+        // Selection mends a freeze that has no copy, so that is no reason for a search to stop a compile.
+        self.pattern.rule.stage != Stage::Select || self.pattern.has("G_FREEZE") && case.decider.has_solver()
+    }
+
+    /// Or unless it is in the arm that a select does not choose. Its register may give other bits at each read, and
+    /// what is known of it need not be true of those.
+    fn may_be_empty_register(&self, case: &Case, place: Place) -> bool {
+        let (pattern, same) = (self.pattern, self.pattern.same.of(place));
+        let reads = |step: &Step| match *step {
+            Step::Emit { args, .. } => {
+                args.iter().filter(|arg| matches!(arg, Arg::Matched(read) if same.contains(read))).count()
+            }
+            _ => 0,
+        };
+        let is_analysed = |leaf| matches!(leaf, Leaf::Query(Query::KnownZero | Query::KnownOne | Query::SignBits, _));
+        same.iter().all(|&place| pattern.is_in_arm(place))
+            && (pattern.rule.steps.iter().map(reads).sum::<usize>() > 1
+                || pattern.guards().flat_map(|guard| leaves(case.rules, guard)).any(is_analysed))
+    }
+
+    /// What a guard would read.
+    pub fn read(&mut self, case: &mut Case, leaf: Leaf) -> Going<Value> {
+        self.leaf(case, leaf)
+    }
+
+    /// Has a counterexample show a value, once.
+    pub fn mention(&self, case: &mut Case, name: String, value: Term, style: Style) {
+        if case.named.iter().all(|named| named.name != name) {
+            case.name(name, value, style);
+        }
+    }
+
+    /// The object of a pointer that has been computed.
+    pub fn origin(&self, case: &mut Case, place: Place) -> Option<Origin> {
+        let first = self.pattern.same.of(place)[0];
+        self.typing.of(place).filter(|ty| ty.is_pointer())?;
+        let of_input =
+            || self.pattern.definitions(place).is_empty().then(|| Origin::named(&mut case.terms, &self.name(place)));
+        self.origins.get(&first).copied().unwrap_or_else(of_input)
+    }
+
     fn name_variables(&mut self, case: &mut Case) -> Going<()> {
-        let rest = std::mem::take(&mut case.named);
+        let rest = take(&mut case.named);
         for (name, leaf) in self.variables {
             let place = match *leaf {
                 Leaf::Operand(place) => place,
@@ -180,8 +237,7 @@ impl<'a> Matched<'a> {
         // A value that is its own input has begun and not finished.
         let ty = self.typing.of(place).filter(|_| self.pattern.definitions(place).is_empty()).ok_or(Stop::Excluded)?;
         let name = self.name(place);
-        // A register holds bits, even where the program has poison.
-        let can_be_poison = self.pattern.rule.stage != Stage::Select;
+        let can_be_poison = self.can_be_poison(case) || self.may_be_empty_register(case, place);
         let mut poison =
             |lane| if can_be_poison { case.terms.var(&format!("{name}[{lane}] is poison"), 1) } else { FALSE };
         let poison = (0..ty.lanes()).map(&mut poison).collect();
@@ -221,16 +277,35 @@ impl<'a> Matched<'a> {
             has_unknown_flags: survives,
             size,
         };
+        // Nothing says what is stored between a load that stays where it is and the root.
+        let stays = node.info.accesses > 0 && self.pattern.replaced().all(|other| other.number != node.number);
+        let is_apart = stays && !node.is_earlier_store();
+        let memory = is_apart.then(|| (take(&mut case.memory), take(&mut case.poisoned_memory)));
         let mut results = inst.execute(case, &mut self.run)?;
-        if node.flags.contains(Flags::CONTRACT) && !survives {
-            results.iter_mut().for_each(|result| result.bits = self.contracted(case, result.bits));
+        if let Some(memory) = memory {
+            self.distant_memory.append(&mut case.memory);
+            (case.memory, case.poisoned_memory) = memory;
         }
-        if node.flags.contains(Flags::NSZ) && !survives && types.first().is_some_and(|ty| ty.is_float()) {
-            results[0].bits = self.with_either_zero(case, results[0].bits);
+        if types.first().is_some_and(|ty| ty.is_pointer()) && !results.is_empty() {
+            let origins: Vec<_> = node.inputs().map(|place| self.origin(case, place)).collect();
+            let origin =
+                Origin::of_result(&mut case.terms, node.info, inputs.first().map(|first| first.bits), &origins);
+            self.origins.insert(self.pattern.same.of(node.place(0))[0], origin);
+            if let ("G_PTR_ADD", [base, offset]) = (node.info.name, &inputs[..]) {
+                let mut poison = strays(case, node.flags, origin, base.bits, offset.bits);
+                // It may have flags that the pattern does not ask for.
+                if survives && self.can_be_poison(case) {
+                    let (moves, has_flags) = (case.terms.is_true(offset.bits), case.terms.fresh(1));
+                    let may_stray = case.terms.and(moves, has_flags);
+                    poison = case.terms.or(poison, may_stray);
+                }
+                results[0].poison[0] = case.terms.or(results[0].poison[0], poison);
+            }
         }
         // Others may see what such an instruction chose, so the rule must be right whatever that was.
         if survives || node.number != 0 && node.info.name == "G_FREEZE" {
-            self.run.choices.truncate(choices);
+            let open = self.run.choices.split_off(choices);
+            self.unsteady.extend(open.into_iter().filter(|_| node.info.name != "G_FREEZE"));
             self.inherited.writes.extend(&self.run.writes[writes..]);
         }
         if let Some(access) = self.run.accesses.get(accesses) {
@@ -255,6 +330,9 @@ impl<'a> Matched<'a> {
             }
             self.describe_access(case, node, places)?;
         }
+        if stays {
+            self.run.accesses.truncate(accesses);
+        }
         for (index, result) in results.into_iter().enumerate() {
             let first = self.pattern.same.of(node.place(index))[0];
             let other = self.values.entry(first).or_insert(result.clone());
@@ -272,35 +350,6 @@ impl<'a> Matched<'a> {
         case.assume(fits)?;
         let is_address = matches!(kind.form, ImmForm::Symbol { .. });
         Ok(self.immediate_as(case, place, if is_address { 64 } else { kind.width.into() }))
-    }
-
-    /// With `nsz`, a float that is zero may have either sign.
-    fn with_either_zero(&mut self, case: &mut Case, result: Term) -> Term {
-        let magnitude = case.terms.extract(result, 0, case.terms.width(result) - 1);
-        let (is_zero, flips) = (case.terms.is(magnitude, 0), self.run.choice(case, 1));
-        let (changes, flipped) = (case.terms.and(is_zero, flips), case.terms.flip_sign(result));
-        case.terms.ite(changes, flipped, result)
-    }
-
-    /// A sum with `contract` may be fused with a product that has it too.
-    fn contracted(&mut self, case: &mut Case, result: Term) -> Term {
-        let (op, a, b) = case.terms.view(result);
-        let (product, _) = case.terms.without_flip(result);
-        if case.terms.view(product).0 == Op::Float(Function::FMul, 0) {
-            self.fusable.push(product);
-        }
-        let mut value = result;
-        for (addend, other) in [(a, b), (b, a)].into_iter().filter(|_| op == Op::Float(Function::FAdd, 0)) {
-            let (product, is_negated) = case.terms.without_flip(addend);
-            if self.fusable.contains(&product) {
-                let (_, x, y) = case.terms.view(product);
-                let x = if is_negated { case.terms.flip_sign(x) } else { x };
-                let fused = case.terms.float(Function::Fma, 0, case.terms.width(result), &[x, y, other]);
-                let fuses = self.run.choice(case, 1);
-                value = case.terms.ite(fuses, fused, value);
-            }
-        }
-        value
     }
 
     pub fn size(&mut self, case: &mut Case, node: &Node) -> Going<u32> {
@@ -333,11 +382,24 @@ impl<'a> Matched<'a> {
     }
 }
 
+/// The reader makes `G_IMPLICIT_DEF` of both `undef` and `poison`, so a rule must be right for each.
+pub fn choose_undefined(case: &mut Case, pattern: &Pattern) -> Going<()> {
+    let is_undefined =
+        |step: &Step| matches!(*step, Step::Emit { opcode, .. } if case.rules.inst(opcode).name == "G_IMPLICIT_DEF");
+    if pattern.has("G_IMPLICIT_DEF") || pattern.rule.steps.iter().any(is_undefined) {
+        case.undefined_is_poison = case.choose(|_| Ok(vec![0, 1]))? == 1;
+    }
+    Ok(())
+}
+
 /// A leaf of a declaration, about the matched instruction with this number.
-fn moved(leaf: Leaf, inst: u8) -> Leaf {
+pub fn moved(leaf: Leaf, inst: u8) -> Leaf {
     match leaf {
         Leaf::Operand(place) => Leaf::Operand(Place { inst, ..place }),
         Leaf::Width(place) => Leaf::Width(Place { inst, ..place }),
+        Leaf::Query(query, place) => Leaf::Query(query, Place { inst, ..place }),
+        Leaf::Mem { index, field, .. } => Leaf::Mem { inst, index, field },
+        Leaf::HasFlags(_, flags) => Leaf::HasFlags(inst, flags),
         other => other,
     }
 }

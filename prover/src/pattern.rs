@@ -1,7 +1,7 @@
 //! A form's pattern, read back from the checks in its table. So what is proved is what the selector runs.
 
 use tinsel_tables::bytecode::{Check, Op, Reader, Source};
-use tinsel_tables::{Arg, Expr, ExprId, Flags, InstInfo, Leaf, Opcode, Place, Props, Rule, RuleSet, Step};
+use tinsel_tables::{Arg, Expr, ExprId, Flags, InstInfo, Leaf, Opcode, OperandKind, Place, Props, Rule, RuleSet, Step};
 
 /// A matched instruction.
 #[derive(Clone, Copy)]
@@ -28,9 +28,24 @@ impl Node {
         self.places().skip(self.info.results.into())
     }
 
+    /// The pointer through which it accesses memory.
+    pub fn address(&self) -> Option<Place> {
+        address_operand(self.info).map(|operand| self.place(operand))
+    }
+
     pub fn is_earlier_store(&self) -> bool {
         matches!(self.source, Source::EarlierStore { .. })
     }
+}
+
+/// The first input of a generic opcode that can only be a pointer.
+pub fn address_operand(info: &InstInfo) -> Option<usize> {
+    (info.results.into()..info.operands.len()).find(|&operand| match info.operands[operand].kind {
+        OperandKind::Typed(variable) => {
+            info.type_variables[usize::from(variable)].shapes().all(|shape| shape.example().is_pointer())
+        }
+        _ => false,
+    })
 }
 
 /// Sets of places.
@@ -114,6 +129,28 @@ impl Pattern {
     pub fn definitions(&self, place: Place) -> Vec<Node> {
         let nodes = self.same.of(place).into_iter().map(|place| (place, *self.node(place.inst)));
         nodes.filter(|(place, node)| place.operand < node.info.results).map(|found| found.1).collect()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.nodes.iter().any(|node| node.info.name == name)
+    }
+
+    /// Whether the root may have a value though the one at a place is poison, since a select need not choose that.
+    pub fn is_in_arm(&self, place: Place) -> bool {
+        let node = self.node(place.inst);
+        node.info.name == "G_SELECT" && place.operand > 1
+            || matches!(node.source, Source::Def { of, .. } if self.is_in_arm(of))
+    }
+
+    /// The root, and the accesses that the interpreter moves to it.
+    pub fn replaced(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().filter(|node| node.number == 0 || self.rule.folded.contains(&node.number))
+    }
+
+    /// The matched instructions that the result does not use.
+    pub fn outlived(&self, rules: &RuleSet) -> impl Iterator<Item = &Node> {
+        let survivors = self.survivors(rules);
+        self.nodes.iter().filter(move |node| !survivors.contains(&node.number))
     }
 
     /// The matched instructions that are still run once the rule has been applied.

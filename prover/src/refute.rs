@@ -149,7 +149,8 @@ fn search(
             None => settled(case.decider.decide(&mut case.terms, always_fails)?)?,
             Some(starts) => {
                 let assumed = case.assumptions();
-                case.terms.test(assumed, always_fails, starts, TRIALS)
+                let found = case.terms.test(assumed, always_fails, starts, TRIALS);
+                found.or_else(|| case.terms.find_among_ties(always_fails))
             }
         };
         let Some(mut model) = found else { return Ok(None) };

@@ -9,8 +9,12 @@ use super::case::{Case, Datum, Going, Stop, Style};
 use super::claim::Claims;
 use super::execute::Instruction;
 use super::expr::{Value, eval, fits, holds};
+use super::legality::Legality;
 use super::logic::{FALSE, TRUE, Term};
 use super::matched::Matched;
+use super::ordering::Emitted;
+use super::origins::{Origin, strays};
+use super::pattern::address_operand;
 use super::run::{Access, Run};
 use super::types::{access_sizes, agree, takes};
 use super::vectors::of_lane;
@@ -40,13 +44,17 @@ pub struct Replacement<'m, 'a> {
     /// Whether a result that is not well typed shows that the rule is not meant for these types.
     excludes_ill_typed: bool,
     claims: Claims,
+    emitted: Vec<Emitted>,
+    /// The objects of the pointers that have been made.
+    origins: Vec<(Arg, Option<Origin>)>,
 }
 
 /// All that must hold for the rule's result to stand in for what it matched.
-pub fn claims(case: &mut Case, matched: &mut Matched, excludes_ill_typed: bool) -> Going<Claims> {
-    let run = std::mem::replace(&mut matched.inherited, Run::new());
-    let (temps, results, padded, claims) = Default::default();
-    let mut new = Replacement { matched, run, temps, results, padded, excludes_ill_typed, claims };
+pub fn claims(case: &mut Case, matched: &mut Matched, legality: &Legality, excludes_ill_typed: bool) -> Going<Claims> {
+    let mut run = std::mem::replace(&mut matched.inherited, Run::new());
+    run.sees_poison = matched.pattern.rule.stage != Stage::Select;
+    let (temps, results, padded, claims, emitted, origins) = Default::default();
+    let mut new = Replacement { matched, run, temps, results, padded, excludes_ill_typed, claims, emitted, origins };
     for &step in new.matched.pattern.rule.steps {
         if new.step(case, step)?.is_err() {
             return Ok(new.claims);
@@ -56,6 +64,15 @@ pub fn claims(case: &mut Case, matched: &mut Matched, excludes_ill_typed: bool) 
     new.claims.same_effects(case, &new.matched.run, &new.run);
     new.claims.same_registers(case, &new.matched.run, &new.run);
     super::state::claims(case.rules, new.matched.pattern, &mut new.claims);
+    let mut of_accesses = super::placement::claims(case, new.matched, &new.emitted)?.0;
+    of_accesses.extend(super::ordering::claims(case, new.matched, &new.emitted)?.0);
+    if !of_accesses.is_empty() {
+        let is_met = if excludes_ill_typed { TRUE } else { legality.lets_through(case, new.matched)? };
+        of_accesses
+            .into_iter()
+            .for_each(|claim| new.claims.add(case.terms.implies(is_met, claim.holds), || claim.fault));
+    }
+    case.memory.append(&mut new.matched.distant_memory);
     Ok(new.claims)
 }
 
@@ -123,6 +140,8 @@ impl Replacement<'_, '_> {
                 if !self.selects() && Some(ty) != wanted {
                     return self.invalid(format!("the result is `{ty}`, and the pattern `{}`", wanted.unwrap_or(ty)));
                 }
+                let origin = self.origin(case, with);
+                self.origins.push((Arg::Matched(Place::root(result)), origin));
                 self.results.insert(result, value);
             }
         }
@@ -133,19 +152,10 @@ impl Replacement<'_, '_> {
         Ok(match arg {
             Arg::Matched(place) => {
                 let ty = self.matched.typing.of(place).ok_or(Stop::Excluded)?;
-                let mut value = match self.results.get(&place.operand).filter(|_| place.inst == 0) {
-                    Some(defined) => return Ok((defined.clone(), ty)),
-                    None => self.matched.value(case, place)?,
-                };
-                if self.selects() {
-                    let any = case.terms.var(&format!("{} as poison", self.matched.name(place)), ty.bits());
-                    let poison = case.terms.any(value.poison.iter().copied());
-                    value = Datum {
-                        bits: case.terms.ite(poison, any, value.bits),
-                        poison: vec![FALSE; value.poison.len()],
-                    };
+                match self.results.get(&place.operand).filter(|_| place.inst == 0) {
+                    Some(defined) => (defined.clone(), ty),
+                    None => (self.matched.value(case, place)?, ty),
                 }
-                (value, ty)
             }
             Arg::Register(reg) => {
                 (self.run.register(case, reg).into(), Ty::scalar(case.rules.register(reg).bits.into()))
@@ -153,6 +163,24 @@ impl Replacement<'_, '_> {
             Arg::Temp(temp) => self.temps[&temp].clone(),
             _ => unreachable!("the rule compiler gives a value where one is needed"),
         })
+    }
+
+    fn origin(&self, case: &mut Case, arg: Arg) -> Option<Origin> {
+        match (self.origins.iter().find(|made| made.0 == arg), arg) {
+            (Some(made), _) => made.1,
+            (None, Arg::Matched(place)) if !self.selects() => self.matched.origin(case, place),
+            _ => None,
+        }
+    }
+
+    /// A new pointer comes from the object of the one that it replaces.
+    fn keep_origin(&mut self, case: &mut Case, new: Arg, old: Place, is_ignored: Term, what: &str) {
+        if let (Some(new), Some(old)) = (self.origin(case, new), self.matched.origin(case, old)) {
+            let (is_kept, related) = (new.stands_in_for(&mut case.terms, old), self.matched.related.iter().copied());
+            let related = case.terms.all(related);
+            let matters = case.terms.and_not(related, is_ignored);
+            self.claims.add(case.terms.implies(matters, is_kept), || format!("{what} may point into another object"));
+        }
     }
 
     /// A value as a register of `width` bits holds it. The bits above a narrow value are anything.
@@ -188,6 +216,7 @@ impl Replacement<'_, '_> {
             OperandKind::Typed(_) | OperandKind::Register(_) => {
                 let (mut value, mut ty) = self.value(case, arg)?;
                 if let OperandKind::Register(class) = operand.kind {
+                    value = read_register(case, &value);
                     ty = Ty::scalar(case.rules.class(class).ty.bits());
                 }
                 value.bits = self.in_register(case, Some(arg), value.bits, ty.bits());
@@ -233,6 +262,10 @@ impl Replacement<'_, '_> {
             inputs[0].poison.fill(FALSE);
         }
         super::nans::open_inputs(case, self.matched, info, args, &types, &mut inputs);
+        // Selection sees to it that the copy which a freeze becomes has a register of its own.
+        if self.selects() && info.name == "COPY" && self.freezes() && outputs == [Arg::Matched(Place::root(0))] {
+            inputs[0] = read_register(case, &inputs[0]);
+        }
         let size = match mem.first() {
             Some(MemSource { size: Some(size), .. }) => self.pinned(case, *size)?,
             Some(source) => self.matched.size(case, self.matched.pattern.node(source.inst))?,
@@ -242,17 +275,22 @@ impl Replacement<'_, '_> {
         if !self.selects() {
             valid!(self.check_types(case, &inst));
         }
-        let promised = self.matched.pattern.nodes.iter().fold(Flags::NONE, |all, node| all | node.flags);
-        if Flags(flags.0 & !promised.0).intersects(Flags::CONTRACT | Flags::NSZ | Flags::INBOUNDS) {
-            self.claims.add(FALSE, || {
-                format!("`{}` has `contract`, `nsz` or `inbounds`, and the pattern does not", info.name)
-            });
+        if let Some(fault) = super::flags::fault(case.rules, self.matched.pattern, info, flags) {
+            self.claims.add(FALSE, || fault);
         }
 
         super::requirements::claims(case, &inst, args, &mut self.claims)?;
 
-        let before = self.run.accesses.len();
-        let values = inst.execute(case, &mut self.run)?;
+        let (before, choices) = (self.run.accesses.len(), self.run.choices.len());
+        let mut values = inst.execute(case, &mut self.run)?;
+        if info.name == "G_FREEZE" && self.freezes() {
+            self.run.choices.truncate(choices);
+            values[0].bits = self.chosen_again(case, values[0].bits);
+        }
+        self.follow_pointers(case, &inst, args, mem, &mut values);
+        let pointer = address_operand(info).filter(|_| info.accesses > 0).map(|operand| types[operand]);
+        let (accesses, source) = (self.run.accesses[before..].to_vec(), mem.first().map(|source| source.inst));
+        self.emitted.push(Emitted { info, inputs: inputs.clone(), accesses, source, pointer });
         if let Some(source) = mem.first() {
             let accesses = self.run.accesses[before..].to_vec();
             self.check_memory_operand(case, info, source, size, &accesses)?;
@@ -272,6 +310,45 @@ impl Replacement<'_, '_> {
             }
         }
         Ok(Ok(()))
+    }
+
+    fn freezes(&self) -> bool {
+        self.matched.pattern.root().info.name == "G_FREEZE"
+    }
+
+    /// A value with other bits wherever they are open.
+    fn chosen_again(&self, case: &mut Case, value: Term) -> Term {
+        let open = self.run.choices.iter().chain(&self.matched.unsteady);
+        let others: Vec<_> = open.map(|&choice| (choice, case.terms.fresh(case.terms.width(choice)))).collect();
+        let words: Vec<_> =
+            case.terms.words(value).into_iter().map(|word| case.terms.substitute(word, &others)).collect();
+        case.terms.join(&words)
+    }
+
+    fn follow_pointers(
+        &mut self,
+        case: &mut Case,
+        inst: &Instruction,
+        args: &[Arg],
+        mem: &[MemSource],
+        values: &mut [Datum],
+    ) {
+        let (info, results) = (inst.info, usize::from(inst.info.results));
+        if let (Some(new), Some(source)) = (address_operand(info), mem.first())
+            && let Some(old) = self.matched.pattern.node(source.inst).address()
+        {
+            self.keep_origin(case, args[new], old, FALSE, &format!("the address of `{}`", info.name));
+        }
+        if results == 0 || !inst.types[0].is_pointer() || self.selects() {
+            return;
+        }
+        let origins: Vec<_> = args[results..].iter().map(|&arg| self.origin(case, arg)).collect();
+        let origin = Origin::of_result(&mut case.terms, info, inst.inputs.first().map(|first| first.bits), &origins);
+        self.origins.push((if let Arg::NewTemp(temp, _) = args[0] { Arg::Temp(temp) } else { args[0] }, origin));
+        if let ("G_PTR_ADD", [base, offset]) = (info.name, inst.inputs) {
+            let strays = strays(case, inst.flags, origin, base.bits, offset.bits);
+            values[0].poison[0] = case.terms.or(values[0].poison[0], strays);
+        }
     }
 
     /// Nothing else depends on the bits of an input where that is poison, so they can serve as what one freeze picks.
@@ -359,7 +436,7 @@ impl Replacement<'_, '_> {
                 _ => None,
             });
             new.bits = self.in_register(case, replaced, new.bits, ty.bits());
-            if self.selects() {
+            if self.selects() && new.poison.len() != old.poison.len() {
                 new.poison = vec![case.terms.any(new.poison); old.poison.len()];
             }
             let unused = self.matched.answer(Leaf::Query(Query::Unused, place)).unwrap_or(FALSE);
@@ -368,7 +445,32 @@ impl Replacement<'_, '_> {
                 _ => format!("the result `{}`", root.info.operands[usize::from(place.operand)].name),
             };
             self.claims.refines(case, &name, &old, &new, Style::Typed(ty), unused);
+            if self.origins.iter().any(|made| made.0 == Arg::Matched(place)) {
+                let is_ignored = case.terms.or(unused, old.poison[0]);
+                self.keep_origin(case, Arg::Matched(place), place, is_ignored, &name);
+            }
+            if self.freezes() && !self.selects() {
+                let again = self.chosen_again(case, new.bits);
+                self.claims.add(case.terms.eq(new.bits, again), || {
+                    "the result may differ from one use to the next".to_owned()
+                });
+            }
         }
         Ok(())
     }
+}
+
+/// A machine instruction reads bits, and where the program has poison they may be others each time.
+fn read_register(case: &mut Case, value: &Datum) -> Datum {
+    let poison = vec![FALSE; value.poison.len()];
+    if value.poison == poison {
+        return value.clone();
+    }
+    let width = case.terms.width(value.bits) / poison.len() as u32;
+    let lanes = value.poison.iter().zip(0..).map(|(&is_poison, lane)| {
+        let (any, bits) = (case.terms.fresh(width), case.terms.extract(value.bits, lane * width, width));
+        case.terms.ite(is_poison, any, bits)
+    });
+    let lanes: Vec<_> = lanes.collect();
+    Datum { bits: case.terms.join(&lanes), poison }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use tinsel_matcher_dsl::{Diagnostic, Span, plural};
 
 use super::Counterexample;
+use super::coverage::{TOO_LONG, TOO_MANY, TOO_WIDE};
 use super::refute::NO_ANSWER;
 
 /// What became of one rule.
@@ -62,6 +63,9 @@ impl Finding {
             Outcome::Unknown(why) => {
                 let error = error(format!("it is unknown whether {subject} is right: {why}"));
                 Some(match (why.starts_with(NO_ANSWER), self.declaration) {
+                    (false, None) if [TOO_MANY, TOO_WIDE, TOO_LONG].contains(&why.as_str()) => error.help(format!(
+                        "name fewer types, or have it only tested above some width: `{name} unproved above s64 \"why\":`"
+                    )),
                     (false, _) => error,
                     (true, Some(_)) => error.help("raise `--timeout`"),
                     (true, None) => {

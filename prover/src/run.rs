@@ -3,12 +3,12 @@
 use tinsel_tables::PhysReg;
 
 use super::case::{Case, Datum};
-use super::logic::{FALSE, TRUE, Term};
+use super::logic::{FALSE, TRUE, Term, Terms};
 
 /// Addresses of all widths are compared at this one.
 const ADDRESS_BITS: u32 = 64;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Access {
     pub address: Term,
     pub bytes: u32,
@@ -17,6 +17,13 @@ pub struct Access {
 }
 
 impl Access {
+    /// Whether the address is a multiple of the size, which is a power of two.
+    pub fn is_aligned(&self, terms: &mut Terms) -> Term {
+        let below = terms.like(self.address, u128::from(self.bytes) - 1);
+        let misalignment = terms.and(self.address, below);
+        terms.is(misalignment, 0)
+    }
+
     /// The address of each byte.
     pub fn addresses(&self, case: &mut Case) -> Vec<Term> {
         let at = |offset: u32| {
@@ -31,7 +38,7 @@ impl Access {
 pub struct Write {
     pub address: Term,
     byte: Term,
-    poison: Term,
+    pub poison: Term,
     when: Term,
 }
 
@@ -62,11 +69,16 @@ pub struct Run {
     pub has_meaning: Term,
     /// The variables that stand for what a meaning leaves open.
     pub choices: Vec<Term>,
+    /// The products that may be fused with an addition.
+    pub fusable: Vec<Term>,
+    /// Whether memory may hold poison at the start. To a machine instruction, it holds bits.
+    pub sees_poison: bool,
 }
 
 impl Run {
     pub fn new() -> Run {
-        let (accesses, writes, registers, set_by_name, events, exits, choices) = Default::default();
+        let (accesses, writes, registers, set_by_name, events, exits, choices, fusable, sees_poison) =
+            Default::default();
         let (continues, has_meaning, has_barrier, is_undefined) = (TRUE, TRUE, FALSE, FALSE);
         Run {
             accesses,
@@ -80,6 +92,8 @@ impl Run {
             is_undefined,
             has_meaning,
             choices,
+            fusable,
+            sees_poison,
         }
     }
 
@@ -115,8 +129,7 @@ impl Run {
         let (mut parts, mut poison) = (Vec::new(), FALSE);
         for (address, index) in access.addresses(case).into_iter().zip(0..) {
             let unseen = case.terms.extract(unseen, 8 * index, 8);
-            let first = first_contents(case, address, unseen);
-            let byte = self.overlay(case, address, first);
+            let byte = self.overlay(case, address, unseen);
             parts.push(byte.bits);
             poison = case.terms.or(poison, byte.poison[0]);
         }
@@ -134,12 +147,22 @@ impl Run {
     /// What a byte holds now, without reading it.
     pub fn byte(&self, case: &mut Case, address: Term) -> Datum {
         let unseen = case.terms.fresh(8);
-        let first = first_contents(case, address, unseen);
-        self.overlay(case, address, first)
+        self.overlay(case, address, unseen)
     }
 
-    fn overlay(&self, case: &mut Case, address: Term, first: Term) -> Datum {
-        let (terms, mut byte) = (&mut case.terms, Datum::from(first));
+    /// Whether each of some bytes is poison now.
+    pub fn poison_at(&self, case: &mut Case, address: Term, bytes: u32) -> Vec<Term> {
+        let addresses = Access { address, bytes, when: TRUE, is_write: false }.addresses(case);
+        addresses.into_iter().map(|address| self.byte(case, address).poison[0]).collect()
+    }
+
+    fn overlay(&self, case: &mut Case, address: Term, unseen: Term) -> Datum {
+        let terms = &mut case.terms;
+        let mut byte = Datum::from(first_contents(terms, &mut case.memory, address, unseen));
+        if self.sees_poison {
+            let unseen = terms.fresh(1);
+            byte.poison[0] = first_contents(terms, &mut case.poisoned_memory, address, unseen);
+        }
         for write in &self.writes {
             let is_here = terms.eq(write.address, address);
             let hits = terms.and(write.when, is_here);
@@ -151,15 +174,15 @@ impl Run {
 }
 
 /// What a byte held before either side ran: `unseen`, unless it is one that has been looked at.
-fn first_contents(case: &mut Case, address: Term, unseen: Term) -> Term {
-    if let Some(&(_, byte)) = case.memory.iter().find(|seen| seen.0 == address) {
+fn first_contents(terms: &mut Terms, memory: &mut Vec<(Term, Term)>, address: Term, unseen: Term) -> Term {
+    if let Some(&(_, byte)) = memory.iter().find(|seen| seen.0 == address) {
         return byte;
     }
     let mut byte = unseen;
-    for &(seen, contents) in &case.memory {
-        let is_same = case.terms.eq(seen, address);
-        byte = case.terms.ite(is_same, contents, byte);
+    for &(seen, contents) in &*memory {
+        let is_same = terms.eq(seen, address);
+        byte = terms.ite(is_same, contents, byte);
     }
-    case.memory.push((address, byte));
+    memory.push((address, byte));
     byte
 }

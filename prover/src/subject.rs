@@ -110,8 +110,8 @@ impl Subject {
                 Subject::Rewrite(_) => {
                     let (pattern, details) = (Pattern::new(rules, &rules.rules[form]), &compiled.details[form]);
                     opcodes = opcodes_of(rules, &pattern);
-                    let entry =
-                        cache.map(|(cache, prints)| (cache, prints.rewrite(&pattern, details.unproved.is_some())));
+                    let mark = details.unproved.as_ref().map(|_| details.proved_up_to);
+                    let entry = cache.map(|(cache, prints)| (cache, prints.rewrite(&pattern, mark)));
                     (cached(entry, || judge.rewrite(&pattern, details))?, details.unproved.clone())
                 }
             };

@@ -8,7 +8,7 @@ use super::vectors;
 
 /// The widths that machines have. The commonest comes first, since it makes the best counterexample.
 const USUAL_WIDTHS: [u32; 6] = [32, 8, 16, 64, 1, 128];
-/// These stand for the other widths. A pattern with several free types multiplies them, and gets fewer.
+/// Samples of the other widths. A pattern with several free types multiplies them, and gets fewer.
 const ODD_WIDTHS: [u32; 7] = [2, 7, 12, 24, 33, 48, 66];
 const FEWER_ODD_WIDTHS: [u32; 5] = [3, 12, 24, 48, 65];
 
@@ -16,24 +16,33 @@ const FEWER_ODD_WIDTHS: [u32; 5] = [3, 12, 24, 48, 65];
 #[derive(Clone, Copy)]
 pub struct Typing<'a> {
     groups: &'a Classes,
-    types: &'a [Ty],
+    types: &'a [Option<Ty>],
     /// The types are those of one lane, which stands for every lane of every vector.
     pub is_one_lane: bool,
 }
 
-impl Typing<'_> {
-    /// `None` for an operand that is no value.
+impl<'a> Typing<'a> {
+    pub fn new(groups: &'a Classes, types: &'a [Option<Ty>], is_one_lane: bool) -> Typing<'a> {
+        Typing { groups, types, is_one_lane }
+    }
+
+    /// What tells it from the pattern's other typings.
+    pub fn key(&self) -> (bool, &'a [Option<Ty>]) {
+        (self.is_one_lane, self.types)
+    }
+
+    /// `None` for an operand that is no value, or whose type is yet to be chosen.
     pub fn of(&self, place: Place) -> Option<Ty> {
-        self.types.get(self.groups.index(place)?).copied()
+        self.types.get(self.groups.index(place)?).copied()?
     }
 
     /// Whether a value needs a register of more than 128 bits.
     pub fn has_wide_vector(&self) -> bool {
-        self.types.iter().any(|ty| ty.bits() > Bits::MAX_WIDTH)
+        self.types.iter().flatten().any(|ty| ty.bits() > Bits::MAX_WIDTH)
     }
 
     pub fn widest(&self) -> u32 {
-        self.types.iter().filter(|ty| !ty.is_pointer()).map(|ty| ty.element_bits()).max().unwrap_or(0)
+        self.types.iter().flatten().filter(|ty| !ty.is_pointer()).map(|ty| ty.element_bits()).max().unwrap_or(0)
     }
 
     /// Whether a check passes, if the types alone say. The check's root is the matched instruction `root`.
@@ -54,10 +63,12 @@ impl Typing<'_> {
     }
 }
 
-/// Every typing of a pattern.
+/// The typings of a pattern that are tried first.
 pub struct Typings {
     groups: Classes,
-    all: Vec<Vec<Ty>>,
+    all: Vec<Vec<Option<Ty>>>,
+    /// There are no others.
+    pub is_complete: bool,
     is_one_lane: bool,
 }
 
@@ -85,16 +96,28 @@ impl Typings {
             candidates.extend(vectors::usual());
         }
 
+        if pattern.root().info.accesses > 0
+            && ["G_ADDRSPACE_CAST", "G_INTTOPTR", "G_BITCAST"].iter().any(|cast| pattern.has(cast))
+        {
+            candidates.extend([16, 32, 64].map(|bits| Ty::pointer(1, bits)));
+        }
+        let is_listed = |shape: Shape| {
+            let ty = shape.example();
+            (shape.exact().is_some() || ty.is_pointer())
+                && candidates.contains(&if is_one_lane { ty.element() } else { ty })
+        };
+        let is_complete = allowed.iter().flat_map(|types| types.shapes()).all(is_listed);
+
         let mut all = vec![Vec::new()];
         for group in groups.all() {
-            let written = written(rules, pattern, group);
-            let suits = |ty: Ty| written.contains(ty) && all_take(pattern, group, ty);
-            let is_choice = |&&ty: &&Ty| if is_one_lane { vectors::of_lane(ty).any(suits) } else { suits(ty) };
+            let suits = suits(rules, pattern, group);
+            let is_choice = |&&ty: &&Ty| if is_one_lane { vectors::of_lane(ty).any(&suits) } else { suits(ty) };
             let choices: Vec<_> = candidates.iter().filter(is_choice).collect();
-            all = all.iter().flat_map(|before| choices.iter().map(|&&ty| [&before[..], &[ty]].concat())).collect();
+            all =
+                all.iter().flat_map(|before| choices.iter().map(|&&ty| [&before[..], &[Some(ty)]].concat())).collect();
             all.retain(|types| is_possible(rules, pattern, Typing { groups: &groups, types, is_one_lane }));
         }
-        Typings { groups, all, is_one_lane }
+        Typings { groups, all, is_complete, is_one_lane }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Typing<'_>> {
@@ -103,7 +126,7 @@ impl Typings {
 }
 
 /// The places that have one type.
-fn groups(pattern: &Pattern) -> Classes {
+pub fn groups(pattern: &Pattern) -> Classes {
     let mut groups = pattern.same.clone();
     for node in &pattern.nodes {
         for (index, operand) in node.info.operands.iter().enumerate() {
@@ -121,8 +144,17 @@ fn groups(pattern: &Pattern) -> Classes {
     groups
 }
 
-fn allowed(rules: &RuleSet, pattern: &Pattern, group: &[Place]) -> TypeSet {
-    written(rules, pattern, group) & TypeSet::matching(|ty| all_take(pattern, group, ty))
+pub fn allowed(rules: &RuleSet, pattern: &Pattern, group: &[Place]) -> TypeSet {
+    let suits = suits(rules, pattern, group);
+    let lanes = Shape::all().map(Shape::example).filter(|ty| !ty.is_vector());
+    let has_odd_vector = lanes.map(|lane| Ty::vector(3, lane)).any(&suits);
+    TypeSet::matching(suits) | if has_odd_vector { TypeSet::ODD_VECTOR } else { TypeSet::default() }
+}
+
+/// Whether the values of a group may have a type.
+pub fn suits(rules: &RuleSet, pattern: &Pattern, group: &[Place]) -> impl Fn(Ty) -> bool {
+    let written = written(rules, pattern, group);
+    move |ty| written.contains(ty) && all_take(pattern, group, ty)
 }
 
 fn all_take(pattern: &Pattern, group: &[Place], ty: Ty) -> bool {
@@ -183,12 +215,12 @@ pub fn access_sizes(info: &InstInfo, ty: Ty) -> std::ops::RangeInclusive<u32> {
 const MAX_ACCESS_BYTES: u32 = 64;
 
 /// A target's own opcode may access any number of bytes.
-fn is_sized_by_type(info: &InstInfo) -> bool {
+pub fn is_sized_by_type(info: &InstInfo) -> bool {
     matches!(info.name, "G_LOAD" | "G_ZEXTLOAD" | "G_SEXTLOAD" | "G_STORE") || info.name.starts_with("G_ATOMIC")
 }
 
 /// Whether the types that have been chosen so far pass all that depends on them alone.
-fn is_possible(rules: &RuleSet, pattern: &Pattern, typing: Typing) -> bool {
+pub fn is_possible(rules: &RuleSet, pattern: &Pattern, typing: Typing) -> bool {
     let is_well_typed = |node: &super::pattern::Node| {
         let types: Vec<_> = node.places().map(|place| typing.of(place)).collect();
         let mut widths = |leaf| match leaf {

@@ -22,6 +22,11 @@ pub fn treats_lanes_alike(rules: &RuleSet, pattern: &Pattern, allowed: &[TypeSet
         &[only] => !(only & vectors).is_empty(),
         _ => allowed.iter().all(|types| types.is_subset(vectors)),
     };
+    has_vectors && keeps_lanes_apart(rules, pattern)
+}
+
+/// Whether each lane of a combine's result comes from that lane of its inputs alone, and all in the same way.
+pub fn keeps_lanes_apart(rules: &RuleSet, pattern: &Pattern) -> bool {
     let keeps_lanes = |step: &Step| match *step {
         Step::Emit { opcode, args, .. } => {
             let has_own_type = |arg: &Arg| matches!(arg, Arg::NewTemp(_, TypeExpr::Fixed(_) | TypeExpr::Scalar(_)));
@@ -32,7 +37,6 @@ pub fn treats_lanes_alike(rules: &RuleSet, pattern: &Pattern, allowed: &[TypeSet
         Step::Replace { .. } => true,
     };
     pattern.rule.stage == Stage::Combine
-        && has_vectors
         && pattern.nodes.iter().all(|node| is_lanewise(node.info))
         && pattern.rule.steps.iter().all(keeps_lanes)
 }

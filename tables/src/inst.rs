@@ -72,6 +72,11 @@ pub struct InstInfo {
     pub accesses: u8,
     /// The alignment in bytes without which an access faults.
     pub align: u8,
+    /// The ordering that it gives its access, or that it has as a fence.
+    #[doc(hidden)]
+    pub orders: Option<ExprId>,
+    /// The only address space that it can access, if it says.
+    pub reaches: Option<u8>,
     /// The features that a CPU must have for it.
     pub needs: Features,
     /// What rules weigh it by: unless declared, its bytes.

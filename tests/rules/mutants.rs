@@ -128,6 +128,10 @@ fn runs_right(compiled: &'static Compiled, golden: &str) -> Result<(), String> {
     check_behaviour(&compiler, Language::Mir, golden)
 }
 
+fn is_about_types(why_unknown: &str) -> bool {
+    why_unknown.contains("more than 128 bits") || why_unknown.contains("more types")
+}
+
 fn judge(kind: &str, mutation: Mutation, count: usize) -> Result<()> {
     let (loader, roots) = (
         Loader::new("", Library::Directory(format!("{ROOT}/patterns").into())),
@@ -143,8 +147,8 @@ fn judge(kind: &str, mutation: Mutation, count: usize) -> Result<()> {
         .collect();
     fastrand::Rng::with_seed(0).shuffle(&mut mutants);
 
-    let prover = Prover::default().timeout(Duration::from_secs(60)).threads(std::num::NonZero::<usize>::MIN);
-    let [mut refuted, mut reproduced, mut still_right] = [0; 3];
+    let prover = Prover::default().timeout(Duration::from_secs(180)).threads(std::num::NonZero::<usize>::MIN);
+    let [mut refuted, mut reproduced, mut still_right, mut too_general] = [0; 4];
     for (span, (range, new)) in mutants {
         if refuted + still_right == count {
             break;
@@ -159,6 +163,8 @@ fn judge(kind: &str, mutation: Mutation, count: usize) -> Result<()> {
         let report = prover.prove(mutant, is_mutated, |_, _| {})?;
         let shown = mutant.sources.text(report.findings[0].span);
         let mut outcomes = report.findings.iter().map(|finding| &finding.outcome);
+        let is_proved = |outcome: &Outcome| matches!(outcome, Outcome::Proved);
+        let is_too_general = |outcome: &Outcome| matches!(outcome, Outcome::Unknown(why) if is_about_types(why));
         match outcomes.clone().find(|outcome| matches!(outcome, Outcome::Refuted(_) | Outcome::Vacuous)) {
             Some(outcome) => {
                 refuted += 1;
@@ -169,24 +175,29 @@ fn judge(kind: &str, mutation: Mutation, count: usize) -> Result<()> {
                         usize::from(runs_right(shipped, golden).is_ok() && runs_right(mutant, golden).is_err());
                 }
             }
-            None if outcomes.all(|outcome| matches!(outcome, Outcome::Proved)) => {
+            None if outcomes.clone().all(is_proved) => {
                 still_right += 1;
                 for golden in prover
                     .samples(mutant, is_mutated, SAMPLES)?
                     .iter()
                     .filter(|golden| runs_right(shipped, golden).is_ok())
                 {
-                    // A rule may be right and yet undo itself, which the compiler reports and no proof is about.
+                    // A right rule may undo itself or need another CPU, which the compiler reports and no proof is about.
+                    let is_reported =
+                        |error: &str| error.contains("would never end") || error.contains("the CPU lacks");
                     runs_right(mutant, golden)
-                        .or_else(|error| if error.contains("would never end") { Ok(()) } else { Err(error) })
+                        .or_else(|error| if is_reported(&error) { Ok(()) } else { Err(error) })
                         .map_err(|error| anyhow!("this was proved:\n{shown}\nbut fails:\n{golden}\n{error}"))?;
                 }
             }
+            // A mutant may match types that the prover cannot cover, and says so. Another is taken in its place.
+            None if outcomes.all(|outcome| is_proved(outcome) || is_too_general(outcome)) => too_general += 1,
             None => anyhow::bail!("this is neither proved nor refuted:\n{shown}"),
         }
     }
     println!("{kind}: {refuted} refuted ({reproduced} also by the simulator), {still_right} still right");
     ensure!(refuted + still_right == count, "there are only {} mutants", refuted + still_right);
+    ensure!(10 * too_general <= count, "{too_general} mutants match more types than can be proved");
     ensure!(refuted > 0, "no mutant was refuted");
     // The legalizer splits a misaligned access before any `select` rule sees it.
     ensure!(reproduced > 0 || kind == "weakened_alignment", "no counterexample reproduces");

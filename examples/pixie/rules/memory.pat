@@ -18,7 +18,7 @@ legalize G_LOAD, G_ZEXTLOAD { legal core, ptr32 mem(space == 4, size in [1, 2, 4
 // No load extends the sign.
 legalize G_SEXTLOAD { lower s64; }
 for bytes in [1, 2, 4] {
-    lower load_then_extend: G_SEXTLOAD(p) mem(size == bytes) => G_SEXT_INREG(G_ZEXTLOAD(p), 8 * bytes);
+    lower load_then_extend: G_SEXTLOAD:s64(p) mem(size == bytes) => G_SEXT_INREG(G_ZEXTLOAD(p), 8 * bytes);
 }
 
 /// A register, and a constant that is added to it.
@@ -44,7 +44,7 @@ for accesses in [writable, read_only], (S, number, top, bytes, needed) in access
     inst LD#S#bytes(out d: Any, base: Base, offset: simm16) {
         asm  "ld{S}.{bytes} {d}, [{base} + {offset}]"
         bits 010 number:3 (ctz(bytes)):2 d:4 base:4 offset:16
-        does d = zext(load((base + offset)[top:0], bytes), 64)  aligned needed
+        does d = zext(load((base + offset)[top:0], bytes), 64)  aligned needed  reaches number
     }
     select load: loaded(based(base, offset), number, bytes, needed) if width(base) == top + 1 => LD#S#bytes(base, offset);
 }
@@ -53,7 +53,7 @@ for (S, number, top, bytes, needed) in writable {
     inst ST#S#bytes(x: Any, base: Base, offset: simm16) {
         asm  "st{S}.{bytes} {x}, [{base} + {offset}]"
         bits 011 number:3 (ctz(bytes)):2 x:4 base:4 offset:16
-        does store((base + offset)[top:0], zext(x, 8 * bytes))  aligned needed
+        does store((base + offset)[top:0], zext(x, 8 * bytes))  aligned needed  reaches number
     }
     select store: G_STORE(x, based(base, offset)) mem(space == number, size == bytes, align >= needed)
         if width(base) == top + 1 && width(x) >= 8 * bytes

@@ -52,7 +52,7 @@ fn settled_form(rules: &RuleSet, rule: Rule) -> Form {
     let span = start_of(rule.file);
     Form {
         rule,
-        details: RuleDetails { span, member: usize::MAX, variables: Vec::new(), unproved: None },
+        details: RuleDetails { span, member: usize::MAX, variables: Vec::new(), unproved: None, proved_up_to: None },
         size: checks.iter().filter(|check| matches!(check, Check::Opcode(..))).count(),
         checks,
         digest: Default::default(),

@@ -53,6 +53,8 @@ impl<'a> Scope<'a> {
             commutes: None,
             accesses: 0,
             align: 1,
+            orders: None,
+            reaches: None,
             needs: Features::EMPTY,
             cost: 1,
             latency: 1,
@@ -126,6 +128,13 @@ impl<'a> Scope<'a> {
                 }
                 "accesses" => info.accesses = self.number(term)?,
                 "aligned" => info.align = self.number(term)?,
+                "reaches" => info.reaches = Some(self.number(term)?),
+                "orders" => {
+                    let mut env = self.operand_env(info.operands, info.results.into());
+                    env.mem = (inst.generic && info.accesses > 0).then_some((0, 0));
+                    let orderings = self.kinds.find(&Name { text: "Ordering".to_owned(), span: word.span })?.0;
+                    info.orders = Some(self.typed(term, &mut env, Some(ImmKindId(orderings as u8)))?.id);
+                }
                 "latency" => match self.timing(term) {
                     Some((timing, cycles)) => (info.timing, info.latency) = (Some(timing), cycles),
                     None => info.latency = self.number(term)?,

@@ -94,6 +94,7 @@ impl<'a> Scope<'a> {
         form.rule.folded = leak(taken_over.iter().map(|access| access.0).filter(|&number| number != 0));
         form.rule.reshapes_memory = !(taken_over.len() <= 1 && accesses.len() == matched_accesses && unchanged);
         form.details.unproved = rule.unproved.clone();
+        form.details.proved_up_to = rule.proved_up_to.as_ref().map(|ty| self.exact_type(ty)).transpose()?.map(Ty::bits);
         (form.cost, form.over) = (cost, rule.over.clone());
         Ok((form, matched))
     }
@@ -151,7 +152,7 @@ impl<'a> Scope<'a> {
                 steps: &[],
                 action: None,
             },
-            details: RuleDetails { span, member: self.members, variables, unproved: None },
+            details: RuleDetails { span, member: self.members, variables, unproved: None, proved_up_to: None },
             checks: matched.checks(),
             root: matched.nodes[0].opcode,
             layer,

@@ -21,7 +21,14 @@ op G_SUB<T: int>(out d: T, a: T, b: T) {
 }
 op G_MUL<T: int>(out d: T, a: T, b: T) {
     is lanewise  commutes a, b
-    does { d = a * b; if width(a) <= 64 && (nsw && smul_overflows(a, b) || nuw && umul_overflows(a, b)) { poison } }
+    does {
+        d = a * b;
+        if width(a) <= 64 && (nsw && smul_overflows(a, b) || nuw && umul_overflows(a, b)) { poison };
+        // A division tells the same with no wider value.
+        if width(a) > 64 && (nsw && a != 0 && (a * b / a != b || a == -1 && b == min_signed(b)) || nuw && a != 0 && a * b /u a != b) {
+            poison
+        }
+    }
 }
 op G_UMULH<T: int>(out d: T, a: T, b: T) { is lanewise  commutes a, b  does d = umul_high(a, b) }
 op G_SMULH<T: int>(out d: T, a: T, b: T) { is lanewise  commutes a, b  does d = smul_high(a, b) }

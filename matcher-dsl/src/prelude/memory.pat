@@ -5,12 +5,12 @@ op G_GLOBAL_VALUE<P: ptr>(out d: P, name: global) { does d = name }
 
 /// A value wider than the access gets any upper bits.
 op G_LOAD<T: any, P: ptr>(out d: T, address: P) {
-    does d = zext(load(address, size), 128) | undefined(128) << 8 * size
+    does d = zext(load(address, size), 128) | undefined(128) << 8 * size  orders ordering
 }
-op G_ZEXTLOAD<T: int, P: ptr>(out d: T, address: P) { does d = zext(load(address, size), width(d)) }
-op G_SEXTLOAD<T: int, P: ptr>(out d: T, address: P) { does d = sext(load(address, size), width(d)) }
+op G_ZEXTLOAD<T: int, P: ptr>(out d: T, address: P) { does d = zext(load(address, size), width(d))  orders ordering }
+op G_SEXTLOAD<T: int, P: ptr>(out d: T, address: P) { does d = sext(load(address, size), width(d))  orders ordering }
 /// A value wider than the access is truncated, and a narrower one padded with zeros.
-op G_STORE<T: any, P: ptr>(value: T, address: P) { does store(address, zext(value, 8 * size)) }
+op G_STORE<T: any, P: ptr>(value: T, address: P) { does store(address, zext(value, 8 * size))  orders ordering }
 
 // Read-modify-write operations give the old contents. A value wider than the access has them zero-extended.
 fn rmw_xchg(old, x) = x;
@@ -28,6 +28,7 @@ for (name, update) in [
 ] {
     op G_ATOMICRMW_#name<T: lane, P: ptr>(out d: T, address: P, x: T) {
         does { let old = load(address, size); store(address, update(old, zext(x, 8 * size))); d = zext(old, width(d)) }
+        orders ordering
     }
 }
 /// Stores `new` if memory holds `expected`, and gives the old contents either way.
@@ -37,9 +38,13 @@ op G_ATOMIC_CMPXCHG<T: int_or_ptr, P: ptr>(out d: T, address: P, expected: T, ne
         if old == zext(expected, 8 * size) { store(address, zext(new, 8 * size)) };
         d = zext(old, width(d))
     }
+    orders ordering
 }
 /// Scope 0 orders against this thread's signal handlers only, and 1 against all threads.
-op G_FENCE(order: Ordering, scope: number) { requires scope in 0..2  does barrier }
+op G_FENCE(order: Ordering, scope: number) {
+    requires scope in 0..2
+    does barrier  orders if scope == 1 { order } else { Ordering.not_atomic }
+}
 
 // The first memory operand is the destination's and the second the source's. Their size is 0 if the length is unknown.
 op G_MEMCPY<P: ptr, Q: ptr, T: int>(to: P, from: Q, length: T) { is loads, stores  accesses 2  does builtin }

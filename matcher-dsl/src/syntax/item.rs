@@ -80,7 +80,13 @@ impl Family {
                     .unwrap_or(Stage::Select),
                 name: name()?,
                 over: node.find(Rule::over).map_or(Ok(Vec::new()), |over| self.list(over, Rule::names))?,
-                unproved: node.find(Rule::unproved).map(|mark| self.string(&mark.children[0])),
+                unproved: node
+                    .find(Rule::unproved)
+                    .and_then(|mark| mark.find(Rule::string))
+                    .map(|why| self.string(why)),
+                proved_up_to: (node.find(Rule::unproved).and_then(|mark| mark.find(Rule::name)))
+                    .map(|ty| self.name(ty))
+                    .transpose()?,
                 pattern: self.nth_term(node, 0)?,
                 earlier: self.optional(node, Rule::earlier)?,
                 guard: self.optional(node, Rule::guard)?,
@@ -184,7 +190,9 @@ impl Family {
             guards: self.terms(single(Rule::guards)?.map_or(&[], |guards| &guards.children))?,
             lanes: single(Rule::lanes)?.map(lanes).transpose()?,
             name_clauses: node.all(Rule::names_clause).map(name_clause).collect::<Checked<_>>()?,
-            term_clauses: node.all(Rule::term_clause).map(term_clause).collect::<Checked<_>>()?,
+            term_clauses: (node.all(Rule::term_clause).chain(node.all(Rule::memory_clause)))
+                .map(term_clause)
+                .collect::<Checked<_>>()?,
         })
     }
 

@@ -110,7 +110,9 @@ fn expectation(rules: &[Rule]) -> String {
             Rule::block | Rule::pieces => "`{`",
             Rule::tuple | Rule::parameters => "`(`",
             Rule::array => "`[`",
-            Rule::asm | Rule::bits | Rule::does | Rule::names_word | Rule::term_word => "a clause such as `does`",
+            Rule::asm | Rule::bits | Rule::does | Rule::names_word | Rule::term_word | Rule::memory_word => {
+                "a clause such as `does`"
+            }
             Rule::EOI | Rule::include | Rule::stage | Rule::inst_form => "a declaration or a rule",
             _ => continue,
         };

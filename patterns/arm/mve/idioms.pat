@@ -2,7 +2,8 @@
 
 // ---- One form for each clamp
 
-combine clamp_from_below: G_SMAX:vector(inner @ G_SMIN(x, const high), const low) if has(mve) && low <= high && one_use(inner)
+combine clamp_from_below: G_SMAX:vector(inner @ G_SMIN(x, const high), const low)
+    if has(mve) && is_power_of_two(width(x)) && low <= high && one_use(inner)
     => G_SMIN(G_SMAX(x, low), high);
 combine clamp_with_sign: G_UMIN:vector(floored @ G_SMAX(_, const low), const high) if has(mve) && low >= 0 && high >= 0
     => G_SMIN(floored, high);

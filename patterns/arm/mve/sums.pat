@@ -10,6 +10,10 @@ pattern counted(terms, a, b, first, second) {
     G_SELECT(mask:any, terms, 0) with first = G_SELECT(mask, a, 0), second = G_FREEZE(b);
 }
 
+/// Integers that leave a part of a register empty. No other lanes have eight bits.
+types few_bytes = odd_vector | v8s8;
+pattern few_integers(a) { a:few_bytes if width(a) == 8; a:v4s16; }
+
 for (X, EXT) in [(S, G_SEXT), (U, G_ZEXT)] {
     pattern X#_products(a, b) {
         G_MUL:vector(EXT(a), EXT(b));
@@ -23,8 +27,8 @@ for (X, EXT) in [(S, G_SEXT), (U, G_ZEXT)] {
         if fits_register(b) && width(a) >= 8 && width(a) < width(b) && has(mve) => G_ARM_VMLAV#X(0, EXT:b(first), second);
 
     for (T, w, n) in halved_lanes {
-        combine fill_for_sum: G_ARM_VADDV#X(c, a:other_vector) if fits_register(a) && lanes(a) == n => G_ARM_VADDV#X(c, EXT:T(a));
-        combine fill_for_products: G_ARM_VMLAV#X(c, a:other_vector, b) if fits_register(a) && lanes(a) == n
+        combine fill_for_sum: G_ARM_VADDV#X(c, few_integers(a)) if fits_register(a) && lanes(a) == n => G_ARM_VADDV#X(c, EXT:T(a));
+        combine fill_for_products: G_ARM_VMLAV#X(c, few_integers(a), b) if fits_register(a) && lanes(a) == n
             => G_ARM_VMLAV#X(c, EXT:T(a), EXT:T(b));
     }
 }

@@ -21,11 +21,12 @@ combine compare_before_truncation: G_ICMP(p, t @ G_TRUNC(x:s32), const c) if !is
 
 // Either extension of a narrow operand keeps equality, so use the one that it has already.
 combine compare_signed_narrow: G_ICMP(p, G_ZEXT_INREG(x, n), const c) if is_equality(p) && c >> n == 0 && fits_signed(x, n)
+    && is_power_of_two(width(x))
     => G_ICMP(p, x, c << width(c) - n >>s width(c) - n);
 
 // A test of a range, as in `(uint8_t)(c - '0') < 10`. A sum that would wrap round fails it either way.
 combine range_test over compare_signed_narrow: G_ICMP(p, wrapped @ G_ZEXT_INREG(G_ADD:to_s64(x, const c), n), const k)
-    if p in [ult, uge, ugt, ule] && k <u c & low_mask(n) && one_use(wrapped) && fits_unsigned(x, n)
+    if p in [ult, uge, ugt, ule] && k <u c & low_mask(n) && one_use(wrapped) && fits_unsigned(x, n) && is_power_of_two(width(x))
     => G_ICMP(p, G_ADD(x, c | ~low_mask(n)), k);
 
 // Choosing twice needs neither truth value in a register.

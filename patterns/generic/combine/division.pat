@@ -20,7 +20,8 @@ combine srem_by_power_of_two: G_SREM:dividend(x, const d) if d > 1 && is_power_o
     => G_SUB(x, G_AND(G_ADD(x, G_LSHR(G_ASHR(x, width(x) - 1), width(x) - ctz(d))), -d));
 
 combine sdiv_by_negative: G_SDIV:dividend(x, const d) if d < -1 && d != min_signed(d) && may_grow(d) => G_SUB(0, G_SDIV(x, -d));
-combine srem_by_negative: G_SREM:vector(x, const d) if d < -1 && d != min_signed(d) => G_SREM(x, -d);
+combine srem_by_negative: G_SREM:vector(x, const d) if d < -1 && d != min_signed(d) && is_power_of_two(width(d))
+    => G_SREM(x, -d);
 combine urem_by_constant: G_UREM:dividend(x, const d) if by_reciprocal(d) => G_SUB(x, G_MUL(G_UDIV(x, d), d));
 combine srem_by_constant: G_SREM:dividend(x, const d) if d > 0 && by_reciprocal(d) => G_SUB(x, G_MUL(G_SDIV(x, d), d));
 

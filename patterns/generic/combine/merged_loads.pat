@@ -3,15 +3,15 @@
 
 /// `bytes` from `p`, zero-extended and moved up by `at` bits.
 pattern piece_in_order(access, p, bytes, at) {
-    access @ G_ZEXTLOAD(p) mem(size == bytes) if one_use(access) with at = 0;
-    moved @ G_SHL(access @ G_ZEXTLOAD(p) mem(size == bytes), const by) if one_use(access) && one_use(moved)
+    access @ G_ZEXTLOAD:accessed_int(p) mem(size == bytes) if one_use(access) with at = 0;
+    moved @ G_SHL(access @ G_ZEXTLOAD:accessed_int(p) mem(size == bytes), const by) if one_use(access) && one_use(moved)
         with at = unsigned(by);
 }
 
 /// Likewise, with the first byte highest.
 pattern piece_reversed(access, p, bytes, at) {
-    G_BSWAP(access @ G_ZEXTLOAD(p) mem(size == bytes)) if one_use(access) with at = width(access) - 8 * bytes;
-    G_LSHR(G_BSWAP(access @ G_ZEXTLOAD(p) mem(size == bytes)), const by)
+    G_BSWAP(access @ G_ZEXTLOAD:accessed_int(p) mem(size == bytes)) if one_use(access) with at = width(access) - 8 * bytes;
+    G_LSHR(G_BSWAP(access @ G_ZEXTLOAD:accessed_int(p) mem(size == bytes)), const by)
         if one_use(access) && unsigned(by) <=u width(access) - 8 * bytes
         with at = width(access) - 8 * bytes - unsigned(by);
 }

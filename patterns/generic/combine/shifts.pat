@@ -18,7 +18,7 @@ for RIGHT in [G_LSHR, G_ASHR] {
 
 combine field_of_zext: G_LSHR(inner @ G_ZEXT_INREG(x, n), const low) if low in 1..n && one_use(inner)
     => G_ZEXT_INREG(G_LSHR(x, low), n - low);
-combine field_of_sext: G_ASHR(inner @ G_SEXT_INREG(x, n), const low) if low in 1..n && one_use(inner)
+combine field_of_sext: G_ASHR(inner @ G_SEXT_INREG(x, n), const low) if low in 1..n && one_use(inner) && is_power_of_two(width(x))
     => G_SEXT_INREG(G_LSHR(x, low), n - low);
 combine top_field: G_SEXT_INREG(G_LSHR(x, const low), n) if unsigned(low) + n == width(x) => G_ASHR(x, low);
 

@@ -26,7 +26,7 @@ legalize G_UMULH, G_CTTZ, G_CTPOP, G_ZEXT_INREG, G_SEXT_INREG {
 legalize G_SMULH, G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_ABS, G_UREM, G_SREM {
     scalarize vector; widen too_narrow to least_int; lower;
 }
-legalize G_UADDSAT, G_SADDSAT, G_USUBSAT, G_SSUBSAT { scalarize vector; widen too_narrow to least_int; lower; }
+legalize G_UADDSAT, G_SADDSAT, G_USUBSAT, G_SSUBSAT { scalarize vector; lower huge_odd; widen too_narrow to least_int; lower; }
 legalize G_UDIVREM, G_SDIVREM, G_FSHL, G_FSHR, G_ROTR, G_UADDO, G_SADDO, G_USUBO, G_SSUBO, G_UMULO, G_SMULO {
     scalarize vector; lower;
 }

@@ -18,7 +18,7 @@ for promise in [G_ASSERT_ZEXT, G_ASSERT_SEXT] {
 for extend in [G_ZEXT, G_SEXT] {
     lower extend_in_register: d @ extend(x) => extend#_INREG(G_ANYEXT:d(x), width(x));
 }
-lower zero_extend_by_mask: G_ZEXT_INREG(x, n) => G_AND(x, low_mask(signed(n)));
+lower zero_extend_by_mask: G_ZEXT_INREG(x, n) if width(x) <= 128 => G_AND(x, low_mask(signed(n)));
 lower sign_extend_by_shifts: G_SEXT_INREG(x, n) => G_ASHR(G_SHL(x, width(x) - n), width(x) - n);
 
 narrow low_half: d @ G_TRUNC(x) if width(d) == half(x) => lo(x);

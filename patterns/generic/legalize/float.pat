@@ -24,7 +24,7 @@ for (short, s, long, l) in [(f16, hf, f32, sf), (f32, sf, f64, df), (f32, sf, f1
 legalize G_FPEXT { lower any, f16; }
 legalize G_FPTRUNC { libcall "__truncdfhf2" f16, f64; libcall "__trunctfhf2" f16, f128; }
 
-legalize G_SITOFP, G_UITOFP { scalarize vector; lower f16; widen any, odd | below s32 to s32; narrow any, above s64; }
+legalize G_SITOFP, G_UITOFP { scalarize vector; widen any, odd | below s32 to s32; lower f16; narrow any, above s64; }
 legalize G_FPTOSI, G_FPTOUI { scalarize vector; lower any, f16; widen odd | below s32 to s32; narrow above s64; }
 for (real, f) in [(f32, sf), (f64, df), (f128, tf)], (whole, i) in [(s32, si), (s64, di)] {
     legalize G_SITOFP { libcall "__float{i}{f}" real, whole; }
@@ -100,7 +100,8 @@ lower half_fused unproved "a solver is too slow to show that rounding twice is h
 lower half_compare: G_FCMP(p, a:f16, b) => G_FCMP(p, G_FPEXT:f32(a), G_FPEXT:f32(b));
 lower half_extension: d @ G_FPEXT(x:f16) if width(d) > 32 => G_FPEXT(G_FPEXT:f32(x));
 for (to_float, to_integer) in [(G_SITOFP, G_FPTOSI), (G_UITOFP, G_FPTOUI)] {
-    lower half_from_integer: to_float:f16(x) => G_FPTRUNC(to_float:f32(x));
+    lower half_from_integer unproved above s128 "a solver converts no wider integer":
+        to_float:f16(x) => G_FPTRUNC(to_float:f32(x));
     lower half_to_integer: to_integer(x:f16) => to_integer(G_FPEXT:f32(x));
 }
 
@@ -110,7 +111,7 @@ for (to_float, to_integer, extend) in [(G_SITOFP, G_FPTOSI, G_SEXT), (G_UITOFP, 
     widen from_wider_integer: to_float(x) => to_float(extend:wide(x));
     widen to_wider_integer: to_integer(x) => G_TRUNC(to_integer:wide(x));
 }
-narrow from_magnitude: d @ G_SITOFP:library_float(x) => {
+narrow from_magnitude unproved above s128 "a solver converts no wider integer": d @ G_SITOFP:library_float(x) => {
     let magnitude = G_UITOFP:d(G_ABS(x));
     G_SELECT(G_ICMP(slt, x, 0), G_FNEG(magnitude), magnitude)
 };
@@ -124,7 +125,7 @@ for (real, bits, digits, bias) in [(f32, s32, 23, 127), (f64, s64, 52, 1023)] {
         let exponent = G_UMIN(G_ADD(G_ZEXT:bits(G_TRUNC:s16(dropped)), bias), 2 * bias + 1);
         G_FMUL(G_UITOFP:real(G_OR(lo(top), G_ZEXT:dropped(sticky))), G_BITCAST:real(G_SHL(exponent, digits)))
     };
-    narrow from_exponent_and_digits: d @ G_FPTOUI(x:real) => {
+    narrow from_exponent_and_digits unproved above s128 "a solver converts no wider integer": d @ G_FPTOUI(x:real) => {
         let raw = G_BITCAST:bits(x);
         let significand = G_OR(G_AND(raw, low_mask(digits)), 1 << digits);
         let scale = G_ADD(G_AND(G_LSHR(raw, digits), 2 * bias + 1), -bias - digits);
@@ -141,7 +142,7 @@ narrow from_top_words unproved "a solver is too slow with conversions of wide in
     let scale = G_BITCAST:f128(G_SHL(G_ZEXT:s128(G_ADD(G_TRUNC:s32(dropped), 16383)), 112));
     G_FMUL(G_FADD(high, G_UITOFP:f128(low)), scale)
 };
-narrow from_exponent_and_words: d @ G_FPTOUI(x:f128) => {
+narrow from_exponent_and_words unproved above s128 "a solver converts no wider integer": d @ G_FPTOUI(x:f128) => {
     let raw = G_BITCAST:s128(x);
     let scale = G_ADD(G_AND(G_TRUNC:s32(G_LSHR(raw, 112)), 32767), -16383 - 112);
     let whole = G_LSHR(G_OR(G_AND(raw, low_mask(112)), 1 << 112), G_ZEXT:s128(G_UMIN(G_SMAX(G_SUB(0, scale), 0), 113)));

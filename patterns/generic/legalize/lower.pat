@@ -59,7 +59,7 @@ for (both, divide, remainder) in [(G_UDIVREM, G_UDIV, G_UREM), (G_SDIVREM, G_SDI
     lower remainder_of_division: remainder(a, b) => { let (_, r) = both(a, b); r };
     lower multiply_back: both(a, b) => { let q = divide(a, b); (q, G_SUB(a, G_MUL(q, b))) };
 }
-lower divide_magnitudes: G_SDIV(a, b) => {
+lower divide_magnitudes unproved above s128 "a solver cannot follow quotients at every width": G_SDIV(a, b) => {
     let sign = G_ASHR(G_XOR(a, b), width(a) - 1);
     G_SUB(G_XOR(G_UDIV(G_ABS(a), G_ABS(b)), sign), sign)
 };

@@ -18,7 +18,7 @@ for op in [G_ADD, G_SUB] {
         G_MERGE_VALUES(low, high)
     };
 }
-narrow product_of_halves: G_MUL(a, b) => {
+narrow product_of_halves unproved above s128 "a solver cannot follow products at every width": G_MUL(a, b) => {
     let (low, high) = G_UMUL_LOHI(lo(a), lo(b));
     G_MERGE_VALUES(low, G_ADD(G_ADD(high, G_MUL(lo(a), hi(b))), G_MUL(hi(a), lo(b))))
 };
@@ -26,7 +26,7 @@ narrow product_of_signed_halves: G_MUL(a, b) if sign_bits(b) > half(b) && sign_b
     let (low, high) = G_SMUL_LOHI(lo(a), lo(b));
     G_MERGE_VALUES(low, high)
 };
-narrow high_product_of_halves: G_UMULH(a, b) => {
+narrow high_product_of_halves unproved above s64 "a solver cannot follow such long products": G_UMULH(a, b) => {
     let low = G_ZEXT:a(G_UMULH(lo(a), lo(b)));
     let (l1, h1) = G_UMUL_LOHI(hi(a), lo(b));
     let (l2, h2) = G_UMUL_LOHI(lo(a), hi(b));
@@ -46,7 +46,8 @@ narrow leading_zeros_of_halves: G_CTLZ(x) =>
     G_MERGE_VALUES(G_SELECT(G_ICMP(eq, hi(x), 0), G_ADD(G_CTLZ(lo(x)), half(x)), G_CTLZ(hi(x))), 0);
 narrow trailing_zeros_of_halves: G_CTTZ(x) =>
     G_MERGE_VALUES(G_SELECT(G_ICMP(eq, lo(x), 0), G_ADD(G_CTTZ(hi(x)), half(x)), G_CTTZ(lo(x))), 0);
-narrow ones_of_halves: G_CTPOP(x) => G_MERGE_VALUES(G_ADD(G_CTPOP(lo(x)), G_CTPOP(hi(x))), 0);
+narrow ones_of_halves unproved above s128 "a solver cannot count bits at every width":
+    G_CTPOP(x) => G_MERGE_VALUES(G_ADD(G_CTPOP(lo(x)), G_CTPOP(hi(x))), 0);
 
 // Shifts by a known amount. `G_CONSTANT(n)` matches it at any width.
 

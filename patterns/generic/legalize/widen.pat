@@ -43,7 +43,8 @@ for reverse in [G_BSWAP, G_BITREVERSE] {
     widen wider_reversal: reverse(x) => G_TRUNC(G_LSHR(reverse(G_ANYEXT:wide(x)), wide - width(x)));
 }
 for (high, extend) in [(G_UMULH, G_ZEXT), (G_SMULH, G_SEXT)] {
-    widen wider_high_product: high(a, b) => G_TRUNC(high(G_SHL(G_ANYEXT:wide(a), wide - width(a)), extend:wide(b)));
+    widen wider_high_product unproved above s64 "a solver cannot follow such long products":
+        high(a, b) => G_TRUNC(high(G_SHL(G_ANYEXT:wide(a), wide - width(a)), extend:wide(b)));
 }
 
 // With a bit to spare the sum cannot wrap, and only has to be clamped.

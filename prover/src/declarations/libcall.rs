@@ -116,5 +116,5 @@ fn claims(
             case.name(root.info.operands[usize::from(place.operand)].name, value, Style::Typed(ty));
         }
     }
-    Ok((replacement::claims(case, &mut matched, false)?, matched.run.choices))
+    Ok((replacement::claims(case, &mut matched, legality, false)?, matched.run.choices))
 }

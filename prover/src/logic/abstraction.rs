@@ -1,6 +1,7 @@
 //! Treats the operations that are costly to solve as unknown functions with a few known properties. What is
 //! impossible even then is impossible.
 
+use rustc_hash::FxHashSet;
 use tinsel_tables::Function;
 
 use super::propagate::Solved;
@@ -34,6 +35,19 @@ impl Terms {
         let whole = self.all(facts);
         let unknowns: Vec<_> = costly.iter().map(|&term| (term, self.fresh(self.width(term)))).collect();
         Some(self.substitute(whole, &unknowns))
+    }
+
+    /// Likewise, with a truth value for each comparison of variables that have no other use. It is then the same formula
+    /// at all of their widths.
+    pub(super) fn without_comparisons(&mut self, formula: Term) -> Option<Term> {
+        let (mut comparisons, others): (Vec<_>, Vec<_>) = self.reachable(&[formula]).into_iter().partition(|&term| {
+            let (op, a, b) = self.view(term);
+            matches!(op, Op::Eq | Op::ULt | Op::SLt) && self.width(a) > 1 && self.is_var(a) && self.is_var(b)
+        });
+        let used: FxHashSet<_> = others.into_iter().flat_map(|term| self.node(term).operands().to_vec()).collect();
+        comparisons.retain(|&term| self.node(term).operands().iter().all(|operand| !used.contains(operand)));
+        let unknowns: Vec<_> = comparisons.into_iter().map(|term| (term, self.fresh(1))).collect();
+        (!unknowns.is_empty()).then(|| self.substitute(formula, &unknowns))
     }
 
     fn bounds(&mut self, term: Term) -> Term {

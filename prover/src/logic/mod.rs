@@ -19,11 +19,12 @@ mod solver;
 mod term;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod wide;
 
 pub use decide::{Decider, Shared, Verdict};
 pub use eval::Model;
 pub use local::Lemmas;
-pub use solver::{Solver, SolverError};
+pub use solver::{Effort, Solver, SolverError};
 pub use term::{FALSE, Facts, Node, Op, TRUE, Term, Terms, mask};
 pub use wide::WORD;

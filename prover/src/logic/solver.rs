@@ -57,7 +57,20 @@ pub struct Solver {
 pub enum Effort {
     /// There are other things to try if this is not quick.
     Brief,
+    /// The other things would take some seconds.
+    Moderate,
     Full,
+}
+
+impl Effort {
+    /// How many brief attempts it is worth.
+    fn shares(self) -> Option<u32> {
+        match self {
+            Effort::Brief => Some(1),
+            Effort::Moderate => Some(16),
+            Effort::Full => None,
+        }
+    }
 }
 
 pub enum Answer {
@@ -155,7 +168,7 @@ impl<'a> Session<'a> {
         let (Script { text, logic, .. }, mut timeout) = (script, self.solver.timeout);
         let request = if self.solver.is_z3() {
             // Counted resources, unlike time, run out at the same point on every machine. A reset is slow.
-            let limit = if effort == Effort::Brief { BRIEF_RESOURCES } else { 0 };
+            let limit = effort.shares().map_or(0, |shares| shares * BRIEF_RESOURCES);
             let tactic = match *logic {
                 "QF_BV" => "qfbv",
                 "BV" => "bv",
@@ -166,7 +179,7 @@ impl<'a> Session<'a> {
                 "{start}(push 1){text}(set-option :rlimit {limit})(check-sat-using {tactic})(set-option :rlimit 0)\n"
             )
         } else {
-            timeout = if effort == Effort::Brief { timeout.min(BRIEF_TIME) } else { timeout };
+            timeout = effort.shares().map_or(timeout, |shares| timeout.min(shares * BRIEF_TIME));
             format!("(reset)(set-option :produce-models true)(set-logic {logic})\n{text}(check-sat)\n")
         };
         let deadline = Instant::now() + timeout;

@@ -137,6 +137,12 @@ fn is_plainly_legal(function: &Function, rules: &RuleSet, banked: impl FnOnce() 
     }
 }
 
+/// The width that a `widen` clause asks for.
+fn widened(function: &Function, inst: Inst, operand: u8, at_least: u16) -> u32 {
+    let value = function.operand(inst, operand.into()).value().expect("a clause widens a value");
+    function.ty(value).element_bits().next_power_of_two().max(at_least.into())
+}
+
 /// The legalisation of one function.
 struct Run<'a> {
     function: &'a mut Function,
@@ -209,9 +215,7 @@ impl Run<'_> {
     fn rewrite(&mut self, inst: Inst, action: Action) -> Result<()> {
         let (stage, pieces) = match action {
             Action::Widen { operand, at_least } => {
-                let value = self.function.operand(inst, operand.into()).value().expect("a clause widens a value");
-                let bits = self.function.ty(value).element_bits();
-                let wide = bits.next_power_of_two().max(at_least.into());
+                let wide = widened(self.function, inst, operand, at_least);
                 self.matcher.set_wide(wide);
                 (Some(Stage::Widen), Pieces::Widened(wide))
             }

@@ -24,7 +24,7 @@ pub struct Arguments {
     /// Give up on a query after this long
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     timeout: Duration,
-    /// Prove each integer width from 1 to 128, and not a few odd ones for the rest. This is slow
+    /// Try each integer width from 1 to 128 on its own, where most are otherwise proved at once. This is slow
     #[arg(long)]
     every_width: bool,
     /// Where proofs are kept [default: `tinsel` in the user's cache directory]

@@ -310,6 +310,8 @@ pub struct Rule {
     pub name: Name,
     pub over: Vec<Name>,
     pub unproved: Option<String>,
+    /// The type after `unproved above`.
+    pub proved_up_to: Option<Name>,
     pub pattern: Term,
     pub earlier: Option<Term>,
     pub guard: Option<Term>,

@@ -1,5 +1,6 @@
 //! Decides whether a formula can hold, by the cheapest means that works.
 
+mod direct;
 mod split;
 
 use std::rc::Rc;
@@ -24,6 +25,8 @@ const MAX_SPLITS: usize = 2;
 
 /// So few cases are easier apart than together.
 const FEW_CASES: usize = 4;
+/// The most bits in the variables of a small formula.
+const FEW_BITS: u32 = 40;
 
 pub enum Verdict {
     Impossible,
@@ -176,6 +179,11 @@ impl<'a> Decider<'a> {
         if self.falls_apart(terms, formula)? {
             return Ok(Verdict::Impossible);
         }
+        if let Some(weaker) = terms.without_comparisons(formula)
+            && let Verdict::Impossible = self.decide_within(terms, weaker, splits)?
+        {
+            return Ok(Verdict::Impossible);
+        }
         let abstracted = terms.abstracted(formula);
         let cases = if splits > 0 { self.cases(terms, formula)? } else { None };
         if let Some(cases) = cases.clone().filter(|cases| cases.1.len() <= FEW_CASES) {
@@ -189,6 +197,13 @@ impl<'a> Decider<'a> {
         };
         if let Some(model) = terms.guess(formula, 50 * GUESSES, 1) {
             return Ok(Verdict::Possible(model));
+        }
+        if cases.is_some()
+            && is_small(terms, formula)
+            && let verdict @ (Verdict::Impossible | Verdict::Possible(_)) =
+                self.ask(terms, formula, &[], Effort::Moderate)?
+        {
+            return Ok(verdict);
         }
         match cases {
             Some(cases) => self.decide_each(terms, formula, cases, splits - 1),
@@ -236,4 +251,11 @@ impl<'a> Decider<'a> {
             _ => Verdict::Unknown,
         })
     }
+}
+
+/// Whether a formula is likely to be easier whole than in cases. Even a short division is not.
+fn is_small(terms: &Terms, formula: Term) -> bool {
+    let divides = |&term: &Term| matches!(terms.node(term).op, Op::UDiv | Op::URem | Op::SDiv | Op::SRem);
+    terms.variables(formula).into_iter().map(|variable| terms.width(variable)).sum::<u32>() <= FEW_BITS
+        && !terms.reachable(&[formula]).iter().any(divides)
 }

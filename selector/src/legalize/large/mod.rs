@@ -13,10 +13,10 @@ use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Access, Block, Cursor, Entity, Function, Inst, MemOperand, Operand, Position, Slot, Ty, Value};
 use tinsel_ir::op::view;
 use tinsel_ir::{Context, Result, op};
-use tinsel_tables::{Props, Stage, TypeSet};
+use tinsel_tables::{Action, Props, Stage, TypeSet};
 
 use self::home::Home;
-use super::MAX_DEPTH;
+use super::{MAX_DEPTH, widened};
 use crate::Matcher;
 
 const MOST_BITS: u32 = 256;
@@ -232,16 +232,18 @@ impl Mover<'_> {
     /// Says an operation in simpler ones, by the rules that do so for values in registers.
     fn apply_rule(&self, function: &mut Function, matcher: &mut Matcher, inst: Inst) -> Result<bool> {
         let mut rule = matcher.find(Stage::Lower, function, self.context, inst);
-        let integer = match function.opcode(inst) {
-            op::G_FPTOSI | op::G_FPTOUI => Some(function.unary(inst).d),
-            op::G_SITOFP | op::G_UITOFP => Some(function.unary(inst).x),
-            _ => None,
-        };
-        if let Some(integer) = integer.filter(|_| rule.is_none()) {
-            let bits = function.ty(integer).bits();
-            matcher.set_wide(bits.next_power_of_two());
-            let stage = if bits.is_power_of_two() { Stage::Narrow } else { Stage::Widen };
-            rule = matcher.find(stage, function, self.context, inst);
+        if rule.is_none() && matches!(function.opcode(inst), op::G_FPTOSI | op::G_FPTOUI | op::G_SITOFP | op::G_UITOFP)
+        {
+            // A `widen` or `narrow` rule is proved only where a clause asks for it.
+            let clause = matcher.find(Stage::Legalize, function, self.context, inst);
+            rule = match clause.and_then(|clause| self.context.machine.rules.rule(clause).action) {
+                Some(Action::Widen { operand, at_least }) => {
+                    matcher.set_wide(widened(function, inst, operand, at_least));
+                    matcher.find(Stage::Widen, function, self.context, inst)
+                }
+                Some(Action::Narrow) => matcher.find(Stage::Narrow, function, self.context, inst),
+                _ => None,
+            };
         }
         rule.map_or(Ok(false), |rule| matcher.apply(rule, function, self.context).map(|()| true))
     }
