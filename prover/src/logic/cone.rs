@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::diagram::{Bit, Diagrams, Level, ONE, ZERO};
@@ -11,6 +11,7 @@ use super::eval::Model;
 use super::guess::interesting;
 use super::term::{FALSE, Facts, Node, Op, Term, Terms, mask};
 
+const USUAL_NODES: usize = 28;
 const MAX_NODES: usize = 1200;
 const SAMPLES: usize = 24;
 /// How far below its root an assumption is looked into.
@@ -52,8 +53,9 @@ pub(super) enum Finding {
 impl Cone {
     pub fn new(terms: &Terms, roots: &[Term], mut extent: Reach) -> Cone {
         // Each term that is reached, with the one root that it serves, and how much deeper that is followed.
-        let mut reached = FxHashMap::<Term, (Option<usize>, u32)>::default();
-        let (mut pending, mut opened) = (BinaryHeap::new(), FxHashMap::<Term, Option<usize>>::default());
+        let mut reached = FxHashMap::<Term, (Option<usize>, u32)>::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher);
+        let (mut pending, mut opened) =
+            (BinaryHeap::with_capacity(USUAL_NODES), FxHashSet::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher));
         let reach =
             |reached: &mut FxHashMap<_, _>, pending: &mut BinaryHeap<_>, term, (root, depth): (Option<usize>, u32)| {
                 let known: &mut (_, u32) = reached.entry(term).or_insert_with(|| {
@@ -86,7 +88,7 @@ impl Cone {
                 },
             };
             if is_open {
-                opened.insert(term, None);
+                opened.insert(term);
                 // Below its first arithmetic, an assumption's own part is soon cut off.
                 let depth = if node.width > 1 && depth <= ASSUMPTION_DEPTH { depth.min(6) } else { depth };
                 node.operands()
@@ -94,8 +96,12 @@ impl Cone {
                     .for_each(|&arg| reach(&mut reached, &mut pending, arg, (root, depth.saturating_sub(1))));
             }
         }
-        let mut cone = Cone { steps: Vec::new(), terms: Vec::new(), roots: Vec::new() };
-        let mut places = FxHashMap::default();
+        let mut cone = Cone {
+            steps: Vec::with_capacity(reached.len()),
+            terms: Vec::with_capacity(reached.len()),
+            roots: Vec::new(),
+        };
+        let mut places = FxHashMap::with_capacity_and_hasher(reached.len(), FxBuildHasher);
         for &root in roots {
             let place = cone.add(terms, root, &opened, &mut places);
             cone.roots.push(place);
@@ -107,14 +113,14 @@ impl Cone {
         &mut self,
         terms: &Terms,
         term: Term,
-        opened: &FxHashMap<Term, Option<usize>>,
+        opened: &FxHashSet<Term>,
         places: &mut FxHashMap<Term, usize>,
     ) -> usize {
         if let Some(&place) = places.get(&term) {
             return place;
         }
         let (node, mut operands) = (terms.node(term), [0; 3]);
-        let step = if opened.contains_key(&term) {
+        let step = if opened.contains(&term) {
             for (place, &operand) in operands.iter_mut().zip(node.operands()) {
                 *place = self.add(terms, operand, opened, places);
             }

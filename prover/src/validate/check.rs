@@ -19,6 +19,7 @@ use crate::logic::{FALSE, Lemmas, Term, Terms};
 /// What one check may spend on claims that it cannot prove.
 const FIRST_STEPS: usize = 600_000;
 const STEPS_PER_INST: usize = 1000;
+const TERMS_PER_INST: usize = 4;
 
 /// What is compared.
 #[derive(Clone, Copy)]
@@ -89,8 +90,8 @@ impl<'a> Check<'a> {
             new,
             invariants,
             lemmas,
-            terms: Terms::with_capacity(size),
-            names: FxHashMap::with_capacity_and_hasher(size / 2, Default::default()),
+            terms: Terms::with_capacity(TERMS_PER_INST * size),
+            names: FxHashMap::with_capacity_and_hasher(size, Default::default()),
             lists: Lists::default(),
             objects: FxHashMap::default(),
             hosts: lifetimes::hosts(old, new)?,
@@ -101,7 +102,7 @@ impl<'a> Check<'a> {
             replay: None,
             event_memories: Vec::new(),
             memory_after: FxHashMap::default(),
-            locals: Locals { cells, stretch: 0, trail: Vec::new() },
+            locals: Locals { cells, stretch: 0, trail: Vec::with_capacity(size.min(256)) },
         };
         check.terms.keeps_whole = keeps_whole;
         check.entry_stack_pointer = check.aligned(Name::StackPointer, check.pointer_bits(), machine.stack_align());

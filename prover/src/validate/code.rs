@@ -86,8 +86,10 @@ impl<'a> Code<'a> {
                 _ => templates.of(function, inst, machine).map_or(Kind::Opaque, Kind::Declared),
             })
         };
+        let mut insts = Vec::new();
         for block in function.blocks() {
-            blocks[block] = function.insts(block).filter_map(|inst| Some((inst, kind(inst)?))).collect();
+            insts.extend(function.insts(block).filter_map(|inst| Some((inst, kind(inst)?))));
+            blocks[block] = insts.drain(..).collect();
         }
         let mut code = Code { version, function, cfg, blocks, live: EntityVec::default(), has_markers };
         code.live = live_at_starts(&code, machine);

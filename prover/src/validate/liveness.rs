@@ -1,5 +1,6 @@
 //! What is live at the start of each block. It only keeps states small: whatever it leaves out holds anything.
 
+use smallvec::SmallVec;
 use tinsel_ir::Machine;
 use tinsel_ir::mir::{Block, EntityVec, Inst, Operand};
 use tinsel_tables::{Props, RegisterRole, UnitSet};
@@ -10,7 +11,7 @@ use super::template::{Place, Step};
 #[derive(Clone, Default)]
 pub struct Live {
     pub units: UnitSet,
-    pub locals: Vec<Local>,
+    pub locals: SmallVec<[Local; 12]>,
 }
 
 /// What a block does to a local.
@@ -78,7 +79,7 @@ fn add_units(code: &Code, machine: &Machine, live: &mut EntityVec<Block, Live>) 
 }
 
 fn touches(code: &Code) -> Vec<(Local, Touch, Block)> {
-    let (function, mut touches) = (code.function, Vec::new());
+    let (function, mut touches) = (code.function, Vec::with_capacity(2 * code.local_count()));
     let mut set_in = vec![None; code.local_count()];
     for &block in code.cfg.order() {
         for phi in function.phis(block) {
@@ -88,7 +89,7 @@ fn touches(code: &Code) -> Vec<(Local, Touch, Block)> {
         }
         for &(inst, ref kind) in &code.blocks[block] {
             let values = |operands: &'_ [Operand]| {
-                operands.iter().filter_map(|it| it.value()).map(Local::from).collect::<smallvec::SmallVec<[_; 4]>>()
+                operands.iter().filter_map(|it| it.value()).map(Local::from).collect::<SmallVec<[_; 4]>>()
             };
             let (mut reads, mut sets) = (values(function.inputs(inst)), values(function.results(inst)));
             match *kind {

@@ -104,7 +104,7 @@ impl Validator {
             }
             let new = Code::new(version, machine, &mut self.templates, false, Some(changes[goal - 1].function));
             let pair = Pair { module, machine, old: &old, new: &new };
-            let outcome = self.compare(pair, is_one_pass);
+            let outcome = self.compare(pair, is_one_pass && doubt.is_none());
             match outcome {
                 Ok(()) => {}
                 Err(_) if !is_one_pass => {

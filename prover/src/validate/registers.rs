@@ -14,7 +14,7 @@ use crate::logic::{FALSE, Term};
 #[derive(Clone)]
 pub struct Registers {
     /// By unit.
-    cells: Vec<Cell>,
+    cells: SmallVec<[Cell; 40]>,
     /// The units that hold what `source` left in them. Most are never read, so they get their terms only then.
     untouched: UnitSet,
     source: Source,
@@ -33,7 +33,7 @@ pub enum Source {
 
 impl Registers {
     pub fn new(source: Source, stack_pointer: Term) -> Registers {
-        Registers { cells: Vec::new(), untouched: UnitSet::ALL, source, stack_pointer }
+        Registers { cells: SmallVec::new(), untouched: UnitSet::ALL, source, stack_pointer }
     }
 
     pub fn set_unit(&mut self, unit: usize, cell: Cell) {
