@@ -151,15 +151,13 @@ impl Terms {
         let (mut solved, mut whole, mut diagrams) = (Solved::default(), Model::default(), Diagrams::default());
         let simpler = self.propagate(formula, &mut solved);
         for part in self.independent_parts(simpler).into_iter().filter(|&part| part != TRUE) {
-            let model = match Cone::new(self, &[part, FALSE], Reach::Shared(usize::MAX)).decide(
-                self,
-                &mut diagrams,
-                4 * MAX_STEPS,
-            ) {
-                Finding::Holds => return None,
-                Finding::Fails(model) if self.eval(part, &model) == 1 => model,
-                _ => self.guess(part, GUESSES, 0)?,
-            };
+            let model =
+                match Cone::new(self, &[part, FALSE], Reach::Shared(usize::MAX)).decide(self, &mut diagrams, MAX_STEPS)
+                {
+                    Finding::Holds => return None,
+                    Finding::Fails(model) if self.eval(part, &model) == 1 => model,
+                    _ => self.guess(part, GUESSES, 0)?,
+                };
             whole.extend(model.into_iter().filter(|&(term, _)| self.is_var(term)));
         }
         solved.complete(self, &mut whole);

@@ -21,6 +21,7 @@ use crate::logic::{Model, TRUE, Term};
 
 const MAX_PATHS: u64 = 120;
 const MAX_SEARCHES: usize = 10;
+const MAX_STEPS: usize = 1_500_000;
 /// What running an instruction takes from the budget for proofs.
 const STEPS_PER_INST: usize = 100;
 /// How many blocks a path may have beyond the shortest way to the failure.
@@ -35,6 +36,7 @@ impl Check<'_> {
         }
         let distances = self.distances_to(failure.blocks.map_or(self.new.function.entry()?, |blocks| blocks[1]));
         let mut searches = 0;
+        self.lemmas.budget = self.lemmas.budget.min(MAX_STEPS);
         for seed in 0..MAX_PATHS {
             self.event_memories.clear();
             let (mut path, mut way) = (self.first_path()?, Vec::new());

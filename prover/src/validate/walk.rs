@@ -12,7 +12,7 @@ use tinsel_ir::mir::Block;
 
 use super::attempts::Invariants;
 use super::check::Check;
-use super::code::Local;
+use super::code::{Code, Local};
 use super::failure::{Cause, Going, Stop};
 use super::follow::{MAX_LEAD, Progress};
 use super::join::{Trip, Ways};
@@ -34,6 +34,7 @@ pub enum Place {
     Local(Side, Local),
 }
 
+#[derive(Clone, PartialEq)]
 struct Arrival {
     cells: Rc<[Cell]>,
     past: Past,
@@ -49,6 +50,8 @@ struct Join {
     start: Option<Arrival>,
     /// The ways back in this round.
     returns: Vec<Arrival>,
+    /// The start from which it was last explored, and where that led. The same start would lead there again.
+    explored: Option<(Arrival, Vec<(Block, Arrival)>)>,
     /// The trips of earlier rounds that made the state more general.
     trips: Vec<Trip>,
     changes_memory: bool,
@@ -63,6 +66,20 @@ struct Walk {
     /// By their place in the new code's order.
     pending: BTreeSet<(u32, Block)>,
     visits_left: usize,
+    /// Where the paths from the latest start have ended.
+    reached: Vec<(Block, Arrival)>,
+}
+
+impl Walk {
+    fn deliver(&mut self, code: &Code, block: Block, arrival: Arrival) {
+        let join = self.joins.get_mut(&block).expect("a path has arrived");
+        if join.start.is_some() {
+            join.returns.push(arrival);
+        } else {
+            join.arrivals.push(arrival);
+            self.pending.insert((code.cfg.position(block).unwrap_or(0), block));
+        }
+    }
 }
 
 fn have_same_targets(a: &Exits, b: &Exits) -> bool {
@@ -71,8 +88,12 @@ fn have_same_targets(a: &Exits, b: &Exits) -> bool {
 
 impl Check<'_> {
     pub fn run(&mut self) -> Going<()> {
-        let mut walk = Walk::default();
+        let (mut walk, Some(path)) = (Walk::default(), self.first_path()) else { return Ok(()) };
+        walk.visits_left = self.visits();
+        self.explore(&mut walk, path, 0)?;
+        let from_entry = std::mem::take(&mut walk.reached);
         for _ in 0..MAX_ROUNDS {
+            from_entry.iter().for_each(|(to, arrival)| walk.deliver(self.new, *to, arrival.clone()));
             if self.round(&mut walk)? {
                 return Ok(());
             }
@@ -93,26 +114,34 @@ impl Check<'_> {
         Path { past, trace: Trace::default(), registers, blocks, old_exits: None, old_memory, edge, lead: 0 }
     }
 
+    fn visits(&self) -> usize {
+        MAX_VISITS * self.new.cfg.order().len().max(self.old.cfg.order().len())
+    }
+
     /// Says whether every loop's state has held.
     fn round(&mut self, walk: &mut Walk) -> Going<bool> {
-        let is_first = walk.joins.is_empty();
-        self.lists = Default::default();
-        walk.visits_left = MAX_VISITS * self.new.cfg.order().len().max(self.old.cfg.order().len());
-        let Some(path) = self.first_path() else { return Ok(true) };
-        self.explore(walk, path, 0)?;
+        walk.visits_left = self.visits();
         while let Some((_, block)) = walk.pending.pop_first() {
             let join = walk.joins.get_mut(&block).expect("a path has arrived");
             let mut start = self.sum_up(block, join);
-            if is_first && self.is_loop_header(block) {
+            if join.explored.is_none() && self.is_loop_header(block) {
                 join.changes_memory = self.loop_may_store(block);
                 let end = (self.invariants == Invariants::Equalities)
                     .then(|| self.guess_trip(block, &join.places.0, &start.cells));
                 join.trips.extend(end.flatten().map(|end| [start.cells.clone(), end.into()]));
                 start = self.sum_up(block, join);
             }
-            let path = self.resume(block, &join.places.0, &start);
-            join.start = Some(start);
-            self.explore(walk, path, 0)?;
+            join.start = Some(start.clone());
+            let reached = match join.explored.take() {
+                Some((earlier, reached)) if earlier == start => reached,
+                _ => {
+                    let path = self.resume(block, &join.places.0, &start);
+                    self.explore(walk, path, 0)?;
+                    std::mem::take(&mut walk.reached)
+                }
+            };
+            reached.iter().for_each(|(to, arrival)| walk.deliver(self.new, *to, arrival.clone()));
+            walk.joins.entry(block).and_modify(|join| join.explored = Some((start, reached)));
         }
         let mut has_held = true;
         for (&block, join) in &mut walk.joins {
@@ -203,13 +232,7 @@ impl Check<'_> {
             let (new, old) = Rc::make_mut(&mut cells).split_at_mut(join.places.1);
             self.equate(path.past.facts, new, old);
         }
-        let arrival = Arrival { cells, past: path.past };
-        if join.start.is_some() {
-            join.returns.push(arrival);
-        } else {
-            join.arrivals.push(arrival);
-            walk.pending.insert((self.new.cfg.position(block).unwrap_or(0), block));
-        }
+        walk.reached.push((block, Arrival { cells, past: path.past }));
     }
 
     /// Runs the new code's block, and as much of the old code's as goes with it.
