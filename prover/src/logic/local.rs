@@ -11,6 +11,8 @@ use super::term::{FALSE, Facts, Op, TRUE, Term, Terms, mask};
 /// How many shared terms each attempt reaches into.
 const REACHES: [Reach; 3] = [Reach::Shared(0), Reach::Shared(6), Reach::Shared(30)];
 const MAX_STEPS: usize = 60_000;
+/// For claims that are proved soon or not at all.
+const FEW_STEPS: usize = 24_000;
 const MAX_ASSUMPTIONS: usize = 16;
 /// How much of a fact is searched for a term that it shares with a claim.
 const FACT_NODES: usize = 48;
@@ -50,7 +52,7 @@ impl Lemmas {
     pub fn follows_by_logic(&mut self, terms: &Terms, claim: Term, facts: impl Iterator<Item = Term>) -> bool {
         let roots: Vec<_> = [claim, TRUE].into_iter().chain(facts).collect();
         let cone = Cone::new(terms, &roots, Reach::Logic);
-        matches!(cone.decide(terms, &mut self.diagrams, MAX_STEPS / 8), Finding::Holds)
+        matches!(cone.decide(terms, &mut self.diagrams, FEW_STEPS), Finding::Holds)
     }
 
     /// Whether two terms are equal where those of `facts` hold that bear on the two. The first are preferred.
@@ -118,7 +120,7 @@ fn as_polynomials(cone: &Cone, diagrams: &mut Diagrams) -> Answer {
         FALSE => Answer::Holds,
         same if same == failure && !cone.multiplies() => Answer::TooLarge,
         failure => {
-            Cone::new(&terms, &[failure, FALSE], Reach::Shared(usize::MAX)).decide(&terms, diagrams, MAX_STEPS).into()
+            Cone::new(&terms, &[failure, FALSE], Reach::Shared(usize::MAX)).decide(&terms, diagrams, FEW_STEPS).into()
         }
     }
 }

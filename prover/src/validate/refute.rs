@@ -21,7 +21,7 @@ use crate::logic::{Model, TRUE, Term};
 
 const MAX_PATHS: u64 = 120;
 const MAX_SEARCHES: usize = 10;
-const MAX_STEPS: usize = 1_500_000;
+const MAX_STEPS: usize = 500_000;
 /// What running an instruction takes from the budget for proofs.
 const STEPS_PER_INST: usize = 100;
 /// How many blocks a path may have beyond the shortest way to the failure.
