@@ -30,6 +30,8 @@ pub fn machine() -> Machine {
 const GENERIC_COUNT: u16 = op::INLINEASM.0 + 1;
 
 const BLANK: InstInfo = InstInfo {
+    orders: None,
+    reaches: None,
     name: "generic",
     operands: &[],
     results: 0,
