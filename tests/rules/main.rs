@@ -22,9 +22,9 @@ fn main() -> std::process::ExitCode {
     let left_out = |trial: Trial| {
         Trial::ignorable_test(trial.name(), || Ok(Completion::ignored_with("a long suite: name it, or set CI=true")))
     };
-    let long = mutants::trials().into_iter().map(|trial| if is_asked_for { trial } else { left_out(trial) });
-    let short =
-        [goldens::trials(), layers::trials(), malformed::trials(), manual::trials(), proofs::trials(), wrong::trials()];
+    let long = mutants::trials().into_iter().chain(wrong::trials());
+    let long = long.map(|trial| if is_asked_for { trial } else { left_out(trial) });
+    let short = [goldens::trials(), layers::trials(), malformed::trials(), manual::trials(), proofs::trials()];
     libtest_mimic::run(&arguments, long.chain(short.into_iter().flatten()).collect()).exit_code()
 }
 
