@@ -89,7 +89,7 @@ impl<'a> Code<'a> {
         let mut insts = Vec::new();
         for block in function.blocks() {
             insts.extend(function.insts(block).filter_map(|inst| Some((inst, kind(inst)?))));
-            blocks[block] = insts.drain(..).collect();
+            blocks[block].append(&mut insts);
         }
         let mut code = Code { version, function, cfg, blocks, live: EntityVec::default(), has_markers };
         code.live = live_at_starts(&code, machine);
