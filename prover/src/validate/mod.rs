@@ -1,5 +1,6 @@
 //! Checks that what each pass made of a function refines what it was given. `docs/validation.md` gives the method.
 
+mod access;
 mod attempts;
 mod calls;
 mod check;

@@ -3,10 +3,10 @@
 use tinsel_ir::mir::{Align, Block, Definition, HelperSymbol, Slot, SlotKind, Symbol, SymbolKind};
 use tinsel_tables::PhysReg;
 
+use super::access::Range;
 use super::check::Check;
 use super::code::Local;
 use super::failure::{Going, unsupported};
-use super::memory::Range;
 use super::path::{Memory, Side};
 use super::registers::Source;
 use super::replay::Epoch;

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 use tinsel_ir::mir::Block;
 
+use super::access::{Access, Range};
 use super::calls::Event;
-use super::memory::{Access, Range};
 use super::registers::Registers;
 use crate::logic::{FALSE, Term};
 

@@ -6,10 +6,10 @@ use tinsel_ir::Machine;
 use tinsel_ir::mir::{Inst, Object, Operand, SlotKind};
 use tinsel_tables::PhysReg;
 
+use super::access::Range;
 use super::check::Check;
 use super::code::{Code, Local};
 use super::failure::{Cause, Going, differs, unsupported};
-use super::memory::Range;
 use super::path::{Cell, Path, Side};
 use super::registers::{Registers, Source};
 use crate::logic::Term;
