@@ -75,7 +75,7 @@ fn the_optimised_and_the_naive_table_agree() {
                     .filter(|&index| machine.features.has(index) != (rng.u8(..8) == 0))
                     .collect();
                 let context = Context::new(program.module(), Machine::new(machine.rules, features), Level::Speed);
-                matcher.reset(machine.rules);
+                matcher.reset(&machine);
                 insts.retain(|&inst| !matches!(function.opcode(inst), op::COPY | op::G_PARAMS | op::G_RETURN));
                 rng.shuffle(&mut insts);
                 for (&inst, stage) in insts.iter().take(ROOTS).flat_map(|inst| Stage::ALL.map(|stage| (inst, stage))) {

@@ -1,6 +1,6 @@
 //! Gives stack objects their offsets. The target adds what it saves above them, and the prologue and epilogues.
 
-use tinsel_ir::mir::{Align, Cursor, Entity, EntityVec, Function, Inst, Operand, Position, Slot, SlotKind};
+use tinsel_ir::mir::{Align, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, Position, Slot, SlotKind};
 use tinsel_ir::tables::{InstRole, PhysReg, Props, RegisterRole, RuleSet, UnitSet};
 use tinsel_ir::{Context, Error, Machine, Result, op};
 use tinsel_mc::immediates::Immediates;
@@ -10,6 +10,9 @@ use crate::analysis::Effects;
 
 /// Offsets must stay well inside 31 bits, whatever is added to them.
 const MAX_FRAME_BYTES: u64 = 1 << 30;
+
+/// The roles of the instructions where a frame's code goes.
+const MARKS: [InstRole; 3] = [InstRole::Allocate, InstRole::Prologue, InstRole::Epilogue];
 
 /// A target's pass `frame`. Once the objects have their offsets, `finish` adds the code and gives the frame's size.
 ///
@@ -90,6 +93,9 @@ pub struct FrameObjects {
     /// At first, the number of uses.
     offsets: EntityVec<Slot, u32>,
     order: Vec<(u8, u64, Slot)>,
+    /// The opcodes in the roles of [`MARKS`], and the instructions that have one.
+    mark_opcodes: [Option<Opcode>; 3],
+    marks: Vec<Inst>,
     immediates: Immediates,
 }
 
@@ -97,6 +103,7 @@ impl FrameObjects {
     fn lay_out(&mut self, function: &Function, machine: &Machine) -> Result<()> {
         let (rules, stack_align) = (machine.rules, machine.stack_align());
         self.bases = [RegisterRole::StackPointer, RegisterRole::FrameBase].map(|role| machine.register(role));
+        self.mark_opcodes = MARKS.map(|role| machine.opcodes(role).next());
         self.survey(function, rules);
         let owned = machine.units(RegisterRole::Reserved).without(machine.units(RegisterRole::ReturnAddress));
         self.to_save = (self.written | machine.frame_registers(function)) & machine.needs_saving().without(owned);
@@ -148,6 +155,7 @@ impl FrameObjects {
     fn survey(&mut self, function: &Function, rules: &RuleSet) {
         self.uses.clear();
         self.exits.clear();
+        self.marks.clear();
         (self.has_calls, self.written) = (false, UnitSet::EMPTY);
         self.offsets.reset(function.slots.len(), 0);
         for block in function.blocks() {
@@ -163,16 +171,22 @@ impl FrameObjects {
             self.has_calls |= props.contains(Props::CALL) && !props.contains(Props::RETURN);
             self.written |= Effects::of(function, inst, rules).writes;
         }
-        let results = function.result_count(inst);
-        for (index, operand) in function.operands(inst).iter().enumerate() {
-            if let Operand::Slot(slot) = *operand {
+        let (results, operands) = (function.result_count(inst), function.operands(inst));
+        // No mark has more operands than this.
+        if operands.len() <= 1 && self.mark_opcodes.contains(&Some(function.opcode(inst))) {
+            self.marks.push(inst);
+        }
+        for (index, operand) in operands.iter().enumerate() {
+            if let Operand::Reg(reg) = *operand {
+                if index < results {
+                    self.written |= rules.units(reg);
+                }
+            } else if let Operand::Slot(slot) = *operand {
                 self.uses.push(SlotUse { inst, index, slot });
                 self.offsets[slot] += 1;
             } else if let Operand::Writes(units) = *operand {
                 self.written |= units.unpack();
                 self.has_calls |= assembly_may_call(function, inst);
-            } else if let (true, Operand::Reg(reg)) = (index < results, *operand) {
-                self.written |= rules.units(reg);
             }
         }
     }
@@ -181,7 +195,7 @@ impl FrameObjects {
     ///
     /// # Errors
     /// If the instruction has no offset.
-    #[inline]
+    #[inline(always)]
     pub fn address(&self, function: &Function, used: &SlotUse, frame_bytes: u32) -> Result<(PhysReg, i64)> {
         let Some(added) = function.operands(used.inst).get(used.index + 1).and_then(|offset| offset.imm()) else {
             return Err(Error::new("a stack object has no offset after it").at(function[used.inst].origin));
@@ -203,8 +217,8 @@ impl FrameObjects {
             let used @ SlotUse { inst, index, .. } = self.uses[place];
             let (base, offset) = self.address(function, &used, frame_bytes)?;
             if self.immediates.fits(function.opcode(inst), index + 1, offset) {
-                function.set_operand(inst, index, base.into());
-                function.set_operand(inst, index + 1, offset.into());
+                let operands = function.allocated_operands_mut(inst);
+                (operands[index], operands[index + 1]) = (base.into(), offset.into());
             } else {
                 (self.uses[kept], kept) = (used, kept + 1);
             }
@@ -217,8 +231,7 @@ impl FrameObjects {
     /// exit. Outgoing arguments lie at the stack pointer, so each `allocate` is followed by new room for them.
     pub fn add_code(&self, function: &mut Function, machine: &Machine, shape: &impl FrameShape) {
         let rules = machine.rules;
-        let [allocate, prologue, epilogue] =
-            [InstRole::Allocate, InstRole::Prologue, InstRole::Epilogue].map(|role| machine.opcodes(role).next());
+        let [allocate, prologue, _] = self.mark_opcodes;
         let Some(entry) = function.entry().filter(|_| !function.attributes.naked) else {
             return;
         };
@@ -231,10 +244,7 @@ impl FrameObjects {
             );
         };
         let mut is_marked = false;
-        let (mut from, count) = (0, function.inst_count());
-        let is_special = |opcode| [allocate, prologue, epilogue].contains(&Some(opcode));
-        while let Some(inst) = function.find_by_opcode(from, is_special).filter(|inst| inst.index() < count) {
-            from = inst.index() + 1;
+        for &inst in &self.marks {
             let (opcode, Some(next)) = (Some(function.opcode(inst)), function.next(inst)) else { continue };
             if opcode == allocate {
                 shape.grow(&mut Cursor::before(function, next), self.outgoing_bytes);

@@ -15,6 +15,7 @@ use super::compiled::Site;
 use super::encode::{before_field, encode, length};
 use super::foreign::{ForeignEntry, write_source};
 use super::format::Format;
+use super::forms::Forms;
 use super::guards::Conditions;
 use super::inline_asm::{expand, needs_assembler, size_bound};
 use super::layout::{InlineTable, Layout, Span};
@@ -34,6 +35,7 @@ pub struct Emitter {
     is_target: EntityVec<Block, bool>,
     numbers: Vec<i64>,
     immediates: Immediates,
+    forms: Forms,
 }
 
 /// Code or text, and the relocations in it.
@@ -59,7 +61,8 @@ impl Emitter {
         let cpu = Cpu::of_function(machine.rules, &module.target, function)?;
         let format = &Format::new(&cpu);
         drop_jumps_to_next_block(function, machine);
-        let Emitter { layout, fixed, is_target, numbers, immediates } = self;
+        let Emitter { layout, fixed, is_target, numbers, immediates, forms } = self;
+        forms.turn_to(machine);
         immediates.turn_to(machine.rules);
         layout.reset(function, format.padding().len());
         fixed.bytes.clear();
@@ -70,6 +73,7 @@ impl Emitter {
             format,
             output,
             immediates,
+            forms,
             numbers,
             site_operands: Vec::new(),
             mentions: Vec::new(),
@@ -95,9 +99,7 @@ impl Emitter {
                     fixed.bytes.name(label, module).text(":\n");
                 }
             }
-            for inst in function.insts(block) {
-                writer.place(function, inst, layout, fixed).map_err(|error| locate(error, function, inst))?;
-            }
+            writer.block(function, block, layout, fixed)?;
         }
         let origin = function.origin;
         layout.relax(function, machine.rules, &mut writer.immediates.evaluator).map_err(|error| error.at(origin))?;
@@ -170,6 +172,7 @@ struct Writer<'a> {
     format: &'a Format<'a>,
     output: Output,
     immediates: &'a mut Immediates,
+    forms: &'a mut Forms,
     /// What each operand of the current instruction stands for: as `bits` sees it, or for assembly as it is.
     numbers: &'a mut Vec<i64>,
     site_operands: Vec<i64>,
@@ -220,8 +223,23 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Writes an instruction, or leaves a gap for it if it depends on the layout.
     #[inline]
+    fn block(&mut self, function: &Function, block: Block, layout: &mut Layout, out: &mut Stream) -> Result<()> {
+        for inst in function.insts(block) {
+            let (opcode, operands) = (function.opcode(inst), function.operands(inst));
+            if self.output == Output::Object
+                && let Some(length) = self.forms.encode(opcode, operands, |_| None, self.immediates, &mut out.bytes)
+            {
+                layout.end.fixed += length as i64;
+            } else {
+                self.place(function, inst, layout, out).map_err(|error| locate(error, function, inst))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes an instruction, or leaves a gap for it if it depends on the layout.
+    #[inline(never)]
     fn place(&mut self, function: &Function, inst: Inst, layout: &mut Layout, out: &mut Stream) -> Result<()> {
         let (opcode, operands) = (function.opcode(inst), function.operands(inst));
         let info = self.machine.rules.inst(opcode);
@@ -232,11 +250,6 @@ impl<'a> Writer<'a> {
                 _ => Err(cannot_emit(info, operands, "it is no machine instruction")),
             };
         }
-        let start = out.bytes.len();
-        if self.output == Output::Object && self.encode_plainly(info, operands, &mut out.bytes).is_some() {
-            layout.end.fixed += (out.bytes.len() - start) as i64;
-            return Ok(());
-        }
         let has_target = operands.iter().any(|operand| matches!(operand, Operand::Block(_) | Operand::Table(_)));
         if has_target || info.props.contains(Props::DATA) {
             layout.add_span(inst, out.bytes.len(), function, self.machine.rules);
@@ -244,29 +257,6 @@ impl<'a> Writer<'a> {
         }
         layout.end.fixed += length(info, operands, self.machine.rules) as i64;
         self.instruction(function, inst, opcode, operands, |_| 0, out)
-    }
-
-    /// The quick way for a faultless instruction with only registers and numbers, as nearly all are.
-    #[inline(always)]
-    fn encode_plainly(&mut self, info: &InstInfo, operands: &[Operand], out: &mut Vec<u8>) -> Option<()> {
-        let (rules, mut numbers) = (self.machine.rules, [0; 8]);
-        let numbers = numbers.get_mut(..info.operands.len())?;
-        if operands.len() != numbers.len() || info.props.contains(Props::DATA) || !self.machine.has(info.needs) {
-            return None;
-        }
-        for ((number, operand), declared) in numbers.iter_mut().zip(operands).zip(info.operands) {
-            *number = match (declared.kind, *operand) {
-                (OperandKind::Register(class), Operand::Reg(reg)) => {
-                    let is_tied = declared.tied_to.is_none_or(|result| operands[usize::from(result)] == reg.into());
-                    (is_tied && rules.class(class).members.contains(reg)).then(|| rules.register(reg).number)?.into()
-                }
-                (OperandKind::Immediate(kind), Operand::Imm(value)) if rules.imm_kind(kind).form == ImmForm::Number => {
-                    self.immediates.encoded(kind, value)?
-                }
-                _ => return None,
-            };
-        }
-        encode(info, numbers, rules, &mut self.immediates.evaluator, out)
     }
 
     fn inline_asm(&mut self, function: &Function, inst: Inst, layout: &mut Layout, out: &mut Vec<u8>) -> Result<()> {
@@ -328,6 +318,12 @@ impl<'a> Writer<'a> {
         let info = rules.inst(opcode);
         let distance_from = |origin: i64| move |block: Block| layout.offset(layout.blocks[block]) - origin;
         let start = layout.offset(span.start);
+        let distance = |block| function.is_placed(block).then(|| distance_from(start)(block));
+        if self.output == Output::Object
+            && self.forms.encode(opcode, operands, distance, self.immediates, &mut out.bytes).is_some()
+        {
+            return Ok(());
+        }
         let end = start + length(info, operands, rules) as i64;
         self.instruction(function, inst, opcode, operands, distance_from(start), out)?;
         self.note_data(info, start..end);

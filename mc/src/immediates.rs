@@ -34,24 +34,30 @@ impl Immediates {
     }
 
     /// Whether an instruction's operand can hold a number.
-    #[inline]
+    #[inline(always)]
     pub fn fits(&mut self, opcode: Opcode, index: usize, number: i64) -> bool {
         match self.rules.inst(opcode).operands.get(index).map(|operand| operand.kind) {
-            Some(OperandKind::Immediate(id)) if self.rules.imm_kind(id).test.is_none() => {
-                self.rules.imm_kind(id).spans(number)
+            Some(OperandKind::Immediate(id)) => {
+                let kind = self.rules.imm_kind(id);
+                kind.spans(number) && (kind.test.is_none() || self.look_up(id, number).is_some())
             }
-            Some(OperandKind::Immediate(id)) => self.encoded(id, number).is_some(),
             _ => false,
         }
     }
 
-    fn look_up(&mut self, id: ImmKindId, number: i64) -> Option<i64> {
-        let (kind, question) = (self.rules.imm_kind(id), [u64::from(id.0) + 1, number as u64]);
-        self.encodings.get(question).unwrap_or_else(|| {
-            let fits = kind.fits(number, &mut self.evaluator);
-            let answer = fits.then(|| kind.encoded(number, &mut self.evaluator)).flatten().map(|bits| bits as i64);
-            self.encodings.set(question, answer);
-            answer
-        })
+    /// [`Immediates::encoded`], for a kind that has an expression to evaluate.
+    #[inline(always)]
+    pub(crate) fn look_up(&mut self, id: ImmKindId, number: i64) -> Option<i64> {
+        let question = [u64::from(id.0) + 1, number as u64];
+        self.encodings.get(question).unwrap_or_else(|| self.work_out(id, number, question))
+    }
+
+    #[cold]
+    fn work_out(&mut self, id: ImmKindId, number: i64, question: [u64; 2]) -> Option<i64> {
+        let kind = self.rules.imm_kind(id);
+        let fits = kind.fits(number, &mut self.evaluator);
+        let answer = fits.then(|| kind.encoded(number, &mut self.evaluator)).flatten().map(|bits| bits as i64);
+        self.encodings.set(question, answer);
+        answer
     }
 }

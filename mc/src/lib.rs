@@ -12,6 +12,7 @@ mod emitter;
 mod encode;
 mod foreign;
 mod format;
+mod forms;
 #[doc(hidden)]
 pub mod guards;
 #[doc(hidden)]

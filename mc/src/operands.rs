@@ -3,6 +3,31 @@
 use tinsel_ir::mir::Operand;
 use tinsel_ir::tables::{Bits, ClassId, Evaluator, ImmForm, ImmKind, InstInfo, Leaf, OperandKind, PhysReg, RuleSet};
 
+/// The numbers that are in an immediate kind's range and on its step. It may have a test besides.
+#[derive(Clone, Copy)]
+pub struct Numbers {
+    min: i64,
+    max: i64,
+    below_step: u16,
+}
+
+impl Numbers {
+    /// Those of a kind. An enum has only its members.
+    pub fn of(kind: &ImmKind) -> Numbers {
+        let (min, max) = match kind.form {
+            ImmForm::Enum(names) => (kind.min.max(0), kind.max.min(names.len() as i64 - 1)),
+            _ => (kind.min, kind.max),
+        };
+        Numbers { min, max, below_step: kind.step - 1 }
+    }
+
+    /// Whether a number is one.
+    #[inline(always)]
+    pub fn contains(&self, number: i64) -> bool {
+        (self.min..=self.max).contains(&number) && number as u16 & self.below_step == 0
+    }
+}
+
 /// Whether an operand of this kind can hold `operand`. How far a label reaches is left to layout.
 #[inline(always)]
 pub fn suits(operand: Operand, kind: OperandKind, rules: &RuleSet, evaluator: &mut Evaluator) -> bool {

@@ -1,6 +1,7 @@
 //! Reports what a function asks for and must not get, or what its target would pass over in silence.
 
 use tinsel_ir::mir::{Entity, Function, Inst, Module, Operand, Symbol, Ty};
+use tinsel_ir::tables::TypeSet;
 use tinsel_ir::{Error, Result, op};
 
 use crate::Pass;
@@ -12,7 +13,10 @@ fn shown(symbol: Symbol, module: &Module) -> String {
 /// Code that took a plain pointer of another width would compute with part of it.
 pub(crate) fn check_pointers(function: &Function, pointer: Ty) -> Result<()> {
     let is_foreign = |ty: Ty| ty.is_pointer() && ty.address_space() == pointer.address_space() && ty != pointer;
-    let Some(value) = function.values().find(|&value| is_foreign(function.ty(value).element())) else { return Ok(()) };
+    let suspects = (TypeSet::POINTER.without(pointer)) | TypeSet::ODD_VECTOR;
+    let Some(value) = function.find_by_type(|ty| suspects.contains(ty) && is_foreign(ty.element())) else {
+        return Ok(());
+    };
     let (own, theirs) = (function.ty(value).element_bits(), pointer.bits());
     let error = Error::new(format!("this pointer has {own} bits, but those of the target have {theirs}"));
     Err(function.def(value).into_iter().fold(error, |error, inst| error.at(function[inst].origin)))

@@ -2,7 +2,7 @@
 
 use tinsel_ir::Result;
 use tinsel_ir::verify::Phase;
-use tinsel_selector::{Combiner, Legalizer, assign_banks, lowering};
+use tinsel_selector::{Banks, Combiner, Legalizer, Selector, lowering};
 
 use crate::{Pass, Step, demands};
 
@@ -49,12 +49,14 @@ fn legalize(pass: &mut Pass) -> Result<()> {
 }
 
 fn banks(pass: &mut Pass) -> Result<()> {
-    assign_banks(pass.function, &pass.context.machine);
+    pass.with_storage(|banks: &mut Banks, pass| banks.assign(pass.function, &pass.context.machine));
     pass.keep_graph();
     Ok(())
 }
 
 fn select(pass: &mut Pass) -> Result<()> {
-    let cfg = pass.flow.graph(pass.function, pass.context.rules());
-    tinsel_selector::select(pass.function, cfg, &pass.context, pass.matcher)
+    pass.with_storage(|selector: &mut Selector, pass| {
+        let cfg = pass.flow.graph(pass.function, pass.context.rules());
+        selector.run(pass.function, cfg, &pass.context, pass.matcher)
+    })
 }

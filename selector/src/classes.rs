@@ -1,7 +1,7 @@
 //! Gives values their register classes: first that of their bank, then a narrower one where an instruction needs it.
 
 use tinsel_ir::Machine;
-use tinsel_ir::mir::{Cursor, Function, Inst, Position, Value};
+use tinsel_ir::mir::{Cursor, Function, Inst, Position, Slot, Value};
 use tinsel_ir::op::view;
 use tinsel_tables::{ClassId, InstInfo, OperandKind, RuleSet, Shape, TypeSet};
 
@@ -11,13 +11,23 @@ pub(crate) fn banked_types(machine: &Machine) -> TypeSet {
     present.fold(TypeSet::default(), |types, bank| types | bank.types)
 }
 
-/// Gives each value that has no class that of its type's bank.
-pub fn assign_banks(function: &mut Function, machine: &Machine) {
-    let mut classes = [None; Shape::CAPACITY];
-    for bank in machine.rules.banks.iter().rev().filter(|bank| machine.has(bank.needs)) {
-        bank.types.shapes().for_each(|shape| classes[shape.index()] = Some(bank.class));
+/// The class of each type's bank. Keep one for each thread.
+#[derive(Default)]
+pub struct Banks(Option<(Machine, [Option<ClassId>; Shape::CAPACITY])>);
+
+impl Banks {
+    /// Gives each value that has no class that of its type's bank.
+    pub fn assign(&mut self, function: &mut Function, machine: &Machine) {
+        self.0.take_if(|known| known.0 != *machine);
+        let (_, classes) = self.0.get_or_insert_with(|| {
+            let mut classes = [None; Shape::CAPACITY];
+            for bank in machine.rules.banks.iter().rev().filter(|bank| machine.has(bank.needs)) {
+                bank.types.shapes().for_each(|shape| classes[shape.index()] = Some(bank.class));
+            }
+            (*machine, classes)
+        });
+        function.fill_classes(|ty| classes[ty.shape().index()]);
     }
-    function.fill_classes(|ty| classes[ty.shape().index()]);
 }
 
 /// Makes a target instruction's values suit its operands, and folds the addresses of stack objects into it.
@@ -27,14 +37,31 @@ pub(crate) fn constrain_operands(function: &mut Function, rules: &RuleSet, inst:
     for (index, declared) in info.operands.iter().enumerate() {
         let OperandKind::Register(class) = declared.kind else { continue };
         let Some(value) = function.value_at(operands, index) else { continue };
-        if rules.class(class).takes_slots
-            && let Some(address) = function.def_as(value, view::G_FRAME_INDEX)
-        {
-            function.set_operand(inst, index, address.slot.into());
-        } else if !constrain(function, rules, value, class) {
-            copy_through(function, inst, index, value, class);
+        match fit(function, rules, value, class) {
+            Some(Fitted::Value(_)) => {}
+            Some(Fitted::Slot(slot)) => function.set_operand(inst, index, slot.into()),
+            None => copy_through(function, inst, index, value, class),
         }
     }
+}
+
+/// What a register operand holds for a value.
+#[derive(Clone, Copy)]
+pub(crate) enum Fitted {
+    Value(Value),
+    /// The stack object whose address that is.
+    Slot(Slot),
+}
+
+/// Makes a value suit an operand of a class. `None` means that it takes a copy.
+#[inline(always)]
+pub(crate) fn fit(function: &mut Function, rules: &RuleSet, value: Value, class: ClassId) -> Option<Fitted> {
+    if rules.class(class).takes_slots
+        && let Some(address) = function.def_as(value, view::G_FRAME_INDEX)
+    {
+        return Some(Fitted::Slot(address.slot));
+    }
+    constrain(function, rules, value, class).then_some(Fitted::Value(value))
 }
 
 /// Narrows the class of `new` so that the users of `old` can read it instead, if that is possible.
@@ -43,11 +70,16 @@ pub(crate) fn stands_in_for(function: &mut Function, rules: &RuleSet, new: Value
     function.class(old).is_none_or(|class| constrain(function, rules, new, class))
 }
 
-#[inline]
-fn constrain(function: &mut Function, rules: &RuleSet, value: Value, needed: ClassId) -> bool {
+/// Narrows a value's class to one that is needed, if that is possible.
+#[inline(always)]
+pub(crate) fn constrain(function: &mut Function, rules: &RuleSet, value: Value, needed: ClassId) -> bool {
+    function.class(value) == Some(needed) || narrow(function, rules, value, needed)
+}
+
+fn narrow(function: &mut Function, rules: &RuleSet, value: Value, needed: ClassId) -> bool {
     let members = |class| rules.class(class).members;
     match function.class(value) {
-        Some(class) if class == needed || members(needed).includes(members(class)) => true,
+        Some(class) if members(needed).includes(members(class)) => true,
         Some(class) if !members(class).includes(members(needed)) => false,
         _ => {
             function.set_class(value, needed);

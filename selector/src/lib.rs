@@ -9,9 +9,9 @@ pub mod lowering;
 mod matcher;
 mod select;
 
-pub use classes::assign_banks;
+pub use classes::Banks;
 pub use combine::Combiner;
 pub use known_bits::{Known, KnownBits};
 pub use legalize::Legalizer;
 pub use matcher::{Firing, Matcher, Miss, Tracing};
-pub use select::select;
+pub use select::Selector;

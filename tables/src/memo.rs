@@ -5,9 +5,8 @@ pub struct Memo<Answer, const WORDS: usize, const PLACES: usize> {
     places: Box<[Place<Answer, WORDS>; PLACES]>,
 }
 
-/// It lies within one cache line, if it has at most 32 bytes.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[repr(align(16))]
 struct Place<Answer, const WORDS: usize>([u64; WORDS], Answer);
 
 impl<Answer: Copy + Default, const WORDS: usize, const PLACES: usize> Default for Memo<Answer, WORDS, PLACES> {

@@ -76,6 +76,7 @@ impl Shape {
     }
 
     /// The shape's position in [`Shape::all`].
+    #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize
     }
@@ -108,6 +109,15 @@ impl TypeSet {
     pub const OTHER_VECTOR: TypeSet = TypeSet(TypeSet::ANY.0 >> ODD_VECTOR << ODD_VECTOR);
     /// Those of them that have no name of their own.
     pub const ODD_VECTOR: TypeSet = TypeSet(1 << ODD_VECTOR);
+
+    /// The pointers of each width.
+    pub const POINTER: TypeSet = TypeSet(7 << Ty::pointer(0, 16).shape().0);
+
+    /// The members but for `ty`'s shape.
+    #[inline]
+    pub const fn without(self, ty: Ty) -> TypeSet {
+        TypeSet(self.0 & !(1 << ty.shape().0))
+    }
 
     /// The shapes whose types pass `test`.
     pub fn matching(test: impl Fn(Ty) -> bool) -> TypeSet {
@@ -156,6 +166,7 @@ impl FromIterator<Shape> for TypeSet {
 
 impl std::ops::BitAnd for TypeSet {
     type Output = TypeSet;
+    #[inline]
     fn bitand(self, other: TypeSet) -> TypeSet {
         TypeSet(self.0 & other.0)
     }
@@ -163,6 +174,7 @@ impl std::ops::BitAnd for TypeSet {
 
 impl std::ops::BitOr for TypeSet {
     type Output = TypeSet;
+    #[inline]
     fn bitor(self, other: TypeSet) -> TypeSet {
         TypeSet(self.0 | other.0)
     }
@@ -215,11 +227,13 @@ impl Ty {
     /// An IEEE quadruple-precision float.
     pub const F128: Ty = Ty::float(128);
 
+    #[inline]
     const fn element_of(shape: u32, kind: u32, width: u32) -> Ty {
         Ty(shape | kind << 6 | width << 8)
     }
 
     /// An integer. Panics unless `bits` is from 1 to [`Ty::MAX_BITS`].
+    #[inline]
     pub const fn scalar(bits: u32) -> Ty {
         assert!(bits >= 1 && bits <= Ty::MAX_BITS, "integer width out of range");
         let exact = bits.is_power_of_two() as u32;
@@ -239,12 +253,14 @@ impl Ty {
     }
 
     /// A pointer into an address space. Panics unless `bits` is 16, 32 or 64.
+    #[inline]
     pub const fn pointer(space: u8, bits: u32) -> Ty {
         assert!(matches!(bits, 16 | 32 | 64), "no pointer has this width");
         Ty::element_of(13 + bits.ilog2(), POINTER, (space as u32) << 4 | (bits / 8))
     }
 
     /// A vector; one lane gives `element` itself. Panics unless `lanes` is from 1 to [`Ty::MAX_LANES`].
+    #[inline]
     pub const fn vector(lanes: u32, element: Ty) -> Ty {
         assert!(lanes >= 1 && lanes <= Ty::MAX_LANES && !element.is_vector(), "no such vector");
         if lanes == 1 {
@@ -269,6 +285,7 @@ impl Ty {
         Ty(element.0 & !63 | shape | (lanes - 1) << 20)
     }
 
+    #[inline]
     const fn kind(self) -> u32 {
         self.0 >> 6 & 3
     }
@@ -322,11 +339,13 @@ impl Ty {
     }
 
     /// As many lanes of another element.
+    #[inline]
     pub const fn with_element(self, element: Ty) -> Ty {
         Ty::vector(self.lanes(), element)
     }
 
     /// The integer type with the same lanes and widths.
+    #[inline]
     pub const fn to_integer(self) -> Ty {
         self.with_element(Ty::scalar(self.element_bits()))
     }
@@ -350,6 +369,7 @@ impl Ty {
     }
 
     /// A pointer's address space, and 0 for other types.
+    #[inline]
     pub const fn address_space(self) -> u8 {
         if self.kind() == POINTER { (self.0 >> 12) as u8 } else { 0 }
     }

@@ -38,7 +38,7 @@ pub(super) struct Constraints {
 impl Constraints {
     #[inline(always)]
     pub fn gather(&mut self, function: &Function, inst: Inst, rules: &RuleSet, file: &RegisterFile) -> Result<()> {
-        match self.gather_simple(function, inst, rules, file) {
+        match self.gather_simple(function, inst, file) {
             Some(()) => Ok(()),
             None => self.gather_any(function, inst, rules, file),
         }
@@ -46,12 +46,9 @@ impl Constraints {
 
     /// The quick way for an instruction with no tie, no early result and no machine register that values could get.
     #[inline(always)]
-    fn gather_simple(&mut self, function: &Function, inst: Inst, rules: &RuleSet, file: &RegisterFile) -> Option<()> {
+    fn gather_simple(&mut self, function: &Function, inst: Inst, file: &RegisterFile) -> Option<()> {
         let (opcode, results, operands) = (function.opcode(inst), function.result_count(inst), function.operands(inst));
-        let declared = rules.inst(opcode).operands;
-        if !file.is_simple(opcode) || operands.len() != declared.len() {
-            return None;
-        }
+        let declared = file.simple_operands(opcode).filter(|declared| declared.len() == operands.len())?;
         self.results.clear();
         self.inputs.clear();
         (self.reads, self.writes) = (UnitSet::EMPTY, UnitSet::EMPTY);
@@ -73,7 +70,7 @@ impl Constraints {
         Some(())
     }
 
-    fn gather_any(&mut self, function: &Function, inst: Inst, rules: &RuleSet, file: &RegisterFile) -> Result<()> {
+    pub fn gather_any(&mut self, function: &Function, inst: Inst, rules: &RuleSet, file: &RegisterFile) -> Result<()> {
         self.results.clear();
         self.inputs.clear();
         self.ties.clear();

@@ -13,7 +13,7 @@ mod rewriter;
 use bumpalo::Bump;
 use constraints::Constraints;
 pub use groups::Groups;
-use registers::RegisterFile;
+use registers::{RegisterFile, RegisterFiles};
 use rewriter::Rewriter;
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::mir::Function;
@@ -72,8 +72,9 @@ pub enum Mode {
 #[derive(Default)]
 pub struct Allocator {
     scratch: Bump,
-    file: RegisterFile,
+    files: RegisterFiles,
     constraints: Constraints,
+    registers: fast::Registers,
     optimizer: optimizing::Optimizer,
 }
 
@@ -86,21 +87,15 @@ impl Allocator {
     pub fn allocate(&mut self, function: &mut Function, flow: &mut Flow, request: &Request) -> Result<Allocation> {
         let &Request { ref machine, allocatable, mut mode, verify, .. } = request;
         self.scratch.reset();
-        self.file.describe(machine.rules, allocatable);
+        let file = self.files.find(machine, allocatable);
         if mode == Mode::Optimizing {
-            optimizing::prepare(
-                function,
-                flow.graph(function, machine.rules),
-                machine.rules,
-                &self.file,
-                &self.scratch,
-            );
+            optimizing::prepare(function, flow.graph(function, machine.rules), machine.rules, file, &self.scratch);
         }
         let before = verify.then(|| function.clone());
-        let mut rewriter = Rewriter::new(function, &self.file, request);
+        let mut rewriter = Rewriter::new(function, file, request);
         if mode == Mode::Fast || !self.optimizer.allocate(&mut rewriter, flow, &mut self.constraints, &self.scratch)? {
             mode = Mode::Fast;
-            fast::allocate(&mut rewriter, &mut self.constraints, &self.scratch)?;
+            fast::allocate(&mut rewriter, &mut self.registers, &mut self.constraints, &self.scratch)?;
         }
         Ok(Allocation { mode, rules: machine.rules, allocatable, written: rewriter.finish()?, before })
     }

@@ -1,11 +1,18 @@
 //! The registers that one function may use, in the forms that allocation asks for.
 
-use tinsel_ir::tables::{ClassId, InstInfo, Opcode, PhysReg, Props, RegSet, RuleSet, UnitSet};
+use std::cell::OnceCell;
+
+use tinsel_ir::Machine;
+use tinsel_ir::tables::{ClassId, InstInfo, InstRole, Opcode, OperandInfo, PhysReg, Props, RegSet, UnitSet};
+
+/// How many register files a thread remembers. Functions differ in what their frames take.
+const REMEMBERED: usize = 4;
 
 /// What an opcode's declaration asks beyond classes.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 enum Demands {
-    Nothing,
+    /// These are its operands.
+    Nothing(&'static [OperandInfo]),
     Ties,
     Other,
 }
@@ -17,25 +24,36 @@ impl Demands {
         } else if info.props.contains(Props::VARIADIC) || info.operands.iter().any(|result| result.early) {
             Demands::Other
         } else {
-            Demands::Nothing
+            Demands::Nothing(info.operands)
         }
     }
 }
 
-/// Each register's units. Any register is in range.
-struct Units([UnitSet; 256]);
+/// The latest register files.
+#[derive(Default)]
+pub(super) struct RegisterFiles {
+    recent: Vec<RegisterFile>,
+    made: u32,
+}
 
-impl Default for Units {
-    fn default() -> Units {
-        Units([UnitSet::EMPTY; _])
+impl RegisterFiles {
+    pub fn find(&mut self, machine: &Machine, allocatable: UnitSet) -> &RegisterFile {
+        let known = self.recent.iter().position(|file| file.allocatable == allocatable && file.machine == *machine);
+        let place = known.unwrap_or_else(|| {
+            self.made = self.made.wrapping_add(1);
+            self.recent.truncate(REMEMBERED - 1);
+            self.recent.insert(0, RegisterFile::new(*machine, allocatable, self.made));
+            0
+        });
+        &self.recent[place]
     }
 }
 
-#[derive(Default)]
 pub(super) struct RegisterFile {
-    rules: Option<&'static RuleSet>,
+    machine: Machine,
     allocatable: UnitSet,
-    units: Units,
+    /// The rule set's own, one step nearer.
+    units: &'static [UnitSet; 256],
     /// For each unit, the registers that contain it.
     containing: Vec<RegSet>,
     /// For each class, its allocatable members.
@@ -43,47 +61,60 @@ pub(super) struct RegisterFile {
     /// For each class, their units.
     usable_units: Vec<UnitSet>,
     opcodes: Vec<Demands>,
-    /// How many times it has been described.
+    /// For each register, what spills it and what reloads it.
+    transfers: Vec<OnceCell<[Option<Opcode>; 2]>>,
     version: u32,
 }
 
 impl RegisterFile {
-    pub fn describe(&mut self, rules: &'static RuleSet, allocatable: UnitSet) {
-        if self.rules.is_some_and(|known| std::ptr::eq(known, rules)) && self.allocatable == allocatable {
-            return;
-        }
-        let units = Units(RuleSet::units_of(rules.registers));
-        let mut containing = vec![RegSet::EMPTY; UnitSet::CAPACITY];
+    fn new(machine: Machine, allocatable: UnitSet, version: u32) -> RegisterFile {
+        let (rules, mut containing) = (machine.rules, vec![RegSet::EMPTY; UnitSet::CAPACITY]);
         for (index, reg) in rules.registers.iter().enumerate() {
             reg.units.indices().for_each(|unit| containing[unit] |= RegSet::only(index));
         }
-        let is_usable = |reg: &&PhysReg| !rules.units(**reg).is_empty() && allocatable.includes(rules.units(**reg));
-        let usable_in = |order: &[PhysReg]| order.iter().filter(is_usable).fold(RegSet::EMPTY, |set, &r| set | only(r));
-        let usable: Vec<_> = rules.classes.iter().map(|class| usable_in(class.order)).collect();
-        let units_of = |regs: &RegSet| regs.indices().fold(UnitSet::EMPTY, |all, reg| all | units.0[reg]);
-        let usable_units = usable.iter().map(units_of).collect();
-        let mut opcodes = std::mem::take(&mut self.opcodes);
-        if !self.rules.is_some_and(|known| std::ptr::eq(known, rules)) {
-            opcodes = rules.insts.iter().map(Demands::of).collect();
+        let is_usable = |&reg: &usize| !rules.units[reg].is_empty() && allocatable.includes(rules.units[reg]);
+        let all: RegSet = (0..rules.registers.len()).filter(is_usable).collect();
+        let usable: Vec<_> = rules.classes.iter().map(|class| class.members & all).collect();
+        let units_of = |regs: &RegSet| regs.indices().fold(UnitSet::EMPTY, |all, reg| all | rules.units[reg]);
+        RegisterFile {
+            machine,
+            allocatable,
+            units: rules.units,
+            containing,
+            usable_units: usable.iter().map(units_of).collect(),
+            usable,
+            opcodes: rules.insts.iter().map(Demands::of).collect(),
+            transfers: vec![OnceCell::new(); rules.registers.len()],
+            version,
         }
-        let version = self.version.wrapping_add(1);
-        *self =
-            RegisterFile { rules: Some(rules), allocatable, units, containing, usable, usable_units, opcodes, version };
     }
 
-    /// It changes whenever the description does.
+    /// It tells this file from the others.
     pub fn version(&self) -> u32 {
         self.version
     }
 
     #[inline]
     pub fn has_ties(&self, opcode: Opcode) -> bool {
-        self.opcodes[usize::from(opcode.0)] == Demands::Ties
+        matches!(self.opcodes[usize::from(opcode.0)], Demands::Ties)
+    }
+
+    /// The declared operands of an opcode that asks nothing beyond their classes.
+    #[inline]
+    pub fn simple_operands(&self, opcode: Opcode) -> Option<&'static [OperandInfo]> {
+        if let Demands::Nothing(operands) = self.opcodes[usize::from(opcode.0)] { Some(operands) } else { None }
+    }
+
+    /// What spills a register, or what reloads it.
+    #[inline]
+    pub fn transfer(&self, role: InstRole, reg: PhysReg) -> Option<Opcode> {
+        let find = || [InstRole::Spill, InstRole::Reload].map(|role| self.machine.opcode_for(role, &[reg]));
+        self.transfers[usize::from(reg.0)].get_or_init(find)[usize::from(role == InstRole::Reload)]
     }
 
     #[inline]
-    pub fn is_simple(&self, opcode: Opcode) -> bool {
-        self.opcodes[usize::from(opcode.0)] == Demands::Nothing
+    pub fn containing(&self, unit: usize) -> RegSet {
+        self.containing[unit]
     }
 
     #[inline]
@@ -93,12 +124,23 @@ impl RegisterFile {
 
     #[inline]
     pub fn units(&self, reg: PhysReg) -> UnitSet {
-        self.units.0[usize::from(reg.0)]
+        self.units[usize::from(reg.0)]
     }
 
     #[inline]
     pub fn usable(&self, class: ClassId) -> RegSet {
         self.usable[usize::from(class.0)]
+    }
+
+    #[inline]
+    pub fn is_usable(&self, class: ClassId, reg: PhysReg) -> bool {
+        self.usable[usize::from(class.0)].contains(reg)
+    }
+
+    /// A class's registers, in the order to try them.
+    #[inline]
+    pub fn order(&self, class: ClassId) -> &'static [PhysReg] {
+        self.machine.rules.class(class).order
     }
 
     #[inline]

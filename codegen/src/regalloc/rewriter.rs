@@ -130,16 +130,31 @@ impl<'a> Rewriter<'a> {
         self.written |= self.file.units(reg);
     }
 
-    #[inline]
+    /// Makes an instruction that names no value a reload if it has a result, and else a spill.
+    pub fn become_transfer(&mut self, inst: Inst, reg: PhysReg, slot: Slot) {
+        match self.function.result_count(inst) {
+            0 => self.spill(Position::Before(inst), reg, slot),
+            _ => self.reload(Position::Before(inst), reg, slot),
+        }
+        self.function.remove_inline(inst);
+    }
+
+    #[inline(always)]
     fn access_slot(&mut self, at: Position, role: InstRole, reg: PhysReg, slot: Slot) {
-        let Some(opcode) = self.request.machine.opcode_for(role, &[reg]) else {
+        let Some(opcode) = self.file.transfer(role, reg) else {
             return self.stranded = Some((reg, role));
         };
         let (access, results) = if role == InstRole::Spill { (Access::Store, 0) } else { (Access::Load, 1) };
         let bytes = self.rules.register(reg).bits.div_ceil(8);
         let mem = MemOperand::of_slot(access, slot, bytes.into(), self.function.slots[slot].align);
-        let mut operands = SmallVec::<[Operand; 5]>::from_slice(&[reg.into(), slot.into(), 0.into()]);
-        for index in operands.len()..self.rules.inst(opcode).operands.len() {
+        let (usual, count) = ([reg.into(), slot.into(), 0.into()], self.rules.inst(opcode).operands.len());
+        if count <= usual.len() {
+            let origin = self.cursor(at).origin;
+            let inst = self.function.insert_inline(at, opcode, results, &usual, origin);
+            return self.function.set_mems(inst, &[mem]);
+        }
+        let mut operands = SmallVec::<[Operand; 5]>::from_slice(&usual);
+        for index in usual.len()..count {
             operands.push(match self.rules.idle(opcode, index).expect("the role's check has tried it") {
                 Idle::Zero(reg) => reg.into(),
                 Idle::Number(number) => number.into(),

@@ -1,23 +1,25 @@
 //! Replaces instructions by shorter ones that do the same, once registers are known.
 
+mod forms;
 mod liveness;
 
 use tinsel_ir::mir::{Function, Operand, sign_extend};
-use tinsel_ir::tables::{
-    Bits, Evaluator, ExprId, InstInfo, Leaf, OperandKind, Props, ShortOperand, Shortening, UnitSet,
-};
+use tinsel_ir::tables::{Bits, Evaluator, ExprId, InstInfo, Leaf, OperandKind, ShortOperand, Shortening, UnitSet};
 use tinsel_ir::{Machine, Result};
 use tinsel_mc::guards::Conditions;
 use tinsel_mc::operands::{leaf_value, numbered, suits};
 use tinsel_pipeline::Pass;
 
+use self::forms::Form;
 use self::liveness::{AcrossBlocks, Clobbered, RestOfBlock};
 use crate::analysis::Effects;
 
 /// Shortens functions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
 pub struct Shortener {
-    clobbered: Option<Clobbered>,
+    known: Option<(Machine, Clobbered)>,
+    /// For each opcode that has been met.
+    forms: Vec<Option<Box<[Form]>>>,
     operands: Vec<Operand>,
 }
 
@@ -41,8 +43,11 @@ impl Shortener {
         mut fired: Option<&mut Vec<&'static Shortening>>,
     ) {
         let rules = machine.rules;
-        self.clobbered.take_if(|known| !std::ptr::eq(known.rules, rules));
-        let flags = &*self.clobbered.get_or_insert_with(|| Clobbered::of(rules));
+        self.known.take_if(|known| known.0 != *machine);
+        let (_, flags) = &*self.known.get_or_insert_with(|| {
+            self.forms = rules.insts.iter().map(|_| None).collect();
+            (*machine, Clobbered::of(rules))
+        });
         let mut matcher = Matcher { machine, evaluator: rules.evaluator(), operands: &mut self.operands };
         let mut across = AcrossBlocks::default();
         let mut conditions = None;
@@ -52,41 +57,36 @@ impl Shortener {
             let mut next_inst = function.last_inst(block);
             while let Some(inst) = next_inst {
                 next_inst = function.prev(inst);
-                let info = rules.inst(function.opcode(inst));
-                if info.shorter.is_empty() {
-                    continue;
-                }
-                let old = function.operands(inst);
+                let (opcode, old) = (function.opcode(inst), function.operands(inst));
+                let forms =
+                    self.forms[usize::from(opcode.0)].get_or_insert_with(|| Form::all(rules.inst(opcode), machine));
                 let mut is_dead = |units: UnitSet| {
                     let Effects { reads, writes } = rest.after(function, inst, flags);
                     let outlives_block = units.without(writes);
                     !units.overlaps(reads)
                         && (outlives_block.is_empty() || !across.is_live_out(function, block, outlives_block, flags))
                 };
-                for rule in info.shorter {
-                    if matcher
-                        .matches(rule, info, old)
-                        .is_some_and(|clobbered| clobbered.is_empty() || is_dead(clobbered))
-                        && (is_alike_under_guard(info, rules.inst(rule.to))
+                let applies = |form: &&Form| {
+                    form.admits(old)
+                        && (form.keeps_operands || matcher.matches(form, rules.inst(opcode), old).is_some())
+                        && (form.clobbered.is_empty() || is_dead(form.clobbered))
+                        && (form.is_alike_under_guard
                             || conditions.get_or_insert_with(|| Conditions::of(function, rules)).on(block).is_none())
-                    {
-                        old[info.operands.len()..].iter().for_each(|&extra| matcher.operands.push(extra));
-                        function.rewrite_allocated(inst, rule.to, rules.inst(rule.to).results.into(), matcher.operands);
-                        if let Some(fired) = &mut fired {
-                            fired.push(rule);
-                        }
-                        break;
-                    }
+                };
+                let Some(form) = forms.iter().find(applies) else { continue };
+                if form.keeps_operands {
+                    function[inst].opcode = form.rule.to;
+                } else {
+                    old[rules.inst(opcode).operands.len()..].iter().for_each(|&extra| matcher.operands.push(extra));
+                    function.rewrite_allocated(inst, form.rule.to, form.to.results.into(), matcher.operands);
+                }
+                if let Some(fired) = &mut fired {
+                    fired.push(form.rule);
                 }
             }
             next_block = function.next_block(block);
         }
     }
-}
-
-/// A guard has counted the machine instructions that follow it, and each must take its condition.
-fn is_alike_under_guard(long: &InstInfo, short: &InstInfo) -> bool {
-    !long.props.contains(Props::PREDICABLE) || short.props.contains(Props::PREDICABLE) && short.lines == long.lines
 }
 
 struct Matcher<'a> {
@@ -97,35 +97,28 @@ struct Matcher<'a> {
 }
 
 impl Matcher<'_> {
-    /// If a rule applies, the units that it clobbers, which must be dead. Most fail early, on a class or a range.
+    /// Makes the operands for a form that admits the old ones, if its rule applies.
     #[inline(always)]
-    fn matches(&mut self, rule: &Shortening, from: &InstInfo, old: &[Operand]) -> Option<UnitSet> {
-        let (rules, to) = (self.machine.rules, self.machine.rules.inst(rule.to));
-        let (mut has_early, mut clobbered) = (false, UnitSet::EMPTY);
+    fn matches(&mut self, form: &Form, from: &InstInfo, old: &[Operand]) -> Option<()> {
         self.operands.clear();
-        for (source, declared) in rule.operands.iter().zip(to.operands) {
+        for (source, declared) in form.rule.operands.iter().zip(form.to.operands) {
             let operand = match *source {
-                ShortOperand::Same(index) => &old[usize::from(index)],
-                ShortOperand::Clobber(reg) if rules.is_zero(reg) => &Operand::Reg(reg),
-                ShortOperand::Clobber(reg) => {
-                    // A register with no units is never known to be dead.
-                    clobbered |= Some(rules.units(reg)).filter(|units| !units.is_empty())?;
-                    &Operand::Reg(reg)
-                }
-                ShortOperand::Computed(expr) => &self.compute(expr, declared.kind, from, old)?,
+                ShortOperand::Same(index) => old[usize::from(index)],
+                ShortOperand::Clobber(reg) => Operand::Reg(reg),
+                ShortOperand::Computed(expr) => self.compute(expr, declared.kind, from, old)?,
             };
-            if !suits(*operand, declared.kind, rules, &mut self.evaluator)
-                || declared.tied_to.is_some_and(|result| self.operands[usize::from(result)].reg() != operand.reg())
-            {
-                return None;
-            }
-            has_early |= declared.early;
-            self.operands.push(*operand);
+            self.operands.push(operand);
         }
-        let applies = self.machine.has(to.needs)
-            && rule.guard.is_none_or(|guard| self.evaluate(guard, from, old).is_some_and(Bits::is_true))
-            && (!has_early || self.early_results_are_apart(to));
-        applies.then_some(clobbered)
+        (form.is_exact || self.passes_the_rest(form, from, old)).then_some(())
+    }
+
+    fn passes_the_rest(&mut self, form: &Form, from: &InstInfo, old: &[Operand]) -> bool {
+        let suit = self.operands.iter().zip(form.to.operands).all(|(&operand, declared)| {
+            suits(operand, declared.kind, self.machine.rules, &mut self.evaluator)
+                && declared.tied_to.is_none_or(|result| self.operands[usize::from(result)].reg() == operand.reg())
+        });
+        suit && form.rule.guard.is_none_or(|guard| self.evaluate(guard, from, old).is_some_and(Bits::is_true))
+            && self.early_results_are_apart(form.to)
     }
 
     fn early_results_are_apart(&self, to: &InstInfo) -> bool {

@@ -39,12 +39,14 @@ impl Memory {
     }
 
     /// The same, volatile or not.
+    #[inline]
     #[must_use]
     pub const fn volatile(self, volatile: bool) -> Memory {
         Memory { volatile, ..self }
     }
 
     /// The same with an atomic ordering.
+    #[inline]
     #[must_use]
     pub const fn atomic(self, ordering: Ordering) -> Memory {
         Memory { ordering, ..self }

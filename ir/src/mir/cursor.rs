@@ -218,7 +218,7 @@ impl<'f> Cursor<'f> {
     /// A copy between values or registers.
     #[inline]
     pub fn copy(&mut self, to: impl Into<Operand>, from: impl Into<Operand>) -> Inst {
-        self.emit(op::COPY, 1, &[to.into(), from.into()])
+        self.function.insert_inline(self.position, op::COPY, 1, &[to.into(), from.into()], self.origin)
     }
 
     /// A call; the results have the types that the signature gives.

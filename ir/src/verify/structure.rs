@@ -76,10 +76,12 @@ impl Structure {
         let reachable = self.cfg.position(block).is_some();
         let mut before = Props::NONE;
         for inst in function.insts(block) {
-            let props = rules.props(function.opcode(inst));
-            check_place(function, inst, props, before)
-                .and_then(|()| self.check_values(function, inst, block, reachable))
-                .map_err(|error| (error, Some(inst)))?;
+            let (opcode, at) = (function.opcode(inst), |error| (error, Some(inst)));
+            let props = rules.props(opcode);
+            if (props | before).contains(Props::TERMINATOR) || matches!(opcode, op::G_PHI | op::G_PARAMS) {
+                check_place(function, inst, props, before).map_err(at)?;
+            }
+            self.check_values(function, inst, block, reachable).map_err(at)?;
             before = props;
         }
         if !falls_through && !before.contains(ENDS_BLOCK) {
@@ -88,16 +90,18 @@ impl Structure {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_values(&mut self, function: &Function, inst: Inst, block: Block, reachable: bool) -> Result<()> {
-        if function.opcode(inst) != op::G_PHI {
-            for input in function.inputs(inst) {
-                if let Operand::Value(value) = *input {
-                    self.check_use(function, function.resolve(value), block, reachable)?;
-                }
+        let (results, inputs) = function.operands(inst).split_at(function.result_count(inst));
+        for input in inputs {
+            if let Operand::Value(value) = *input
+                && self.defined_in[value] != Some(block)
+                && function.opcode(inst) != op::G_PHI
+            {
+                self.check_use(function, function.resolve(value), block, reachable)?;
             }
         }
-        for result in function.results(inst) {
+        for result in results {
             if let Operand::Value(value) = *result {
                 require!(self.defined_in[value].replace(block).is_none(), "a value is defined twice");
             }

@@ -55,9 +55,9 @@ impl Combiner {
         phase: Phase,
         combined: usize,
     ) -> Result<()> {
-        matcher.reset(context.machine.rules);
+        matcher.reset(&context.machine);
         self.has_changed_branches = false;
-        self.judge.reset(context.machine.rules);
+        self.judge.reset(&context.machine);
         function.remove_unreachable_blocks(cfg);
         if phase == Phase::Generic {
             refine_mem_operands(function, context.module, &mut matcher.known);
@@ -78,8 +78,8 @@ impl Combiner {
         context: &Context,
         matcher: &mut Matcher,
     ) -> Result<()> {
-        matcher.reset(context.machine.rules);
-        self.judge.reset(context.machine.rules);
+        matcher.reset(&context.machine);
+        self.judge.reset(&context.machine);
         self.list_live(function, cfg, context);
         let is_vector = |operand: &Operand| operand.value().is_some_and(|value| function.ty(value).is_vector());
         self.pending.retain(|&inst| function.operands(inst).iter().any(is_vector));
@@ -180,11 +180,11 @@ impl Combiner {
         phase: Phase,
         root: Inst,
     ) -> Result<Option<RuleId>> {
-        let mut found = matcher.find(Stage::Combine, function, context, root);
+        let mut found = matcher.find_inline(Stage::Combine, function, context, root);
         while let Some(rule) = found
             && !self.is_acceptable(rule, function, context, matcher, phase)?
         {
-            found = matcher.find_next(Stage::Combine, function, context);
+            found = matcher.find_after(rule, function, context);
         }
         Ok(found)
     }

@@ -15,18 +15,16 @@ mod libcall;
 mod memory;
 mod phi;
 mod repeat;
-mod shapes;
 mod soften;
 mod switch;
 mod vector;
 
 use tinsel_ir::analysis::Cfg;
-use tinsel_ir::mir::{Cursor, Entity, Function, Inst, is_block_operation};
+use tinsel_ir::mir::{Cursor, Entity, Function, Inst, MemOperand, is_block_operation};
 use tinsel_ir::{Context, Error, Result, op};
 use tinsel_tables::{Action, Props, RuleId, RuleSet, Stage, TypeSet};
 
 use self::phi::{Pieces, SplitPhi};
-use self::shapes::LegalShapes;
 use crate::Matcher;
 use crate::classes::banked_types;
 
@@ -39,7 +37,6 @@ type Lower<'a> = &'a dyn Fn(&mut Cursor, Inst, &Context) -> Result<()>;
 /// Legalises functions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
 pub struct Legalizer {
-    shapes: LegalShapes,
     doubtful: Vec<Inst>,
     wrappers: Vec<Inst>,
 }
@@ -58,11 +55,15 @@ impl Legalizer {
         lower: Lower,
     ) -> Result<()> {
         let (rules, banked) = (context.machine.rules, banked_types(&context.machine));
-        matcher.reset(rules);
+        matcher.reset(&context.machine);
         function.remove_unreachable_blocks(cfg);
         self.list_doubtful(function, cfg, context, matcher, banked);
         let limits = large::Limits { pointer: context.machine.abi().pointer, banked };
-        if self.doubtful.iter().any(|&inst| limits.are_passed_by(function, inst)) {
+        if self
+            .doubtful
+            .iter()
+            .any(|&inst| limits.are_passed_by(function, inst) && !is_legal(matcher, function, context, inst))
+        {
             large::move_to_memory(function, cfg, context, matcher, limits)?;
             let mut cfg = Cfg::default();
             cfg.compute(function, rules);
@@ -96,12 +97,11 @@ impl Legalizer {
         matcher: &mut Matcher,
         banked: TypeSet,
     ) {
-        self.shapes.turn_to(context.machine);
         self.doubtful.clear();
         for &block in cfg.order() {
             for inst in function.insts(block) {
                 if !is_plainly_legal(function, context.machine.rules, || banked, inst)
-                    && !self.shapes.admits(function, context, matcher, inst)
+                    && (matcher.is_tracing() || !is_sure_to_be_legal(matcher, function, context, inst))
                 {
                     self.doubtful.push(inst);
                 }
@@ -119,6 +119,14 @@ pub(crate) fn is_legal(matcher: &mut Matcher, function: &Function, context: &Con
             rules.rule(clause).action == Some(Action::Legal)
                 && !atomic::is_overlooked(matcher, function, context, inst, clause)
         })
+}
+
+/// Whether an instruction is legal whatever becomes of its inputs. That a clause calls an atomic access so is not enough.
+#[inline(always)]
+fn is_sure_to_be_legal(matcher: &Matcher, function: &Function, context: &Context, inst: Inst) -> bool {
+    let clause = matcher.find_by_profile(Stage::Legalize, function, inst);
+    clause.is_some_and(|clause| matches!(context.machine.rules.rule(clause).action, Some(Action::Legal)))
+        && !function.mems(inst).iter().any(MemOperand::is_atomic)
 }
 
 /// Whether an instruction is legal by its opcode and first type alone, as most are.

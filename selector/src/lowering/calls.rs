@@ -14,13 +14,15 @@ use tinsel_ir::{Error, Machine, Result, op};
 use super::assignment::{Assignment, Location, Part};
 use super::control::{Copier, leave, transfer};
 use super::parts::{Values, join, split};
+use super::places::Places;
 use super::results::call_with_results_in_memory;
 
 type Copies = SmallVec<[(PhysReg, Value); 8]>;
 
 /// Replaces a `G_PARAMS`.
 pub(super) fn lower_params(function: &mut Function, inst: Inst, machine: &Machine, optimize: bool) -> Result<()> {
-    let assignment = Assignment::of_params(machine, &function.signature)?;
+    let places = Places::of(machine, &function.signature)?;
+    let assignment = &places.params;
     let overwrites = |call: &CallData| {
         (call.must_tail_call || call.may_tail_call && optimize)
             && Assignment::of_params(machine, &call.signature)
@@ -32,7 +34,7 @@ pub(super) fn lower_params(function: &mut Function, inst: Inst, machine: &Machin
         function.uses(function.received(inst, index)) > 0
             && !matches!(function.signature.params[index].passing, Passing::ByValue(_))
     };
-    let mut arrived = receive(&mut cursor, &Copier::new(machine), &assignment, is_wanted)?.into_iter();
+    let mut arrived = receive(&mut cursor, &Copier::new(machine), assignment, is_wanted)?.into_iter();
     for (index, parts) in assignment.values() {
         let (param, old) = (cursor.function.signature.params[index], cursor.function.received(inst, index));
         if cursor.function.uses(old) == 0 {
@@ -71,8 +73,8 @@ pub(super) fn lower_params(function: &mut Function, inst: Inst, machine: &Machin
 
 /// Replaces a `G_RETURN`.
 pub(super) fn lower_return(function: &mut Function, inst: Inst, machine: &Machine) -> Result<()> {
-    let assignment = Assignment::of_results(machine, &function.signature)?;
-    let assignment = assignment.ok_or_else(|| Error::new("the results do not fit in registers"))?;
+    let places = Places::of(machine, &function.signature)?;
+    let assignment = places.results.as_ref().ok_or_else(|| Error::new("the results do not fit in registers"))?;
     let mut cursor = Cursor::before(function, inst);
     let mut copies = Copies::new();
     for (index, parts) in assignment.values() {
@@ -95,38 +97,26 @@ pub(super) fn lower_call(
     module: &Module,
     optimize: bool,
 ) -> Result<()> {
-    let site = function.call(inst).ok_or_else(|| Error::new("the call has no signature"))?.site;
-    // Nothing else needs it, and the cursor is about to borrow the function.
-    let mut call = std::mem::take(&mut function.call_sites[site]);
-    // Where nothing defines the callee, a linker turns a call into nothing, and a jump likewise.
-    call.may_tail_call &=
-        !matches!(callee_of(function, inst), Operand::Symbol(callee, _) if module[callee].may_be_null());
-    let outcome = lower_call_as(&call, function, inst, machine, optimize);
-    function.call_sites[site] = call;
-    outcome
-}
-
-fn lower_call_as(
-    call: &CallData,
-    function: &mut Function,
-    inst: Inst,
-    machine: &Machine,
-    optimize: bool,
-) -> Result<()> {
-    let (signature, callee) = (&call.signature, callee_of(function, inst));
-    let arguments = function.call(inst).map_or(&[][..], |call| call.arguments);
-    let arguments: SmallVec<[Value; 8]> =
-        arguments.iter().filter_map(|argument| Some(function.resolve(argument.value()?))).collect();
-    let Some(results) = Assignment::of_results(machine, signature)? else {
+    let view = function.call(inst).ok_or_else(|| Error::new("the call has no signature"))?;
+    let (call, callee) = (&function.call_sites[view.site], callee_of(function, inst));
+    let mut arguments = SmallVec::<[Value; 8]>::new();
+    view.arguments
+        .iter()
+        .filter_map(|argument| argument.value())
+        .for_each(|value| arguments.push(function.resolve(value)));
+    let places = Places::of(machine, &call.signature)?;
+    let (signature, assignment) = (&places.signature, &places.params);
+    let Some(results) = &places.results else {
         let values =
             call_with_results_in_memory(&mut Cursor::before(function, inst), callee, signature, &arguments, machine);
         (0..).zip(values).for_each(|(index, new)| function.replace_value(function.received(inst, index), new));
         function.remove(inst);
         return Ok(());
     };
-    let assignment = Assignment::of_params(machine, signature)?;
-    let wants_jump = call.must_tail_call || call.may_tail_call && optimize;
-    let replaced_return = match wants_jump.then(|| return_after(function, inst, call, &assignment, &results, machine)) {
+    // Where nothing defines the callee, a linker turns a call into nothing, and a jump likewise.
+    let may_be_null = || matches!(callee, Operand::Symbol(callee, _) if module[callee].may_be_null());
+    let wants_jump = call.must_tail_call || call.may_tail_call && optimize && !may_be_null();
+    let replaced_return = match wants_jump.then(|| return_after(function, inst, call, assignment, results, machine)) {
         Some(Err(cause)) if call.must_tail_call => {
             return Err(Error::new(format!("this call must become a jump, but {cause}")));
         }
@@ -143,17 +133,16 @@ fn lower_call_as(
         }
     };
     let mut outgoing = Outgoing { cursor: &mut cursor, pointer: machine.abi().pointer, area, copies: Copies::new() };
-    outgoing.pass(signature, arguments, &assignment, machine, replaced_return.is_some());
-    let (copies, copier) = (outgoing.copies, Copier::new(machine));
-    copier.send(&mut cursor, &copies)?;
-    let reads = assignment.units(machine.rules);
+    outgoing.pass(signature, &mut arguments, assignment, machine, replaced_return.is_some());
+    let (copier, reads) = (Copier::new(machine), places.param_units);
+    copier.send(outgoing.cursor, &outgoing.copies)?;
     if let Some(leave) = replaced_return {
         transfer(&mut cursor, machine, InstRole::TailCall, callee, reads)?;
         function.remove(leave);
     } else {
         transfer(&mut cursor, machine, InstRole::Call, callee, reads)?;
         let is_wanted = |function: &Function, index| function.uses(function.received(inst, index)) > 0;
-        let mut arrived = &receive(&mut cursor, &copier, &results, is_wanted)?[..];
+        let mut arrived = &receive(&mut cursor, &copier, results, is_wanted)?[..];
         for (index, parts) in results.values() {
             if is_wanted(cursor.function, index) {
                 let values = arrived.split_off(..parts.len()).expect("each register was received");
@@ -226,13 +215,13 @@ impl Outgoing<'_, '_> {
     fn pass(
         &mut self,
         signature: &Signature,
-        mut arguments: SmallVec<[Value; 8]>,
+        arguments: &mut [Value],
         to: &Assignment,
         machine: &Machine,
         is_jump: bool,
     ) {
         // A jump writes over the caller's own arguments, which objects may be copied from.
-        for (param, argument) in signature.params.iter().zip(&mut arguments).filter(|_| is_jump) {
+        for (param, argument) in signature.params.iter().zip(&mut *arguments).filter(|_| is_jump) {
             if let Passing::ByValue(size) = param.passing {
                 let slot = self.cursor.function.slots.push(SlotData::new(SlotKind::Local, size, param.align));
                 let source = std::mem::replace(argument, self.cursor.slot_address(self.pointer, slot));
@@ -244,6 +233,12 @@ impl Outgoing<'_, '_> {
             let param = &signature.params[index];
             if let Passing::ByValue(size) = param.passing {
                 self.pass_object(arguments[index], size, param.align, parts);
+                continue;
+            }
+            if let &[Part { ty, location: Location::Reg(reg), .. }] = parts
+                && self.cursor.ty(arguments[index]) == ty
+            {
+                self.copies.push((reg, arguments[index]));
                 continue;
             }
             let values = split(self.cursor, arguments[index], extension(machine, param), parts[0].ty, parts.len());
@@ -320,11 +315,13 @@ fn receive(
     from: &Assignment,
     is_wanted: impl Fn(&Function, usize) -> bool,
 ) -> Result<SmallVec<[Value; 8]>> {
-    let copy = |part: &Part| {
-        let reg = register_of(part).filter(|_| is_wanted(cursor.function, part.index as usize))?;
-        Some(copier.receive(cursor, reg, part.ty))
-    };
-    from.parts.iter().filter_map(copy).collect()
+    let mut values = SmallVec::new();
+    for part in &from.parts {
+        if let Some(reg) = register_of(part).filter(|_| is_wanted(cursor.function, part.index as usize)) {
+            values.push(copier.receive(cursor, reg, part.ty)?);
+        }
+    }
+    Ok(values)
 }
 
 fn incoming_slot(function: &mut Function, offset: i32, size: u32, machine: &Machine) -> Slot {

@@ -62,7 +62,10 @@ impl Copier<'_> {
     }
 
     pub fn receive(&self, cursor: &mut Cursor, reg: PhysReg, ty: Ty) -> Result<Value> {
-        self.check(reg).map(|()| cursor.compute(op::COPY, ty, &[reg.into()]))
+        self.check(reg)?;
+        let value = cursor.function.new_value(ty);
+        cursor.copy(value, reg);
+        Ok(value)
     }
 
     #[inline]

@@ -7,6 +7,7 @@ mod constraints;
 mod control;
 mod inline_asm;
 mod parts;
+mod places;
 mod protector;
 mod results;
 mod stack;

@@ -1,6 +1,6 @@
 //! What a function's stack needs before legalization, and allocation at run time.
 
-use tinsel_ir::mir::{Align, Cursor, Entity, Function, Inst, Object, Operand, Position, SlotData, SlotKind, Ty, Value};
+use tinsel_ir::mir::{Align, Cursor, Function, Inst, Object, Operand, Position, SlotData, SlotKind, Ty, Value};
 use tinsel_ir::op::view;
 use tinsel_ir::tables::{InstRole, RegisterRole};
 use tinsel_ir::{Error, Machine, Result, op};
@@ -14,8 +14,7 @@ use super::results::return_through_memory;
 /// # Errors
 /// If the convention refuses a result.
 pub fn prepare(function: &mut Function, machine: &Machine) -> Result<()> {
-    let allocates = |inst| function.opcode(inst) == op::G_DYN_STACKALLOC && function.block_of(inst).is_some();
-    function.attributes.dynamic_stack = (0..function.inst_count()).map(Inst::new).any(allocates);
+    function.attributes.dynamic_stack = function.find_by_opcode(0, |opcode| opcode == op::G_DYN_STACKALLOC).is_some();
     let (attributes, usual) = (&mut function.attributes, machine.stack_align());
     attributes.no_jump_tables |= machine.rules.feature_named("execute_only").is_some_and(|it| machine.has(it));
     attributes.frame_pointer &= !attributes.naked;

@@ -1,9 +1,8 @@
 //! Builds the result of the rule that has just matched.
 
-use smallvec::SmallVec;
-use tinsel_ir::mir::{Access, Cursor, Flags, Function, Inst, MemOperand, Opcode, Operand, Ty, Value, sign_extend};
+use tinsel_ir::mir::{Access, Cursor, Flags, Function, Inst, Operand, Ty, Value, sign_extend};
 use tinsel_ir::{Context, Error, Result, op};
-use tinsel_tables::{Arg, Bits, ExprId, MemSource, OperandKind, Props, Rule, RuleId, Stage, Step, TypeExpr};
+use tinsel_tables::{Arg, Bits, ExprId, MemSource, OperandKind, Place, Props, Rule, RuleId, Stage, Step, TypeExpr};
 
 use super::{Matcher, Reading};
 use crate::classes::stands_in_for;
@@ -16,12 +15,23 @@ impl Matcher {
     ///
     /// # Errors
     /// If the rule computes a width or a number that has no value here.
-    #[inline]
     pub fn apply(&mut self, id: RuleId, function: &mut Function, context: &Context) -> Result<()> {
+        self.note_use(id, function, context);
+        self.rewrite(id, function, context)
+    }
+
+    /// Records that the last match's rule is applied, if tracing is on.
+    #[inline(always)]
+    pub(crate) fn note_use(&mut self, id: RuleId, function: &Function, context: &Context) {
         if self.is_tracing() {
             self.record(id, function, context);
         }
-        self.build::<false>(id, function, context)?;
+    }
+
+    /// The rest of [`Matcher::apply`].
+    pub(crate) fn rewrite(&mut self, id: RuleId, function: &mut Function, context: &Context) -> Result<()> {
+        let root = self.matched.root();
+        self.build::<false>(id, function, context).ok_or_else(|| has_no_result(id, function, context, root))?;
         if context.machine.rules.rule(id).folded.is_empty() {
             return Ok(());
         }
@@ -36,7 +46,9 @@ impl Matcher {
     /// Puts the instructions that a rule would make before the root, with results of their own, and changes nothing
     /// else. The caller removes them.
     pub(crate) fn try_out(&mut self, id: RuleId, function: &mut Function, context: &Context) -> Result<()> {
-        self.build::<true>(id, function, context)
+        let root = self.matched.root();
+        let built = self.build::<true>(id, function, context);
+        built.ok_or_else(|| has_no_result(id, function, context, root))
     }
 
     /// The root of the last match, and then the instructions that applying its rule also removes.
@@ -47,186 +59,197 @@ impl Matcher {
     }
 
     #[inline]
-    fn build<const TRIAL: bool>(&mut self, id: RuleId, function: &mut Function, context: &Context) -> Result<()> {
-        let (rule, root) = (context.machine.rules.rule(id), self.matched.root());
-        let origin = function[root].origin;
-        let mut builder = Builder::<TRIAL> { matcher: self, cursor: Cursor::before(function, root), context, id, rule };
-        builder.build(root).ok_or_else(|| has_no_result(id, context).at(origin))
-    }
-}
-
-#[cold]
-fn has_no_result(rule: RuleId, context: &Context) -> Error {
-    let rule = context.machine.rules.describe(rule);
-    Error::new(format!("the rule {rule} computes a width or a number that has no value"))
-        .note("give the rule a guard that excludes this case")
-}
-
-struct Builder<'a, const TRIAL: bool> {
-    matcher: &'a mut Matcher,
-    cursor: Cursor<'a>,
-    context: &'a Context<'a>,
-    id: RuleId,
-    rule: &'static Rule,
-}
-
-impl<const TRIAL: bool> Builder<'_, TRIAL> {
-    #[inline]
-    fn build(&mut self, root: Inst) -> Option<()> {
-        let (steps, hints) = (self.rule.steps, Flags(self.cursor.function[root].flags.0 & Flags::HINTS.0));
+    fn build<const TRIAL: bool>(&mut self, id: RuleId, function: &mut Function, context: &Context) -> Option<()> {
+        let (rules, root) = (context.machine.rules, self.matched.root());
+        let &Rule { steps, stage, .. } = rules.rule(id);
         for (index, step) in steps.iter().enumerate() {
-            match *step {
-                Step::Emit { opcode, args, flags, mem } => {
-                    let is_last = !TRIAL && index + 1 == steps.len();
-                    let inst = self.emit(opcode, args, mem, is_last.then_some(root))?;
-                    let branches = self.context.machine.rules.props(opcode).contains(Props::TERMINATOR);
-                    let flags = if branches { flags | hints } else { flags };
-                    let data = &mut self.cursor.function[inst];
-                    (data.flags, data.rule) = (flags, (self.rule.stage == Stage::Select).then_some(self.id));
-                    if is_last {
-                        return Some(());
-                    }
+            let Step::Emit { opcode, args, mut flags, mem: sources } = *step else {
+                self.take_other_step(step, TRIAL, function, context)?;
+                continue;
+            };
+            let (info, is_last) = (rules.inst(opcode), !TRIAL && index + 1 == steps.len());
+            for (place, (arg, declared)) in args.iter().zip(info.operands).enumerate() {
+                self.make_operand(place, arg, declared.kind, function, context)?;
+                if TRIAL && place < info.results.into() && matches!(arg, Arg::Matched(_)) {
+                    self.operands[place] = function.new_value(function.ty(self.operands[place].value()?)).into();
                 }
-                Step::Constant { temp, ty, value } => {
-                    let (ty, small) = (self.ty(ty)?, self.ask(value, Reading::Signed));
-                    let large = || Some(self.matcher.eval(value, self.cursor.function, self.context)?.signed());
-                    let value = small.map(i128::from).or_else(large)?;
-                    self.matcher.temps[usize::from(temp)] = constant(&mut self.cursor, ty, value);
+            }
+            let keeps_mems = match sources {
+                [] => !is_last || function.mems(root).is_empty(),
+                [MemSource { inst: 0, index: 0, offset: None, size: None }] => {
+                    is_last && matches!(function.mems(root), [only] if Some(only.access) == access_of(info.props))
                 }
-                Step::Split { temp, of } => {
-                    let whole = self.value(of).filter(|&whole| self.cursor.ty(whole).bits().is_multiple_of(2))?;
-                    self.matcher.temps[usize::from(temp)..][..2].copy_from_slice(&self.cursor.split(whole));
-                }
-                Step::Replace { .. } if TRIAL => {}
-                Step::Replace { result, with } => {
-                    let (old, new) = (self.cursor.function.operand(root, result.into()).value()?, self.value(with)?);
-                    if stands_in_for(self.cursor.function, self.context.machine.rules, new, old) {
-                        self.cursor.function.replace_value(old, new);
-                    } else {
-                        self.cursor.copy(old, new);
-                    }
-                }
+                _ => false,
+            };
+            if !keeps_mems {
+                self.make_mems(sources, info.props, function, context)?;
+            }
+            if info.props.contains(Props::TERMINATOR) {
+                flags |= Flags(function[root].flags.0 & Flags::HINTS.0);
+            }
+            let (results, operands) = (info.results.into(), &self.operands[..args.len()]);
+            let inst = if is_last {
+                function.rewrite(root, opcode, results, operands);
+                root
+            } else {
+                Cursor::before(function, root).emit(opcode, results, operands)
+            };
+            if !keeps_mems {
+                function.set_mems(inst, &self.mems);
+            }
+            let data = &mut function[inst];
+            (data.flags, data.rule) = (flags, (stage == Stage::Select).then_some(id));
+            if is_last {
+                return Some(());
             }
         }
         if !TRIAL {
-            self.cursor.function.remove(root);
+            function.remove(root);
+        }
+        Some(())
+    }
+
+    fn take_other_step(
+        &mut self,
+        step: &Step,
+        is_trial: bool,
+        function: &mut Function,
+        context: &Context,
+    ) -> Option<()> {
+        let root = self.matched.root();
+        match *step {
+            Step::Constant { temp, ty, value } => {
+                let (ty, small) =
+                    (self.ty(ty, function, context)?, self.number(value, Reading::Signed, function, context));
+                let value = small.map(i128::from).or_else(|| Some(self.eval(value, function, context)?.signed()))?;
+                self.temps[usize::from(temp)] = constant(&mut Cursor::before(function, root), ty, value);
+            }
+            Step::Split { temp, of } => {
+                let whole =
+                    self.value(&of, function, context).filter(|&whole| function.ty(whole).bits().is_multiple_of(2))?;
+                self.temps[usize::from(temp)..][..2].copy_from_slice(&Cursor::before(function, root).split(whole));
+            }
+            Step::Replace { result, with } if !is_trial => {
+                let (old, new) =
+                    (function.operand(root, result.into()).value()?, self.value(&with, function, context)?);
+                if stands_in_for(function, context.machine.rules, new, old) {
+                    function.replace_value(old, new);
+                } else {
+                    Cursor::before(function, root).copy(old, new);
+                }
+            }
+            Step::Replace { .. } | Step::Emit { .. } => {}
+        }
+        Some(())
+    }
+
+    /// Each arm writes the operand itself, as one that came out of the `match` would be copied piecemeal.
+    #[inline(always)]
+    fn make_operand(
+        &mut self,
+        index: usize,
+        arg: &Arg,
+        kind: OperandKind,
+        function: &mut Function,
+        context: &Context,
+    ) -> Option<()> {
+        match (*arg, kind) {
+            (Arg::Matched(place), _) => self.operands[index] = *self.matched.stored(function, place),
+            (Arg::Temp(temp), _) => self.operands[index] = self.temps[usize::from(temp)].into(),
+            (Arg::NewTemp(temp, ty), _) => {
+                let value = function.new_value(self.ty(ty, function, context)?);
+                if let OperandKind::Register(class) = kind {
+                    function.set_class(value, class);
+                }
+                (self.temps[usize::from(temp)], self.operands[index]) = (value, value.into());
+            }
+            (Arg::Immediate(value), OperandKind::Immediate(kind)) => {
+                let width = context.machine.rules.imm_kind(kind).width;
+                self.operands[index] =
+                    Operand::Imm(sign_extend(self.immediate(value, function, context)?, width.into()));
+            }
+            (Arg::Immediate(_), _) => return None,
+            (Arg::Offset(place, amount), _) => {
+                let Operand::Symbol(symbol, offset) = *self.matched.stored(function, place) else { return None };
+                let amount = self.number(amount, Reading::Signed, function, context)?;
+                self.operands[index] = Operand::Symbol(symbol, offset.checked_add(amount.try_into().ok()?)?);
+            }
+            (Arg::Register(reg), _) => self.operands[index] = reg.into(),
+        }
+        Some(())
+    }
+
+    fn value(&mut self, arg: &Arg, function: &mut Function, context: &Context) -> Option<Value> {
+        self.make_operand(0, arg, OperandKind::Typed(0), function, context)?;
+        Some(function.resolve(self.operands[0].value()?))
+    }
+
+    /// The low 64 bits of an expression's value.
+    #[inline(always)]
+    pub(crate) fn immediate(&mut self, id: ExprId, function: &Function, context: &Context) -> Option<i64> {
+        self.number(id, Reading::Low, function, context)
+    }
+
+    /// An operand of the last match.
+    #[inline(always)]
+    pub(crate) fn stored<'f>(&self, function: &'f Function, place: Place) -> &'f Operand {
+        self.matched.stored(function, place)
+    }
+
+    #[inline(always)]
+    pub(crate) fn value_at(&self, function: &Function, place: Place) -> Option<Value> {
+        self.matched.value(function, place)
+    }
+
+    /// Works out the memory operands of an instruction with these properties.
+    fn make_mems(&mut self, sources: &[MemSource], props: Props, function: &Function, context: &Context) -> Option<()> {
+        self.mems.clear();
+        for &MemSource { inst, index, offset, size } in sources {
+            let mut mem = *function.mems(self.matched.inst(inst)).get(usize::from(index))?;
+            mem.access = access_of(props).filter(|_| sources.len() == 1).unwrap_or(mem.access);
+            if offset.is_some() || size.is_some() {
+                let mut number = |id, reading| self.number(id, reading, function, context);
+                let offset = offset.map_or(Some(0), |offset| number(offset, Reading::Signed))?;
+                let size = size.map_or(Some(mem.size), |size| number(size, Reading::Unsigned)?.try_into().ok())?;
+                mem = mem.piece(offset, size);
+            }
+            self.mems.push(mem);
         }
         Some(())
     }
 
     #[inline]
-    fn emit(&mut self, opcode: Opcode, args: &[Arg], sources: &[MemSource], in_place: Option<Inst>) -> Option<Inst> {
-        let info = self.context.machine.rules.inst(opcode);
-        let (mut few, mut many) = ([Operand::Imm(0); 6], Vec::new());
-        let operands = few.get_mut(..args.len()).unwrap_or_else(|| {
-            many.resize(args.len(), Operand::Imm(0));
-            &mut many
-        });
-        for ((operand, arg), declared) in operands.iter_mut().zip(args).zip(info.operands) {
-            match *arg {
-                Arg::Matched(place) => *operand = *self.matcher.matched.stored(self.cursor.function, place),
-                _ => *operand = self.operand(*arg, declared.kind)?,
-            }
-        }
-        for index in (0..info.results.into()).filter(|&index| TRIAL && matches!(args[index], Arg::Matched(_))) {
-            operands[index] = self.cursor.function.new_value(self.cursor.ty(operands[index].value()?)).into();
-        }
-        let keeps_mems = match (in_place, sources) {
-            (Some(root), [MemSource { inst: 0, index: 0, offset: None, size: None }]) => {
-                matches!(self.cursor.function.mems(root), [only] if Some(only.access) == access_of(info.props))
-            }
-            (Some(root), []) => self.cursor.function.mems(root).is_empty(),
-            _ => sources.is_empty(),
-        };
-        if keeps_mems {
-            return Some(self.place(opcode, info.results.into(), operands, in_place));
-        }
-        let mut mems = SmallVec::<[MemOperand; 2]>::new();
-        for source in sources {
-            mems.push(self.mem(source, access_of(info.props).filter(|_| sources.len() == 1))?);
-        }
-        let inst = self.place(opcode, info.results.into(), operands, in_place);
-        self.cursor.function.set_mems(inst, &mems);
-        Some(inst)
-    }
-
-    #[inline(always)]
-    fn place(&mut self, opcode: Opcode, results: usize, operands: &[Operand], in_place: Option<Inst>) -> Inst {
-        let Some(root) = in_place else { return self.cursor.emit(opcode, results, operands) };
-        self.cursor.function.rewrite(root, opcode, results, operands);
-        root
-    }
-
-    #[inline(always)]
-    fn operand(&mut self, arg: Arg, kind: OperandKind) -> Option<Operand> {
-        Some(match (arg, kind) {
-            (Arg::Matched(place), _) => *self.matcher.matched.stored(self.cursor.function, place),
-            (Arg::Temp(temp), _) => self.matcher.temps[usize::from(temp)].into(),
-            (Arg::NewTemp(temp, ty), _) => {
-                let ty = self.ty(ty)?;
-                let value = self.cursor.function.new_value(ty);
-                if let OperandKind::Register(class) = kind {
-                    self.cursor.function.set_class(value, class);
-                }
-                self.matcher.temps[usize::from(temp)] = value;
-                value.into()
-            }
-            (Arg::Immediate(value), OperandKind::Immediate(kind)) => {
-                let width = self.context.machine.rules.imm_kind(kind).width;
-                Operand::Imm(sign_extend(self.ask(value, Reading::Low)?, width.into()))
-            }
-            (Arg::Immediate(_), _) => return None,
-            (Arg::Offset(place, amount), _) => match *self.matcher.matched.stored(self.cursor.function, place) {
-                Operand::Symbol(symbol, offset) => {
-                    Operand::Symbol(symbol, offset.checked_add(self.ask(amount, Reading::Signed)?.try_into().ok()?)?)
-                }
-                _ => return None,
-            },
-            (Arg::Register(reg), _) => reg.into(),
-        })
-    }
-
-    fn value(&mut self, arg: Arg) -> Option<Value> {
-        let value = self.operand(arg, OperandKind::Typed(0))?.value()?;
-        Some(self.cursor.function.resolve(value))
-    }
-
-    fn mem(&mut self, source: &MemSource, access: Option<Access>) -> Option<MemOperand> {
-        let inst = self.matcher.matched.inst(source.inst);
-        let mut mem = *self.cursor.function.mems(inst).get(usize::from(source.index))?;
-        mem.access = access.unwrap_or(mem.access);
-        if source.offset.is_none() && source.size.is_none() {
-            return Some(mem);
-        }
-        let offset = source.offset.map_or(Some(0), |offset| self.ask(offset, Reading::Signed))?;
-        let size = source.size.map_or(Some(mem.size), |size| self.ask(size, Reading::Unsigned)?.try_into().ok())?;
-        Some(mem.piece(offset, size))
-    }
-
-    #[inline]
-    fn ty(&mut self, ty: TypeExpr) -> Option<Ty> {
+    fn ty(&mut self, ty: TypeExpr, function: &Function, context: &Context) -> Option<Ty> {
         match ty {
             TypeExpr::Fixed(ty) => Some(ty),
-            TypeExpr::Of(place) => self.matcher.matched.ty(self.cursor.function, place),
+            TypeExpr::Of(place) => self.matched.ty(function, place),
             TypeExpr::Scalar(width) => {
-                let bits = self.ask(width, Reading::Unsigned)?.try_into().ok();
+                let bits = self.number(width, Reading::Unsigned, function, context)?.try_into().ok();
                 bits.filter(|bits| (1..=Ty::MAX_BITS).contains(bits)).map(Ty::scalar)
             }
         }
     }
 
     #[inline(always)]
-    fn ask(&mut self, id: ExprId, reading: Reading) -> Option<i64> {
-        self.matcher.known_number(id).or_else(|| self.look_up(id, reading))
+    fn number(&mut self, id: ExprId, reading: Reading, function: &Function, context: &Context) -> Option<i64> {
+        self.known_number(id).or_else(|| self.look_up(id, reading, function, context))
     }
 
-    fn look_up(&mut self, id: ExprId, reading: Reading) -> Option<i64> {
-        self.matcher.ask(id, reading, self.cursor.function, self.context)
+    fn look_up(&mut self, id: ExprId, reading: Reading, function: &Function, context: &Context) -> Option<i64> {
+        self.ask(id, reading, function, context)
     }
 }
 
+#[cold]
+fn has_no_result(rule: RuleId, function: &Function, context: &Context, root: Inst) -> Error {
+    let rule = context.machine.rules.describe(rule);
+    Error::new(format!("the rule {rule} computes a width or a number that has no value"))
+        .note("give the rule a guard that excludes this case")
+        .at(function[root].origin)
+}
+
 #[inline]
-fn access_of(props: Props) -> Option<Access> {
+pub(crate) fn access_of(props: Props) -> Option<Access> {
     match (props.contains(Props::LOADS), props.contains(Props::STORES)) {
         (true, false) => Some(Access::Load),
         (false, true) => Some(Access::Store),

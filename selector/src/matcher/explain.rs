@@ -131,6 +131,7 @@ impl Matcher {
     ) -> Vec<Miss> {
         let rules = context.machine.rules;
         self.matched.start(function, root);
+        self.trail.clear();
         let earlier = (0..winner.map_or(rules.rules.len() as u16, |winner| winner.0)).map(RuleId);
         let of_stage = earlier.filter(|&rule| rules.rule(rule).stage == stage);
         let mut near: Vec<_> = of_stage.filter_map(|rule| self.try_rule(rule, function, context)).collect();

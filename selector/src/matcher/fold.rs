@@ -38,14 +38,18 @@ impl std::fmt::Display for Hazard {
     }
 }
 
+/// Whether it takes a look at a match to tell that a rule is safe.
+pub(super) fn may_have_hazard(rule: &Rule, function: &Function) -> bool {
+    !rule.folded.is_empty() || rule.reshapes_memory || function.attributes.changes_float_mode
+}
+
 impl Matcher {
-    #[inline(always)]
     pub(super) fn hazard(&self, rule: RuleId, function: &Function, context: &Context) -> Option<Hazard> {
         let rule = context.machine.rules.rule(rule);
         if function.attributes.changes_float_mode && self.moves_rounding(rule, function, context) {
             return Some(Hazard::Rounds);
         }
-        if rule.folded.is_empty() && !rule.reshapes_memory { None } else { self.check(rule, function, context).err() }
+        self.check(rule, function, context).err()
     }
 
     /// Whether the rule takes in float arithmetic from another block, or from before what may change the mode.

@@ -1,14 +1,14 @@
 //! The instructions that a pattern has matched, and what its expressions can read from them.
 
-use std::cell::Cell;
-
 use tinsel_ir::Context;
 use tinsel_ir::mir::{Entity, Function, Inst, Opcode, Operand, OperandsPlace, Ty, Value};
 use tinsel_tables::{Bits, Env, Leaf, MemField, OperandKind, Place, Query};
 
-use super::Matcher;
 use crate::KnownBits;
 use crate::alias::pointer_distance;
+
+/// All that a leaf's value depends on: a number, and a width or an opcode that says how to read it.
+pub(super) type Fact = (i64, u16);
 
 /// The matched instructions, by the numbers that tables give them.
 pub(super) struct Matched {
@@ -16,21 +16,12 @@ pub(super) struct Matched {
     /// The number of the instruction that each was reached from.
     users: [u8; 256],
     pub wide: u32,
-    /// An expression has read more than types, memory operands and features.
-    looked_at_values: Cell<bool>,
-}
-
-impl Matcher {
-    /// Whether any match since the last call has depended on more than types, memory operands and features.
-    pub(crate) fn take_looked_at_values(&mut self) -> bool {
-        self.matched.looked_at_values.take()
-    }
 }
 
 impl Default for Matched {
     fn default() -> Matched {
         let unmatched = (Inst::new(0), OperandsPlace::default());
-        Matched { insts: [unmatched; 256], users: [0; 256], wide: 0, looked_at_values: Cell::new(false) }
+        Matched { insts: [unmatched; 256], users: [0; 256], wide: 0 }
     }
 }
 
@@ -84,13 +75,12 @@ impl Matched {
         Some(function.ty(self.value(function, place)?))
     }
 
-    /// All that a leaf's value depends on: a number, and a width or an opcode that says how to read it.
     #[inline(always)]
-    pub fn fact(&self, leaf: Leaf, function: &Function, context: &Context) -> Option<(i64, u16)> {
-        let (number, kind) = match leaf {
+    pub fn fact(&self, leaf: Leaf, function: &Function, context: &Context) -> Option<Fact> {
+        match leaf {
             Leaf::Constant(inst) => {
                 let ty = function.ty(self.stored(function, Place { inst, operand: 0 }).value()?);
-                (self.stored(function, Place { inst, operand: 1 }).imm()?, ty.element_bits() as u16)
+                Some((self.stored(function, Place { inst, operand: 1 }).imm()?, ty.element_bits() as u16))
             }
             Leaf::Operand(place) => {
                 let number = match *self.stored(function, place) {
@@ -99,33 +89,28 @@ impl Matched {
                     Operand::Helper(_) => 0,
                     _ => return None,
                 };
-                (number, function.opcode(self.inst(place.inst)).0)
+                Some((number, function.opcode(self.inst(place.inst)).0))
             }
-            _ => return Some((self.count(leaf, function, context)?.into(), 0)),
-        };
-        self.looked_at_values.set(true);
-        Some((number, kind))
+            _ => Some((self.count(leaf, function, context)?.into(), 0)),
+        }
     }
 
     /// The value of a leaf that is a small number or a truth.
     #[inline(always)]
     pub fn count(&self, leaf: Leaf, function: &Function, context: &Context) -> Option<u32> {
-        match leaf {
+        Some(match leaf {
             Leaf::Mem { inst, index, field } => {
                 let mem = function.mems(self.inst(inst)).get(usize::from(index))?;
-                return Some(match field {
+                match field {
                     MemField::Size => mem.size,
                     MemField::Align => mem.align.bytes(),
                     MemField::Space => mem.space.into(),
                     MemField::Ordering => mem.ordering as u32,
                     MemField::Volatile => mem.volatile.into(),
-                });
+                }
             }
-            Leaf::Width(place) => return Some(self.ty(function, place)?.element_bits()),
-            Leaf::Feature(index) => return Some(context.machine.features.has(index.into()).into()),
-            _ => self.looked_at_values.set(true),
-        }
-        Some(match leaf {
+            Leaf::Width(place) => self.ty(function, place)?.element_bits(),
+            Leaf::Feature(index) => context.machine.features.has(index.into()).into(),
             Leaf::Wide => self.wide,
             Leaf::HasFlags(number, flags) => function[self.inst(number)].flags.contains(flags).into(),
             Leaf::Query(Query::OneUse, place) => {
@@ -155,7 +140,6 @@ impl Env for Inputs<'_> {
     fn leaf(&mut self, leaf: Leaf) -> Option<Bits> {
         let Inputs { matched, function, context, .. } = *self;
         if !is_fact(leaf) {
-            matched.looked_at_values.set(true);
             return self.analyse(leaf);
         }
         let ((number, kind), rules) = (matched.fact(leaf, function, context)?, context.machine.rules);

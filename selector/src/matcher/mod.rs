@@ -5,15 +5,20 @@ mod apply;
 mod explain;
 mod fold;
 mod inputs;
+mod questions;
+mod routes;
 
-use tinsel_ir::mir::{Entity, Function, Inst, Opcode, Value};
-use tinsel_ir::{Context, op};
+use tinsel_ir::mir::{Entity, Function, Inst, MemOperand, Opcode, Operand, Value};
+use tinsel_ir::{Context, Machine};
 use tinsel_tables::bytecode::{Check, Key, MAX_TRY_DEPTH, Op, Reader, Source};
 use tinsel_tables::{Bits, Evaluator, ExprId, RuleId, RuleSet, Stage};
 
 use self::answers::{Answers, Reading};
+pub(crate) use self::apply::access_of;
 pub use self::explain::{Firing, Miss, Tracing};
 use self::inputs::{Inputs, Matched};
+use self::questions::{Answer, Question};
+use self::routes::{Routes, Turn, TurnId};
 use crate::KnownBits;
 
 /// The most temporaries that the rule compiler allows in one result.
@@ -26,10 +31,12 @@ pub struct Matcher {
     answers: Answers,
     /// The values that the result being built has named.
     temps: [Value; MAX_TEMPS],
-    /// Where the open `Try`s resume.
-    resumes: [u32; MAX_TRY_DEPTH],
-    /// How many were open at the last match.
-    open_tries: usize,
+    /// The operands and memory operands of the instruction being built.
+    operands: [Operand; 256],
+    mems: Vec<MemOperand>,
+    routes: Routes,
+    /// What the current walk has asked, in order.
+    trail: Vec<(Question, Answer)>,
     pub(crate) known: KnownBits,
     tracing: Tracing,
     firings: Vec<Firing>,
@@ -42,8 +49,10 @@ impl Default for Matcher {
             evaluator: Evaluator::new(&[]),
             answers: Answers::default(),
             temps: [Value::new(0); MAX_TEMPS],
-            resumes: [0; MAX_TRY_DEPTH],
-            open_tries: 0,
+            operands: [Operand::Imm(0); _],
+            mems: Vec::new(),
+            routes: Routes::default(),
+            trail: Vec::new(),
             known: KnownBits::default(),
             tracing: Tracing::Off,
             firings: Vec::new(),
@@ -53,31 +62,87 @@ impl Default for Matcher {
 
 impl Matcher {
     /// Forgets all that it knew about the last function.
-    pub fn reset(&mut self, rules: &RuleSet) {
-        if self.answers.turn_to(rules.exprs) {
-            self.evaluator = rules.evaluator();
+    pub fn reset(&mut self, machine: &Machine) {
+        if self.answers.turn_to(machine.rules.exprs) {
+            self.evaluator = machine.rules.evaluator();
         }
+        self.routes.turn_to(machine);
         self.known.clear();
     }
 
     /// The first rule of a stage that matches at `root`.
-    #[inline]
     pub fn find(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
-        self.matched.start(function, root);
-        self.walk(context.machine.rules.tables[stage as usize], 0, function, context)
+        self.find_inline(stage, function, context, root)
     }
 
-    /// The next rule that matches, for a caller that does not want the one that [`Matcher::find`] gave.
-    pub(crate) fn find_next(&mut self, stage: Stage, function: &Function, context: &Context) -> Option<RuleId> {
-        let open_tries = Some(self.open_tries).filter(|&open_tries| open_tries > 0)?;
-        self.walk(context.machine.rules.tables[stage as usize], open_tries, function, context)
+    /// [`Matcher::find`] for the loops that visit every instruction.
+    #[inline(always)]
+    pub(crate) fn find_inline(
+        &mut self,
+        stage: Stage,
+        function: &Function,
+        context: &Context,
+        root: Inst,
+    ) -> Option<RuleId> {
+        self.matched.start(function, root);
+        let mut way = self.routes.profile(stage, function, root).way;
+        let telling = self.routes.telling(stage, function.opcode(root));
+        loop {
+            let Some(turn) = self.routes.follow(way) else { return self.explore(stage, function, context, root) };
+            // The commonest questions are told apart by tests, which a processor foresees better than one jump.
+            let answer = if let Turn::End(found) = self.routes[turn] {
+                debug_assert_eq!(found, self.walk(context.rules().tables[stage as usize], None, function, context));
+                return found;
+            } else if let Turn::Ask(Question::Def { of, into }) = self.routes[turn] {
+                let opcode = self.answer(Question::Def { of, into }, function, context);
+                self.routes.class_of(telling, opcode)
+            } else if let Turn::Ask(Question::Guard(guard)) = self.routes[turn] {
+                self.answer(Question::Guard(guard), function, context)
+            } else {
+                self.answer_other(turn, function, context)
+            };
+            way = turn.then(answer);
+        }
+    }
+
+    #[inline(never)]
+    fn answer_other(&mut self, turn: TurnId, function: &Function, context: &Context) -> Answer {
+        let Turn::Ask(question) = self.routes[turn] else { return Answer::NONE };
+        self.answer(question, function, context)
+    }
+
+    /// The rule that matches at `root`, if it is known to do so at every root with that profile.
+    #[inline(always)]
+    pub(crate) fn find_by_profile(&self, stage: Stage, function: &Function, root: Inst) -> Option<RuleId> {
+        match self.routes[self.routes.follow(self.routes.profile(stage, function, root).way)?] {
+            Turn::End(found) => found,
+            Turn::Ask(_) => None,
+        }
+    }
+
+    /// Walks the table where no route is known, and leaves one.
+    #[cold]
+    #[inline(never)]
+    fn explore(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
+        let found = self.walk(context.rules().tables[stage as usize], None, function, context);
+        let (profile, mut trail) = (self.routes.profile(stage, function, root), std::mem::take(&mut self.trail));
+        trail.retain(|&(question, _)| !self.is_settled(question, &profile, function, context));
+        self.routes.learn(stage, function.opcode(root), profile.way, &trail, found);
+        self.trail = trail;
+        found
+    }
+
+    /// The next rule that matches at the same root, for a caller that does not want `refused`.
+    pub(crate) fn find_after(&mut self, refused: RuleId, function: &Function, context: &Context) -> Option<RuleId> {
+        let rules = context.rules();
+        self.walk(rules.tables[rules.rule(refused).stage as usize], Some(refused), function, context)
     }
 
     /// The same answer as [`Matcher::find`], from trying one rule after another.
     #[doc(hidden)]
     pub fn find_slowly(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
         self.matched.start(function, root);
-        self.walk(context.machine.rules.naive_tables[stage as usize], 0, function, context)
+        self.walk(context.machine.rules.naive_tables[stage as usize], None, function, context)
     }
 
     /// A test for the opcodes that some rule of a stage has as its root.
@@ -97,101 +162,71 @@ impl Matcher {
         self.matched.wide = bits;
     }
 
-    /// Starts at the beginning, or resumes at the innermost of the `Try`s that are open.
-    fn walk(&mut self, table: &[u8], open_tries: usize, function: &Function, context: &Context) -> Option<RuleId> {
-        let mut depth = open_tries.saturating_sub(1);
-        let mut reader = Reader::new(table, if open_tries == 0 { 0 } else { self.resumes[depth] as usize });
+    /// The first rule that a table accepts, of those that come `after` another.
+    fn walk(&mut self, table: &[u8], after: Option<RuleId>, function: &Function, context: &Context) -> Option<RuleId> {
+        let (mut reader, mut resumes, mut depth) = (Reader::new(table, 0), [0; MAX_TRY_DEPTH], 0);
+        self.trail.clear();
         loop {
-            let next = reader.visit(
-                #[inline(always)]
-                |op| match op {
-                    Op::Try(resume) => {
-                        self.resumes[depth] = resume as u32;
-                        depth += 1;
-                        Next::GoOn
-                    }
-                    Op::Check(check) if self.passes(check, function, context) => Next::GoOn,
-                    Op::Switch(key, cases) => cases
-                        .target(self.key(key, function, context).unwrap_or(usize::MAX))
-                        .map_or(Next::Back, Next::Jump),
-                    Op::Accept(rule) if self.hazard(rule, function, context).is_none() => Next::Accept(rule),
-                    Op::Check(_) | Op::Accept(_) | Op::Fail => Next::Back,
-                },
-            );
-            match next {
-                Next::GoOn => {}
-                Next::Jump(target) => reader.seek(target),
-                Next::Back => {
-                    depth = depth.checked_sub(1)?;
-                    reader.seek(self.resumes[depth] as usize);
+            let goes_on = match reader.read() {
+                Op::Try(resume) => {
+                    (resumes[depth], depth) = (resume as u32, depth + 1);
+                    true
                 }
-                Next::Accept(rule) => {
-                    self.open_tries = depth;
+                Op::Check(check) => self.passes(check, function, context),
+                Op::Switch(key, cases) => {
+                    cases.target(self.key(key, function, context).0 as usize).map(|to| reader.seek(to)).is_some()
+                }
+                Op::Accept(rule)
+                    if Some(rule) > after && self.recall(Question::IsSafe(rule), function, context) == Answer::YES =>
+                {
                     return Some(rule);
                 }
+                Op::Accept(_) | Op::Fail => false,
+            };
+            if !goes_on {
+                depth = depth.checked_sub(1)?;
+                reader.seek(resumes[depth] as usize);
             }
         }
     }
 
-    #[inline(always)]
     fn passes(&mut self, check: Check, function: &Function, context: &Context) -> bool {
-        let matched = &self.matched;
-        match check {
-            Check::Opcode(source, opcode) => self.reach(source, function, context) == Some(opcode),
-            Check::Type(place, types) => matched.ty(function, place).is_some_and(|ty| types.contains(ty)),
-            Check::Same(a, b) => match (matched.value(function, a), matched.value(function, b)) {
-                (None, None) => matched.stored(function, a) == matched.stored(function, b),
-                (a, b) => a == b,
-            },
-            Check::SameType(a, b) => matched.ty(function, a) == matched.ty(function, b),
-            Check::Guard(guard) => self.ask(guard, Reading::Truth, function, context) == Some(1),
-        }
-    }
-
-    #[inline(always)]
-    fn key(&mut self, key: Key, function: &Function, context: &Context) -> Option<usize> {
-        match key {
-            Key::Opcode(source) => Some(self.reach(source, function, context)?.0.into()),
-            Key::Type(place) => Some(self.matched.ty(function, place)?.shape().index()),
-            Key::Value(value) => self.ask(value, Reading::Unsigned, function, context)?.try_into().ok(),
-        }
-    }
-
-    /// Finds an instruction, records it under its number, and returns its opcode.
-    #[inline(always)]
-    fn reach(&mut self, source: Source, function: &Function, context: &Context) -> Option<Opcode> {
-        let (inst, user, number) = match source {
-            Source::Root => return Some(function.opcode(self.matched.root())),
-            Source::Def { of, into } => (function.def(self.matched.value(function, of)?)?, of.inst, into),
-            Source::EarlierStore { into } => (fold::earlier_store(function, context, self.matched.root())?, 0, into),
+        let question = match check {
+            Check::Opcode(source, opcode) => {
+                return self.key(Key::Opcode(source), function, context).0 == opcode.0.into();
+            }
+            Check::Type(place, types) => {
+                let Answer(shape) = self.key(Key::Type(place), function, context);
+                return types.0.checked_shr(shape).is_some_and(|from_there| from_there & 1 != 0);
+            }
+            Check::Same(a, b) => Question::Same(a, b),
+            Check::SameType(a, b) => Question::SameType(a, b),
+            Check::Guard(guard) => Question::Guard(guard),
         };
-        let is_built = function.opcode(inst) == op::G_BUILD_VECTOR;
-        let inst = if is_built { splat_constant(function, inst)? } else { inst };
-        self.matched.record(function, number, inst, user);
-        Some(function.opcode(inst))
+        self.recall(question, function, context) == Answer::YES
+    }
+
+    fn key(&mut self, key: Key, function: &Function, context: &Context) -> Answer {
+        let question = match key {
+            Key::Opcode(Source::Root) => return Answer(function.opcode(self.matched.root()).0.into()),
+            Key::Opcode(Source::Def { of, into }) => Question::Def { of, into },
+            Key::Opcode(Source::EarlierStore { into }) => Question::EarlierStore { into },
+            Key::Type(place) => Question::Type(place),
+            Key::Value(value) => Question::Value(value),
+        };
+        self.recall(question, function, context)
+    }
+
+    /// Answers a question, and adds it to the trail unless it is there.
+    fn recall(&mut self, question: Question, function: &Function, context: &Context) -> Answer {
+        self.trail.iter().find(|asked| asked.0 == question).map(|asked| asked.1).unwrap_or_else(|| {
+            let answer = self.answer(question, function, context);
+            self.trail.push((question, answer));
+            answer
+        })
     }
 
     fn eval(&mut self, id: ExprId, function: &Function, context: &Context) -> Option<Bits> {
         self.evaluator.eval(id, &mut Inputs { matched: &self.matched, known: &mut self.known, function, context })
     }
-}
-
-/// The constant of up to 64 bits that a built vector has in every lane. Patterns see that in the vector's place.
-#[cold]
-fn splat_constant(function: &Function, build: Inst) -> Option<Inst> {
-    let constant = |lane: Value| {
-        let def = function.def(lane).filter(|_| function.ty(lane).bits() <= 64)?;
-        matches!(function.opcode(def), op::G_CONSTANT | op::G_FCONSTANT).then(|| (def, function.inputs(def)))
-    };
-    let mut lanes = function.vector_lanes(build).map(constant);
-    let (first, number) = lanes.next()??;
-    lanes.all(|lane| lane.is_some_and(|lane| lane.1 == number)).then_some(first)
-}
-
-/// Where the walk goes after an instruction of the table.
-enum Next {
-    GoOn,
-    Jump(usize),
-    Back,
-    Accept(RuleId),
 }

@@ -8,7 +8,7 @@ use tinsel_ir::mir::{Function, Value};
 use tinsel_ir::op;
 
 /// Turns each `G_IMPLICIT_DEF` that reaches one of the values into a `G_ARBITRARY`, which is allocated like any result.
-pub(super) fn fix_undefined_sources(function: &mut Function, mut values: Vec<Value>) {
+pub(super) fn fix_undefined_sources(function: &mut Function, values: &mut Vec<Value>) {
     let mut seen = FxHashSet::default();
     while let Some(value) = values.pop() {
         let Some(def) = function.def(function.resolve(value)).filter(|&def| seen.insert(def)) else { continue };

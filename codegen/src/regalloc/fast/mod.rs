@@ -1,37 +1,63 @@
 //! The fast allocator: one walk up each block, with the values that cross blocks kept in slots.
 
+mod easy;
 mod phis;
+mod registers;
 mod state;
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
+use easy::Rest;
+pub(super) use registers::Registers;
 use state::State;
-use tinsel_ir::mir::{Inst, Operand, Position, Value};
+use tinsel_ir::mir::{Function, Inst, Operand, Position, Value};
 use tinsel_ir::tables::{PhysReg, Props, UnitSet};
 use tinsel_ir::{Error, Result, op};
 
 use super::Rewriter;
 use super::constraints::{Constraints, Mention, unsatisfiable};
 
-pub(super) fn allocate(out: &mut Rewriter, needs: &mut Constraints, scratch: &Bump) -> Result<()> {
+pub(super) fn allocate(
+    out: &mut Rewriter,
+    registers: &mut Registers,
+    needs: &mut Constraints,
+    scratch: &Bump,
+) -> Result<()> {
     phis::route_through_slots(out, scratch);
     let blocks = Vec::from_iter_in(out.function.blocks(), scratch);
-    let mut walk =
-        Walk { state: State::new(out, scratch), result_regs: Vec::new_in(scratch), duplicates: Vec::new_in(scratch) };
+    let mut walk = Walk {
+        state: State::new(out, registers, scratch),
+        result_regs: Vec::new_in(scratch),
+        duplicates: Vec::new_in(scratch),
+    };
     // Last block first, so that most uses are seen before their definition.
     for &block in blocks.iter().rev() {
         walk.state.enter(block);
         let mut next = walk.state.out.function.last_inst(block);
-        while let Some(inst) = next {
-            let out = &*walk.state.out;
-            next = out.function.prev(inst);
-            needs.gather(out.function, inst, out.rules, out.file)?;
-            walk.visit(inst, needs)?;
+        while let Some((inst, rest)) =
+            easy::allocate_run(walk.state.out.function, walk.state.registers, walk.state.out.file, &mut next)
+        {
+            match rest {
+                Rest::Everything => walk.visit(inst, needs)?,
+                Rest::Finish(stored) => {
+                    stored.map_or(Ok(()), |(value, reg)| walk.store(value, reg, inst))?;
+                    walk.finish(inst);
+                }
+            }
         }
-        let first = walk.state.out.function.first_inst(block);
-        walk.state.evict(walk.state.out.file.allocatable(), first.map_or(Position::End(block), Position::Before));
+        if !walk.state.is_free(UnitSet::ALL) {
+            let first = walk.state.out.function.first_inst(block);
+            walk.state.evict(UnitSet::ALL, first.map_or(Position::End(block), Position::Before));
+        }
     }
+    walk.state.out.note_written(walk.state.registers.written);
     Ok(())
+}
+
+/// The machine register that a value is copied from.
+#[inline(always)]
+fn source_of(function: &Function, value: Value) -> Option<PhysReg> {
+    function.def_as(value, op::view::COPY)?.x.reg()
 }
 
 struct Walk<'w, 'a> {
@@ -43,9 +69,10 @@ struct Walk<'w, 'a> {
 }
 
 impl Walk<'_, '_> {
-    #[inline]
-    fn visit(&mut self, inst: Inst, needs: &Constraints) -> Result<()> {
-        let opcode = self.state.out.function.opcode(inst);
+    fn visit(&mut self, inst: Inst, needs: &mut Constraints) -> Result<()> {
+        let out = &*self.state.out;
+        let opcode = out.function.opcode(inst);
+        needs.gather_any(out.function, inst, out.rules, out.file)?;
         if let [result] = &needs.results[..]
             && self.state.reg_of(result.value).is_none()
             && !self.state.needs_store(result.value)
@@ -58,21 +85,28 @@ impl Walk<'_, '_> {
             self.vacate(inst, needs)?;
         }
         let early = self.place_results(inst, needs)?;
-        self.state.reserved = self.state.reserved.without(needs.writes) | needs.reads;
+        self.state.registers.reserved = self.state.registers.reserved.without(needs.writes) | needs.reads;
         self.place_inputs(inst, needs, early)?;
-        let out = &mut *self.state.out;
-        out.note_written(needs.writes);
-        match (opcode, out.function.operands(inst)) {
-            (op::COPY, [to, from]) if to == from => {}
-            (op::G_IMPLICIT_DEF, _) => {}
-            (op::G_PHI, &[Operand::Reg(reg), Operand::Slot(slot)]) => match out.function.result_count(inst) {
-                0 => out.spill(Position::Before(inst), reg, slot),
-                _ => out.reload(Position::Before(inst), reg, slot),
-            },
-            _ => return Ok(()),
-        }
-        out.function.remove(inst);
+        self.state.out.note_written(needs.writes);
+        self.finish(inst);
         Ok(())
+    }
+
+    /// Leaves of a structural instruction that has its registers only what it comes to.
+    #[inline(always)]
+    fn finish(&mut self, inst: Inst) {
+        let out = &mut *self.state.out;
+        match (out.function.opcode(inst), out.function.operands(inst)) {
+            (op::COPY, [Operand::Reg(to), Operand::Reg(from)]) if to == from => {}
+            (op::G_IMPLICIT_DEF, _) => {}
+            (op::G_PHI, &[Operand::Reg(reg), Operand::Slot(slot)]) => return out.become_transfer(inst, reg, slot),
+            _ => return,
+        }
+        out.function.remove_inline(inst);
+    }
+
+    fn store(&mut self, value: Value, reg: PhysReg, def: Inst) -> Result<()> {
+        self.after(def).map(|at| self.state.store(value, reg, at))
     }
 
     fn failure(&self, inst: Inst) -> Error {
@@ -128,22 +162,15 @@ impl Walk<'_, '_> {
         let state = &self.state;
         let suits = |&reg: &PhysReg| {
             let units = state.units(reg);
-            mention.allowed.contains(reg) && state.is_free(units) && !units.overlaps(avoid | state.reserved)
+            mention.allowed.contains(reg) && state.is_free(units) && !units.overlaps(avoid | state.registers.reserved)
         };
-        let hint = self.source_of(mention.value).filter(suits).or(hint.filter(suits));
+        let hint = source_of(state.out.function, mention.value).filter(suits).or(hint.filter(suits));
         if let Some(reg) = hint.or_else(|| state.free_register(mention.class, mention.allowed, avoid)) {
             return Ok(reg);
         }
         let reg = state.cheapest_register(mention, avoid).ok_or_else(|| self.failure(inst))?;
         self.state.evict(self.state.units(reg), self.after(inst)?);
         Ok(reg)
-    }
-
-    /// The machine register that a value is copied from.
-    #[inline]
-    fn source_of(&self, value: Value) -> Option<PhysReg> {
-        let function = &*self.state.out.function;
-        function.def_as(value, op::view::COPY)?.x.reg()
     }
 
     /// Returns the units of the early results.
@@ -171,10 +198,9 @@ impl Walk<'_, '_> {
             }
             self.result_regs.push(reg);
         }
-        for (result, &reg) in needs.results.iter().zip(&self.result_regs) {
+        for (place, result) in needs.results.iter().enumerate() {
             if self.state.needs_store(result.value) {
-                self.after(inst)?;
-                self.state.store(result.value, reg, inst);
+                self.store(result.value, self.result_regs[place], inst)?;
             }
             self.state.release(result.value);
         }

@@ -1,11 +1,49 @@
 //! The ways to change a function's instructions. Each keeps definitions and use counts true.
 
-use tinsel_tables::RuleSet;
+use tinsel_tables::{PhysReg, RuleSet};
 
 use super::values::{attach, detach};
-use super::{Function, HelperSymbol, InstData};
-use crate::mir::{Block, Entity, Flags, Helper, Inst, MemOperand, Opcode, Operand, Origin, Position};
+use super::{Function, HelperSymbol, InstData, Mention, MentionData, OperandsPlace, ValueData};
+use crate::mir::{Block, Entity, EntityVec, Flags, Helper, Inst, MemOperand, Opcode, Operand, Origin, Position, Value};
 use crate::op;
+
+/// The inputs that [`Function::replace_inputs`] has given an instruction.
+#[doc(hidden)]
+pub struct NewInputs<'f> {
+    operands: &'f mut [Operand],
+    first: usize,
+    values: &'f mut EntityVec<Value, ValueData>,
+    mentions: &'f mut EntityVec<Mention, MentionData>,
+}
+
+impl NewInputs<'_> {
+    /// Sets one to what is no value.
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, operand: Operand) {
+        self.operands[index] = operand;
+    }
+
+    /// Sets one to a value.
+    #[inline(always)]
+    pub fn set_value(&mut self, index: usize, value: Value) {
+        self.operands[index] = attach(self.values, self.mentions, None, value, self.first + index).into();
+    }
+}
+
+impl InstData {
+    /// Becomes another instruction, and returns where in `all` its operands are to go.
+    #[inline(always)]
+    fn make_room(&mut self, all: &mut Vec<Operand>, opcode: Opcode, results: usize, count: usize) -> usize {
+        let room = self.operand_range().len() + usize::from(self.spare_operands);
+        if count > room {
+            self.first_operand = all.len() as u32;
+            all.extend((0..count).map(|_| Operand::Imm(0)));
+        }
+        self.spare_operands = room.saturating_sub(count).try_into().unwrap_or(u8::MAX);
+        (self.opcode, self.results, self.inputs) = (opcode, results as u16, (count - results) as u32);
+        self.first_operand as usize
+    }
+}
 
 impl Function {
     /// The helper for a symbol that the back end needs.
@@ -29,7 +67,8 @@ impl Function {
 
     /// [`Function::insert`] for hot callers whose operands are of known kinds, which makes it a few stores.
     #[inline(always)]
-    pub(crate) fn insert_inline(
+    #[doc(hidden)]
+    pub fn insert_inline(
         &mut self,
         at: Position,
         opcode: Opcode,
@@ -118,6 +157,13 @@ impl Function {
 
     /// Removes an instruction. Its operands can still be read.
     pub fn remove(&mut self, inst: Inst) {
+        self.remove_inline(inst);
+    }
+
+    /// [`Function::remove`] for the loops that remove many.
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn remove_inline(&mut self, inst: Inst) {
         self.detach_all(inst);
         self.unlink(inst);
     }
@@ -177,35 +223,13 @@ impl Function {
     pub fn rewrite(&mut self, inst: Inst, opcode: Opcode, results: usize, operands: &[Operand]) {
         let Function { insts, values, mentions, operands: all, .. } = self;
         let data = &mut insts[inst];
-        let (old, old_results) = (data.operand_range(), usize::from(data.results));
-        let moves = operands.len() > old.len() + usize::from(data.spare_operands);
-        // The leading values that stay as they are need no accounting, and are often all.
-        let stays =
-            |(old, new): &(&Operand, &Operand)| matches!((old, new), (Operand::Value(a), Operand::Value(b)) if a == b);
-        let kept = if moves || results != old_results {
-            0
-        } else {
-            all[old.clone()].iter().zip(operands).take_while(stays).count()
-        };
-        for (index, operand) in (kept..).zip(&all[old.start + kept..old.end]) {
+        for (index, operand) in all[data.operand_range()].iter().enumerate() {
             if let Operand::Value(value) = *operand {
-                detach(values, inst, value, index < old_results);
+                detach(values, inst, value, index < data.results.into());
             }
         }
-        for value in operands[..kept.min(results)].iter().filter_map(|result| result.value()) {
-            values[value].def = Some(inst);
-        }
-        let room = if moves { operands.len() } else { old.len() + usize::from(data.spare_operands) };
-        if moves {
-            data.first_operand = all.len() as u32;
-            all.extend(operands.iter().map(|_| Operand::Imm(0)));
-        }
-        (data.opcode, data.results, data.inputs) = (opcode, results as u16, (operands.len() - results) as u32);
-        data.spare_operands = (room - operands.len()).try_into().unwrap_or(u8::MAX);
-        let first = data.first_operand as usize;
-        for (index, (stored, operand)) in
-            (kept..).zip(all[first + kept..first + operands.len()].iter_mut().zip(&operands[kept..]))
-        {
+        let first = data.make_room(all, opcode, results, operands.len());
+        for (index, (stored, operand)) in all[first..first + operands.len()].iter_mut().zip(operands).enumerate() {
             match *operand {
                 Operand::Value(value) => {
                     *stored = attach(values, mentions, (index < results).then_some(inst), value, first + index).into();
@@ -215,21 +239,56 @@ impl Function {
         }
     }
 
+    /// [`Function::rewrite`] for an instruction that keeps its result, if it has one. The new inputs, which follow that
+    /// in `operands`, are no values, but some can then be set to one.
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn replace_inputs(&mut self, inst: Inst, opcode: Opcode, operands: &[Operand]) -> NewInputs<'_> {
+        let Function { insts, values, mentions, operands: all, .. } = self;
+        let data = &mut insts[inst];
+        let (old, results) = (data.operand_range(), usize::from(data.results));
+        for value in all[old.start + results..old.end].iter().filter_map(|input| input.value()) {
+            detach(values, inst, value, false);
+        }
+        let first = data.make_room(all, opcode, results, operands.len());
+        if first != old.start && results > 0 {
+            all[first] = all[old.start];
+        }
+        let own = &mut all[first..first + operands.len()];
+        // A call of `memcpy` would take longer than these few copies.
+        for (index, (stored, operand)) in own.iter_mut().zip(operands).enumerate() {
+            if index >= results && operand.value().is_none() {
+                *stored = *operand;
+            }
+        }
+        NewInputs { operands: own, first, values, mentions }
+    }
+
+    /// Makes an operand that is a value, and has not been replaced, name a register.
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn put_register(&mut self, place: OperandsPlace, index: usize, is_result: bool, reg: PhysReg) {
+        let stored = &mut self.operands[place.0 as usize + index];
+        if let Operand::Value(value) = *stored {
+            let data = &mut self.values[value];
+            if is_result { data.def = None } else { data.uses -= 1 }
+        }
+        *stored = reg.into();
+    }
+
     /// [`Function::rewrite`] for an instruction that has no values before or after, which takes a fraction of the time.
     #[inline]
     pub fn rewrite_allocated(&mut self, inst: Inst, opcode: Opcode, results: usize, operands: &[Operand]) {
         debug_assert!(self.operands(inst).iter().chain(operands).all(|operand| operand.value().is_none()));
-        let data = &mut self.insts[inst];
-        let room = data.operand_range().len() + usize::from(data.spare_operands);
-        if operands.len() > room {
-            (data.first_operand, data.spare_operands) = (self.operands.len() as u32, 0);
-            self.operands.extend_from_slice(operands);
-        } else {
-            data.spare_operands = (room - operands.len()).try_into().unwrap_or(u8::MAX);
-            let first = data.first_operand as usize;
-            self.operands[first..first + operands.len()].copy_from_slice(operands);
-        }
-        (data.opcode, data.results, data.inputs) = (opcode, results as u16, (operands.len() - results) as u32);
+        let first = self.insts[inst].make_room(&mut self.operands, opcode, results, operands.len());
+        self.operands[first..first + operands.len()].copy_from_slice(operands);
+    }
+
+    /// The operands, to change. None that is changed may be a value, before or after.
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn allocated_operands_mut(&mut self, inst: Inst) -> &mut [Operand] {
+        &mut self.operands[self.insts[inst].operand_range()]
     }
 
     /// Gives an instruction these memory operands.

@@ -447,8 +447,8 @@ impl Function {
     pub fn is_dead(&self, inst: Inst, rules: &RuleSet) -> bool {
         let unused = |result: &Operand| matches!(*result, Operand::Value(value) if self.uses(value) == 0);
         // Nearly every instruction shows by its first result that it is needed.
-        let results = self.results(inst);
-        results.first().is_none_or(unused) && results.iter().skip(1).all(unused) && {
+        let (first, count) = (self.insts[inst].first_operand as usize, self.result_count(inst));
+        (count == 0 || unused(&self.operands[first])) && (count <= 1 || self.results(inst).iter().all(unused)) && {
             let props = rules.props(self.opcode(inst));
             !props.intersects(Props::PINNED) && (!props.contains(Props::LOADS) || self.has_only_plain_accesses(inst))
         }
@@ -476,6 +476,13 @@ impl Function {
     pub fn find_by_opcode(&self, from: usize, test: impl Fn(Opcode) -> bool) -> Option<Inst> {
         let found = self.insts.values().get(from..)?.iter().position(|data| test(data.opcode) && data.block.is_some());
         found.map(|distance| Inst::new(from + distance))
+    }
+
+    /// The first value whose type passes `test`.
+    #[inline]
+    #[doc(hidden)]
+    pub fn find_by_type(&self, test: impl Fn(Ty) -> bool) -> Option<Value> {
+        self.values.values().iter().position(|data| test(data.ty)).map(Value::new)
     }
 
     /// Every value, removed ones included.
