@@ -16,8 +16,8 @@ pub(crate) fn check_thread_locals(module: &Module) -> Result<()> {
             environment => environment == Environment::Ohos || triple.system == OperatingSystem::Openbsd,
         }
     };
-    let Some(triple) = module.target.triple.as_deref().filter(emulates) else { return Ok(()) };
     let Some(symbol) = module.symbols().find(|&symbol| module[symbol].tls.is_some()) else { return Ok(()) };
+    let Some(triple) = module.target.triple.as_deref().filter(emulates) else { return Ok(()) };
     Err(Error::new(format!("thread-locals are emulated on `{triple}`, which is not supported"))
         .note(format!(
             "Android has its own from version {ANDROID_WITH_TLS}, as in `aarch64-linux-android{ANDROID_WITH_TLS}`"

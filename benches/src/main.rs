@@ -1,5 +1,6 @@
 //! Prints Tinsel beside llc on the corpus, as Markdown tables.
 
+mod effort;
 mod kernels;
 mod measure;
 mod passes;
@@ -11,6 +12,7 @@ use anyhow::{Context, Result, bail};
 use clap::Parser;
 use rayon::prelude::*;
 use std::num::NonZeroUsize;
+use std::path::Path;
 use tinsel_bench::{Cache, Command, Flavor, Level, Platform, Program, Tinsel, Tool, repository};
 
 /// Compares Tinsel with llc-22 on Lua, SQLite, zlib and LZ4.
@@ -48,6 +50,9 @@ struct Options {
     /// Measure how time and memory grow with the input, and not the corpus
     #[arg(long)]
     scaling: bool,
+    /// Count the instructions that the compiler executes at two commits. Without `..TO`, the second is the working tree
+    #[arg(long, value_name = "FROM[..TO]")]
+    effort: Option<String>,
 }
 
 fn main() -> Result<()> {
@@ -55,11 +60,13 @@ fn main() -> Result<()> {
     let (target, flavor): (_, fn(Level) -> Flavor) =
         if options.aarch64 { ("AArch64", Flavor::AArch64) } else { ("Thumb-2", Flavor::Thumb) };
     let platform = if options.kernels { Platform::named(&options.board)? } else { flavor(Level::O0).platform() };
-    if let Some(advice) = Tool::missing(&[platform.tools(), vec![Tool::HOST_GCC, Tool::TIME]].concat()) {
+    let mut tools = [platform.tools(), vec![Tool::HOST_GCC, Tool::TIME]].concat();
+    tools.extend(options.effort.as_ref().map(|_| Tool::VALGRIND));
+    if let Some(advice) = Tool::missing(&tools) {
         bail!("the benchmark {advice}");
     }
     let cache = Cache::open()?;
-    let tinsel = || Tinsel::from_environment().map_or_else(build_tinsel, Ok);
+    let tinsel = || Tinsel::from_environment().map_or_else(|| build_tinsel(repository()), Ok);
     if options.kernels {
         print!("{}", kernels::tables(&cache, &tinsel()?, platform)?);
         return Ok(());
@@ -77,6 +84,16 @@ fn main() -> Result<()> {
     let modules = modules.collect::<Result<Vec<_>>>()?;
     if options.ir_only {
         modules.iter().flatten().for_each(|file| println!("{}", file.display()));
+        return Ok(());
+    }
+    if let Some(commits) = &options.effort {
+        let at = |commit| effort::build(&cache, commit).map(|tinsel| (commit, tinsel));
+        let contenders = match commits.split_once("..") {
+            Some((from, to)) => [at(from)?, at(to)?],
+            None => [at(commits)?, ("now", tinsel()?)],
+        };
+        let flavors: Vec<_> = options.levels.iter().map(|&level| flavor(level)).collect();
+        print!("{}", effort::table(&cache, &contenders, &options.programs, &flavors)?);
         return Ok(());
     }
     let tinsel = tinsel()?;
@@ -103,11 +120,14 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn build_tinsel() -> Result<Tinsel> {
-    eprintln!("Building tinsel");
+fn build_tinsel(sources: &Path) -> Result<Tinsel> {
+    eprintln!("Building tinsel in {}", sources.display());
+    // With one build folder for two commits, the second command would replace the first.
+    let own_folder = (sources != repository()).then_some("--target-dir=target");
     let cargo = Command::new(env!("CARGO"))
         .flags("build --release --package tinsel --bin tinsel --message-format json-render-diagnostics")
-        .in_folder(repository());
+        .args(own_folder)
+        .in_folder(sources);
     let executable = |line: &str| {
         let message: serde_json::Value = serde_json::from_str(line).ok()?;
         message["executable"].as_str().map(Tinsel::at)

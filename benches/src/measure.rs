@@ -70,11 +70,8 @@ impl Build {
     /// Takes every figure but time, which `time`'s own start-up would blur. Also returns what the program prints.
     pub fn warm_up(&self, cache: &Cache, platform: Platform) -> Result<(Figures, String)> {
         let (report, image) = (self.folder.join("memory.txt"), self.folder.join("program"));
-        let mut peak_kibibytes = 0;
-        for command in &self.commands {
-            command.clone().under(Tool::TIME.command().flags("-f %M").output(&report)).run()?;
-            peak_kibibytes = peak_kibibytes.max(fs::read_to_string(&report)?.trim().parse()?);
-        }
+        let peaks = self.commands.iter().map(|command| peak_kibibytes(command, &report));
+        let peak_kibibytes = peaks.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or(0);
         let code_bytes = self.objects.iter().map(|object| code_bytes(object)).sum::<Result<_>>()?;
         platform.linker(&self.objects).output(&image).run()?;
         let (printed, instructions) = platform.count_instructions(cache, &image)?;
@@ -84,6 +81,12 @@ impl Build {
     fn time(&self) -> Result<f64> {
         self.commands.iter().map(|command| Ok(command.run()?.elapsed.as_secs_f64())).sum()
     }
+}
+
+/// Runs a command under GNU `time`, which writes to `report`.
+pub fn peak_kibibytes(command: &Command, report: &Path) -> Result<u64> {
+    command.clone().under(Tool::TIME.command().flags("-f %M").output(report)).run()?;
+    Ok(fs::read_to_string(report)?.trim().parse()?)
 }
 
 fn code_bytes(object: &Path) -> Result<u64> {

@@ -36,6 +36,7 @@ impl Tool {
     pub const NPM: Self = Self::new("npm", "npm");
     pub const PRLIMIT: Self = Self::new("prlimit", "util-linux");
     pub const TIME: Self = Self::new("time", "time");
+    pub const VALGRIND: Self = Self::new("valgrind", "valgrind");
 
     const fn new(program: &'static str, packages: &'static str) -> Self {
         Self { program, companion: None, packages }

@@ -132,7 +132,7 @@ fn drop_jumps_to_next_block(function: &mut Function, machine: &Machine) {
         let (Some(last), Some(next)) = (function.last_inst(block), next) else { continue };
         let props = machine.rules.props(function.opcode(last));
         if props.contains(Props::TERMINATOR | Props::NO_FALLTHROUGH)
-            && function.operands(last) == [Operand::Block(next)]
+            && matches!(*function.operands(last), [Operand::Block(target)] if target == next)
         {
             function.remove(last);
         }

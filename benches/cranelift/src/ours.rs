@@ -1,23 +1,37 @@
-//! Builds and compiles with Tinsel.
+//! Builds and compiles with the Tinsel that the enclosing module names.
 
 use std::num::NonZeroUsize;
 
-use tinsel::builder::{self, FunctionBuilder, Memory};
-use tinsel::mir::{Align, Symbol, Value};
-use tinsel::{Compiler, IntPred, Level, Module, Result, Signature, Ty, op};
-
+use super::tinsel::builder::{self, FunctionBuilder, Memory};
+use super::tinsel::mir::{Align, Symbol, Value};
+use super::tinsel::{Compiler, IntPred, Language, Level, Module, Program, Result, Signature, Ty, op};
+use crate::Job;
 use crate::plan::{Input, Operation, Statement, VARIABLES};
 
-/// The bytes of code.
-pub fn compile(functions: &[Vec<Statement>], level: Level) -> Result<usize> {
+fn compiler(optimizes: bool) -> Compiler {
+    let level = if optimizes { Level::Speed } else { Level::None };
+    Compiler::new().target("aarch64-linux-gnu").level(level).threads(NonZeroUsize::MIN)
+}
+
+fn job(program: Program<'_>) -> Job<'_> {
+    Box::new(move || Ok(program.machine_code()?.iter().map(|code| code.bytes().len()).sum()))
+}
+
+pub fn of_plans(plans: &[Vec<Statement>], optimizes: bool) -> Result<Job<'static>> {
     let mut module = Module::default();
     let callee = module.declare_function("callee");
     let signature = Signature::new([Ty::pointer(0, 64), Ty::S64, Ty::S64], [Ty::S64]);
-    let define = |index| module.define_function(format!("f{index}"), signature.clone());
-    let defined = (0..functions.len()).map(define).collect::<Result<_>>()?;
-    let compiler = Compiler::new().target("aarch64-linux-gnu").level(level).threads(NonZeroUsize::MIN);
-    let program = compiler.program_on_demand(module, defined, |index, builder| function(builder, callee, &functions[index]))?;
-    Ok(program.machine_code()?.iter().map(|code| code.bytes().len()).sum())
+    let build = |(index, plan): (usize, &Vec<Statement>)| {
+        module.define_function(format!("f{index}"), signature.clone())?.build(|builder| function(builder, callee, plan))
+    };
+    let functions = plans.iter().enumerate().map(build).collect::<Result<_>>()?;
+    compiler(optimizes).program(module, functions).map(job)
+}
+
+/// LLVM IR is read anew for each compilation, so it goes by way of machine IR, which is read once.
+pub fn of_llvm_ir(text: &[u8]) -> Result<Job<'static>> {
+    let mir = compiler(false).stop_after("input").read(Language::LlvmIr, text)?.mir()?;
+    compiler(false).read(Language::Mir, mir.leak().as_bytes()).map(job)
 }
 
 fn function(builder: &mut FunctionBuilder, callee: Symbol, body: &[Statement]) -> Result<()> {

@@ -5,32 +5,40 @@ use cranelift_codegen::Context;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
-    AbiParam, ExtFuncData, ExternalName, FuncRef, InstBuilder, MemFlagsData, Signature, UserExternalName, Value,
+    AbiParam, ExtFuncData, ExternalName, FuncRef, Function, InstBuilder, MemFlagsData, Signature, UserExternalName,
+    Value,
 };
 use cranelift_codegen::isa::{self, CallConv};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
+use crate::Job;
 use crate::plan::{Input, Operation, Statement, VARIABLES};
 
-/// The bytes of code.
-pub fn compile(functions: &[Vec<Statement>], level: &str, allocator: &str) -> Result<usize> {
+pub fn of_plans(plans: &[Vec<Statement>], level: &str, allocator: &str) -> Result<Job<'static>> {
     let mut flags = settings::builder();
     for (name, value) in [("opt_level", level), ("regalloc_algorithm", allocator), ("enable_verifier", "false")] {
         flags.set(name, value)?;
     }
     let isa = isa::lookup_by_name("aarch64-unknown-linux-gnu")?.finish(settings::Flags::new(flags))?;
-    let (mut context, mut scratch, mut bytes) = (Context::new(), FunctionBuilderContext::new(), 0);
-    for body in functions {
-        context.clear();
-        context.func.signature = signature(3);
-        let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        function(&mut builder, body);
+    let (mut context, mut scratch) = (Context::new(), FunctionBuilderContext::new());
+    let build = |plan: &Vec<Statement>| {
+        let mut built = Function::with_name_signature(Default::default(), signature(3));
+        let mut builder = FunctionBuilder::new(&mut built, &mut scratch);
+        function(&mut builder, plan);
         builder.finalize(isa.frontend_config());
-        let code = context.compile(&*isa, &mut Default::default()).map_err(|error| anyhow!("{}", error.inner))?;
-        bytes += code.code_buffer().len();
-    }
-    Ok(bytes)
+        built
+    };
+    let functions: Vec<_> = plans.iter().map(build).collect();
+    Ok(Box::new(move || {
+        let compile = |function| {
+            context.clear();
+            context.func.clone_from(function);
+            let code = context.compile(&*isa, &mut Default::default()).map_err(|error| anyhow!("{}", error.inner))?;
+            Ok(code.code_buffer().len())
+        };
+        functions.iter().map(compile).sum()
+    }))
 }
 
 fn signature(params: usize) -> Signature {

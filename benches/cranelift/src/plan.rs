@@ -63,6 +63,19 @@ pub fn function(rng: &mut Rng) -> Vec<Statement> {
     statements(rng, length, 3)
 }
 
+/// How many instructions a function has, without its constants, offsets and phis.
+pub fn instructions(function: &[Statement]) -> usize {
+    fn count(body: &[Statement]) -> usize {
+        let of = |statement: &Statement| match statement {
+            Statement::If { then, otherwise, .. } => 4 + count(then) + count(otherwise),
+            Statement::Repeat { body, .. } => 4 + count(body),
+            _ => 1,
+        };
+        body.iter().map(of).sum()
+    }
+    count(function) + VARIABLES
+}
+
 fn statements(rng: &mut Rng, most: usize, depth: u32) -> Vec<Statement> {
     (0..rng.usize(1..=most)).map(|_| statement(rng, depth)).collect()
 }

@@ -8,11 +8,11 @@ use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use std::fs;
 use std::path::Path;
-use tinsel_bench::{Cache, Command, Flavor, Level, Program, Tinsel, Tool};
+use tinsel_bench::{Cache, Command, Flavor, Level, Program, Tinsel};
 
 const SIZES: [usize; 2] = [5_000, 50_000];
 /// The most that ten times the input may cost.
-const MAX_RATIO: f64 = 15.0;
+const MAX_RATIO: f64 = 12.0;
 
 pub fn report(cache: &Cache, tinsel: &Tinsel, flavor: Flavor, levels: &[Level], runs: usize) -> Result<()> {
     let (triple, cpu) = match flavor {
@@ -48,9 +48,7 @@ pub fn report(cache: &Cache, tinsel: &Tinsel, flavor: Flavor, levels: &[Level], 
 
 /// Milliseconds and mebibytes.
 fn measure(command: &Command, folder: &Path, runs: usize) -> Result<(f64, f64)> {
-    let report = folder.join("memory.txt");
-    command.clone().under(Tool::TIME.command().flags("-f %M").output(&report)).run()?;
-    let kibibytes: f64 = fs::read_to_string(&report)?.trim().parse()?;
+    let kibibytes = crate::measure::peak_kibibytes(command, &folder.join("memory.txt"))? as f64;
     let mut best = i64::MAX;
     for _ in 0..runs {
         let before = microseconds_of_children()?;

@@ -12,9 +12,9 @@ const REACH: usize = 8;
 /// Whether all that an instruction does is to set the flags from registers.
 #[inline]
 pub fn is_compare(function: &Function, inst: Inst, rules: &RuleSet, flags: PhysReg) -> bool {
-    function.results(inst) == [Operand::Reg(flags)]
+    matches!(*function.results(inst), [Operand::Reg(written)] if written == flags)
         && !rules.props(function.opcode(inst)).intersects(Props::PINNED | Props::MEMORY)
-        && !function.inputs(inst).contains(&Operand::Reg(flags))
+        && function.inputs(inst).iter().all(|input| input.reg() != Some(flags))
 }
 
 /// Whether the flags come from the same compare of the same values. `before` ran before its block, and is latest first.

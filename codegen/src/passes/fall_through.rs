@@ -18,7 +18,7 @@ pub fn fall_through(function: &mut Function, machine: &Machine) {
         following = function.next_block(block);
         let Some((next, jump)) = following.zip(function.last_inst(block)) else { continue };
         let (&[far @ Operand::Block(_)], Some(test)) = (function.operands(jump), function.prev(jump)) else { continue };
-        let near = function.operands(test).iter().position(|&operand| operand == next.into());
+        let near = function.operands(test).iter().position(|&operand| operand.block() == Some(next));
         if let Some(index) = near.filter(|_| machine.invert_branch(function, test)) {
             function.set_operand(test, index, far);
             set_jump_target(function, jump, next);

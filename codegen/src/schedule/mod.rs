@@ -32,16 +32,26 @@ impl Scheduler {
     ///
     /// A stretch of code keeps its order unless the new one is estimated to take fewer cycles.
     pub fn run(&mut self, function: &mut Function, module: &Module, machine: &Machine, flags: UnitSet) {
-        let (rules, mut next) = (machine.rules, function.entry());
-        while let Some(block) = next {
-            next = function.next_block(block);
-            self.insts.clear();
-            self.insts.extend(function.insts(block));
-            let is_slow = |&inst: &Inst| machine.latency(function.opcode(inst)) > 1;
-            if self.insts.len() > 3 && self.insts.iter().any(is_slow) {
-                self.make_nodes(function, machine, flags);
-                self.schedule_block(function, module, rules, block);
-            }
+        for block in function.blocks().collect::<Vec<_>>() {
+            self.run_on_block(function, block, module, machine, flags);
+        }
+    }
+
+    /// Likewise, for one block.
+    pub fn run_on_block(
+        &mut self,
+        function: &mut Function,
+        block: Block,
+        module: &Module,
+        machine: &Machine,
+        flags: UnitSet,
+    ) {
+        let is_slow = |&inst: &Inst| machine.latency(function.opcode(inst)) > 1;
+        self.insts.clear();
+        self.insts.extend(function.insts(block));
+        if self.insts.len() > 3 && self.insts.iter().any(is_slow) {
+            self.make_nodes(function, machine, flags);
+            self.schedule_block(function, module, machine.rules, block);
         }
     }
 

@@ -111,6 +111,13 @@ impl Flow {
         estimates
     }
 
+    /// Whether the last frequencies that were worked out say that a block hardly ever runs.
+    #[inline]
+    #[doc(hidden)]
+    pub fn is_cold(&self, block: Block) -> bool {
+        self.has_estimates && self.frequencies.known(block).is_some_and(|frequency| frequency < Frequencies::COLD)
+    }
+
     #[inline]
     #[doc(hidden)]
     pub fn frequency(&self, block: Block) -> f32 {

@@ -54,6 +54,9 @@ pub struct Frequencies {
 }
 
 impl Frequencies {
+    /// What runs less often than this is not worth the time that it takes to make it faster.
+    #[doc(hidden)]
+    pub const COLD: f32 = 1.0 / 32.0;
     /// Describes `function` as it is now.
     pub fn compute(&mut self, function: &Function, rules: &RuleSet, cfg: &Cfg, loops: &Loops) {
         let blank = Node { frequency: 0.0, total_weight: 0.0, is_doomed: false, hint: None };
@@ -139,6 +142,7 @@ impl Frequencies {
     }
 
     /// Likewise, unless the block is newer than the frequencies or was unreachable.
+    #[inline]
     #[doc(hidden)]
     pub fn known(&self, block: Block) -> Option<f32> {
         Some(self.nodes.get(block)?.frequency).filter(|&frequency| frequency > 0.0)

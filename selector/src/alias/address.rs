@@ -36,7 +36,15 @@ fn as_root(function: &Function, def: Inst, value: Value) -> Option<(Root, i64)> 
 }
 
 /// The one root that a pointer is based on along every path, and its distance from that if it is constant.
+#[inline]
 pub(super) fn root_of(function: &Function, pointer: Value) -> Option<(Root, Option<i32>)> {
+    // Most pointers come straight from memory or from a call, with at most one offset.
+    let base = function.def_as(pointer, view::G_PTR_ADD).map_or(pointer, |sum| sum.base);
+    let is_opaque = matches!(function.opcode(function.def(base)?), op::G_LOAD | op::G_CALL);
+    if is_opaque { None } else { search_for_root(function, pointer) }
+}
+
+fn search_for_root(function: &Function, pointer: Value) -> Option<(Root, Option<i32>)> {
     let (mut found, mut offset) = (None, Some(0i64));
     let mut seen = SmallVec::<[Value; MAX_STEPS as usize]>::from_slice(&[pointer]);
     let mut next = 0;
@@ -44,8 +52,11 @@ pub(super) fn root_of(function: &Function, pointer: Value) -> Option<(Root, Opti
         next += 1;
         let def = function.def(value)?;
         let mut follow = |source| {
-            let has_room = seen.len() < MAX_STEPS as usize;
-            has_room.then(|| seen.extend((!seen.contains(&source)).then_some(source)))
+            (seen.len() < MAX_STEPS as usize).then_some(())?;
+            if !seen.contains(&source) {
+                seen.push(source);
+            }
+            Some(())
         };
         match function.opcode(def) {
             op::G_ASSERT_ALIGN => follow(function.view(def, view::G_ASSERT_ALIGN).x)?,

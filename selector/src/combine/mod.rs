@@ -5,7 +5,6 @@
 
 mod narrow_loads;
 
-use smallvec::SmallVec;
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Entity, EntityVec, Function, Inst, Operand, Value};
 use tinsel_ir::verify::Phase;
@@ -61,9 +60,9 @@ impl Combiner {
         function.remove_unreachable_blocks(cfg);
         if phase == Phase::Generic {
             refine_mem_operands(function, context.module, &mut matcher.known);
-            self.narrow_loads.widen(function, context, cfg, &mut self.judge);
+            self.narrow_loads.reset(function);
         }
-        self.list_live(function, cfg, context);
+        self.list_live(function, cfg, context, phase == Phase::Generic);
         self.visit_pending(function, context, matcher, phase, combined)
     }
 
@@ -80,7 +79,7 @@ impl Combiner {
     ) -> Result<()> {
         matcher.reset(&context.machine);
         self.judge.reset(&context.machine);
-        self.list_live(function, cfg, context);
+        self.list_live(function, cfg, context, false);
         let is_vector = |operand: &Operand| operand.value().is_some_and(|value| function.ty(value).is_vector());
         self.pending.retain(|&inst| function.operands(inst).iter().any(is_vector));
         self.visit_pending(function, context, matcher, Phase::Generic, 0)
@@ -118,7 +117,7 @@ impl Combiner {
         self.has_changed_branches
     }
 
-    fn list_live(&mut self, function: &mut Function, cfg: &Cfg, context: &Context) {
+    fn list_live(&mut self, function: &mut Function, cfg: &Cfg, context: &Context, widens_loads: bool) {
         let mut has_rules = Matcher::roots(Stage::Combine, context.machine.rules);
         self.pending.clear();
         for &block in cfg.order().iter().rev() {
@@ -127,7 +126,14 @@ impl Combiner {
                 next = function.prev(inst);
                 if function.is_dead(inst, context.machine.rules) {
                     function.remove(inst);
-                } else if has_rules(function.opcode(inst)) {
+                    continue;
+                }
+                if widens_loads
+                    && let Some(truncation) = self.narrow_loads.visit(function, context, &mut self.judge, inst)
+                {
+                    self.pending.push(truncation);
+                }
+                if has_rules(function.opcode(inst)) {
                     self.pending.push(inst);
                 }
             }
@@ -222,8 +228,7 @@ impl Combiner {
         root: Inst,
     ) -> Result<()> {
         self.has_changed_branches |= context.machine.rules.props(function.opcode(root)).contains(Props::TERMINATOR);
-        let replaced: SmallVec<[Inst; 4]> = matcher.replaced(rule, context).collect();
-        replaced.into_iter().for_each(|inst| self.release_inputs(function, inst));
+        matcher.replaced(rule, context).for_each(|inst| self.release_inputs(function, inst));
         let first_new = function.inst_count();
         matcher.apply(rule, function, context)?;
         self.spread(function.operands(root), REACH);
@@ -245,7 +250,7 @@ impl Combiner {
     }
 
     fn release_inputs(&mut self, function: &Function, inst: Inst) {
-        self.released.extend(function.inputs(inst).iter().filter_map(|input| input.value()));
+        function.inputs(inst).iter().filter_map(|input| input.value()).for_each(|value| self.released.push(value));
     }
 }
 

@@ -3,7 +3,6 @@
 //! This is not a rule, because the better extension for a load depends on all its users. The load stays where it is,
 //! so it may be volatile, and its users may be anywhere.
 
-use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Cursor, EntityVec, Function, Inst, LoadOrStore, Position, Value};
 use tinsel_ir::op::view;
 use tinsel_ir::{Context, IntPred, op};
@@ -18,26 +17,32 @@ pub(super) struct NarrowLoads {
 }
 
 impl NarrowLoads {
-    pub fn widen(&mut self, function: &mut Function, context: &Context, cfg: &Cfg, judge: &mut Matcher) {
+    pub fn reset(&mut self, function: &Function) {
         self.votes.reset(function.value_count(), 0);
-        for &block in cfg.order().iter().rev() {
-            let mut next = function.last_inst(block);
-            while let Some(inst) = next {
-                next = function.prev(inst);
-                match function.opcode(inst) {
-                    op::G_SEXT | op::G_SITOFP => self.vote(function, inst, 1),
-                    op::G_ZEXT | op::G_UITOFP => self.vote(function, inst, -1),
-                    op::G_ICMP => match function.view(inst, view::G_ICMP).p {
-                        IntPred::Eq | IntPred::Ne => {}
-                        order => self.vote(function, inst, if order.is_signed() { 1 } else { -1 }),
-                    },
-                    op::G_LOAD if function.ty(function.result(inst)).bits() < 32 => {
-                        self.widen_load(function, context, judge, inst)
-                    }
-                    _ => {}
-                }
+    }
+
+    /// Takes the instructions with users before definitions. Returns the truncation that a widened load is given.
+    #[inline(always)]
+    pub fn visit(
+        &mut self,
+        function: &mut Function,
+        context: &Context,
+        judge: &mut Matcher,
+        inst: Inst,
+    ) -> Option<Inst> {
+        match function.opcode(inst) {
+            op::G_SEXT | op::G_SITOFP => self.vote(function, inst, 1),
+            op::G_ZEXT | op::G_UITOFP => self.vote(function, inst, -1),
+            op::G_ICMP => match function.view(inst, view::G_ICMP).p {
+                IntPred::Eq | IntPred::Ne => {}
+                order => self.vote(function, inst, if order.is_signed() { 1 } else { -1 }),
+            },
+            op::G_LOAD if function.ty(function.result(inst)).bits() < 32 => {
+                return self.widen(function, context, judge, inst);
             }
+            _ => {}
         }
+        None
     }
 
     fn vote(&mut self, function: &Function, user: Inst, vote: i8) {
@@ -46,20 +51,19 @@ impl NarrowLoads {
         }
     }
 
-    fn widen_load(&self, function: &mut Function, context: &Context, judge: &mut Matcher, load: Inst) {
+    fn widen(&self, function: &mut Function, context: &Context, judge: &mut Matcher, load: Inst) -> Option<Inst> {
         let LoadOrStore { value: narrow, address, .. } = function.load_or_store(load);
         let (ty, size) = (function.ty(narrow), function.mems(load)[0].size);
-        let Some(wide) = context.machine.widened(ty).filter(|wide| size == ty.bytes() && size < wide.bytes()) else {
-            return;
-        };
+        let wide = context.machine.widened(ty).filter(|wide| size == ty.bytes() && size < wide.bytes())?;
         let opcode = if self.votes[narrow] > 0 { op::G_SEXTLOAD } else { op::G_ZEXTLOAD };
         let extended = function.new_value(wide);
         function.rewrite(load, opcode, 1, &[extended.into(), address.into()]);
         if is_legal(judge, function, context, load) {
             let (position, origin) = (Position::after(function, load), function[load].origin);
-            Cursor { function, position, origin }.emit(op::G_TRUNC, 1, &[narrow.into(), extended.into()]);
+            Some(Cursor { function, position, origin }.emit(op::G_TRUNC, 1, &[narrow.into(), extended.into()]))
         } else {
             function.rewrite(load, op::G_LOAD, 1, &[narrow.into(), address.into()]);
+            None
         }
     }
 }

@@ -85,10 +85,10 @@ impl Matcher {
         root: Inst,
     ) -> Option<RuleId> {
         self.matched.start(function, root);
-        let mut way = self.routes.profile(stage, function, root).way;
+        let mut next = self.routes.start(self.routes.profile(stage, function, root).way);
         let telling = self.routes.telling(stage, function.opcode(root));
         loop {
-            let Some(turn) = self.routes.follow(way) else { return self.explore(stage, function, context, root) };
+            let Some(turn) = next else { return self.explore(stage, function, context, root) };
             // The commonest questions are told apart by tests, which a processor foresees better than one jump.
             let answer = if let Turn::End(found) = self.routes[turn] {
                 debug_assert_eq!(found, self.walk(context.rules().tables[stage as usize], None, function, context));
@@ -101,7 +101,7 @@ impl Matcher {
             } else {
                 self.answer_other(turn, function, context)
             };
-            way = turn.then(answer);
+            next = self.routes.follow(turn, answer);
         }
     }
 
@@ -114,7 +114,7 @@ impl Matcher {
     /// The rule that matches at `root`, if it is known to do so at every root with that profile.
     #[inline(always)]
     pub(crate) fn find_by_profile(&self, stage: Stage, function: &Function, root: Inst) -> Option<RuleId> {
-        match self.routes[self.routes.follow(self.routes.profile(stage, function, root).way)?] {
+        match self.routes[self.routes.start(self.routes.profile(stage, function, root).way)?] {
             Turn::End(found) => found,
             Turn::Ask(_) => None,
         }

@@ -13,11 +13,12 @@ use tinsel_tables::{InstInfo, Leaf, MemField, OperandKind, Place, Query, RuleId,
 
 use super::questions::{Answer, Question};
 
-const SLOTS: usize = 1 << 13;
-/// With more slots taken, probing would be slow, so the routes are forgotten.
-const MAX_TAKEN: usize = SLOTS / 4 * 3;
+/// With more turns than this, the routes are forgotten.
+const MAX_TURNS: usize = 1 << 13;
+/// Enough that some are always free, and few enough to stay in a cache.
+const SLOTS: usize = MAX_TURNS;
 
-const FREE: (Way, Turn) = (Way(0), Turn::End(None));
+const UNUSED: (Way, Turn) = (Way(0), Turn::End(None));
 /// The generic opcodes are among these.
 const FIRST_OPCODES: usize = 256;
 
@@ -39,14 +40,16 @@ pub(super) enum Turn {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Way(u64);
 
-/// A turn's slot.
-#[derive(Clone, Copy)]
-pub(super) struct TurnId(u32);
+/// A turn's place among all. No turn has the first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct TurnId(u16);
 
 impl TurnId {
+    const NONE: TurnId = TurnId(0);
+
     #[inline(always)]
-    pub fn then(self, answer: Answer) -> Way {
-        Way(u64::from(self.0 + 1) << 32 | u64::from(answer.0))
+    fn then(self, answer: Answer) -> Way {
+        Way(u64::from(self.0) << 32 | u64::from(answer.0))
     }
 }
 
@@ -77,7 +80,7 @@ impl Profile {
     }
 }
 
-/// The routes for one machine, as a hash table with linear probing.
+/// The routes for one machine.
 pub(super) struct Routes {
     machine: Option<Machine>,
     /// For each opcode, the first operand of each of its first two type variables.
@@ -85,14 +88,17 @@ pub(super) struct Routes {
     /// For each stage that has a route, and each of the first opcodes as a root, those of them that its patterns name.
     named: Box<[[Opcodes; FIRST_OPCODES]; Stage::ALL.len()]>,
     has_names: [bool; Stage::ALL.len()],
-    slots: Box<[(Way, Turn); SLOTS]>,
-    taken: usize,
+    /// In the order in which they were learnt, so the first answer that a question got leads to the next.
+    turns: Box<[(Way, Turn); MAX_TURNS]>,
+    count: usize,
+    /// The other ways, as a hash table with linear probing.
+    slots: Box<[TurnId; SLOTS]>,
 }
 
 impl Default for Routes {
     fn default() -> Routes {
-        let (named, slots) = (filled([Opcodes::default(); _]), filled(FREE));
-        Routes { machine: None, typed: Vec::new(), named, has_names: [false; _], slots, taken: 0 }
+        let (named, turns, slots) = (filled([Opcodes::default(); _]), filled(UNUSED), filled(TurnId::NONE));
+        Routes { machine: None, typed: Vec::new(), named, has_names: [false; _], turns, count: 0, slots }
     }
 }
 
@@ -104,7 +110,7 @@ impl std::ops::Index<TurnId> for Routes {
     type Output = Turn;
     #[inline(always)]
     fn index(&self, turn: TurnId) -> &Turn {
-        &self.slots[turn.0 as usize % SLOTS].1
+        &self.turns[usize::from(turn.0) % MAX_TURNS].1
     }
 }
 
@@ -122,9 +128,8 @@ impl Routes {
     }
 
     fn forget(&mut self) {
-        if std::mem::take(&mut self.taken) > 0 {
-            self.slots.fill(FREE);
-        }
+        self.turns[..=std::mem::take(&mut self.count)].fill(UNUSED);
+        self.slots.fill(TurnId::NONE);
     }
 
     /// Roots that share a set only make it larger.
@@ -178,24 +183,34 @@ impl Routes {
         Profile { typed, types, size, way: Way(packed) }
     }
 
-    /// The slot that has a way, or else the free one that it would take.
+    #[inline(always)]
+    fn leads_to(&self, way: Way, turn: TurnId) -> bool {
+        self.turns[usize::from(turn.0) % MAX_TURNS].0 == way
+    }
+
+    /// The turn of a way that has a slot, or else the free slot that it would take.
     #[inline(always)]
     fn probe(&self, way: Way) -> Result<TurnId, usize> {
         const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
-        let slots = &*self.slots;
         let mut index = (way.0.wrapping_mul(MIXER) >> (u64::BITS - SLOTS.ilog2())) as usize;
-        while slots[index].0 != way {
-            if slots[index].0 == Way(0) {
+        while !self.leads_to(way, self.slots[index]) {
+            if self.slots[index] == TurnId::NONE {
                 return Err(index);
             }
             index = (index + 1) % SLOTS;
         }
-        Ok(TurnId(index as u32))
+        Ok(self.slots[index])
     }
 
     #[inline(always)]
-    pub fn follow(&self, way: Way) -> Option<TurnId> {
-        self.probe(way).ok()
+    pub fn start(&self, profile: Way) -> Option<TurnId> {
+        self.probe(profile).ok()
+    }
+
+    #[inline(always)]
+    pub fn follow(&self, turn: TurnId, answer: Answer) -> Option<TurnId> {
+        let (way, next) = (turn.then(answer), TurnId(turn.0 + 1));
+        if self.leads_to(way, next) { Some(next) } else { self.probe(way).ok() }
     }
 
     /// Keeps the route of a walk that has asked these questions.
@@ -207,29 +222,36 @@ impl Routes {
         trail: &[(Question, Answer)],
         found: Option<RuleId>,
     ) {
-        if trail.len() >= SLOTS - MAX_TAKEN {
+        if trail.len() >= MAX_TURNS / 2 {
             return;
         }
-        if self.taken >= MAX_TAKEN {
+        if self.count + trail.len() + 2 >= MAX_TURNS {
             self.forget();
         }
         if let Some(machine) = self.machine.filter(|_| !std::mem::replace(&mut self.has_names[stage as usize], true)) {
             self.read_names(stage, machine.rules);
         }
-        let end = trail.iter().fold(start, |way, &(question, answer)| {
+        let (mut way, mut last) = (start, TurnId::NONE);
+        for &(question, answer) in trail {
             let is_opcode = matches!(question, Question::Def { .. });
-            let answer = if is_opcode { self.class_of(self.telling(stage, root), answer) } else { answer };
-            self.add(way, Turn::Ask(question)).then(answer)
-        });
-        self.add(end, Turn::End(found));
+            last = self.add(last, way, Turn::Ask(question));
+            way = last.then(if is_opcode { self.class_of(self.telling(stage, root), answer) } else { answer });
+        }
+        self.add(last, way, Turn::End(found));
     }
 
-    fn add(&mut self, way: Way, turn: Turn) -> TurnId {
-        self.probe(way).unwrap_or_else(|free| {
-            self.slots[free] = (way, turn);
-            self.taken += 1;
-            TurnId(free as u32)
-        })
+    /// The turn that a way from another leads to, which is `turn` if the way is new.
+    fn add(&mut self, from: TurnId, way: Way, turn: Turn) -> TurnId {
+        let (next, new) = (TurnId(from.0 + 1), TurnId(self.count as u16 + 1));
+        match self.probe(way) {
+            Ok(known) => return known,
+            Err(_) if self.leads_to(way, next) => return next,
+            Err(free) if from == TurnId::NONE || new != next => self.slots[free] = new,
+            Err(_) => {}
+        }
+        self.count += 1;
+        self.turns[self.count] = (way, turn);
+        new
     }
 }
 

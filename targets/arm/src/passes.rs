@@ -46,7 +46,13 @@ pub(crate) const PASSES: &[Step] = &[
 fn schedule(pass: &mut Pass) -> Result<()> {
     pass.keep_graph();
     pass.with_storage(|scheduler: &mut Scheduler, pass| {
-        scheduler.run(pass.function, pass.context.module, &pass.context.machine, FLAGS);
+        let mut next = pass.function.entry();
+        while let Some(block) = next {
+            next = pass.function.next_block(block);
+            if !pass.flow.is_cold(block) {
+                scheduler.run_on_block(pass.function, block, pass.context.module, &pass.context.machine, FLAGS);
+            }
+        }
     });
     Ok(())
 }

@@ -99,10 +99,10 @@ fn propagate(numbers: &mut Numbers, pass: &mut Pass) {
         low_cost,
         allocatable,
     };
-    // A block that has not been visited yet has no facts, which is right for a back edge.
+    // A block that has not been visited has no facts, which is right for a back edge.
     let mut at_end: EntityVec<Block, Range<usize>> = table(function.block_count(), 0..0);
     let mut saved = Vec::<Fact>::with_capacity(2 * function.block_count());
-    for &block in flow.cfg.order() {
+    for &block in flow.cfg.order().iter().filter(|&&block| context.prefers_size() || !flow.is_cold(block)) {
         tracker.facts.clear();
         for (index, &from) in flow.cfg.predecessors(block).iter().enumerate() {
             let (known, tested) = (&saved[at_end[from].clone()], tracker.fact_on_edge(function, from, block));

@@ -26,7 +26,7 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
     flow.cfg.order().iter().for_each(|&block| live_in[block] = liveness.live_in(block));
     let allocatable = context.machine.allocatable(function);
     // What arrives in a block may go on from there, so blocks are visited from the top.
-    for &block in flow.cfg.order() {
+    for &block in flow.cfg.order().iter().filter(|&&block| context.prefers_size() || !flow.is_cold(block)) {
         let successors = flow.cfg.successors(block);
         let mut live = successors.iter().fold(UnitSet::EMPTY, |live, &to| live | live_in[to]);
         // What the instructions after this point, that stay, read and write.

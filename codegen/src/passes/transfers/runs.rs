@@ -166,7 +166,8 @@ impl<'a> Finder<'a> {
             } else if props(function, inst, rules).contains(Props::CALL) {
                 stretch += 1;
             }
-            for reg in function.results(inst).iter().filter_map(|result| result.reg()) {
+            let results = if self.is_early { &[] } else { function.results(inst) };
+            for reg in results.iter().filter_map(|result| result.reg()) {
                 self.writes[usize::from(reg.0)] += 1;
             }
         }

@@ -1,5 +1,6 @@
 //! One currency for time and size: 1 is an instruction that runs once for each call of the function.
 
+use tinsel_ir::analysis::Frequencies;
 use tinsel_ir::mir::Function;
 
 #[derive(Clone, Copy)]
@@ -23,6 +24,12 @@ impl Prices {
     #[inline]
     pub fn instruction(self, frequency: f32) -> f32 {
         self.time * frequency + self.size
+    }
+
+    /// An instruction that costs less is not worth a search.
+    #[inline]
+    pub fn cold(self) -> f32 {
+        if self.size > self.time { 0.0 } else { self.instruction(Frequencies::COLD) }
     }
 
     /// One of an instruction's registers being one that short encodings cannot name. Any of the others may be too.

@@ -52,7 +52,9 @@ pub(super) fn isolate(out: &mut Rewriter, needs: &mut Constraints, block_costs: 
             .for_each(|copy| define(out, at, copy.to, copy.source, block_costs[copy.from.index()], block_costs));
     }
     for source in copies.iter().map(|copy| copy.source).chain(sources) {
-        if let Some(recipe) = out.recipe(source).filter(|_| out.function.uses(source) == 0) {
+        if out.function.uses(source) == 0
+            && let Some(recipe) = out.recipe(source)
+        {
             out.function.remove(recipe);
         }
     }

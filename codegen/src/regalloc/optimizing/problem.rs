@@ -35,6 +35,8 @@ pub(super) struct Site {
     pub is_dropped: bool,
     /// It writes nothing in particular.
     pub is_undefined: bool,
+    /// Its instruction reads no value.
+    pub is_from_nothing: bool,
     /// It is one side of a copy, which can be a load or a store if the other side has a register.
     pub may_fold: bool,
     /// Of a register that its instruction's short forms cannot name.

@@ -139,7 +139,9 @@ impl<'b> Problem<'b> {
     /// Returns false if no region is worth having.
     pub fn cut_by_region(&mut self, id: PieceId) -> bool {
         let mut cutting = std::mem::take(self.cutting);
-        let was_cut = self.budget > 0 && self.try_region(self.pieces[id], &cutting);
+        let (piece, cold) = (self.pieces[id], self.prices.cold());
+        let is_warm = piece.sites.iter().any(|&site| self.sites[site].cost >= cold);
+        let was_cut = self.budget > 0 && is_warm && self.try_region(piece, &cutting);
         cutting.reset();
         *self.cutting = cutting;
         was_cut

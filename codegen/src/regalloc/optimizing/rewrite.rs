@@ -22,7 +22,7 @@ pub(super) fn apply(out: &mut Rewriter, problem: &Problem, transfers: &[Transfer
     let mut folded = bumpalo::collections::Vec::new_in(problem.scratch);
     for site in problem.sites.values().iter().filter(|site| !site.is_dropped) {
         if let Some(reg) = site.reg {
-            out.function.set_operand(site.inst, site.index.into(), reg.into());
+            out.function.put_register(out.function.place_of_operands(site.inst), site.index.into(), site.writes, reg);
             if site.writes && !site.is_undefined {
                 out.note_written(out.file.units(reg));
             }

@@ -147,6 +147,7 @@ impl<'b> Scan<'_, '_, 'b> {
             writes,
             is_dropped: false,
             is_undefined: opcode == op::G_IMPLICIT_DEF,
+            is_from_nothing: needs.inputs.is_empty(),
             may_fold: opcode == op::G_IMPLICIT_DEF,
             high_cost,
             reg: None,
@@ -278,14 +279,14 @@ impl<'b> Scan<'_, '_, 'b> {
         }
         let ids = self.scratch.alloc_slice_fill_copy(self.out.function.value_count(), None);
         let mut webs: EntityVec<WebId, Web> = EntityVec::with_capacity(self.sites.len() / 2);
-        // For each web, its first value, how many sites it has, and whether they all see what the first wrote.
+        // For each web, its first value, how many sites it has, and whether they all see what the first made of nothing.
         let mut tallies = Vec::with_capacity_in(self.sites.len() / 2, self.scratch);
         for id in self.sites.keys() {
             let (site, value) = (&mut self.sites[id], self.values[id.index()]);
             let (leader, class) = (self.coalescer.leader(value), self.out.function.class(value));
             let Some(class) = class.filter(|_| !site.is_dropped) else { continue };
             site.web = *ids[leader.index()].get_or_insert_with(|| {
-                tallies.push((value, 0, true));
+                tallies.push((value, 0, site.is_from_nothing));
                 let segments = self.coalescer.segments(leader);
                 webs.push(Web {
                     segments,
@@ -300,7 +301,7 @@ impl<'b> Scan<'_, '_, 'b> {
             });
             let (first, count, is_uniform) = &mut tallies[site.web.index()];
             let contents = |value: Value| self.coalescer.members[value.index()].contents;
-            *is_uniform &= site.writes == (*count == 0) && contents(value) == contents(*first);
+            *is_uniform = *is_uniform && site.writes == (*count == 0) && contents(value) == contents(*first);
             *count += 1;
             webs[site.web].store_cost += if site.writes && !site.is_undefined { site.cost } else { 0.0 };
         }
