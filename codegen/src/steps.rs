@@ -11,7 +11,6 @@ use crate::shorten;
 
 /// The optional passes on selected code in SSA form.
 pub const BEFORE_ALLOCATION: Step = Step::group(&[
-    Step::optional("dead-code", ssa::dead_code::run),
     Step::optional("licm", ssa::licm::run),
     Step::optional("cse", ssa::cse::run),
     Step::optional("group-accesses", transfers::group::run),

@@ -3,31 +3,31 @@
 //! A loop that was unrolled has both, and either keeps strength reduction from doing without the counter.
 
 use tinsel_ir::analysis::Flow;
-use tinsel_ir::analysis::flow::Level;
+
 use tinsel_ir::mir::{Block, Flags, Function, Operand};
 use tinsel_ir::op::view;
-use tinsel_ir::{IntPred, Result, op};
-use tinsel_pipeline::Pass;
+use tinsel_ir::{IntPred, op};
 
 use crate::{Counter, Induction};
 
 /// How far apart the increments of two counters may be.
 const MAX_DISTANCE: usize = 32;
 
-pub(crate) fn run(pass: &mut Pass) -> Result<()> {
-    let (function, context, flow) = pass.parts();
-    flow.require(Level::Loops, function, context.rules());
-    for mut induction in Induction::find(function, &flow.cfg, &flow.loops) {
+/// Returns whether anything has changed, so that the loops must be described again.
+pub(crate) fn simplify(function: &mut Function, flow: &Flow, inductions: &mut [Induction]) -> bool {
+    let mut has_changed = false;
+    for induction in inductions {
         for dropped in (0..induction.counters.len()).rev() {
             let counters = &induction.counters;
             if counters.iter().any(|kept| merge(function, kept, &counters[dropped])) {
                 induction.counters.remove(dropped);
+                has_changed = true;
             }
         }
-        use_bound_after(function, flow, &induction);
+        has_changed |= use_bound_after(function, flow, induction).is_some();
     }
     function.settle_replacements();
-    Ok(())
+    has_changed
 }
 
 /// Replaces one counter by another that always equals it, and whose increment comes first.
@@ -79,10 +79,9 @@ fn use_bound_after(function: &mut Function, flow: &Flow, induction: &Induction) 
     let inside: Vec<_> =
         operands.filter(|&(inst, index)| function.operand(inst, index) == test.tested.into()).collect();
     // One of those is its definition.
-    if function.uses(test.tested) as usize >= inside.len() {
+    (function.uses(test.tested) as usize >= inside.len()).then(|| {
         let renamed = Operand::Value(function.new_value(function.ty(test.tested)));
         inside.into_iter().for_each(|(inst, index)| function.set_operand(inst, index, renamed));
         function.replace_value(test.tested, bound);
-    }
-    Some(())
+    })
 }

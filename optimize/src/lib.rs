@@ -36,7 +36,6 @@ pub const BEFORE_SELECTION: Step = Step::group(&[
     Step::optional("guess-branches", guess::run),
     Step::optional("reuse-tested", known_inputs::run),
     Step::optional("split-edges", split_edges::run),
-    Step::optional("merge-counters", counters::run),
     Step::optional("reduce-strength", strength::run),
     Step::optional("shape-addresses", addresses::run),
     Step::optional("sink", sink::run),

@@ -91,7 +91,11 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
     let (function, context, flow) = pass.parts();
     let rules = context.rules();
     flow.require(Level::Loops, function, rules);
-    for induction in Induction::find(function, &flow.cfg, &flow.loops) {
+    let mut inductions = Induction::find(function, &flow.cfg, &flow.loops);
+    if crate::counters::simplify(function, flow, &mut inductions) {
+        inductions = Induction::find(function, &flow.cfg, &flow.loops);
+    }
+    for induction in inductions {
         if induction.counters.is_empty() || flow.cfg.successors(induction.entry).len() != 1 {
             continue;
         }

@@ -288,3 +288,20 @@ fn a_refuted_function_is_an_error_and_spares_the_output() {
     assert_eq!(finished.stderr.lines().last(), Some("0 validated, 1 refuted, 0 unknown"));
     assert_eq!(folder.read("out.o"), b"as it was");
 }
+
+#[test]
+fn explain_says_when_too_much_is_live_for_the_optimising_allocator() {
+    let explained = |count: usize| {
+        let each = |line: &dyn Fn(usize) -> String| (0..count).map(line).collect::<String>();
+        let text = format!(
+            "define void @f(ptr %p) {{\n{}  br label %b0\n{}b{count}:\n{}  ret void\n}}\n",
+            each(&|n| format!("  %v{n} = load volatile i32, ptr %p\n")),
+            each(&|n| format!("b{n}:\n  br label %b{}\n", n + 1)),
+            each(&|n| format!("  store volatile i32 %v{n}, ptr %p\n")),
+        );
+        Folder::with(&[("in.ll", text.as_bytes())]).succeeds("compile in.ll --stop-after allocate --explain")
+    };
+    let remark = "in.ll:1: allocate: too much is live at once, so the fast allocator is used";
+    assert!(!explained(500).contains(remark));
+    assert_mentions(&explained(1000), &[remark]);
+}

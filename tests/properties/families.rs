@@ -93,9 +93,7 @@ pub const FAMILIES: &[Family] = &[
     family("early_exits", frames::early_exits, 40).optimized().firing(&["shrink-wrap: Prologue"]),
     family("lifetimes", frames::lifetimes, 15).firing(&["share-locals: size 0"]),
     family("counted", counted::counted, 60).on(&[M3, M4, M55, M55, AARCH64]).optimized().firing(&[
-        "merge-counters",
         "reduce-strength",
-        "dead-code",
         "licm",
         "writeback",
         "hardware-loops",

@@ -113,6 +113,7 @@ pub struct Liveness {
     points: EntityVec<Inst, Point>,
     extents: EntityVec<Block, Segment>,
     values: EntityVec<Value, ValueData>,
+    steps: Vec<(u32, Option<Inst>)>,
     segments: Vec<Segment>,
     distant: Vec<DistantRead>,
     /// By position, with one more that ends the last.
@@ -130,6 +131,7 @@ impl Liveness {
         self.points.reset(function.inst_count(), Point(0));
         self.extents.reset(function.block_count(), Segment::default());
         self.values.reset(function.value_count(), ValueData::default());
+        self.steps.clear();
         self.segments.clear();
         self.distant.clear();
         self.nodes.clear();
@@ -175,10 +177,12 @@ impl Liveness {
     /// Numbers a block, notes its definitions and reads, and returns its end.
     fn scan(&mut self, function: &Function, rules: &RuleSet, block: Block, position: u32, start: Point) -> Point {
         let (mut point, mut in_terminators) = (start, false);
+        self.steps.push((position, None));
         for inst in function.insts(block) {
             let is_phi = function.opcode(inst) == op::G_PHI;
             if !is_phi && !in_terminators {
                 point = point.next_step();
+                self.steps.push((position, Some(inst)));
                 in_terminators = rules.props(function.opcode(inst)).contains(Props::TERMINATOR);
             }
             self.points[inst] = point;
@@ -258,6 +262,11 @@ impl Liveness {
     #[inline]
     pub fn point(&self, inst: Inst) -> Point {
         self.points[inst]
+    }
+
+    /// For each step, its block's position and its first instruction, unless it starts the block.
+    pub(crate) fn steps(&self) -> &[(u32, Option<Inst>)] {
+        &self.steps
     }
 
     /// The points of a reachable block.

@@ -162,6 +162,7 @@ impl<'t> Lexer<'t> {
     fn after_blanks(&self, at: usize) -> usize {
         match self.text.get(at..at.wrapping_add(4)) {
             Some(&[b'\n', b' ', b' ', next]) if !is(next, BLANK) => at + 3,
+            Some(&[b'\n', b'\n', next, _]) if !is(next, BLANK) => at + 2,
             _ => self.after_any_blanks(at),
         }
     }
@@ -172,7 +173,9 @@ impl<'t> Lexer<'t> {
             match self.byte(at) {
                 b';' => at = self.line_end(at),
                 // LLVM pads each label to its comment.
-                b' ' if self.text.get(at..at + 8) == Some(b"        ") => at += 8,
+                b' ' if let Some(&eight) = self.text[at..].first_chunk() => {
+                    at += (u64::from_le_bytes(eight) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
+                }
                 byte if is(byte, BLANK) => at += 1,
                 _ => return at,
             }

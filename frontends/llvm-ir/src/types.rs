@@ -149,13 +149,16 @@ impl<'a> Types<'a> {
     /// A type that has values.
     #[inline(always)]
     pub fn parse(&mut self, lex: &mut Lexer) -> Result<Type> {
-        // Nearly every type is one of these, with a comma or a local after it.
+        // Nearly every type is one of these, with a comma, a local or the next line after it.
         let ty = match lex.rest() {
             [b'p', b't', b'r', b' ', b'%', ..] | [b'p', b't', b'r', b',', ..] => self.module.pointer,
             [b'i', b'3', b'2', b' ', b'%' | b'0'..=b'9', ..] | [b'i', b'3', b'2', b',', ..] => Ty::S32,
             [b'i', b'6', b'4', b' ', b'%' | b'0'..=b'9', ..] | [b'i', b'6', b'4', b',', ..] => Ty::S64,
             [b'p', b't', b'r', b' ', b'n', ..] => self.module.pointer,
-            [b'i', b'8', b',', ..] => {
+            [b'i', b'3', b'2', b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..] => Ty::S32,
+            [b'i', b'6', b'4', b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..] => Ty::S64,
+            [b'i', b'1', b'6', b' ', b'%', ..] | [b'i', b'1', b'6', b',', ..] => Ty::S16,
+            [b'i', b'8', b' ', b'%', ..] | [b'i', b'8', b',', ..] => {
                 lex.advance(2);
                 return Ok(Type::Value(Ty::S8));
             }

@@ -12,11 +12,10 @@ use crate::Matcher;
 use crate::classes::{self, Fitted};
 use crate::matcher::access_of;
 
-const MAX_OPERANDS: usize = 5;
 const MAX_VALUES: usize = 3;
 const MAX_NUMBERS: usize = 2;
 
-/// An operand of the new instruction that is not always the same.
+/// An input of the new instruction.
 #[derive(Clone, Copy)]
 struct Hole<T> {
     index: u8,
@@ -32,7 +31,8 @@ pub(super) struct Patch {
     access: Option<Access>,
     /// That of its one result, which is the root's.
     result: Option<ClassId>,
-    operands: SmallVec<[Operand; MAX_OPERANDS]>,
+    operand_count: usize,
+    fixed: SmallVec<[Hole<Operand>; 2]>,
     values: SmallVec<[Hole<(Place, ClassId)>; MAX_VALUES]>,
     /// Each with its width.
     numbers: SmallVec<[Hole<(ExprId, u8)>; MAX_NUMBERS]>,
@@ -52,11 +52,10 @@ impl Patch {
             _ => return None,
         };
         let kept_flags = if info.props.contains(Props::TERMINATOR) { Flags::HINTS } else { Flags::NONE };
-        let (operands, values, numbers) = Default::default();
+        let ((fixed, values, numbers, result, copied), operand_count) = (Default::default(), args.len());
         let mut patch =
-            Patch { opcode, flags, kept_flags, access, result: None, operands, values, numbers, copied: None };
+            Patch { opcode, flags, kept_flags, access, result, operand_count, fixed, values, numbers, copied };
         for (index, (&arg, declared)) in (0..).zip(args.iter().zip(info.operands)) {
-            let mut operand = Operand::Imm(0);
             match (arg, declared.kind) {
                 (Arg::Matched(place), OperandKind::Register(class)) if index < info.results => {
                     patch.result = Some((place == Place::root(0)).then_some(class)?);
@@ -69,16 +68,18 @@ impl Patch {
                 (Arg::Immediate(value), OperandKind::Immediate(kind)) => {
                     let width = rules.imm_kind(kind).width;
                     match rules.evaluator().eval(value, &mut |_| None) {
-                        Some(fixed) => operand = Operand::Imm(sign_extend(fixed.signed() as i64, width.into())),
+                        Some(number) => {
+                            let source = Operand::Imm(sign_extend(number.signed() as i64, width.into()));
+                            patch.fixed.push(Hole { index, source });
+                        }
                         None => patch.numbers.push(Hole { index, source: (value, width) }),
                     }
                 }
-                (Arg::Register(reg), _) => operand = reg.into(),
+                (Arg::Register(reg), _) => patch.fixed.push(Hole { index, source: reg.into() }),
                 _ => return None,
             }
-            patch.operands.push(operand);
         }
-        let fits = patch.operands.len() <= MAX_OPERANDS && !patch.values.spilled() && !patch.numbers.spilled();
+        let fits = args.len() == info.operands.len() && !patch.values.spilled() && !patch.numbers.spilled();
         (fits && rule.folded.is_empty()).then(|| Box::new(patch))
     }
 
@@ -117,7 +118,8 @@ impl Patch {
 
         let data = &mut function[root];
         (data.flags, data.rule) = (self.flags | Flags(data.flags.0 & self.kept_flags.0), Some(rule));
-        let mut inputs = function.replace_inputs(root, self.opcode, &self.operands);
+        let mut inputs = function.replace_inputs(root, self.opcode, self.operand_count);
+        self.fixed.iter().for_each(|hole| inputs.set(hole.index.into(), hole.source));
         for (&number, hole) in numbers.iter().zip(&self.numbers) {
             inputs.set(hole.index.into(), Operand::Imm(number));
         }

@@ -1,6 +1,6 @@
 ; Equal counters merge, and a counter that has reached its bound gives way to that.
 ;! options: -O2 --cpu cortex-m4
-;! show: merge-counters
+;! show: reduce-strength
 
 define i32 @equal(ptr %p, i32 %x) {
 entry:

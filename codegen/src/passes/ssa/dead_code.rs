@@ -1,20 +1,16 @@
 //! Removes cycles of instructions that feed only each other. Selection has dropped all other dead code.
 
 use smallvec::SmallVec;
-use tinsel_ir::analysis::flow::Level;
+use tinsel_ir::analysis::Flow;
 use tinsel_ir::insts::{input_values, is_movable, result_values};
 use tinsel_ir::mir::{Function, Inst};
+use tinsel_ir::op;
 use tinsel_ir::tables::RuleSet;
-use tinsel_ir::{Result, op};
-use tinsel_pipeline::Pass;
 
 /// The most instructions in a cycle, and so the most uses of any of its values.
 const MAX_CYCLE: usize = 12;
 
-pub(crate) fn run(pass: &mut Pass) -> Result<()> {
-    let (function, context, flow) = pass.parts();
-    let rules = context.rules();
-    flow.require(Level::Loops, function, rules);
+pub(super) fn remove_cycles(function: &mut Function, flow: &Flow, rules: &RuleSet) {
     let phis: Vec<Inst> = flow.loops.all().flat_map(|id| function.phis(flow.loops.header(id))).collect();
     for phi in phis {
         let dead = unneeded_around(function, phi, rules);
@@ -27,7 +23,6 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
             }
         }
     }
-    Ok(())
 }
 
 /// Those of the instructions that lead to a phi, itself included, whose results go only to each other.

@@ -60,6 +60,7 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
     if flow.loops.all().next().is_none() {
         return Ok(());
     }
+    super::dead_code::remove_cycles(function, flow, rules);
     flow.require(Level::Frequencies, function, rules);
     let mut summaries: EntityVec<Loop, Summary> = table(flow.loops.all().count(), Summary::default());
     for &block in flow.cfg.order() {

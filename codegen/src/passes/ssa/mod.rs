@@ -1,7 +1,7 @@
 //! Passes on selected instructions in SSA form.
 
 pub(crate) mod cse;
-pub(crate) mod dead_code;
+mod dead_code;
 pub(crate) mod licm;
 mod pressure;
 mod users;

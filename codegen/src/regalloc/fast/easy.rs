@@ -136,7 +136,11 @@ impl Choice<'_> {
                 && self.file.is_usable(class, reg)
                 && self.suits(reg, class, needed)
         };
-        let hint = super::source_of(self.function, value).filter(is_free).or_else(|| hint.filter(is_free));
-        hint.or_else(|| self.file.order(class).iter().copied().find(is_free))
+        for hint in [super::source_of(self.function, value), hint] {
+            if hint.as_ref().is_some_and(is_free) {
+                return hint;
+            }
+        }
+        self.file.order(class).iter().copied().find(is_free)
     }
 }

@@ -3,11 +3,9 @@
 use bumpalo::Bump;
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, Entity, Inst};
-use tinsel_ir::op;
 
 use super::{Bundle, UnionFind};
 use crate::analysis::{Liveness, Point, Segment};
-use crate::regalloc::Rewriter;
 
 #[derive(Clone, Copy)]
 pub(super) struct BlockSpan {
@@ -36,12 +34,12 @@ impl BlockSpan {
 pub(super) struct Layout<'b> {
     /// In the order of their points.
     pub blocks: &'b [BlockSpan],
-    /// For each step, its block's place in `blocks` and its first instruction.
+
     steps: &'b [(u32, Option<Inst>)],
 }
 
 impl<'b> Layout<'b> {
-    pub fn new(out: &Rewriter, cfg: &Cfg, liveness: &Liveness, block_costs: &[f32], scratch: &'b Bump) -> Layout<'b> {
+    pub fn new(cfg: &Cfg, liveness: &'b Liveness, block_costs: &[f32], scratch: &'b Bump) -> Layout<'b> {
         let order = cfg.order();
         let mut ends = UnionFind::new(2 * order.len(), scratch);
         for (position, &block) in order.iter().enumerate() {
@@ -56,15 +54,7 @@ impl<'b> Layout<'b> {
             exit: Bundle::new(ends.find(2 * position + 1)),
             cost: block_costs[order[position].index()],
         });
-        let steps = scratch.alloc_slice_fill_copy(blocks.last().map_or(0, |last| last.extent.end.step()), (0, None));
-        for (position, span) in blocks.iter().enumerate() {
-            steps[span.extent.start.step()] = (position as u32, None);
-            for inst in out.function.insts_backwards(span.block).filter(|&inst| out.function.opcode(inst) != op::G_PHI)
-            {
-                steps[liveness.point(inst).step()] = (position as u32, Some(inst));
-            }
-        }
-        Layout { blocks, steps }
+        Layout { blocks, steps: liveness.steps() }
     }
 
     pub fn point_count(&self) -> usize {

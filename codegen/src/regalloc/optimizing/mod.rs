@@ -71,7 +71,7 @@ impl Optimizer {
 
         groups.clear();
         (out.request.groups)(out.function, groups);
-        let layout = layout::Layout::new(out, cfg, liveness, &edges.block_costs, scratch);
+        let layout = layout::Layout::new(cfg, liveness, &edges.block_costs, scratch);
         let mut problem = webs::build(out, needs, &layout, liveness, prices, storage, scratch)?;
         problem.add_groups(groups, liveness);
         if !problem.assign_all() {

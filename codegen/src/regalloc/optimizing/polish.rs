@@ -9,7 +9,7 @@ use super::problem::Problem;
 /// The most pieces that are moved to make room for one.
 const MAX_DISPLACED: usize = 3;
 /// Steps for each point, beyond a start that covers any small function.
-const BUDGET: (usize, usize) = (30, 10_000);
+const BUDGET: (usize, usize) = (10, 10_000);
 
 impl Problem<'_> {
     pub fn polish(&mut self) {

@@ -20,6 +20,8 @@ const FORBIDDEN: f32 = -1e30;
 const PASSAGE_MERIT: f32 = 0.25;
 /// A site that costs more than this is hot.
 const HOT: f32 = 8.0;
+/// A piece that saves less for each point is long and seldom used, so a search is dear and finds little.
+const MIN_WEIGHT: f32 = 1.0 / 3000.0;
 /// A dense region, or a second one, is sought only for a piece with a hot site and at most this many spans.
 const MAX_RETRIED_SPANS: usize = 128;
 
@@ -141,7 +143,7 @@ impl<'b> Problem<'b> {
         let mut cutting = std::mem::take(self.cutting);
         let (piece, cold) = (self.pieces[id], self.prices.cold());
         let is_warm = piece.sites.iter().any(|&site| self.sites[site].cost >= cold);
-        let was_cut = self.budget > 0 && is_warm && self.try_region(piece, &cutting);
+        let was_cut = self.budget > 0 && is_warm && piece.weight >= MIN_WEIGHT && self.try_region(piece, &cutting);
         cutting.reset();
         *self.cutting = cutting;
         was_cut

@@ -239,29 +239,22 @@ impl Function {
         }
     }
 
-    /// [`Function::rewrite`] for an instruction that keeps its result, if it has one. The new inputs, which follow that
-    /// in `operands`, are no values, but some can then be set to one.
+    /// [`Function::rewrite`] for an instruction that keeps its result, if it has one. It gets `count` operands in all, and
+    /// the caller must set each input.
     #[inline(always)]
     #[doc(hidden)]
-    pub fn replace_inputs(&mut self, inst: Inst, opcode: Opcode, operands: &[Operand]) -> NewInputs<'_> {
+    pub fn replace_inputs(&mut self, inst: Inst, opcode: Opcode, count: usize) -> NewInputs<'_> {
         let Function { insts, values, mentions, operands: all, .. } = self;
         let data = &mut insts[inst];
         let (old, results) = (data.operand_range(), usize::from(data.results));
         for value in all[old.start + results..old.end].iter().filter_map(|input| input.value()) {
             detach(values, inst, value, false);
         }
-        let first = data.make_room(all, opcode, results, operands.len());
+        let first = data.make_room(all, opcode, results, count);
         if first != old.start && results > 0 {
             all[first] = all[old.start];
         }
-        let own = &mut all[first..first + operands.len()];
-        // A call of `memcpy` would take longer than these few copies.
-        for (index, (stored, operand)) in own.iter_mut().zip(operands).enumerate() {
-            if index >= results && operand.value().is_none() {
-                *stored = *operand;
-            }
-        }
-        NewInputs { operands: own, first, values, mentions }
+        NewInputs { operands: &mut all[first..first + count], first, values, mentions }
     }
 
     /// Makes an operand that is a value, and has not been replaced, name a register.
