@@ -14,6 +14,7 @@ pub(crate) struct Choice {
     pub pic: Option<bool>,
     pub function_sections: Option<bool>,
     pub data_sections: Option<bool>,
+    pub stack_sizes: Option<bool>,
 }
 
 /// What a [`Choice`] does to the functions of one module.
@@ -51,6 +52,7 @@ impl Choice {
         options.pie &= options.pic;
         options.function_sections = self.function_sections.unwrap_or(options.function_sections);
         options.data_sections = self.data_sections.unwrap_or(options.data_sections);
+        options.stack_sizes = self.stack_sizes.unwrap_or(options.stack_sizes);
         rest
     }
 }

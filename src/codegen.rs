@@ -38,5 +38,7 @@ pub mod analysis {
 /// Each thread takes functions through an [`Emitter`](emit::Emitter). [`write_object`](emit::write_object) or
 /// [`write_assembly`](emit::write_assembly) then joins them with the module's data.
 pub mod emit {
-    pub use tinsel_mc::{CompiledFunction, Emitter, Output, Referent, Relocation, write_assembly, write_object};
+    pub use tinsel_mc::{
+        CompiledFunction, Emitter, Output, Referent, Relocation, StackUsage, write_assembly, write_object,
+    };
 }

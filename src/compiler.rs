@@ -1,6 +1,7 @@
 //! The choices that apply to a compilation.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use tinsel_ir::builder::FunctionBuilder;
@@ -26,6 +27,7 @@ pub struct Compiler {
     options: Options,
     threads: Option<NonZeroUsize>,
     validates: bool,
+    include_folders: Vec<PathBuf>,
 }
 
 impl Compiler {
@@ -70,6 +72,18 @@ impl Compiler {
     /// Whether each variable and constant gets a section of its own.
     pub fn data_sections(mut self, apart: bool) -> Compiler {
         self.choice.data_sections = Some(apart);
+        self
+    }
+
+    /// Whether the section `.stack_sizes` says how much stack each function takes, as LLVM's does.
+    pub fn stack_sizes(mut self, stack_sizes: bool) -> Compiler {
+        self.choice.stack_sizes = Some(stack_sizes);
+        self
+    }
+
+    /// Lets `.include` and `.incbin` in assembly read files, and adds a folder in which they look.
+    pub fn include_folder(mut self, folder: impl Into<PathBuf>) -> Compiler {
+        self.include_folders.push(folder.into());
         self
     }
 
@@ -188,6 +202,10 @@ impl Compiler {
                 let (module, functions) = tinsel_toy::translate(as_text(text)?, self.pointer_type()?.bits())?;
                 self.program(module, functions)
             }
+            Language::Assembly => {
+                let mut module = Box::<Module>::default();
+                Ok(Program::new(self.resolve(&mut module.target)?, Input::Assembly { module, text }))
+            }
         };
         program.inspect(|program| program.add_times([("scan", started.elapsed())]))
     }
@@ -197,7 +215,7 @@ impl Compiler {
         self.choice.triple.clone().or_else(|| match language {
             Language::LlvmIr => triple_in(text).map(|(_, triple)| triple),
             Language::Mir => text::target_options(as_text(text).ok()?).ok()?.triple,
-            Language::Toy => None,
+            Language::Toy | Language::Assembly => None,
         })
     }
 
@@ -264,6 +282,7 @@ impl Compiler {
             options: self.options.clone(),
             threads: self.threads,
             validates: self.validates,
+            include_folders: self.include_folders.clone(),
         })
     }
 

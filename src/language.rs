@@ -12,6 +12,8 @@ pub enum Language {
     Mir,
     /// The toy language of `docs/toy.md`: `.toy`.
     Toy,
+    /// GNU assembly, which can only become an object: `.s`.
+    Assembly,
 }
 
 impl Language {
@@ -21,6 +23,7 @@ impl Language {
             "ll" | "bc" => Some(Language::LlvmIr),
             "mir" => Some(Language::Mir),
             "toy" => Some(Language::Toy),
+            "s" => Some(Language::Assembly),
             _ => None,
         }
     }
@@ -34,6 +37,10 @@ impl Language {
             (b"extern fn ", Language::Toy),
             (b"define ", Language::LlvmIr),
             (b"target datalayout", Language::LlvmIr),
+            (b".syntax", Language::Assembly),
+            (b".text", Language::Assembly),
+            (b".section", Language::Assembly),
+            (b".glob", Language::Assembly),
         ];
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         let mut lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_start);

@@ -46,15 +46,27 @@ impl<'a> SourceText<'a> {
     fn render_as(&self, level: Level, error: &Error) -> String {
         let group = Group::with_title(level.primary_title(error.message()));
         let line = error.origin().offset().map(|offset| self.line_at(offset));
+        let marked = error.origin().offset().and_then(|offset| self.marked_line(offset));
         let group = match &line {
             Some((number, line, column)) => {
                 let word = line[*column..].find([' ', ',']).unwrap_or(line.len() - column);
                 let mark = AnnotationKind::Primary.span(*column..column + word);
-                group.element(Snippet::source(line.as_str()).line_start(*number).path(self.name).annotation(mark))
+                let (name, number) = marked.as_ref().map_or((self.name, *number), |(name, number)| (name, *number));
+                group.element(Snippet::source(line.as_str()).line_start(number).path(name).annotation(mark))
             }
             None => group.element(annotate_snippets::Origin::path(self.name)),
         };
         Renderer::plain().render(&[group.elements(error.notes().iter().map(|note| Level::NOTE.message(note.as_str())))])
+    }
+
+    /// The file and the line that an offset comes from, by the last mark such as `# 12 "x.S"` that a preprocessor has left.
+    fn marked_line(&self, offset: usize) -> Option<(String, usize)> {
+        let before = self.text[..offset.min(self.text.len())].rsplit(|&byte| byte == b'\n').skip(1);
+        before.zip(0..).find_map(|(line, between)| {
+            let (number, rest) = str::from_utf8(line.strip_prefix(b"# ")?).ok()?.split_once(" \"")?;
+            let name = rest.rsplit_once('"')?.0.replace(char::is_control, "\u{fffd}");
+            Some((name, number.parse::<u32>().ok()? as usize + between))
+        })
     }
 
     /// The number and text of the line that holds an offset, and where in that text it is.

@@ -123,9 +123,14 @@ impl Platform {
         }
     }
 
+    /// What tells clang to compile for it.
+    pub fn clang_flags(self) -> String {
+        format!("{} {}", self.clang_target, self.cpu)
+    }
+
     /// clang making IR of `source`. It still needs its output named.
     pub fn clang(self, source: &Path, level: Level) -> Command {
-        let clang = Tool::CLANG.command().flags(self.clang_target).flags(self.cpu).arg(level.flag());
+        let clang = Tool::CLANG.command().flags(&self.clang_flags()).arg(level.flag());
         with_source(clang.flags("-S -emit-llvm"), source)
     }
 

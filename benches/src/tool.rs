@@ -32,6 +32,11 @@ impl Tool {
     pub const QEMU_USER: Self = Self::new("qemu-arm", "qemu-user");
     pub const QEMU_SYSTEM: Self = Self::new("qemu-system-arm", "qemu-system-arm");
     pub const CSMITH: Self = Self::new("csmith", "csmith libcsmith-dev").with("/usr/include/csmith/csmith.h");
+    pub const LLD: Self = Self::new("ld.lld-22", "lld-22");
+    pub const MAKE: Self = Self::new("make", "make");
+    pub const CMAKE: Self = Self::new("cmake", "cmake");
+    pub const CCACHE: Self = Self::new("ccache", "ccache");
+    pub const DISTCC: Self = Self::new("distcc", "distcc");
     pub const CHROMIUM: Self = Self::new("chromium", "chromium");
     pub const NPM: Self = Self::new("npm", "npm");
     pub const PRLIMIT: Self = Self::new("prlimit", "util-linux");

@@ -27,6 +27,7 @@ pub fn build(
             pass.function.slots[slot].from_entry =
                 Some((objects.offset(pass.function, slot, bytes) - i64::from(bytes)) as i32);
         }
+        pass.function.attributes.stack_bytes = Some(bytes + objects.bytes_beyond);
         Ok(bytes)
     })?;
     if let Some(limit) = pass.function.attributes.frame_limit.filter(|&limit| bytes > limit) {
@@ -85,6 +86,8 @@ pub struct FrameObjects {
     pub align: Align,
     /// How far the incoming arguments that are named reach below the stack pointer on entry.
     pub bytes_below_entry: u32,
+    /// The most stack that it takes beyond its frame, as a handler does. The target sets this, for reports of stack usage.
+    pub bytes_beyond: u32,
     /// The stack pointer, and the register that holds it as the prologue left it.
     bases: [Option<PhysReg>; 2],
     /// At first, the number of uses.
@@ -105,6 +108,7 @@ impl FrameObjects {
             return Err(Error::new("a naked function cannot use the stack").at(function[used.inst].origin));
         }
         (self.outgoing_bytes, self.bytes_below_entry, self.align) = (0, 0, Align::BYTE);
+        self.bytes_beyond = 0;
         self.order.clear();
         let is_guarded = function.slots.values().iter().any(|slot| slot.kind == SlotKind::Guard);
         for (slot, data) in function.slots.iter() {
@@ -271,7 +275,7 @@ fn assembly_may_call(function: &Function, inst: Inst) -> bool {
 }
 
 /// Keeps the registers that the frame has taken across inline assembly that clobbers them. `transfer` pushes them all or,
-/// if told that the assembly has run, pops them. `written` is what the function writes.
+/// if told that the assembly has run, pops them. `written` is what the function writes. Says whether any was pushed.
 ///
 /// # Errors
 /// If the assembly wants an operand in such a register.
@@ -281,9 +285,10 @@ pub fn keep_across_assembly(
     taken: UnitSet,
     written: UnitSet,
     transfer: impl Fn(&mut Cursor, bool),
-) -> Result<()> {
+) -> Result<bool> {
     let next = |function: &Function, from| function.find_by_opcode(from, |opcode| opcode == op::INLINEASM);
     let mut found = if written.overlaps(taken) { next(function, 0) } else { None };
+    let mut is_pushed = false;
     while let Some(inst) = found {
         let mut named = function.operands(inst).iter().filter_map(|operand| operand.reg());
         if let Some(reg) = named.find(|&reg| rules.units(reg).overlaps(taken)) {
@@ -297,8 +302,9 @@ pub fn keep_across_assembly(
         if Effects::of(function, inst, rules).writes.overlaps(taken) {
             transfer(&mut Cursor::before(function, inst), false);
             transfer(&mut Cursor::new(function, Position::after(function, inst)), true);
+            is_pushed = true;
         }
         found = next(function, inst.index() + 1);
     }
-    Ok(())
+    Ok(is_pushed)
 }

@@ -1,9 +1,6 @@
 //! Writes a module as GNU assembly.
 
-use object::elf::{
-    SHF_ALLOC, SHF_EXECINSTR, SHF_GNU_RETAIN, SHF_GROUP, SHF_MASKPROC, SHF_MERGE, SHF_STRINGS, SHF_TLS, SHF_WRITE,
-    SHT_FINI_ARRAY, SHT_INIT_ARRAY, SHT_NOBITS, SHT_NOTE, SHT_PREINIT_ARRAY,
-};
+use object::elf::{SHF_ALLOC, SHF_EXECINSTR, SHF_GROUP, SHF_MASKPROC, SHT_NOBITS};
 use tinsel_ir::Result;
 use tinsel_ir::cpu::Cpu;
 use tinsel_ir::mir::{Align, Data, Module, Piece, Symbol, SymbolKind, Visibility};
@@ -12,8 +9,10 @@ use tinsel_ir::tables::platform::Key;
 
 use super::format::Format;
 use super::names::{Name, Text, can_be_spelled, has_entry_label, is_local, is_plain, is_renamed};
-use super::sections::{Item, LIBRARIES, Plan, STACK_NOTE, STANDARD_SECTIONS, Section, SectionName};
-use super::{CompiledFunction, Output, Referent, attributes, foreign};
+use super::sections::{
+    FLAG_LETTERS, Item, LIBRARIES, Plan, STACK_NOTE, STANDARD_SECTIONS, Section, SectionName, TYPE_NAMES,
+};
+use super::{CompiledFunction, Output, Referent, assembler, attributes, foreign};
 
 const BYTES_PER_LINE: usize = 64;
 
@@ -23,21 +22,31 @@ const BYTES_PER_LINE: usize = 64;
 /// If a definition is missing or cannot be expressed, or if the assembler cannot take a global symbol's name.
 pub fn write_assembly(module: &Module, functions: &[CompiledFunction], rules: &'static RuleSet) -> Result<Vec<u8>> {
     let cpu = Cpu::of_module(rules, &module.target)?;
-    let format = &Format::new(&cpu);
-    let plan = Plan::new(module, functions, format, Output::Assembly)?;
-    check_names(&plan)?;
-    let code: usize = functions.iter().map(|function| function.bytes.len()).sum();
+    write_text(&Plan::new(module, functions, &Format::new(&cpu), Output::Assembly)?, Output::Assembly)
+}
+
+/// For [`Output::Mixed`], the text is for our own assembler, which knows the CPU.
+pub(crate) fn write_text(plan: &Plan<'_>, output: Output) -> Result<Vec<u8>> {
+    let (module, format, is_mixed) = (plan.module, plan.format, output == Output::Mixed);
+    check_names(plan, is_mixed)?;
+    let items = plan.sections.values().flat_map(|section| &section.items);
+    let code: usize =
+        items.map(|item| if let Item::Function(function) = item.1 { function.bytes.len() } else { 0 }).sum();
     let labels_entries =
         module.symbols().any(|symbol| plan.is_used[symbol] && has_entry_label(symbol, module, format.function_tag));
-    let mut file =
-        File { plan: &plan, format, labels_entries, out: Vec::with_capacity(code + 128 * module.symbols().len()) };
-    format.write_lines(Key::Cpu, &mut file.out);
-    attributes::write_directives(format, &mut file.out);
+    let mut file = File { plan, format, labels_entries, out: Vec::with_capacity(code + 128 * module.symbols().len()) };
+    if !is_mixed {
+        format.write_lines(Key::Cpu, &mut file.out);
+        attributes::write_directives(format, &mut file.out);
+    }
     format.write_lines(Key::Mode, &mut file.out);
     if let Some(name) = module.source_name.as_ref().filter(|name| !name.contains('\0')) {
         file.out.text("\t.file ").string(name.as_bytes()).text("\n");
     }
-    if let Some((text, _)) = module.assembly.as_ref().filter(|(text, _)| !text.trim().is_empty()) {
+    if let Some((text, origin)) = module.assembly.as_ref().filter(|(text, _)| !text.trim().is_empty()) {
+        if is_mixed {
+            assembler::write_origin(*origin, &mut file.out);
+        }
         foreign::write_source(None, text, format, &mut file.out);
     }
     file.flag_empty_text();
@@ -68,16 +77,23 @@ pub fn write_assembly(module: &Module, functions: &[CompiledFunction], rules: &'
     Ok(file.out)
 }
 
-fn check_names(plan: &Plan<'_>) -> Result<()> {
+fn check_names(plan: &Plan<'_>, is_mixed: bool) -> Result<()> {
     let module = plan.module;
     let is_spelled =
         |&symbol: &Symbol| (plan.is_defined(symbol) || plan.is_used[symbol]) && !is_renamed(symbol, module);
-    let error = |symbol, fault| Err(plan.error(symbol, fault).note("rename it, or use `--emit obj`"));
+    let advice =
+        if is_mixed { "rename it, or move the module's assembly to another" } else { "rename it, or use `--emit obj`" };
+    let error = |symbol, fault| Err(plan.error(symbol, fault).note(advice));
     if let Some(symbol) = module.symbols().filter(is_spelled).find(|&symbol| !can_be_spelled(module.name(symbol))) {
         return error(symbol, "has a control character in its name, which GNU as cannot read");
     }
     let sections = plan.sections.keys().map(|section| &*section.name).chain(STANDARD_SECTIONS);
-    match sections.chain([STACK_NOTE.as_bytes()]).filter_map(|name| module.find(name)).find(is_spelled) {
+    match sections
+        .chain([STACK_NOTE.as_bytes()])
+        .filter_map(|name| module.find(name))
+        .find(is_spelled)
+        .filter(|_| !is_mixed)
+    {
         Some(symbol) => error(symbol, "has the name of a section, and GNU as would take it for that"),
         None => Ok(()),
     }
@@ -111,8 +127,14 @@ impl File<'_> {
                             .offset(tag.into())
                             .text("\n");
                     }
+                    if module.target.stack_sizes {
+                        self.out.text("\t.set ").name(Name::Start(function.symbol), module).text(", .\n");
+                    }
                     self.declare(function.symbol);
-                    self.out.text(&function.bytes);
+                    match function.output {
+                        Output::Object => assembler::write_function(function, &mut self.out),
+                        _ => _ = self.out.text(&function.bytes),
+                    }
                     self.directive(".size", function.symbol).text(", .-").name(function.symbol, module).text("\n");
                 }
                 Item::Prefix { zeros, bytes } => {
@@ -129,6 +151,10 @@ impl File<'_> {
                         self.out.name(Referent::Helper(label), module).text(":\n");
                     }
                     self.field(self.format.address_bytes).name(referent, module).text(suffix).text("\n");
+                }
+                Item::StackSize(function, bytes) => {
+                    self.field(self.format.address_bytes).name(Name::Start(function), module);
+                    self.out.text("\n\t.uleb128 ").number(bytes.into()).text("\n");
                 }
             }
             after_data = !matches!(item, Item::Function(_));
@@ -156,32 +182,18 @@ impl File<'_> {
         }
         self.out.text(".section ");
         self.section_name(name).text(",\"");
-        let letters = [
-            (SHF_ALLOC, b'a'),
-            (SHF_WRITE, b'w'),
-            (SHF_EXECINSTR, b'x'),
-            (SHF_MERGE, b'M'),
-            (SHF_STRINGS, b'S'),
-            (SHF_TLS, b'T'),
-            (SHF_GROUP, b'G'),
-            (SHF_GNU_RETAIN, b'R'),
-        ];
         if flags & SHF_MASKPROC == 0 {
-            self.out.extend(letters.iter().filter(|(flag, _)| flags & flag != 0).map(|(_, letter)| letter));
+            self.out.extend(FLAG_LETTERS.iter().filter(|(flag, _)| flags & flag != 0).map(|(_, letter)| letter));
         } else {
             self.out.text(format!("{flags:#x}"));
         }
         self.out.text("\"");
-        self.type_name(match section.kind {
-            SHT_NOBITS => "nobits",
-            SHT_NOTE => "note",
-            SHT_INIT_ARRAY => "init_array",
-            SHT_FINI_ARRAY => "fini_array",
-            SHT_PREINIT_ARRAY => "preinit_array",
-            _ => "progbits",
-        });
+        self.type_name(TYPE_NAMES.iter().find(|known| known.0 == section.kind).unwrap_or(&TYPE_NAMES[0]).1);
         if section.is_merged() {
             self.out.text(",1");
+        }
+        if let Some(&(_, Item::StackSize(function, _))) = section.items.first() {
+            self.out.text(",").name(Name::Start(function), self.plan.module);
         }
         if let Some(comdat) = *comdat {
             self.out.text(",");

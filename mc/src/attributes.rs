@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use tinsel_ir::tables::platform::Key;
 
 use crate::format::Format;
+use crate::leb128::leb128;
 use crate::names::Text;
 
 /// Marks the attributes that apply to the whole file.
@@ -17,13 +18,17 @@ pub(crate) struct AttributeSection {
     pub bytes: Vec<u8>,
 }
 
-enum Value {
+#[derive(Clone)]
+pub(crate) enum Value {
     Number(u32),
     Text(String),
 }
 
-/// Each tag's name and value. A later number replaces an earlier one, and texts are joined. Zero is left out.
-fn attributes(format: &Format<'_>) -> BTreeMap<u32, (&'static str, Value)> {
+/// Each tag's name and value.
+pub(crate) type Attributes = BTreeMap<u32, (&'static str, Value)>;
+
+/// A later number replaces an earlier one, and texts are joined. Zero is left out.
+pub(crate) fn declared(format: &Format<'_>) -> Attributes {
     let mut all = BTreeMap::new();
     for setting in format.all(Key::Attribute) {
         let tag = setting.numbers[0];
@@ -38,20 +43,12 @@ fn attributes(format: &Format<'_>) -> BTreeMap<u32, (&'static str, Value)> {
     all
 }
 
-fn push_uleb128(mut number: u32, out: &mut Vec<u8>) {
-    while number >= 0x80 {
-        out.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    out.push(number as u8);
-}
-
-pub(crate) fn section(format: &Format<'_>) -> Option<AttributeSection> {
+pub(crate) fn section(format: &Format<'_>, attributes: &Attributes) -> Option<AttributeSection> {
     let (declared, mut tags) = (format.get(Key::Attributes)?, Vec::new());
-    for (tag, (_, value)) in attributes(format) {
-        push_uleb128(tag, &mut tags);
+    for (&tag, (_, value)) in attributes {
+        tags.extend(leb128(tag.into(), false, 1));
         match value {
-            Value::Number(number) => push_uleb128(number, &mut tags),
+            &Value::Number(number) => tags.extend(leb128(number.into(), false, 1)),
             Value::Text(text) => _ = tags.text(text).text("\0"),
         }
     }
@@ -64,8 +61,8 @@ pub(crate) fn section(format: &Format<'_>) -> Option<AttributeSection> {
 
 /// Makes an assembler write the same attributes. One with no name follows from the lines that name the CPU.
 pub(crate) fn write_directives(format: &Format<'_>, out: &mut Vec<u8>) {
-    let directive = format.get(Key::AttributeDirective).map_or(".attribute", |setting| setting.texts[0]);
-    for (tag, (name, value)) in attributes(format).into_iter().filter(|(_, (name, _))| !name.is_empty()) {
+    let directive = format.attribute_directive();
+    for (tag, (name, value)) in declared(format).into_iter().filter(|(_, (name, _))| !name.is_empty()) {
         out.text("\t").text(directive).text(" ").number(tag.into()).text(", ");
         match value {
             Value::Number(number) => out.number(number.into()),

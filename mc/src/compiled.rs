@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tinsel_ir::mir::{Opcode, Symbol};
+use tinsel_ir::mir::{Function, Opcode, Symbol};
 use tinsel_ir::tables::RuleSet;
 
 use super::foreign::ForeignEntry;
@@ -34,11 +34,29 @@ pub(crate) struct Site {
     pub operands: u32,
 }
 
+/// How much stack a function takes, not counting what it calls or what its inline assembly pushes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StackUsage {
+    /// With the registers that it saves.
+    pub bytes: u32,
+    /// It takes more at run time, as for `alloca`.
+    pub is_dynamic: bool,
+}
+
+impl StackUsage {
+    /// That of a function whose frame is laid out.
+    pub(crate) fn of(function: &Function) -> Option<StackUsage> {
+        Some(StackUsage { bytes: function.attributes.stack_bytes?, is_dynamic: function.attributes.dynamic_stack })
+    }
+}
+
 /// One function as machine code or as assembly.
 #[derive(Clone)]
 pub struct CompiledFunction {
     pub(crate) symbol: Symbol,
     pub(crate) output: Output,
+    pub(crate) stack: Option<StackUsage>,
     pub(crate) rules: &'static RuleSet,
     /// The processor-specific flags that its section may have.
     pub(crate) section_flags: u32,
@@ -59,7 +77,7 @@ impl CompiledFunction {
         self.symbol
     }
 
-    /// The machine code, or for [`Output::Assembly`] the text.
+    /// The machine code, or for [`Output::Assembly`] the text. For [`Output::Mixed`] it may be either.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -72,6 +90,11 @@ impl CompiledFunction {
     /// The symbols of blocks whose address is taken, each with its offset in the machine code.
     pub fn labels(&self) -> &[(Symbol, u32)] {
         &self.labels
+    }
+
+    /// How much stack it takes, if the pass that laid out its frame has said.
+    pub fn stack_usage(&self) -> Option<StackUsage> {
+        self.stack
     }
 
     pub(crate) fn referents(&self) -> impl Iterator<Item = Referent> {

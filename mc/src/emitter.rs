@@ -20,7 +20,7 @@ use super::inline_asm::{expand, needs_assembler, size_bound};
 use super::layout::{InlineTable, Layout, Span};
 use super::names::{Name, Text, is_local};
 use super::print::Printer;
-use super::{CompiledFunction, Output, Referent, Relocation};
+use super::{CompiledFunction, Output, Referent, Relocation, StackUsage, assembler};
 use crate::immediates::Immediates;
 use crate::operands::{imm_kind, suits};
 
@@ -48,7 +48,7 @@ impl Emitter {
     /// without jumps to the next block, and with each branch in the form that reaches.
     ///
     /// # Errors
-    /// If an instruction cannot be encoded, a branch cannot reach, or an object would have to hold inline assembly.
+    /// If an instruction cannot be encoded, a branch cannot reach, or machine code would have to hold inline assembly.
     pub fn function(
         &mut self,
         function: &mut Function,
@@ -56,6 +56,7 @@ impl Emitter {
         machine: &Machine,
         output: Output,
     ) -> Result<CompiledFunction> {
+        let (kind, output) = output.for_function(function);
         let cpu = Cpu::of_function(machine.rules, &module.target, function)?;
         let format = &Format::new(&cpu);
         drop_jumps_to_next_block(function, machine);
@@ -69,6 +70,7 @@ impl Emitter {
             machine,
             format,
             output,
+            is_mixed: kind == Output::Mixed,
             immediates,
             numbers,
             site_operands: Vec::new(),
@@ -107,7 +109,8 @@ impl Emitter {
         }
         Ok(CompiledFunction {
             symbol: function.symbol,
-            output,
+            output: kind,
+            stack: StackUsage::of(function),
             rules: machine.rules,
             section_flags: format.code_flags,
             foreign_entry,
@@ -169,6 +172,8 @@ struct Writer<'a> {
     machine: &'a Machine,
     format: &'a Format<'a>,
     output: Output,
+    /// The text is for our own assembler.
+    is_mixed: bool,
     immediates: &'a mut Immediates,
     /// What each operand of the current instruction stands for: as `bits` sees it, or for assembly as it is.
     numbers: &'a mut Vec<i64>,
@@ -278,11 +283,14 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         if self.output == Output::Object {
-            return Err(needs_assembler("inline assembly"));
+            return Err(needs_assembler());
         }
         let printer = self.printer(function, inst);
         let text = expand(&printer, inst, asm, self.inline_asms, self.format)?;
         self.inline_asms += 1;
+        if self.is_mixed {
+            assembler::write_origin(function[inst].origin, out);
+        }
         let named = function.inputs(inst).iter().filter_map(|&input| Referent::of(input, function, self.module));
         self.mentions.extend(named.map(|(referent, _)| referent));
         // Each line that changes the instruction set makes one instruction at most.
@@ -298,7 +306,7 @@ impl<'a> Writer<'a> {
     fn fill_gaps(&mut self, function: &Function, layout: &Layout, fixed: &Stream) -> Result<Stream> {
         let size = match self.output {
             Output::Object => layout.offset(layout.end) as usize,
-            Output::Assembly => fixed.bytes.len() + 24 * layout.spans.len(),
+            _ => fixed.bytes.len() + 24 * layout.spans.len(),
         };
         if i32::try_from(size).is_err() {
             return Err(Error::new("the function is larger than 2 GiB").at(function.origin));
@@ -404,7 +412,10 @@ impl<'a> Writer<'a> {
         }
         let written = match self.output {
             Output::Object => encode(info, self.numbers, rules, &mut self.immediates.evaluator, &mut out.bytes),
-            Output::Assembly => {
+            _ if self.is_mixed => {
+                assembler::write_instruction(&self.printer(function, inst), inst, opcode, operands, &mut out.bytes)
+            }
+            _ => {
                 let printer = self.printer(function, inst);
                 if printer.condition.is_some() && !info.asm.is_empty() && !info.props.contains(Props::PREDICABLE) {
                     return Err(fail("it takes no condition"));

@@ -35,7 +35,7 @@ impl ForeignEntry {
     pub fn write(self, format: &Format<'_>, output: Output, out: &mut Vec<u8>) {
         match (format.get(Key::LeaveBytes).filter(|_| self.bytes > 0), output) {
             (Some(leave), Output::Object) => out.extend(leave.numbers.iter().map(|&byte| byte as u8)),
-            (Some(_), Output::Assembly) => _ = format.write_lines(Key::Leave, out),
+            (Some(_), _) => _ = format.write_lines(Key::Leave, out),
             (None, _) => {}
         }
     }

@@ -115,6 +115,10 @@ impl<'a> Format<'a> {
         self.text(Key::FunctionAlias).unwrap_or(".set")
     }
 
+    pub fn attribute_directive(&self) -> &'static str {
+        self.text(Key::AttributeDirective).unwrap_or(".attribute")
+    }
+
     /// What starts the name of a symbol or section type, as in `@function`.
     pub fn type_prefix(&self) -> &'static str {
         self.text(Key::TypePrefix).unwrap_or("@")

@@ -10,10 +10,10 @@ use super::print::Printer;
 /// The size taken for text that only an assembler can measure: branches across it get their longest form.
 const UNKNOWN_SIZE: i64 = 1 << 32;
 
-/// The error for assembly text that would have to go into an object.
-pub(crate) fn needs_assembler(what: &str) -> Error {
-    Error::new(format!("{what} cannot be written to an object file"))
-        .note("use `--emit asm`, and assemble the result with GNU as")
+/// The error for inline assembly in a function whose machine code is asked for.
+pub(crate) fn needs_assembler() -> Error {
+    Error::new("inline assembly has no machine code apart from its module")
+        .note("ask for an object file, or compile for `Output::Mixed`")
 }
 
 /// The text of an `INLINEASM` instruction. `serial` counts those before it in the function.

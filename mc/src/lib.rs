@@ -1,13 +1,16 @@
 //! Turns allocated functions into an ELF object or GNU assembly, by the `asm` and `bits` of their instructions.
 //!
 //! Each thread takes functions through an [`Emitter`]. [`write_object`] or [`write_assembly`] then joins them with the
-//! module's data. GNU `as` makes the same section contents from the assembly as the object has.
+//! module's data. GNU `as` makes the same section contents from the assembly as the object has, and so does
+//! [`assemble`].
 
+mod assembler;
 mod assembly;
 mod attributes;
 mod buffer;
 mod compiled;
 mod elf;
+mod elf_file;
 mod emitter;
 mod encode;
 mod foreign;
@@ -18,6 +21,7 @@ pub mod guards;
 pub mod immediates;
 mod inline_asm;
 mod layout;
+mod leb128;
 mod modifiers;
 mod names;
 mod object;
@@ -28,9 +32,10 @@ mod print;
 mod referent;
 mod sections;
 
+pub use assembler::{Assembled, assemble};
 pub use assembly::write_assembly;
-pub use compiled::{CompiledFunction, Relocation};
-pub use elf::write_object;
+pub use compiled::{CompiledFunction, Relocation, StackUsage};
+pub use elf::{write_object, write_object_with};
 pub use emitter::Emitter;
 pub use output::Output;
 pub use referent::Referent;

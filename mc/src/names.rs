@@ -23,6 +23,8 @@ pub(crate) enum Name {
     Proxy(Symbol),
     /// The address, with its tag, of a function that [`has_entry_label`].
     Entry(Symbol),
+    /// That of any function, without its tag.
+    Start(Symbol),
     Block(Symbol, Block),
     /// The start of the jump table after an instruction.
     Table(Symbol, Inst),
@@ -132,6 +134,7 @@ impl Text for Vec<u8> {
         match name.into() {
             Name::Proxy(symbol) => self.text(".LQ").number(index(symbol)),
             Name::Entry(symbol) => self.text(".LE").number(index(symbol)),
+            Name::Start(symbol) => self.text(".LF").number(index(symbol)),
             Name::Block(function, block) => {
                 self.text(".LBB").number(index(function)).text("_").number(block.index() as i64)
             }

@@ -8,13 +8,14 @@ use tinsel_ir::{Error, Result};
 use super::buffer::Buffer;
 use super::encode::encode;
 use super::format::DataRelocation;
+use super::leb128::leb128;
 use super::names::{is_local, is_private};
 use super::sections::{Difference, Item, Plan, Section, SectionId};
 use super::{CompiledFunction, Referent, Relocation};
 use crate::operands::imm_kind;
 
 /// The most bytes that an object's sections may hold, not counting those that are zero-filled when loaded.
-const MAX_CONTENTS: u64 = 1 << 31;
+pub(crate) const MAX_CONTENTS: u64 = 1 << 31;
 
 /// Gives every symbol of a plan its place, and every section its contents.
 pub(crate) fn fill<'a>(plan: &'a Plan<'a>) -> Result<(Image<'a>, Vec<Contents>)> {
@@ -71,7 +72,7 @@ pub(crate) enum Run {
 }
 
 impl Contents {
-    fn start_run(&mut self, offset: u64, run: Run) {
+    pub fn start_run(&mut self, offset: u64, run: Run) {
         self.runs.pop_if(|last| last.0 == offset);
         if offset < self.size && self.runs.last().is_none_or(|last| last.1 != run) {
             self.runs.push((offset, run));
@@ -79,7 +80,7 @@ impl Contents {
     }
 
     /// Zeros up to an instruction's alignment, and then `padding`.
-    fn align_code(&mut self, align: Align, padding: &[u8]) {
+    pub fn align_code(&mut self, align: Align, padding: &[u8]) {
         let end = self.bytes.len().next_multiple_of(align.bytes() as usize);
         self.bytes.pad_to(self.bytes.len().next_multiple_of(padding.len()).min(end));
         while self.bytes.len() < end {
@@ -130,6 +131,9 @@ impl Image<'_> {
                     Item::Prefix { zeros, bytes } => (None, u64::from(zeros) + bytes.len() as u64),
                     Item::Data(symbol, data) => (Some(Referent::Symbol(symbol)), data.size()),
                     Item::Word { label, .. } => (label.map(Referent::Helper), address_bytes.into()),
+                    Item::StackSize(_, bytes) => {
+                        (None, u64::from(address_bytes) + leb128(bytes.into(), false, 1).len() as u64)
+                    }
                 };
                 if let Some(position) = named.map(|referent| self.position(referent)) {
                     self.extents[position] = Extent { section: Some(id), offset, size };
@@ -188,6 +192,17 @@ impl Image<'_> {
                         _ => (Base::Referent(self.position(referent)), 0),
                     };
                     self.field(Some((relocation, base)), addend, plan.format.address_bytes, &mut out);
+                }
+                Item::StackSize(function, bytes) => {
+                    let (extent, width) = (self.extents[function.index()], plan.format.address_bytes);
+                    let kind = plan.data_relocation(DataRelocation::Absolute(width))?;
+                    self.field(
+                        extent.section.map(|home| (kind, Base::Section(home))),
+                        extent.offset as i64,
+                        width,
+                        &mut out,
+                    );
+                    out.bytes.append(&leb128(bytes.into(), false, 1));
                 }
             }
         }
@@ -289,7 +304,7 @@ impl Image<'_> {
 }
 
 /// Encodes the distance to a symbol in the same section. One that is out of reach is left to the linker's veneers.
-fn settle(
+pub(crate) fn settle(
     function: &CompiledFunction,
     relocation: &Relocation,
     distance: i64,

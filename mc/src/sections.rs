@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use indexmap::{IndexMap, IndexSet};
 use object::elf::{
-    SHF_ALLOC, SHF_EXECINSTR, SHF_GNU_RETAIN, SHF_MASKPROC, SHF_MERGE, SHF_STRINGS, SHF_TLS, SHF_WRITE, SHT_FINI_ARRAY,
-    SHT_INIT_ARRAY, SHT_NOBITS, SHT_NOTE, SHT_PREINIT_ARRAY, SHT_PROGBITS,
+    SHF_ALLOC, SHF_EXECINSTR, SHF_GNU_RETAIN, SHF_GROUP, SHF_LINK_ORDER, SHF_MASKPROC, SHF_MERGE, SHF_STRINGS, SHF_TLS,
+    SHF_WRITE, SHT_FINI_ARRAY, SHT_INIT_ARRAY, SHT_NOBITS, SHT_NOTE, SHT_PREINIT_ARRAY, SHT_PROGBITS,
 };
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use tinsel_ir::mir::{
@@ -29,6 +29,7 @@ const SPECIAL_SECTIONS: &[(&str, u32, u32)] = &[
     (".text", SHT_PROGBITS, CODE),
     (".init", SHT_PROGBITS, CODE),
     (".fini", SHT_PROGBITS, CODE),
+    (".rodata", SHT_PROGBITS, SHF_ALLOC),
     (".data", SHT_PROGBITS, WRITABLE),
     (".persistent", SHT_PROGBITS, WRITABLE),
     (".bss", SHT_NOBITS, WRITABLE),
@@ -40,6 +41,38 @@ const SPECIAL_SECTIONS: &[(&str, u32, u32)] = &[
     (".preinit_array", SHT_PREINIT_ARRAY, WRITABLE),
     (".note", SHT_NOTE, 0),
 ];
+
+/// How assembly writes a section's flags, and its type.
+pub(crate) const FLAG_LETTERS: [(u32, u8); 9] = [
+    (SHF_ALLOC, b'a'),
+    (SHF_WRITE, b'w'),
+    (SHF_EXECINSTR, b'x'),
+    (SHF_MERGE, b'M'),
+    (SHF_STRINGS, b'S'),
+    (SHF_TLS, b'T'),
+    (SHF_LINK_ORDER, b'o'),
+    (SHF_GROUP, b'G'),
+    (SHF_GNU_RETAIN, b'R'),
+];
+pub(crate) const TYPE_NAMES: [(u32, &str); 6] = [
+    (SHT_PROGBITS, "progbits"),
+    (SHT_NOBITS, "nobits"),
+    (SHT_NOTE, "note"),
+    (SHT_INIT_ARRAY, "init_array"),
+    (SHT_FINI_ARRAY, "fini_array"),
+    (SHT_PREINIT_ARRAY, "preinit_array"),
+];
+
+/// Whether a name is `stem`, or that and a dot and more.
+fn is_below(name: &[u8], stem: &str) -> bool {
+    matches!(name.strip_prefix(stem.as_bytes()), Some([] | [b'.', ..]))
+}
+
+/// The type and the least flags of a section with a name.
+pub(crate) fn usual_section(name: &[u8]) -> (u32, u32) {
+    let special = SPECIAL_SECTIONS.iter().find(|special| is_below(name, special.0));
+    special.map_or((SHT_PROGBITS, 0), |special| (special.1, special.2))
+}
 
 /// The sections that GNU `as` starts with, and whose flags it does not let change.
 pub(crate) const STANDARD_SECTIONS: [&[u8]; 3] = [b".text", b".data", b".bss"];
@@ -67,6 +100,8 @@ pub(crate) enum Item<'a> {
         relocation: u32,
         suffix: &'a str,
     },
+    /// A function's address without its tag, and the bytes of stack that it takes.
+    StackSize(Symbol, u32),
 }
 
 pub(crate) struct Section<'a> {
@@ -92,16 +127,13 @@ pub(crate) struct SectionName<'a> {
     pub comdat: Option<Comdat>,
     /// What the linker must keep stays apart from what it may drop, even under one name.
     pub is_retained: bool,
+    /// The linker keeps it only with this one.
+    pub linked_to: Option<SectionId>,
 }
 
 impl SectionName<'_> {
     pub fn is_standard(&self) -> bool {
         self.comdat.is_none() && !self.is_retained && STANDARD_SECTIONS.contains(&&*self.name)
-    }
-
-    /// Whether the name is `stem`, or that and a dot and more.
-    fn is_below(&self, stem: &str) -> bool {
-        matches!(self.name.strip_prefix(stem.as_bytes()), Some([] | [b'.', ..]))
     }
 }
 
@@ -151,7 +183,8 @@ impl<'a> Plan<'a> {
         plan.homes.reset(module.symbols().len(), None);
         plan.is_used.reset(module.symbols().len(), false);
         for function in functions {
-            if function.output != output || plan.homes[function.symbol].is_some() {
+            let suits = function.output == output || (function.output, output) == (Output::Object, Output::Mixed);
+            if !suits || plan.homes[function.symbol].is_some() {
                 return Err(plan.error(function.symbol, "was compiled twice, or for another kind of output"));
             }
             plan.add_function(function)?;
@@ -165,6 +198,9 @@ impl<'a> Plan<'a> {
         plan.add_structors(".fini_array", &module.destructors)?;
         plan.add_helper_words()?;
         plan.add_aliases()?;
+        if module.target.stack_sizes {
+            functions.iter().try_for_each(|function| plan.add_stack_size(function))?;
+        }
         module.symbols().try_for_each(|symbol| plan.check_symbol(symbol))?;
         Ok(plan)
     }
@@ -309,7 +345,7 @@ impl<'a> Plan<'a> {
             return Err(self.error(symbol, "is in a section or group whose name holds a zero byte"));
         }
         let flags = if retained { flags | SHF_GNU_RETAIN } else { flags };
-        let home = self.add(SectionName { name, comdat, is_retained: retained }, flags, align, item);
+        let home = self.add(SectionName { name, comdat, is_retained: retained, linked_to: None }, flags, align, item);
         let section = &self.sections[home];
         if section.flags & SHF_TLS != flags & SHF_TLS || section.items.len() > 1 && !self.agree_on_tls(section) {
             return Err(self.error(symbol, "would make a section hold both thread-local and other data"));
@@ -320,7 +356,7 @@ impl<'a> Plan<'a> {
         }
         if section.kind == SHT_NOBITS && !matches!(item, Item::Data(_, data) if data.is_zero()) {
             // Start-up code clears these, whatever the file holds.
-            if name.is_below(".bss") || name.is_below(".tbss") {
+            if is_below(&name.name, ".bss") || is_below(&name.name, ".tbss") {
                 return Err(self.error(symbol, "is not all zeros, but its section can hold nothing else"));
             }
             section.kind = SHT_PROGBITS;
@@ -339,8 +375,7 @@ impl<'a> Plan<'a> {
         let entry = self.sections.entry(name);
         let id = entry.index();
         let section = entry.or_insert_with_key(|name| {
-            let special = SPECIAL_SECTIONS.iter().find(|special| name.is_below(special.0));
-            let (kind, implied) = special.map_or((SHT_PROGBITS, 0), |special| (special.1, special.2));
+            let (kind, implied) = usual_section(&name.name);
             Section { kind, flags: implied | flags & UNANIMOUS, align, items: Vec::new() }
         });
         section.flags &= flags | !UNANIMOUS;
@@ -354,7 +389,7 @@ impl<'a> Plan<'a> {
         if let Item::Word { referent, .. } = word {
             self.refer_to(referent);
         }
-        self.add(SectionName { name, comdat, is_retained: false }, flags, self.word_align(), word);
+        self.add(SectionName { name, comdat, is_retained: false, linked_to: None }, flags, self.word_align(), word);
     }
 
     fn add_structors(&mut self, array: &str, structors: &[Structor]) -> Result<()> {
@@ -363,6 +398,17 @@ impl<'a> Plan<'a> {
             let (relocation, suffix) = (self.data_relocation(DataRelocation::Structor)?, self.format.structor_suffix());
             let word = Item::Word { label: None, referent: Referent::Symbol(function), relocation, suffix };
             self.add_word(name.into_bytes().into(), comdat, WRITABLE, word);
+        }
+        Ok(())
+    }
+
+    /// As in LLVM's section of this name, a function whose stack has no bound is left out.
+    fn add_stack_size(&mut self, function: &CompiledFunction) -> Result<()> {
+        let stack = function.stack.ok_or_else(|| self.error(function.symbol, "has a frame whose size is not known"))?;
+        if !stack.is_dynamic {
+            let (comdat, linked_to) = (self.module[function.symbol].comdat, self.homes[function.symbol]);
+            let name = SectionName { name: b".stack_sizes".into(), comdat, is_retained: false, linked_to };
+            self.add(name, SHF_LINK_ORDER, Align::BYTE, Item::StackSize(function.symbol, stack.bytes));
         }
         Ok(())
     }

@@ -27,6 +27,7 @@ include "counts.pat";
 include "inline_assembly.pat";
 
 include "legalize.pat";
+include "syntax/all.pat";
 include <generic/legalize.pat>;
 include <generic/select.pat>;
 include <generic/combine.pat>;

@@ -11,4 +11,5 @@ object {
 assembly {
     before_function ".arch_extension crc" if crc;
     longest_instruction 4;
+    goto "mov {d}, #{n}", "b {to}";
 }

@@ -40,6 +40,7 @@ include "counts.pat";
 include "inline_assembly.pat";
 include "mve/all.pat";
 include "legalize.pat";
+include "syntax/all.pat";
 
 include <generic/legalize.pat>;
 include <generic/select.pat>;

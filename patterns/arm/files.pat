@@ -49,6 +49,7 @@ assembly {
     before_function ".thumb_func";
     longest_instruction 6;  // the assembler may put an IT before it
     pool "=", ".ltorg";
+    goto "mov {d}, #{n}", "b {to}";
 
     // GNU as 2.40 knows ARMv8.1-M, but none of its CPUs, and allows checksums only from ARMv8-A on.
     cpu ".arch armv8-a" if a_profile && crc else ".cpu {cpu}" if cpu("*") && !v8_1m else ".arch {architecture}";
@@ -68,8 +69,11 @@ assembly {
     cpu ".arch_extension crc" if a_profile && crc else ".arch_extension idiv" if a_profile && hwdiv;
     cpu ".arch_extension mp" if mp && !cpu("*");
     cpu ".arch_extension virt" if virtualization && !cpu("*");
-    cpu ".arch_extension dsp" if v8m && dsp;
-    cpu ".arch_extension mve.fp" if "mve.fp" else ".arch_extension mve" if "mve";
+    // llvm-mc knows neither `mve` nor `dsp` as an extension, so it gets a CPU that has them.
+    cpu ".arch_extension mve.fp" if "mve.fp"
+        else ".ifdef .gasversion.", ".arch_extension mve", ".else", ".cpu cortex-m55", ".endif" if "mve"
+        else ".ifdef .gasversion.", ".arch_extension dsp", ".else", ".cpu cortex-m55", ".endif" if v8_1m && dsp
+        else ".ifdef .gasversion.", ".arch_extension dsp", ".else", ".cpu cortex-m33", ".endif" if v8m && dsp && !cpu("*");
 }
 
 // Source for the ARM instruction set becomes Thumb-2 like any other, but its assembly stays ARM code.

@@ -63,6 +63,7 @@ impl Fingerprints {
             files: _,
             settings: _,
             inline_asm: _,
+            syntax: _,
             units: _,
             intrinsics: _,
             guard_texts: _,

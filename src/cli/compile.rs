@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use tinsel::selector::Tracing;
 
-use super::{Failure, html, input, output};
+use super::{Failure, html, input, output, stack_usage};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,6 +25,9 @@ pub struct Arguments {
     /// Write machine IR, with comments on why each rule and pass did or did not apply
     #[arg(long)]
     explain: bool,
+    /// Write how much stack each function takes, as GCC's -fstack-usage does
+    #[arg(long, value_name = "FILE.su")]
+    stack_usage: Option<PathBuf>,
     /// Print the time of each pass to standard error
     #[arg(long)]
     time_passes: bool,
@@ -57,6 +60,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     if needs_mir && matches!(emit, Emit::Asm | Emit::Obj) {
         return Err(Failure::usage("`--stop-after` and `--explain` give machine IR, so they need `--emit mir`"));
     }
+    if arguments.stack_usage.is_some() && !matches!(emit, Emit::Asm | Emit::Obj) {
+        return Err(Failure::usage("`--stack-usage` goes with assembly or an object"));
+    }
     let (input, compiler) = arguments.input.open()?;
     let compiler = arguments.stop_after.iter().fold(compiler, tinsel::Compiler::stop_after);
     let tracing = if arguments.explain { Tracing::Explain } else { Tracing::Off };
@@ -72,7 +78,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     if arguments.time_passes && bytes.is_ok() {
         let _ = std::io::stderr().write_all(time_table(&program.times()).as_bytes());
     }
-    output::write(arguments.output.as_deref(), &input.conclude(&program, bytes)?)?;
+    let bytes = input.conclude(&program, bytes)?;
+    if let Some(file) = &arguments.stack_usage {
+        output::write(
+            Some(file),
+            &stack_usage::report(&program, input.source()).map_err(|error| input.failure(&error))?,
+        )?;
+    }
+    output::write(arguments.output.as_deref(), &bytes)?;
     // The process is about to end, and freeing a large module takes a measurable time.
     std::mem::forget(program);
     Ok(())

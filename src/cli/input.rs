@@ -14,7 +14,7 @@ use super::contents::{self, Contents};
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// A .ll, .mir or .toy file, or - for standard input
+    /// A .ll, .mir, .toy or .s file, or - for standard input
     file: PathBuf,
     #[command(flatten)]
     pub options: Options,
@@ -44,6 +44,12 @@ pub struct Options {
     /// Give each variable and constant a section of its own
     #[arg(long)]
     data_sections: bool,
+    /// Say how much stack each function takes, in the section .stack_sizes
+    #[arg(long)]
+    stack_sizes: bool,
+    /// Where assembly finds the files of .include and .incbin, after the current folder
+    #[arg(short = 'I', value_name = "FOLDER")]
+    include_folders: Vec<PathBuf>,
     /// Functions to compile at once [default: one for each core]
     #[arg(short = 'j', value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -91,6 +97,8 @@ impl Options {
         compiler = self.features.iter().fold(compiler, |compiler, features| compiler.features(features));
         compiler = self.threads.into_iter().fold(compiler, Compiler::threads);
         compiler = self.disable.iter().fold(compiler, Compiler::disable);
+        compiler = self.include_folders.iter().fold(compiler.include_folder("."), Compiler::include_folder);
+        compiler = compiler.stack_sizes(self.stack_sizes);
         if self.function_sections {
             compiler = compiler.function_sections(true);
         }
@@ -119,6 +127,11 @@ impl Arguments {
     }
 }
 
+/// The contents of a file that a message speaks of, or nothing if they cannot be had at once.
+pub fn regular_file(path: &Path) -> Vec<u8> {
+    path.is_file().then(|| std::fs::read(path).ok()).flatten().unwrap_or_default()
+}
+
 /// A file that has been read.
 pub struct Input {
     name: String,
@@ -136,6 +149,16 @@ impl Input {
         };
         let text = text.map_err(|error| Failure::Input(format!("error: cannot read `{name}`: {error}")))?;
         Ok(Input { name, language: Language::of_path(path).unwrap_or_else(|| Language::of_text(&text)), text })
+    }
+
+    /// Takes it for assembly whatever its name, with some statements before its own.
+    pub fn make_assembly(&mut self, prelude: &str) {
+        self.language = Language::Assembly;
+        if !prelude.is_empty() {
+            let own = self.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.text);
+            let mark = format!("# 1 \"{}\"\n", self.name.replace(char::is_control, "?"));
+            self.text = Contents::Copied([prelude.as_bytes(), mark.as_bytes(), own].concat());
+        }
     }
 
     pub fn source(&self) -> SourceText<'_> {

@@ -1,14 +1,17 @@
 //! The command line.
 
+mod cc;
 mod compile;
 mod contents;
 mod coverage;
+mod debug_lines;
 mod html;
 mod input;
 mod output;
 mod rules;
 mod run;
 mod select;
+mod stack_usage;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -27,6 +30,8 @@ struct Arguments {
 enum Command {
     /// Compile a file to assembly or an object
     Compile(compile::Arguments),
+    /// Compile and link C as clang does, with Tinsel as the back end
+    Cc(cc::Arguments),
     /// Print the selected machine IR, each line with its rule
     Select(select::Arguments),
     /// Compile a file and run it on the built-in simulator
@@ -55,6 +60,7 @@ impl Failure {
 pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Compile(arguments) => compile::run(&arguments),
+        Command::Cc(arguments) => cc::run(&arguments),
         Command::Select(arguments) => select::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Rules(command) => rules::run(&command),

@@ -63,6 +63,9 @@ impl Program<'_> {
         let count = match &self.input {
             Input::Built { functions, .. } | Input::OnDemand { functions, .. } => functions.len(),
             Input::LlvmIr(source) => source.function_count(),
+            Input::Assembly { .. } => {
+                return Err(Error::new("assembly can only become an object file").note("name one, as in `-o x.o`"));
+            }
         };
         let compile = |indices| {
             let mut worker = WORKER.take().unwrap_or_default();
@@ -158,6 +161,7 @@ impl Program<'_> {
         match &self.input {
             Input::Built { functions, .. } | Input::OnDemand { functions, .. } => functions[index].inst_count(),
             Input::LlvmIr(source) => source.function_bytes(index) / BYTES_PER_INST,
+            Input::Assembly { .. } => 0,
         }
     }
 
@@ -169,6 +173,7 @@ impl Program<'_> {
                 function.build_in_place(|builder| build(index, builder))?;
             }
             Input::LlvmIr(source) => source.read_function(index, reader, function)?,
+            Input::Assembly { .. } => {}
         }
         Ok(())
     }

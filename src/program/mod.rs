@@ -5,18 +5,19 @@ mod batches;
 mod validation;
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 use tinsel_ir::builder::FunctionBuilder;
-use tinsel_ir::mir::{Function, Module};
+use tinsel_ir::mir::{Function, Module, Symbol};
 use tinsel_ir::tables::RuleSet;
 use tinsel_ir::text::Printer;
 use tinsel_ir::verify::Phase;
 use tinsel_ir::{Error, Result};
 use tinsel_llvm_ir::Source;
-use tinsel_mc::{CompiledFunction, Output, write_assembly, write_object};
+use tinsel_mc::{CompiledFunction, Output, StackUsage, assemble, write_assembly, write_object_with};
 use tinsel_pipeline::{Compiled, Options, Target, pass_names};
 
 #[cfg(feature = "prover")]
@@ -42,6 +43,11 @@ pub(crate) enum Input<'a> {
     },
     /// Each is read when its turn comes, and dropped once it is compiled.
     LlvmIr(Box<Source<'a>>),
+    /// There are none, and the module has only its options.
+    Assembly {
+        module: Box<Module>,
+        text: &'a [u8],
+    },
 }
 
 /// A back end that is set up for a module, and how to run it.
@@ -53,6 +59,7 @@ pub(crate) struct Setup {
     pub options: Options,
     pub threads: Option<NonZeroUsize>,
     pub validates: bool,
+    pub include_folders: Vec<PathBuf>,
 }
 
 /// A module and its functions, with the target that they are for. Each kind of output compiles them afresh.
@@ -61,6 +68,8 @@ pub struct Program<'a> {
     input: Input<'a>,
     times: Mutex<IndexMap<&'static str, Duration>>,
     warnings: Mutex<Vec<Error>>,
+    /// From the last time that code was made.
+    stacks: Mutex<Vec<(Symbol, Option<StackUsage>)>>,
     /// By the function's place in the program.
     #[cfg(feature = "prover")]
     verdicts: Mutex<std::collections::BTreeMap<usize, (tinsel_ir::mir::Symbol, tinsel_prover::validate::Verdict)>>,
@@ -83,6 +92,7 @@ impl<'a> Program<'a> {
             input,
             times: Mutex::default(),
             warnings: Mutex::default(),
+            stacks: Mutex::default(),
             #[cfg(feature = "prover")]
             verdicts: Mutex::default(),
         }
@@ -91,7 +101,7 @@ impl<'a> Program<'a> {
     /// Its symbols and data.
     pub fn module(&self) -> &Module {
         match &self.input {
-            Input::Built { module, .. } | Input::OnDemand { module, .. } => module,
+            Input::Built { module, .. } | Input::OnDemand { module, .. } | Input::Assembly { module, .. } => module,
             Input::LlvmIr(source) => source.module(),
         }
     }
@@ -111,14 +121,21 @@ impl<'a> Program<'a> {
     /// # Errors
     /// If a function is malformed or cannot be compiled, or the compiler stops early.
     pub fn object(&self) -> Result<Vec<u8>> {
-        let functions = self.code(Output::Object)?;
-        self.timed("write", || write_object(self.module(), &functions, self.setup.rules))
+        let Setup { rules, include_folders, .. } = &self.setup;
+        let assembled = if let Input::Assembly { module, text } = &self.input {
+            self.timed("assemble", || assemble(text, &module.target, rules, include_folders))?
+        } else {
+            let functions = self.code(Output::Mixed)?;
+            self.timed("write", || write_object_with(self.module(), &functions, rules, include_folders))?
+        };
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).extend(assembled.warnings);
+        Ok(assembled.object)
     }
 
     /// Each function's bytes and relocations, in order, for a caller that links them itself.
     ///
     /// # Errors
-    /// As for [`Program::object`].
+    /// As for [`Program::object`], and if a function has inline assembly.
     pub fn machine_code(&self) -> Result<Vec<CompiledFunction>> {
         self.code(Output::Object)
     }
@@ -167,6 +184,17 @@ impl<'a> Program<'a> {
         warnings
     }
 
+    /// How much stack each function takes, in order, once an object, assembly or machine code has been made.
+    ///
+    /// # Errors
+    /// If a frame was not laid out by [`frame::build`](crate::codegen::frame::build) in this compilation.
+    pub fn stack_usage(&self) -> Result<Vec<(Symbol, StackUsage)>> {
+        let unknown =
+            |symbol| Error::new("the size of this function's frame is not known").at(self.module()[symbol].origin);
+        let stacks = self.stacks.lock().unwrap_or_else(PoisonError::into_inner);
+        stacks.iter().map(|&(symbol, usage)| Ok((symbol, usage.ok_or_else(|| unknown(symbol))?))).collect()
+    }
+
     /// With [`Compiler::time_passes`](crate::Compiler::time_passes), the time spent so far in each step, summed over threads.
     pub fn times(&self) -> Vec<(&'static str, Duration)> {
         self.times.lock().unwrap_or_else(PoisonError::into_inner).clone().into_iter().collect()
@@ -193,7 +221,10 @@ impl<'a> Program<'a> {
 
     fn code(&self, output: Output) -> Result<Vec<CompiledFunction>> {
         let stopped = || Error::new("there is no code before the last pass").note("ask for machine IR, or do not stop");
-        self.compile(output, |_, compiled| compiled.code.ok_or_else(stopped))
+        let functions = self.compile(output, |_, compiled| compiled.code.ok_or_else(stopped))?;
+        let stacks = functions.iter().map(|function| (function.symbol(), function.stack_usage())).collect();
+        *self.stacks.lock().unwrap_or_else(PoisonError::into_inner) = stacks;
+        Ok(functions)
     }
 
     fn print(&self, comments: impl Fn(&Compiled) -> String + Sync) -> Result<String> {

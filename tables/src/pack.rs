@@ -46,7 +46,7 @@ impl Deref for StaticRules {
 }
 
 /// A packed value.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, crate::Pack)]
 #[doc(hidden)]
 pub struct Packed {
     /// The contents of each distinct slice, and then the value itself.

@@ -20,6 +20,9 @@ pub struct RuleSet {
     pub settings: &'static [Setting],
     #[doc(hidden)]
     pub inline_asm: InlineRules,
+    /// A [`Syntax`](crate::platform::Syntax), which stays packed until something is assembled.
+    #[doc(hidden)]
+    pub syntax: Option<crate::Packed>,
     /// The registers, in the order of their declarations.
     pub registers: &'static [RegInfo],
     /// Each register's units again, and none for every other index, so that looking them up needs no test.

@@ -1,5 +1,6 @@
 //! The `tinsel` command as a build system sees it: exit statuses, messages and output files.
 
+mod assembler;
 #[cfg(target_os = "linux")]
 mod output;
 mod simulator;

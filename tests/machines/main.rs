@@ -2,6 +2,7 @@
 //!
 //! `tests/rules/prove/` proves their rules.
 
+mod assembler;
 mod large;
 mod riscv;
 mod target;

@@ -30,12 +30,16 @@ impl Small {
         Compiler::new().backend(self).level(Level::Speed).verify(true)
     }
 
-    /// Checks that each pass keeps what the functions do, with both allocators, and gives their assembly.
+    /// Checks that each pass keeps what the functions do, with both allocators, and gives their assembly, which
+    /// must assemble to their code.
     pub fn run(self, mir: &str) -> String {
         let golden = format!(";! options: -O2\n;! also: -O0\n;! show: nothing\n{mir}");
         check_behaviour(&self.compiler(), Language::Mir, &golden).unwrap_or_else(|error| panic!("{error}"));
         let program = self.compiler().read(Language::Mir, mir.as_bytes()).unwrap();
-        program.assembly().unwrap().replace('\t', "")
+        let (assembly, object) = (program.assembly().unwrap(), program.object().unwrap());
+        let again = self.compiler().read(Language::Assembly, assembly.as_bytes()).unwrap().object();
+        assert_eq!(again.map(|again| text_section(&again)), Ok(text_section(&object)), "{assembly}");
+        assembly.replace('\t', "")
     }
 
     pub fn object(self, mir: &str) -> Vec<u8> {
@@ -43,9 +47,12 @@ impl Small {
     }
 
     pub fn code(self, mir: &str) -> Vec<u8> {
-        let object = self.object(mir);
-        object::File::parse(&*object).unwrap().section_by_name(".text").unwrap().data().unwrap().to_vec()
+        text_section(&self.object(mir))
     }
+}
+
+pub fn text_section(object: &[u8]) -> Vec<u8> {
+    object::File::parse(object).unwrap().section_by_name(".text").unwrap().data().unwrap().to_vec()
 }
 
 fn frame(pass: &mut Pass) -> Result<()> {

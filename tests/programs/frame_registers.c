@@ -1,6 +1,5 @@
 // Assembly may clobber the registers that a frame takes, and a function may have to align its own stack.
 //! run: linux m4 aarch64
-//! emit: asm
 //! flags: -w -mstackrealign
 //! prints: 12 30
 //! prints: 0 0 45

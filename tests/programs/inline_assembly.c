@@ -1,6 +1,5 @@
-// Inline assembly with register, immediate and memory operands, through assembly output.
+// Inline assembly with register, immediate and memory operands.
 //! run: linux m3 m4 m55
-//! emit: asm
 #include "check.h"
 #ifdef __ARM_FEATURE_MVE
 #include <arm_mve.h>

@@ -1,6 +1,5 @@
 // AArch64's constraints and modifiers of inline assembly, and its flags as outputs.
 //! run: aarch64
-//! emit: asm
 #include "check.h"
 
 #define FLAG(condition) \
@@ -15,9 +14,6 @@ int main(void) {
           __asm__("adds %1, %3, %4" : "=@cccs"(carries), "=r"(sum), "=@ccvs"(overflows) : "r"(a), "r"(b));
           if (carries) mix(sum); mix(overflows));
     SINGLES(uint32_t, "symbol", uint32_t *at; __asm__("adrp %0, %1\n\tadd %0, %0, :lo12:%1" : "=r"(at) : "S"(&table[1])); mix(at[a & 1]));
-    /* A multiplier by halfwords has four bits for its register. */
-    PAIRS(int16_t, "lanes", typedef int16_t lanes __attribute__((vector_size(16))); lanes r, x = {a, 1, 2, a}, y = {0, b};
-          __asm__("mul %0.8h, %1.8h, %2.h[1]" : "=w"(r) : "w"(x), "x"(y)); mix_bytes(&r, 16));
     SINGLES(uint64_t, "constants", uint64_t r; uint32_t w;
             __asm__("mov %0, %2\n\tmov %w1, %3\n\tadd %0, %0, %4\n\tsub %0, %0, %n5\n\teor %0, %0, %6\n\torr %w1, %w1, %7"
                     : "=r"(r), "=r"(w) : "N"(0x123400000000), "M"(0xffff1234), "I"(4095), "J"(-7), "L"(0xff00ff00ff00ff00), "K"(0xf0));

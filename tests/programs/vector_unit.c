@@ -1,6 +1,5 @@
 // Copies and fills while the vector unit is off, as in a reset handler, and after an instruction that needs it.
 //! run: m55
-//! emit: asm
 //! flags: -fno-vectorize -fno-slp-vectorize
 #include "check.h"
 

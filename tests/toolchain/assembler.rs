@@ -1,4 +1,5 @@
-//! Tinsel's objects hold the same bytes as GNU `as` makes from Tinsel's assembly.
+//! Tinsel's objects hold the same bytes as GNU `as` makes from Tinsel's assembly. Tinsel's own assembler makes the same
+//! objects of that, and `llvm-mc` accepts it.
 
 use crate::case::{Case, trial};
 use anyhow::{Context, Result, bail, ensure};
@@ -7,13 +8,15 @@ use object::elf::{R_ARM_ABS32, SHF_ALLOC, SHF_EXECINSTR};
 use object::{Object, ObjectSection, ObjectSymbol, RelocationFlags, RelocationTarget, SectionFlags, SymbolKind};
 use std::collections::BTreeMap;
 use std::path::Path;
-use tinsel_bench::{Flavor, Level, Program, stem};
+use tinsel_bench::{Flavor, Level, Program, Tool, stem};
 
 pub fn cases() -> Vec<Trial> {
     let cases_of = |program: Program| {
         [Flavor::Thumb(Level::O0), Flavor::Thumb(Level::O2), Flavor::AArch64(Level::O2)].map(|flavor| {
             let name = format!("assembler::{}::{}::{}", program.name(), flavor.platform().name, flavor.level());
-            trial(name, flavor.platform().tools(), move |case| check(case, program, flavor))
+            trial(name, [flavor.platform().tools(), vec![Tool::LLVM_MC]].concat(), move |case| {
+                check(case, program, flavor)
+            })
         })
     };
     Program::ALL.into_iter().flat_map(cases_of).collect()
@@ -25,6 +28,11 @@ fn check(case: &Case, program: Program, flavor: Flavor) -> Result<()> {
         let ours = case.make(&format!("{name}.o"), case.tinsel(&ir, level))?;
         let theirs = case.assembled(flavor.platform(), &name, case.tinsel(&ir, level))?;
         compare(&ours, &theirs).with_context(|| format!("{name}.o differs from {name}.as.o"))?;
+        let triple = if matches!(flavor, Flavor::AArch64(_)) { "aarch64-linux-gnu" } else { "thumbv7-linux-gnueabihf" };
+        let assembly = case.file(&format!("{name}.s"));
+        let again = case.make("again.o", case.command().args(["compile", "--target", triple]).input(&assembly))?;
+        crate::contents::ensure_same(&ours, &again).with_context(|| format!("{name}.s does not give {name}.o"))?;
+        case.make("mc.o", Tool::LLVM_MC.command().args(["-filetype=obj", "-triple", triple]).input(&assembly))?;
     }
     Ok(())
 }

@@ -63,6 +63,12 @@ impl Case {
         self.folder.join(name)
     }
 
+    /// Writes a file of this test's own.
+    pub fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
+        fs::write(self.file(name), text)?;
+        Ok(self.file(name))
+    }
+
     /// Runs `command` to make the file `name`.
     pub fn make(&self, name: &str, command: Command) -> Result<PathBuf> {
         let file = self.file(name);
@@ -73,6 +79,11 @@ impl Case {
     /// Tinsel with no arguments.
     pub fn command(&self) -> Command {
         self.tinsel.command().time_limit(COMPILE_LIMIT)
+    }
+
+    /// `tinsel cc` for a platform.
+    pub fn cc(&self, platform: Platform) -> Command {
+        self.command().arg("cc").flags(&platform.clang_flags())
     }
 
     /// Tinsel compiling `ir`, without the verifier.

@@ -4,9 +4,12 @@
 
 mod abi;
 mod assembler;
+mod assembly;
 mod boards;
 mod builtins;
 mod case;
+mod cc;
+mod contents;
 mod corpus;
 mod csmith;
 mod handlers;
@@ -20,6 +23,7 @@ mod page;
 mod programs;
 mod random_ir;
 mod signatures;
+mod stack_usage;
 mod torture;
 mod toy;
 mod translator;
@@ -51,6 +55,9 @@ fn main() -> anyhow::Result<ExitCode> {
         names::cases(),
         objects::cases()?,
         handlers::cases(),
+        assembly::cases()?,
+        cc::cases(),
+        stack_usage::cases(),
     ];
     let arguments = Arguments::from_args();
     let is_asked_for = case::is_ci() || arguments.filter.is_some() || arguments.include_ignored;

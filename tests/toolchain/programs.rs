@@ -18,7 +18,7 @@ struct Recipe {
     library: Option<PathBuf>,
     clang_flags: String,
     link_flags: String,
-    /// It holds assembly, and so has no object of Tinsel's own.
+    /// It holds assembly that only another assembler reads.
     needs_assembler: bool,
     /// Lines that it must print, where llc's build is wrong.
     expected: Option<String>,

@@ -260,6 +260,8 @@ pub struct TargetOptions {
     pub function_sections: bool,
     /// Likewise each variable and constant.
     pub data_sections: bool,
+    /// The section `.stack_sizes` says how much stack each function takes.
+    pub stack_sizes: bool,
     /// The size of `wchar_t` in bytes.
     pub wchar_size: Option<u8>,
     /// The size of the smallest enum in bytes.

@@ -31,6 +31,7 @@ impl Scope<'_> {
         let insts = rules.insts.iter().zip(inst_files);
         self.insts.entries.extend(insts.map(|(&info, &file)| (info.name.to_owned(), (start_of(file), info))));
         self.guards.extend(rules.guards);
+        self.platform.syntax = rules.unpack_syntax().into();
         self.intrinsics.extend(rules.intrinsics);
         self.paths.extend(paths.iter().map(|&(root, places)| (root, places.iter().copied().collect())));
         let named = rules.rules.iter().filter(|rule| rule.stage != Stage::Legalize);

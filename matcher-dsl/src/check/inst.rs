@@ -29,7 +29,7 @@ impl<'a> Scope<'a> {
         Ok(())
     }
 
-    fn inst_info(&mut self, inst: &Inst, groups: &[Group]) -> Checked<InstInfo> {
+    pub(super) fn inst_info(&mut self, inst: &Inst, groups: &[Group]) -> Checked<InstInfo> {
         let operands = leak(self.operands(&inst.operands, &inst.type_variables, inst.generic)?);
         let results = inst.operands.iter().take_while(|operand| operand.out).count();
         let type_variables: Vec<_> =

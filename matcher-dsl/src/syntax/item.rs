@@ -61,7 +61,8 @@ impl Family {
                 returns: self.names(node.all(Rule::name).skip(1))?.pop(),
                 body: self.nth_term(node, 0)?,
             }),
-            Rule::inst => Item::Inst(self.inst(node)?),
+            Rule::inst => Item::Inst(self.inst(node, name()?)?),
+            Rule::form => Item::Form(self.inst(node, keyword(node))?),
             Rule::compound => Item::Compound(self.compound(node)?),
             Rule::fragment => Item::Fragment(ast::Fragment {
                 name: name()?,
@@ -164,7 +165,7 @@ impl Family {
         })
     }
 
-    fn inst(&self, node: &Node<'_>) -> Checked<ast::Inst> {
+    fn inst(&self, node: &Node<'_>, name: Name) -> Checked<ast::Inst> {
         let single = |rule| match node.all(rule).nth(1) {
             Some(second) => Err(Diagnostic::new(second.span, "this clause is given twice")),
             None => Ok(node.find(rule)),
@@ -181,7 +182,7 @@ impl Family {
         let lanes = |lanes: &Node<'_>| Ok((self.count(&lanes.children[0])?, self.name(&lanes.children[1])?));
         Ok(ast::Inst {
             generic: node.children[0].text == "op",
-            name: self.name(&node.children[1])?,
+            name,
             type_variables: node.all(Rule::type_variable).map(type_variable).collect::<Checked<_>>()?,
             operands: node.all(Rule::operand).map(operand).collect::<Checked<_>>()?,
             asm: self.templates(node)?,

@@ -12,6 +12,8 @@ pub fn of(nodes: &[Node<'_>], text: &str) -> String {
 fn is_needed(node: &Node<'_>) -> bool {
     match node.rule {
         Rule::inst | Rule::intrinsic | Rule::rewrite | Rule::legalize | Rule::shorten | Rule::axis => false,
+        Rule::form => false,
+        Rule::entry => node.children[0].text != "syntax",
         Rule::family => node.children.iter().any(is_needed),
         _ => true,
     }

@@ -113,7 +113,7 @@ fn expectation(rules: &[Rule]) -> String {
             Rule::asm | Rule::bits | Rule::does | Rule::names_word | Rule::term_word | Rule::memory_word => {
                 "a clause such as `does`"
             }
-            Rule::EOI | Rule::include | Rule::stage | Rule::inst_form => "a declaration or a rule",
+            Rule::EOI | Rule::include | Rule::stage | Rule::inst_form | Rule::form_word => "a declaration or a rule",
             _ => continue,
         };
         if !wanted.contains(&words) {

@@ -11,7 +11,7 @@ const KEYWORDS: &str = "include for list feature fixed register class bank disjo
                         reglist slot site template enum fn inst op variant pattern select combine widen narrow lower \
                         legalize shorten intrinsic role addressing abi architecture version extension demand harmless \
                         unsupported assume refuse cpu timing object assembly foreign_set inline_assembly \
-                        zero zeroing operand routine";
+                        zero zeroing operand routine form syntax";
 
 pub fn later_errors(file: u16, text: &str, first: &Diagnostic) -> Vec<Diagnostic> {
     let (mut text, mut errors, mut at) = (text.to_owned(), Vec::new(), first.span());

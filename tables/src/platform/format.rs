@@ -39,6 +39,7 @@ pub enum Key {
     Mode,
     BeforeFunction,
     Pool,
+    Goto,
     ForeignMapping,
     ForeignMode,
     Enter,

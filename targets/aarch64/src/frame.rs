@@ -23,10 +23,17 @@ fn lay_out(function: &mut Function, objects: &mut FrameObjects, context: &Contex
     let shape = Shape::new(function, objects, machine);
     // An output may lie in whichever of the two the frame has not taken.
     let pair = [shape.frame_base, shape.frame_pointer].map(|reg| reg.unwrap_or(SCRATCH));
-    keep_across_assembly(function, rules, machine.frame_registers(function), objects.written, |cursor, is_after| {
-        let (opcode, results, step) = if is_after { (op::POP, 2, 16) } else { (op::PUSH, 0, -16) };
-        cursor.emit(opcode, results, &[pair[0].into(), pair[1].into(), step.into()]);
-    })?;
+    let pushes = keep_across_assembly(
+        function,
+        rules,
+        machine.frame_registers(function),
+        objects.written,
+        |cursor, is_after| {
+            let (opcode, results, step) = if is_after { (op::POP, 2, 16) } else { (op::PUSH, 0, -16) };
+            cursor.emit(opcode, results, &[pair[0].into(), pair[1].into(), step.into()]);
+        },
+    )?;
+    objects.bytes_beyond = 16 * u32::from(pushes);
     let frame_bytes = shape.saved_bytes + shape.object_bytes;
     objects.resolve_near(function, frame_bytes)?;
     for used in &objects.uses {

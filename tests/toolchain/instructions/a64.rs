@@ -10,7 +10,7 @@ pub static A64: Subject = Subject {
         ("gnu_as", Tool::A64_GCC, "-c"),
         ("llvm_mc", Tool::LLVM_MC, "-triple=aarch64-linux-gnu -filetype=obj"),
     ],
-    preambles: &[".arch armv8-a+crc\n"],
+    preambles: &[".arch armv8-a+crc+lse\n"],
     prefixes: &[],
     lead_in: |_| None,
     all_ones: &[],

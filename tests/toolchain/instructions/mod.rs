@@ -7,6 +7,7 @@ mod a64;
 mod encodings;
 mod execution;
 mod meaning;
+mod reading;
 mod samples;
 mod thumb;
 
@@ -57,7 +58,13 @@ pub fn cases() -> Vec<Trial> {
     ] {
         for &(name, tool, flags) in subject.assemblers {
             let name = format!("instructions::{}::{name}", subject.name);
-            cases.push(trial(name, vec![tool], move |case| encodings::check(case, subject, tool, flags)));
+            let samples = || encodings::emit(subject, subject.rules, 0);
+            cases.push(trial(name, vec![tool], move |case| encodings::check(case, subject, samples()?, tool, flags)));
+        }
+        if let Some(&(_, tool, flags)) = subject.assemblers.first() {
+            let name = |test| format!("instructions::{}::{test}", subject.name);
+            cases.push(trial(name("tinsel"), Vec::new(), |_| reading::instructions(subject)));
+            cases.push(trial(name("forms"), vec![tool], move |case| reading::forms(case, subject, tool, flags)));
         }
         let name = format!("instructions::{}::qemu", subject.name);
         cases.push(trial(name, (subject.platform)().tools(), move |case| execution::check(case, subject)));

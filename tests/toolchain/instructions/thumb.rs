@@ -68,5 +68,5 @@ fn fill_it_block(sample: &str) -> Option<String> {
 fn fill_vpt_block(sample: &str) -> Option<String> {
     let mnemonic = sample.lines().last()?.trim_start().split(['.', ' ']).next()?;
     let slots = mnemonic.strip_prefix("vpst").or(mnemonic.strip_prefix("vpt"))?;
-    Some("\tvmovt q0, q1\n".repeat(1 + slots.len()))
+    Some("t".chars().chain(slots.chars()).map(|slot| format!("\tvmov{slot} q0, q1\n")).collect())
 }

@@ -2,7 +2,7 @@
 
 use tinsel_ir::Result;
 use tinsel_ir::builder::Memory;
-use tinsel_ir::mir::{Align, AsmOperand, AsmOperandKind, InlineAsm, Operand, Value};
+use tinsel_ir::mir::{Align, AsmOperand, AsmOperandKind, InlineAsm, Operand, Ty, Value};
 use tinsel_ir::op::view;
 
 use super::locals::Local;
@@ -11,8 +11,8 @@ use crate::types::Type;
 use crate::{fault, unsupported};
 
 impl Body<'_> {
-    /// Reads what follows `asm` in a call whose result has type `ty`.
-    pub fn inline_asm(&mut self, ty: Type) -> Result<Local> {
+    /// Reads what follows `asm` in a call, or in a `callbr`, whose result has type `ty`.
+    pub fn inline_asm(&mut self, ty: Type, is_goto: bool) -> Result<Local> {
         let mut asm = InlineAsm::default();
         // All assembly is taken to have side effects.
         self.lex.eat_word("sideeffect");
@@ -32,12 +32,15 @@ impl Body<'_> {
         let mut returned = self.types.leaves(ty, at)?.into_iter().filter_map(|(leaf, _)| leaf.ty());
         // For each output, its type and the address that it is then stored at.
         let (mut results, mut destinations, mut inputs) = (Vec::new(), Vec::new(), Vec::new());
-        let alternative = best_alternative(&constraints);
+        let (alternative, mut label_count) = (best_alternative(&constraints), 0);
         for constraint in constraints.split(',').filter(|constraint| !constraint.is_empty()) {
             if let Some(name) = constraint.strip_prefix('~') {
                 let name = name.trim_matches(['{', '}']).to_ascii_lowercase();
                 self.builder.attributes().changes_float_mode |= self.holds_float_mode(&name);
                 asm.clobbers.push(name);
+                continue;
+            } else if is_goto && constraint == "!i" {
+                label_count += 1;
                 continue;
             }
             let letters = constraint.trim_start_matches(['=', '*', '&', '%']);
@@ -75,12 +78,17 @@ impl Body<'_> {
         if arguments.next().is_some() || returned.next().is_some() {
             return Err(mismatch());
         }
-        let mut leaves = Leaves::new();
-        for (value, destination) in self.builder.inline_asm(asm, &results, &inputs)?.into_iter().zip(destinations) {
+        let exits = is_goto.then(|| self.exits(&mut asm, label_count)).transpose()?;
+        results.extend(is_goto.then_some(Ty::S32));
+        let (values, mut leaves) = (self.builder.inline_asm(asm, &results, &inputs)?, Leaves::new());
+        for (&value, destination) in values.iter().zip(destinations) {
             match destination {
                 Some(address) => self.builder.store(value, address, Memory::aligned(Align::BYTE))?,
                 None => leaves.push(value),
             }
+        }
+        if let Some((exits, &taken)) = exits.zip(values.last()) {
+            self.builder.switch(taken, &exits.labels, exits.next)?;
         }
         Ok(self.bundle(ty, &leaves))
     }

@@ -75,7 +75,7 @@ impl<'a> Body<'a> {
             }
             Callee::Symbol(self.source.symbol_named(name, at)?)
         } else if self.lex.eat_word("asm") {
-            return self.inline_asm(ty);
+            return self.inline_asm(ty, false);
         } else {
             Callee::Pointer(self.value(self.pointer)?)
         };

@@ -42,7 +42,7 @@ impl Phis {
 
 impl Body<'_> {
     #[inline]
-    fn label(&mut self) -> Result<Block> {
+    pub fn label(&mut self) -> Result<Block> {
         self.lex.expect_word("label")?;
         self.block_name()
     }

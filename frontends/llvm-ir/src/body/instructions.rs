@@ -26,6 +26,7 @@ pub enum Kind {
     Fence,
     Call,
     MarkedCall,
+    CallBranch,
     NextArgument,
     Phi,
     Branch,
@@ -92,6 +93,7 @@ impl Kind {
             b"atomicrmw" => Kind::Update,
             b"cmpxchg" => Kind::CompareExchange,
             b"fence" => Kind::Fence,
+            b"callbr" => Kind::CallBranch,
             b"va_arg" => Kind::NextArgument,
             b"switch" => Kind::Switch,
             b"indirectbr" => Kind::IndirectBranch,
@@ -161,6 +163,7 @@ impl Body<'_> {
             Kind::Fence => self.fence().map(nothing),
             Kind::Call => self.call(word),
             Kind::MarkedCall => self.lex.expect_word("call").and_then(|()| self.call(word)),
+            Kind::CallBranch => self.asm_goto(),
             Kind::NextArgument => {
                 let list = self.typed_value()?;
                 self.lex.expect(b',')?;
@@ -186,7 +189,6 @@ impl Body<'_> {
         let what = format!("`{}`", shown(word));
         match word {
             b"" => self.lex.expected("an instruction"),
-            b"callbr" => unsupported(self.start, what, "replace `asm goto` by plain inline assembly and a test"),
             b"invoke" | b"landingpad" | b"resume" | b"catchswitch" | b"catchpad" | b"catchret" | b"cleanuppad"
             | b"cleanupret" => unsupported(self.start, what, "Tinsel has no exceptions: use `-fno-exceptions`"),
             _ => fault(self.start, format!("{what} is no instruction")),

@@ -2,6 +2,7 @@
 
 mod aggregates;
 mod asm;
+mod asm_goto;
 mod calls;
 mod control;
 mod decided;

@@ -51,6 +51,8 @@ pub struct Attributes {
     pub stack_align: Option<Align>,
     /// A frame of more bytes than this gets a warning.
     pub frame_limit: Option<u32>,
+    /// The most stack that it takes, but for what it allocates at run time. The pass `frame` sets this.
+    pub stack_bytes: Option<u32>,
     /// Its CPU, where that differs from the module's.
     pub cpu: Option<String>,
     /// Its features, where those differ from the module's.

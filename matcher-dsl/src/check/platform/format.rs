@@ -37,6 +37,7 @@ const ASSEMBLY: &[(Key, &str)] = &[
     (Key::Cpu, "cpu \"line\", ..."),
     (Key::Mode, "mode \"line\", ..."),
     (Key::BeforeFunction, "before_function \"line\", ..."),
+    (Key::Goto, "goto \"set\", \"jump\""),
     (Key::Pool, "pool \"mark\", \"directive\""),
 ];
 const FOREIGN_SET: &[(Key, &str)] = &[

@@ -15,7 +15,7 @@ use crate::{Diagnostic, leak, leak_str};
 const WORDS: [&str; 8] = ["register", "named", "number", "symbol", "alias", "unused", "modifier", "flag_output"];
 
 /// The names of words, strings and runs such as `w0..w30`.
-fn names(terms: &[Term]) -> Checked<Vec<Name>> {
+pub(super) fn names(terms: &[Term]) -> Checked<Vec<Name>> {
     let each = |term: &Term| match &term.kind {
         TermKind::Name(name) => Ok(vec![name.clone()]),
         TermKind::Binary(operator, first, last) if operator == ".." => match (first.name(), last.name()) {

@@ -4,6 +4,7 @@ mod condition;
 mod cpus;
 mod format;
 mod inline_asm;
+mod syntax;
 
 use tinsel_tables::platform::{Constraint, FlagOutput, Modifier, Setting};
 
@@ -18,6 +19,7 @@ use crate::{Diagnostic, leak_str};
 #[derive(Default)]
 pub struct Platform {
     pub(super) cpus: DeclaredCpus,
+    pub(super) syntax: syntax::DeclaredSyntax,
     settings: Vec<Setting>,
     constraints: Vec<Constraint>,
     aliases: Vec<(&'static str, &'static str)>,
@@ -32,6 +34,7 @@ impl Scope<'_> {
         match entry.word.text.as_str() {
             "object" | "assembly" | "foreign_set" => self.add_settings(entry),
             "inline_assembly" => self.add_inline_rules(entry),
+            "syntax" => self.add_syntax(entry),
             _ => self.link_cpu_entry(entry),
         }
     }

@@ -168,6 +168,8 @@ pub enum Item {
     },
     Function(Function),
     Inst(Inst),
+    /// It is named by its keyword.
+    Form(Inst),
     Compound(Compound),
     Fragment(Fragment),
     Variant {

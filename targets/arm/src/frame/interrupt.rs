@@ -81,6 +81,14 @@ impl Handler {
         }
     }
 
+    /// The most stack that [`Handler::enter`] takes, with a word for aligning it.
+    pub fn most_bytes(&self) -> u32 {
+        let words = 1 + TWO_WORDS.count_ones() + self.overshoot.map_or(0, |_| SCRATCH.count_ones());
+        let doubles =
+            SCRATCH_DOUBLES.count_ones() * u32::from(self.saves_floats) + 16 * u32::from(self.saves_upper_floats);
+        4 * words + 8 * doubles
+    }
+
     pub fn leave(&self, cursor: &mut Cursor, exit: Inst) {
         if self.saves_upper_floats {
             cursor.emit(op::VPOP_upper, 0, &[]);

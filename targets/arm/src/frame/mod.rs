@@ -22,7 +22,7 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
         // The frame pointer is not needed again, and system calls pass their number in it.
         let pointer = machine.units(RegisterRole::FramePointer);
         let base = machine.frame_registers(function).without(pointer);
-        keep_across_assembly(function, machine.rules, base, objects.written, |cursor, is_after| {
+        let pushes = keep_across_assembly(function, machine.rules, base, objects.written, |cursor, is_after| {
             // Two words leave the stack aligned. The second is only stored, as it may be an output.
             if is_after {
                 pop(cursor, core_list(base));
@@ -31,6 +31,7 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
                 push(cursor, core_list(base | pointer));
             }
         })?;
+        objects.bytes_beyond = shape.handler_bytes() + 8 * u32::from(pushes);
         Ok(shape.bytes())
     })
 }

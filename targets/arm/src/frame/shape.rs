@@ -73,6 +73,11 @@ impl Shape {
             + self.object_bytes
     }
 
+    /// What an interrupt handler takes before it builds its frame.
+    pub fn handler_bytes(&self) -> u32 {
+        self.handler.as_ref().map_or(0, Handler::most_bytes)
+    }
+
     /// The core registers that the body may change.
     pub fn usable(&self) -> u16 {
         self.saved | ARGUMENTS | 1 << 12
