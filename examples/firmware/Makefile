@@ -9,7 +9,7 @@ BOARD = $(or $(BOARD_$(CORE)),$(error CORE is m4 or m55))
 
 CC = $(TINSEL) cc --target=arm-none-eabi -mcpu=cortex-$(CORE) -mfloat-abi=hard
 CFLAGS = -O2 -Wall -ffreestanding -ffunction-sections -fdata-sections -fstack-usage -MMD
-LDFLAGS = -nostdlib -T link.ld -Wl,--gc-sections
+LDFLAGS = -fuse-ld=lld -nostdlib -T link.ld -Wl,--gc-sections
 OBJECTS = $(addprefix $(OUT)/, startup.o kernel.o console.o main.o)
 
 $(OUT)/firmware.elf: $(OBJECTS) link.ld

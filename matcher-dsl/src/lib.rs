@@ -42,6 +42,8 @@ pub struct Compiled {
     #[doc(hidden)]
     pub roles: Vec<(tinsel_tables::InstRole, tinsel_tables::Opcode, Span)>,
     paths: outline::Paths,
+    /// Each `form` that was not adopted from finished tables.
+    forms: Vec<(tinsel_tables::InstInfo, Span)>,
 }
 
 #[doc(hidden)]

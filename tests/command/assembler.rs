@@ -38,7 +38,7 @@ fn wrong_instructions_are_refused_at_their_place() {
             ("adds.n r8, r1, r2", "1:1", "no encoding of 2 bytes"),
             ("umull r0, r0, r1, r2", "1:1", "do not go together"),
             ("ldr r0, [r0], #4", "1:1", "do not go together"),
-            ("push {r0, pc}", "1:", "list of registers"),
+            ("vpush {s0, s2}", "1:", "list of registers"),
             ("vadd.f64 d0, d1, d2", "1:1", "`fp64`"),
             ("mrs r0, cpsr", "1:1", "the CPU does not have"),
             (".cpu cortex-m3\n.fpu softvfp\nsmlad r0, r0, r0, r0", "3:1", "`dsp`"),
@@ -56,7 +56,7 @@ fn wrong_instructions_are_refused_at_their_place() {
             ("mov r0, #UNKNOWN", "1:1", "`UNKNOWN` is not defined"),
             (".byte 1\nnop", "2:1", "not aligned"),
             (".arm\nmov r0, r1", "2:1", "another instruction set"),
-            (".syntax divided", "1:1", "unified"),
+            (".syntax divided\nadd r0, r1", "2:1", "unified"),
         ],
     );
     assert_refused(

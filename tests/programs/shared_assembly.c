@@ -1,6 +1,8 @@
 // Statements of assembly share macros, labels and sections with each other, and symbols with compiled code.
 //! run: linux m4 m55
 //! run pic: linux -fPIC
+// llc takes a macro for one instruction, and its optimised build prints something else.
+//! reference: O0
 #include "check.h"
 
 __asm__(".macro scale register, by=3\n .rept \\by\n adds \\register, \\register\n .endr\n .endm\n"

@@ -19,6 +19,7 @@ pub fn trials() -> Vec<Trial> {
         ("proofs", Needs::Solver),
         ("new-target", Needs::Nothing),
         ("platform", Needs::Nothing),
+        ("assembler", Needs::Nothing),
     ];
     let examples = pages.map(|(page, needs)| trial(format!("manual::{page}"), needs, move || run(page)));
     examples.into_iter().chain([trial("manual::links", Needs::Nothing, links)]).collect()

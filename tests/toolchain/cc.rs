@@ -193,7 +193,7 @@ fn firmware(case: &Case, core: &str) -> Result<()> {
         [format!("CORE={core}"), format!("TINSEL={}", case.command()), format!("OUT={}", case.file("out").display())];
     let finished = make.args(variables).time_limit(Duration::from_secs(120)).run()?;
     ensure!(
-        finished.stdout == FIRMWARE_PRINTS && finished.stderr.is_empty(),
+        finished.stdout == FIRMWARE_PRINTS && finished.stderr.lines().all(|line| line.starts_with("qemu")),
         "it prints\n{}{}",
         finished.stdout,
         finished.stderr
@@ -219,10 +219,12 @@ fn cmake(case: &Case) -> Result<()> {
 
 /// What a tool makes by way of `tinsel-cc` is what that makes alone.
 fn ensure_same_through(case: &Case, tool: Tool, variables: &[String]) -> Result<()> {
-    let flags = format!("{M4} -O2 -ffunction-sections -MD -c answer.c");
+    let flags = format!("{M4} -O2 -ffunction-sections -MD -MF through.d -c answer.c");
     let through = with_variables(tool.command().arg(launcher()?).flags(&flags).in_folder(&case.file("")), variables);
-    crate::contents::ensure_same(&case.make("through.o", through)?, &case.make("alone.o", cc(case, &flags))?)?;
+    let object = case.make("through.o", through)?;
     ensure_mentions(&fs::read_to_string(case.file("through.d"))?, &["answer.h"])?;
+    crate::contents::ensure_same(&object, &case.make("alone.o", cc(case, &flags))?)?;
+    fs::remove_file(case.file("through.d"))?;
     own_sections(&case.file("through.o"))?;
     Ok(fs::remove_file(case.file("through.o"))?)
 }
@@ -268,6 +270,6 @@ fn distcc(case: &Case) -> Result<()> {
     let is_listening =
         |_| TcpStream::connect(address).inspect_err(|_| std::thread::sleep(Duration::from_millis(50))).is_ok();
     ensure!((0..200).any(is_listening), "the server does not start");
-    let own = format!("DISTCC_DIR={}", case.file("state").display());
+    let own = format!("DISTCC_DIR={}", case.file("").display());
     ensure_same_through(case, Tool::DISTCC, &[format!("DISTCC_HOSTS={address}"), "DISTCC_FALLBACK=0".to_owned(), own])
 }

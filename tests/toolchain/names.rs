@@ -1,4 +1,4 @@
-//! Names and strings stay data in assembly: GNU `as` reads back the very bytes, whatever they are.
+//! Names and strings stay data in assembly: GNU `as` and our assembler read back the very bytes, whatever they are.
 
 use crate::case::{Case, trial};
 use anyhow::{Context, Result, ensure};
@@ -33,8 +33,8 @@ const MULTILINE: &[u8] = b"line\n.error \"taken for code\"\r\n";
 
 pub fn cases() -> Vec<Trial> {
     let platforms = [
-        (Platform::LINUX, "armv7a-linux-gnueabihf --cpu cortex-a7"),
-        (Platform::LINUX, "armv7a-linux-gnueabihf --cpu cortex-a7 --relocation-model pic"),
+        (Platform::LINUX, "thumbv7a-linux-gnueabihf --cpu cortex-a7"),
+        (Platform::LINUX, "thumbv7a-linux-gnueabihf --cpu cortex-a7 --relocation-model pic"),
         (Platform::AARCH64, "aarch64-linux-gnu"),
     ];
     let case_of = |(platform, target): (Platform, &'static str)| {
@@ -82,8 +82,16 @@ fn module() -> String {
 fn check(case: &Case, platform: Platform, target: &str) -> Result<()> {
     let ir = case.file("names.ll");
     fs::write(&ir, module())?;
-    let tinsel = || case.tinsel(&ir, Level::O2).arg("--target").flags(target);
-    for path in [case.make("names.o", tinsel())?, case.assembled(platform, "names", tinsel())?] {
+    let tinsel = |input| case.tinsel(input, Level::O2).arg("--target").flags(target);
+    let (assembly, mixed) =
+        (case.file("names.s"), module().replace("ret ptr", "call void asm \"nop\", \"\"()\nret ptr"));
+    let mixed = case.write("mixed.ll", &mixed)?;
+    for path in [
+        case.make("names.o", tinsel(&ir))?,
+        case.assembled(platform, "names", tinsel(&ir))?,
+        case.make("again.o", tinsel(&assembly))?,
+        case.make("mixed.o", tinsel(&mixed))?,
+    ] {
         holds_the_names(&object::File::parse(&*fs::read(&path)?)?).with_context(|| path.display().to_string())?;
     }
     Ok(())

@@ -207,6 +207,7 @@ pub struct Unfinished {
     pub routines: Vec<Routine>,
     pub roles: Vec<(InstRole, Opcode, Span)>,
     pub paths: Paths,
+    pub assembled_forms: Vec<(InstInfo, Span)>,
 }
 
 pub fn check(
@@ -370,6 +371,7 @@ impl<'a> Scope<'a> {
             mappings: self.mappings(),
             routines: Vec::new(),
             roles: Vec::new(),
+            assembled_forms: self.platform.syntax.own_forms,
             forms: self.forms,
         }
     }

@@ -10,7 +10,8 @@ use crate::{Compiled, Diagnostic};
 pub fn errors(compiled: &Compiled) -> Vec<Diagnostic> {
     let rules = &compiled.rules;
     let mut errors = Vec::new();
-    for (info, &(_, span)) in rules.insts.iter().zip(&compiled.inst_docs) {
+    let insts = rules.insts.iter().zip(compiled.inst_docs.iter().map(|doc| doc.1));
+    for (info, span) in insts.chain(compiled.forms.iter().map(|(info, span)| (info, *span))) {
         if info.encoding.longest() == 0 {
             continue;
         }

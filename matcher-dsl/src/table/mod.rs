@@ -110,6 +110,7 @@ impl Unfinished {
             kind_docs: self.kind_docs,
             variants: self.variants,
             paths: self.paths,
+            forms: self.assembled_forms,
             mappings: self.mappings,
             routines: self.routines,
             roles: self.roles,

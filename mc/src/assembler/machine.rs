@@ -15,6 +15,8 @@ pub(super) struct Machine {
     pub cpu: Arc<Cpu>,
     /// Statements are of another instruction set than the rules declare.
     pub is_foreign: bool,
+    /// Why no instruction can be read for now, unless this is empty.
+    pub refusal: String,
     /// What directives have given.
     pub attributes: Attributes,
     /// For a module, the CPU that its attributes speak of, whatever its assembly names.
@@ -38,6 +40,7 @@ impl Machine {
         Machine {
             is_foreign: has_foreign_set(&cpu),
             cpu,
+            refusal: String::new(),
             attributes: Attributes::new(),
             compiled_for: None,
             options: options.clone(),

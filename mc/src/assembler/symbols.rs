@@ -35,6 +35,8 @@ pub(super) struct Symbol {
     pub size: Option<(Expr, Spot)>,
     /// It lies in code of another instruction set.
     pub is_foreign: bool,
+    /// It stands for its expression, and is no place of its own.
+    pub is_substituted: bool,
     /// A later `.set` has taken its name.
     is_replaced: bool,
 }
@@ -126,6 +128,7 @@ impl Symbols {
             visibility: STV_DEFAULT,
             size: None,
             is_foreign: false,
+            is_substituted: false,
             is_replaced: false,
         });
         self.by_name.insert(name.into(), id);

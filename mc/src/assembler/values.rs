@@ -156,14 +156,18 @@ impl<'v> Values<'v> {
         }
     }
 
-    /// Another name for a place stays itself if the linker may replace it, or must know that it is a function.
+    /// Another name for a place stays itself if the linker may replace either of the two, or must know that it is a
+    /// function.
     fn symbol(&self, id: SymbolId, depth: usize) -> Result<Value> {
         let (symbol, itself) = (&self.symbols[id], Value::of(Address::Symbol(id)));
         match &symbol.definition {
             &Definition::Predefined(number) => Ok(Value::number(number)),
             Definition::Equated(expr, _) if !symbol.is_weak() => {
                 let value = self.evaluate(expr, depth + 1)?;
-                let is_own = (!symbol.is_local() || symbol.is_function()) && value.minus.is_none();
+                let is_global = |other: SymbolId| !self.symbols[other].is_local() && !self.symbols[other].is_weak();
+                let names_global = matches!(value.plus, Some(Address::Symbol(other)) if is_global(other));
+                let differs = !symbol.is_local() || symbol.is_function() || names_global;
+                let is_own = differs && !symbol.is_substituted && value.minus.is_none();
                 let is_placed = || value.plus.is_some_and(|address| self.location(address, depth + 1).is_some());
                 Ok(if is_own && is_placed() { itself } else { value })
             }

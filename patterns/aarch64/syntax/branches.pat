@@ -1,8 +1,8 @@
 // Branches.
 
 // R_AARCH64_CONDBR19 and R_AARCH64_TSTBR14.
-symbol near_successor: 64 relocation 280;
-symbol nearer_successor: 64 relocation 279;
+symbol near_successor relocation 280;
+symbol nearer_successor relocation 279;
 
 form(cc: Cond, to: near_successor) { asm "b.{cc} {to}"  bits 0101 0100 (0):19 0 cc:4 }
 for To in [within_1m, near_successor] { form(cc: Cond, to: To) { asm "b{cc} {to}"  bits 0101 0100 to[20:2] 0 cc:4 } }

@@ -3,32 +3,32 @@
 // ---- Addresses. The numbers are those of the relocations in "ELF for the Arm 64-bit Architecture"
 
 label byte_within_1m range -(1 << 20)..1 << 20;
-symbol nearby_address: 64 relocation 274;
+symbol nearby_address relocation 274;
 form(d: OrZero, at: byte_within_1m) { asm "adr x{d}, {at}"  bits 0 at[1:0] 10000 at[20:2] d:5 }
 form(d: OrZero, at: nearby_address) { asm "adr x{d}, {at}"  bits 0001 0000 (0):19 d:5 }
 
 for (Page, part, number) in [(any_page, "", 275), (got_page, ":got:", 311), (offset_page, ":gottprel:", 541), (tls_page, ":tlsdesc:", 562)] {
-    symbol Page: 64 relocation number;
+    symbol Page relocation number;
     form(d: OrZero, at: Page) { asm "adrp x{d}, {part}{at}"  bits 1001 0000 (0):19 d:5 }
 }
 for (Part, part, number, shift, is_shifted) in [
     (low_bits, "lo12", 277, "", 0), (tls_low_bits, "tlsdesc_lo12", 564, "", 0), (local_low_bits, "tprel_lo12_nc", 551, "", 0),
     (local_high_bits, "tprel_hi12", 549, ", lsl #12", 1),
 ] {
-    symbol Part: 64 relocation number;
+    symbol Part relocation number;
     form(d: OrStack, a: OrStack, at: Part) { asm "add x{d}, x{a}, #:{part}:{at}{shift}"  bits 1001 0001 0 is_shifted:1 (0):12 a:5 d:5 }
 }
 for (Entry, part, number) in [(got_entry, "got_lo12", 312), (offset_entry, "gottprel_lo12", 542), (tls_entry, "tlsdesc_lo12", 563)] {
-    symbol Entry: 64 relocation number;
+    symbol Entry relocation number;
     form(t: OrZero, base: OrStack, at: Entry) { asm "ldr x{t}, [x{base}, #:{part}:{at}]"  bits 1111 1001 01 (0):12 base:5 t:5 }
 }
-symbol tls_call: 64 relocation 569;
+symbol tls_call relocation 569;
 // It has no bytes, and only marks the next instruction.
 form(at: tls_call) { asm ".tlsdesccall {at}"  bits if 0 { (0):32 } }
 
 for (group, checked, unchecked) in [(0, 263, 264), (1, 265, 266), (2, 267, 268), (3, 269, 269)] {
-    symbol checked_halfword#group: 64 relocation checked;
-    symbol any_halfword#group: 64 relocation unchecked;
+    symbol checked_halfword#group relocation checked;
+    symbol any_halfword#group relocation unchecked;
     form(d: OrZero, at: checked_halfword#group) { asm "movz x{d}, #:abs_g{group}:{at}"  bits 110 100101 group:2 (0):16 d:5 }
     for (name, code) in [("movz", 0b10), ("movk", 0b11)] {
         form(d: OrZero, at: any_halfword#group) {
@@ -41,7 +41,7 @@ for (group, checked, unchecked) in [(0, 263, 264), (1, 265, 266), (2, 267, 268),
 
 // ---- One register
 
-for (log, number) in [(0, 278), (1, 284), (2, 285), (3, 286), (4, 299)] { symbol low_bits#log: 64 relocation number; }
+for (log, number) in [(0, 278), (1, 284), (2, 285), (3, 286), (4, 299)] { symbol low_bits#log relocation number; }
 
 for (action, size, letter, log, code) in [
     ("ld", "b", "w", 0, 0b00_0_01), ("ld", "h", "w", 1, 0b01_0_01), ("ld", "", "w", 2, 0b10_0_01), ("ld", "", "x", 3, 0b11_0_01),
@@ -80,7 +80,7 @@ for (action, size, letter, log, code) in [
     }
 }
 
-symbol nearby_literal: 64 relocation 273;
+symbol nearby_literal relocation 273;
 for (name, letter, code) in [("ldr", "w", 0b00_0), ("ldr", "x", 0b01_0), ("ldrsw", "x", 0b10_0), ("ldr", "s", 0b00_1), ("ldr", "d", 0b01_1), ("ldr", "q", 0b10_1)],
     At in [within_1m, nearby_literal]
 {

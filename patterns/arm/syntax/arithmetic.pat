@@ -80,7 +80,7 @@ for (name, code) in [("cmp", 0b1101), ("cmn", 0b1000), ("tst", 0b0000), ("teq", 
 for (_, _, name, size, code, _) in extensions {
     form(d: GPR, m: GPR, n: rotation) {
         asm  "{name}{size}{?} {d}, {m}, ror #{n}"
-        bits 1111 1010 0 code:3 1111  1111 d:4 10 n[4:3] m:4
+        bits 1111 1010 0 code:3 1111  1111 d:4 10 n[4:3] m:4  requires n != 0
     }
 }
 form(d: GPR, a: GPR, m: GPR) { asm "pkhtb{?} {d}, {a}, {m}, asr #32"  bits 1110 1010 1100 a:4  0000 d:4 0010 m:4  needs dsp }
@@ -114,7 +114,7 @@ syntax {
     alias "mul{s?} {d}, {d}, {m}", "muls {d}, {m}": "mul{s?}.n {d}, {m}, {d}";
     alias "mul{?} {d}, {m}": "mul{?} {d}, {m}, {d}";
     alias "cpy{?} {d}, {m}": "mov{?} {d}, {m}";
-    alias "{any} {operands...}, lsl #0": "{any} {operands}";
+    alias "{any} {operands...}, lsl #0", "{any} {operands...}, ror #0": "{any} {operands}";
     alias "pkhbt{?} {d}, {a}, {m}": "pkhbt{?} {d}, {a}, {m}, lsl #0";
     alias "pkhtb{?} {d}, {a}, {m}": "pkhbt{?} {d}, {m}, {a}, lsl #0";
 }

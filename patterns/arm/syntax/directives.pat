@@ -4,8 +4,8 @@ syntax {
     alias ".thumb", ".code 16", ".force_thumb": ".own_set";
     alias ".arm", ".code 32": ".foreign_set";
     alias ".thumb_func": ".own_set", ".next_is_function";
-    alias ".syntax unified": "";
-    alias ".syntax divided": ".error only the unified syntax is supported";
+    alias ".syntax unified": ".refuse_instructions";
+    alias ".syntax divided": ".refuse_instructions only the unified syntax is supported";
     alias ".even": ".balign 2";
     alias ".align 0": ".balign 4";
 

@@ -20,7 +20,10 @@ for (place, Near, Far, Words) in [
     for (name, T, is_signed, log) in [
         ("ldr", Core, 0, 2), ("ldrh", GPR, 0, 1), ("ldrb", GPR, 0, 0), ("ldrsh", GPR, 1, 1), ("ldrsb", GPR, 1, 0),
     ] {
-        form(t: T, at: Far) { asm "{name}{?} {t}, {place}"  bits 1111100 is_signed:1 at[12] log:2 1 1111  t:4 at[11:0]  aligned 4 }
+        form(t: T, at: Far) {
+            asm  "{name}{?} {t}, {place}"
+            bits 1111100 is_signed:1 at[12] log:2 1 1111  t:4 at[11:0]  requires t != pc || at & 3 == 0  aligned 4
+        }
     }
     form(t: GPR, u: GPR, at: Words) {
         asm  "ldrd{?} {t}, {u}, {place}"

@@ -4,12 +4,19 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::job::Job;
-use super::{Failure, has, run_program, words};
+use super::{Failure, run_program, words};
 
 pub enum Driver {
     Clang(OsString),
     /// GCC's, or one like it.
     Other(OsString),
+}
+
+/// Whether it is an option that only GCC's driver takes: one that names a file of specs, or one that picolibc's defines.
+pub fn is_for_gcc(word: &OsString) -> bool {
+    ["--specs=", "-specs=", "--oslib=", "--crt0="]
+        .iter()
+        .any(|start| word.as_encoded_bytes().starts_with(start.as_bytes()))
 }
 
 fn target_of(words: &[OsString]) -> Option<&str> {
@@ -20,11 +27,10 @@ fn target_of(words: &[OsString]) -> Option<&str> {
 }
 
 impl Driver {
-    /// Only GCC reads the files that `--specs` names.
     pub fn choose(clang: &Path, words: &[OsString]) -> Driver {
         let named = std::env::var_os("TINSEL_LINK_DRIVER").filter(|name| !name.is_empty());
-        let has_specs = has(words, |word| word.starts_with("--specs=") || word.starts_with("-specs="));
-        let gcc = || target_of(words).filter(|_| has_specs).map(|target| format!("{target}-gcc").into());
+        let gcc =
+            || target_of(words).filter(|_| words.iter().any(is_for_gcc)).map(|target| format!("{target}-gcc").into());
         named.or_else(gcc).map_or_else(|| Driver::Clang(clang.into()), Driver::Other)
     }
 

@@ -60,7 +60,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let folder = tempfile::Builder::new().prefix("tinsel-cc").tempdir();
     let folder = folder.map_err(|cause| error(format_args!("cannot make a temporary folder: {cause}")))?;
     let clang = clang::find()?;
-    let driver = || words::command(&clang, &words, folder.path());
+    let for_clang = Vec::from_iter(words.iter().filter(|word| !link::is_for_gcc(word)).cloned());
+    let driver = || words::command(&clang, &for_clang, folder.path());
     if has(&words, |word| word == "-###") {
         return run_program(&mut driver()?);
     }
@@ -76,8 +77,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     if jobs.iter().all(|job| job.work() == Work::Other) && linker.as_ref().is_none_or(link::Driver::is_clang) {
         return run_program(&mut driver()?);
     }
-    // clang finds no use for the options that are meant for GCC's driver.
-    plan.messages.iter().filter(|message| !message.contains("specs=")).for_each(say);
+    plan.messages.iter().for_each(say);
     for job in jobs {
         if is_verbose {
             say(job);

@@ -11,6 +11,7 @@ pub static A64: Subject = Subject {
         ("llvm_mc", Tool::LLVM_MC, "-triple=aarch64-linux-gnu -filetype=obj"),
     ],
     preambles: &[".arch armv8-a+crc+lse\n"],
+    misread: &[],
     prefixes: &[],
     lead_in: |_| None,
     all_ones: &[],

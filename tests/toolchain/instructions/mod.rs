@@ -26,6 +26,8 @@ struct Subject {
     assemblers: &'static [(&'static str, Tool, &'static str)],
     /// The lines that start an assembly file, for each of some CPUs that have every instruction between them.
     preambles: &'static [&'static str],
+    /// How the statements start that GNU `as` gets wrong.
+    misread: &'static [&'static str],
     /// Instructions that govern those after them, and so cannot run alone.
     prefixes: &'static [&'static str],
     /// The instruction that must come just before one, if any.

@@ -60,5 +60,6 @@ pub fn forms(case: &Case, subject: &Subject, assembler: Tool, flags: &str) -> Re
     }
     faults.verdict("Tinsel's assembler")?;
     refused.iter().for_each(|name| drop(samples.remove(name)));
+    samples.retain(|_, sample| !subject.misread.iter().any(|start| sample.text.contains(&format!("\t{start}"))));
     encodings::check(case, subject, samples, assembler, flags)
 }

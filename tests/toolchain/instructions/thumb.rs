@@ -18,6 +18,8 @@ pub static THUMB: Subject = Subject {
         ".syntax unified\n.thumb\n.arch armv8-a\n.fpu neon-fp-armv8\n.arch_extension crc\n",
         ".syntax unified\n.thumb\n.arch armv8.1-m.main\n.fpu fpv5-d16\n.arch_extension mve.fp\n",
     ],
+    // 2.40 makes a push of it, which goes the other way.
+    misread: &["stm sp!"],
     prefixes: &["IT"],
     lead_in: |info| info.name.ends_with("_t").then_some("vpst"),
     all_ones: &[],

@@ -1,7 +1,7 @@
 //! The `form`s and `syntax` blocks, which only the assembler reads.
 
 use tinsel_tables::platform::{Alias, Block, Condition, Form, Syntax};
-use tinsel_tables::{AsmPiece, Opcode, Packed};
+use tinsel_tables::{AsmPiece, InstInfo, Opcode, Packed};
 
 use super::inline_asm::names;
 use super::text;
@@ -9,7 +9,7 @@ use crate::check::Scope;
 use crate::diagnostic::Checked;
 use crate::syntax::ast::entry::Entry;
 use crate::syntax::ast::{Inst, Name, Statement, Term, TermKind};
-use crate::{Diagnostic, leak, leak_str};
+use crate::{Diagnostic, Span, leak, leak_str};
 
 const WORDS: [&str; 9] =
     ["alias", "literal", "synonym", "width", "optional", "block", "suffix", "only", "compiler_attributes"];
@@ -19,6 +19,8 @@ const MAX_HOLES: usize = 16;
 #[derive(Default)]
 pub struct DeclaredSyntax {
     forms: Vec<Form>,
+    /// Those that were not adopted, for the check of their `bits`.
+    pub own_forms: Vec<(InstInfo, Span)>,
     aliases: Vec<Alias>,
     synonyms: Vec<(&'static str, &'static str)>,
     widths: Vec<(&'static str, u8)>,
@@ -33,6 +35,7 @@ impl From<Syntax> for DeclaredSyntax {
     fn from(syntax: Syntax) -> DeclaredSyntax {
         DeclaredSyntax {
             forms: syntax.forms.into(),
+            own_forms: Vec::new(),
             aliases: syntax.aliases.into(),
             synonyms: syntax.synonyms.into(),
             widths: syntax.widths.into(),
@@ -127,6 +130,7 @@ impl Scope<'_> {
         if info.lines > 1 {
             return Err(Diagnostic::new(span, "a `form` is one line of assembly"));
         }
+        self.platform.syntax.own_forms.push((info, span));
         self.platform.syntax.forms.push(Form { info, is_difference, is_address, is_real });
         Ok(())
     }

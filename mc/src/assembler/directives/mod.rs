@@ -125,6 +125,10 @@ impl Assembler<'_> {
                 self.machine.is_foreign = name == b".foreign_set";
                 Ok(())
             }
+            b".refuse_instructions" => {
+                self.machine.refusal = String::from_utf8_lossy(cursor.rest()).replace(char::is_control, " ");
+                Ok(())
+            }
             b".next_is_function" => {
                 self.next_is_function = true;
                 Ok(())

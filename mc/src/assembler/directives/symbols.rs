@@ -86,7 +86,7 @@ impl Assembler<'_> {
         {
             return Err(Error::new("`.eqv` of what may change is not supported").note("use `.set`, or a macro"));
         }
-        self.set(cursor, spot).map(drop)
+        self.set(cursor, spot).map(|id| self.symbols[id].is_substituted = is_lazy)
     }
 
     fn equate(&mut self, name: &[u8], cursor: &mut Cursor, spot: &Spot) -> Result<SymbolId> {

@@ -63,6 +63,9 @@ impl Assembler<'_> {
     /// `mnemonic` is in lower case.
     pub(super) fn instruction(&mut self, mnemonic: &[u8], operands: Cursor, spot: &Spot) -> Result<()> {
         self.check_own_set()?;
+        if !self.machine.refusal.is_empty() {
+            return Err(Error::new(&self.machine.refusal));
+        }
         if operands.ahead().iter().filter(|&&byte| byte == b',').count() > MAX_COMMAS {
             return Err(Error::new(format!("an instruction has at most {MAX_COMMAS} commas")));
         }
