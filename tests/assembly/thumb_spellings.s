@@ -32,7 +32,7 @@
 	ldr r0, [r1, r2]; ldr r0, [r1, r8]; ldr r0, [r1, r2, lsl #2]; ldrsb r0, [r1]; ldrsh r0, [r1, r2]; strb r0, [r1]; strh r0, [r8]
 	ldr r0, [r1, #4]!; ldr r0, [r1], #4; str r0, [r1], #-4; ldr sp, [r0]; str sp, [r0, #4]; ldr pc, [sp], #4; ldr pc, [r0, r1, lsl #2]
 	ldr r0, [pc, #8]; ldr r0, [pc, #-8]; ldrb r0, [pc, #1]; ldr r0, [pc]; ldrt r0, [r1]; strbt r0, [r1, #3]
-	ldrd r0, r1, [r2]; ldrd r0, [r2, #8]; strd r2, [r0], #8; strd r4, r5, [sp, #-8]!; ldrex r0, [r1]; ldrex r0, [r1, #4]
+	ldrd r0, r1, [r2]; ldrd r0, [r2, #8]; ldrd r1, [r2]; strd r2, [r0], #8; strd r4, r5, [sp, #-8]!; ldrex r0, [r1]; ldrex r0, [r1, #4]
 	strex r0, r1, [r2, #8]; ldrexb r0, [r1]; clrex; pld [r0]; pld [r0, #-4]; pld [r0, r1]; pli [r0, r1, lsl #1]
 	push {r4}; push {r8}; push {r4-r7, lr}; push {r4-r11, lr}; push.w {r4, r5}; pop {pc}; pop {lr}; pop {r4, pc}; pop {r4-r11, pc}; pop {r4, lr}
 	ldmia r0!, {r4-r11, r14}; stmdb r0!, {r4-r11, r14}; ldm r0!, {r1}; ldm r0, {r0, r1}; ldm r0, {r1, r2}; stm r0!, {r1, r2}; stm r0, {r1, r2}

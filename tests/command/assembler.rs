@@ -35,6 +35,7 @@ fn wrong_instructions_are_refused_at_their_place() {
             ("add r0, r1, [r2]", "1:13", "no form of `add`"),
             ("ldr r0, [r1, #4096]", "1:15", "-255 to 4095"),
             ("mov r0, #0x12345", "1:", "74565 does not fit"),
+            ("cmp r0, #1 << 32", "1:", "does not fit"),
             ("adds.n r8, r1, r2", "1:1", "no encoding of 2 bytes"),
             ("umull r0, r0, r1, r2", "1:1", "do not go together"),
             ("ldr r0, [r0], #4", "1:1", "do not go together"),

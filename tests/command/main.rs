@@ -144,7 +144,7 @@ fn threads_change_neither_the_output_nor_the_error() {
 
 #[test]
 fn the_first_error_in_the_file_is_reported_whichever_pass_finds_it() {
-    let emitting = "define void @emitting() {\n  call void asm sideeffect \"nonsense\", \"\"()\n  ret void\n}\n";
+    let emitting = "define void @emitting() {\n  call void asm sideeffect \"nop $9\", \"\"()\n  ret void\n}\n";
     let legalizing = "define void @legalizing(...) {\n  musttail call void @reading()\n  ret void\n}\n";
     let reading = "define void @reading() {\n  nonsense\n}\n";
     for functions in [[emitting, legalizing, reading], [legalizing, reading, emitting], [reading, emitting, legalizing]]

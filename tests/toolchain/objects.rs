@@ -1,5 +1,5 @@
 //! What the files in `tests/objects/` ask for is in their objects, or is refused. GNU `as` must make the same of our
-//! assembly. Each says what to expect in comment lines, which `docs/testing.md` lists.
+//! assembly, and so must ours of a module that holds some. Each says what to expect in comment lines, which `docs/testing.md` lists.
 
 use crate::case::{Case, trial};
 use anyhow::{Context, Result, bail, ensure};
@@ -95,6 +95,10 @@ impl Build {
             ensure!(!object.exists(), "an object was written all the same");
             return Ok(());
         }
+        let mixed =
+            case.write("mixed.ll", &format!("{}\nmodule asm \"// nothing\"\n", std::fs::read_to_string(&ir)?))?;
+        let mixed = case.make("mixed.o", case.tinsel(&mixed, Level::O2).flags(&self.options))?;
+        crate::contents::ensure_same(&object, &mixed).context("through our assembler")?;
         self.inspect(case, platform, object)?;
         self.inspect(case, platform, case.assembled(platform, "file", tinsel)?)
     }

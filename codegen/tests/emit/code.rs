@@ -101,7 +101,7 @@ fn expands_templates() {
     let inputs = [Operand::Imm(-5), Operand::Symbol(module.declare("a b"), 4)];
     let code = code.assembly(asm.clone(), &[r(3)], &inputs).assembly(asm, &[r(4)], &inputs);
     assert_eq!(code.text(&module), "f:\n\top r3, -5, \"a b\"+4, $3 a .Lx0\n\top r4, -5, \"a b\"+4, $3 a .Lx2\n");
-    assert!(failure(&code, &module, Output::Object).contains("--emit asm"));
+    assert!(failure(&code, &module, Output::Object).contains("Output::Mixed"));
 }
 
 #[test]

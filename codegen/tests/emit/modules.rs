@@ -199,7 +199,7 @@ fn what_cannot_be_expressed_is_an_error() {
             let pieces = [address(x, 0, Some(m.declare("z")))];
             define(m, "y", Linkage::External, &pieces);
         }),
-        ("--emit asm", &both[..1], |m, _| m.assembly = Some(("nop".to_owned(), Origin::UNKNOWN))),
+        ("unknown instruction", &both[..1], |m, _| m.assembly = Some(("frob".to_owned(), Origin::UNKNOWN))),
         ("control character", &both[1..], |m, _| _ = define(m, "a\nb", Linkage::External, &[])),
         ("name of a section", &both[1..], |m, x| m[x].section = Some("x".to_owned())),
     ];

@@ -94,7 +94,9 @@ syntax {
 // ---- Several registers
 
 // The second of a pair may be left out if it is the next.
-for (t, u) in [(0, 1), (2, 3), (4, 5), (6, 7), (8, 9), (10, 11)], name in ["ldrd", "strd"] {
+for (t, u) in [(0, 1), (1, 2), (2, 3), (3, 4), (4, 5), (5, 6), (6, 7), (7, 8), (8, 9), (9, 10), (10, 11), (11, 12)],
+    name in ["ldrd", "strd"]
+{
     syntax { alias "{name}{?} r{t}, {address...}": "{name}{?} r{t}, r{u}, {address}"; }
 }
 

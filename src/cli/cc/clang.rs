@@ -12,7 +12,7 @@ const TESTED: u32 = 22;
 const OLDEST: u32 = 15;
 const NEWEST: u32 = 30;
 /// Set for clang, so that a link from its name to `tinsel-cc` is noticed.
-const IS_CALLED: &str = "TINSEL_CC_CALLED_CLANG";
+pub const IS_CALLED: &str = "TINSEL_CC_CALLED_CLANG";
 
 /// The first folder of `PATH` that has one decides. There a version is preferred to plain `clang`, which may be too old.
 pub fn find() -> Result<PathBuf, Failure> {

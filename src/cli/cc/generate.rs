@@ -116,7 +116,8 @@ pub fn compile(job: &Job) -> Result<(), Failure> {
     let (code, usage) = outcome.map_err(|first| {
         Failure::Input(in_source(&fault.unwrap_or(first), &name, &ir, |text, error| text.render(error)))
     })?;
-    if !warnings.is_empty() && job.has("-Werror") {
+    let is_lenient = job.flags().any(|flag| flag == "-w" || flag.starts_with("-Wno-error"));
+    if !warnings.is_empty() && job.has("-Werror") && !is_lenient {
         return Err(error("`-Werror` makes these warnings errors"));
     }
     usage_file.zip(usage).map_or(Ok(()), |(file, usage)| output::write(Some(Path::new(file)), &usage))?;

@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let for_clang = Vec::from_iter(words.iter().filter(|word| !link::is_for_gcc(word)).cloned());
     let driver = || words::command(&clang, &for_clang, folder.path());
     if has(&words, |word| word == "-###") {
-        return run_program(&mut driver()?);
+        return run_program(driver()?.env(clang::IS_CALLED, "1"));
     }
     let is_verbose = has(&words, |word| word == "-v");
     let plan = clang::plan(driver()?, folder.path(), is_verbose)?;

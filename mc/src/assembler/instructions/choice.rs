@@ -77,7 +77,7 @@ pub(super) fn name_of(kind: OperandKind, value: i64, rules: &RuleSet) -> Option<
 
 /// A number as an operand holds it. It may be written as signed or as unsigned.
 pub(super) fn held(value: i64, kind: &ImmKind, rules: &RuleSet) -> Option<i64> {
-    let is_whole = kind.width == 64 || matches!(value >> kind.width, 0 | -1);
+    let is_whole = kind.width == 64 || value.unsigned_abs() >> kind.width == 0;
     Some(kind.bits(value).signed() as i64).filter(|&value| is_whole && kind.fits(value, &mut rules.evaluator()))
 }
 
