@@ -65,7 +65,10 @@ fn own_sections(file: &Path) -> Result<Vec<String>> {
 }
 
 fn ensure_mentions(text: &str, words: &[&str]) -> Result<()> {
-    words.iter().try_for_each(|word| Ok(ensure!(text.contains(word), "no `{word}` in:\n{text}")))
+    for word in words {
+        ensure!(text.contains(word), "no `{word}` in:\n{text}");
+    }
+    Ok(())
 }
 
 fn options(case: &Case) -> Result<()> {
@@ -103,7 +106,8 @@ fn options(case: &Case) -> Result<()> {
     let included =
         fs::read(case.make("includes.o", cc(case, M4).flags("-c includes.s -Wa,-Iparts -Wa,-defsym,GIVEN=33"))?)?;
     let data = object::File::parse(&*included)?.section_by_name(".data").context("there is no data")?.data()?.to_vec();
-    Ok(ensure!(data == b"!ANSWER", "the data is {data:?}"))
+    ensure!(data == b"!ANSWER", "the data is {data:?}");
+    Ok(())
 }
 
 fn errors(case: &Case) -> Result<()> {
@@ -214,7 +218,8 @@ fn cmake(case: &Case) -> Result<()> {
     cmake().flags("--build build").run()?;
     own_sections(&case.file("build/CMakeFiles/firmware.dir/kernel.c.obj"))?;
     let printed = M4_BOARD.emulator(&case.file("build/firmware")).run()?.stdout;
-    Ok(ensure!(printed == FIRMWARE_PRINTS, "it prints\n{printed}"))
+    ensure!(printed == FIRMWARE_PRINTS, "it prints\n{printed}");
+    Ok(())
 }
 
 /// What a tool makes by way of `tinsel-cc` is what that makes alone.
@@ -237,10 +242,8 @@ fn ccache(case: &Case) -> Result<()> {
     }
     let counts = with_variables(Tool::CCACHE.command().arg("--print-stats"), &variables).run()?.stdout;
     let count = |name| counts.lines().find_map(|line| line.strip_prefix(name)?.trim().parse::<u32>().ok()).unwrap_or(0);
-    Ok(ensure!(
-        (count("cache_miss"), count("direct_cache_hit") + count("preprocessed_cache_hit")) == (2, 1),
-        "{counts}"
-    ))
+    ensure!((count("cache_miss"), count("direct_cache_hit") + count("preprocessed_cache_hit")) == (2, 1), "{counts}");
+    Ok(())
 }
 
 struct Server(std::process::Child);

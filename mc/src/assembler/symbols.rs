@@ -172,7 +172,7 @@ impl Symbols {
     }
 
     /// The symbol for `.set` to define. What has used an earlier value of the name keeps that.
-    pub fn to_set(&mut self, name: &[u8]) -> SymbolId {
+    pub fn settable(&mut self, name: &[u8]) -> SymbolId {
         let old = self.named(name);
         if !matches!(self[old].definition, Definition::Equated(..)) {
             return old;

@@ -95,7 +95,7 @@ impl Assembler<'_> {
             sum @ Expr::Binary(..) => self.values().of(&sum).ok().and_then(|value| value.simplified()).unwrap_or(sum),
             other => other,
         };
-        let id = self.symbols.to_set(name);
+        let id = self.symbols.settable(name);
         self.symbols.define(id, Definition::Equated(value, spot.clone())).map(|()| id)
     }
 

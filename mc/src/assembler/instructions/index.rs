@@ -116,7 +116,7 @@ impl Index {
     fn mnemonics(&self, atoms: &[Atom], meaning: Meaning) -> Vec<(Vec<u8>, Preset)> {
         let mut all = vec![(Vec::new(), Preset::new())];
         for &atom in atoms {
-            let ends: Vec<(Vec<u8>, Option<(u8, i64)>)> = match (atom, meaning) {
+            let ends: Vec<(Vec<u8>, _)> = match (atom, meaning) {
                 (Atom::Byte(byte), _) => {
                     all.iter_mut().for_each(|each| each.0.push(byte));
                     continue;
