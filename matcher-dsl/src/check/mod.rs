@@ -207,6 +207,7 @@ pub struct Unfinished {
     pub routines: Vec<Routine>,
     pub roles: Vec<(InstRole, Opcode, Span)>,
     pub paths: Paths,
+    pub assembled_forms: Vec<(InstInfo, Span)>,
 }
 
 pub fn check(
@@ -293,6 +294,7 @@ impl<'a> Scope<'a> {
             Item::Platform(entry) => self.add_entry(entry),
             Item::Kind(kind) => self.link_table_entry(kind),
             Item::Inst(inst) => self.link_relaxed_form(inst).and_then(|()| self.declare_guard(inst)),
+            Item::Form(form) => self.add_form(form),
             Item::Variant { kind, base, variant } => self.add_variant(kind, base, variant),
             Item::Compound(compound) => self.check_compound(compound),
             Item::Rule(rule) => self.add_rule(layer, rule),
@@ -342,6 +344,7 @@ impl<'a> Scope<'a> {
             cpus: self.platform.cpus.finish(self.features.entries.len()),
             settings: self.finish_settings(),
             inline_asm: self.finish_inline_rules(),
+            syntax: Some(self.platform.syntax.finish()),
             guards: leak(self.guards.iter().copied()),
             intrinsics: leak(self.intrinsics.iter().copied()),
             exprs: leak(self.exprs.iter().copied()),
@@ -368,6 +371,7 @@ impl<'a> Scope<'a> {
             mappings: self.mappings(),
             routines: Vec::new(),
             roles: Vec::new(),
+            assembled_forms: self.platform.syntax.own_forms,
             forms: self.forms,
         }
     }

@@ -18,6 +18,8 @@ pub static THUMB: Subject = Subject {
         ".syntax unified\n.thumb\n.arch armv8-a\n.fpu neon-fp-armv8\n.arch_extension crc\n",
         ".syntax unified\n.thumb\n.arch armv8.1-m.main\n.fpu fpv5-d16\n.arch_extension mve.fp\n",
     ],
+    // 2.40 makes a push of it, which goes the other way.
+    misread: &["stm sp!"],
     prefixes: &["IT"],
     lead_in: |info| info.name.ends_with("_t").then_some("vpst"),
     all_ones: &[],
@@ -68,5 +70,5 @@ fn fill_it_block(sample: &str) -> Option<String> {
 fn fill_vpt_block(sample: &str) -> Option<String> {
     let mnemonic = sample.lines().last()?.trim_start().split(['.', ' ']).next()?;
     let slots = mnemonic.strip_prefix("vpst").or(mnemonic.strip_prefix("vpt"))?;
-    Some("\tvmovt q0, q1\n".repeat(1 + slots.len()))
+    Some("t".chars().chain(slots.chars()).map(|slot| format!("\tvmov{slot} q0, q1\n")).collect())
 }
