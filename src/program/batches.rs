@@ -51,6 +51,12 @@ thread_local! {
     static WORKER: RefCell<Option<Box<Worker>>> = const { RefCell::new(None) };
 }
 
+/// Frees this thread's storage if a large function has made it so, which leaves room for the file that is written next.
+pub(super) fn free_large_storage() {
+    const LARGE: usize = 4 * BATCH_INSTS;
+    WORKER.with_borrow_mut(|worker| drop(worker.take_if(|worker| worker.sizes.iter().any(|&size| size > LARGE))));
+}
+
 impl Program<'_> {
     /// What `keep` makes of each compiled function, in order.
     pub(super) fn compile<T: Send>(

@@ -126,6 +126,7 @@ impl<'a> Program<'a> {
             self.timed("assemble", || assemble(text, &module.target, rules, include_folders))?
         } else {
             let functions = self.code(Output::Mixed)?;
+            batches::free_large_storage();
             self.timed("write", || write_object_with(self.module(), &functions, rules, include_folders))?
         };
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).extend(assembled.warnings);
@@ -146,6 +147,7 @@ impl<'a> Program<'a> {
     /// As for [`Program::object`].
     pub fn assembly(&self) -> Result<String> {
         let functions = self.code(Output::Assembly)?;
+        batches::free_large_storage();
         let text = self.timed("write", || write_assembly(self.module(), &functions, self.setup.rules))?;
         String::from_utf8(text).map_err(|_| Error::new("a name is not UTF-8").note("write an object file instead"))
     }

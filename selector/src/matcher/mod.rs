@@ -72,10 +72,11 @@ impl Matcher {
 
     /// The first rule of a stage that matches at `root`.
     pub fn find(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
+        self.routes.turn_to(&context.machine);
         self.find_inline(stage, function, context, root)
     }
 
-    /// [`Matcher::find`] for the loops that visit every instruction.
+    /// [`Matcher::find`] for the loops that visit every instruction, with the machine of the last reset.
     #[inline(always)]
     pub(crate) fn find_inline(
         &mut self,

@@ -30,20 +30,24 @@ exit:
 ;>   %4:_(s32) = G_CONSTANT i32 8
 ;>   %5:_(s32) = G_ADD %3, %4
 ;>   %6:_(s32) = G_CONSTANT i32 0
-;>   %7:_(s32) = G_CONSTANT i32 0
+;>   %7:_(s32) = G_CONSTANT i32 8
+;>   %8:_(s32) = G_ADD %3, %7
 ;>   G_BR %bb.1
 ;> bb.1:
-;>   %8:_(s32) = G_PHI %6, %bb.0, %12, %bb.2
-;>   %9:_(p0) = G_PTR_ADD %0, %8(s32)
-;>   %10:_(s8) = G_CONSTANT i8 1
-;>   G_STORE %10(s8), %9(p0) :: (store (s8))
-;>   %11:_(s32) = G_CONSTANT i32 4
-;>   %12:_(s32) = G_ADD %8, %11
-;>   %13:_(s32) = G_CONSTANT i32 4
+;>   %9:_(s32) = G_PHI %8, %bb.0, %16, %bb.2
+;>   %10:_(p0) = G_PHI %0, %bb.0, %14, %bb.2
+;>   %11:_(s8) = G_CONSTANT i8 1
+;>   G_STORE %11(s8), %10(p0) :: (store (s8))
+;>   %12:_(s32) = G_CONSTANT i32 4
 ;>   G_BR %bb.2
 ;> bb.2:
-;>   %14:_(s1) = G_ICMP intpred(eq), %12(s32), %5
-;>   G_BRCOND %14(s1), %bb.3
+;>   %13:_(s32) = G_CONSTANT i32 4
+;>   %14:_(p0) = G_PTR_ADD %10, %13(s32)
+;>   %15:_(s32) = G_CONSTANT i32 -4
+;>   %16:_(s32) = G_ADD %9, %15
+;>   %17:_(s32) = G_CONSTANT i32 0
+;>   %18:_(s1) = G_ICMP intpred(eq), %16(s32), %17
+;>   G_BRCOND %18(s1), %bb.3
 ;>   G_BR %bb.1
 ;> bb.3:
 ;>   $r0 = COPY %5
@@ -74,28 +78,28 @@ exit:
 ;>   %1:_(s32) = COPY $r1
 ;>   %2:_(s32) = G_CONSTANT i32 12
 ;>   %3:_(s32) = G_AND %1, %2
-;>   %4:_(s32) = G_CONSTANT i32 8
-;>   %5:_(s32) = G_ADD %3, %4
-;>   %6:_(s32) = G_CONSTANT i32 0
-;>   %7:_(s32) = G_CONSTANT i32 4
+;>   %4:_(s32) = G_CONSTANT i32 0
+;>   %5:_(s32) = G_CONSTANT i32 4
+;>   %6:_(s32) = G_ADD %3, %5
 ;>   G_BR %bb.1
 ;> bb.1:
-;>   %8:_(s32) = G_PHI %6, %bb.0, %13, %bb.2
-;>   %9:_(s32) = G_PHI %7, %bb.0, %15, %bb.2
-;>   %10:_(p0) = G_PTR_ADD %0, %8(s32)
-;>   %11:_(s8) = G_CONSTANT i8 1
-;>   G_STORE %11(s8), %10(p0) :: (store (s8))
-;>   %12:_(s32) = G_CONSTANT i32 4
-;>   %13:_(s32) = G_ADD %8, %12
-;>   %14:_(s32) = G_CONSTANT i32 4
-;>   %15:_(s32) = G_ADD %9, %14
+;>   %7:_(s32) = G_PHI %6, %bb.0, %14, %bb.2
+;>   %8:_(s32) = G_PHI %4, %bb.0, %12, %bb.2
+;>   %9:_(p0) = G_PTR_ADD %0, %8(s32)
+;>   %10:_(s8) = G_CONSTANT i8 1
+;>   G_STORE %10(s8), %9(p0) :: (store (s8))
+;>   %11:_(s32) = G_CONSTANT i32 4
+;>   %12:_(s32) = G_ADD %8, %11
 ;>   G_BR %bb.2
 ;> bb.2:
-;>   %16:_(s1) = G_ICMP intpred(eq), %15(s32), %5
+;>   %13:_(s32) = G_CONSTANT i32 -4
+;>   %14:_(s32) = G_ADD %7, %13
+;>   %15:_(s32) = G_CONSTANT i32 0
+;>   %16:_(s1) = G_ICMP intpred(eq), %14(s32), %15
 ;>   G_BRCOND %16(s1), %bb.3
 ;>   G_BR %bb.1
 ;> bb.3:
-;>   $r0 = COPY %13
+;>   $r0 = COPY %12
 ;>   RET reads($r0)
 
 define i32 @leaves_early(ptr %p, i32 %x) {
