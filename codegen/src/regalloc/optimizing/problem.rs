@@ -23,9 +23,17 @@ pub(super) enum Partner {
     Site(SiteId),
 }
 
+/// The registers that suit a site. A set would be a third of its size.
+#[derive(Clone, Copy)]
+pub(super) enum Allowed {
+    Class(ClassId),
+    /// The set at this place of [`Problem::narrowed`].
+    Narrowed(u32),
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Site {
-    pub allowed: RegSet,
+    pub allowed: Allowed,
     /// For a write, the first point of what it defines.
     pub point: Point,
     pub inst: Inst,
@@ -137,6 +145,7 @@ pub(super) struct Problem<'b> {
     /// The units that something has been given or writes.
     pub used: UnitSet,
     pub sites: &'b mut EntityVec<SiteId, Site>,
+    pub narrowed: &'b [RegSet],
     pub webs: EntityVec<WebId, Web<'b>>,
     pub pieces: EntityVec<PieceId, Piece<'b>>,
     pub groups: EntityVec<GroupId, Group<'b>>,
@@ -153,6 +162,14 @@ pub(super) struct Problem<'b> {
 }
 
 impl<'b> Problem<'b> {
+    #[inline]
+    pub fn allowed(&self, site: SiteId) -> RegSet {
+        match self.sites[site].allowed {
+            Allowed::Class(class) => self.file.usable(class),
+            Allowed::Narrowed(place) => self.narrowed[place as usize],
+        }
+    }
+
     /// A piece with no register yet.
     pub fn new_piece(&mut self, web: WebId, segments: &'b [Segment], sites: &'b [SiteId], regions_left: u8) -> PieceId {
         /// Keeps a short piece from outweighing everything however rarely it runs.
@@ -162,10 +179,11 @@ impl<'b> Problem<'b> {
         let (mut saving, mut high_cost, mut has_partners, mut may_fold) = (0.0, 0.0, false, true);
         let (mut has_groups, mut wants_register) = (false, false);
         for &site in sites {
+            allowed = allowed & self.allowed(site);
             let site = &mut self.sites[site];
             site.piece = Some(PieceId::new(self.pieces.len()));
             has_groups |= site.group.is_some();
-            allowed = allowed & site.allowed;
+
             saving += site.cost;
             high_cost += site.high_cost;
             has_partners |= site.partners[0] != Partner::None;

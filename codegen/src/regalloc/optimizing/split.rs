@@ -124,7 +124,7 @@ impl<'b> Problem<'b> {
         let web = &self.webs[site.web];
         let other_side = match site.partners[0] {
             Partner::Reg(reg) => only(reg),
-            Partner::Site(other) => self.sites[other].allowed,
+            Partner::Site(other) => self.allowed(other),
             Partner::None => RegSet::EMPTY,
         };
         if !site.may_fold || web.recipe.is_some() && !self.file.usable(web.class).includes(other_side) {

@@ -11,7 +11,7 @@ use super::costs::Prices;
 use super::encodings::{Encodings, Wishes};
 use super::layout::{BlockSpan, Layout};
 use super::occupancy::Occupancy;
-use super::problem::{Partner, Problem, Site, Storage, Web};
+use super::problem::{Allowed, Partner, Problem, Site, Storage, Web};
 use super::{SiteId, WebId};
 use crate::analysis::{Liveness, Point, Segment};
 use crate::regalloc::constraints::Mention;
@@ -36,6 +36,7 @@ struct Scan<'s, 'a, 'b> {
     occupancy: &'s mut Occupancy,
     /// For each site.
     values: Vec<'b, Value>,
+    narrowed: Vec<'b, RegSet>,
     coalescer: Coalescer<'b>,
     copies: Vec<'b, Copy>,
     /// Values that have to be in one web.
@@ -71,6 +72,7 @@ pub(super) fn build<'a: 'b, 'b>(
         encodings,
         occupancy,
         values: Vec::with_capacity_in(layout.point_count() * 3 / 2, scratch),
+        narrowed: Vec::new_in(scratch),
         coalescer: Coalescer::new(members, scratch),
         copies: Vec::new_in(scratch),
         bound: Vec::new_in(scratch),
@@ -96,7 +98,7 @@ pub(super) fn build<'a: 'b, 'b>(
         }
     }
     scan.coalesce();
-    let webs = scan.gather_webs(&mut redundant);
+    let (webs, narrowed) = (scan.gather_webs(&mut redundant), scan.narrowed.into_bump_slice());
     let (rules, file, low) = (out.rules, out.file, out.request.machine.compact());
     Ok(Problem {
         rules,
@@ -108,6 +110,7 @@ pub(super) fn build<'a: 'b, 'b>(
         callee_saved: out.request.saved,
         used: out.written(),
         sites,
+        narrowed,
         pieces: EntityVec::with_capacity(webs.len() * 3 / 2),
         webs,
         groups: EntityVec::default(),
@@ -140,7 +143,7 @@ impl<'b> Scan<'_, '_, 'b> {
         let high_cost =
             if likes_low { self.prices.high_register(needs.inputs.len() + needs.results.len()) } else { 0.0 };
         let site = |mention: &Mention, point, writes| Site {
-            allowed: mention.allowed,
+            allowed: Allowed::Class(mention.class),
             point,
             inst,
             index: mention.index as u16,
@@ -159,7 +162,7 @@ impl<'b> Scan<'_, '_, 'b> {
             gain: block.cost,
         };
         for input in &needs.inputs {
-            self.add(site(input, point, false), input.value);
+            self.add(site(input, point, false), input);
             if let Some(result) = input.tied_to.map(|result| &needs.results[usize::from(result)]) {
                 self.bound.push((result.value, input.value));
                 if result.early || is_terminator {
@@ -169,7 +172,7 @@ impl<'b> Scan<'_, '_, 'b> {
         }
         for result in &needs.results {
             let is_early = result.early || is_terminator;
-            self.add(site(result, if is_early { point } else { point.writing() }, true), result.value);
+            self.add(site(result, if is_early { point } else { point.writing() }, true), result);
             if is_early {
                 self.adjust(result.value, |segments| segments[0].start = point);
             }
@@ -182,9 +185,13 @@ impl<'b> Scan<'_, '_, 'b> {
     }
 
     #[inline]
-    fn add(&mut self, site: Site, value: Value) {
+    fn add(&mut self, mut site: Site, &Mention { value, class, allowed, .. }: &Mention) {
         let member = &mut self.coalescer.members[value.index()];
-        member.allowed = member.allowed & site.allowed;
+        member.allowed = member.allowed & allowed;
+        if allowed != self.out.file.usable(class) {
+            site.allowed = Allowed::Narrowed(self.narrowed.len() as u32);
+            self.narrowed.push(allowed);
+        }
         self.sites.push(site);
         self.values.push(value);
     }
