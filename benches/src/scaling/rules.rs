@@ -10,12 +10,13 @@ const STAGES: [&str; 2] = ["combine", "select"];
 const OPERATORS: &str = "G_ADD, G_SUB, G_MUL, G_AND, G_OR, G_XOR, G_SHL, G_LSHR";
 
 /// Rules for every tree of three common operators, so that real code walks into them. A constant that no code has
-/// keeps them from firing, and the other constants from tying. There are more for each of `constants`.
+/// keeps them from firing, the other constants keep them from tying, and a guard that no number passes makes them
+/// right. There are more for each of `constants`.
 fn padding(stage: &str, constants: usize) -> String {
     let constants: Vec<_> = (0..constants).map(|index| (0x1234_5601 + index).to_string()).collect();
     format!(
         "for root in [{OPERATORS}], middle in [{OPERATORS}], leaf in [{OPERATORS}], k in [{}] {{
-    {stage} padding: root:s32(middle(leaf(a, k), const _b), const _c) => a;
+    {stage} padding: root:s32(middle(leaf(a, k), const b), const _c) if b * b == 2 => a;
 }}\n",
         constants.join(", ")
     )
