@@ -33,6 +33,7 @@ include "frame.pat";
 include "atomics.pat";
 include "system.pat";
 include "special_registers.pat";
+include "security.pat";
 include "float_mode.pat";
 include "exclusives.pat";
 include "long_jumps.pat";

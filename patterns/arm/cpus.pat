@@ -1,6 +1,7 @@
 // The architectures and CPUs. A name in quotes is a switch, as LLVM and `--features` spell it.
 
 architecture "armv7-a": "dsp" if triple("*v7", "*v7a", "*v7ve", "*v7l", "*v7hl", "*v7neon");
+architecture "armv7-r": "hwdiv", "dsp" if triple("*v7r");
 architecture "armv7-m": "hwdiv" if triple("*v7m");
 architecture "armv7e-m": "hwdiv", "dsp" if triple("*v7em");
 architecture "armv8-m.main": "hwdiv" if triple("*v8m.main");
@@ -15,8 +16,10 @@ refuse "the target names no version of the ARM architecture: use a triple such a
 cpu "cortex-m3": "armv7-m";
 cpu "cortex-m4": "armv7e-m", "vfp4d16sp";
 cpu "cortex-m7": "armv7e-m", "fp-armv8d16", "fast-fma";
-cpu "cortex-m33": "armv8-m.main", "dsp", "fp-armv8d16sp";
+cpu "cortex-m33", "cortex-m35p": "armv8-m.main", "dsp", "fp-armv8d16sp";
 cpu "cortex-m55": "armv8.1-m.main", "fp-armv8d16", "mve.fp";
+cpu "cortex-m52", "cortex-m85": "armv8.1-m.main", "fp-armv8d16", "mve.fp", "pacbti";
+cpu "cortex-r5": "armv7-r", "vfp3d16";
 cpu "cortex-a5": "armv7-a", "vfp4", "neon", "mp";
 cpu "cortex-a7": "armv7-a", "vfp4", "neon", "hwdiv", "armv7ve";
 cpu "cortex-a8": "armv7-a", "neon";
@@ -40,7 +43,7 @@ timing float_multiply_add: 8;
 
 // ---- Switches
 
-extension "dsp", "hwdiv", "lob", "mp", "virtualization", "fpregs", "fp16", "d32", "fast-fma";
+extension "dsp", "hwdiv", "lob", "mp", "virtualization", "fpregs", "fp16", "d32", "fast-fma", "pacbti";
 extension "armv7ve": "mp", "virtualization";
 extension "fp64", "vfp2sp": "fpregs";
 extension "vfp2": "vfp2sp", "fp64";
@@ -61,20 +64,21 @@ extension "neon": "vfp3";
 extension "mve": "dsp", "fpregs";
 extension "mve.fp": "mve", "fullfp16";
 
-demand "strict-align", "read-tp-tpidruro", "reserve-r9", "long-calls", "execute-only", "thumb-mode";
+demand "strict-align", "read-tp-tpidruro", "reserve-r9", "long-calls", "execute-only", "thumb-mode", "8msecext";
 demand "soft-float": !"fpregs";
 
 // These ask for what is always done, or allow instructions that no rule uses.
-harmless "8msecext aclass aes bf16 cde cdecp* crypto db dotprod fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098",
-    "fp16fml fpregs16 fpregs64 hwdiv-arm i8mm mclass neonfp no-bti-at-return-twice no-neg-immediates noarm pacbti",
-    "perfmon ras sb sha2 thumb2 trustzone v6 v6k v6t2 v7";
+harmless "aclass aes bf16 cde cdecp* crypto db dotprod fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098",
+    "fp16fml fpregs16 fpregs64 hwdiv-arm i8mm mclass neonfp no-bti-at-return-twice no-neg-immediates noarm",
+    "perfmon ras rclass sb sha2 thumb2 trustzone v6 v6k v6t2 v7";
 unsupported "armv* v4* v5* v6* v7* v8* v9*";
 
 // ---- What the rules ask about. All of the CPUs have Thumb-2 as of ARMv7.
 
-feature a_profile = "armv7-a";                          // all others are M profile
+feature a_profile = "armv7-a" || "armv7-r";             // or R, which has its instructions; all others are M profile
 feature v8m = "armv8-m.main" || "armv8.1-m.main";
 feature v8_1m = "armv8.1-m.main";
+feature cmse = "8msecext" && ("armv8-m.main" || "armv8.1-m.main");  // the code runs in the secure state
 feature lob = "lob" && "armv8.1-m.main";                // the loop instructions
 feature dsp = "dsp" && !"armv7-m";
 feature hwdiv, crc;                                     // SDIV and UDIV; CRC32
@@ -96,6 +100,6 @@ feature pic = relocation_model("pic");                  // the code may be loade
 feature reserve_r9;                                     // r9 belongs to the platform
 feature execute_only;                                   // code cannot be read, so it holds no tables
 feature long_calls;                                     // a function may lie beyond the reach of BL
-feature thread_register = "read-tp-tpidruro" && "armv7-a";  // TPIDRURO holds the thread pointer
+feature thread_register = "read-tp-tpidruro" && ("armv7-a" || "armv7-r");  // TPIDRURO holds the thread pointer
 // Floats are passed in the floating-point unit's registers.
 feature hard_float = !"soft-float" && (environment("*hf") || !triple("*") && !"armv7-m");

@@ -15,7 +15,7 @@ object {
     attributes ".ARM.attributes", 0x7000_0003, "aeabi";
     attribute 5, "": "{cpu}" if cpu("*");
     attribute 6, "CPU_arch": 21 if v8_1m else 17 if v8m else 13 if "armv7e-m" else 10;
-    attribute 7, "CPU_arch_profile": 0x41 if a_profile else 0x4d;
+    attribute 7, "CPU_arch_profile": 0x52 if "armv7-r" else 0x41 if a_profile else 0x4d;
     attribute 8, "ARM_ISA_use": 1 if a_profile;
     attribute 9, "THUMB_ISA_use": 3 if v8m else 2;
     attribute 10, "FP_arch": 7 if fp_armv8 && d32 else 8 if fp_armv8 else 5 if vfp4 && d32 else 6 if vfp4
@@ -35,9 +35,11 @@ object {
     attribute 34, "CPU_unaligned_access": 1 if unaligned_access;
     attribute 36, "FP_HP_extension": 1 if fp16;
     attribute 38, "ABI_FP_16bit_format": 1;
-    attribute 44, "DIV_use": 2 if a_profile && hwdiv;
+    attribute 44, "DIV_use": 2 if hwdiv && ("armv7-a" || cpu("cortex-r5"));
     attribute 46, "DSP_extension": 1 if v8m && dsp;
     attribute 48, "MVE_arch": 2 if "mve.fp" else 1 if "mve";
+    attribute 50, "PAC_extension": 2 if v8_1m && "pacbti";
+    attribute 52, "BTI_extension": 2 if v8_1m && "pacbti";
 }
 
 assembly {
@@ -66,7 +68,7 @@ assembly {
         else ".fpu vfpv3-fp16" if d32 && fp16 else ".fpu vfpv3" if d32
         else ".fpu vfpv3-d16-fp16" if fp64 && fp16 else ".fpu vfpv3-d16" if fp64
         else ".fpu vfpv3xd-fp16" if fp16 else ".fpu vfpv3xd";
-    cpu ".arch_extension crc" if a_profile && crc else ".arch_extension idiv" if a_profile && hwdiv;
+    cpu ".arch_extension crc" if a_profile && crc else ".arch_extension idiv" if "armv7-a" && hwdiv;
     cpu ".arch_extension mp" if mp && !cpu("*");
     cpu ".arch_extension virt" if virtualization && !cpu("*");
     // llvm-mc knows neither `mve` nor `dsp` as an extension, so it gets a CPU that has them.

@@ -41,6 +41,8 @@ pub enum Switch {
     NamesBufferSize,
     SoftFloat,
     SavesFloats,
+    SecureEntry,
+    NonSecureCall,
 }
 
 /// An attribute whose value is text.
@@ -151,6 +153,8 @@ impl<'t> Group<'t> {
             (b"disable-tail-calls", b"true") => self.set(Switch::NoTailCalls),
             (b"use-soft-float", b"true") => self.set(Switch::SoftFloat),
             (b"save-fp", _) => self.set(Switch::SavesFloats),
+            (b"cmse_nonsecure_entry", _) => self.set(Switch::SecureEntry),
+            (b"cmse_nonsecure_call", _) => self.set(Switch::NonSecureCall),
             (b"stackrealign", _) => self.stack_align = self.stack_align.max(Some(Align::BYTE)),
             (b"warn-stack-size", _) => self.frame_limit = Some(number()?),
             (b"stack-protector-buffer-size", _) => {

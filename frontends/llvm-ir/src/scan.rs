@@ -94,6 +94,20 @@ fn declare_trap_functions(groups: &Groups, module: &mut Module) {
     names.into_iter().for_each(|name| _ = module.declare_function(name));
 }
 
+/// The second name of an entry to secure code, for which the linker makes a gateway.
+fn declare_secure_name(entry: Symbol, module: &mut Module) -> Result<()> {
+    let (name, own) = ([b"__acle_se_", module.name(entry)].concat(), &module[entry]);
+    if module.find(&name).is_some() {
+        return Err(tinsel_ir::Error::new(format!("`@{}` is declared twice", text(&name))).at(own.origin));
+    }
+    let mut data = SymbolData::default();
+    (data.kind, data.definition) = (SymbolKind::Function, Definition::Alias(entry, 0));
+    (data.linkage, data.dso_local, data.origin) = (own.linkage, own.dso_local, own.origin);
+    let alias = module.declare(name);
+    module[alias] = data;
+    Ok(())
+}
+
 impl<'t> Outline<'t> {
     fn entity(&mut self, lex: &mut Lexer<'t>) -> Result<()> {
         let (start, at) = (*lex, lex.at());
@@ -272,6 +286,9 @@ impl<'t> Outline<'t> {
                     .extend(attributes.get(key).map(|why| (symbol, Objection::new(is_error, text(why)))));
             }
             headers[symbol] = Some(Header { signature, returns_twice: attributes.has(Switch::ReturnsTwice) });
+            if attributes.has(Switch::SecureEntry) && self.module[symbol].definition == Definition::Code {
+                declare_secure_name(symbol, &mut self.module)?;
+            }
             let machine = attributes.machine();
             let is_generic = machine == NamedMachine::default();
             is_any_generic |= has_body && is_generic;

@@ -98,6 +98,8 @@ pub struct Signature {
     pub variadic: Option<u32>,
     /// The calling convention.
     pub convention: Convention,
+    /// The other side runs in a less trusted state: a function is an entry to secure code, and a call leaves that.
+    pub nonsecure: bool,
 }
 
 impl Signature {

@@ -102,7 +102,7 @@ impl<'a> Printer<'a> {
 
     fn signature(&self, signature: &Signature) -> impl Display {
         fmt::from_fn(move |out| {
-            let Signature { params, results, variadic, convention } = signature;
+            let Signature { params, results, variadic, convention, nonsecure } = signature;
             let mut listed: Vec<_> = params.iter().map(|param| self.param(param).to_string()).collect();
             if let Some(named) = *variadic {
                 listed.insert(params.len().min(named as usize), "...".into());
@@ -113,7 +113,7 @@ impl<'a> Printer<'a> {
                 [only] => write!(out, " -> {}", self.param(only))?,
                 several => write!(out, " -> ({})", list(several.iter().map(|result| self.param(result))))?,
             }
-            write!(out, "{}", word(CONVENTIONS, *convention))
+            write!(out, "{}{}", word(CONVENTIONS, *convention), if *nonsecure { " nonsecure" } else { "" })
         })
     }
 }

@@ -12,9 +12,6 @@ form(cc: Cond, to: near_successor) {
 }
 
 form(to: Core) { asm "bx{?} {to}"  bits 0100 0111 0 to:4 000  is terminator }
-for (name, links) in [("bxns", 0), ("blxns", 1)] {
-    form(to: GPR) { asm "{name}{?} {to}"  bits 0100 0111 links:1 to:4 100  is terminator  needs v8m }
-}
 for (name, rest, is_half) in [("tbb", "", 0), ("tbh", ", lsl #1", 1)] {
     form(base: Core, index: GPR) {
         asm  "{name}{?} [{base}, {index}{rest}]"

@@ -74,9 +74,6 @@ form(p: uimm4, op1: uimm3, crn: uimm4, crm: uimm4, op2: uimm3) {
 for name in ["mcr", "mrc"] {
     syntax { alias "{name} {p}, {op}, {t}, {n}, {m}": "{name} {p}, {op}, {t}, {n}, {m}, #0"; }
 }
-for (name, is_load) in [("vlstm", 0), ("vlldm", 1)] {
-    form(base: GPR_SP) { asm "{name}{?} {base}"  bits 1110 1100 001 is_load:1 base:4  (0x0a00):16  needs v8m }
-}
 form() { asm "vmrs{?} APSR_nzcv, fpscr"  bits (0xeef1fa10):32  needs fp32 }
 form(d: GPR) { asm "vmrs {d}, mvfr2"  bits (0xeef5):16  d:4 (0xa10):12  needs fp_armv8 }
 for (name, code, unit) in [("fpscr_nzcvqc", 2, v8_1m), ("vpr", 12, mve), ("fpcxtns", 14, v8_1m), ("fpcxts", 15, v8_1m)] {
@@ -86,7 +83,10 @@ for (name, code, unit) in [("fpscr_nzcvqc", 2, v8_1m), ("vpr", 12, mve), ("fpcxt
 
 // ---- These may stand in an IT block, though the compiler never puts them there
 
-for name in ["mrs", "msr", "vmrs", "vmsr", "mcr", "mrc", "mcrr", "mrrc", "dsb", "dmb", "isb", "tt", "ttt", "tta", "ttat"] {
+for name in [
+    "mrs", "msr", "vmrs", "vmsr", "mcr", "mrc", "mcrr", "mrrc", "dsb", "dmb", "isb", "tt", "ttt", "tta", "ttat",
+    "bxns", "blxns", "vlstm", "vlldm",
+] {
     syntax { alias "{name}{?} {operands...}": "{name} {operands}"; }
 }
 for name in ["nop", "yield", "wfe", "wfi", "sev", "dsb", "dmb", "isb"] { syntax { alias "{name}{?}": "{name}"; } }

@@ -170,6 +170,10 @@ pub fn obstacle(function: &Function, module: &Module, machine: &Machine) -> Opti
     let of_function = [
         (attributes.naked, "a naked function"),
         (attributes.interrupt.is_some(), "an interrupt handler"),
+        (
+            function.signature.nonsecure || function.call_sites.values().iter().any(|call| call.signature.nonsecure),
+            "a change of the security state",
+        ),
         (attributes.calls_returns_twice, "a call that returns twice"),
         (attributes.changes_float_mode, "a change of the rounding mode"),
         (attributes.stack_protector != StackProtector::Off, "a stack protector"),

@@ -8,7 +8,7 @@ use tinsel_ir::mir::{
     Slot, SlotData, SlotKind, Ty, Value,
 };
 use tinsel_ir::op::view;
-use tinsel_ir::tables::{InstRole, PhysReg};
+use tinsel_ir::tables::{InstRole, Opcode, PhysReg};
 use tinsel_ir::{Error, Machine, Result, op};
 
 use super::assignment::{Assignment, Location, Part};
@@ -16,6 +16,7 @@ use super::control::{Copier, leave, transfer};
 use super::parts::{Values, join, split};
 use super::places::Places;
 use super::results::call_with_results_in_memory;
+use super::security::{self, sent_as};
 
 type Copies = SmallVec<[(PhysReg, Value); 8]>;
 
@@ -29,6 +30,7 @@ pub(super) fn lower_params(function: &mut Function, inst: Inst, machine: &Machin
                 .is_ok_and(|own| (1..=assignment.stack_bytes).contains(&own.stack_bytes))
     };
     let invariant = assignment.stack_bytes > 0 && !function.call_sites.values().iter().any(overwrites);
+    let is_trusted = optimize && !function.signature.nonsecure;
     let mut cursor = Cursor::before(function, inst);
     let is_wanted = |function: &Function, index: usize| {
         function.uses(function.received(inst, index)) > 0
@@ -57,8 +59,8 @@ pub(super) fn lower_params(function: &mut Function, inst: Inst, machine: &Machin
                     }
                 };
                 let values: Values = parts.iter().map(fetch).collect();
-                let value = join(&mut cursor, &values, &param, optimize);
-                if optimize && param.ty.is_pointer() && param.align > Align::BYTE {
+                let value = join(&mut cursor, &values, &param, is_trusted);
+                if is_trusted && param.ty.is_pointer() && param.align > Align::BYTE {
                     cursor.compute(op::G_ASSERT_ALIGN, param.ty, &[value.into(), i64::from(param.align.bytes()).into()])
                 } else {
                     value
@@ -80,7 +82,8 @@ pub(super) fn lower_return(function: &mut Function, inst: Inst, machine: &Machin
     for (index, parts) in assignment.values() {
         let (value, extension) =
             (cursor.function.returned(inst, index), extension(machine, &cursor.function.signature.results[index]));
-        let values = split(&mut cursor, value, extension, parts[0].ty, parts.len());
+        let (extension, part) = sent_as(&places.signature, extension, parts[0].ty);
+        let values = split(&mut cursor, value, extension, part, parts.len());
         copies.extend(parts.iter().zip(values).filter_map(|(part, value)| Some((register_of(part)?, value))));
     }
     Copier::new(machine).send(&mut cursor, &copies)?;
@@ -106,6 +109,9 @@ pub(super) fn lower_call(
         .for_each(|value| arguments.push(function.resolve(value)));
     let places = Places::of(machine, &call.signature)?;
     let (signature, assignment) = (&places.signature, &places.params);
+    if signature.nonsecure {
+        security::check(signature, machine)?;
+    }
     let Some(results) = &places.results else {
         let values =
             call_with_results_in_memory(&mut Cursor::before(function, inst), callee, signature, &arguments, machine);
@@ -146,7 +152,7 @@ pub(super) fn lower_call(
         for (index, parts) in results.values() {
             if is_wanted(cursor.function, index) {
                 let values = arrived.split_off(..parts.len()).expect("each register was received");
-                let new = join(&mut cursor, values, &signature.results[index], optimize);
+                let new = join(&mut cursor, values, &signature.results[index], optimize && !signature.nonsecure);
                 cursor.function.replace_value(cursor.function.received(inst, index), new);
             }
         }
@@ -179,6 +185,7 @@ fn return_after(
         function.next(inst).filter(|&next| function.opcode(next) == op::G_RETURN).ok_or("no return follows it")?;
     require(machine.opcodes(InstRole::TailCall).next().is_some(), "the target has no tail calls")?;
     require(function.attributes.interrupt.is_none(), "its caller has to return in a special way")?;
+    require(!own.nonsecure && !theirs.nonsecure, "the security state changes")?;
     require(own.variadic.is_none(), "a `va_list` may point into its caller's frame")?;
     require(function.attributes.stack_align.is_none(), "its caller has to align the stack for it")?;
     if !own.results.is_empty() {
@@ -232,16 +239,19 @@ impl Outgoing<'_, '_> {
         for (index, parts) in to.values() {
             let param = &signature.params[index];
             if let Passing::ByValue(size) = param.passing {
-                self.pass_object(arguments[index], size, param.align, parts);
+                let extend = if signature.nonsecure { op::G_ZEXT } else { op::G_ANYEXT };
+                self.pass_object(arguments[index], size, param.align, parts, extend);
                 continue;
             }
             if let &[Part { ty, location: Location::Reg(reg), .. }] = parts
                 && self.cursor.ty(arguments[index]) == ty
+                && !signature.nonsecure
             {
                 self.copies.push((reg, arguments[index]));
                 continue;
             }
-            let values = split(self.cursor, arguments[index], extension(machine, param), parts[0].ty, parts.len());
+            let (extension, part) = sent_as(signature, extension(machine, param), parts[0].ty);
+            let values = split(self.cursor, arguments[index], extension, part, parts.len());
             for (part, value) in parts.iter().zip(values) {
                 match part.location {
                     Location::Reg(reg) => self.copies.push((reg, value)),
@@ -254,7 +264,7 @@ impl Outgoing<'_, '_> {
         }
     }
 
-    fn pass_object(&mut self, object: Value, size: u32, align: Align, parts: &[Part]) {
+    fn pass_object(&mut self, object: Value, size: u32, align: Align, parts: &[Part], extend: Opcode) {
         let mut start = 0;
         for part in parts {
             if start >= size {
@@ -266,7 +276,7 @@ impl Outgoing<'_, '_> {
                     let bytes = part.ty.bytes().min(size - start);
                     let mem = MemOperand::new(Access::Load, bytes, align);
                     let loaded = self.cursor.load(op::G_LOAD, Ty::scalar(8 * bytes), source, mem);
-                    self.copies.push((reg, self.cursor.convert(op::G_ANYEXT, part.ty, loaded)));
+                    self.copies.push((reg, self.cursor.convert(extend, part.ty, loaded)));
                     start += bytes;
                 }
                 Location::Stack(offset) => {

@@ -10,6 +10,7 @@ mod parts;
 mod places;
 mod protector;
 mod results;
+mod security;
 mod stack;
 mod varargs;
 

@@ -23,6 +23,9 @@ pub fn prepare(function: &mut Function, machine: &Machine) -> Result<()> {
     let on_entry = attributes.stack_align.map_or(usual, |_| usual.min(Align::of(machine.abi().pointer.bytes().into())));
     align_slots_by_hand(function, on_entry);
     return_through_memory(function, machine)?;
+    if function.signature.nonsecure {
+        super::security::check(&function.signature, machine).map_err(|error| error.at(function.origin))?;
+    }
     protect_stack(function, machine.rules, machine.abi().pointer);
     realign_stack(function, machine.abi().pointer);
     Ok(())

@@ -11,6 +11,7 @@ mod pairs;
 mod parallel;
 mod passes;
 mod registers;
+mod security;
 mod vectors;
 mod zero_tests;
 

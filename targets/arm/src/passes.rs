@@ -3,11 +3,11 @@
 use tinsel_codegen::{Scheduler, steps};
 use tinsel_ir::Result;
 use tinsel_ir::verify::Phase;
-use tinsel_patterns::arm::feature::{DSP, FP32, LOB, MVE};
+use tinsel_patterns::arm::feature::{CMSE, DSP, FP32, LOB, MVE};
 use tinsel_pipeline::{Pass, Step};
 
 use crate::registers::FLAGS;
-use crate::{compares, frame, guard, loops, pairs, parallel, vectors, zero_tests};
+use crate::{compares, frame, guard, loops, pairs, parallel, security, vectors, zero_tests};
 
 pub(crate) const PASSES: &[Step] = &[
     Step::optional("parallel-dsp", parallel::run).needing(DSP),
@@ -32,6 +32,7 @@ pub(crate) const PASSES: &[Step] = &[
     steps::LAYOUT,
     Step::optional("schedule", schedule),
     steps::BRANCHES,
+    Step::required("clear-secrets", security::run).needing(CMSE),
     // Those that run once take code whose flags stay within a block and whose blocks name all their successors, and
     // leave neither so.
     Step::optional("expand-loops", loops::expand_loops).needing(LOB).once(),

@@ -38,6 +38,9 @@ fn machines_have_their_features() {
         ("thumbv8.1m.main-none-eabi", "", "+strict-align", "hwdiv lob v8_1m v8m"),
         ("thumbv8.1m.main-none-eabi", "", "+strict-align,-lob", "hwdiv v8_1m v8m"),
         ("armv7-unknown-linux-gnueabi", "cortex-a9", "+strict-align", "a_profile d32 dsp fp16 fp32 fp64 mp"),
+        ("thumbv8m.main-none-eabi", "cortex-m35p", "-fpregs,+8msecext,+strict-align", "cmse dsp hwdiv v8m"),
+        ("thumbv7m-none-eabi", "", "+8msecext,+strict-align", "hwdiv"),
+        ("armv7r-none-eabihf", "cortex-r5", "+strict-align", "a_profile dsp fp32 fp64 hard_float hwdiv"),
         ("thumbv7m", "", "+strict-align", "hwdiv"),
         ("armv7l-unknown-linux-androideabi24", "", "+strict-align", "a_profile dsp"),
         ("thumbv7-poky-linux-gnueabihft64", "", "+strict-align", "a_profile dsp fp32 fp64 hard_float"),
@@ -74,8 +77,8 @@ fn a_function_may_have_its_own_features() {
     let (module, mut function) = (module("armv7a-linux-gnueabi", "", "+strict-align"), function());
     function.attributes.features = Some("+hwdiv".to_owned());
     assert_eq!(feature_names(&module, &function).unwrap(), "a_profile dsp hwdiv unaligned_access");
-    function.attributes.cpu = Some("cortex-r5".to_owned());
-    assert!(feature_names(&module, &function).unwrap_err().message().contains("`cortex-r5`"));
+    function.attributes.cpu = Some("cortex-r52".to_owned());
+    assert!(feature_names(&module, &function).unwrap_err().message().contains("`cortex-r52`"));
 }
 
 #[test]

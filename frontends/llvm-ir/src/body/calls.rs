@@ -82,7 +82,9 @@ impl<'a> Body<'a> {
         header::set_results(&mut call.signature, ty, result, &self.types, self.start)?;
         let mut arguments = Leaves::new();
         self.call_arguments(&mut call.signature, &mut arguments)?;
-        let mut returns_twice = self.call_attributes()?.has(Switch::ReturnsTwice);
+        let attributes = self.call_attributes()?;
+        let mut returns_twice = attributes.has(Switch::ReturnsTwice);
+        call.signature.nonsecure = attributes.has(Switch::NonSecureCall);
         if self.lex.peek() == b'[' {
             return Err(unsupported(self.lex.at(), "an operand bundle", "generate the IR without what adds it"));
         }

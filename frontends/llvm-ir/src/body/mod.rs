@@ -91,6 +91,7 @@ fn read_once(
     let signature = header::signature(&mut lex, &mut types, |ty, name, at| params.push((ty, name, at)))?;
     let (attributes, _) = header::trailer(&mut lex, &source.groups, true)?;
     function.reset(text.symbol, signature);
+    function.signature.nonsecure = attributes.has(Switch::SecureEntry);
     function.origin = source.module[text.symbol].origin;
     attributes.apply(&mut function.attributes, source.usual);
     function.attributes.stack_align = function.attributes.stack_align.max(source.metadata.stack_align);

@@ -93,6 +93,7 @@ impl<'t> Parser<'t> {
                 if self.scan.eat("(") { self.list(")", Parser::param)? } else { vec![self.param()?] }.into();
         }
         self.scan.choice(CONVENTIONS, &mut signature.convention);
+        signature.nonsecure = self.scan.eat_word("nonsecure");
         Ok((signature, names))
     }
 }

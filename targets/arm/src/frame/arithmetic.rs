@@ -15,11 +15,11 @@ fn terms(mut total: u32) -> impl Iterator<Item = u32> {
     })
 }
 
-pub(super) fn grow_stack(cursor: &mut Cursor, bytes: u32) {
+pub(crate) fn grow_stack(cursor: &mut Cursor, bytes: u32) {
     move_stack(cursor, [op::SUBsp12, op::SUBsp], bytes);
 }
 
-pub(super) fn shrink_stack(cursor: &mut Cursor, bytes: u32) {
+pub(crate) fn shrink_stack(cursor: &mut Cursor, bytes: u32) {
     move_stack(cursor, [op::ADDsp12, op::ADDsp], bytes);
 }
 

@@ -10,8 +10,9 @@ use tinsel_ir::Result;
 use tinsel_ir::tables::RegisterRole;
 use tinsel_pipeline::Pass;
 
-use self::arithmetic::shrink_stack;
-use self::shape::{Shape, pop, push};
+pub(crate) use self::arithmetic::{grow_stack, shrink_stack};
+use self::shape::Shape;
+pub(crate) use self::shape::{pop, push};
 use crate::registers::core_list;
 
 pub(crate) fn run(pass: &mut Pass) -> Result<()> {

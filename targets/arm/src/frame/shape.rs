@@ -140,11 +140,11 @@ impl FrameShape for Shape {
     }
 }
 
-pub(super) fn push(cursor: &mut Cursor, list: u16) {
+pub(crate) fn push(cursor: &mut Cursor, list: u16) {
     move_list(cursor, [op::tPUSH, op::PUSH1, op::PUSH], 0, list);
 }
 
-pub(super) fn pop(cursor: &mut Cursor, list: u16) {
+pub(crate) fn pop(cursor: &mut Cursor, list: u16) {
     move_list(cursor, [op::tPOP, op::POP1, op::POP], 1, list);
 }
 

@@ -6,7 +6,7 @@ mod atomics;
 use tinsel_ir::mir::{Align, Cursor, Function, Inst, MemOperand, Operand, Ty, Value};
 use tinsel_ir::tables::{RegisterRole, UnitSet};
 use tinsel_ir::{Context, Machine, Result, op};
-use tinsel_patterns::arm::{op as arm, reg};
+use tinsel_patterns::arm::{feature, op as arm, reg};
 use tinsel_selector::lowering::{self, replace};
 
 const WORD: Align = Align::of(4);
@@ -18,6 +18,7 @@ pub(crate) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Resul
             None => return Ok(()),
             address => address,
         },
+        op::G_CALL if machine.has(feature::CMSE) => return crate::security::lower_call(cursor, inst, context),
         op::G_BUILD_VECTOR => return Ok(()),
         op::G_EXTRACT_VECTOR_ELT => Some(crate::vectors::extract(cursor, inst)),
         op::G_THREAD_POINTER => Some(addresses::ask_for_thread_pointer(cursor)),
