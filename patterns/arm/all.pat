@@ -23,6 +23,7 @@ include "dsp.pat";
 include "lanes.pat";
 include "parallel.pat";
 include "float.pat";
+include "half.pat";
 include "wide.pat";
 include "short.pat";
 include "guarded.pat";

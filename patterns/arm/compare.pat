@@ -75,7 +75,7 @@ pattern pair_comparison(cc, flags) {
 }
 
 fn equality_cond(p) -> Cond = match p { FloatPred.ueq => eq, _ => ne };
-for (P, T) in [(S, f32), (D, f64)] {
+for (P, T) in [(H, f16), (S, f32), (D, f64)] {
     pattern T#_comparison(cc, flags) {
         G_FCMP(p, a:T, b) if has_float_cond(p) with cc = float_cond(p), flags = VCMP#P(a, b);
         G_FCMP(p, a:T, G_FCONSTANT(0)) if has_float_cond(p) with cc = float_cond(p), flags = VCMPZ#P(a);
@@ -99,6 +99,7 @@ pattern comparison(cc, flags) {
     G_ARM_SADD_OVERFLOWS(a, b) with cc = Cond.vs, flags = CMNrr(a, b);
     G_ARM_SSUB_OVERFLOWS(a, b) with cc = Cond.vs, flags = CMPrr(a, b);
     pair_comparison(cc, flags);
+    f16_comparison(cc, flags);
     f32_comparison(cc, flags);
     f64_comparison(cc, flags);
 }

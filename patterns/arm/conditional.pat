@@ -20,7 +20,7 @@ variant unconditional: MOVccr => MOVr;
 select choose: G_SELECT:core(condition(cc, flags), a, b) => MOVccr(b, a, cc, flags);
 select choose_imm over choose_else_imm: G_SELECT:core(condition(cc, flags), const k, b) => MOVcci(b, k, cc, flags);
 select choose_else_imm: G_SELECT:core(condition(cc, flags), a, const k) => MOVcci(a, k, opposite(cc), flags);
-for (P, T) in [(S, f32), (D, f64)] {
+for (P, T) in [(S, f16), (S, f32), (D, f64)] {
     select choose_float: G_SELECT:T(condition(cc, flags), a, b) => VMOVcc#P(b, a, cc, flags);
 }
 

@@ -193,10 +193,10 @@ select double_to_bits: G_UNMERGE_VALUES:s32(x:f64) => VMOVRRD(x);
 pattern float_product(a, b) { p @ G_FMUL(a, b) if one_use(p); }
 pattern fused(a, b, c) { G_FMA(a, b, c); G_FMULADD(a, b, c) if has(fast_fma); }
 
-for (P, T, bytes) in [(S, f32, 4), (D, f64, 8)] {
-    select load_float: G_LOAD:T(offset_address(base, offset)) mem(size == bytes, align >= 4) => VLDR#P(base, offset);
-    select store_float: G_STORE:T(v, offset_address(base, offset)) mem(size == bytes, align >= 4)
-        => VSTR#P(v, base, offset);
+for (P, T, M, bytes, least) in [(H, f16, F16, 2, 2), (S, f32, S, 4, 4), (D, f64, D, 8, 4)] {
+    select load_float: G_LOAD:T(offset_address(base, offset)) mem(size == bytes, align >= least) => VLDR#M(base, offset);
+    select store_float: G_STORE:T(v, offset_address(base, offset)) mem(size == bytes, align >= least)
+        => VSTR#M(v, base, offset);
 
     for (G, I) in [
         (G_FADD, VADD), (G_FSUB, VSUB), (G_FMUL, VMUL), (G_FDIV, VDIV), (G_FMINNUM, VMINNM), (G_FMAXNUM, VMAXNM),
@@ -233,7 +233,7 @@ for (P, T, bytes) in [(S, f32, 4), (D, f64, 8)] {
 select single_to_double: G_FPEXT:f64(x:f32) => VCVT_StoD(x);
 select double_to_single: G_FPTRUNC:f32(x:f64) => VCVT_DtoS(x);
 
-// Half precision is only ever stored, so its bits live in core registers.
+// Where half precision is only ever stored, its bits live in core registers.
 op G_ARM_FROM_HALF<T: f32, H: s16>(out d: T, x: H) { does d = fconvert(x, 32) }
 op G_ARM_TO_HALF<H: s16, T: f32>(out d: H, x: T) { does d = fconvert(x, 16) }
 legalize G_ARM_FROM_HALF, G_ARM_TO_HALF { legal; }

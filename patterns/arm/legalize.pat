@@ -37,20 +37,23 @@ for (G, T) in [(G_LOAD, core), (G_ZEXTLOAD, core), (G_SEXTLOAD, core), (G_STORE,
 
 // ---- Floats
 
-for (T, unit) in [(f32, fp32), (f64, fp64)] {
-    // VLDR and VSTR fault on an address that is no multiple of 4, whatever the CPU.
-    legalize G_LOAD, G_STORE { legal T mem(align >= 4) if has(unit); }
-    legalize G_FCONSTANT, G_SELECT, G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FMULADD, G_FNEG, G_FABS, G_FSQRT { legal T if has(unit); }
-    legalize G_FMA { legal T if has(unit) && has(vfp4); }
+for (T, is_native, least) in [(f16, has(fp32) && has(mve_float), 2), (f32, has(fp32), 4), (f64, has(fp64), 4)] {
+    // VLDR and VSTR fault on a misaligned address, whatever the CPU.
+    legalize G_LOAD, G_STORE { legal T mem(align >= least) if is_native; }
+    legalize G_FCONSTANT, G_SELECT, G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FMULADD, G_FNEG, G_FABS, G_FSQRT { legal T if is_native; }
+    legalize G_FMA { legal T if is_native && has(vfp4); }
     legalize G_FRINT, G_FNEARBYINT, G_INTRINSIC_ROUNDEVEN, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND,
         G_FMINNUM, G_FMAXNUM {
-        legal T if has(unit) && has(fp_armv8);
+        legal T if is_native && has(fp_armv8);
     }
-    legalize G_FCMP { legal s1, T if has(unit) && !(p in [false, true]); }
-    legalize G_SITOFP, G_UITOFP { legal T, s32 if has(unit); }
-    legalize G_FPTOSI, G_FPTOUI { legal s32, T if has(unit); }
+    legalize G_FCMP { legal s1, T if is_native && !(p in [false, true]); }
+    legalize G_SITOFP, G_UITOFP { legal T, s32 if is_native; }
+    legalize G_FPTOSI, G_FPTOUI { legal s32, T if is_native; }
 }
 legalize G_BITCAST { legal f32, s32 if has(fp32); legal s32, f32 if has(fp32); }
+for (G, To, From) in [(G_BITCAST, f16, s16), (G_BITCAST, s16, f16), (G_FPEXT, f32, f16), (G_FPTRUNC, f16, f32)] {
+    legalize G { legal To, From if has(fp32) && has(fp16) && has(mve_float); }
+}
 legalize G_MERGE_VALUES { legal f64, s32 if has(fp64); }
 legalize G_UNMERGE_VALUES { legal s32, f64 if has(fp64); }
 legalize G_FPEXT { legal f64, f32 if has(fp64); lower f32, f16 if has(fp32) && has(fp16); }

@@ -35,5 +35,5 @@ types core = word | subword;
 
 // A float with no bank is softened to integers: doubles too, where the unit has single precision only.
 bank gpr { core => GPR; }
-bank fpr { f32 => SPR needs fp32; f64 => DPR needs fp32, fp64; }
+bank fpr { f16 => SPR needs mve_float; f32 => SPR needs fp32; f64 => DPR needs fp32, fp64; }
 role compact: Low;

@@ -4,6 +4,7 @@ for (I, F, k, name, u, is_odd, code) in [
     (VABDS, vabds, 0, "vabd.s", 0, 0, 0b0111_0100), (VABDU, vabdu, 0, "vabd.u", 1, 0, 0b0111_0100),
     (VHADDS, vhadds, 0, "vhadd.s", 0, 0, 0b0000_0100), (VHADDU, vhaddu, 0, "vhadd.u", 1, 0, 0b0000_0100),
     (VRHADDS, vhadds, 1, "vrhadd.s", 0, 0, 0b0001_0100), (VRHADDU, vhaddu, 1, "vrhadd.u", 1, 0, 0b0001_0100),
+    (VHSUBS, vhsubs, 0, "vhsub.s", 0, 0, 0b0010_0100), (VHSUBU, vhsubu, 0, "vhsub.u", 1, 0, 0b0010_0100),
     (VMULHS, vmulhs, 0, "vmulh.s", 0, 1, 0b1110_0000), (VMULHU, vmulhu, 0, "vmulh.u", 1, 1, 0b1110_0000),
     (VQDMULH, vqdmulh, 0, "vqdmulh.s", 0, 0, 0b1011_0100), (VQRDMULH, vqdmulh, 1, "vqrdmulh.s", 1, 0, 0b1011_0100),
 ] {

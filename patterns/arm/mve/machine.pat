@@ -13,11 +13,14 @@ class Even: s32 = r0, r2, r4, r6, r12, lr, r8, r10;
 class Odd: s32 = r1, r3, r5, r7, r9, r11;
 
 types int_vector = v16s8 | v8s16 | v4s32;
-types full_vector = int_vector | v4f32;
+types float_vector = v4f32 | v8f16;
+types full_vector = int_vector | float_vector;
 bank vpr { full_vector => QPR needs mve; }
 
 // The type, the width of a lane, their number, and the size field of encodings.
 list lane_sizes = [(v16s8, 8, 16, 0), (v8s16, 16, 8, 1), (v4s32, 32, 4, 2)];
+// Likewise for floats, with the bit that encodings have for half precision, and what names end in.
+list float_sizes = [(v4f32, 32, 4, 0, ""), (v8f16, 16, 8, 1, h)];
 list doublings = [(2, 1), (4, 2), (8, 4), (16, 8)];
 
 fn twice(x) = x ++ x;
@@ -28,6 +31,27 @@ fn splat8(x) = splat16(twice(x[7:0]));
 fn shift_lane(x, by, is_signed) = {
     let n = sext(by[7:0], 32);
     if n >= 0 { x << n } else if is_signed { x >>s -n } else { x >> -n }
+};
+// `x` times two to the power `n`, which may be negative.
+fn scaled_by(x, n, is_unsigned, rounds, saturates) = if n < 0 {
+    let nearly = if is_unsigned { x >> -n - 1 } else { x >>s -n - 1 };
+    let shifted = if is_unsigned { nearly >> 1 } else { nearly >>s 1 };
+    if rounds { nearly - shifted } else { shifted }
+} else {
+    let back = if is_unsigned { x << n >> n } else { x << n >>s n };
+    if !saturates || back == x { x << n } else if is_unsigned { x | -1 } else { zext(signed_limit(x), width(x)) }
+};
+// The double that is two to the power `n`.
+fn power_of_two(n) = zext(1023 + n, 64) << 52;
+// The halves of a lane, which may be the parts of a complex number.
+fn re(x) = zext(x, width(x) / 2);
+fn im(x) = re(x >> width(x) / 2);
+// The high half of twice a sum or difference of products, saturated.
+fn doubled_products(a, b, c, d, subtracts, rounds, w) = {
+    let first = sext(a, 2 * w + 2) * sext(b, 2 * w + 2);
+    let second = sext(c, 2 * w + 2) * sext(d, 2 * w + 2);
+    let high = (if subtracts { first - second } else { first + second }) + (rounds << w - 2) >>s w - 1;
+    if high > max_signed(a) { zext(max_signed(a), w) } else if high < min_signed(a) { zext(min_signed(a), w) } else { zext(high, w) }
 };
 // A lane with two bits to spare.
 fn s_wide(x) = sext(x, width(x) + 2);
@@ -42,8 +66,8 @@ fn narrowed(x, value, least, most, w) = {
     let clamped = if wide < least { sext(least, 64) } else if wide > most { sext(most, 64) } else { wide };
     zext(x >> w / 2, w / 2) ++ zext(clamped, w / 2)
 };
-// Vector floats take subnormal operands and results as zero.
-fn flush(x) = if x[30:23] == 0 { x & 0x8000_0000 } else { x };
+// Lanes of single precision take subnormal operands and results as zero.
+fn flush(x) = if width(x) == 32 { if zext(x, 32)[30:23] == 0 { x & min_signed(x) } else { x } } else { x };
 
 // `vadd_4(a, b, k, 32)` works on each of four 32-bit lanes of `a` and `b`, with the same `k` for all.
 for (F, lane) in [
@@ -69,9 +93,27 @@ for (F, lane) in [
     (vfmul, flush(fmul(flush(a), flush(b)))),
     (vfmin, extreme_float(flush(a), flush(b), flush(a), flush(b), flush(a) | flush(b))),
     (vfmax, extreme_float(flush(a), flush(b), flush(b), flush(a), flush(a) & flush(b))), (vrint, fround(flush(a), k)),
-    (vfcmp, sext(fcompare(k, flush(a), flush(b)), 4)),
-    (vitof, signed_to_float(a, 32)), (vutof, unsigned_to_float(a, 32)),
-    (vftoi, float_to_signed(a, 32)), (vftou, float_to_unsigned(a, 32)),
+    (vfcmp, sext(fcompare(k, flush(a), flush(b)), w / 8)),
+    (vitof, signed_to_float(a, w)), (vutof, unsigned_to_float(a, w)),
+    (vftoi, float_to_signed(a, w)), (vftou, float_to_unsigned(a, w)),
+    (vfixs, float_to_signed(fmul(fconvert(a, 64), power_of_two(k)), w)),
+    (vfixu, float_to_unsigned(fmul(fconvert(a, 64), power_of_two(k)), w)),
+    (vunfixs, fconvert(fmul(signed_to_float(a, 64), power_of_two(-k)), w)),
+    (vunfixu, fconvert(fmul(unsigned_to_float(a, 64), power_of_two(-k)), w)),
+    (vfwiden, fconvert(if k { im(a) } else { re(a) }, w)),
+    (vfnarrow, if k { fconvert(b, w / 2) ++ re(a) } else { im(a) ++ fconvert(b, w / 2) }),
+    (vscale, scaled_by(a, sext(b[7:0], 32), k & 1, k & 2, k & 4)),
+    (vbrsr, if k >= w { reverse_bits(a) } else { reverse_bits(a) >> w - k }),
+    (vhsubs, zext(s_wide(a) - s_wide(b) >> 1, w)), (vhsubu, zext(u_wide(a) - u_wide(b) >> 1, w)),
+    // These take two lanes as one. `k` is an angle, or says whether to exchange, to round and to subtract.
+    (vcadd, if k == 90 { im(a) + re(b) ++ re(a) - im(b) } else { im(a) - re(b) ++ re(a) + im(b) }),
+    (vhcadd, if k == 90 { vhadds_1(im(a), re(b), 0, w / 2) ++ vhsubs_1(re(a), im(b), 0, w / 2) }
+        else { vhsubs_1(im(a), re(b), 0, w / 2) ++ vhadds_1(re(a), im(b), 0, w / 2) }),
+    (vpart, twice(if k == 0 || k == 180 { re(a) } else { im(a) })),
+    (vturn, match k { 0 => a, 90 => re(a) ++ fneg(im(a)), 180 => fneg(im(a)) ++ fneg(re(a)), _ => fneg(re(a)) ++ im(a) }),
+    (vqdual, twice(doubled_products(
+        if k & 1 { im(a) } else { re(a) }, re(b), if k & 1 { re(a) } else { im(a) }, im(b), k & 4, k >> 1 & 1, w / 2
+    ))),
 ] {
     fn F#_1(a, b, k, w) = lane;
     for (n, m) in doublings {

@@ -19,9 +19,10 @@ op G_ARM_SPLAT<V: full_vector, T: s32>(out d: V, x: T) { does d = splat(x, width
 op G_ARM_GET_LANE<T: s32, V: full_vector>(out d: T, v: V, i: number) { does d = get_lane(v, i, width(v)) }
 op G_ARM_SET_LANE<V: full_vector, T: s32>(out d: V, v: V, x: T, i: number) { does d = set_lane(v, x, i, width(v)) }
 
+types v8x16 = v8s16 | v8f16;
 types v4x32 = v4s32 | v4f32;
 for (T, w, n, size, mode, get) in [
-    (v16s8, 8, 16, 0, 0b1110, "u8"), (v8s16, 16, 8, 1, 0b1000, "u16"), (v4x32, 32, 4, 2, 0b0000, "32"),
+    (v16s8, 8, 16, 0, 0b1110, "u8"), (v8x16, 16, 8, 1, 0b1000, "u16"), (v4x32, 32, 4, 2, 0b0000, "32"),
 ] {
     imm lane_of_#n range 0..n;
     inst VDUP#w(out d: QPR, x: GPR) {
@@ -77,5 +78,27 @@ for (I, name, is_down, by) in [(VIDUP, "vidup", 0, step), (VDDUP, "vddup", 1, -s
             does { d = steps_#n(start, by, w); next = start + n * by }  lanes w apart  needs mve
         }
         select count_lanes: G_ARM_#I:T(start, step) => { let (lanes, _next) = I#w(start, step); lanes };
+    }
+}
+
+// Lanes that count round a buffer of `end` bytes. `_ring_4` gives four lanes, and `_after_4` the number that comes next.
+for (I, name, is_down, following) in [
+    (VIWDUP, viwdup, 0, if at + step == end { at & 0 } else { at + step }), (VDWDUP, vdwdup, 1, (if at == 0 { end } else { at }) - step),
+] {
+    fn name#_after_1(at, end, step) = following;
+    fn name#_ring_1(at, end, step, w) = zext(at, w);
+    for (n, m) in doublings {
+        fn name#_after_#n(at, end, step) = name#_after_#m(name#_after_#m(at, end, step), end, step);
+        fn name#_ring_#n(at, end, step, w) = name#_ring_#m(name#_after_#m(at, end, step), end, step, w) ++ name#_ring_#m(at, end, step, w);
+    }
+    for (T, w, n, size) in lane_sizes, meaning in [{ d = name#_ring_#n(start, end, step, w); next = name#_after_#n(start, end, step) }] {
+        inst I#w(out d: QPR, out next: Even, start: next, end: Odd, step: lane_step) {
+            asm  "{name}.u{w} {d}, {start}, {end}, #{step}"
+            bits 1110 1110 00 size:2 start[3:1] 1  d:3 is_down:1 1111 step[1] 110 end[3:1] step[0]
+            does meaning  lanes w across  needs mve
+        }
+        op G_ARM_#I#w<V: T, N: s32>(out d: V, out next: N, start: N, end: N, step: lane_step) { does meaning }
+        legalize G_ARM_#I#w { legal if has(mve); }
+        select count_round: G_ARM_#I#w(start, end, step) => I#w(start, end, step);
     }
 }

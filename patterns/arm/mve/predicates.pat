@@ -33,18 +33,20 @@ op G_ARM_VCTP<T: s32>(out d: T, size: lane_size, count: T, on: T) { does d = on 
 op G_ARM_VCMP<T: s32, V: int_vector>(out d: T, p: IntPred, a: V, b: V, on: T) {
     does d = on & zext(match width(a) { 8 => vcmp_16(a, b, p, 8), 16 => vcmp_8(a, b, p, 16), _ => vcmp_4(a, b, p, 32) }, 32)
 }
-op G_ARM_VFCMP<T: s32, V: v4f32>(out d: T, p: FloatPred, a: V, b: V, on: T) { does d = on & zext(vfcmp_4(a, b, p, 32), 32) }
+op G_ARM_VFCMP<T: s32, V: float_vector>(out d: T, p: FloatPred, a: V, b: V, on: T) {
+    does d = on & zext(if width(a) == 16 { vfcmp_8(a, b, p, 16) } else { vfcmp_4(a, b, p, 32) }, 32)
+}
 
 // A test under a predicate keeps both out of the core registers, unless that predicate is a constant.
 fn varies(x) = known_zero(x) | known_one(x) != all_ones;
 pattern lane_comparison(on, tested) {
     G_ARM_VCMP(p, a:int_vector, b, 0xffff) with tested = G_ARM_VCMP(p, a, b, on);
-    G_ARM_VFCMP(p, a:v4f32, b, 0xffff) with tested = G_ARM_VFCMP(p, a, b, on);
+    G_ARM_VFCMP(p, a:float_vector, b, 0xffff) with tested = G_ARM_VFCMP(p, a, b, on);
 }
 combine compare_under_mask over count_under_mask: G_AND(on, lane_comparison(on, tested)) if varies(on) => tested;
 combine count_under_mask: G_AND(on, G_ARM_VCTP(size, count, 0xffff)) if varies(on) => G_ARM_VCTP(size, count, on);
 combine opposite_lanes: G_XOR(G_ARM_VCMP(p, a:int_vector, b, 0xffff), 0xffff) => G_ARM_VCMP(inverted(p), a, b, 0xffff);
-combine opposite_float_lanes: G_XOR(G_ARM_VFCMP(p, a:v4f32, b, 0xffff), 0xffff) => G_ARM_VFCMP(15 - p, a, b, 0xffff);
+combine opposite_float_lanes: G_XOR(G_ARM_VFCMP(p, a:float_vector, b, 0xffff), 0xffff) => G_ARM_VFCMP(15 - p, a, b, 0xffff);
 
 for (_, w, _, size) in lane_sizes {
     inst VCTP#w(out p: Predicate, count: GPR) {
@@ -79,23 +81,24 @@ for (T, w, n, size, I, F, Pred, conditions, reversals, unit) in [
     (v16s8, 8, 16, 0, VCMP, vcmp, IntPred, integer_conditions, integer_reversals, mve),
     (v8s16, 16, 8, 1, VCMP, vcmp, IntPred, integer_conditions, integer_reversals, mve),
     (v4s32, 32, 4, 2, VCMP, vcmp, IntPred, integer_conditions, integer_reversals, mve),
+    (v8f16, 16, 8, 3, VFCMP, vfcmp, FloatPred, real_conditions, real_reversals, mve_float),
     (v4f32, 32, 4, 3, VFCMP, vfcmp, FloatPred, real_conditions, real_reversals, mve_float),
 ] {
     for (P, name, x, code) in conditions {
         inst I#P#_#w(out p: Predicate, a: QPR, b: QPR) {
             asm  "vcmp.{x}{w} {name}, {a}, {b}"
-            bits 111 (size != 3):1 1110 00 size:2 a:3 1  000 code[2] 1111 code[0] 000 b:3 code[1]
+            bits 111 (size != 3 || w == 16):1 1110 00 size:2 a:3 1  000 code[2] 1111 code[0] 000 b:3 code[1]
             does p = F#_#n(a, b, Pred.P, w)  lanes w apart  needs unit
         }
         inst I#P#_#w#_t(out p: Predicate, a: QPR, b: QPR, on: Predicate) {
             asm  "vcmpt.{x}{w} {name}, {a}, {b}"
-            bits 111 (size != 3):1 1110 00 size:2 a:3 1  000 code[2] 1111 code[0] 000 b:3 code[1]
+            bits 111 (size != 3 || w == 16):1 1110 00 size:2 a:3 1  000 code[2] 1111 code[0] 000 b:3 code[1]
             does p = on & F#_#n(a, b, Pred.P, w)  lanes w apart  needs unit
         }
         /// The comparison and a `VPST` in one.
         inst I#P#_#w#_block(out p: Predicate, a: QPR, b: QPR, length: TestedBlock) {
             asm  "{length}.{x}{w} {name}, {a}, {b}"
-            bits 111 (size != 3):1 1110 0 (length == 0):1 size:2 a:3 1  (8 >> length)[2:0] code[2] 1111 code[0] 000 b:3 code[1]
+            bits 111 (size != 3 || w == 16):1 1110 0 (length == 0):1 size:2 a:3 1  (8 >> length)[2:0] code[2] 1111 code[0] 000 b:3 code[1]
             does { p = F#_#n(a, b, Pred.P, w); barrier }  lanes w apart  needs unit
         }
         variant predicated: I#P#_#w => I#P#_#w#_t;

@@ -81,3 +81,50 @@ for (X, x, is_unsigned, extend, EXT) in [(S, s, 0, sext, G_SEXT), (U, u, 1, zext
     }
     legalize G_ARM_VADDLV#X, G_ARM_VMLALV#X { legal; }
 }
+
+// Sums of products that each lose their low byte, with rounding. Odd ones may be subtracted, and neighbours in `a` exchanged.
+list rounded_sums = [
+    (VRMLALVHU, "vrmlaldavha.u32", 1, 0, 0), (VRMLALVHS, "vrmlaldavha.s32", 0, 0, 0), (VRMLALVHX, "vrmlaldavhax.s32", 0, 0, 1),
+    (VRMLSLVH, "vrmlsldavha.s32", 0, 1, 0), (VRMLSLVHX, "vrmlsldavhax.s32", 0, 1, 1),
+];
+fn rounded_term(a, b, i, u, subtracts, exchanges) = {
+    let x = zext(a >> 32 * (i ^ exchanges), 32);
+    let y = zext(b >> 32 * i, 32);
+    let product = if u { zext(x, 64) * zext(y, 64) } else { sext(x, 64) * sext(y, 64) };
+    scaled_by(if subtracts { -product } else { product }, -8, u, 1, 0)
+};
+for (I, name, u, subtracts, exchanges) in rounded_sums, meaning in [{
+    let r = (ch ++ cl) + rounded_term(a, b, 0, u, 0, exchanges) + rounded_term(a, b, 1, u, subtracts, exchanges)
+        + rounded_term(a, b, 2, u, 0, exchanges) + rounded_term(a, b, 3, u, subtracts, exchanges);
+    low = r[31:0]; high = r[63:32]
+}] {
+    inst I(out low: Even, out high: Odd, cl: low, ch: high, a: QPR, b: QPR) {
+        asm  "{name} {low}, {high}, {a}, {b}"
+        bits 111 (u + subtracts):1 1110 1 high[3:1] a:3 0  low[3:1] exchanges:1 111 (!subtracts):1 0010 b:3 subtracts:1
+        does meaning  lanes 32 across  needs mve
+    }
+    op G_ARM_#I<T: s32, V: v4s32>(out low: T, out high: T, cl: T, ch: T, a: V, b: V) { does meaning }
+    legalize G_ARM_#I { legal if has(mve); }
+    select rounded_sum_products: G_ARM_#I(cl, ch, a, b) => I(cl, ch, a, b);
+}
+
+// The extreme of floats, or of their magnitudes, starts from bits in a core register. Any NaN gives way to a number.
+for (I, F, is_min, if_less, if_greater, if_equal) in [(VMAXNM, vmaxnm, 0, b, a, a & b), (VMINNM, vminnm, 1, a, b, a | b)] {
+    fn F#_among(a, b) = if flt(a, b) { if_less } else if flt(b, a) { if_greater } else if feq(a, b) { if_equal }
+        else if !is_nan(a) { a } else if !is_nan(b) { b } else { fadd(a, b) };
+    fn F#_of_1(x, is_size, w) = flush(if is_size { fabs(zext(x, w)) } else { zext(x, w) });
+    for (n, m) in doublings {
+        fn F#_of_#n(x, is_size, w) = F#_among(F#_of_#m(x, is_size, w), F#_of_#m(x >> m * w, is_size, w));
+    }
+    for (T, w, n, is_half, _) in float_sizes, (Of, of, is_size) in [(V, "v", 0), (AV, "av", 1)],
+        value in [zext(F#_among(flush(zext(c, w)), F#_of_#n(x, is_size, w)), 32)] {
+        inst I#Of#w(out d: GPR, c: d, x: QPR) {
+            asm  "{F}{of}.f{w} {d}, {x}"
+            bits 111 is_half:1 1110 1110 11 (!is_size):1 0  d:4 1111 is_min:1 000 x:3 0
+            does d = value  lanes w across  needs mve_float
+        }
+        op G_ARM_#I#Of#w<N: s32, W: T>(out d: N, c: N, x: W) { does d = value }
+        legalize G_ARM_#I#Of#w { legal if has(mve_float); }
+        select extreme_float_lane: G_ARM_#I#Of#w(c, x) => I#Of#w(c, x);
+    }
+}

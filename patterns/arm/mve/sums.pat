@@ -60,7 +60,8 @@ pattern float_accumulator(sum, mask, total) {
     nsz G_FADD:vector(sum, some_terms(mask, x, G_FCONSTANT(0))) with total = G_FADD(sum, x);
     G_FADD:vector(sum, some_floats(mask, x)) with total = G_FADD(sum, x);
 }
-combine accumulate_some_floats: float_accumulator(sum, mask, total) if width(sum) == 32 && is_phi(sum) => G_SELECT(mask, total, sum);
+combine accumulate_some_floats: float_accumulator(sum, mask, total) if width(sum) in [16, 32] && is_phi(sum)
+    => G_SELECT(mask, total, sum);
 
-combine fuse_lanes: contract G_FADD:vector(product @ contract G_FMUL(a, b), c) if width(c) == 32 && has(mve) && one_use(product)
-    => G_FMULADD(a, b, c);
+combine fuse_lanes: contract G_FADD:vector(product @ contract G_FMUL(a, b), c)
+    if (width(c) == 32 && has(mve) || width(c) == 16 && has(mve_float)) && one_use(product) => G_FMULADD(a, b, c);

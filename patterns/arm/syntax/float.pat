@@ -40,6 +40,8 @@ for (_, T, R, unit, sz, h, l, x) in precisions {
         syntax { alias "{name}{?}.{T} {d}, {m}": "{name}{?}.{T} {d}, {d}, {m}"; }
     }
 }
+form(a: SPR, b: SPR) { asm "vcmp.f16 {a}, {b}"  bits 1110 1110 1 a[0] 11 0100  a[4:1] 1001 01 b[0] 0 b[4:1]  needs mve_float }
+form(a: SPR) { asm "vcmp.f16 {a}, #0"  bits 1110 1110 1 a[0] 11 0101  a[4:1] 1001 0100 0000  needs mve_float }
 for (types, is_to_half) in [("f32.f16", 0), ("f16.f32", 1)] {
     form(d: SPR, m: SPR) {
         asm  "vcvtt{?}.{types} {d}, {m}"

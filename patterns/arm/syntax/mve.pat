@@ -12,11 +12,11 @@ enum MixedTestedBlock {
 form(mask: MixedPlainBlock) { asm "{mask}"  bits 1111 1110 0 mask[3] 11 0001  mask[2:0] 0 1111 0100 1101  needs mve }
 for (w, size, conditions, unit) in [
     (8, 0, integer_conditions, mve), (16, 1, integer_conditions, mve), (32, 2, integer_conditions, mve),
-    (32, 3, real_conditions, mve_float),
+    (16, 3, real_conditions, mve_float), (32, 3, real_conditions, mve_float),
 ], (_, name, x, code) in conditions {
     form(a: QPR, b: QPR, mask: MixedTestedBlock) {
         asm  "{mask}.{x}{w} {name}, {a}, {b}"
-        bits 111 (size != 3):1 1110 0 mask[3] size:2 a:3 1  mask[2:0] code[2] 1111 code[0] 000 b:3 code[1]  needs unit
+        bits 111 (size != 3 || w == 16):1 1110 0 mask[3] size:2 a:3 1  mask[2:0] code[2] 1111 code[0] 000 b:3 code[1]  needs unit
     }
 }
 form() { asm "vpnot"  bits (0xfe310f4d):32  lanes 8 apart  needs mve }

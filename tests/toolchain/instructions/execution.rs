@@ -11,7 +11,8 @@ use fastrand::Rng;
 use tinsel_ir::Machine;
 use tinsel_ir::mir::Module;
 use tinsel_ir::tables::{
-    Bits, Effect, Expr, ExprId, Features, Function, ImmForm, InstInfo, Leaf, OperandKind, PhysReg, Props, RuleSet,
+    AsmPiece, Bits, Effect, Expr, ExprId, Features, Function, ImmForm, InstInfo, Leaf, OperandKind, PhysReg, Props,
+    RuleSet,
 };
 use tinsel_mc::{Emitter, Output};
 
@@ -22,6 +23,8 @@ use crate::case::Case;
 
 const SAMPLES_PER_INSTRUCTION: usize = 48;
 const TRIALS_PER_INSTRUCTION: usize = 192;
+/// The samples of so many fit in a board's flash.
+const TRIALS_PER_PROGRAM: usize = 40_000;
 /// How many random states are tried for one that an instruction can run on.
 const ATTEMPTS: usize = 200;
 
@@ -88,7 +91,14 @@ pub fn check(case: &Case, subject: &Subject) -> Result<()> {
         ensure!(count >= TRIALS_PER_INSTRUCTION / 2, "only {count} states were found that {name} can run on");
     }
 
-    let outcomes = run(case, subject, &samples, &trials, &layout)?;
+    let mut outcomes = Vec::new();
+    for batch in trials.chunks(TRIALS_PER_PROGRAM) {
+        let more = run(case, subject, &samples, batch, &layout)?;
+        outcomes.extend_from_slice(&more);
+        if more.len() < batch.len() * layout.memory.end {
+            break;
+        }
+    }
     let outcomes: Vec<_> = outcomes.chunks_exact(layout.memory.end).collect();
     let mut faults = Faults::default();
     for (trial, outcome) in trials.iter().zip(&outcomes) {
@@ -187,7 +197,8 @@ fn interesting(width: u32, is_float: bool, rng: &mut Rng) -> Bits {
 fn run(case: &Case, subject: &Subject, samples: &[Sample], trials: &[Trial], layout: &Layout) -> Result<Vec<u8>> {
     let machine = Machine::new(layout.rules, Features::ALL);
     let (mut module, mut emitter, mut text) = (Module::default(), Emitter::default(), subject.harness.to_owned());
-    for (number, sample) in samples.iter().enumerate() {
+    let [first, last] = [0, trials.len() - 1].map(|at| number(&trials[at].before[..Layout::REGISTERS_START]) as usize);
+    for (number, sample) in (first..).zip(&samples[first..=last]) {
         let (mut function, [before, after]) =
             sample.function(&format!("sample_{number}"), layout.rules, &mut module)?;
         let code = emitter.function(&mut function, &module, &machine, Output::Object)?;
@@ -197,7 +208,7 @@ fn run(case: &Case, subject: &Subject, samples: &[Sample], trials: &[Trial], lay
         writeln!(text, ".Lsample_{number}: start\n{lead_in}\n{behind}\n.byte {}\nfall\ntake", bytes.join(","))?;
     }
     text += ".data\n.balign 8\n.global samples\nsamples:\n";
-    (0..samples.len()).try_for_each(|number| writeln!(text, ".dc.a .Lsample_{number}"))?;
+    (0..=last).try_for_each(|number| writeln!(text, ".dc.a .Lsample_{}", number.max(first)))?;
     let files = ["samples.s", "runner.c", "trials", "outcomes"].map(|name| case.file(name));
     fs::write(&files[0], text)?;
     fs::write(&files[1], include_str!("runner.c"))?;
@@ -223,7 +234,8 @@ fn difference(trial: &Trial, outcome: &[u8], layout: &Layout) -> Option<String> 
         for &result in &trial.sample.operands[..info.results.into()] {
             let place = layout.place(PhysReg(result as u8))?;
             let defined = place.start..place.start + place.clone().take_while(|&at| zeros[at] == ones[at]).count();
-            let lane_bytes = if defined.len() > 8 { 4 } else { defined.len().max(1) };
+            let usual = if defined.len() > 8 { 4 } else { defined.len().max(1) };
+            let lane_bytes = if gives_halves(info) { 2 } else { usual };
             for lane in defined.step_by(lane_bytes).map(|start| start..start + lane_bytes) {
                 if is_nan(&zeros[lane.clone()]) && is_nan(&outcome[lane.clone()]) {
                     zeros[lane.clone()].fill(0);
@@ -241,6 +253,13 @@ fn difference(trial: &Trial, outcome: &[u8], layout: &Layout) -> Option<String> 
         None => (format!("the byte at {:#x}", WINDOW as usize + at - layout.memory.start), at..at + 1),
     };
     Some(format!("{what} should be {:#x}, but is {:#x}", number(&zeros[place.clone()]), number(&outcome[place])))
+}
+
+/// Whether the first type that an instruction's text names is half precision.
+fn gives_halves(info: &InstInfo) -> bool {
+    let text = |piece: &AsmPiece| if let AsmPiece::Text(text) = *piece { text } else { "" };
+    let text: String = info.asm.iter().map(text).collect();
+    text.rsplit("@ ").next().and_then(|line| line.split(['.', ' ']).nth(1)) == Some("f16")
 }
 
 fn is_float_arithmetic(function: Function) -> bool {

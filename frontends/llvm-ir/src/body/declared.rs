@@ -198,6 +198,7 @@ impl Expansion<'_, '_> {
             (written.filter(|_| is_first))
                 .or_else(|| alike.find_map(|(_, &given)| self.type_of(given)))
                 .or(wanted.filter(|_| is_first))
+                .or((is_first && opcode == op::G_INTTOPTR).then_some(self.body.pointer))
                 .or_else(|| allowed.next().filter(|_| allowed.next().is_none())?.exact())
         };
         let types: SmallVec<[_; 4]> = info.operands.iter().map(|operand| type_of(operand.kind)).collect();

@@ -46,3 +46,25 @@ for (name, Op) in [(minv, MIN), (maxv, MAX)] {
     intrinsic arm_mve_#name#_predicated(start: s32, x: int_vector, const u, mask: lane_mask)
         => arm_mve_#name(start, G_SELECT(mask, x, _spread:x(start)), u);
 }
+for (name, neutral) in [(min, G_BUILD_VECTOR:x(-1)), (max, G_BUILD_VECTOR:x(0))] {
+    intrinsic arm_mve_#name#av(start: s32, x: int_vector) => arm_mve_#name#v(start, G_ABS(x), 1);
+    intrinsic arm_mve_#name#av_predicated(start: s32, x: int_vector, mask: lane_mask)
+        => arm_mve_#name#v(start, G_SELECT(mask, G_ABS(x), neutral), 1);
+}
+
+// A NaN stands in for a lane that is off.
+for (name, I) in [(minnmv, VMINNMV), (maxnmv, VMAXNMV), (minnmav, VMINNMAV), (maxnmav, VMAXNMAV)] {
+    for (T, w, _, _, _) in float_sizes {
+        intrinsic arm_mve_#name(start: float, x: T)
+            => G_BITCAST:start(G_TRUNC:[w](G_ARM_#I#w(G_ZEXT:s32(G_BITCAST:[w](start)), x)));
+    }
+    intrinsic arm_mve_#name#_predicated(start: float, x: float_vector, mask: lane_mask)
+        => G_SELECT(G_VECREDUCE_OR:s1(mask), arm_mve_#name(start, G_SELECT(mask, x, max_signed(x))), start);
+}
+
+for (I, _, is_unsigned, s, x) in rounded_sums {
+    intrinsic arm_mve_vrmlldavha(const u, const subtracts, const exchanges, low: s32, high, a: v4s32, b)
+        if u == is_unsigned && subtracts == s && exchanges == x => G_ARM_#I(low, high, a, b);
+}
+intrinsic arm_mve_vrmlldavha_predicated(const u, const subtracts, const exchanges, low, high, a: v4s32, b, mask: lane_mask)
+    => arm_mve_vrmlldavha(u, subtracts, exchanges, low, high, G_FREEZE(a), G_SELECT(mask, b, 0));

@@ -6,6 +6,13 @@ for (name, on_integers, on_floats) in [(abs, G_ABS(a), G_FABS(a)), (neg, G_SUB(0
 }
 intrinsic arm_mve_mvn_predicated(a: int_vector, mask: lane_mask, rest) => G_SELECT(mask, G_XOR(a, -1), rest);
 
+intrinsic arm_mve_vcls(a: int_vector) => G_SUB(G_CTLZ(G_XOR(a, G_ASHR(a, width(a) - 1))), 1);
+for (name, value) in [(cls, arm_mve_vcls(a)), (clz, G_CTLZ(a)), (qneg, G_SSUBSAT(0, a)), (qabs, G_SMAX(a, G_SSUBSAT(0, a)))] {
+    intrinsic arm_mve_#name#_predicated(a: int_vector, mask: lane_mask, rest) => G_SELECT(mask, value, rest);
+}
+intrinsic arm_mve_vrev_predicated(a: mve_vector, const size, mask: lane_mask, rest) if size in [16, 32, 64] && size > width(a)
+    => G_SELECT(mask, G_SHUFFLE_VECTOR:a(a, a, lane ^ size / width(a) - 1), rest);
+
 for (name, Op) in [(add, ADD), (sub, SUB), (mul, MUL)], (T, G) in [(int_vector, G_#Op), (float_vector, G_F#Op)] {
     intrinsic arm_mve_#name#_predicated(a: T, b, mask: lane_mask, rest) => G_SELECT(mask, G(a, b), rest);
 }
@@ -29,10 +36,26 @@ intrinsic arm_mve_fma(a: float_vector, b, c) => G_FMA(a, b, c);
 intrinsic arm_mve_fma_predicated(a: float_vector, b, c, mask: lane_mask) => G_SELECT(mask, G_FMA(a, b, c), c);
 intrinsic arm_mve_vmla_n_predicated(sum: int_vector, a, word, mask: lane_mask)
     => G_SELECT(mask, G_ADD(sum, G_MUL(a, _spread:a(word))), sum);
+intrinsic arm_mve_vmlas_n_predicated(a: int_vector, b, word, mask: lane_mask)
+    => G_SELECT(mask, G_ADD(G_MUL(a, b), _spread:a(word)), a);
+for (name, Op) in [(min, MIN), (max, MAX)] {
+    intrinsic arm_mve_v#name#a_predicated(x: int_vector, y, mask: lane_mask) => G_SELECT(mask, G_U#Op(x, G_ABS(y)), x);
+    intrinsic arm_mve_v#name#nma_predicated(x: float_vector, y, mask: lane_mask)
+        => G_SELECT(mask, G_F#Op#NUM(G_FABS(x), G_FABS(y)), x);
+}
 
 for (name, by) in [(vidup, step), (vddup, -step)] {
     intrinsic arm_mve_#name(start: s32, const step) -> d: int_vector
         => (G_ADD(G_BUILD_VECTOR:d(lane * by), _spread:d(start)), G_ADD(start, lanes(d) * by));
+    intrinsic arm_mve_#name#_predicated(rest: int_vector, start, const step, mask: lane_mask)
+        => { let (steps, next) = arm_mve_#name:rest(start, step); (G_SELECT(mask, steps, rest), next) };
+}
+for (name, I) in [(viwdup, VIWDUP), (vdwdup, VDWDUP)] {
+    for (T, w, _, _) in lane_sizes {
+        intrinsic arm_mve_#name(start: s32, end: s32, const step) -> _d: T => G_ARM_#I#w(start, end, step);
+    }
+    intrinsic arm_mve_#name#_predicated(rest: int_vector, start, end, const step, mask: lane_mask)
+        => { let (steps, next) = arm_mve_#name:rest(start, end, step); (G_SELECT(mask, steps, rest), next) };
 }
 
 // ---- Arithmetic in lanes of twice the width
@@ -49,13 +72,15 @@ intrinsic arm_mve_abd_predicated(a: float_vector, b, const u, mask: lane_mask, r
 
 for (name, value) in [
     (abd, G_ABS(G_SUB(x, y))), (hadd, G_ASHR(G_ADD(x, y), 1)), (rhadd, G_ASHR(G_ADD(G_ADD(x, y), 1), 1)),
-    (hsub, G_ASHR(G_SUB(x, y), 1)), (mulh, G_ASHR(G_MUL(x, y), w)), (rmulh, G_ASHR(G_ADD(G_MUL(x, y), 1 << w - 1), w)),
+    (mulh, G_ASHR(G_MUL(x, y), w)), (rmulh, G_ASHR(G_ADD(G_MUL(x, y), 1 << w - 1), w)),
 ] {
     intrinsic arm_mve_v#name(a: int_vector, b, const u)
         => { let w = width(a); let x = _extend(a, 2 * w, u); let y = _extend(b, 2 * w, u); G_TRUNC:a(value) };
     intrinsic arm_mve_#name#_predicated(a: int_vector, b, const u, mask: lane_mask, rest)
         => G_SELECT(mask, arm_mve_v#name(a, b, u), rest);
 }
+intrinsic arm_mve_vhsub(a: int_vector, b, const u) => if u { G_ARM_VHSUBU(a, b) } else { G_ARM_VHSUBS(a, b) };
+intrinsic arm_mve_hsub_predicated(a: int_vector, b, const u, mask: lane_mask, rest) => G_SELECT(mask, arm_mve_vhsub(a, b, u), rest);
 for (name, rounded) in [(qdmulh, product), (qrdmulh, G_ADD(product, 1 << w - 2))] {
     intrinsic arm_mve_v#name(a: int_vector, b) => {
         let w = width(a);
@@ -72,6 +97,7 @@ intrinsic _half(x, const u, const top)
 intrinsic arm_mve_vmull(a: int_vector, b, const u, const top) => G_MUL(_half(a, u, top), _half(b, u, top));
 intrinsic arm_mve_mull_int_predicated(a: int_vector, b, const u, const top, mask: lane_mask, rest)
     => G_SELECT(mask, arm_mve_vmull(a, b, u, top), rest);
+intrinsic arm_mve_vmovl_predicated(a: int_vector, const u, const top, mask: lane_mask, rest) => G_SELECT(mask, _half(a, u, top), rest);
 
 // ---- Shifts by a constant, which to the right may be as large as the lanes are wide
 
@@ -99,6 +125,8 @@ intrinsic _put_halves(old, x, const top) => {
     G_BITCAST:old(G_OR(kept, if top { G_SHL(x, width(old)) } else { G_AND(x, low) }))
 };
 
+intrinsic arm_mve_vmovn_predicated(old: int_vector, x: wide_lanes, const top, mask: lane_mask)
+    => G_SELECT(_mask_in(mask, lanes(old)), _put_halves(old, x, top), old);
 intrinsic arm_mve_vqmovn(old: int_vector, x: wide_lanes, const to_u, const u, const top)
     => _put_halves(old, _saturate(x, width(old), u, to_u), top);
 intrinsic arm_mve_vqmovn_predicated(old: int_vector, x: wide_lanes, const to_u, const u, const top, mask: lane_mask)

@@ -25,18 +25,50 @@ intrinsic _addresses(base: ptr32, offsets, const shift) => {
     let indices = _extend(offsets, 32, 1);
     G_PTR_ADD(G_BUILD_VECTOR:indices(base), if shift == 0 { indices } else { G_SHL(indices, shift) })
 };
-intrinsic _all_lanes(x) => G_BUILD_VECTOR:[lanes(x), 1](-1);
 // An element in memory has `size` bits.
 fn is_gathered(x, size, shift) = size in [8, 16, 32] && size <= width(x) && shift in 0..3;
 
 intrinsic arm_mve_vldr_gather_offset_predicated(base, offsets: int_vector, const size, const shift, const u, mask: lane_mask)
     -> d: mve_vector if is_gathered(d, size, shift)
     => G_BITCAST(_extend(G_GATHER:[lanes(d), size](_addresses(base, offsets, shift), mask, 0), width(d), u));
-intrinsic arm_mve_vldr_gather_offset(base, offsets: int_vector, const size, const shift, const u)
-    => arm_mve_vldr_gather_offset_predicated(base, offsets, size, shift, u, _all_lanes(offsets));
-
 intrinsic arm_mve_vstr_scatter_offset_predicated(base, offsets: int_vector, x: mve_vector, const size, const shift, mask: lane_mask)
     if is_gathered(x, size, shift)
     => G_SCATTER(G_TRUNC:[lanes(x), size](_bits(x)), _addresses(base, offsets, shift), mask);
-intrinsic arm_mve_vstr_scatter_offset(base, offsets: int_vector, x: mve_vector, const size, const shift)
+
+// A lane of 64 bits is two words, and only the low one of its offset counts.
+intrinsic _word_offsets(offsets, const shift) => {
+    let words = G_BITCAST:v4s32(offsets);
+    G_ADD(G_SHL(G_SHUFFLE_VECTOR:words(words, words, lane & 2), shift), G_BUILD_VECTOR:words(lane % 2 * 4))
+};
+intrinsic arm_mve_vldr_gather_offset_predicated(base, offsets: v2s64, const size, const shift, const u, mask: v2s1)
+    if size == 64 && shift in [0, 3]
+    => G_BITCAST:v2s64(arm_mve_vldr_gather_offset_predicated:v4s32(base, _word_offsets(offsets, shift), 32, 0, u, _mask_in(mask, 4)));
+intrinsic arm_mve_vstr_scatter_offset_predicated(base, offsets: v2s64, x: v2s64, const size, const shift, mask: v2s1)
+    if size == 64 && shift in [0, 3]
+    => arm_mve_vstr_scatter_offset_predicated(base, _word_offsets(offsets, shift), G_BITCAST:v4s32(x), 32, 0, _mask_in(mask, 4));
+
+intrinsic arm_mve_vldr_gather_offset(base, offsets: vector, const size, const shift, const u)
+    => arm_mve_vldr_gather_offset_predicated(base, offsets, size, shift, u, _all_lanes(offsets));
+intrinsic arm_mve_vstr_scatter_offset(base, offsets: vector, x, const size, const shift)
     => arm_mve_vstr_scatter_offset_predicated(base, offsets, x, size, shift, _all_lanes(offsets));
+
+// ---- Lanes that hold whole addresses. With `wb` they all move on, whatever the mask.
+
+intrinsic _moved(at, const by) => {
+    let words = G_BITCAST:v4s32(at);
+    G_BITCAST:at(G_ADD(words, G_BUILD_VECTOR:words(if width(at) == 64 && lane % 2 == 1 { 0 } else { by })))
+};
+for null in [G_INTTOPTR(G_CONSTANT:s32(0))] {
+    intrinsic arm_mve_vldr_gather_base_predicated(at: vector, const by, mask: lane_mask)
+        => arm_mve_vldr_gather_offset_predicated(null, _moved(at, by), width(at), 0, 1, mask);
+    intrinsic arm_mve_vstr_scatter_base_predicated(at: vector, const by, x, mask: lane_mask)
+        => arm_mve_vstr_scatter_offset_predicated(null, _moved(at, by), x, width(at), 0, mask);
+}
+intrinsic arm_mve_vldr_gather_base_wb_predicated(at: vector, const by, mask: lane_mask) -> d
+    => (arm_mve_vldr_gather_base_predicated:d(at, by, mask), _moved(at, by));
+intrinsic arm_mve_vstr_scatter_base_wb_predicated(at: vector, const by, x, mask: lane_mask)
+    => { let (moved, _stored) = (_moved(at, by), arm_mve_vstr_scatter_base_predicated(at, by, x, mask)); moved };
+for form in [base, base_wb] {
+    intrinsic arm_mve_vldr_gather_#form(at: vector, const by) => arm_mve_vldr_gather_#form#_predicated(at, by, _all_lanes(at));
+    intrinsic arm_mve_vstr_scatter_#form(at: vector, const by, x) => arm_mve_vstr_scatter_#form#_predicated(at, by, x, _all_lanes(at));
+}

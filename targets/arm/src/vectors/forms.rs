@@ -194,7 +194,10 @@ fn assemble(cursor: &mut Cursor, value: Value, width: u32) -> Pieces {
             _ if cursor.ty(scalar) == element => scalar,
             Some(number) => cursor.constant(element, number),
             None if ty.element().is_pointer() => cursor.reinterpret(element, scalar),
-            None => cursor.convert(op::G_ANYEXT, element, scalar),
+            None => {
+                let bits = cursor.packed(scalar);
+                cursor.convert(op::G_ANYEXT, element, bits)
+            }
         }
     };
     let lanes: Vec<_> = (0..ty.lanes()).map(lane).collect();

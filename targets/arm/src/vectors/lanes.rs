@@ -55,7 +55,10 @@ pub(super) fn to_word(cursor: &mut Cursor, scalar: Value, extension: Extension) 
         (Some(number), Extension::Sign) => cursor.constant(Ty::S32, number),
         (Some(number), _) => cursor.constant(Ty::S32, number & ((1 << bits) - 1)),
         _ if bits == 32 => cursor.reinterpret(Ty::S32, scalar),
-        (_, Extension::Any) => cursor.convert(op::G_ANYEXT, Ty::S32, scalar),
+        (_, Extension::Any) => {
+            let bits = cursor.packed(scalar);
+            cursor.convert(op::G_ANYEXT, Ty::S32, bits)
+        }
         (_, Extension::Zero) => cursor.convert(op::G_ZEXT, Ty::S32, scalar),
         (_, Extension::Sign) => cursor.convert(op::G_SEXT, Ty::S32, scalar),
     }
@@ -67,7 +70,8 @@ pub(super) fn splat(cursor: &mut Cursor, ty: Ty, word: Value) -> Value {
 
 pub(super) fn get_lane(cursor: &mut Cursor, register: Value, lane: u32, element: Ty) -> Value {
     let word = cursor.compute(arm::G_ARM_GET_LANE, Ty::S32, &[register.into(), i64::from(lane).into()]);
-    if element.bits() == 32 { cursor.reinterpret(element, word) } else { cursor.convert(op::G_TRUNC, element, word) }
+    let bits = cursor.convert(op::G_TRUNC, element.to_integer(), word);
+    cursor.reinterpret(element, bits)
 }
 
 /// The value of a `G_EXTRACT_VECTOR_ELT` from one register. An index past the end may give any lane.

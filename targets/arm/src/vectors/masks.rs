@@ -28,7 +28,8 @@ impl Forms {
         use FloatPred::{False, One, Ord, True, Ueq, Uno};
         let predicate = cursor.function.view(inst, view::G_FCMP).p;
         let is_native = !matches!(predicate, False | One | Ord | Uno | Ueq | True);
-        is_native.then(|| self.compare_pieces(cursor, arm::G_ARM_VFCMP, predicate as i64, inputs, (32, Extension::Any)))
+        let lanes = (cursor.ty(inputs[0]).element_bits(), Extension::Any);
+        is_native.then(|| self.compare_pieces(cursor, arm::G_ARM_VFCMP, predicate as i64, inputs, lanes))
     }
 
     fn compare_pieces(

@@ -40,7 +40,9 @@ const MOST_LANES: u32 = 64;
 /// Whether values of a type can be kept in registers, or in predicates.
 fn is_supported(ty: Ty) -> bool {
     let element = ty.element();
-    let fits = element.bits() == 32 || element.is_scalar() && matches!(element.bits(), 8 | 16);
+    let fits = element.bits() == 32
+        || element.is_scalar() && matches!(element.bits(), 8 | 16)
+        || element == Ty::F16 && ty.bits() >= REGISTER_BITS;
     ty.lanes().is_power_of_two() && (4..=MOST_LANES).contains(&ty.lanes()) && (fits || element == Ty::S1)
 }
 
@@ -61,9 +63,10 @@ fn natural_width(ty: Ty) -> u32 {
     ty.element_bits().max(REGISTER_BITS / ty.lanes()).max(8)
 }
 
-/// The type of a register that holds part of a vector in lanes of `width` bits.
+/// The type of a register that holds part of a vector in lanes of `width` bits. A float in a wider lane is only bits.
 fn piece_type(ty: Ty, width: u32) -> Ty {
-    Ty::vector(REGISTER_BITS / width, if ty.element().is_float() { Ty::F32 } else { Ty::scalar(width) })
+    let is_float = ty.element().is_float() && ty.element_bits() == width;
+    Ty::vector(REGISTER_BITS / width, if is_float { ty.element() } else { Ty::scalar(width) })
 }
 
 fn piece_count(ty: Ty, width: u32) -> u32 {

@@ -59,6 +59,9 @@ impl Forms {
             }
             op::G_SMULH | op::G_UMULH => (opcode, Any),
             _ if !has_floats => return None,
+            _ if [ty, source].iter().any(|ty| ty.element() == Ty::F16) => {
+                return self.on_halves(cursor, opcode, ty, &inputs);
+            }
             op::G_FABS | op::G_FNEG | op::G_FPTOSI | op::G_FPTOUI => (opcode, Any),
             op::G_SITOFP if !is_mask(source) => (opcode, Sign),
             op::G_UITOFP if !is_mask(source) => (opcode, Zero),
@@ -69,6 +72,22 @@ impl Forms {
         let keeps_promises = matches!(opcode, op::G_ADD | op::G_SUB) && width == ty.element_bits();
         let flags = if keeps_promises { cursor.function[inst].flags } else { Flags::NONE };
         Some(self.piecewise(cursor, (native, flags), ty, &inputs, (width, extension)))
+    }
+
+    /// Half precision is computed only in lanes of its own width.
+    fn on_halves(&mut self, cursor: &mut Cursor, opcode: Opcode, ty: Ty, inputs: &[Value]) -> Option<Form> {
+        let source = cursor.ty(inputs[0]);
+        let extension = match opcode {
+            _ if is_mask(source) || ty.element_bits().max(source.element_bits()) > 16 => return None,
+            op::G_SITOFP => Extension::Sign,
+            op::G_UITOFP => Extension::Zero,
+            op::G_FABS | op::G_FNEG | op::G_FPTOSI | op::G_FPTOUI => Extension::Any,
+            _ => {
+                let native = variant::flushing::of(opcode)?;
+                return Some(self.piecewise(cursor, (native, Flags::NONE), ty, inputs, (16, Extension::Any)));
+            }
+        };
+        Some(self.piecewise(cursor, (opcode, Flags::NONE), ty, inputs, (16, extension)))
     }
 
     /// One instruction for each register.
