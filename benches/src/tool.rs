@@ -39,6 +39,7 @@ impl Tool {
     pub const DISTCC: Self = Self::new("distcc", "distcc");
     pub const CHROMIUM: Self = Self::new("chromium", "chromium");
     pub const NPM: Self = Self::new("npm", "npm");
+    pub const PIP: Self = Self::new("pip3", "python3-pip");
     pub const PRLIMIT: Self = Self::new("prlimit", "util-linux");
     pub const TIME: Self = Self::new("time", "time");
     pub const VALGRIND: Self = Self::new("valgrind", "valgrind");

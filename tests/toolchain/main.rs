@@ -9,6 +9,7 @@ mod boards;
 mod builtins;
 mod case;
 mod cc;
+mod cmsis_dsp;
 mod contents;
 mod corpus;
 mod csmith;
@@ -58,6 +59,7 @@ fn main() -> anyhow::Result<ExitCode> {
         assembly::cases()?,
         cc::cases(),
         stack_usage::cases(),
+        cmsis_dsp::cases()?,
     ];
     let arguments = Arguments::from_args();
     let is_asked_for = case::is_ci() || arguments.filter.is_some() || arguments.include_ignored;

@@ -105,9 +105,14 @@ fn acle(case: &Case, platform: Platform, level: Level) -> Result<()> {
     assemble_whole(case, platform, &case.make("acle.ll", platform.clang(&file, level))?, level, 20)
 }
 
-fn cmsis(case: &Case, platform: Platform, header: &str, flags: &str, level: Level) -> Result<()> {
+/// The archive with the core headers of CMSIS.
+pub fn cmsis_core(case: &Case) -> Result<std::path::PathBuf> {
     let npm = Tool::NPM.command().args(["pack", "--silent", CMSIS, "--pack-destination"]);
-    let archive = case.cache.within("builtins").fetch("cmsis.tgz", npm)?;
+    case.cache.within("builtins").fetch("cmsis.tgz", npm)
+}
+
+fn cmsis(case: &Case, platform: Platform, header: &str, flags: &str, level: Level) -> Result<()> {
+    let archive = cmsis_core(case)?;
     Command::new("tar").arg("-xzf").input(&archive).arg("-C").arg(case.file("")).run()?;
     // Arm's clang has this header, of which CMSIS needs nothing.
     fs::write(case.file("arm_compat.h"), "")?;
