@@ -129,3 +129,30 @@ for (T, w, n) in [(v8s16, 16, 8), (v4s32, 32, 4)] {
     legalize G_BSWAP { legal T if has(mve); }
     select vector_swap_bytes: G_BSWAP:T(a) => VREV#w(a);
 }
+
+// Each group of lanes in reverse.
+for (group, w, T, value) in [
+    (32, 16, v8s16, vswap_4(a, a, 0, 32)), (64, 16, v8s16, vswap_twice_2(a, a, 0, 64)), (64, 32, v4s32, vswap_2(a, a, 0, 64)),
+] {
+    inst VREV#group#_#w(out early d: QPR, a: QPR) {
+        asm  "vrev{group}.{w} {d}, {a}"
+        bits 1111 1111 1011 (w / 16):2 00  d:3 0 0000 (group == 32):1 100 a:3 0
+        does d = value  lanes 32 across  needs mve
+    }
+    op G_ARM_VREV#group#_#w<V: T>(out d: V, a: V) { does d = value }
+    legalize G_ARM_VREV#group#_#w { legal; }
+    select vector_reverse_lanes: G_ARM_VREV#group#_#w(a) => VREV#group#_#w(a);
+}
+
+// Products of 64 bits, each in two lanes.
+for (X, x, is_unsigned) in [(S, s, 0), (U, u, 1)], (I, part, is_top) in [(VMULLB, "b", 0), (VMULLT, "t", 1)],
+    value in [vmull#x#_2(a, b, is_top * 32, 64)] {
+    inst I#X#_64(out early d: QPR, a: QPR, b: QPR) {
+        asm  "vmull{part}.{x}32 {d}, {a}, {b}"
+        bits 111 is_unsigned:1 1110 0010 a:3 1  d:3 is_top:1 1110 0000 b:3 0
+        does d = value  lanes 32 across  needs mve
+    }
+    op G_ARM_#I#X<V: v4s32>(out d: V, a: V, b: V) { does d = value }
+    legalize G_ARM_#I#X { legal if has(mve); }
+    select vector_long_product: G_ARM_#I#X(a, b) => I#X#_64(a, b);
+}

@@ -79,6 +79,15 @@ for (X, clamp, bounds) in [
     combine saturate_halves: d @ G_TRUNC:vector(clamp) if has(mve) && halves_registers(d, x) && bounds => G_TRUNC(G_ARM_VQMOV#X(x));
 }
 
+// ---- What `arm_mve.h` writes in several steps
+
+combine saturated_negation: G_SELECT:int_vector(G_ICMP:vector(eq, x:int_vector, const least), const most, G_SUB(0, x))
+    if has(mve) && least == min_signed(x) && most == max_signed(x) => G_SSUBSAT(0, x);
+combine saturated_magnitude: G_SELECT:int_vector(G_ICMP:vector(sgt, x:int_vector, 0), x, negated @ G_SSUBSAT(0, x)) if has(mve)
+    => G_SMAX(x, negated);
+// Lanes of 64 bits would be taken apart.
+combine words_again: G_BITCAST:v4s32(G_BITCAST:v2s64(x:v4s32)) if has(mve) => x;
+
 // ---- What no one instruction does
 
 for (G, left) in [(G_FSHL, by), (G_FSHR, width(a) - by)], by_part in [unsigned(n) %u width(a)] {

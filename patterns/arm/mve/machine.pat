@@ -109,6 +109,7 @@ for (F, lane) in [
     (vcadd, if k == 90 { im(a) + re(b) ++ re(a) - im(b) } else { im(a) - re(b) ++ re(a) + im(b) }),
     (vhcadd, if k == 90 { vhadds_1(im(a), re(b), 0, w / 2) ++ vhsubs_1(re(a), im(b), 0, w / 2) }
         else { vhsubs_1(im(a), re(b), 0, w / 2) ++ vhadds_1(re(a), im(b), 0, w / 2) }),
+    (vswap, re(a) ++ im(a)), (vswap_twice, re(re(a)) ++ im(re(a)) ++ re(im(a)) ++ im(im(a))),
     (vpart, twice(if k == 0 || k == 180 { re(a) } else { im(a) })),
     (vturn, match k { 0 => a, 90 => re(a) ++ fneg(im(a)), 180 => fneg(im(a)) ++ fneg(re(a)), _ => fneg(re(a)) ++ im(a) }),
     (vqdual, twice(doubled_products(

@@ -164,3 +164,45 @@ define float @largest(float %x, <4 x float> %a) {
 ;>   vmaxnmav.f32 r0, q1
 ;>   vmov s0, r0
 ;>   bx lr
+
+define <4 x float> @neighbours(<4 x float> %a) {
+  %r = shufflevector <4 x float> %a, <4 x float> poison, <4 x i32> <i32 1, i32 poison, i32 3, i32 2>
+  ret <4 x float> %r
+}
+;>   vrev64.32 q1, q0
+;>   vmov q0, q1
+;>   bx lr
+
+define <4 x i32> @long_products(<4 x i32> %a, <4 x i32> %b) {
+  %p = call <2 x i64> @llvm.arm.mve.vmull.v2i64.v4i32(<4 x i32> %a, <4 x i32> %b, i32 0, i32 1)
+  %r = bitcast <2 x i64> %p to <4 x i32>
+  ret <4 x i32> %r
+}
+;>   vmov q2, q0
+;>   vmullt.s32 q0, q2, q1
+;>   bx lr
+
+define <4 x i32> @magnitude(<4 x i32> %a) {
+  %is_positive = icmp sgt <4 x i32> %a, zeroinitializer
+  %is_least = icmp eq <4 x i32> %a, splat (i32 -2147483648)
+  %minus = sub <4 x i32> zeroinitializer, %a
+  %negated = select <4 x i1> %is_least, <4 x i32> splat (i32 2147483647), <4 x i32> %minus
+  %r = select <4 x i1> %is_positive, <4 x i32> %a, <4 x i32> %negated
+  ret <4 x i32> %r
+}
+;>   vmov.i32 q1, #0
+;>   vqsub.s32 q1, q1, q0
+;>   vmax.s32 q0, q0, q1
+;>   bx lr
+
+define <8 x i16> @both_halves(<4 x i32> %a, <4 x i32> %b) {
+  %even = call <8 x i16> @llvm.arm.mve.vqmovn.v8i16.v4i32(<8 x i16> poison, <4 x i32> %a, i32 0, i32 0, i32 0)
+  %r = call <8 x i16> @llvm.arm.mve.vqmovn.v8i16.v4i32(<8 x i16> %even, <4 x i32> %b, i32 0, i32 0, i32 1)
+  ret <8 x i16> %r
+}
+;>   vqmovnb.s32 q0, q0
+;>   vshr.u32 q2, q2, #16
+;>   vmovnt.i32 q0, q2
+;>   vqmovnb.s32 q1, q1
+;>   vmovnt.i32 q0, q1
+;>   bx lr

@@ -60,11 +60,8 @@ for (name, I) in [(viwdup, VIWDUP), (vdwdup, VDWDUP)] {
 
 // ---- Arithmetic in lanes of twice the width
 
-// Clamps lanes to what `bits` can hold, given whether they are unsigned before and after.
-intrinsic _saturate(x, const bits, const u, const to_u) => {
-    let beyond = if to_u { 1 << bits } else { 1 << bits - 1 };
-    if u { G_UMIN(x, beyond - 1) } else { G_SMIN(G_SMAX(x, if to_u { 0 } else { -beyond }), beyond - 1) }
-};
+// Clamps signed lanes to what `bits` can hold.
+intrinsic _saturate(x, const bits) => G_SMIN(G_SMAX(x, -(1 << bits - 1)), low_mask(bits - 1));
 
 intrinsic arm_mve_vabd(a: float_vector, b, const _) => G_FABS(G_FSUB(a, b));
 intrinsic arm_mve_abd_predicated(a: float_vector, b, const u, mask: lane_mask, rest)
@@ -85,7 +82,7 @@ for (name, rounded) in [(qdmulh, product), (qrdmulh, G_ADD(product, 1 << w - 2))
     intrinsic arm_mve_v#name(a: int_vector, b) => {
         let w = width(a);
         let product = G_MUL(_extend(a, 2 * w, 0), _extend(b, 2 * w, 0));
-        G_TRUNC:a(_saturate(G_ASHR(rounded, w - 1), w, 0, 0))
+        G_TRUNC:a(_saturate(G_ASHR(rounded, w - 1), w))
     };
     intrinsic arm_mve_#name#_predicated(a: int_vector, b, mask: lane_mask, rest)
         => G_SELECT(mask, arm_mve_v#name(a, b), rest);
@@ -95,6 +92,10 @@ for (name, rounded) in [(qdmulh, product), (qrdmulh, G_ADD(product, 1 << w - 2))
 intrinsic _half(x, const u, const top)
     => _extend(G_SHUFFLE_VECTOR:[lanes(x) / 2, width(x)](x, x, 2 * lane + (if top { 1 } else { 0 })), 2 * width(x), u);
 intrinsic arm_mve_vmull(a: int_vector, b, const u, const top) => G_MUL(_half(a, u, top), _half(b, u, top));
+intrinsic arm_mve_vmull(a: v4s32, b, const u, const top) => G_BITCAST:v2s64(
+    if u { if top { G_ARM_VMULLTU(a, b) } else { G_ARM_VMULLBU(a, b) } }
+    else if top { G_ARM_VMULLTS(a, b) } else { G_ARM_VMULLBS(a, b) }
+);
 intrinsic arm_mve_mull_int_predicated(a: int_vector, b, const u, const top, mask: lane_mask, rest)
     => G_SELECT(mask, arm_mve_vmull(a, b, u, top), rest);
 intrinsic arm_mve_vmovl_predicated(a: int_vector, const u, const top, mask: lane_mask, rest) => G_SELECT(mask, _half(a, u, top), rest);
@@ -118,24 +119,25 @@ for (name, rounds) in [(shr, 0), (vrshr, 1)] {
 
 // ---- Narrowing. A mask is for the wider lanes.
 
-// Puts the low halves of `x` in the even or the odd lanes of `old`.
+// Puts the low halves of `x` in the even or the odd lanes of `old`. The lanes that it replaces are often poison.
 intrinsic _put_halves(old, x, const top) => {
-    let low = low_mask(width(old));
-    let kept = G_AND(G_BITCAST:x(old), if top { low } else { ~low });
-    G_BITCAST:old(G_OR(kept, if top { G_SHL(x, width(old)) } else { G_AND(x, low) }))
+    let kept = G_BITCAST:x(G_FREEZE(old));
+    G_BITCAST:old(if top { G_ARM_VMOVNT(kept, x) } else { G_ARM_VMOVNT(x, G_LSHR(kept, width(old))) })
 };
+intrinsic _saturate_halves(x, const u, const to_u) if to_u || !u
+    => if u { G_ARM_VQMOVNU(x) } else if to_u { G_ARM_VQMOVUN(x) } else { G_ARM_VQMOVNS(x) };
 
 intrinsic arm_mve_vmovn_predicated(old: int_vector, x: wide_lanes, const top, mask: lane_mask)
     => G_SELECT(_mask_in(mask, lanes(old)), _put_halves(old, x, top), old);
 intrinsic arm_mve_vqmovn(old: int_vector, x: wide_lanes, const to_u, const u, const top)
-    => _put_halves(old, _saturate(x, width(old), u, to_u), top);
+    => _put_halves(old, _saturate_halves(x, u, to_u), top);
 intrinsic arm_mve_vqmovn_predicated(old: int_vector, x: wide_lanes, const to_u, const u, const top, mask: lane_mask)
     => G_SELECT(_mask_in(mask, lanes(old)), arm_mve_vqmovn(old, x, to_u, u, top), old);
 
 intrinsic arm_mve_vshrn(old: int_vector, x: wide_lanes, const by, const saturates, const rounds, const to_u, const u, const top)
     if shifts_lanes(x, by) => {
     let shifted = _shift_right(x, by, u, rounds);
-    _put_halves(old, if saturates { _saturate(shifted, width(old), u, to_u) } else { shifted }, top)
+    _put_halves(old, if saturates { _saturate_halves(shifted, u, to_u) } else { shifted }, top)
 };
 intrinsic arm_mve_vshrn_predicated(
     old: int_vector, x: wide_lanes, const by, const saturates, const rounds, const to_u, const u, const top, mask: lane_mask,

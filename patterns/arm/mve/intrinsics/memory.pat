@@ -37,8 +37,9 @@ intrinsic arm_mve_vstr_scatter_offset_predicated(base, offsets: int_vector, x: m
 
 // A lane of 64 bits is two words, and only the low one of its offset counts.
 intrinsic _word_offsets(offsets, const shift) => {
-    let words = G_BITCAST:v4s32(offsets);
-    G_ADD(G_SHL(G_SHUFFLE_VECTOR:words(words, words, lane & 2), shift), G_BUILD_VECTOR:words(lane % 2 * 4))
+    let low = G_AND(G_BITCAST:v4s32(offsets), G_BUILD_VECTOR:v4s32(lane % 2 - 1));
+    let both = G_OR(low, G_ARM_VREV64_32(low));
+    G_ADD(if shift == 0 { both } else { G_SHL(both, shift) }, G_BUILD_VECTOR:low(lane % 2 * 4))
 };
 intrinsic arm_mve_vldr_gather_offset_predicated(base, offsets: v2s64, const size, const shift, const u, mask: v2s1)
     if size == 64 && shift in [0, 3]
@@ -51,6 +52,10 @@ intrinsic arm_mve_vldr_gather_offset(base, offsets: vector, const size, const sh
     => arm_mve_vldr_gather_offset_predicated(base, offsets, size, shift, u, _all_lanes(offsets));
 intrinsic arm_mve_vstr_scatter_offset(base, offsets: vector, x, const size, const shift)
     => arm_mve_vstr_scatter_offset_predicated(base, offsets, x, size, shift, _all_lanes(offsets));
+intrinsic arm_mve_vldr_gather_offset(base, offsets: v2s64, const size, const shift, const u) if size == 64 && shift in [0, 3]
+    => G_BITCAST:v2s64(arm_mve_vldr_gather_offset:v4s32(base, _word_offsets(offsets, shift), 32, 0, u));
+intrinsic arm_mve_vstr_scatter_offset(base, offsets: v2s64, x: v2s64, const size, const shift) if size == 64 && shift in [0, 3]
+    => arm_mve_vstr_scatter_offset(base, _word_offsets(offsets, shift), G_BITCAST:v4s32(x), 32, 0);
 
 // ---- Lanes that hold whole addresses. With `wb` they all move on, whatever the mask.
 

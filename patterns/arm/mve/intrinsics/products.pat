@@ -7,7 +7,7 @@ for (name, factor, term, rounding) in [
     intrinsic arm_mve_#name(a: int_vector, b, word: s32) => {
         let w = width(a);
         let sum = G_ADD(G_MUL(_extend(factor, 2 * w, 0), _extend(b, 2 * w, 0)), G_SHL(_extend(term, 2 * w, 0), w - 1));
-        G_TRUNC:a(_saturate(G_ASHR(G_ADD(sum, rounding << w - 2), w - 1), w, 0, 0))
+        G_TRUNC:a(_saturate(G_ASHR(G_ADD(sum, rounding << w - 2), w - 1), w))
     };
     intrinsic arm_mve_#name#_predicated(a: int_vector, b, word, mask: lane_mask) => G_SELECT(mask, arm_mve_#name(a, b, word), a);
 }

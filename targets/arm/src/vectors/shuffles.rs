@@ -66,6 +66,14 @@ fn stride_of(lanes: &[u32], from: Ty) -> Option<u32> {
     (matches!(stride, 2 | 4) && lanes[0] < stride && has_step(lanes, stride)).then_some(stride)
 }
 
+/// What does a shuffle that only reverses the lanes of each word, or of each two.
+fn reversal(function: &Function, inst: Inst) -> Option<Opcode> {
+    let bits = function.ty(function.result(inst)).element_bits();
+    let flips = |flip: i64| (0i64..).zip(function.shuffle_mask(inst)).all(|(at, lane)| lane < 0 || lane == at ^ flip);
+    let known = [(16, 1, arm::G_ARM_VREV32_16), (16, 3, arm::G_ARM_VREV64_16), (32, 1, arm::G_ARM_VREV64_32)];
+    known.into_iter().find(|&(width, flip, _)| width == bits && flips(flip)).map(|found| found.2)
+}
+
 impl Forms {
     pub fn shuffle(&mut self, cursor: &mut Cursor, inst: Inst, ty: Ty) -> Option<Form> {
         let function = &*cursor.function;
@@ -92,6 +100,16 @@ impl Forms {
             _ => {}
         }
         let width = self.common_width(cursor.function, &sources);
+        if let Some(opcode) = reversal(cursor.function, inst).filter(|_| ty == from && width == ty.element_bits()) {
+            let pieces = self.pieces(cursor, sources[0], width, Extension::Any);
+            let reverse = |piece| {
+                let bits = cursor.reinterpret(piece_type(Ty::S8, width), piece);
+                let reversed = cursor.compute(opcode, cursor.ty(bits), &[bits.into()]);
+                cursor.reinterpret(piece_type(ty, width), reversed)
+            };
+            let values = pieces.into_iter().map(reverse).collect();
+            return Some(Form::Registers(Pieces { width, values }));
+        }
         if let Some(stride) = stride_of(&lanes, from).filter(|stride| stride * width <= 32)
             && width == from.element_bits()
         {
