@@ -75,12 +75,10 @@ op G_ARM_VFMA<V: float_vector>(out d: V, a: V, b: V, c: V) {
 legalize G_ARM_VFMA { legal; }
 
 for (T, w, n, is_half, H) in float_sizes, sign in [splat#w(zext(1 << w - 1, 32))] {
-    for (I, name, code, factor) in [(VFMAQ, "vfma", 0, a), (VFMSQ, "vfms", 1, a ^ sign)] {
-        inst I#H(out d: QPR, c: d, a: QPR, b: QPR) {
-            asm  "{name}.f{w} {d}, {a}, {b}"
-            bits 1110 1111 00 code:1 is_half:1 a:3 0  d:3 0 1100 0101 b:3 0
-            does d = fused_#n(factor, b, c, w)  lanes w apart  needs mve_float
-        }
+    inst VFMAQ#H(out d: QPR, c: d, a: QPR, b: QPR) {
+        asm  "vfma.f{w} {d}, {a}, {b}"
+        bits 1110 1111 000 is_half:1 a:3 0  d:3 0 1100 0101 b:3 0
+        does d = fused_#n(a, b, c, w)  lanes w apart  needs mve_float
     }
     for (I, name, code, value) in [
         (VFMAQr, "vfma", 0, fused_#n(a, splat#w(x), c, w)), (VFMASQr, "vfmas", 1, fused_#n(c, a, splat#w(x), w)),
@@ -95,8 +93,6 @@ for (T, w, n, is_half, H) in float_sizes, sign in [splat#w(zext(1 << w - 1, 32))
     select vector_fused_by_scalar: G_ARM_VFMA:T(a, G_ARM_SPLAT(x), c) => VFMAQr#H(c, a, x);
     // The addend of the form above is overwritten, so a splat there would have to be copied each time.
     select vector_fused_plus_scalar over vector_fused_by_scalar: G_ARM_VFMA:T(a, b, G_ARM_SPLAT(x)) => VFMASQr#H(a, b, x);
-    select vector_fused_subtract over vector_fused_by_scalar, vector_fused_plus_scalar: G_ARM_VFMA:T(G_FNEG(a), b, c)
-        => VFMSQ#H(c, a, b);
 
     for (I, name, code, value) in [
         (VFABS, "vabs.f{w}", 0b0_10, a & ~sign), (VFNEG, "vneg.f{w}", 0b0_11, a ^ sign),

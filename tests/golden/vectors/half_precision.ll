@@ -73,7 +73,8 @@ define <8 x half> @lanes(<8 x half> %a, <8 x half> %b, <8 x i16> %n) {
   ret <8 x half> %r
 }
 ;>   vcvt.f16.s16 q2, q2
-;>   vfms.f16 q2, q0, q1
+;>   vneg.f16 q3, q0
+;>   vfma.f16 q2, q3, q1
 ;>   vcmp.f16 gt, q2, q0
 ;>   vpsel q0, q0, q1
 ;>   bx lr
