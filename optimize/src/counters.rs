@@ -3,7 +3,6 @@
 //! A loop that was unrolled has both, and either keeps strength reduction from doing without the counter.
 
 use tinsel_ir::analysis::Flow;
-
 use tinsel_ir::mir::{Block, Flags, Function, Operand};
 use tinsel_ir::op::view;
 use tinsel_ir::{IntPred, op};

@@ -57,6 +57,7 @@ impl Frequencies {
     /// What runs less often than this is not worth the time that it takes to make it faster.
     #[doc(hidden)]
     pub const COLD: f32 = 1.0 / 32.0;
+
     /// Describes `function` as it is now.
     pub fn compute(&mut self, function: &Function, rules: &RuleSet, cfg: &Cfg, loops: &Loops) {
         let blank = Node { frequency: 0.0, total_weight: 0.0, is_doomed: false, hint: None };

@@ -34,7 +34,7 @@ impl BlockSpan {
 pub(super) struct Layout<'b> {
     /// In the order of their points.
     pub blocks: &'b [BlockSpan],
-
+    /// As [`Liveness::steps`] gives them.
     steps: &'b [(u32, Option<Inst>)],
 }
 

@@ -183,7 +183,6 @@ impl<'b> Problem<'b> {
             let site = &mut self.sites[site];
             site.piece = Some(PieceId::new(self.pieces.len()));
             has_groups |= site.group.is_some();
-
             saving += site.cost;
             high_cost += site.high_cost;
             has_partners |= site.partners[0] != Partner::None;
