@@ -1,7 +1,7 @@
 //! Variables, aliases, and LLVM's own lists of them.
 
 use tinsel_ir::Result;
-use tinsel_ir::mir::{Definition, Piece, Structor, Symbol, SymbolKind, Ty};
+use tinsel_ir::mir::{Align, Definition, Piece, Structor, Symbol, SymbolKind, Ty};
 
 use crate::attributes::text;
 use crate::data::{Address, Initializer};
@@ -24,6 +24,8 @@ pub struct GlobalText<'t> {
 
 /// The section of what is only for tools that read IR.
 const UNEMITTED: &str = "llvm.metadata";
+/// A variable that is larger than this, and states no alignment, gets this one.
+const LARGE: Align = Align::of(16);
 
 pub fn read<'t>(source: &mut Source<'t>, globals: &[GlobalText<'t>], comdats: &Comdats) -> Result<()> {
     let local = &mut TypeTable::default();
@@ -67,7 +69,11 @@ fn variable<'t>(
 ) -> Result<usize> {
     let mut types = Types::new(&source.types, local);
     let ty = if presence == Presence::Elsewhere { types.parse(&mut lex)? } else { types.parse_sized(&mut lex)? };
-    let mut align = types.align(ty);
+    let mut align = match presence {
+        Presence::Here if types.size(ty) > LARGE.bytes().into() => types.preferred_align(ty).max(LARGE),
+        Presence::Here => types.preferred_align(ty),
+        _ => types.align(ty),
+    };
     if presence != Presence::Elsewhere {
         let mut initializer = Initializer::new(source, types, lex);
         initializer.constant(ty)?;

@@ -5,27 +5,42 @@ use tinsel_ir::mir::{Align, Ty};
 
 use crate::{fault, unsupported};
 
+/// What a type must have, and what it gets where there is a choice.
+#[derive(Clone, Copy)]
+pub struct Alignment {
+    pub required: Align,
+    pub preferred: Align,
+}
+
+impl Alignment {
+    fn of(required: u64, preferred: u64) -> Alignment {
+        Alignment { required: Align::of(required), preferred: Align::of(preferred) }
+    }
+}
+
 /// For each width in bits, rising, its alignment.
-type Alignments = Vec<(u32, Align)>;
+type Alignments = Vec<(u32, Alignment)>;
 
 pub struct DataLayout {
     /// By address space; the first also stands for those that are not listed.
-    pointers: Vec<(Ty, Align)>,
+    pointers: Vec<(Ty, Alignment)>,
     integers: Alignments,
     floats: Alignments,
     vectors: Alignments,
-    pub aggregate: Align,
+    pub aggregate: Alignment,
 }
 
 /// LLVM's defaults, which a file's layout amends.
 impl Default for DataLayout {
     fn default() -> DataLayout {
         DataLayout {
-            pointers: vec![(Ty::pointer(0, 64), Align::of(8))],
-            integers: [(8, 1), (16, 2), (32, 4), (64, 4)].map(|(bits, bytes)| (bits, Align::of(bytes))).into(),
+            pointers: vec![(Ty::pointer(0, 64), Alignment::of(8, 8))],
+            integers: [(8, 1), (16, 2), (32, 4), (64, 4)]
+                .map(|(bits, bytes)| (bits, Alignment::of(bytes, u64::from(bits) / 8)))
+                .into(),
             floats: Vec::new(),
             vectors: Vec::new(),
-            aggregate: Align::BYTE,
+            aggregate: Alignment::of(1, 8),
         }
     }
 }
@@ -34,7 +49,7 @@ impl DataLayout {
     /// The layout for a file that states none: everything is aligned to its size, up to two pointers.
     pub fn natural(pointer_bits: u32) -> Result<DataLayout> {
         let pair = 2 * pointer_bits;
-        DataLayout::parse(&format!("p:{pointer_bits}:{pointer_bits}-i64:64-i128:{pair}-v128:{pair}"), 0)
+        DataLayout::parse(&format!("p:{pointer_bits}:{pointer_bits}-i64:64-i128:{pair}-v128:{pair}-a:0:{pointer_bits}"), 0)
     }
 
     pub fn parse(text: &str, at: usize) -> Result<DataLayout> {
@@ -52,19 +67,22 @@ impl DataLayout {
         let (kind, rest) = item.split_at_checked(1)?;
         let mut numbers = rest.split(':').map(|number| if number.is_empty() { Some(0) } else { number.parse().ok() });
         let mut next = || -> Option<u32> { numbers.next()? };
-        let align = |bits: u32| Align::new((bits / 8).max(1).into());
+        let align = |required: Option<u32>, preferred: Option<u32>| {
+            let of = |bits: u32| Align::new((bits / 8).max(1).into());
+            Some(Alignment { required: of(required?)?, preferred: of(preferred.max(required)?)? })
+        };
         let table = match kind {
             "p" => {
                 let (space, bits) = (next()?, next()?);
                 // No type can name a higher space.
                 let Ok(space) = u8::try_from(space) else { return Some(()) };
-                let pointer = (matches!(bits, 16 | 32 | 64).then(|| Ty::pointer(space, bits))?, align(next()?)?);
+                let pointer = (matches!(bits, 16 | 32 | 64).then(|| Ty::pointer(space, bits))?, align(next(), next())?);
                 self.pointers.retain(|old| old.0.address_space() != space);
                 self.pointers.insert(if space == 0 { 0 } else { self.pointers.len() }, pointer);
                 return Some(());
             }
             "a" => {
-                self.aggregate = next().and_then(|_| align(next()?))?;
+                self.aggregate = next().and_then(|_| align(next(), next()))?;
                 return Some(());
             }
             "i" => &mut self.integers,
@@ -73,7 +91,7 @@ impl DataLayout {
             "e" | "m" | "n" | "F" | "S" | "P" | "A" | "G" => return Some(()),
             _ => return None,
         };
-        let entry = (next().filter(|&bits| bits <= Ty::MAX_BITS)?, align(next()?)?);
+        let entry = (next().filter(|&bits| bits <= Ty::MAX_BITS)?, align(next(), next())?);
         match table.binary_search_by_key(&entry.0, |old| old.0) {
             Ok(index) => table[index] = entry,
             Err(index) => table.insert(index, entry),
@@ -81,7 +99,7 @@ impl DataLayout {
         Some(())
     }
 
-    fn pointer_entry(&self, space: u8) -> (Ty, Align) {
+    fn pointer_entry(&self, space: u8) -> (Ty, Alignment) {
         *self.pointers.iter().find(|pointer| pointer.0.address_space() == space).unwrap_or(&self.pointers[0])
     }
 
@@ -90,7 +108,7 @@ impl DataLayout {
     }
 
     #[inline]
-    pub fn align(&self, ty: Ty) -> Align {
+    pub fn align(&self, ty: Ty) -> Alignment {
         let bits = ty.bits();
         let entry = if ty.is_pointer() {
             return self.pointer_entry(ty.address_space()).1;
@@ -99,6 +117,7 @@ impl DataLayout {
         } else {
             if ty.is_float() { &self.floats } else { &self.vectors }.iter().find(|entry| entry.0 == bits)
         };
-        entry.map_or_else(|| Align::of(ty.bytes().next_power_of_two().into()), |entry| entry.1)
+        let natural = ty.bytes().next_power_of_two().into();
+        entry.map_or_else(|| Alignment::of(natural, natural), |entry| entry.1)
     }
 }

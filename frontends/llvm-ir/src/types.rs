@@ -310,7 +310,7 @@ impl<'a> Types<'a> {
             whole.holds_array |= field.holds_array;
         }
         if !is_packed {
-            whole.align = whole.align.max(self.module.layout.aggregate);
+            whole.align = whole.align.max(self.module.layout.aggregate.required);
         }
         self.add(
             Aggregate { members, count: fields.len() as u64, size: round_up(whole.size, whole.align), ..whole },
@@ -342,7 +342,7 @@ impl<'a> Types<'a> {
         match ty {
             Type::Void => EMPTY,
             Type::Value(ty) | Type::OneLane(ty) => {
-                let align = self.module.layout.align(ty);
+                let align = self.module.layout.align(ty).required;
                 Aggregate { size: round_up(ty.bytes().into(), align), align, leaves: 1, ..EMPTY }
             }
             Type::Aggregate(id) => *self.aggregate(id),
@@ -358,6 +358,16 @@ impl<'a> Types<'a> {
     #[inline]
     pub fn align(&self, ty: Type) -> Align {
         self.facts(ty).align
+    }
+
+    /// What LLVM gives an object that states no alignment. Its optimiser counts on that.
+    pub fn preferred_align(&self, ty: Type) -> Align {
+        let layout = &self.module.layout;
+        match (ty.ty(), self.element(ty)) {
+            (Some(ty), _) => layout.align(ty).preferred,
+            (None, Some(element)) => self.preferred_align(element),
+            (None, None) => self.align(ty).max(layout.aggregate.preferred),
+        }
     }
 
     /// The number of scalars and vectors in a type.

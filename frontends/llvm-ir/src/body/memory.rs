@@ -101,7 +101,7 @@ impl Body<'_> {
 
     pub fn alloca(&mut self) -> Result<Local> {
         let ty = self.types.parse_sized(&mut self.lex)?;
-        let (mut count, mut length, mut align) = (1, None, self.types.align(ty));
+        let (mut count, mut length, mut align) = (1, None, self.types.preferred_align(ty));
         while self.lex.list_continues() {
             if self.lex.eat_word("align") {
                 align = self.lex.alignment()?;

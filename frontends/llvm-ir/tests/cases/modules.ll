@@ -7,7 +7,7 @@ target datalayout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"
 @sparse = global { i8, [100 x i32], i16 } { i8 1, [100 x i32] zeroinitializer, i16 2 }, align 16
 @elsewhere = external global %hidden
 ;> mir 1
-;> data @value align 8 = ["\FF\00\00\00\00\00\00\00\02\01\00\00\00\00\00\00\01\00\00\00\00\00\00\00\03\04\00\00\00\00\00\00\FF\FF\FF\00\05\00\00\00"]
+;> data @value align 16 = ["\FF\00\00\00\00\00\00\00\02\01\00\00\00\00\00\00\01\00\00\00\00\00\00\00\03\04\00\00\00\00\00\00\FF\FF\FF\00\05\00\00\00"]
 ;> data @sparse align 16 = ["\01\00\00\00", zeros 400, "\02\00\00\00"]
 ;> data @elsewhere
 
@@ -21,7 +21,7 @@ target datalayout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"
 @bits = global <10 x i1> <i1 1, i1 0, i1 0, i1 true, i1 poison, i1 0, i1 0, i1 0, i1 0, i1 1>
 @text = constant [6 x i8] c"a\22;\\}\00"
 ;> mir 1
-;> data @wide align 8 = ["\FE\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\00\00\00\00\00\00\00\00\01\00\00\00\00\00\00\00"]
+;> data @wide align 16 = ["\FE\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\FF\00\00\00\00\00\00\00\00\01\00\00\00\00\00\00\00"]
 ;> data @odd align 8 = ["\00\00\00\00\00\00\00\00\01\00\00\00\00\00\00\00"]
 ;> data @singles align 4 = ["\00\00\C0?\01\00\00\00\00\00\A0\FF"]
 ;> data @halves align 2 = ["\00<\00\C0"]
@@ -184,3 +184,21 @@ define void @three() "target-cpu"="cortex-m7" "target-features"="+dsp" {
 ;>   G_PARAMS
 ;>   G_RETURN
 ;> }
+
+;; variables that state no alignment get what the optimiser assumes
+target datalayout = "e-p:32:32-i8:8:16-i64:32-a:0:32"
+@byte = global i8 0
+@pair = global i64 0
+@fields = global { i8 } zeroinitializer
+@small = global [16 x i8] zeroinitializer
+@large = global [17 x i8] zeroinitializer
+@stated = global [17 x i8] zeroinitializer, align 1
+@elsewhere = external global [17 x i8]
+;> mir 1
+;> data @byte align 2 = ["\00"]
+;> data @pair align 4 = ["\00\00\00\00\00\00\00\00"]
+;> data @fields align 4 = [zeros 1]
+;> data @small align 2 = [zeros 16]
+;> data @large align 16 = [zeros 17]
+;> data @stated = [zeros 17]
+;> data @elsewhere
