@@ -11,6 +11,7 @@ pub enum Level {
     O0,
     O2,
     Os,
+    Oz,
 }
 
 impl Level {
@@ -28,8 +29,8 @@ impl fmt::Display for Level {
 
 /// llc making an object of `ir`. It still needs its output named.
 pub fn llc(ir: &Path, level: Level) -> Command {
-    // llc has no -Os: it goes by the `optsize` attributes in the IR.
-    let level = if level == Level::Os { Level::O2 } else { level };
+    // llc has no -Os or -Oz: it goes by the `optsize` attributes in the IR.
+    let level = if matches!(level, Level::Os | Level::Oz) { Level::O2 } else { level };
     Tool::LLC.command().arg(level.flag()).arg("-filetype=obj").input(ir)
 }
 

@@ -5,6 +5,9 @@ use anyhow::{Context, Result};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+/// No files, and no atomic accesses, for which llc would call a library that the board lacks.
+const SQLITE_ON_A_BOARD: &str = "-DSQLITE_OS_OTHER -DSQLITE_TEMP_STORE=3 -D__has_extension(x)=0 -w";
+
 /// A program of the corpus, with its driver in `workloads/`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Program {
@@ -21,6 +24,8 @@ pub enum Flavor {
     Thumb(Level),
     /// For [`Platform::AARCH64`], at this level.
     AArch64(Level),
+    /// For [`Platform::M0_PLUS`], at this level.
+    Thumb1(Level),
     /// With `-O2 -g` and no other flag but the target.
     Plain,
 }
@@ -28,7 +33,7 @@ pub enum Flavor {
 impl Flavor {
     pub fn level(self) -> Level {
         match self {
-            Self::Thumb(level) | Self::AArch64(level) => level,
+            Self::Thumb(level) | Self::AArch64(level) | Self::Thumb1(level) => level,
             Self::Plain => Level::O2,
         }
     }
@@ -37,6 +42,7 @@ impl Flavor {
         match self {
             Self::Thumb(_) => Platform::LINUX,
             Self::AArch64(_) => Platform::AARCH64,
+            Self::Thumb1(_) => Platform::M0_PLUS,
             Self::Plain => Platform::PLAIN_PIE,
         }
     }
@@ -90,6 +96,8 @@ impl Program {
         let cache = self.cache(cache, flavor);
         let build = |source: &PathBuf| {
             let clang = flavor.platform().clang(source, flavor.level()).args((flavor == Flavor::Plain).then_some("-g"));
+            let on_board = matches!(flavor, Flavor::Thumb1(_)) && self == Self::Sqlite;
+            let clang = clang.flags(if on_board { SQLITE_ON_A_BOARD } else { "" });
             cache.build(&format!("{}.ll", stem(source)), clang.flags(self.defines()).arg("-I").input(&folder))
         };
         sources.iter().map(build).collect()
@@ -109,6 +117,7 @@ impl Program {
         let flavor = match flavor {
             Flavor::Thumb(level) => level.to_string(),
             Flavor::AArch64(level) => format!("aarch64-{level}"),
+            Flavor::Thumb1(level) => format!("m0plus-{level}"),
             Flavor::Plain => "plain".to_owned(),
         };
         cache.within("corpus").within(flavor).within(self.name())
@@ -116,7 +125,7 @@ impl Program {
 }
 
 /// Where cargo unpacked `package`, which it downloads if need be.
-fn crate_folder(package: &str) -> Result<PathBuf> {
+pub fn crate_folder(package: &str) -> Result<PathBuf> {
     static METADATA: OnceLock<Result<serde_json::Value, String>> = OnceLock::new();
     let ask = || -> Result<_> {
         let cargo = Command::new(env!("CARGO")).flags("metadata --format-version 1").in_folder(repository());

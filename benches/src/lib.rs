@@ -14,7 +14,7 @@ mod tool;
 pub use cache::Cache;
 pub use command::{Command, Finished};
 pub use compile::{Level, Tinsel, llc};
-pub use corpus::{Flavor, Program};
+pub use corpus::{Flavor, Program, crate_folder};
 pub use platform::Platform;
 pub use tool::Tool;
 

@@ -29,6 +29,9 @@ struct Options {
     /// Measure AArch64 in place of Thumb-2
     #[arg(long)]
     aarch64: bool,
+    /// Measure Thumb-1, on a Cortex-M0+, in place of Thumb-2
+    #[arg(long, conflicts_with = "aarch64")]
+    thumb1: bool,
     /// How many times each compiler is timed, after one run to warm up
     #[arg(long, default_value = "5")]
     runs: NonZeroUsize,
@@ -57,8 +60,11 @@ struct Options {
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let (target, flavor): (_, fn(Level) -> Flavor) =
-        if options.aarch64 { ("AArch64", Flavor::AArch64) } else { ("Thumb-2", Flavor::Thumb) };
+    let (target, flavor): (_, fn(Level) -> Flavor) = match options {
+        Options { aarch64: true, .. } => ("AArch64", Flavor::AArch64),
+        Options { thumb1: true, .. } => ("Thumb-1", Flavor::Thumb1),
+        _ => ("Thumb-2", Flavor::Thumb),
+    };
     let platform = if options.kernels { Platform::named(&options.board)? } else { flavor(Level::O0).platform() };
     let mut tools = [platform.tools(), vec![Tool::HOST_GCC, Tool::TIME]].concat();
     tools.extend(options.effort.as_ref().map(|_| Tool::VALGRIND));

@@ -31,6 +31,7 @@ enum System {
 
 #[derive(Clone, Copy, Debug)]
 struct Board {
+    /// QEMU's name for it, and any further options.
     machine: &'static str,
     flash: u32,
     flash_size: u32,
@@ -40,6 +41,9 @@ struct Board {
 
 const AN385: Board =
     Board { machine: "mps2-an385", flash: 0, flash_size: 4 << 20, ram: 0x2000_0000, ram_size: 4 << 20 };
+/// A real Cortex-M0, which faults on Thumb-2 and on misaligned words, with more memory than the chip has.
+const MICROBIT: Board =
+    Board { machine: "microbit -global nrf51-soc.flash-size=0x400000 -global nrf51-soc.sram-size=0x400000", ..AN385 };
 const AN386: Board = Board { machine: "mps2-an386", ..AN385 };
 const AN500: Board = Board { machine: "mps2-an500", ..AN385 };
 /// It starts in the secure state, from the secure aliases of its memories.
@@ -72,13 +76,16 @@ impl Platform {
     pub const AARCH64_PIE: Self =
         Self { name: "aarch64_pie", clang_target: Self::AARCH64.clang_target, ..Self::PLAIN_PIE };
 
-    pub const BOARDS: [Self; 6] = [
+    pub const M0_PLUS: Self = Self::board("m0plus", "-mcpu=cortex-m0plus -mfloat-abi=soft", MICROBIT);
+    pub const BOARDS: [Self; 8] = [
         Self::board("m3", "-mcpu=cortex-m3 -mfloat-abi=soft", AN385),
         Self::board("m4", "-mcpu=cortex-m4 -mfloat-abi=hard", AN386),
         Self::board("m4_softfp", "-mcpu=cortex-m4 -mfloat-abi=softfp", AN386),
         Self::board("m7", "-mcpu=cortex-m7 -mfloat-abi=hard", AN500),
         Self::board("m33", "-mcpu=cortex-m33 -mfloat-abi=hard", AN505),
         Self::board("m55", "-mcpu=cortex-m55 -mfloat-abi=hard", AN547),
+        Self::M0_PLUS,
+        Self::board("m23", "-mcpu=cortex-m23 -mfloat-abi=soft", AN505),
     ];
 
     const fn board(name: &'static str, cpu: &'static str, board: Board) -> Self {
@@ -207,7 +214,8 @@ impl Platform {
         let qemu = match self.system {
             System::Linux { .. } => with_plugin(self.qemu().0).args(["-L", self.qemu().1]),
             System::Board(board) => with_plugin(Tool::QEMU_SYSTEM)
-                .args(["-M", board.machine])
+                .arg("-M")
+                .flags(board.machine)
                 .flags("-display none -monitor none -serial none -nic none")
                 .flags("-chardev stdio,id=console -semihosting-config enable=on,chardev=console -kernel"),
         };

@@ -46,6 +46,25 @@ __attribute__((used)) static uint32_t *switch_task(uint32_t *stack_pointer) {
     return current->stack_pointer;
 }
 
+#if __ARM_ARCH_ISA_THUMB == 1
+// Only the low registers can be stored and loaded, so the others pass through those.
+__attribute__((naked)) void pendsv_handler(void) {
+    __asm__("mrs r0, psp\n"
+            "subs r0, #36\n"
+            "stmia r0!, {r4-r7}\n"
+            "mov r3, r8; mov r4, r9; mov r5, r10; mov r6, r11; mov r7, lr\n"
+            "stmia r0!, {r3-r7}\n"
+            "subs r0, #36\n"
+            "bl switch_task\n"
+            "movs r1, r0\n"
+            "adds r1, #16\n"
+            "ldmia r1!, {r3-r7}\n"
+            "mov r8, r3; mov r9, r4; mov r10, r5; mov r11, r6; mov lr, r7\n"
+            "ldmia r0!, {r4-r7}\n"
+            "msr psp, r1\n"
+            "bx lr");
+}
+#else
 // Bit 4 of the exception's return address is clear if the task has floats or vectors to keep.
 __attribute__((naked)) void pendsv_handler(void) {
     __asm__("mrs r0, psp\n"
@@ -61,3 +80,4 @@ __attribute__((naked)) void pendsv_handler(void) {
             "msr psp, r0\n"
             "bx lr");
 }
+#endif

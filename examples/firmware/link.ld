@@ -1,7 +1,7 @@
-/* Both boards have memory at these addresses. */
+/* All three boards have memory at these addresses. */
 MEMORY {
-    FLASH (rx) : ORIGIN = 0x00000000, LENGTH = 512K
-    RAM (rw)   : ORIGIN = 0x20000000, LENGTH = 128K
+    FLASH (rx) : ORIGIN = 0x00000000, LENGTH = 256K
+    RAM (rw)   : ORIGIN = 0x20000000, LENGTH = 16K
 }
 
 ENTRY(reset_handler)

@@ -28,38 +28,40 @@
     .global reset_handler
     .thumb_func
 reset_handler:
+#ifdef __ARM_FP
     ldr r0, =COPROCESSOR_ACCESS
     ldr r1, [r0]
     orr r1, #FLOAT_UNIT_ON
     str r1, [r0]
     dsb
     isb
+#endif
 
     ldr r0, =data_start
     ldr r1, =data_end
     ldr r2, =data_image
-1:  cmp r0, r1
-    ittt lo
-    ldrlo r3, [r2], #4
-    strlo r3, [r0], #4
+    b 2f
+1:  ldmia r2!, {r3}
+    stmia r0!, {r3}
+2:  cmp r0, r1
     blo 1b
 
     ldr r0, =bss_start
     ldr r1, =bss_end
     movs r2, #0
-1:  cmp r0, r1
-    itt lo
-    strlo r2, [r0], #4
+    b 2f
+1:  stmia r0!, {r2}
+2:  cmp r0, r1
     blo 1b
 
     bl main
-    b console_exit
+    bl console_exit
 
     .thumb_func
 unexpected:
     adr r0, 1f
     bl console_write
     movs r0, #1
-    b console_exit
+    bl console_exit
     .balign 4
 1:  .asciz "unexpected exception\n"

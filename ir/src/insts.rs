@@ -52,15 +52,39 @@ pub fn names_helper(function: &Function, inst: Inst) -> bool {
     function.inputs(inst).iter().any(|input| matches!(input, Operand::Helper(_)))
 }
 
+/// Whether the only machine register that an instruction names is the flags, which it sets beside a value and which
+/// nothing then reads. That holds of most arithmetic on some machines. It is for code that is not allocated yet.
+pub fn only_spoils_flags(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
+    const MAX_SCAN: usize = 32;
+    let [Operand::Value(_), flags @ Operand::Reg(reg)] = *function.results(inst) else { return false };
+    if !rules.status_units().overlaps(rules.units(reg)) || names_registers(function.inputs(inst), rules) {
+        return false;
+    }
+    let mut later = std::iter::successors(function.next(inst), |&inst| function.next(inst));
+    let next_use = later.by_ref().take(MAX_SCAN).find(|&next| function.operands(next).contains(&flags));
+    next_use.map_or_else(|| later.next().is_none(), |next| !function.inputs(next).contains(&flags))
+}
+
 /// Whether an instruction does nothing but compute values from values and, perhaps, from a plain load.
 #[inline]
 pub fn is_movable(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
+    !names_registers(function.operands(inst), rules) && only_computes(function, inst, rules)
+}
+
+/// Whether it does, or would if it did not [spoil the flags](only_spoils_flags).
+#[inline]
+pub fn is_movable_past_dead_flags(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
+    only_computes(function, inst, rules)
+        && (!names_registers(function.operands(inst), rules) || only_spoils_flags(function, inst, rules))
+}
+
+#[inline]
+fn only_computes(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
     let props = props(function, inst, rules);
     !props.intersects(Props::PINNED)
         && function.opcode(inst) != op::G_PHI
         && function.result_count(inst) > 0
         && !function.follows_float_mode(inst)
-        && !names_registers(function.operands(inst), rules)
         && (!props.contains(Props::LOADS) || function.has_only_plain_accesses(inst))
 }
 

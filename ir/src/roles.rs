@@ -1,6 +1,8 @@
 //! What a machine's `role`, `variant`, `addressing` and `abi` declarations tell the passes.
 
-use tinsel_tables::{Abi, Addressing, InstRole, Opcode, OperandKind, PhysReg, RegisterRole, UnitSet, VariantRole};
+use tinsel_tables::{
+    Abi, Addressing, InstRole, Opcode, OperandKind, PhysReg, RegisterRole, TypeSet, UnitSet, VariantRole,
+};
 
 use crate::mir::{Align, Block, Cursor, Function, Inst, Operand, Ty};
 use crate::{Error, Machine, Result};
@@ -47,6 +49,18 @@ impl Machine {
             present |= if self.has(needs) { units } else { UnitSet::EMPTY };
         }
         all.without(present)
+    }
+
+    /// The units of the lines of banks that give way to earlier ones on this CPU. Values only pass through those.
+    pub fn idle(&self) -> UnitSet {
+        let (mut types, mut used, mut unused) = (TypeSet::default(), UnitSet::EMPTY, UnitSet::EMPTY);
+        for (bank, &(units, _)) in
+            self.rules.banks.iter().zip(self.rules.roles.banked).filter(|line| self.has(line.0.needs))
+        {
+            *(if bank.types.is_subset(types) { &mut unused } else { &mut used }) |= units;
+            types = types | bank.types;
+        }
+        unused.without(used)
     }
 
     /// What a function with no prologue must leave alone.
@@ -124,9 +138,9 @@ impl Machine {
     /// Adds a selected jump.
     ///
     /// # Panics
-    /// If the rules have none, which those with an `abi` must.
+    /// If the CPU has none. Rules with an `abi` must declare one.
     pub fn jump(&self, cursor: &mut Cursor, target: Block) {
-        cursor.emit(self.rules.roles.insts[InstRole::Jump as usize][0].0, 0, &[target.into()]);
+        cursor.emit(self.opcodes(InstRole::Jump).next().expect("the CPU has a jump"), 0, &[target.into()]);
     }
 
     /// Gives a conditional branch the opposite condition, or returns `false` and leaves it.
@@ -163,6 +177,14 @@ impl Machine {
     #[inline]
     #[doc(hidden)]
     pub fn addressing(&self, ty: Ty) -> Addressing {
-        self.rules.roles.addressing.iter().find(|line| line.0.contains(ty)).map(|line| line.1).unwrap_or_default()
+        let mut lines = self.rules.roles.addressing.iter();
+        lines.find(|line| line.0.contains(ty) && line.1.holds(self.features)).map(|line| line.2).unwrap_or_default()
+    }
+
+    /// Whether it has an instruction that takes a constant from a literal pool.
+    #[inline]
+    #[doc(hidden)]
+    pub fn has_pools(&self) -> bool {
+        self.rules.roles.pooling.iter().any(|&needs| self.has(needs))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tinsel_ir::mir::{Function, Opcode, Symbol};
+use tinsel_ir::mir::{Align, Function, Opcode, Symbol};
 use tinsel_ir::tables::RuleSet;
 
 use super::foreign::ForeignEntry;
@@ -61,6 +61,8 @@ pub struct CompiledFunction {
     /// The processor-specific flags that its section may have.
     pub(crate) section_flags: u32,
     pub(crate) foreign_entry: Option<ForeignEntry>,
+    /// What its literal pools ask of its start.
+    pub(crate) align: Align,
     pub(crate) bytes: Vec<u8>,
     pub(crate) relocations: Vec<Relocation>,
     pub(crate) site_operands: Vec<i64>,

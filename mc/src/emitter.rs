@@ -21,7 +21,7 @@ use super::inline_asm::{expand, needs_assembler, size_bound};
 use super::layout::{InlineTable, Layout, Span};
 use super::names::{Name, Text, is_local};
 use super::print::Printer;
-use super::{CompiledFunction, Output, Referent, Relocation, StackUsage, assembler};
+use super::{CompiledFunction, Output, Referent, Relocation, StackUsage, assembler, pools};
 use crate::immediates::Immediates;
 use crate::operands::{imm_kind, suits};
 
@@ -46,8 +46,8 @@ struct Stream {
 }
 
 impl Emitter {
-    /// Compiles a function whose registers are allocated and whose frame is laid out. It is left as it was emitted:
-    /// without jumps to the next block, and with each branch in the form that reaches.
+    /// Compiles a function whose registers are allocated and whose frame is laid out. It is left without jumps to the
+    /// next block and, unless it has a literal pool, with each branch in the form that reaches.
     ///
     /// # Errors
     /// If an instruction cannot be encoded, a branch cannot reach, or machine code would have to hold inline assembly.
@@ -62,6 +62,9 @@ impl Emitter {
         let cpu = Cpu::of_function(machine.rules, &module.target, function)?;
         let format = &Format::new(&cpu);
         drop_jumps_to_next_block(function, machine);
+        let mut with_pools = pools::add(function, module, machine, format)?;
+        let has_pools = with_pools.is_some();
+        let function = with_pools.as_mut().unwrap_or(function);
         let Emitter { layout, fixed, is_target, numbers, immediates, forms } = self;
         forms.turn_to(machine);
         immediates.turn_to(machine.rules);
@@ -94,6 +97,9 @@ impl Emitter {
             layout.end.fixed += entry.bytes as i64;
         }
         for block in function.blocks() {
+            if has_pools {
+                layout.align_data(function, block, fixed.bytes.len(), machine.rules);
+            }
             layout.blocks[block] = layout.end;
             if output == Output::Assembly {
                 let own = is_target[block].then_some(Name::Block(function.symbol, block));
@@ -116,6 +122,7 @@ impl Emitter {
             rules: machine.rules,
             section_flags: format.code_flags,
             foreign_entry,
+            align: layout.align,
             bytes,
             relocations,
             site_operands: writer.site_operands,
@@ -326,14 +333,24 @@ impl<'a> Writer<'a> {
         let info = rules.inst(opcode);
         let distance_from = |origin: i64| move |block: Block| layout.offset(layout.blocks[block]) - origin;
         let start = layout.offset(span.start);
-        let distance = |block| function.is_placed(block).then(|| distance_from(start)(block));
+        if span.is_padding {
+            let end = (start as u64).next_multiple_of(info.align.into()) as i64;
+            match self.output {
+                Output::Object => out.bytes.resize(end as usize, 0),
+                _ => _ = out.bytes.text("\t.p2align ").number(info.align.ilog2().into()).text(", 0\n"),
+            }
+            self.note_data(info, start..end);
+            return Ok(());
+        }
+        let origin = start & -i64::from(info.align);
+        let distance = |block| function.is_placed(block).then(|| distance_from(origin)(block));
         if self.output == Output::Object
             && self.forms.encode(opcode, operands, distance, self.immediates, &mut out.bytes).is_some()
         {
             return Ok(());
         }
         let end = start + length(info, operands, rules) as i64;
-        self.instruction(function, inst, opcode, operands, distance_from(start), out)?;
+        self.instruction(function, inst, opcode, operands, distance_from(origin), out)?;
         self.note_data(info, start..end);
 
         let Some(table) = InlineTable::after(info, operands, rules) else { return Ok(()) };
@@ -354,8 +371,10 @@ impl<'a> Writer<'a> {
     }
 
     fn note_data(&mut self, info: &InstInfo, range: Range<i64>) {
-        if info.props.contains(Props::DATA) && self.output == Output::Object {
-            self.data.push(range.start as u32..range.end as u32);
+        if info.props.contains(Props::DATA) && self.output == Output::Object && !range.is_empty() {
+            let start =
+                self.data.pop_if(|last| last.end == range.start as u32).map_or(range.start as u32, |last| last.start);
+            self.data.push(start..range.end as u32);
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Most instructions have the same bytes wherever they land. Only the others, the spans, take part in layout.
 
-use tinsel_ir::mir::{Block, EntityVec, Function, Inst, JumpTable, Opcode, Operand};
+use tinsel_ir::mir::{Align, Block, EntityVec, Function, Inst, JumpTable, Opcode, Operand};
 use tinsel_ir::tables::{Evaluator, ImmForm, ImmKind, InstInfo, Props, RuleSet};
 use tinsel_ir::{Error, Result};
 
@@ -30,6 +30,8 @@ pub(crate) struct Span {
     pub start: Point,
     /// Where it belongs among the output of the other instructions.
     pub cut: usize,
+    /// It is only the gap that aligns the instruction, which is data.
+    pub is_padding: bool,
     /// With its table and that table's padding.
     size: i64,
 }
@@ -76,6 +78,8 @@ pub(crate) struct Layout {
     pub blocks: EntityVec<Block, Point>,
     /// The place that the next instruction will have.
     pub end: Point,
+    /// What the function's start must have for its data.
+    pub align: Align,
     /// The total size of the first so many spans.
     before: Vec<i64>,
     instruction_align: usize,
@@ -85,13 +89,31 @@ impl Layout {
     pub fn reset(&mut self, function: &Function, instruction_align: usize) {
         self.spans.clear();
         self.blocks.reset(function.block_count(), Point::default());
-        (self.end, self.instruction_align) = (Point::default(), instruction_align);
+        (self.end, self.align, self.instruction_align) = (Point::default(), Align::BYTE, instruction_align);
     }
 
     pub fn add_span(&mut self, inst: Inst, cut: usize, function: &Function, rules: &RuleSet) {
         let size = self.size(inst, function.opcode(inst), function, rules);
-        self.spans.push(Span { inst, start: self.end, cut, size });
+        self.spans.push(Span { inst, start: self.end, cut, is_padding: false, size });
         self.end.spans += 1;
+    }
+
+    /// Leaves room to align a block that starts a run of data.
+    pub fn align_data(&mut self, function: &Function, block: Block, cut: usize, rules: &RuleSet) {
+        let align_of = |inst: Inst| {
+            Some(rules.inst(function.opcode(inst)))
+                .filter(|info| info.props.contains(Props::DATA))
+                .map(|info| info.align)
+        };
+        let Some((inst, align)) = function.first_inst(block).and_then(|inst| Some((inst, align_of(inst)?))) else {
+            return;
+        };
+        if self.spans.last().filter(|last| last.cut == cut).and_then(|last| align_of(last.inst)) != Some(align) {
+            let size = i64::from(align).saturating_sub(self.instruction_align as i64).max(0);
+            self.spans.push(Span { inst, start: self.end, cut, is_padding: true, size });
+            self.end.spans += 1;
+            self.align = self.align.max(Align::of(align.into()));
+        }
     }
 
     /// The offset of a point from the function's start, once branches are relaxed.
@@ -110,7 +132,13 @@ impl Layout {
                 });
                 while self.relax_once(function, rules, evaluator).0 {}
             }
-            self.sum_sizes(|_, span| span.size);
+            self.sum_sizes(|layout, span| match span.is_padding {
+                // After inline assembly, only the assembler knows how much it takes.
+                true if span.start.slack == 0 => {
+                    -layout.offset(span.start) & (i64::from(rules.inst(function.opcode(span.inst)).align) - 1)
+                }
+                _ => span.size,
+            });
             match self.relax_once(function, rules, evaluator) {
                 (true, _) => {}
                 (false, None) => break,
@@ -169,6 +197,10 @@ impl Layout {
     #[inline]
     fn reach(&self, inst: Inst, start: Point, function: &Function, rules: &RuleSet, eval: &mut Evaluator) -> Reach {
         let (info, operands) = (rules.inst(function.opcode(inst)), function.operands(inst));
+        // Pools are placed within reach, and what their loads count from is not settled yet.
+        if info.align > 1 {
+            return Reach::Reaches;
+        }
         let mut worst = Reach::Reaches;
         let mut check = |kind: Option<&ImmKind>, skipped: usize, target: Block| {
             let Some(kind) = kind else { return };

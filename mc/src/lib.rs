@@ -7,6 +7,7 @@
 mod assembler;
 mod assembly;
 mod attributes;
+mod bounds;
 mod buffer;
 mod compiled;
 mod elf;
@@ -29,12 +30,14 @@ mod object;
 #[doc(hidden)]
 pub mod operands;
 mod output;
+mod pools;
 mod print;
 mod referent;
 mod sections;
 
 pub use assembler::{Assembled, assemble};
 pub use assembly::write_assembly;
+pub use bounds::most_bytes;
 pub use compiled::{CompiledFunction, Relocation, StackUsage};
 pub use elf::{write_object, write_object_with};
 pub use emitter::Emitter;

@@ -279,7 +279,7 @@ impl<'a> Plan<'a> {
     fn add_function(&mut self, function: &'a CompiledFunction) -> Result<()> {
         self.foreign.extend(function.foreign_entry.map(|_| function.symbol));
         let least = function.foreign_entry.map_or(self.format.function_align(), |_| self.word_align());
-        let align = self.module[function.symbol].align.max(least);
+        let align = self.module[function.symbol].align.max(least).max(function.align);
         let flags = CODE | function.section_flags;
         let home = self.add_definition(function.symbol, ".text".into(), flags, align, Item::Function(function))?;
         if let bytes @ [_, ..] = &self.module[function.symbol].prefix[..] {

@@ -1,4 +1,4 @@
-// Thumb-2, for ARMv7-A and Cortex-M.
+// Thumb-2 and Thumb-1, for ARMv7-A and Cortex-M.
 //
 // An instruction's name ends in what it takes: `r` a register, `i` an immediate, `s` a shifted register. One that
 // starts with `t` has 16 bits, and one with `cc` brings its own IT. One whose `asm` has `{?}` can stand under an IT.
@@ -10,37 +10,44 @@ include <generic/nzcv.pat>;
 include <generic/combine.pat>;
 
 include "moves.pat";
-include "arithmetic.pat";
-include "shifts.pat";
-include "multiply.pat";
-include "bits.pat";
-include "compare.pat";
-include "conditional.pat";
-include "branches.pat";
-include "memory.pat";
-include "multiple.pat";
-include "dsp.pat";
+if has(thumb2) {
+    include "arithmetic.pat";
+    include "shifts.pat";
+    include "multiply.pat";
+    include "bits.pat";
+    include "compare.pat";
+    include "conditional.pat";
+    include "branches.pat";
+    include "memory.pat";
+    include "multiple.pat";
+    include "dsp.pat";
+    include "wide.pat";
+    include "guarded.pat";
+    include "loops.pat";
+}
+include "divide.pat";
+include "pairs.pat";
+include "jumps.pat";
 include "lanes.pat";
 include "parallel.pat";
 include "float.pat";
 include "half.pat";
-include "wide.pat";
 include "short.pat";
-include "guarded.pat";
-include "loops.pat";
 
 include "calls.pat";
 include "frame.pat";
 include "atomics.pat";
 include "system.pat";
+if has(thumb2) { include "coprocessors.pat"; }
 include "special_registers.pat";
 include "security.pat";
 include "float_mode.pat";
-include "exclusives.pat";
+if has(thumb2_basics) { include "exclusives.pat"; }
 include "long_jumps.pat";
 include "counts.pat";
 include "inline_assembly.pat";
 include "mve/all.pat";
+if !has(thumb2) { include "thumb1/all.pat"; }
 include "legalize.pat";
 include "syntax/all.pat";
 

@@ -1,5 +1,10 @@
 // Fences and exclusive accesses. An ordered access becomes a monotonic one between fences, or LDA or STL.
 
+// ARMv6-M can only load and store.
+legalize G_ATOMIC_CMPXCHG, G_ATOMICRMW_XCHG { custom if !has(thumb2_basics); }
+legalize G_ATOMICRMW_ADD, G_ATOMICRMW_SUB, G_ATOMICRMW_AND, G_ATOMICRMW_NAND, G_ATOMICRMW_OR, G_ATOMICRMW_XOR {
+    custom mem(size in [1, 2, 4], align >= size) if !has(thumb2_basics);
+}
 legalize G_LOAD, G_ZEXTLOAD, G_SEXTLOAD, G_STORE, G_ATOMIC_CMPXCHG {
     custom mem(ordering > Ordering.monotonic);
     custom mem(atomic, size > 4);
@@ -26,7 +31,11 @@ list exclusive_updates = [
 ];
 
 // Each loop is one instruction, since a spill between its halves could make the store fail for ever.
-for (Size, suffix, log, narrow) in exclusive_sizes {
+for (Size, suffix, log, narrow) in exclusive_sizes, compare_exchange in [{
+    let seen = zext(load(at, 1 << log), 32);
+    if seen == expected { store(at, zext(new, 8 << log)) };
+    old = seen; failed = undefined(32); flags = undefined(4)
+}] {
     inst CompareExchange#Size(out early old: GPR, out early failed: Low, out flags: Flags, at: GPR, expected: GPR, new: GPR) {
         asm  "1: ldrex{suffix} {old}, [{at}]" "cmp.w {old}, {expected}" "bne.n 2f"
              "strex{suffix} {failed}, {new}, [{at}]" "cmp {failed}, #0" "bne.n 1b; 2:"
@@ -34,12 +43,16 @@ for (Size, suffix, log, narrow) in exclusive_sizes {
              (0xebb):12 old:4  (0x0f0):12 expected:4  (0xd103):16
              1110 1000 narrow:1 100 at:4  new:4 (exclusive_store_size(log, failed)):12
              00101 failed:3 00000000  (0xd1f6):16
-        does {
-            let seen = zext(load(at, 1 << log), 32);
-            if seen == expected { store(at, zext(new, 8 << log)) };
-            old = seen; failed = undefined(32); flags = undefined(4)
-        }
-        aligned 1 << log  orders monotonic
+        does compare_exchange  aligned 1 << log  orders monotonic  needs thumb2, thumb2_basics
+    }
+    inst tCompareExchange#Size(out early old: Low, out early failed: Low, out flags: Flags, at: Low, expected: Low, new: Low) {
+        asm  "1: ldrex{suffix} {old}, [{at}]" "cmp {old}, {expected}" "bne.n 2f"
+             "strex{suffix} {failed}, {new}, [{at}]" "cmp {failed}, #0" "bne.n 1b; 2:"
+        bits 1110 1000 narrow:1 101 at:4  old:4 (exclusive_load_size(log)):12
+             010000 1010 expected:3 old:3  (0xd103):16
+             1110 1000 narrow:1 100 at:4  new:4 (exclusive_store_size(log, failed)):12
+             00101 failed:3 00000000  (0xd1f7):16
+        does compare_exchange  aligned 1 << log  orders monotonic  needs thumb2_basics
     }
     inst Exchange#Size(out early old: GPR, out early failed: Low, out flags: Flags, at: GPR, new: GPR) {
         asm  "1: ldrex{suffix} {old}, [{at}]" "strex{suffix} {failed}, {new}, [{at}]" "cmp {failed}, #0" "bne.n 1b"
@@ -51,7 +64,7 @@ for (Size, suffix, log, narrow) in exclusive_sizes {
             store(at, zext(new, 8 << log));
             old = seen; failed = undefined(32); flags = undefined(4)
         }
-        aligned 1 << log  orders monotonic
+        aligned 1 << log  orders monotonic  needs thumb2_basics
     }
     select exchange: G_ATOMICRMW_XCHG:word(at, new) mem(size == 1 << log, align >= size) => Exchange#Size(at, new);
 
@@ -68,7 +81,7 @@ for (Size, suffix, log, narrow) in exclusive_sizes {
                 store(at, zext(update(seen, x), 8 << log));
                 old = seen; new = update(seen, x); failed = undefined(32); flags = undefined(4)
             }
-            aligned 1 << log  orders monotonic
+            aligned 1 << log  orders monotonic  needs thumb2, thumb2_basics
         }
         select fetch_and_update: G_ATOMICRMW_#I:s32(at, x) mem(size == 1 << log, align >= size) => Fetch#I#Size(at, x);
     }
@@ -85,12 +98,15 @@ for (Size, suffix, log, narrow) in exclusive_sizes {
     }
 }
 
-for (Size, bytes, expectation) in [(Byte, 1, UXTB(expected)), (Half, 2, UXTH(expected)), (Word, 4, expected)] {
-    select compare_exchange: G_ATOMIC_CMPXCHG:word(at, expected, new) mem(size == bytes, align >= size)
-        => CompareExchange#Size(at, expectation, new);
+for (t, is_chosen) in [("", 1), (t, !has(thumb2))],
+    (Size, bytes, expectation) in [(Byte, 1, t#UXTB(expected)), (Half, 2, t#UXTH(expected)), (Word, 4, expected)]
+{
+    select compare_exchange: G_ATOMIC_CMPXCHG:word(at, expected, new) mem(size == bytes, align >= size) if is_chosen
+        => t#CompareExchange#Size(at, expectation, new);
 }
 
 // The other operations become loops round a compare-exchange.
+legalize G_ATOMICRMW_ADD, G_ATOMICRMW_SUB, G_ATOMICRMW_AND, G_ATOMICRMW_OR, G_ATOMICRMW_XOR { lower if !has(thumb2); }
 legalize G_ATOMICRMW_XCHG, G_ATOMICRMW_ADD, G_ATOMICRMW_SUB, G_ATOMICRMW_AND, G_ATOMICRMW_OR, G_ATOMICRMW_XOR {
     lower mem(size > 4);
     lower mem(align < size);

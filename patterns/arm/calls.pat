@@ -22,7 +22,7 @@ inst BLX(to: GPR) { asm "blx{?} {to}"  bits 0100 0111 1 to:4 000  does call(to) 
 inst TailB(to: successor) {
     asm  "b{?}.w {to}"
     bits 11110 to[24] to[21:12]  10 to[23] 1 to[22] to[11:1]
-    does { call(to); return }
+    does { call(to); return }  needs thumb2_basics
 }
 /// No epilogue touches r12.
 inst TailBX(to: IP) { asm "bx{?} {to}"  bits 0100 0111 0 to:4 000  does { call(to); return } }
@@ -45,7 +45,7 @@ inst MOVrelative(out d: GPR, low: relative_lower16, high: relative_upper16) {
     bits 11110 low[11] 100100 low[15:12]  0 low[10:8] d:4 low[7:0]
          11110 high[11] 101100 high[15:12]  0 high[10:8] d:4 high[7:0]
          0100 0100 d[3] 1111 d[2:0]
-    does d = high[31:16] ++ low[15:0]
+    does d = high[31:16] ++ low[15:0]  needs thumb2_basics
 }
 select relative_address: G_GLOBAL_VALUE(name) if has(pic) => MOVrelative(name, name);
 

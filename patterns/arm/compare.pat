@@ -31,16 +31,6 @@ inst UnorderedAsEqual(out flags: Flags, old: Flags) {
     does flags = if old[0] { 0b0110 } else { old }
 }
 
-// A rule folds only what has one result, so the overflow of an operation is tested apart from it.
-for (name, G, plain, overflows) in [
-    (UADD, G_UADDO, G_ADD, uadd_overflows), (SADD, G_SADDO, G_ADD, sadd_overflows),
-    (SSUB, G_SSUBO, G_SUB, ssub_overflows),
-] {
-    op G_ARM_#name#_OVERFLOWS<B: s1, T: s32>(out d: B, a: T, b: T) { does d = overflows(a, b) }
-    legalize G_ARM_#name#_OVERFLOWS { legal; }
-    lower overflow_from_flags: G:s32(a, b) => (plain(a, b), G_ARM_#name#_OVERFLOWS(a, b));
-}
-
 // A strict bound is the same as the next value taken inclusively: `x < 256` is `x <= 255`.
 fn inclusive_bound(p, k) = if p in [IntPred.ult, IntPred.slt] { k - 1 } else { k + 1 };
 fn inclusive_cond(p) -> Cond = match p { IntPred.ult => ls, IntPred.ugt => hs, IntPred.slt => le, _ => ge };

@@ -2,6 +2,8 @@
 
 architecture "armv7-a": "dsp" if triple("*v7", "*v7a", "*v7ve", "*v7l", "*v7hl", "*v7neon");
 architecture "armv7-r": "hwdiv", "dsp" if triple("*v7r");
+architecture "armv6-m" if triple("*v6m");
+architecture "armv8-m.base": "hwdiv" if triple("*v8m.base");
 architecture "armv7-m": "hwdiv" if triple("*v7m");
 architecture "armv7e-m": "hwdiv", "dsp" if triple("*v7em");
 architecture "armv8-m.main": "hwdiv" if triple("*v8m.main");
@@ -12,7 +14,12 @@ refuse "the target `{triple}` is not supported: it does not follow the EABI"
     if environment("*") && !environment("*eabi", "*eabihf", "android");
 refuse "the target names no version of the ARM architecture: use a triple such as `thumbv7em-none-eabihf`, or name a CPU"
     if "arm";
+refuse "{architecture} has no floating-point unit and no DSP extension" if thumb1 && ("fpregs" || "dsp");
+refuse "{architecture} cannot pass floats in registers: use a triple that does not end in `hf`" if thumb1 && hard_float;
+refuse "execute-only code needs MOVW and MOVT, which {architecture} does not have" if execute_only && !thumb2_basics;
 
+cpu "cortex-m0", "cortex-m0plus", "cortex-m1", "sc000": "armv6-m";
+cpu "cortex-m23": "armv8-m.base";
 cpu "cortex-m3": "armv7-m";
 cpu "cortex-m4": "armv7e-m", "vfp4d16sp";
 cpu "cortex-m7": "armv7e-m", "fp-armv8d16", "fast-fma";
@@ -29,7 +36,7 @@ cpu "cortex-a12", "cortex-a15", "cortex-a17": "armv7-a", "vfp4", "neon", "hwdiv"
 // Where no CPU is named, hard floats mean the least unit that the architecture can have.
 assume "vfp3d16" if !cpu("*") && hard_float && a_profile;
 assume "vfp4d16sp" if !cpu("*") && hard_float && "armv7e-m";
-assume "fp-armv8d16sp" if !cpu("*") && hard_float && v8m;
+assume "fp-armv8d16sp" if !cpu("*") && hard_float && v8m && thumb2;
 assume "fast-fma" if !cpu("*") && a_profile;
 assume "thumb-mode" if !triple("arm*");
 
@@ -68,23 +75,28 @@ demand "strict-align", "read-tp-tpidruro", "reserve-r9", "long-calls", "execute-
 demand "soft-float": !"fpregs";
 
 // These ask for what is always done, or allow instructions that no rule uses.
-harmless "aclass aes bf16 cde cdecp* crypto db dotprod fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098",
+harmless "aclass aes atomics-32 bf16 cde cdecp* crypto db dotprod fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098",
     "fp16fml fpregs16 fpregs64 hwdiv-arm i8mm mclass neonfp no-bti-at-return-twice no-neg-immediates noarm",
     "perfmon ras rclass sb sha2 thumb2 trustzone v6 v6k v6t2 v7";
 unsupported "armv* v4* v5* v6* v7* v8* v9*";
 
-// ---- What the rules ask about. All of the CPUs have Thumb-2 as of ARMv7.
+// ---- What the rules ask about
 
+feature thumb1 = "armv6-m" || "armv8-m.base";
+feature thumb2 = !"armv6-m" && !"armv8-m.base";         // as of ARMv7
+feature thumb2_basics = !"armv6-m";                     // MOVW, MOVT, B.W, CBZ and the exclusive accesses
 feature a_profile = "armv7-a" || "armv7-r";             // or R, which has its instructions; all others are M profile
-feature v8m = "armv8-m.main" || "armv8.1-m.main";
+feature v8m = "armv8-m.base" || "armv8-m.main" || "armv8.1-m.main";
 feature v8_1m = "armv8.1-m.main";
-feature cmse = "8msecext" && ("armv8-m.main" || "armv8.1-m.main");  // the code runs in the secure state
+feature cmse = "8msecext" && ("armv8-m.base" || "armv8-m.main" || "armv8.1-m.main");  // the code runs in the secure state
 feature lob = "lob" && "armv8.1-m.main";                // the loop instructions
 feature dsp = "dsp" && !"armv7-m";
-feature hwdiv, crc;                                     // SDIV and UDIV; CRC32
+feature hwdiv = "hwdiv" && !"armv6-m";                  // SDIV and UDIV
+feature crc;                                            // CRC32
 feature mp = "mp" && "armv7-a";                         // PLDW
 feature virtualization = "virtualization" && "armv7-a"; // the registers of other modes
-feature unaligned_access = !"strict-align";             // LDR, LDRH, STR and STRH take any address
+// LDR, LDRH, STR and STRH take any address.
+feature unaligned_access = !"strict-align" && !"armv6-m" && !"armv8-m.base";
 
 feature fp32 = "vfp3d16sp";                             // a VFPv3 unit for single precision
 feature fp64 = "vfp3d16sp" && "fp64";                   // and for double precision too
@@ -102,4 +114,4 @@ feature execute_only;                                   // code cannot be read, 
 feature long_calls;                                     // a function may lie beyond the reach of BL
 feature thread_register = "read-tp-tpidruro" && ("armv7-a" || "armv7-r");  // TPIDRURO holds the thread pointer
 // Floats are passed in the floating-point unit's registers.
-feature hard_float = !"soft-float" && (environment("*hf") || !triple("*") && !"armv7-m");
+feature hard_float = !"soft-float" && (environment("*hf") || !triple("*") && !"armv7-m" && !"armv6-m" && !"armv8-m.base");

@@ -14,10 +14,10 @@ object {
     // These tell the linker what an object needs and how it passes values.
     attributes ".ARM.attributes", 0x7000_0003, "aeabi";
     attribute 5, "": "{cpu}" if cpu("*");
-    attribute 6, "CPU_arch": 21 if v8_1m else 17 if v8m else 13 if "armv7e-m" else 10;
+    attribute 6, "CPU_arch": 21 if v8_1m else 16 if v8m && thumb1 else 17 if v8m else 12 if thumb1 else 13 if "armv7e-m" else 10;
     attribute 7, "CPU_arch_profile": 0x52 if "armv7-r" else 0x41 if a_profile else 0x4d;
     attribute 8, "ARM_ISA_use": 1 if a_profile;
-    attribute 9, "THUMB_ISA_use": 3 if v8m else 2;
+    attribute 9, "THUMB_ISA_use": 3 if v8m else 1 if thumb1 else 2;
     attribute 10, "FP_arch": 7 if fp_armv8 && d32 else 8 if fp_armv8 else 5 if vfp4 && d32 else 6 if vfp4
         else 3 if d32 else 4 if fp32;
     attribute 14, "ABI_PCS_R9_use": 3 if reserve_r9;
@@ -51,7 +51,7 @@ assembly {
     before_function ".thumb_func";
     longest_instruction 6;  // the assembler may put an IT before it
     pool "=", ".ltorg";
-    goto "mov {d}, #{n}", "b {to}";
+    goto "mov {d}, #{n}", "b {to}" if thumb2 else "movs {d}, #{n}", "b {to}";
 
     // GNU as 2.40 knows ARMv8.1-M, but none of its CPUs, and allows checksums only from ARMv8-A on.
     cpu ".arch armv8-a" if a_profile && crc else ".cpu {cpu}" if cpu("*") && !v8_1m else ".arch {architecture}";

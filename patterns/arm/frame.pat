@@ -20,16 +20,18 @@ for (I, name, short, wide, plain, value) in [(ADD, "add", 0, 0b1000, 0b00000, sp
     inst I#sp(k: mod_imm) {
         asm  "{name}{?}.w sp, sp, #{k}"
         bits 11110 k[11] 0 wide:4 0 1101  0 k[10:8] 1101 k[7:0]
-        does sp = value
+        does sp = value  needs thumb2
     }
     inst I#sp12(k: uimm12) {
         asm  "{name}w{?} sp, sp, #{k}"
         bits 11110 k[11] 1 plain:5 1101  0 k[10:8] 1101 k[7:0]
-        does sp = value
+        does sp = value  needs thumb2
     }
     inst t#I#sp(k: short_adjustment) { asm "{name}{?} sp, #{k}"  bits 1011 0000 short:1 k[8:2]  does sp = value }
     shorten I#sp12(k) => t#I#sp(k);
 }
+
+inst ADDspr(m: Low) { asm "add sp, {m}"  bits 0100 0100 10 m:3 101  does sp = sp + m }
 
 class Returning: s32 = r0..r12, pc;
 reglist short_push_list(v) of GPR if v != 0 && v & ~0x40ff == 0;
@@ -40,7 +42,7 @@ reglist short_return_list(v) of Returning if v[15:8] == 0x80;
 inst PUSH(regs: core_list) {
     asm  "push{?}.w {regs}"
     bits (0xe92d):16  regs:16
-    does { let top = sp - 4 * popcount(regs); store_list(top, regs); sp = top }  aligned 4
+    does { let top = sp - 4 * popcount(regs); store_list(top, regs); sp = top }  aligned 4  needs thumb2
 }
 inst tPUSH(regs: short_push_list) {
     asm  "push{?} {regs}"
@@ -50,7 +52,7 @@ inst tPUSH(regs: short_push_list) {
 inst POP(regs: core_list) {
     asm  "pop{?}.w {regs}"
     bits (0xe8bd):16  regs:16
-    does { load_list(sp, regs); sp = sp + 4 * popcount(regs) }  aligned 4
+    does { load_list(sp, regs); sp = sp + 4 * popcount(regs) }  aligned 4  needs thumb2
 }
 inst tPOP(regs: short_pop_list) {
     asm  "pop{?} {regs}"
@@ -60,7 +62,7 @@ inst tPOP(regs: short_pop_list) {
 inst POP_RET(regs: return_list) {
     asm  "pop{?}.w {regs}"
     bits (0xe8bd):16  regs:16
-    does { load_list(sp, regs); sp = sp + 4 * popcount(regs); return }  aligned 4
+    does { load_list(sp, regs); sp = sp + 4 * popcount(regs); return }  aligned 4  needs thumb2
 }
 inst tPOP_RET(regs: short_return_list) {
     asm  "pop{?} {regs}"
@@ -69,9 +71,11 @@ inst tPOP_RET(regs: short_return_list) {
 }
 shorten POP_RET(regs) => tPOP_RET(regs);
 
-// A wide list has at least two members.
-inst PUSH1(t: GPR) { asm "str{?} {t}, [sp, #-4]!"  bits (0xf84d):16  t:4 (0xd04):12  does { store(sp - 4, t); sp = sp - 4 } }
-inst POP1(out t: GPR) { asm "ldr{?} {t}, [sp], #4"  bits (0xf85d):16  t:4 (0xb04):12  does { t = load32(sp); sp = sp + 4 } }
+if has(thumb2) {
+    // A wide list has at least two members.
+    inst PUSH1(t: GPR) { asm "str{?} {t}, [sp, #-4]!"  bits (0xf84d):16  t:4 (0xd04):12  does { store(sp - 4, t); sp = sp - 4 } }
+    inst POP1(out t: GPR) { asm "ldr{?} {t}, [sp], #4"  bits (0xf85d):16  t:4 (0xb04):12  does { t = load32(sp); sp = sp + 4 } }
+}
 
 inst VPUSH(regs: double_list) {
     asm  "vpush{?} {regs}"

@@ -1,14 +1,17 @@
 // GCC's constraints, register names and operand modifiers.
 
 class High: s32 = r12, lr, r8..r11;
+class HighButLink: s32 = r12, r8..r11;
 class LowSPR: f32 = s0..s15;
 class LowDPR: f64 = d0..d7;
 
 inline_assembly {
     // Pairs start at an even number, as GCC gives them, but have no register that may be reserved.
-    register "r": GPR, pair(r0, r2, r4, r10);
+    register "r": GPR, pair(r0, r2, r4, r10) if thumb2;
+    register "r": Low, pair(r0, r2, r4) if thumb1;
     register "l": Low, pair(r0, r2, r4);
-    register "h": High;
+    register "h": High if thumb2;
+    register "h": HighButLink if thumb1;
     register "Te": Even;
     register "To": Odd;
     register "t", "w": SPR if fp32;
@@ -22,11 +25,18 @@ inline_assembly {
     named DPR if fp64;
     flag_output MOVcci(0, 1, condition, cpsr);
 
-    number "I": mod_imm(n);
-    number "J": n in -4095..4096;
-    number "K": mod_imm(~n);
-    number "L": mod_imm(-n);
-    number "M": n in 0..33 || is_power_of_two(n[31:0]);
+    number "I": mod_imm(n) if thumb2;
+    number "J": n in -4095..4096 if thumb2;
+    number "K": mod_imm(~n) if thumb2;
+    number "L": mod_imm(-n) if thumb2;
+    number "M": n in 0..33 || is_power_of_two(n[31:0]) if thumb2;
+    number "I": n in 0..256 if thumb1;
+    number "J": n in -255..0 if thumb1;
+    number "K": is_shifted_byte(n[31:0]) if thumb1;
+    number "L": n in -7..8 if thumb1;
+    number "M": stack_offset(n) if thumb1;
+    number "N": n in 0..32 if thumb1;
+    number "O": n in -508..509 && n & 3 == 0 if thumb1;
     number "j": n in 0..65536;
 
     alias sb, sl, fp, ip, r13, r14, r15, p0: r9, r10, r11, r12, sp, lr, pc, vpr;

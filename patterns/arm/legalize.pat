@@ -4,9 +4,10 @@
 
 legalize G_CONSTANT, G_SELECT { legal core; }
 legalize G_ADD, G_SUB, G_MUL, G_AND, G_OR, G_XOR, G_SHL, G_LSHR, G_ASHR, G_ROTR { legal s32; }
-legalize G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_ABS, G_CTLZ, G_BITREVERSE { legal s32; }
-legalize G_ZEXT_INREG, G_SEXT_INREG, G_UBFX, G_SBFX { legal s32; }
-legalize G_ADD_PAIR, G_SUB_PAIR, G_UMUL_LOHI, G_SMUL_LOHI { legal s32; }
+legalize G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_ABS { legal s32; }
+legalize G_ZEXT_INREG, G_SEXT_INREG { legal s32; }
+legalize G_ADD_PAIR, G_SUB_PAIR { legal s32; }
+legalize G_CTLZ, G_BITREVERSE, G_UBFX, G_SBFX, G_UMUL_LOHI, G_SMUL_LOHI { legal s32 if has(thumb2); }
 legalize G_BSWAP { legal s16 | s32; }
 legalize G_ZEXT, G_SEXT { legal s8 | s16 | s32, subword; }
 legalize G_ICMP { legal s1, word; }

@@ -21,6 +21,7 @@ class GPR: s32 = Low, r12, lr, r8..r11;
 class GPR_SP: s32 = GPR, sp;
 class Base: s32 = GPR_SP, slots;
 class SP: s32 = sp;
+class Stack: s32 = sp, slots;
 class IP: s32 = r12;
 class SPR: f32 = s0..s31;
 class DPR: f64 = d0..d15;
@@ -34,6 +35,6 @@ types widest_int = s32;
 types core = word | subword;
 
 // A float with no bank is softened to integers: doubles too, where the unit has single precision only.
-bank gpr { core => GPR; }
+bank gpr { core => Low needs thumb1; core => GPR; }
 bank fpr { f16 => SPR needs mve_float; f32 => SPR needs fp32; f64 => DPR needs fp32, fp64; }
 role compact: Low;

@@ -1,4 +1,4 @@
-// Multiplication and division.
+// Multiplication.
 
 inst MUL(out d: GPR, a: GPR, b: GPR) {
     asm  "mul{?} {d}, {a}, {b}"
@@ -26,14 +26,6 @@ for (X, x, is_unsigned, extend) in [(S, "s", 0, sext), (U, "u", 1, zext)] {
     }
 }
 
-for (I, name, is_unsigned, quotient) in [(SDIV, "sdiv", 0, a / b), (UDIV, "udiv", 1, a /u b)] {
-    inst I(out d: GPR, a: GPR, b: GPR) {
-        asm  "{name}{?} {d}, {a}, {b}"
-        bits 1111 1011 10 is_unsigned:1 1 a:4  1111 d:4 1111 b:4
-        does d = if b == 0 { b } else { quotient }  needs hwdiv  latency divide
-    }
-}
-
 // A product that nothing else needs.
 pattern product(a, b) { p @ G_MUL(a, b) if one_use(p); }
 
@@ -51,6 +43,3 @@ select multiply_by_power_minus_one over multiply_by_one_minus_power:
     G_MUL:s32(a, const k) if is_power_of_two(k + 1) => RSBrs(a, a, lsl, ctz(k + 1));
 select multiply_by_one_minus_power: G_MUL:s32(a, const k) if is_power_of_two(1 - k) => SUBrs(a, a, lsl, ctz(1 - k));
 select add_scaled over add_shifted: sum(a, G_MUL(m, const k)) if is_power_of_two(k) => ADDrs(a, m, lsl, ctz(k));
-
-select signed_divide: G_SDIV:s32(a, b) => SDIV(a, b);
-select unsigned_divide: G_UDIV:s32(a, b) => UDIV(a, b);

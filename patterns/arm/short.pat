@@ -11,7 +11,7 @@ inst tMOVSi(out d: Low, out flags: Flags, k: uimm8) {
 inst tMOVcci(out d: Low, old: d, k: uimm8, cc: Cond, flags: Flags) {
     asm  "it {cc}" "mov{cc} {d}, #{k}"
     bits 1011 1111 cc:4 1000  00100 d:3 k:8
-    does d = if holds(cc, flags) { k } else { old }
+    does d = if holds(cc, flags) { k } else { old }  needs thumb2
 }
 inst tMVNSr(out d: Low, out flags: Flags, m: Low) {
     asm  "mvn{s?} {d}, {m}"
@@ -35,7 +35,7 @@ inst tADDrr(out d: GPR_SP, a: d, b: GPR_SP) {
     bits 0100 0100 d[3] b:4 d[2:0]
     does d = a + b
 }
-inst tADDrSP(out d: Low, a: SP, b: stack_offset) { asm "add{?} {d}, sp, #{b}"  bits 10101 d:3 b[9:2]  does d = a + b }
+inst tADDrSP(out d: Low, a: Stack, b: stack_offset) { asm "add{?} {d}, sp, #{b}"  bits 10101 d:3 b[9:2]  does d = a + b }
 inst tNEGS(out d: Low, out flags: Flags, a: Low) {
     asm  "rsb{s?} {d}, {a}, #0"
     bits 010000 1001 a:3 d:3
@@ -92,16 +92,24 @@ shorten ADCrr(d, a, b, carry) => tADCS(d, cpsr, b, a, carry);
 
 // ---- Logic, shifts and multiplication
 
+for (I, name, code, value) in [(AND, "and", 0b0000, a & b), (EOR, "eor", 0b0001, a ^ b), (ORR, "orr", 0b1100, a | b)] {
+    inst t#I#S(out d: Low, out flags: Flags, a: d, b: Low) {
+        asm  "{name}{s?} {d}, {b}"
+        bits 010000 code:4 b:3 d:3
+        does { d = value; flags = logic_flags(value) }  commutes a, b
+    }
+}
 for (I, name, code, value) in [
-    (AND, "and", 0b0000, a & b), (EOR, "eor", 0b0001, a ^ b), (ORR, "orr", 0b1100, a | b), (BIC, "bic", 0b1110, a & ~b),
-    (LSL, "lsl", 0b0010, a << (b & 255)), (LSR, "lsr", 0b0011, a >> (b & 255)), (ASR, "asr", 0b0100, a >>s (b & 255)),
-    (ROR, "ror", 0b0111, ror(a, b)),
+    (BIC, "bic", 0b1110, a & ~b), (LSL, "lsl", 0b0010, a << (b & 255)), (LSR, "lsr", 0b0011, a >> (b & 255)),
+    (ASR, "asr", 0b0100, a >>s (b & 255)), (ROR, "ror", 0b0111, ror(a, b)),
 ] {
     inst t#I#S(out d: Low, out flags: Flags, a: d, b: Low) {
         asm  "{name}{s?} {d}, {b}"
         bits 010000 code:4 b:3 d:3
         does { d = value; flags = logic_flags(value) }
     }
+}
+for I in [AND, EOR, ORR, BIC, LSL, LSR, ASR, ROR] {
     shorten I#rr(d, a, b) => t#I#S(d, cpsr, a, b);
     shorten I#Srr(d, flags, a, b) => t#I#S(d, flags, a, b);
 }
@@ -123,7 +131,7 @@ for (I, how, code) in [(LSL, lsl, 0b00), (LSR, lsr, 0b01), (ASR, asr, 0b10)] {
 inst tMULS(out d: Low, out flags: Flags, a: Low, b: d) {
     asm  "mul{s?} {d}, {a}, {b}"
     bits 010000 1101 a:3 d:3
-    does { d = a * b; flags = logic_flags(a * b) }
+    does { d = a * b; flags = logic_flags(a * b) }  commutes a, b
 }
 shorten MUL(d, a, b) => tMULS(d, cpsr, a, b);
 shorten MUL(d, a, b) => tMULS(d, cpsr, b, a);
@@ -173,15 +181,20 @@ imm short_offset0 range 0..32;
 imm short_offset1 range 0..63 step 2;
 imm short_offset2 range 0..125 step 4;
 
-inst tLDRsp(out t: Low, base: SP, offset: stack_offset) {
+inst tLDRsp(out t: Low, base: Stack, offset: stack_offset) {
     asm  "ldr{?} {t}, [sp, #{offset}]"
     bits 10011 t:3 offset[9:2]
     does t = load32(base + offset)
 }
-inst tSTRsp(t: Low, base: SP, offset: stack_offset) {
+inst tSTRsp(t: Low, base: Stack, offset: stack_offset) {
     asm  "str{?} {t}, [sp, #{offset}]"
     bits 10010 t:3 offset[9:2]
     does store(base + offset, t)
+}
+inst LDRliteral(out t: Low, at: literal_near) {
+    asm  "ldr{?} {t}, {at}"
+    bits 01001 t:3 at[9:2]
+    does t = load32(at)  aligned 4
 }
 shorten LDRi(t, base, offset) => tLDRsp(t, base, offset);
 shorten STRi(t, base, offset) => tSTRsp(t, base, offset);

@@ -19,6 +19,10 @@ enum SpecialLanes {
     iapsr_g = 0x401, eapsr_g = 0x402, xpsr_g = 0x403, iapsr_nzcvqg = 0xc01, eapsr_nzcvqg = 0xc02, xpsr_nzcvqg = 0xc03,
 }
 
+// Those that a CPU without Thumb-2 lacks.
+fn masks_by_priority(r) = r[6:0] in 17..20;
+fn is_present(r) = has(thumb2) || !masks_by_priority(r);
+
 // ---- The A profile
 
 enum Program { cpsr = 0, spsr = 16 }
@@ -45,7 +49,7 @@ fn banked_code(r) = r[5] ++ r[3:0] ++ 0b001 ++ r[4] ++ 0b0000;
 // ---- MRS and MSR
 
 for (Group, code, is_there) in [
-    (Status, 0xf00, 1), (Special, 0xf00 | r, !has(a_profile)), (SpecialV8, 0xf00 | r, has(v8m)),
+    (Status, 0xf00, 1), (Special, 0xf00 | r, !has(a_profile) && is_present(r)), (SpecialV8, 0xf00 | r, has(v8m) && is_present(r)),
     (Program, 0xf00 | r << 8, has(a_profile)), (Banked, banked_code(r), has(virtualization)),
 ], meaning in [{ d = undefined(32); system_state = undefined(1) }] {
     inst MRS_#Group(out d: GPR, r: Group) {
@@ -60,7 +64,7 @@ for (Group, code, is_there) in [
 
 for (Group, code, is_there) in [
     (Status, 0x800, 1), (StatusFlags, r, 1), (StatusLanes, r, has(dsp)),
-    (Special, 0x800 | r, !has(a_profile)), (SpecialV8, 0x800 | r, has(v8m)),
+    (Special, 0x800 | r, !has(a_profile) && is_present(r)), (SpecialV8, 0x800 | r, has(v8m) && is_present(r)),
     (SpecialFlags, r, !has(a_profile)), (SpecialLanes, r, !has(a_profile) && has(dsp)),
     (Program, 0x900 | r << 8, has(a_profile)), (ProgramFields, r << 8, has(a_profile)),
     (Banked, banked_code(r), has(virtualization)),

@@ -1,13 +1,15 @@
-// Barriers, hints, prefetches and the coprocessors.
+// Barriers, hints, prefetches and counters.
 
 include <generic/builtins.pat>;
 
 imm uimm4 range 0..16;
 
-for (I, name, code) in [(DSB, "dsb", 0xf3bf8f4), (DMB, "dmb", 0xf3bf8f5), (ISB, "isb", 0xf3bf8f6), (DBG, "dbg", 0xf3af80f)] {
+for (I, name, code, is_there) in [
+    (DSB, "dsb", 0xf3bf8f4, 1), (DMB, "dmb", 0xf3bf8f5, 1), (ISB, "isb", 0xf3bf8f6, 1), (DBG, "dbg", 0xf3af80f, has(thumb2)),
+] {
     inst I#i(option: uimm4) { asm "{name} #{option}"  bits code:28 option:4  does { barrier; system_state = undefined(1) } }
     op G_ARM_#I(option: uimm4) { does { barrier; system_state = undefined(1) } }
-    legalize G_ARM_#I { legal; }
+    legalize G_ARM_#I { legal if is_there; }
     select barrier: G_ARM_#I(option) => I#i(option);
 }
 
@@ -24,16 +26,18 @@ select local_event over hint: G_ARM_HINT(5) => tSEVL();
 inst BKPT() { asm "bkpt #0"  bits (0xbe00):16  does system_state = undefined(1) }
 select debug_trap: G_DEBUGTRAP() => BKPT();
 
-for (I, name, code) in [(PLD, "pld", 0b00), (PLDW, "pldw", 0b01), (PLI, "pli", 0b10)] {
-    inst I(base: GPR_SP, offset: offset12) {
-        asm  "{name}{?} [{base}, #{offset}]"
-        bits 1111100 code[1] offset[12] 0 code[0] 1 base:4  1111 offset[11:0]
-        does barrier
+if has(thumb2) {
+    for (I, name, code) in [(PLD, "pld", 0b00), (PLDW, "pldw", 0b01), (PLI, "pli", 0b10)] {
+        inst I(base: GPR_SP, offset: offset12) {
+            asm  "{name}{?} [{base}, #{offset}]"
+            bits 1111100 code[1] offset[12] 0 code[0] 1 base:4  1111 offset[11:0]
+            does barrier
+        }
     }
+    select prefetch: G_PREFETCH(offset_address(base, offset), _, _, 1) => PLD(base, offset);
+    select prefetch_to_write: G_PREFETCH(offset_address(base, offset), 1, _, 1) if has(mp) => PLDW(base, offset);
+    select prefetch_code: G_PREFETCH(offset_address(base, offset), _, _, 0) => PLI(base, offset);
 }
-select prefetch: G_PREFETCH(offset_address(base, offset), _, _, 1) => PLD(base, offset);
-select prefetch_to_write: G_PREFETCH(offset_address(base, offset), 1, _, 1) if has(mp) => PLDW(base, offset);
-select prefetch_code: G_PREFETCH(offset_address(base, offset), _, _, 0) => PLI(base, offset);
 
 // What the security and memory protection units allow at an address.
 for (I, name, code) in [(TT, "tt", 0), (TTT, "ttt", 1), (TTA, "tta", 2), (TTAT, "ttat", 3)],
@@ -43,70 +47,6 @@ for (I, name, code) in [(TT, "tt", 0), (TTT, "ttt", 1), (TTA, "tta", 2), (TTAT, 
     op G_ARM_CMSE_#I<T: s32, P: ptr32>(out d: T, at: P) { does meaning }
     legalize G_ARM_CMSE_#I { legal if has(v8m); }
     select test_target: G_ARM_CMSE_#I(at) => I(at);
-}
-
-// ---- Coprocessors. Each instruction has a second form, whose name has a 2.
-
-for (CDP, MCR, MRC, MCRR, MRRC, LDC, LDCL, STC, STCL, two, second) in [
-    (CDP, MCR, MRC, MCRR, MRRC, LDC, LDCL, STC, STCL, "", 0),
-    (CDP2, MCR2, MRC2, MCRR2, MRRC2, LDC2, LDC2L, STC2, STC2L, "2", 1),
-], (changes, gives, gives_pair) in [(
-    { system_state = undefined(1) }, { d = undefined(32); system_state = undefined(1) },
-    { low = undefined(32); high = undefined(32); system_state = undefined(1) },
-)] {
-    inst CDP(p: uimm4, op1: uimm4, crd: uimm4, crn: uimm4, crm: uimm4, op2: uimm3) {
-        asm  "cdp{two} p{p}, #{op1}, c{crd}, c{crn}, c{crm}, #{op2}"
-        bits 111 second:1 1110 op1:4 crn:4  crd:4 p:4 op2:3 0 crm:4
-        does changes
-    }
-    op G_ARM_#CDP(p: uimm4, op1: uimm4, crd: uimm4, crn: uimm4, crm: uimm4, op2: uimm3) { does changes }
-    select coprocessor_operation: G_ARM_#CDP(p, op1, crd, crn, crm, op2) => CDP(p, op1, crd, crn, crm, op2);
-
-    inst MCR(p: uimm4, op1: uimm3, t: GPR, crn: uimm4, crm: uimm4, op2: uimm3) {
-        asm  "mcr{two} p{p}, #{op1}, {t}, c{crn}, c{crm}, #{op2}"
-        bits 111 second:1 1110 op1:3 0 crn:4  t:4 p:4 op2:3 1 crm:4
-        does changes
-    }
-    op G_ARM_#MCR<T: s32>(p: uimm4, op1: uimm3, t: T, crn: uimm4, crm: uimm4, op2: uimm3) { does changes }
-    select to_coprocessor: G_ARM_#MCR(p, op1, t, crn, crm, op2) => MCR(p, op1, t, crn, crm, op2);
-
-    inst MRC(out d: GPR, p: uimm4, op1: uimm3, crn: uimm4, crm: uimm4, op2: uimm3) {
-        asm  "mrc{two} p{p}, #{op1}, {d}, c{crn}, c{crm}, #{op2}"
-        bits 111 second:1 1110 op1:3 1 crn:4  d:4 p:4 op2:3 1 crm:4
-        does gives
-    }
-    op G_ARM_#MRC<T: s32>(out d: T, p: uimm4, op1: uimm3, crn: uimm4, crm: uimm4, op2: uimm3) { does gives }
-    select from_coprocessor: G_ARM_#MRC(p, op1, crn, crm, op2) => MRC(p, op1, crn, crm, op2);
-
-    inst MCRR(p: uimm4, op1: uimm4, low: GPR, high: GPR, crm: uimm4) {
-        asm  "mcrr{two} p{p}, #{op1}, {low}, {high}, c{crm}"
-        bits 111 second:1 1100 0100 high:4  low:4 p:4 op1:4 crm:4
-        does changes
-    }
-    op G_ARM_#MCRR<T: s32>(p: uimm4, op1: uimm4, low: T, high: T, crm: uimm4) { does changes }
-    select pair_to_coprocessor: G_ARM_#MCRR(p, op1, low, high, crm) => MCRR(p, op1, low, high, crm);
-
-    inst MRRC(out low: GPR, out high: GPR, p: uimm4, op1: uimm4, crm: uimm4) {
-        asm  "mrrc{two} p{p}, #{op1}, {low}, {high}, c{crm}"
-        bits 111 second:1 1100 0101 high:4  low:4 p:4 op1:4 crm:4
-        does gives_pair
-    }
-    op G_ARM_#MRRC<T: s32>(out low: T, out high: T, p: uimm4, op1: uimm4, crm: uimm4) { does gives_pair }
-    select pair_from_coprocessor: G_ARM_#MRRC(p, op1, crm) => MRRC(p, op1, crm);
-
-    legalize G_ARM_#CDP, G_ARM_#MCR, G_ARM_#MRC, G_ARM_#MCRR, G_ARM_#MRRC { legal; }
-
-    // The coprocessor decides how many words these move.
-    for (I, name, l, is_long, is_load) in [(LDC, "ldc", "", 0, 1), (LDCL, "ldc", "l", 1, 1), (STC, "stc", "", 0, 0), (STCL, "stc", "l", 1, 0)] {
-        inst I(p: uimm4, crd: uimm4, at: GPR) {
-            asm  "{name}{two}{l} p{p}, c{crd}, [{at}]"
-            bits 111 second:1 1101 1 is_long:1 0 is_load:1 at:4  crd:4 p:4 0000 0000
-            does { barrier; changes }
-        }
-        op G_ARM_#I<P: ptr32>(p: uimm4, crd: uimm4, at: P) { does { barrier; changes } }
-        legalize G_ARM_#I { legal; }
-        select coprocessor_transfer: G_ARM_#I(p, crd, at) => I(p, crd, at);
-    }
 }
 
 // A counter that no instruction reads gives 0. The M profile keeps its count of cycles in memory, if it has one.

@@ -23,14 +23,7 @@ select negate_pair: G_SUB_PAIR:s32(0, 0, bl, bh)
 
 // ---- Shifts by a variable
 
-for (name, how) in [(SHL, lsl), (LSHR, lsr), (ASHR, asr)] {
-    op G_ARM_#name#_PAIR<T: s32>(out low: T, out high: T, al: T, ah: T, n: T) {
-        does { let r = shift(ah ++ al, Shift.how, n); low = r[31:0]; high = r[63:32]; if n >=u 64 { poison } }
-    }
-    legalize G_ARM_#name#_PAIR { legal; }
-    narrow shift_as_pair: G_#name:s64(a, n)
-        => { let (low, high) = G_ARM_#name#_PAIR(lo(a), hi(a), lo(n)); G_MERGE_VALUES(low, high) };
-}
+legalize G_ARM_SHL_PAIR, G_ARM_LSHR_PAIR, G_ARM_ASHR_PAIR { legal; }
 
 // A shift by 32 or more gives 0, and so does one by a small negative amount: only the terms that apply are left.
 select shl_pair: G_ARM_SHL_PAIR(al, ah, n) => {

@@ -5,7 +5,7 @@ pub use {tinsel_macros as macros, tinsel_tables as tables};
 
 tinsel_macros::export_rules_macro!();
 
-/// Thumb-2, for ARMv7-A and Cortex-M.
+/// Thumb, for ARMv7-A and Cortex-M.
 #[cfg(feature = "arm")]
 pub mod arm {
     tinsel_macros::rules!(library "arm/all.pat");

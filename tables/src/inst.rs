@@ -98,6 +98,9 @@ pub struct InstInfo {
     pub encoding: Encoding,
     /// The form with the same operands to use when a label is out of this one's reach.
     pub relaxed: Option<Opcode>,
+    /// If its input goes into a literal pool, the instruction that loads from there and the data that holds it.
+    #[doc(hidden)]
+    pub pooled: Option<(Opcode, Opcode)>,
     /// Smaller instructions that do the same, to be tried in order.
     #[doc(hidden)]
     pub shorter: &'static [Shortening],

@@ -82,7 +82,7 @@ roles! {
 }
 
 /// The CPUs on which something holds.
-#[derive(Clone, Copy, Debug, Default, crate::Pack)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, crate::Pack)]
 #[doc(hidden)]
 pub struct Condition {
     pub needs: Features,
@@ -127,7 +127,9 @@ pub struct Roles {
     /// Sorted by their bases.
     pub variants: [&'static [(Opcode, Opcode)]; VariantRole::NAMED.len()],
     pub inversions: &'static [Inversion],
-    pub addressing: &'static [(TypeSet, Addressing)],
+    pub addressing: &'static [(TypeSet, Condition, Addressing)],
+    /// What each `pooled` instruction needs.
+    pub pooling: &'static [Features],
     /// The units of the flags and their like.
     pub status: UnitSet,
     /// All others.

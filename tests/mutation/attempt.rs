@@ -16,7 +16,8 @@ use crate::reader::Reader;
 use crate::tokens;
 
 /// A triple and a CPU.
-pub const MACHINES: [(&str, &str); 8] = [
+pub const MACHINES: [(&str, &str); 9] = [
+    ("thumbv6m-none-eabi", "cortex-m0plus"),
     ("thumbv7em-none-eabihf", "cortex-m4"),
     ("thumbv7m-none-eabi", "cortex-m3"),
     ("thumbv7em-none-eabi", "cortex-m7"),

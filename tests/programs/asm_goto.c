@@ -1,5 +1,5 @@
 // Assembly that goes to labels of the program, with outputs on every path.
-//! run: linux m4 aarch64
+//! run: linux m4 aarch64 m0plus
 #include "check.h"
 
 #ifdef __aarch64__

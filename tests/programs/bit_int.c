@@ -1,5 +1,5 @@
 // Integers of odd widths, and wider than two registers.
-//! run: linux m3 aarch64
+//! run: linux m3 aarch64 m0plus
 //! flags: -fwrapv
 #include "bit_int.h"
 

@@ -1,5 +1,5 @@
 // Overflow, saturating and bit-counting builtins at each width.
-//! run: linux m3 m4 aarch64
+//! run: linux m3 m4 aarch64 m0plus
 #include "check.h"
 
 #define OVERFLOW(T, operation) \

@@ -1,5 +1,5 @@
 // Calls in tail position that must not become jumps. llc makes a jump of the second.
-//! run: linux m4 aarch64
+//! run: linux m4 aarch64 m0plus
 //! prints: nothing ran
 //! prints: 60
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 // Constant operands at the limits of each immediate form, and division by constants.
-//! run: linux plain_pie m3 aarch64 aarch64_pie
+//! run: linux plain_pie m3 aarch64 aarch64_pie m0plus m23
 //! flags: -fwrapv
 #include "check.h"
 

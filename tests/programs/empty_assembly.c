@@ -1,5 +1,5 @@
 // Inline assembly with an empty template, which needs no assembler.
-//! run: linux plain_pie m3
+//! run: linux plain_pie m3 m0plus
 #include "check.h"
 
 int main(void) {

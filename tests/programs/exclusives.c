@@ -1,5 +1,5 @@
 // Loops that a program writes round exclusive accesses, and stores that must fail.
-//! run: linux m3 m33 aarch64
+//! run: linux m3 m33 aarch64 m23
 #include "check.h"
 
 #define UPDATES(T, load, store)                                                                  \

@@ -1,5 +1,5 @@
 // Arithmetic, shifts and compares of the standard widths, at edge values.
-//! run: linux plain_pie m3 aarch64 aarch64_pie
+//! run: linux plain_pie m3 aarch64 aarch64_pie m0plus
 //! flags: -fwrapv
 #include "check.h"
 

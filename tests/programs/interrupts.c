@@ -1,5 +1,5 @@
 // Cortex-M interrupt handlers run, on an aligned stack, and leave the interrupted code's values alone.
-//! run: m3 m4 m7 m33 m55
+//! run: m3 m4 m7 m33 m55 m0plus
 #include "check.h"
 
 #define REGISTER(address) (*(volatile uint32_t *)(address))

@@ -1,5 +1,6 @@
 // A function of over 1 MB, which conditional branches, a switch and floating-point constants must reach across.
 //! run: linux aarch64
+//! run shorter: m0plus -DSHORTER
 //! reference: O0
 #include "check.h"
 
@@ -13,7 +14,11 @@ NOINLINE void step(uint32_t a, uint32_t b, uint32_t c, uint32_t d) { mix(a ^ b *
 #define BYTES_288 if (on) { CALL CALL CALL CALL CALL CALL CALL CALL }
 #define KB_2 BYTES_288 BYTES_288 BYTES_288 BYTES_288 BYTES_288 BYTES_288 BYTES_288 BYTES_288
 #define KB_18 KB_2 KB_2 KB_2 KB_2 KB_2 KB_2 KB_2 KB_2 mix_real(x += WORD + 0.1);
+#ifdef SHORTER /* Thumb-1's limits are a few KB, and llc takes minutes over more. */
+#define KB_147
+#else
 #define KB_147 KB_18 KB_18 KB_18 KB_18 KB_18 KB_18 KB_18 KB_18
+#endif
 
 NOINLINE static void run(int entry, int rounds, double x) {
     do {

@@ -1,5 +1,5 @@
 // Dense, sparse, wide and far-reaching switches.
-//! run: linux plain_pie m3 aarch64 aarch64_pie
+//! run: linux plain_pie m3 aarch64 aarch64_pie m0plus m23
 #include "check.h"
 
 #define CASE(k) case k: mix(k); break;

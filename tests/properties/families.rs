@@ -6,6 +6,8 @@ use crate::{
     switches, vectors,
 };
 
+const M0: &str = "--target thumbv6m-none-eabi --cpu cortex-m0plus";
+const M23: &str = "--target thumbv8m.base-none-eabi --cpu cortex-m23";
 const M3: &str = "--target thumbv7m-none-eabi --cpu cortex-m3";
 const M4: &str = "--target thumbv7em-none-eabihf --cpu cortex-m4";
 const M7_STRICT: &str = "--target thumbv7em-none-eabi --cpu cortex-m7 --features +strict-align";
@@ -13,7 +15,7 @@ const M55: &str = "--target thumbv8.1m.main-none-eabihf --cpu cortex-m55";
 const A9_PIC: &str = "--target armv7a-linux-gnueabihf --cpu cortex-a9 --relocation-model pic";
 pub const AARCH64: &str = "--target aarch64-linux-gnu";
 
-const ALL: &[&str] = &[M3, M4, M7_STRICT, M55, A9_PIC, AARCH64, AARCH64];
+const ALL: &[&str] = &[M0, M23, M3, M4, M7_STRICT, M55, A9_PIC, AARCH64, AARCH64];
 
 pub struct Family {
     pub name: &'static str,
@@ -92,7 +94,7 @@ pub const FAMILIES: &[Family] = &[
     ]),
     family("early_exits", frames::early_exits, 40).optimized().firing(&["shrink-wrap: Prologue"]),
     family("lifetimes", frames::lifetimes, 15).firing(&["share-locals: size 0"]),
-    family("counted", counted::counted, 60).on(&[M3, M4, M55, M55, AARCH64]).optimized().firing(&[
+    family("counted", counted::counted, 60).on(&[M0, M3, M4, M55, M55, AARCH64]).optimized().firing(&[
         "reduce-strength",
         "licm",
         "writeback",

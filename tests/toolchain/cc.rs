@@ -27,8 +27,8 @@ pub fn cases() -> Vec<Trial> {
             body(case)
         })
     };
-    let firmware = ["m4", "m55"].map(|core| {
-        let tools = vec![Tool::CLANG, Tool::LLD, Tool::MAKE, Tool::QEMU_SYSTEM];
+    let firmware = ["m0plus", "m4", "m55"].map(|core| {
+        let tools = vec![Tool::BOARD_GCC, Tool::CLANG, Tool::LLD, Tool::MAKE, Tool::QEMU_SYSTEM];
         trial(format!("cc::firmware::{core}"), tools, move |case| firmware(case, core))
     });
     let own = [

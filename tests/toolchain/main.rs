@@ -13,6 +13,7 @@ mod cmsis_dsp;
 mod contents;
 mod corpus;
 mod csmith;
+mod freertos;
 mod handlers;
 mod instructions;
 mod limits;
@@ -46,6 +47,7 @@ fn main() -> anyhow::Result<ExitCode> {
         csmith::cases()?,
         random_ir::cases()?,
         builtins::cases()?,
+        freertos::cases()?,
         limits::cases(),
     ];
     let short_suites = [

@@ -16,7 +16,7 @@ const RUN_LIMIT: Duration = Duration::from_secs(40);
 
 pub fn cases() -> Result<Vec<Trial>> {
     let chosen = std::env::var("TORTURE_PLATFORMS").ok();
-    let names = chosen.as_deref().unwrap_or("linux,aarch64,plain_pie,aarch64_pie").split(',');
+    let names = chosen.as_deref().unwrap_or("linux,aarch64,plain_pie,aarch64_pie,m0plus").split(',');
     let platforms = names.map(Platform::named).collect::<Result<Vec<_>>>()?;
     let builds = platforms.iter().flat_map(|&platform| LEVELS.map(|level| (platform, level)));
     let mut trials = Vec::new();

@@ -50,6 +50,7 @@ const BLANK: InstInfo = InstInfo {
     lines: 1,
     encoding: Encoding::EMPTY,
     relaxed: None,
+    pooled: None,
     lanes: None,
     shorter: &[],
 };

@@ -1,12 +1,12 @@
 //! The `asm` of a machine instruction or of a compound operand.
 
-use tinsel_tables::{AsmPiece, ImmKindId, Leaf, OperandInfo, Place};
+use tinsel_tables::{AsmPiece, Flags, ImmForm, ImmKindId, Leaf, OperandInfo, Place};
 
 use super::Scope;
 use super::compound::Group;
 use super::expr::Env;
 use crate::diagnostic::Checked;
-use crate::syntax::ast::{Name, Template};
+use crate::syntax::ast::{Call, Name, Template, Term, TermKind};
 use crate::{Diagnostic, Span, leak, leak_str};
 
 /// What a template can name.
@@ -60,6 +60,9 @@ impl Scope<'_> {
             pieces.push(AsmPiece::Text(leak_str(&std::mem::take(&mut text))));
             match reach.groups.iter().find(|group| group.name == name) {
                 Some(group) => pieces.extend(self.compound_asm(group, template.span, reach)?),
+                None if name.ends_with(')') && !name.contains(" if ") => {
+                    pieces.extend(self.mapped_member(name, template.span, reach)?)
+                }
                 None => pieces.push(self.asm_piece(name, template.span, reach)?),
             }
             rest = after;
@@ -76,6 +79,19 @@ impl Scope<'_> {
         let names = compound.components.iter().map(|each| each.name.text.clone()).zip(group.places()).collect();
         let env = outer.env.with_only(group.components(&outer.env));
         self.first_that_holds(&compound.asm, &mut Reach { operands: outer.operands, names, groups: &[], env })
+    }
+
+    /// `{function(name)}` prints the member of an enum that a function gives for an operand, which is one too.
+    fn mapped_member(&mut self, written: &str, span: Span, reach: &Reach) -> Checked<Vec<AsmPiece>> {
+        let name = |text: &str| Name { text: text.to_owned(), span };
+        let (function, operand) = written.trim_end_matches(')').split_once('(').unwrap_or_default();
+        let (args, binders, mems) = (vec![Term::named(&name(operand))], Vec::new(), Vec::new());
+        let call = Call { binders, flags: Flags::NONE, name: name(function), annotation: None, args, mems };
+        let value = self.typed(&Term { kind: TermKind::Call(Box::new(call)), span }, &mut reach.env.clone(), None)?;
+        let Some(ImmForm::Enum(members)) = value.member_of.map(|kind| self.kinds[kind.0.into()].form) else {
+            return Err(Diagnostic::new(span, format!("`{written}` is no member of an `enum`")));
+        };
+        Ok((0..).zip(members).map(|(index, member)| AsmPiece::When(self.equals(value.id, index), member)).collect())
     }
 
     /// `{name}` prints an operand, `{#name}` its number, `{table}` the start of a jump table, `{?}` a guard's

@@ -1,7 +1,10 @@
 //! `op` and `inst` declarations.
 
+use std::mem::discriminant;
+
 use tinsel_tables::{
-    ClassId, Encoding, Features, ImmKindId, InstInfo, Lanes, Leaf, Mixing, OperandInfo, OperandKind, Place, Props,
+    ClassId, Encoding, Features, ImmForm, ImmKindId, InstInfo, Lanes, Leaf, Mixing, OperandInfo, OperandKind, Place,
+    Props,
 };
 
 use super::Scope;
@@ -65,9 +68,11 @@ impl<'a> Scope<'a> {
             lines: 1,
             encoding: Encoding::EMPTY,
             relaxed: None,
+            pooled: None,
             shorter: &[],
         };
-        if !inst.generic {
+        let is_pooled = names_after(inst, "pooled").is_some();
+        if !inst.generic && !is_pooled {
             if inst.asm.is_empty() {
                 return Err(missing("asm"));
             }
@@ -80,13 +85,20 @@ impl<'a> Scope<'a> {
             }
             info.cost = info.encoding.shortest() as u16;
         } else if let Some(span) = inst.asm.first().map(|asm| asm.text.span).or(inst.bits.as_ref().map(|bits| bits.1)) {
-            return Err(
-                Diagnostic::new(span, "an `op` is never emitted").help("declare a machine instruction with `inst`")
-            );
-        } else {
+            return Err(match inst.generic {
+                true => {
+                    Diagnostic::new(span, "an `op` is never emitted").help("declare a machine instruction with `inst`")
+                }
+                false => Diagnostic::new(span, "a pooled instruction is emitted as its load and its data"),
+            });
+        } else if inst.generic {
             info.props |= Props::GENERIC;
         }
         self.apply_clauses(inst, groups, &mut info)?;
+        if is_pooled {
+            // The passes weigh an instruction by the length of its encoding.
+            info.encoding.bytes = leak(vec![0; info.cost.into()]);
+        }
         super::predication::note_conditions(inst, &mut info)?;
         Ok(info)
     }
@@ -237,14 +249,42 @@ impl<'a> Scope<'a> {
 
     /// The relaxed form may be declared after the instruction.
     pub(super) fn link_relaxed_form(&mut self, inst: &Inst) -> Checked<()> {
-        let clause = inst.name_clauses.iter().find(|clause| clause.0.text == "relax");
-        let Some(name) = clause.and_then(|clause| clause.1.first()) else { return Ok(()) };
+        let Some([name, ..]) = names_after(inst, "relax") else { return Ok(()) };
         let ((own, info), (relaxed, longer)) = (self.opcode(&inst.name)?, self.opcode(name)?);
         let leads_back = std::iter::successors(Some(relaxed), |&next| self.inst(next).relaxed).any(|next| next == own);
         if longer.operands.len() != info.operands.len() || longer.results != info.results || leads_back {
             return Err(Diagnostic::new(name.span, "a relaxed form has the same operands, and does not relax back"));
         }
         self.insts.entries[usize::from(own.0)].1.relaxed = Some(relaxed);
+        Ok(())
+    }
+
+    /// So may the instructions that a pooled one becomes.
+    pub(super) fn link_pool(&mut self, inst: &Inst) -> Checked<()> {
+        let Some(names) = names_after(inst, "pooled") else { return Ok(()) };
+        let error = |message| Err(Diagnostic::new(names[0].span, message));
+        let [load, data] = names else { return error("`pooled` names a load and a data instruction") };
+        let ((own, info), (load, loads), (data, holds)) =
+            (self.opcode(&inst.name)?, self.opcode(load)?, self.opcode(data)?);
+        let split = |info: &InstInfo| info.operands.split_at(info.results.into());
+        let form = |inputs: &[OperandInfo]| match *inputs {
+            [OperandInfo { kind: OperandKind::Immediate(kind), .. }] => {
+                Some(discriminant(&self.kinds[kind.0.into()].form))
+            }
+            _ => None,
+        };
+        let kinds = |results: &[OperandInfo]| Vec::from_iter(results.iter().map(|result| result.kind));
+        if inst.generic
+            || kinds(split(&info).0) != kinds(split(&loads).0)
+            || form(split(&loads).1) != Some(discriminant(&ImmForm::Label))
+        {
+            return error("the load has the results of the pooled instruction, and takes a label");
+        } else if !holds.props.contains(Props::DATA)
+            || form(split(&info).1).is_none_or(|own| form(holds.operands) != Some(own))
+        {
+            return error("a pooled instruction takes one number or symbol, and so does its `data` instruction");
+        }
+        self.insts.entries[usize::from(own.0)].1.pooled = Some((load, data));
         Ok(())
     }
 
@@ -267,6 +307,10 @@ impl<'a> Scope<'a> {
             }
         }
     }
+}
+
+fn names_after<'i>(inst: &'i Inst, word: &str) -> Option<&'i [Name]> {
+    inst.name_clauses.iter().find(|clause| clause.0.text == word).map(|clause| &clause.1[..])
 }
 
 fn lanes_of(inst: &Inst) -> Checked<Option<Lanes>> {

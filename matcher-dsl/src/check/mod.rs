@@ -293,7 +293,9 @@ impl<'a> Scope<'a> {
             }
             Item::Platform(entry) => self.add_entry(entry),
             Item::Kind(kind) => self.link_table_entry(kind),
-            Item::Inst(inst) => self.link_relaxed_form(inst).and_then(|()| self.declare_guard(inst)),
+            Item::Inst(inst) => {
+                self.link_relaxed_form(inst).and_then(|()| self.link_pool(inst)).and_then(|()| self.declare_guard(inst))
+            }
             Item::Form(form) => self.add_form(form),
             Item::Variant { kind, base, variant } => self.add_variant(kind, base, variant),
             Item::Compound(compound) => self.check_compound(compound),

@@ -12,7 +12,7 @@ pub fn errors(compiled: &Compiled) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     let insts = rules.insts.iter().zip(compiled.inst_docs.iter().map(|doc| doc.1));
     for (info, span) in insts.chain(compiled.forms.iter().map(|(info, span)| (info, *span))) {
-        if info.encoding.longest() == 0 {
+        if info.encoding.longest() == 0 || info.pooled.is_some() {
             continue;
         }
         for (operand, index) in info.operands.iter().zip(0..).filter(|(operand, _)| operand.tied_to.is_none()) {

@@ -16,7 +16,12 @@ impl Family {
                 needs: self.names(node.all(Rule::role_needs).flat_map(|needs| &needs.children))?,
                 unless: self.names(node.all(Rule::role_unless).flat_map(|unless| &unless.children))?,
             },
-            Rule::addressing => Convention::Addressing(self.type_union(first)?, self.settings(node)?),
+            Rule::addressing => Convention::Addressing {
+                types: self.type_union(first)?,
+                settings: self.settings(node)?,
+                needs: Vec::new(),
+                unless: Vec::new(),
+            },
             Rule::routine => {
                 let mut types = self.names(node.all(Rule::name))?;
                 let symbol = self.string(node.find(Rule::string).expect("the grammar requires the symbol"));

@@ -1,6 +1,7 @@
 //! Reads files into syntax trees, following includes and expanding families.
 
 pub mod ast;
+mod conditional;
 mod conventions;
 mod encoding;
 mod entry;
@@ -16,6 +17,7 @@ use crate::diagnostic::Checked;
 use crate::source::PRELUDE;
 use crate::{Diagnostic, FileName, Loader, Sources, Span};
 use ast::{Item, Term, TermKind};
+use conditional::Condition;
 use parse::{Node, Rule};
 use term::Family;
 
@@ -121,6 +123,13 @@ impl Reader<'_> {
                 }
             }
             Rule::family => self.expand(&node.children, family),
+            Rule::conditional => {
+                let (condition, first) =
+                    (Condition::of(family.term(&node.children[0].children[0])?)?, self.items.len());
+                self.items(&node.children[1..], family);
+                self.items[first..].iter_mut().for_each(|item| condition.restrict(item));
+                Ok(())
+            }
             _ => {
                 self.items.extend(family.items(node)?);
                 Ok(())

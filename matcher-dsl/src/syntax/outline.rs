@@ -12,9 +12,9 @@ pub fn of(nodes: &[Node<'_>], text: &str) -> String {
 fn is_needed(node: &Node<'_>) -> bool {
     match node.rule {
         Rule::inst | Rule::intrinsic | Rule::rewrite | Rule::legalize | Rule::shorten | Rule::axis => false,
-        Rule::form => false,
+        Rule::form | Rule::guard => false,
         Rule::entry => node.children[0].text != "syntax",
-        Rule::family => node.children.iter().any(is_needed),
+        Rule::family | Rule::conditional => node.children.iter().any(is_needed),
         _ => true,
     }
 }
@@ -30,10 +30,12 @@ impl Outline<'_> {
     fn add(&mut self, nodes: &[Node<'_>]) {
         for node in nodes.iter().filter(|node| is_needed(node)) {
             self.kept.extend(self.text[self.read..node.span.start].matches('\n'));
-            let last_axis = node.all(Rule::axis).last();
-            self.read = last_axis.unwrap_or(node).span.end;
+            let is_head =
+                |part: &&Node<'_>| matches!((node.rule, part.rule), (_, Rule::axis) | (Rule::conditional, Rule::guard));
+            let head = node.children.iter().rfind(is_head);
+            self.read = head.unwrap_or(node).span.end;
             self.kept += &self.text[node.span.start..self.read];
-            if last_axis.is_some() {
+            if head.is_some() {
                 self.kept.push('{');
                 self.add(&node.children);
                 self.kept.push('}');

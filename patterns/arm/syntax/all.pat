@@ -1,4 +1,4 @@
-// What people write in Thumb-2's unified syntax, beyond what the compiler prints.
+// What people write in Thumb's unified syntax, beyond what the compiler prints.
 
 class Core: s32 = GPR_SP, pc;
 
@@ -21,12 +21,16 @@ syntax {
     only MRS_Program, MSR_Program, MSR_ProgramFields if a_profile;
     only MRS_Banked, MSR_Banked if virtualization;
     only PLDW if mp;
+    only DBGi if thumb2;
 }
 
 include "directives.pat";
-include "arithmetic.pat";
-include "memory.pat";
-include "branches.pat";
-include "system.pat";
+include "short.pat";
+if has(thumb2) {
+    include "arithmetic.pat";
+    include "memory.pat";
+    include "branches.pat";
+    include "system.pat";
+}
 include "float.pat";
 include "mve.pat";

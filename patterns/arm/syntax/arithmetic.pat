@@ -6,8 +6,6 @@ list odd_shifts = [("lsr #32", 0b01), ("asr #32", 0b10), ("rrx", 0b11)];
 
 // ---- Moves
 
-form(d: Core, m: Core) { asm "mov{?} {d}, {m}"  bits 0100 0110 d[3] m:4 d[2:0] }
-form(d: Low, m: Low) { asm "movs {d}, {m}"  bits 0000 0000 00 m:3 d:3 }
 form(d: GPR_SP, m: GPR_SP) { asm "mov{?} {d}, {m}"  bits (0xea4f):16  0000 d:4 0000 m:4  requires d != sp || m != sp }
 for (name, code) in [("mov", 0b0010), ("mvn", 0b0011)] {
     form(d: GPR, k: mod_imm) { asm "{name}s{?} {d}, #{k}"  bits 11110 k[11] 0 code:4 1 1111  0 k[10:8] d:4 k[7:0] }
@@ -20,26 +18,9 @@ form(d: GPR, m: GPR, how: Shift, n: shift_amount) {
     asm  "mvns{?} {d}, {m}, {how} #{n}"
     bits (0xea7f):16  0 n[4:2] d:4 n[1:0] how:2 m:4
 }
-for (name, code) in [("lsr", 0b01), ("asr", 0b10)] {
-    form(d: Low, m: Low) { asm "mov{s?} {d}, {m}, {name} #32"  bits 000 code:2 00000 m:3 d:3 }
-}
-
-// R_ARM_THM_MOVT_ABS, R_ARM_THM_MOVW_PREL_NC and R_ARM_THM_MOVT_PREL.
-symbol top_half range -32768..32768 relocation 48;
-symbol relative_bottom_half range -32768..32768 relocation 49;
-symbol relative_top_half range -32768..32768 relocation 50;
-bits halfword_move(is_top, d, k) = 11110 k[11] 10 is_top:1 100 k[15:12]  0 k[10:8] d:4 k[7:0];
-for (name, half, is_top, Absolute, Relative) in [
-    ("movw", "lower16", 0, lower16, relative_bottom_half), ("movt", "upper16", 1, top_half, relative_top_half),
-] {
-    form(d: GPR, k: imm32) { asm "{name}{?} {d}, #:{half}:{k}"  bits halfword_move(is_top, d, k >> 16 * is_top) }
-    form(d: GPR, k: Absolute) { asm "{name}{?} {d}, #:{half}:{k}"  bits halfword_move(is_top, d, k) }
-    form(d: GPR, k: Relative) { asm "{name}{?} {d}, #:{half}:{k}"  bits halfword_move(is_top, d, k)  is difference }
-}
 
 // ---- The stack pointer and the program counter as operands
 
-form(d: Core, m: Core) { asm "add{?} {d}, {m}"  bits 0100 0100 d[3] m:4 d[2:0]  requires d != pc || m != pc }
 for (name, test, code, plain) in [("add", "cmn", 0b1000, 0b00000), ("sub", "cmp", 0b1101, 0b01010)] {
     for (s, S) in flag_settings {
         form(d: GPR_SP, k: mod_imm) {
@@ -57,8 +38,6 @@ for (name, test, code, plain) in [("add", "cmn", 0b1000, 0b00000), ("sub", "cmp"
     form(k: mod_imm) { asm "{test}{?} sp, #{k}"  bits 11110 k[11] 0 code:4 1 1101  0 k[10:8] 1111 k[7:0] }
     form(m: GPR) { asm "{test}{?} sp, {m}"  bits 1110101 code:4 1 1101  0000 1111 0000 m:4 }
 }
-form(d: Low, k: stack_offset) { asm "add{?} {d}, pc, #{k}"  bits 10100 d:3 k[9:2] }
-form(a: GPR_SP, b: GPR_SP) { asm "cmp{?} {a}, {b}"  bits 0100 0101 a[3] b:4 a[2:0]  requires a >= 8 || b >= 8 }
 
 // ---- Shifted registers
 

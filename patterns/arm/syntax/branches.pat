@@ -1,9 +1,5 @@
 // Branches.
 
-// Under an IT, a branch with a condition is encoded without it.
-form(to: within_2k) { asm "b{?} {to}"  bits 11100 to[11:1]  is terminator }
-form(to: within_16m) { asm "b{?} {to}"  bits 11110 to[24] to[21:12]  10 to[23] 1 to[22] to[11:1]  is terminator }
-
 // R_ARM_THM_JUMP19.
 symbol near_successor(v) range 4 - (1 << 20)..(1 << 20) + 4 encode v - 4 relocation 51 relative;
 form(cc: Cond, to: near_successor) {
@@ -11,7 +7,6 @@ form(cc: Cond, to: near_successor) {
     bits 11110 to[20] cc:4 to[17:12]  10 to[18] 0 to[19] to[11:1]  is terminator
 }
 
-form(to: Core) { asm "bx{?} {to}"  bits 0100 0111 0 to:4 000  is terminator }
 for (name, rest, is_half) in [("tbb", "", 0), ("tbh", ", lsl #1", 1)] {
     form(base: Core, index: GPR) {
         asm  "{name}{?} [{base}, {index}{rest}]"

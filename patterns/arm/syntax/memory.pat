@@ -3,20 +3,15 @@
 // ---- Beside the program counter, which counts as the address of the instruction plus 4, rounded down to a word
 
 imm pc_offset(v) range -4095..4096 encode if v < 0 { -v } else { 0x1000 + v };
-label literal_near(v) range 4..1025 step 4 encode v - 4;
 label literal_far(v) range -4091..4100 encode if v < 4 { 4 - v } else { 0x1000 + v - 4 };
 label literal_words(v) range -1016..1025 step 4 encode if v < 4 { 4 - v } else { 0x400 + v - 4 };
 
-form(d: Low, at: literal_near) { asm "adr{?} {d}, {at}"  bits 10100 d:3 at[9:2]  aligned 4  is address }
 form(d: GPR, at: literal_far) {
     asm  "adr{?} {d}, {at}"
     bits 11110 at[11] 10 (!at[12]):1 0 (!at[12]):1 0 1111  0 at[10:8] d:4 at[7:0]
     aligned 4  is address
 }
-for (place, Near, Far, Words) in [
-    ("{at}", literal_near, literal_far, literal_words), ("[pc, #{at}]", stack_offset, pc_offset, word_offset),
-] {
-    form(t: Low, at: Near) { asm "ldr{?} {t}, {place}"  bits 01001 t:3 at[9:2]  aligned 4 }
+for (place, Far, Words) in [("{at}", literal_far, literal_words), ("[pc, #{at}]", pc_offset, word_offset)] {
     for (name, T, is_signed, log) in [
         ("ldr", Core, 0, 2), ("ldrh", GPR, 0, 1), ("ldrb", GPR, 0, 0), ("ldrsh", GPR, 1, 1), ("ldrsb", GPR, 1, 0),
     ] {
@@ -70,14 +65,6 @@ for (name, is_signed, log, is_load) in [
         bits 1111100 is_signed:1 0 log:2 is_load:1 base:4  t:4 1110 offset:8
     }
 }
-form(t: GPR, base: GPR_SP, offset: stack_offset) {
-    asm  "ldrex{?} {t}, [{base}, #{offset}]"
-    bits (0xe85):12 base:4  t:4 1111 offset[9:2]
-}
-form(failed: GPR, t: GPR, base: GPR_SP, offset: stack_offset) {
-    asm  "strex{?} {failed}, {t}, [{base}, #{offset}]"
-    bits (0xe84):12 base:4  t:4 failed:4 offset[9:2]  requires failed != t && failed != base
-}
 for (name, code) in [("pld", 0), ("pli", 1)] {
     form(base: GPR_SP, index: GPR, n: index_shift) {
         asm  "{name}{?} [{base}, {index}, lsl #{n}]"
@@ -103,10 +90,6 @@ for (t, u) in [(0, 1), (1, 2), (2, 3), (3, 4), (4, 5), (5, 6), (6, 7), (7, 8), (
 reglist loaded_list(v) of Core if popcount(v) >= 2 && !v[13] && !(v[14] && v[15]);
 
 for (name, is_load, List) in [("ldm", 1, loaded_list), ("stm", 0, core_list)] {
-    form(base: Low, regs: short_pop_list) {
-        asm  "{name}{?} {base}!, {regs}"
-        bits 1100 is_load:1 base:3 regs:8  requires !is_listed(base, regs)
-    }
     for (mode, code) in [("", 0b01), ("db", 0b10)], (mark, moves) in [("", 0), ("!", 1)] {
         form(base: GPR_SP, regs: List) {
             asm  "{name}{mode}{?} {base}{mark}, {regs}"

@@ -2,13 +2,9 @@
 
 // ---- Exceptions
 
-form(k: uimm8) { asm "svc{?} #{k}"  bits 1101 1111 k:8 }
-form(k: uimm8) { asm "bkpt #{k}"  bits 1011 1110 k:8 }
-form(k: uimm8) { asm "udf{?} #{k}"  bits 1101 1110 k:8 }
 form(k: uimm16) { asm "udf{?} #{k}"  bits (0xf7f):12 k[15:12]  1010 k[11:0] }
 form(k: uimm4) { asm "smc{?} #{k}"  bits (0xf7f):12 k:4  (0x8000):16  needs a_profile }
 form(k: uimm16) { asm "hvc #{k}"  bits (0xf7e):12 k[15:12]  1000 k[11:0]  needs virtualization }
-form() { asm "sg"  bits (0xe97fe97f):32  needs v8m }
 syntax {
     alias "swi{?} {k}": "svc{?} {k}";
     alias "bkpt": "bkpt #0";
@@ -29,7 +25,7 @@ for (mode, code) in [("db", 0b00), ("ia", 0b11)], (mark, moves) in [("", 0), ("!
 // ---- Masking interrupts
 
 for (name, masks) in [("cpsie", 0), ("cpsid", 1)] {
-    for (which, code) in [("i", 0b010), ("f", 0b001), ("if", 0b011), ("fi", 0b011)] {
+    for (which, code) in [("f", 0b001), ("if", 0b011), ("fi", 0b011)] {
         form() { asm "{name} {which}"  bits 1011 0110 011 masks:1 0 code:3 }
     }
     for (which, code) in [("a", 0b100), ("ai", 0b110), ("af", 0b101), ("aif", 0b111)] {

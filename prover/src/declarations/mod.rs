@@ -61,7 +61,8 @@ pub fn declarations(
             sequence::spellings(rules, info).map(|spellings| Declaration::Sequence(opcode, spellings)),
             forms::shared_tie(info).map(|_| Declaration::Ties(opcode)),
             forms::claims_to_leave(info).then_some(Declaration::NoFallthrough(opcode)),
-            (!encoding::doubtful_operands(rules, info).is_empty()).then_some(Declaration::Encoding(opcode)),
+            (info.pooled.is_none() && !encoding::doubtful_operands(rules, info).is_empty())
+                .then_some(Declaration::Encoding(opcode)),
             lanes::are_promised(info).then_some(Declaration::Lanes(opcode)),
             rules.guards.iter().find(|guard| guard.opcode == opcode).map(|&guard| Declaration::Guard(guard)),
         ];

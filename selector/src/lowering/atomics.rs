@@ -25,7 +25,8 @@ pub fn fence_atomic(cursor: &mut Cursor, inst: Inst) {
     cursor.function.remove(inst);
 }
 
-/// Replaces an atomic load, store, exchange or compare-exchange by a call of the `__atomic_*` library.
+/// Replaces an atomic load, store, exchange or compare-exchange by a call of the `__atomic_*` library, and likewise an
+/// aligned update that adds, subtracts or works on bits.
 ///
 /// # Errors
 /// If the instruction is none of these.
@@ -39,17 +40,24 @@ pub fn call_atomic_library(function: &mut Function, inst: Inst, pointer: Ty) -> 
         };
     }
     let (opcode, mem) = (function.opcode(inst), function.mems(inst)[0]);
+    // The functions for one size need its alignment, and pass integers. The others take the size, and pointers.
+    let is_sized = mem.size.is_power_of_two() && mem.size <= mem.align.bytes().min(2 * pointer.bytes());
+    let operand = || Some(function.view(inst, view::G_ATOMICRMW_XCHG).x);
     let (names, new) = match opcode {
         op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD => (names!("load"), None),
         op::G_STORE => (names!("store"), Some(function.view(inst, view::G_STORE).value)),
-        op::G_ATOMICRMW_XCHG => (names!("exchange"), Some(function.view(inst, view::G_ATOMICRMW_XCHG).x)),
+        op::G_ATOMICRMW_XCHG => (names!("exchange"), operand()),
         op::G_ATOMIC_CMPXCHG => (names!("compare_exchange"), Some(function.view(inst, view::G_ATOMIC_CMPXCHG).new)),
+        op::G_ATOMICRMW_ADD if is_sized => (names!("fetch_add"), operand()),
+        op::G_ATOMICRMW_SUB if is_sized => (names!("fetch_sub"), operand()),
+        op::G_ATOMICRMW_AND if is_sized => (names!("fetch_and"), operand()),
+        op::G_ATOMICRMW_NAND if is_sized => (names!("fetch_nand"), operand()),
+        op::G_ATOMICRMW_OR if is_sized => (names!("fetch_or"), operand()),
+        op::G_ATOMICRMW_XOR if is_sized => (names!("fetch_xor"), operand()),
         _ => return Err(Error::new("the library has no function for this atomic operation").note("`lower` it instead")),
     };
     let access = function.load_or_store(inst);
     let (ty, compares) = (function.ty(access.value), opcode == op::G_ATOMIC_CMPXCHG);
-    // The functions for one size need its alignment, and pass integers. The others take the size, and pointers.
-    let is_sized = mem.size.is_power_of_two() && mem.size <= mem.align.bytes().min(2 * pointer.bytes());
     let integer = is_sized.then(|| Ty::scalar(8 * mem.size));
     let cursor = &mut Cursor::before(function, inst);
     let mut arguments = Vec::from_iter((!is_sized).then(|| cursor.constant(pointer.to_integer(), mem.size.into())));

@@ -10,6 +10,7 @@ use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::{Cond, op, reg, variant};
 use tinsel_pipeline::Pass;
 
+use crate::branches::compare_with_number;
 use crate::registers::{FLAGS, is_in};
 use crate::vectors::opens_block;
 
@@ -68,14 +69,15 @@ fn fold_one(function: &mut Function, compare: Inst, rules: &RuleSet) -> Option<(
         variant::comparing::of(function.opcode(inst)) == Some(function.opcode(compare))
             && function.inputs(inst) == function.inputs(compare)
     };
-    let is_test_of_zero = function.view_if(compare, view::CMPri).is_some_and(|test| test.b == 0);
+    let is_test_of_zero = compare_with_number(function, compare).is_some_and(|test| test.b == 0);
     for step in [Function::prev, Function::next] {
         let mut at = compare;
         let is_earlier = step(function, compare) == function.prev(compare);
         for _ in 0..REACH {
             let Some(inst) = step(function, at) else { break };
             let effects = Effects::of(function, inst, rules);
-            if (effects.reads | effects.writes).overlaps(FLAGS) {
+            let touches_flags = (effects.reads | effects.writes).overlaps(FLAGS);
+            if touches_flags && variant::setting_flags::of(function.opcode(inst)) != Some(function.opcode(inst)) {
                 break;
             }
             let changes_operand = effects.writes.overlaps(compared);
@@ -90,7 +92,7 @@ fn fold_one(function: &mut Function, compare: Inst, rules: &RuleSet) -> Option<(
                     .for_each(|(reader, index, test)| function.set_operand(reader, index, Operand::Imm(test as i64)));
                 return Some(());
             }
-            if changes_operand {
+            if changes_operand || touches_flags {
                 break;
             }
             at = inst;
@@ -101,6 +103,9 @@ fn fold_one(function: &mut Function, compare: Inst, rules: &RuleSet) -> Option<(
 
 fn set_flags(function: &mut Function, inst: Inst, rules: &RuleSet) -> Option<()> {
     let setting = variant::setting_flags::of(function.opcode(inst))?;
+    if setting == function.opcode(inst) {
+        return Some(());
+    }
     let mut operands = SmallVec::<[Operand; 8]>::from_slice(function.operands(inst));
     operands.insert(1, reg::CPSR.into());
     let suits = operands.iter().zip(rules.inst(setting).operands).enumerate().all(|(index, pair)| match pair {

@@ -1,7 +1,8 @@
-//! The Thumb-2 back end, for ARMv7-A and Cortex-M. `docs/arm.md` says what it supports.
+//! The Thumb back end, for ARMv7-A and Cortex-M. `docs/arm.md` says what it supports.
 
 mod branches;
 mod compares;
+mod far_jumps;
 mod frame;
 mod guard;
 mod loops;
@@ -18,7 +19,6 @@ mod zero_tests;
 use tinsel_ir::mir::{Cursor, Function, Inst, Opcode};
 use tinsel_ir::tables::RuleSet;
 use tinsel_ir::{Context, Machine, Result};
-use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::{Cond, RULES};
 use tinsel_pipeline::{AccessRun, EqualityTest, Planned, Step, Target, Transfer};
 
@@ -44,8 +44,9 @@ impl Target for Arm {
     }
 
     fn equality_test(&self, function: &Function, branch: Inst) -> Option<EqualityTest> {
-        let compare = function.view_if(function.prev(branch)?, view::CMPri)?;
-        let condition = Some(function.view_if(branch, view::Bcc)?.cc).filter(|cc| matches!(cc, Cond::Eq | Cond::Ne))?;
+        let compare = branches::compare_with_number(function, function.prev(branch)?)?;
+        let condition =
+            Some(branches::conditional(function, branch)?.cc).filter(|cc| matches!(cc, Cond::Eq | Cond::Ne))?;
         Some(EqualityTest { operand: compare.a, number: compare.b, is_taken_if_equal: condition == Cond::Eq })
     }
 

@@ -3,11 +3,11 @@
 use tinsel_codegen::{Scheduler, steps};
 use tinsel_ir::Result;
 use tinsel_ir::verify::Phase;
-use tinsel_patterns::arm::feature::{CMSE, DSP, FP32, LOB, MVE};
+use tinsel_patterns::arm::feature::{CMSE, DSP, FP32, LOB, MVE, THUMB1, THUMB2, THUMB2_BASICS};
 use tinsel_pipeline::{Pass, Step};
 
 use crate::registers::FLAGS;
-use crate::{compares, frame, guard, loops, pairs, parallel, security, vectors, zero_tests};
+use crate::{compares, far_jumps, frame, guard, loops, pairs, parallel, security, vectors, zero_tests};
 
 pub(crate) const PASSES: &[Step] = &[
     Step::optional("parallel-dsp", parallel::run).needing(DSP),
@@ -28,9 +28,10 @@ pub(crate) const PASSES: &[Step] = &[
     steps::ALLOCATE,
     Step::required("pair-copies", pairs::run).needing(FP32),
     steps::MOVES,
+    Step::required("save-link", far_jumps::prepare).needing(THUMB1),
     Step::required("frame", frame::run).reaching(Phase::Framed),
     steps::LAYOUT,
-    Step::optional("schedule", schedule),
+    Step::optional("schedule", schedule).needing(THUMB2),
     steps::BRANCHES,
     Step::required("clear-secrets", security::run).needing(CMSE),
     // Those that run once take code whose flags stay within a block and whose blocks name all their successors, and
@@ -38,10 +39,11 @@ pub(crate) const PASSES: &[Step] = &[
     Step::optional("expand-loops", loops::expand_loops).needing(LOB).once(),
     Step::required("vpt-blocks", vectors::open_blocks).needing(MVE),
     Step::optional("fold-compares", compares::fold).once(),
-    Step::optional("if-convert", guard::if_convert).once(),
-    Step::optional("compare-and-branch", zero_tests::branch_on_zero).once(),
+    Step::optional("if-convert", guard::if_convert).needing(THUMB2).once(),
+    Step::optional("compare-and-branch", zero_tests::branch_on_zero).needing(THUMB2_BASICS).once(),
     Step::optional("reuse-flags", compares::reuse_flags).once(),
     steps::SHORTEN,
+    Step::required("check-link", far_jumps::check).needing(THUMB1),
 ];
 
 fn schedule(pass: &mut Pass) -> Result<()> {

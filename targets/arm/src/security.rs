@@ -7,14 +7,13 @@ use tinsel_patterns::arm::{Cond, FloatContext, RULES, Special, StatusFlags, Stat
 use tinsel_pipeline::Pass;
 use tinsel_selector::lowering::{self, Assignment, Location};
 
-use crate::frame::{grow_stack, pop, push, shrink_stack};
+use crate::frame::{LR, Stack, members};
 use crate::registers::{core_list, units};
 
 // Register lists, with a bit for each number.
 const SCRATCH: u16 = 0x100f;
 const SAVED: u16 = 0x0ff0;
 const R4_AND_R5: u16 = 0x0030;
-const LR: u16 = 1 << 14;
 const PC: u16 = 1 << 15;
 const SAVED_DOUBLES: i64 = 0xff00;
 
@@ -85,7 +84,9 @@ fn leave(function: &mut Function, exit: Inst, machine: &Machine) -> Result<()> {
     let cursor = &mut Cursor::before(function, exit);
     match (cursor.function.opcode(exit), cursor.function.operands(exit)) {
         (op::RET, _) => {}
-        (op::POP_RET | op::tPOP_RET, &[Operand::Imm(list), ..]) => pop(cursor, list as u16 & !PC | LR),
+        (op::POP_RET | op::tPOP_RET, &[Operand::Imm(list), ..]) => {
+            Stack::of(machine).pop(cursor, list as u16 & !PC | LR)
+        }
         _ => return Err(Error::new("an entry to secure code can only be left by a plain return")),
     }
     if machine.has(feature::V8_1M) {
@@ -110,11 +111,11 @@ fn call(function: &mut Function, inst: Inst, machine: &Machine) -> u32 {
     let is_lazy = function.opcode(inst) == op::NonSecureCall;
     let has_context = machine.has(feature::V8_1M);
     let cursor = &mut Cursor::before(function, inst);
-    push(cursor, SAVED);
-    // An even address asks for the other state.
-    cursor.emit(op::BICri, 1, &[reg::R4.into(), operands[0], 1.into()]);
-    if is_lazy {
-        grow_stack(cursor, LAZY_BYTES);
+    let (stack, may_have_unit) = (Stack::of(machine), machine.has(feature::THUMB2));
+    save_and_aim(cursor, operands[0], stack);
+    if !may_have_unit {
+    } else if is_lazy {
+        stack.shift(cursor, -i64::from(LAZY_BYTES), None);
         cursor.emit(op::VLSTM, 0, &[reg::SP.into()]);
     } else {
         cursor.emit(op::VPUSH, 0, &[SAVED_DOUBLES.into()]);
@@ -123,7 +124,7 @@ fn call(function: &mut Function, inst: Inst, machine: &Machine) -> u32 {
             float_context(cursor, op::PushFloatContext, FloatContext::Fpcxts);
         } else {
             cursor.emit(op::ReadFPSCR, 1, &[reg::R5.into()]);
-            push(cursor, R4_AND_R5);
+            stack.push(cursor, R4_AND_R5);
             clear_float_flags(cursor, reg::R5);
         }
     }
@@ -132,7 +133,8 @@ fn call(function: &mut Function, inst: Inst, machine: &Machine) -> u32 {
     cursor.function.rewrite(inst, op::BLXNS, 0, &operands);
 
     cursor.position = Position::after(cursor.function, inst);
-    if is_lazy {
+    if !may_have_unit {
+    } else if is_lazy {
         // Some cores lose state if an exception stops a `VLLDM` that has the lazy saving still to do (CVE-2021-35465).
         if has_context {
             cursor.emit(op::ClearPredicate, 0, &[]);
@@ -140,19 +142,35 @@ fn call(function: &mut Function, inst: Inst, machine: &Machine) -> u32 {
             if_unit_is_secure(cursor, |cursor| _ = cursor.emit(op::TouchFloats, 0, &[]));
         }
         cursor.emit(op::VLLDM, 0, &[reg::SP.into()]);
-        shrink_stack(cursor, LAZY_BYTES);
+        stack.shift(cursor, LAZY_BYTES.into(), None);
     } else {
         if has_context {
             float_context(cursor, op::PopFloatContext, FloatContext::Fpcxts);
         } else {
-            pop(cursor, R4_AND_R5);
+            stack.pop(cursor, R4_AND_R5);
             cursor.emit(op::WriteFPSCR, 0, &[reg::R5.into()]);
         }
         cursor.emit(op::VPOP, 0, &[SAVED_DOUBLES.into()]);
     }
-    pop(cursor, SAVED);
+    stack.pop(cursor, SAVED);
     // `BLXNS` itself pushes two words.
-    4 * SAVED.count_ones() + 8 + if is_lazy { LAZY_BYTES } else { EAGER_BYTES }
+    4 * SAVED.count_ones() + 8 + u32::from(may_have_unit) * if is_lazy { LAZY_BYTES } else { EAGER_BYTES }
+}
+
+/// Pushes the saved registers, and puts the callee's address in r4. An even one asks for the other state.
+fn save_and_aim(cursor: &mut Cursor, callee: Operand, stack: Stack) {
+    let (r4, r12) = (Operand::Reg(reg::R4), Operand::Reg(reg::R12));
+    if stack == Stack::Thumb2 {
+        stack.push(cursor, SAVED);
+        cursor.emit(op::BICri, 1, &[r4, callee, 1.into()]);
+        return;
+    }
+    cursor.emit(op::MOVr, 1, &[r12, callee]);
+    stack.push(cursor, SAVED);
+    cursor.emit(op::MOVr, 1, &[r4, r12]);
+    for shift in [op::tLSRSri, op::tLSLSri] {
+        cursor.emit(shift, 2, &[r4, reg::CPSR.into(), r4, 1.into()]);
+    }
 }
 
 /// The registers with the arguments of a call, or the results of a return.
@@ -169,8 +187,8 @@ fn float_context(cursor: &mut Cursor, opcode: Opcode, context: FloatContext) {
 }
 
 fn clear_core(cursor: &mut Cursor, list: u16, filler: PhysReg, machine: &Machine) {
-    for number in (0..16).filter(|number| list >> number & 1 != 0) {
-        cursor.emit(op::MOVr, 1, &[reg::R0.nth(number).into(), filler.into()]);
+    for reg in members(list) {
+        cursor.emit(op::MOVr, 1, &[reg.into(), filler.into()]);
     }
     let (opcode, flags) = match machine.has(feature::DSP) {
         true => (op::MSR_StatusLanes, StatusLanes::ApsrNzcvqg as i64),

@@ -8,7 +8,7 @@ use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::{Cond, class, op};
 use tinsel_pipeline::Pass;
 
-use crate::branches::Fork;
+use crate::branches::{Fork, compare_with_number};
 use crate::registers::{FLAGS, is_in};
 
 /// How far before its branch a compare is looked for.
@@ -23,7 +23,7 @@ pub(crate) fn zero_test(function: &Function, fork: Fork, rules: &RuleSet) -> Opt
         written |= effects.writes;
         (effects.reads | effects.writes).overlaps(FLAGS)
     })?;
-    let tested = function.view_if(compare, view::CMPri).filter(|test| test.b == 0)?.a.reg()?;
+    let tested = compare_with_number(function, compare).filter(|test| test.b == 0)?.a.reg()?;
     let suits = is_in(class::LOW, tested) && !written.overlaps(rules.units(tested));
     (suits && matches!(fork.condition, Cond::Eq | Cond::Ne)).then_some(compare)
 }

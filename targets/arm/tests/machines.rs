@@ -19,6 +19,10 @@ fn function() -> Function {
 fn feature_names(module: &Module, function: &Function) -> Result<String> {
     let features = Cpu::of_function(&RULES, &module.target, function)?.machine().features;
     let mut names: Vec<_> = features.indices().map(|index| RULES.features[index]).collect();
+    // Only their absence is worth showing.
+    if names.contains(&"thumb2") {
+        names.retain(|name| !name.starts_with("thumb2"));
+    }
     names.sort_unstable();
     Ok(names.join(" "))
 }
@@ -27,6 +31,9 @@ fn feature_names(module: &Module, function: &Function) -> Result<String> {
 fn machines_have_their_features() {
     let cases = [
         ("", "", "", "a_profile dsp fp32 fp64 hard_float unaligned_access"),
+        ("", "cortex-m0plus", "", "thumb1"),
+        ("thumbv6m-none-eabi", "", "+hwdiv,-strict-align", "thumb1"),
+        ("thumbv8m.base-none-eabi", "", "+8msecext", "cmse hwdiv thumb1 thumb2_basics v8m"),
         ("", "cortex-m3", "", "hwdiv unaligned_access"),
         ("thumbv7m-none-eabi", "", "+strict-align", "hwdiv"),
         ("thumbv7em-none-eabi", "generic", "", "dsp hwdiv unaligned_access"),
@@ -56,12 +63,15 @@ fn machines_have_their_features() {
 fn others_are_refused_by_name() {
     let cases = [
         ("x86_64-linux-gnu", "", "", "`x86_64-linux-gnu` is not supported: it is none of armv7-a, "),
-        ("thumbv6m-none-eabi", "", "", "`thumbv6m-none-eabi` is not supported: it is none of"),
+        ("thumbv4t-none-eabi", "", "", "`thumbv4t-none-eabi` is not supported: it is none of"),
+        ("thumbv6m-none-eabi", "", "+vfp4d16sp", "armv6-m has no floating-point unit"),
+        ("thumbv7em-none-eabihf", "cortex-m23", "", "armv8-m.base cannot pass floats in registers"),
+        ("thumbv6m-none-eabi", "", "+execute-only", "execute-only code needs MOVW and MOVT"),
         ("armebv7-none-eabi", "", "", "big-endian"),
         ("thumbv7-apple-ios", "", "", "not ELF"),
         ("armv7-linux-gnu", "", "", "EABI"),
         ("arm-none-eabi", "", "", "names no version"),
-        ("thumbv7m-none-eabi", "cortex-m0", "", "the CPU `cortex-m0` is not supported"),
+        ("thumbv7m-none-eabi", "arm7tdmi", "", "the CPU `arm7tdmi` is not supported"),
         ("thumbv7m-none-eabi", "", "+no-movt", "the feature `+no-movt` is not supported"),
         ("thumbv7m-none-eabi", "", "hwdiv", "must start with `+` or `-`"),
         ("thumbv7m-none-eabi", "", "é", "must start with `+` or `-`"),

@@ -4,7 +4,7 @@
 define i32 @read() {
   %r = call i32 @llvm.read_register.i32(metadata !0)
 ;> error: this CPU has no instruction for `%0:_(s32) = G_READ_REGISTER_Special special(basepri)`
-;>   legal (patterns/arm/special_registers.pat:57): the CPU has `a_profile`
+;>   legal (patterns/arm/special_registers.pat:61): the CPU has `a_profile`
   ret i32 %r
 }
 

@@ -12,7 +12,7 @@ pub static A64: Subject = Subject {
     ],
     preambles: &[".arch armv8-a+crc+lse\n"],
     misread: &[],
-    prefixes: &[],
+    dependent: &[],
     lead_in: |_| None,
     all_ones: &[],
     sequel: |_| String::new(),

@@ -1,7 +1,7 @@
 //! Every instruction does on an emulator what its `does` says, to all registers, the flags and memory.
 //!
-//! What leaves the sample or needs a linker cannot be run like this: calls, returns, traps, computed jumps and
-//! addresses of symbols. Whole programs run those.
+//! What leaves the sample or needs a linker cannot be run like this: calls, returns, traps, computed jumps, literals
+//! and addresses of symbols. Whole programs run those.
 
 use std::fmt::Write;
 use std::fs;
@@ -71,7 +71,7 @@ pub fn check(case: &Case, subject: &Subject) -> Result<()> {
     let (mut samples, rng) = (Vec::new(), &mut Rng::with_seed(1));
     for opcode in samples::instructions(rules) {
         let info = rules.inst(opcode);
-        if (subject.runs)(info) && !subject.prefixes.contains(&info.name) && is_self_contained(info, &layout) {
+        if (subject.runs)(info) && !subject.dependent.contains(&info.name) && is_self_contained(info, &layout) {
             let mut all = samples::of(opcode, rules, Reach::Past(subject.exit_bytes))?;
             rng.shuffle(&mut all);
             samples.extend(all.into_iter().take(SAMPLES_PER_INSTRUCTION));
@@ -121,7 +121,7 @@ fn is_self_contained(info: &InstInfo, layout: &Layout) -> bool {
     let has_label = has_form(|form| matches!(form, ImmForm::Label | ImmForm::Table { entry: Some(_) }));
     let is_foreign = |node| matches!(node, Expr::Leaf(Leaf::Register(reg)) if layout.place(reg).is_none());
     !info.props.intersects(Props::CALL | Props::RETURN)
-        && (has_label || !info.props.contains(Props::TERMINATOR))
+        && has_label == info.props.contains(Props::TERMINATOR)
         && !has_form(|form| matches!(form, ImmForm::Symbol { .. }))
         && !info.does.iter().any(|effect| matches!(effect, Effect::Trap | Effect::Builtin))
         && !info.does.iter().any(|effect| matches!(*effect, Effect::SetRegister(reg, _) if layout.place(reg).is_none()))

@@ -28,8 +28,8 @@ struct Subject {
     preambles: &'static [&'static str],
     /// How the statements start that GNU `as` gets wrong.
     misread: &'static [&'static str],
-    /// Instructions that govern those after them, and so cannot run alone.
-    prefixes: &'static [&'static str],
+    /// Instructions that cannot run alone, as they govern those after them or need the link register saved.
+    dependent: &'static [&'static str],
     /// The instruction that must come just before one, if any.
     lead_in: fn(&InstInfo) -> Option<&'static str>,
     /// The lines that an assembler wants after a sample with this text.
@@ -70,6 +70,11 @@ pub fn cases() -> Vec<Trial> {
         }
         let name = format!("instructions::{}::qemu", subject.name);
         cases.push(trial(name, (subject.platform)().tools(), move |case| execution::check(case, subject)));
+    }
+    let (_, tool, flags) = thumb::THUMB.assemblers[0];
+    for cpu in ["cortex-m0plus", "cortex-m23"] {
+        let check = move |case: &_| reading::on_small_cpu(case, &thumb::THUMB, cpu, tool, flags);
+        cases.push(trial(format!("instructions::arm::{cpu}"), vec![tool], check));
     }
     cases
 }

@@ -57,7 +57,7 @@ pub fn with_fillers(rules: &RuleSet) -> &'static RuleSet {
 pub fn instructions(rules: &RuleSet) -> impl Iterator<Item = Opcode> {
     (0..first_filler(rules)).map(Opcode).filter(|&opcode| {
         let info = rules.inst(opcode);
-        !info.props.intersects(Props::GENERIC | Props::DATA) && !info.encoding.bytes.is_empty()
+        !info.props.intersects(Props::GENERIC | Props::DATA) && !info.encoding.bytes.is_empty() && info.pooled.is_none()
     })
 }
 

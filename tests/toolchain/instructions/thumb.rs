@@ -20,7 +20,7 @@ pub static THUMB: Subject = Subject {
     ],
     // 2.40 makes a push of it, which goes the other way.
     misread: &["stm sp!"],
-    prefixes: &["IT"],
+    dependent: &["IT", "tB_far", "tBcc_far", "tTableFar"],
     lead_in: |info| info.name.ends_with("_t").then_some("vpst"),
     all_ones: &[],
     sequel: |sample| fill_it_block(sample).or_else(|| fill_vpt_block(sample)).unwrap_or_default(),

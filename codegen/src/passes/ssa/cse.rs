@@ -3,7 +3,8 @@
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::insts::{
-    hash_inst, is_only_copied, length, loads_variable, names_registers, props, replace_results, same_computation, table,
+    hash_inst, is_only_copied, length, loads_variable, names_registers, only_spoils_flags, props, replace_results,
+    same_computation, table,
 };
 use tinsel_ir::mir::{Block, Entity, EntityVec, Function, Inst, Operand};
 use tinsel_ir::tables::{Props, RuleSet, UnitSet};
@@ -90,6 +91,12 @@ impl Cse<'_> {
                     flags = None;
                 }
                 continue;
+            }
+            if is_pure && only_spoils_flags(function, inst, self.rules) {
+                self.look_up(function, inst, Place { block, stretch, flags: None });
+                if function.block_of(inst).is_none() {
+                    continue;
+                }
             }
             let is_status = |operand: &Operand| match *operand {
                 Operand::Reg(reg) if self.status.overlaps(self.rules.units(reg)) => true,

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tinsel_ir::analysis::Flow;
-use tinsel_ir::insts::{input_values, is_movable, result_values};
+use tinsel_ir::insts::{input_values, is_movable_past_dead_flags, result_values};
 use tinsel_ir::mir::{Function, Inst};
 use tinsel_ir::op;
 use tinsel_ir::tables::RuleSet;
@@ -31,7 +31,7 @@ fn unneeded_around(function: &Function, phi: Inst, rules: &RuleSet) -> SmallVec<
     let may_belong = |&inst: &Inst| {
         function.block_of(inst).is_some()
             && uses(inst).max(function.inputs(inst).len()) <= MAX_CYCLE
-            && (function.opcode(inst) == op::G_PHI || is_movable(function, inst, rules))
+            && (function.opcode(inst) == op::G_PHI || is_movable_past_dead_flags(function, inst, rules))
     };
     let mut members: SmallVec<[Inst; MAX_CYCLE]> = Some(phi).filter(may_belong).into_iter().collect();
     // For each member, the uses of its results that no member makes.

@@ -5,8 +5,8 @@ use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::analysis::{Flow, Loop};
 use tinsel_ir::edges::preheader;
 use tinsel_ir::insts::{
-    hash_inst, home, input_values, is_movable, is_only_copied, length, loads_variable, may_change_memory, names_helper,
-    props, replace_results, result_values, same_computation, table,
+    hash_inst, home, input_values, is_movable_past_dead_flags, is_only_copied, length, loads_variable,
+    may_change_memory, names_helper, props, replace_results, result_values, same_computation, table,
 };
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Position, Value};
 use tinsel_ir::tables::Props;
@@ -215,7 +215,7 @@ impl Hoister<'_> {
         let value = function.result(inst);
         let mut later = std::iter::successors(function.next(inst), |&inst| function.next(inst)).take(CHAIN_REACH);
         later.find(|&user| input_values(function, user).any(|input| input == value)).is_some_and(|user| {
-            is_movable(function, user, self.context.rules())
+            is_movable_past_dead_flags(function, user, self.context.rules())
                 && input_values(function, user).all(|input| input == value || self.is_outside(function, id, input))
         })
     }
@@ -223,7 +223,7 @@ impl Hoister<'_> {
     fn may_leave(&self, function: &Function, inst: Inst, summary: &Summary, is_certain: bool) -> bool {
         let rules = self.context.rules();
         let info = rules.inst(function.opcode(inst));
-        if !is_movable(function, inst, rules) || function.opcode(inst) == op::G_IMPLICIT_DEF {
+        if !is_movable_past_dead_flags(function, inst, rules) || function.opcode(inst) == op::G_IMPLICIT_DEF {
             return false;
         }
         if !info.props.contains(Props::LOADS) {

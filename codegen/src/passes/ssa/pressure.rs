@@ -57,7 +57,8 @@ pub(crate) struct Banks {
 
 impl Banks {
     pub fn new(function: &Function, context: &Context) -> Banks {
-        let (rules, allocatable) = (context.rules(), context.machine.allocatable(function));
+        let (rules, allocatable) =
+            (context.rules(), context.machine.allocatable(function).without(context.machine.idle()));
         let mut banks = [UnitSet::EMPTY; MAX_BANKS];
         let mut weights = vec![PerBank::default(); rules.classes.len()];
         for (class, weight) in rules.classes.iter().zip(&mut weights) {

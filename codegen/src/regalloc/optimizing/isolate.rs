@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use tinsel_ir::mir::{Block, Cursor, Entity, Function, Inst, Operand, Position, Value};
 use tinsel_ir::{Result, op};
 
+use crate::analysis::Effects;
 use crate::regalloc::{Constraints, Rewriter};
 
 /// What a predecessor must give a phi.
@@ -165,9 +166,25 @@ fn define(out: &mut Rewriter, at: Position, to: Value, source: Value, cost_here:
         out.recipe(source).filter(|&def| is_like_a_copy(out, def) || function.uses(source) == 0 && is_no_hotter(def));
     let suits = |to, source| out.file.usable(source).includes(out.file.usable(to));
     match recipe.filter(|_| function.class(to).zip(function.class(source)).is_some_and(|(to, from)| suits(to, from))) {
+        Some(recipe) if out.rules.inst(function.opcode(recipe)).pooled.is_some() => {
+            out.repeat(before_flags(out, at), to.into(), recipe)
+        }
         Some(recipe) => out.repeat(at, to.into(), recipe),
         None => out.cursor(at).copy(to, source),
     };
+}
+
+/// The place before the instructions that set the flags which are read just at `at`. There, a constant may need no pool.
+fn before_flags(out: &Rewriter, at: Position) -> Position {
+    let Position::Before(reader) = at else { return at };
+    let effects = |inst| Effects::of(out.function, inst, out.rules);
+    let reads_flags = |inst| effects(inst).reads.overlaps(out.rules.status_units());
+    let setter = |&inst: &Inst| {
+        out.function
+            .prev(inst)
+            .filter(|&before| reads_flags(inst) && effects(before).writes.overlaps(out.rules.status_units()))
+    };
+    Position::Before(std::iter::successors(Some(reader), setter).last().unwrap_or(reader))
 }
 
 /// A cheap constant that has other uses is made again for a call, which is as good as a copy and ties up no register.

@@ -6,6 +6,7 @@
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
 use tinsel_ir::analysis::Cfg;
+use tinsel_ir::insts::only_spoils_flags;
 use tinsel_ir::mir::{Block, Entity, Function, Inst, Operand, Position, Value};
 use tinsel_ir::op;
 use tinsel_ir::tables::{Props, RuleSet};
@@ -161,7 +162,7 @@ impl Preparer<'_> {
                 Operand::Reg(reg) => !self.rules.units(reg).is_empty(),
                 operand => matches!(operand, Operand::Reads(_) | Operand::Writes(_)),
             };
-            function.operands(inst).iter().any(is_machine)
+            function.operands(inst).iter().any(is_machine) && !only_spoils_flags(function, inst, self.rules)
         };
         let only_load =
             !(a | b).contains(Props::STORES) && [first, second].iter().all(|&i| function.has_only_plain_accesses(i));

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use tinsel_ir::Result;
+use tinsel_ir::cpu::Cpu;
 use tinsel_ir::mir::{AsmOperand, AsmOperandKind, Block, InlineAsm};
 use tinsel_ir::tables::platform::Key;
 
@@ -46,8 +47,8 @@ impl Body<'_> {
         if exits.labels.len() != label_count {
             return Err(fault(self.start, "the constraints do not match the labels"));
         }
-        let Some(&[set, jump]) =
-            self.source.rules.settings.iter().rfind(|line| line.key == Key::Goto).map(|line| line.texts)
+        let cpu = Cpu::of_module(self.source.rules, &self.source.module().target)?;
+        let Some(&[set, jump]) = cpu.settings().iter().rfind(|line| line.key == Key::Goto).map(|line| line.texts)
         else {
             return Err(unsupported(self.start, "`asm goto` on this target", "declare `goto` in its `assembly` block"));
         };

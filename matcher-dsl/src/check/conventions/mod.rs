@@ -25,7 +25,7 @@ const ESSENTIAL: [InstRole; 6] =
 pub(super) struct Conventions {
     registers: Vec<(RegisterRole, PhysReg, Condition)>,
     insts: Vec<(InstRole, Opcode, Condition, Span)>,
-    addressing: Vec<(TypeSet, Addressing)>,
+    addressing: Vec<(TypeSet, Condition, Addressing)>,
     abi: Option<(Abi, Span)>,
     routines: Vec<Routine>,
 }
@@ -34,10 +34,11 @@ impl Scope<'_> {
     pub(super) fn add_convention(&mut self, convention: &Convention) -> Checked<()> {
         match convention {
             Convention::Role { name, members, needs, unless } => {
-                let condition = Condition { needs: self.feature_set(needs)?, unless: self.feature_set(unless)? };
-                self.add_role(name, members, condition)
+                self.add_role(name, members, self.on_cpus(needs, unless)?)
             }
-            Convention::Addressing(types, settings) => self.add_addressing(types, settings),
+            Convention::Addressing { types, settings, needs, unless } => {
+                self.add_addressing(types, settings, self.on_cpus(needs, unless)?)
+            }
             Convention::Routine { symbol, is_runtime, opcode, types } => {
                 let routine = self.routine(symbol, *is_runtime, opcode, types)?;
                 self.conventions.routines.push(routine);
@@ -49,6 +50,10 @@ impl Scope<'_> {
                 Err(Diagnostic::new(name.span, "a machine has one `abi`").label(first, "the other is declared here"))
             }
         }
+    }
+
+    fn on_cpus(&self, needs: &[Name], unless: &[Name]) -> Checked<Condition> {
+        Ok(Condition { needs: self.feature_set(needs)?, unless: self.feature_set(unless)? })
     }
 
     fn add_role(&mut self, name: &Name, members: &[Term], condition: Condition) -> Checked<()> {
@@ -92,7 +97,7 @@ impl Scope<'_> {
         Ok(registers)
     }
 
-    fn add_addressing(&mut self, types: &TypeUnion, settings: &[Setting]) -> Checked<()> {
+    fn add_addressing(&mut self, types: &TypeUnion, settings: &[Setting], condition: Condition) -> Checked<()> {
         for shape in self.type_union(types)?.shapes() {
             let size = TermKind::Number { value: shape.example().bytes().into(), width: 0 };
             let mut addressing = Addressing::default();
@@ -116,12 +121,12 @@ impl Scope<'_> {
                 }
             }
             let (declared, own) = (&mut self.conventions.addressing, TypeSet::from_iter([shape]));
-            if declared.iter().any(|other| own.is_subset(other.0)) {
+            if declared.iter().any(|other| own.is_subset(other.0) && other.1 == condition) {
                 return Err(Diagnostic::new(types.span, format!("`{}` has an `addressing` already", shape.name())));
             }
-            match declared.iter_mut().find(|other| other.1 == addressing) {
+            match declared.iter_mut().find(|other| (other.1, other.2) == (condition, addressing)) {
                 Some(alike) => alike.0 = alike.0 | own,
-                None => declared.push((own, addressing)),
+                None => declared.push((own, condition, addressing)),
             }
         }
         Ok(())
@@ -185,6 +190,7 @@ impl Conventions {
             variants,
             inversions: leak(inversions),
             addressing: leak(self.addressing),
+            pooling: leak(rules.insts.iter().filter(|info| info.pooled.is_some()).map(|info| info.needs)),
             status: rules.registers.iter().fold(UnitSet::EMPTY, |all, reg| all | reg.units).without(general),
             general,
             banked: leak(rules.banks.iter().map(|bank| (units(rules.class(bank.class).order), bank.needs))),

@@ -6,7 +6,7 @@ use super::{Name, Term, TypeUnion};
 #[derive(Clone, Debug)]
 pub enum Convention {
     Role { name: Name, members: Vec<Term>, needs: Vec<Name>, unless: Vec<Name> },
-    Addressing(TypeUnion, Vec<Setting>),
+    Addressing { types: TypeUnion, settings: Vec<Setting>, needs: Vec<Name>, unless: Vec<Name> },
     Abi { name: Name, settings: Vec<Setting>, files: Vec<ArgumentFile> },
     Routine { symbol: String, is_runtime: bool, opcode: Name, types: Vec<Name> },
 }

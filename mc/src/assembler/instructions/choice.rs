@@ -277,7 +277,7 @@ impl Choice {
                 return Err(Error::new(format!("{name} {fault}")));
             };
             let tag = if form.is_some_and(|form| form.is_address) { values.tag(target) } else { 0 };
-            let start = site.address - site.address % form.map_or(1, |form| form.info.align.max(1).into());
+            let start = site.address - site.address % u64::from(self.what.info.align.max(1));
             return Ok(((offset | tag).wrapping_add(value.offset).wrapping_sub(start as i64), None));
         };
         let place = (site.address + u64::from(at)) as i64;

@@ -8,7 +8,7 @@ mod template;
 
 use std::collections::VecDeque;
 
-use tinsel_ir::tables::{ImmForm, Props};
+use tinsel_ir::tables::{ImmForm, InstInfo, Props};
 use tinsel_ir::{Error, Result};
 
 pub(super) use self::choice::{Choice, Encoded, Site, first_fitting};
@@ -19,7 +19,7 @@ use super::cursor::{Cursor, quoted};
 use super::sections::{Patch, Tail};
 use super::source::Spot;
 use crate::object::Run;
-use crate::operands::leaf_value;
+use crate::operands::{imm_kind, leaf_value};
 
 /// Matching takes time for each comma, and no instruction has more.
 const MAX_COMMAS: usize = 64;
@@ -147,10 +147,14 @@ impl Assembler<'_> {
             return self.sections.append(&choices[0].encode(self.index.rules, None)?.bytes);
         }
         // A label that counts from a rounded address needs the section to keep its place among those.
-        choices
-            .iter()
-            .filter_map(|choice| choice.what.form)
-            .for_each(|form| self.sections.require_align(form.info.align.max(1).into()));
+        let rules = self.index.rules;
+        let has_label = |info: &&InstInfo| {
+            (0..info.operands.len())
+                .any(|index| imm_kind(info, index, rules).is_some_and(|kind| kind.form == ImmForm::Label))
+        };
+        for info in choices.iter().map(|choice| choice.what.info).filter(has_label) {
+            self.sections.require_align(info.align.max(1).into());
+        }
         let size = choices[0].size();
         if choices.iter().all(|choice| choice.what.info.encoding.longest() == size) {
             self.sections.reserve(size, Patch::Instruction(choices, size), spot)

@@ -1,6 +1,6 @@
-//! Adds constants of any size, with no scratch register and without touching the flags.
+//! Adds constants of any size in Thumb-2, with no scratch register and without touching the flags.
 
-use tinsel_ir::mir::{Cursor, Opcode};
+use tinsel_ir::mir::Cursor;
 use tinsel_ir::tables::PhysReg;
 use tinsel_patterns::arm::op;
 
@@ -15,16 +15,9 @@ fn terms(mut total: u32) -> impl Iterator<Item = u32> {
     })
 }
 
-pub(crate) fn grow_stack(cursor: &mut Cursor, bytes: u32) {
-    move_stack(cursor, [op::SUBsp12, op::SUBsp], bytes);
-}
-
-pub(crate) fn shrink_stack(cursor: &mut Cursor, bytes: u32) {
-    move_stack(cursor, [op::ADDsp12, op::ADDsp], bytes);
-}
-
-fn move_stack(cursor: &mut Cursor, [plain, modified]: [Opcode; 2], bytes: u32) {
-    for term in terms(bytes) {
+pub(super) fn move_stack(cursor: &mut Cursor, bytes: i64) {
+    let [plain, modified] = if bytes < 0 { [op::SUBsp12, op::SUBsp] } else { [op::ADDsp12, op::ADDsp] };
+    for term in terms(bytes.unsigned_abs() as u32) {
         cursor.emit(if term < PLAIN_LIMIT { plain } else { modified }, 0, &[i64::from(term).into()]);
     }
 }

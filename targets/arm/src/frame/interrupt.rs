@@ -7,7 +7,7 @@ use tinsel_ir::tables::Props;
 use tinsel_ir::{Error, Machine, Result};
 use tinsel_patterns::arm::{feature, op, reg};
 
-use super::shape::{pop, push};
+use super::Stack;
 
 /// r0 to r3, r12 and the link register, which the M profile's hardware saves.
 const SCRATCH: u16 = 0x500f;
@@ -42,6 +42,10 @@ impl Handler {
         if !function.signature.params.is_empty() {
             return Err(Error::new("an interrupt handler cannot have parameters"));
         }
+        // These CPUs always align the stack themselves, and have nothing else to save.
+        if machine.has(feature::THUMB1) {
+            return Ok(None);
+        }
         // The unit may be off, so one that neither uses it nor asks leaves it alone. The M profile's hardware does the rest.
         let is_asked = function.attributes.saves_floats;
         let has_unit = machine.has(feature::FP32) && (is_asked || machine.has(feature::A_PROFILE));
@@ -64,7 +68,7 @@ impl Handler {
     /// The interrupted code's stack may be aligned to a word only, so this aligns it and keeps the old pointer on top.
     pub fn enter(&self, cursor: &mut Cursor) {
         if self.overshoot.is_some() {
-            push(cursor, SCRATCH);
+            Stack::Thumb2.push(cursor, SCRATCH);
         }
         cursor.emit(op::ReadSP, 1, &[reg::R0.into()]);
         cursor.emit(op::BICri, 1, &[reg::R1.into(), reg::R0.into(), 7.into()]);
@@ -72,7 +76,7 @@ impl Handler {
         if self.saves_floats {
             cursor.emit(op::ReadFPSCR, 1, &[reg::R1.into()]);
         }
-        push(cursor, TWO_WORDS);
+        Stack::Thumb2.push(cursor, TWO_WORDS);
         if self.saves_floats {
             cursor.emit(op::VPUSH, 0, &[SCRATCH_DOUBLES.into()]);
         }
@@ -96,13 +100,13 @@ impl Handler {
         if self.saves_floats {
             cursor.emit(op::VPOP, 0, &[SCRATCH_DOUBLES.into()]);
         }
-        pop(cursor, TWO_WORDS);
+        Stack::Thumb2.pop(cursor, TWO_WORDS);
         if self.saves_floats {
             cursor.emit(op::WriteFPSCR, 0, &[reg::R1.into()]);
         }
         cursor.emit(op::WriteSP, 0, &[reg::R0.into()]);
         if let Some(overshoot) = self.overshoot {
-            pop(cursor, SCRATCH);
+            Stack::Thumb2.pop(cursor, SCRATCH);
             cursor.function.rewrite(exit, op::ExceptionReturn, 0, &[overshoot.into()]);
         }
     }

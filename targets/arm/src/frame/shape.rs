@@ -4,23 +4,24 @@
 //! the saved floating-point registers, and the objects.
 
 use tinsel_codegen::frame::{FrameObjects, FrameShape};
-use tinsel_ir::mir::{Cursor, Function, Inst, Opcode, Operand};
+use tinsel_ir::mir::{Cursor, Function, Inst, Operand};
 use tinsel_ir::tables::{PhysReg, RegisterRole, UnitSet};
 use tinsel_ir::{Context, Level, Result};
 use tinsel_patterns::arm::{RULES, op, reg};
 
-use super::arithmetic::{add, grow_stack, shrink_stack};
 use super::interrupt::Handler;
+use super::stack::{CARRIERS, LR, MOST_BY_STEPS, Stack, transfer};
 use crate::registers::{core_list, units};
 
 // Register lists, with a bit for each number.
 const ARGUMENTS: u16 = 0x000f;
 const LOW_SAVED: u16 = 0x00f0;
 const HIGH_SAVED: u16 = 0x0f00;
-const LR: u16 = 1 << 14;
+const R4: u16 = 1 << 4;
 const PC: u16 = 1 << 15;
 
 pub(super) struct Shape {
+    pub stack: Stack,
     handler: Option<Handler>,
     /// The argument registers that lie below the stack arguments.
     homed: u16,
@@ -43,6 +44,7 @@ impl Shape {
         let saved_doubles =
             doubles.clone().min().zip(doubles.max()).map_or(0, |(first, last)| (2u32 << last) - (1 << first));
         let mut shape = Shape {
+            stack: Stack::of(machine),
             handler: Handler::of(function, objects, machine)?,
             homed: ARGUMENTS & !(ARGUMENTS >> objects.bytes_below_entry.div_ceil(4).min(4)),
             saved: Some(core_list(kept)).filter(|&list| list != 0).map_or(0, |list| list | LR),
@@ -52,6 +54,9 @@ impl Shape {
             frame_pointer: machine.register(RegisterRole::FramePointer).filter(|_| attributes.frame_pointer),
             frame_base: machine.register(RegisterRole::FrameBase).filter(|_| attributes.dynamic_stack),
         };
+        if shape.stack != Stack::Thumb2 {
+            shape.save_low_registers();
+        }
         let needs_alignment =
             objects.has_calls || attributes.dynamic_stack || objects.align >= align || objects.outgoing_bytes > 0;
         if needs_alignment && !shape.bytes().is_multiple_of(align.bytes()) {
@@ -64,6 +69,20 @@ impl Shape {
             }
         }
         Ok(shape)
+    }
+
+    /// Thumb-1 needs some to get at the high registers, at the link register, and far into the stack.
+    fn save_low_registers(&mut self) {
+        if self.saved & HIGH_SAVED != 0 {
+            self.saved |= CARRIERS;
+        } else if self.saved == LR || self.object_bytes > MOST_BY_STEPS {
+            self.saved |= R4 | LR;
+        }
+    }
+
+    /// A register that holds nothing just after the prologue's pushes, or just before an epilogue's pops.
+    fn scratch(&self) -> Option<PhysReg> {
+        (self.saved & R4 != 0).then_some(reg::R4)
     }
 
     /// How far the prologue moves the stack pointer.
@@ -80,12 +99,12 @@ impl Shape {
 
     /// The core registers that the body may change.
     pub fn usable(&self) -> u16 {
-        self.saved | ARGUMENTS | 1 << 12
+        if self.stack == Stack::Thumb2 { self.saved | ARGUMENTS | 1 << 12 } else { self.saved & LOW_SAVED | ARGUMENTS }
     }
 
-    /// The saved registers that are pushed apart, so that the frame pointer lies next to the return address.
+    /// The saved registers that are pushed apart: in Thumb-2, so that the frame pointer lies next to the return address.
     fn pushed_later(&self) -> u16 {
-        if self.frame_pointer.is_some() { self.saved & HIGH_SAVED } else { 0 }
+        if self.frame_pointer.is_some() || self.stack != Stack::Thumb2 { self.saved & HIGH_SAVED } else { 0 }
     }
 
     /// Argument registers that are not `live`, one for each word of objects, if pushing or popping those will do.
@@ -99,21 +118,21 @@ impl Shape {
 
 impl FrameShape for Shape {
     fn grow(&self, cursor: &mut Cursor, bytes: u32) {
-        grow_stack(cursor, bytes);
+        self.stack.shift(cursor, -i64::from(bytes), None);
     }
 
     fn prologue(&self, cursor: &mut Cursor) {
         self.handler.iter().for_each(|handler| handler.enter(cursor));
-        push(cursor, self.homed);
+        self.stack.push(cursor, self.homed);
         let spare = self.spare(0);
         let first = self.saved & !self.pushed_later() | spare.unwrap_or(0);
-        push(cursor, first);
+        self.stack.push(cursor, first);
         if let Some(pointer) = self.frame_pointer {
-            add(cursor, pointer, reg::SP, (4 * (first.count_ones() - 2)).into());
+            self.stack.add(cursor, pointer, reg::SP, (4 * (first.count_ones() - 2)).into());
         }
-        push(cursor, self.pushed_later());
+        self.stack.push(cursor, self.pushed_later());
         transfer(cursor, op::VPUSH, self.saved_doubles);
-        grow_stack(cursor, spare.map_or(self.object_bytes, |_| 0));
+        self.stack.shift(cursor, spare.map_or(-i64::from(self.object_bytes), |_| 0), self.scratch());
         if let Some(base) = self.frame_base {
             cursor.emit(op::ReadSP, 1, &[base.into()]);
         }
@@ -125,40 +144,17 @@ impl FrameShape for Shape {
             cursor.emit(op::WriteSP, 0, &[base.into()]);
         }
         let spare = self.spare(core_list(live));
-        shrink_stack(cursor, spare.map_or(self.object_bytes, |_| 0));
+        self.stack.shift(cursor, spare.map_or(self.object_bytes.into(), |_| 0), self.scratch());
         transfer(cursor, op::VPOP, self.saved_doubles);
-        pop(cursor, self.pushed_later());
+        self.stack.pop(cursor, self.pushed_later());
         let last = self.saved & !self.pushed_later() | spare.unwrap_or(0);
         if cursor.function.opcode(exit) == op::RET && last != 0 && self.homed == 0 && self.handler.is_none() {
             let list = i64::from(last & !LR | PC);
             let opcode = if RULES.fits(op::tPOP_RET, 0, list) { op::tPOP_RET } else { op::POP_RET };
             return function.rewrite(exit, opcode, 0, &[list.into(), Operand::reads(live)]);
         }
-        pop(cursor, last);
-        shrink_stack(cursor, 4 * self.homed.count_ones());
+        self.stack.pop(cursor, last);
+        self.stack.shift(cursor, (4 * self.homed.count_ones()).into(), None);
         self.handler.iter().for_each(|handler| handler.leave(cursor, exit));
-    }
-}
-
-pub(crate) fn push(cursor: &mut Cursor, list: u16) {
-    move_list(cursor, [op::tPUSH, op::PUSH1, op::PUSH], 0, list);
-}
-
-pub(crate) fn pop(cursor: &mut Cursor, list: u16) {
-    move_list(cursor, [op::tPOP, op::POP1, op::POP], 1, list);
-}
-
-fn move_list(cursor: &mut Cursor, [short, single, wide]: [Opcode; 3], results_of_single: usize, list: u16) {
-    match list.count_ones() {
-        0 => {}
-        _ if RULES.fits(short, 0, list.into()) => transfer(cursor, short, list),
-        1 => _ = cursor.emit(single, results_of_single, &[reg::R0.nth(list.ilog2()).into()]),
-        _ => transfer(cursor, wide, list),
-    }
-}
-
-fn transfer(cursor: &mut Cursor, opcode: Opcode, list: u16) {
-    if list != 0 {
-        cursor.emit(opcode, 0, &[i64::from(list).into()]);
     }
 }

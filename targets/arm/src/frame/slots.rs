@@ -3,13 +3,13 @@
 use tinsel_codegen::analysis::{Effects, LiveUnits};
 use tinsel_codegen::frame::{FrameObjects, SlotUse};
 use tinsel_ir::analysis::Cfg;
-use tinsel_ir::mir::{Cursor, Function, Inst, Position};
+use tinsel_ir::mir::{Cursor, Function, Inst, Operand, Position};
 use tinsel_ir::tables::{PhysReg, RegisterRole, UnitSet};
 use tinsel_ir::{Machine, Result};
-use tinsel_patterns::arm::{class, op, reg};
+use tinsel_patterns::arm::{class, op, reg, variant};
 
-use super::arithmetic::add;
-use super::shape::{Shape, pop, push};
+use super::Stack;
+use super::shape::Shape;
 use crate::registers::{core_list, is_in};
 
 /// An access whose offset its instruction cannot hold.
@@ -27,13 +27,24 @@ pub(super) fn resolve(
     machine: &Machine,
 ) -> Result<()> {
     let mut distant = Vec::new();
-    objects.resolve_near(function, shape.bytes())?;
+    // Thumb-1 has other instructions for a base that is not the stack pointer.
+    if shape.stack == Stack::Thumb2 || !function.attributes.dynamic_stack {
+        objects.resolve_near(function, shape.bytes())?;
+    }
     for used @ &SlotUse { inst, index, .. } in &objects.uses {
         let (base, offset) = objects.address(function, used, shape.bytes())?;
         function.set_operand(inst, index, base.into());
-        if let Some(to) = function.view_if(inst, op::view::ADDri12).and_then(|sum| sum.d.reg()) {
-            add(&mut Cursor::before(function, inst), to, base, offset);
+        let opcode = function.opcode(inst);
+        if let (op::ADDri12 | op::tADDrSP, &[Operand::Reg(to)]) = (opcode, function.results(inst)) {
+            shape.stack.add(&mut Cursor::before(function, inst), to, base, offset);
             function.remove(inst);
+            continue;
+        }
+        if base != reg::SP || !machine.rules.fits(opcode, index + 1, offset) {
+            function[inst].opcode = variant::from_any_base::of(opcode).unwrap_or(opcode);
+        }
+        if machine.rules.fits(function.opcode(inst), index + 1, offset) {
+            function.set_operand(inst, index + 1, offset.into());
         } else {
             distant.push(Distant { inst, index, base, offset });
         }
@@ -74,16 +85,17 @@ impl Distant {
         let after = Position::after(function, inst);
         let mut cursor = Cursor::before(function, inst);
         let borrowed = if free == 0 { 1 << candidates.trailing_zeros() } else { 0 };
-        push(&mut cursor, borrowed);
+        let stack = Stack::of(machine);
+        stack.push(&mut cursor, borrowed);
         if borrowed != 0 && base == reg::SP {
             offset += 4;
         }
-        let mut rests = [0xfff, 0x3fc].into_iter().map(|mask| offset & mask);
+        let mut rests = [0xfff, 0x3fc, 0x7c].into_iter().map(|mask| offset & mask);
         let rest = rests.find(|&rest| machine.rules.fits(cursor.function.opcode(inst), index + 1, rest)).unwrap_or(0);
-        add(&mut cursor, scratch, base, offset - rest);
+        stack.add(&mut cursor, scratch, base, offset - rest);
         cursor.function.set_operand(inst, index, scratch.into());
         cursor.function.set_operand(inst, index + 1, rest.into());
         cursor.position = after;
-        pop(&mut cursor, borrowed);
+        stack.pop(&mut cursor, borrowed);
     }
 }

@@ -1,10 +1,10 @@
-//! The addresses of symbols that `MOVW` and `MOVT` cannot give alone.
+//! The addresses of symbols that one instruction does not give.
 
 use object::elf;
 use tinsel_ir::mir::{
     Access, Cursor, HelperSymbol, Inst, MemOperand, Operand, Symbol, SymbolKind, TlsModel, Ty, Value,
 };
-use tinsel_ir::{Context, op};
+use tinsel_ir::{Context, Machine, op};
 use tinsel_patterns::arm::{feature, op as arm, reg};
 use tinsel_selector::lowering::call_library;
 
@@ -17,6 +17,8 @@ const NEAR: std::ops::Range<i32> = -32_000..32_768;
 /// The value of a `G_GLOBAL_VALUE`, or `None` if the rules can select it as it is.
 pub(super) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Option<Value> {
     let (module, pic) = (context.module, context.machine.has(feature::PIC));
+    // In Thumb-1 the fields of an object share one word of a pool.
+    let folds_offsets = context.machine.has(feature::THUMB2);
     let (start, offset) = match cursor.function.view(inst, op::view::G_GLOBAL_VALUE).name {
         Operand::Symbol(symbol, offset) => match TlsModel::best(symbol, module) {
             Some(model) => (thread_local(cursor, symbol, model), offset),
@@ -24,14 +26,12 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Optio
                 (load_helper(cursor, HelperSymbol::Address(symbol)), offset)
             }
             // Linkers differ on whether they add an offset before or after they set the Thumb bit.
-            None if offset == 0 || NEAR.contains(&offset) && module[symbol].kind != SymbolKind::Function => {
+            None if offset == 0
+                || folds_offsets && NEAR.contains(&offset) && module[symbol].kind != SymbolKind::Function =>
+            {
                 return None;
             }
-            None => {
-                // As an instruction, it is safe from a combine that would fold the offset back in.
-                let name = Operand::Symbol(symbol, 0);
-                (cursor.compute(if pic { arm::MOVrelative } else { arm::MOVaddress }, POINTER, &[name, name]), offset)
-            }
+            None => (selected_address(cursor, Operand::Symbol(symbol, 0), &context.machine), offset),
         },
         Operand::Helper(helper) => match cursor.function.helpers[helper] {
             HelperSymbol::External(name) if pic => (load_helper(cursor, HelperSymbol::ExternalAddress(name)), 0),
@@ -40,6 +40,22 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Optio
         _ => return None,
     };
     Some(cursor.offset(start, offset.into()))
+}
+
+/// As an instruction, an address is safe from a combine that would fold an offset back in.
+fn selected_address(cursor: &mut Cursor, name: Operand, machine: &Machine) -> Value {
+    match (machine.has(feature::PIC), machine.has(feature::THUMB2_BASICS)) {
+        (true, true) => cursor.compute(arm::MOVrelative, POINTER, &[name, name]),
+        (true, false) => {
+            let [address, word] = [(); 2].map(|()| cursor.function.new_value(POINTER));
+            cursor.emit(arm::tMOVrelative, 2, &[address.into(), word.into(), name]);
+            address
+        }
+        _ if machine.has(feature::THUMB2) || machine.has(feature::EXECUTE_ONLY) => {
+            cursor.compute(arm::MOVaddress, POINTER, &[name, name])
+        }
+        _ => cursor.compute(arm::tMOVaddress, POINTER, &[name]),
+    }
 }
 
 pub(super) fn ask_for_thread_pointer(cursor: &mut Cursor) -> Value {

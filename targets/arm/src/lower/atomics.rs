@@ -12,7 +12,8 @@ use crate::registers::POINTER;
 pub(super) fn lower(cursor: &mut Cursor, inst: Inst, machine: &Machine) -> Result<()> {
     let mem = cursor.function.mems(inst)[0];
     let widest = if machine.has(feature::A_PROFILE) { 8 } else { 4 };
-    if mem.size > widest || !mem.size.is_power_of_two() || mem.align.bytes() < mem.size {
+    let is_out_of_reach = mem.size > widest || mem.access == Access::LoadStore && !machine.has(feature::THUMB2_BASICS);
+    if is_out_of_reach || !mem.size.is_power_of_two() || mem.align.bytes() < mem.size {
         return call_atomic_library(cursor.function, inst, POINTER);
     }
     let result = if mem.ordering <= Ordering::Monotonic {

@@ -13,6 +13,10 @@ const WORD: Align = Align::of(4);
 
 pub(crate) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()> {
     let machine = &context.machine;
+    // In Thumb-1 a jump cannot name its callee, and takes more instructions than a call and a return.
+    if let Some(site) = cursor.function.call(inst).map(|call| call.site).filter(|_| machine.has(feature::THUMB1)) {
+        cursor.function.call_sites[site].may_tail_call = false;
+    }
     let result = match cursor.function.opcode(inst) {
         op::G_GLOBAL_VALUE => match addresses::lower(cursor, inst, context) {
             None => return Ok(()),

@@ -1,0 +1,1 @@
+if small { inst Never() { asm ""  does trap } }
