@@ -5,6 +5,7 @@
 #![allow(missing_docs, reason = "this crate is not published")]
 
 mod cache;
+mod cmsis;
 mod command;
 mod compile;
 mod corpus;
@@ -12,6 +13,7 @@ mod platform;
 mod tool;
 
 pub use cache::Cache;
+pub use cmsis::{CmsisDsp, cmsis_core};
 pub use command::{Command, Finished};
 pub use compile::{Level, Tinsel, llc};
 pub use corpus::{Flavor, Program, crate_folder};

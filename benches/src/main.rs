@@ -2,6 +2,7 @@
 
 mod effort;
 mod kernels;
+mod library;
 mod measure;
 mod passes;
 mod report;
@@ -13,7 +14,7 @@ use clap::Parser;
 use rayon::prelude::*;
 use std::num::NonZeroUsize;
 use std::path::Path;
-use tinsel_bench::{Cache, Command, Flavor, Level, Platform, Program, Tinsel, Tool, repository};
+use tinsel_bench::{Cache, CmsisDsp, Command, Flavor, Level, Platform, Program, Tinsel, Tool, repository};
 
 /// Compares Tinsel with llc-22 on Lua, SQLite, zlib and LZ4.
 ///
@@ -45,10 +46,13 @@ struct Options {
     #[arg(long)]
     validate: bool,
     /// Measure the firmware kernels on a Cortex-M board, beside LLVM and GCC, and not the corpus
-    #[arg(long)]
+    #[arg(long, group = "firmware")]
     kernels: bool,
-    /// The board for the kernels
-    #[arg(long, default_value = "m4", requires = "kernels", value_parser = ["m4", "m7", "m33", "m55"])]
+    /// Measure functions of CMSIS-DSP on a Cortex-M board, and not the corpus
+    #[arg(long, group = "firmware")]
+    cmsis_dsp: bool,
+    /// The board for the kernels or CMSIS-DSP
+    #[arg(long, default_value = "m4", requires = "firmware", value_parser = Platform::BOARDS.map(|board| board.name))]
     board: String,
     /// Measure how time and memory grow with the input, and not the corpus
     #[arg(long)]
@@ -65,9 +69,11 @@ fn main() -> Result<()> {
         Options { thumb1: true, .. } => ("Thumb-1", Flavor::Thumb1),
         _ => ("Thumb-2", Flavor::Thumb),
     };
-    let platform = if options.kernels { Platform::named(&options.board)? } else { flavor(Level::O0).platform() };
+    let is_firmware = options.kernels || options.cmsis_dsp;
+    let platform = if is_firmware { Platform::named(&options.board)? } else { flavor(Level::O0).platform() };
     let mut tools = [platform.tools(), vec![Tool::HOST_GCC, Tool::TIME]].concat();
     tools.extend(options.effort.as_ref().map(|_| Tool::VALGRIND));
+    tools.extend(CmsisDsp::TOOLS.into_iter().filter(|_| options.cmsis_dsp));
     if let Some(advice) = Tool::missing(&tools) {
         bail!("the benchmark {advice}");
     }
@@ -75,6 +81,10 @@ fn main() -> Result<()> {
     let tinsel = || Tinsel::from_environment().map_or_else(|| build_tinsel(repository()), Ok);
     if options.kernels {
         print!("{}", kernels::tables(&cache, &tinsel()?, platform)?);
+        return Ok(());
+    }
+    if options.cmsis_dsp {
+        print!("{}", library::table(&cache, &tinsel()?, platform)?);
         return Ok(());
     }
     if options.scaling {

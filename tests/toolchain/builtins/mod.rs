@@ -7,9 +7,7 @@ use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use tinsel_bench::{Command, Level, Platform, Tool, repository};
-
-const CMSIS: &str = "@xpack-3rd-party/arm-cmsis-core@5.4.0-6";
+use tinsel_bench::{Command, Level, Platform, Tool, cmsis_core, repository};
 
 /// Each platform with its header in CMSIS, if it has one.
 const CORES: [(&str, Option<&str>); 7] = [
@@ -105,14 +103,8 @@ fn acle(case: &Case, platform: Platform, level: Level) -> Result<()> {
     assemble_whole(case, platform, &case.make("acle.ll", platform.clang(&file, level))?, level, 20)
 }
 
-/// The archive with the core headers of CMSIS.
-pub fn cmsis_core(case: &Case) -> Result<std::path::PathBuf> {
-    let npm = Tool::NPM.command().args(["pack", "--silent", CMSIS, "--pack-destination"]);
-    case.cache.within("builtins").fetch("cmsis.tgz", npm)
-}
-
 fn cmsis(case: &Case, platform: Platform, header: &str, flags: &str, level: Level) -> Result<()> {
-    let archive = cmsis_core(case)?;
+    let archive = cmsis_core(&case.cache)?;
     Command::new("tar").arg("-xzf").input(&archive).arg("-C").arg(case.file("")).run()?;
     // Arm's clang has this header, of which CMSIS needs nothing.
     fs::write(case.file("arm_compat.h"), "")?;
