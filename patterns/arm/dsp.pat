@@ -40,6 +40,7 @@ for (I, name, Adding, adding, code, value) in [
     (SMUSD, "smusd", SMLSD, "smlsd", 0b100_00, bottom(a) * bottom(b) - top(a) * top(b)),
     (SMUSDX, "smusdx", SMLSDX, "smlsdx", 0b100_01, bottom(a) * top(b) - top(a) * bottom(b)),
     (SMMUL, "smmul", SMMLA, "smmla", 0b101_00, smul_high(a, b)),
+    (SMMULR, "smmulr", SMMLAR, "smmlar", 0b101_01, (sext(a, 64) * sext(b, 64) + (1 << 31))[63:32]),
     (USAD8, "usad8", USADA8, "usada8", 0b111_00, byte_distances(a, b)),
 ] {
     inst I(out d: GPR, a: GPR, b: GPR) {
@@ -133,7 +134,18 @@ select multiply_high: G_SMULH:s32(a, b) => SMMUL(a, b);
 select multiply_add_high over add_imm, add_imm12, add_negative_imm, add_negative_imm12, multiply_add, add_extended:
     G_ADD:s32(c, high @ G_SMULH(a, b)) if one_use(high) => SMMLA(a, b, c);
 
+// Only the high word of a long sum, whose low word starts at zero or at a half.
+for (low_start, high) in [(0, G_SMULH(a, b)), (min_signed(a), G_ARM_SMMULR(a, b))] {
+    combine high_word_of_sum: (low, _) @ G_ARM_SMLAL(a, b, const start, c) if has(dsp) && unused(low) && start == low_start
+        => (G_IMPLICIT_DEF(), G_ADD(high, c));
+}
+combine add_rounded_high over add_negation: G_ADD:s32(c, high @ G_ARM_SMMULR(a, b)) if one_use(high) => G_ARM_SMMLAR(a, b, c);
+
 combine accumulate_product_of_halves over add_negation: G_ADD:s64(c, G_SEXT(product(a:s32, b)))
     if has(dsp) && sign_bits(a) > 16 && sign_bits(b) > 16 => G_ARM_SMLALBB(a, b, c);
 combine accumulate_positive_product: G_ADD:s64(c, nneg G_ZEXT(product(a:s32, b))) if has(dsp) && sign_bits(a) > 16 && sign_bits(b) > 16
     => G_ARM_SMLALBB(a, b, c);
+
+// A long number fits a word if its high half only repeats the sign of the low one.
+combine clamp_to_word: G_SMIN:s64(floored @ G_SMAX(x, const low), const high) if low == -(1 << 31) && high == low_mask(31) && one_use(floored)
+    => G_SEXT(G_SELECT(G_ICMP(eq, hi(x), G_ASHR(lo(x), 31)), lo(x), G_XOR(G_ASHR(hi(x), 31), low_mask(31))));

@@ -66,13 +66,12 @@ form(d: GPR, a: GPR, m: GPR) { asm "pkhtb{?} {d}, {a}, {m}, asr #32"  bits 1110 
 
 // ---- Multiplications that no rule uses
 
-for (name, code, low_bits) in [("smmlar", 0b101, 1), ("smmls", 0b110, 0), ("smmlsr", 0b110, 1)] {
+for (name, code, low_bits) in [("smmls", 0b110, 0), ("smmlsr", 0b110, 1)] {
     form(d: GPR, a: GPR, b: GPR, c: GPR) {
         asm  "{name}{?} {d}, {a}, {b}, {c}"
         bits 1111 1011 0 code:3 a:4  c:4 d:4 low_bits:4 b:4  needs dsp
     }
 }
-form(d: GPR, a: GPR, b: GPR) { asm "smmulr{?} {d}, {a}, {b}"  bits 1111 1011 0101 a:4  1111 d:4 0001 b:4  needs dsp }
 for (name, code, low_bits) in [("umaal", 0b110, 0b0110), ("smlaltb", 0b100, 0b1010)] {
     form(low: GPR, high: GPR, a: GPR, b: GPR) {
         asm  "{name}{?} {low}, {high}, {a}, {b}"

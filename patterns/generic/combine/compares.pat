@@ -42,3 +42,11 @@ pattern either_holds(c, d) {
 }
 combine select_on_both: G_SELECT(both_hold(c, d), a:chosen_twice, b) => G_SELECT(c, G_SELECT(d, a, b), b);
 combine select_on_either: G_SELECT(either_holds(c, d), a:chosen_twice, b) => G_SELECT(c, a, G_SELECT(d, a, b));
+
+// Whether tests of the same bit in two words both hold, as a number. In `passed`, that bit is the test's outcome.
+pattern bit_test(bit, passed) {
+    G_ICMP(ne, G_AND(x:s32, const bit), 0) with passed = x;
+    G_ICMP(eq, G_AND(x:s32, const bit), 0) with passed = G_XOR(x, -1);
+}
+combine both_bits: G_ZEXT:s32(both @ G_SELECT(bit_test(bit, first), bit_test(other, second), 0))
+    if bit == other && is_power_of_two(bit) && one_use(both) => G_AND(G_LSHR(G_AND(first, G_FREEZE(second)), ctz(bit)), 1);

@@ -1,6 +1,8 @@
 // Operations that change nothing, or that a simpler one can do.
 
-for OP in [G_ADD, G_OR, G_XOR, G_SHL, G_LSHR, G_ASHR, G_ROTR, G_PTR_ADD] {
+types usual_float = f16 | f32 | f64;
+
+for OP in [G_ADD, G_OR, G_XOR, G_SHL, G_LSHR, G_ASHR, G_ROTR, G_PTR_ADD, G_USUBSAT] {
     combine neutral_operand: OP(x, 0) => x;
 }
 combine times_zero: G_MUL(_, 0) => 0;
@@ -13,10 +15,13 @@ for OP in [G_AND, G_OR] {
 for OP in [G_SUB, G_XOR] {
     combine cancels_itself: OP(x, x) => 0;
 }
+// An ordered sum across lanes starts with this.
+combine add_negative_zero: G_FADD:usual_float(x, G_FCONSTANT(zero)) if zero == min_signed(x) => x;
 combine same_arms: G_SELECT(_, x, x) => x;
 
 combine redundant_mask: G_AND(x, const m) if known_zero(x) | m == all_ones => x;
 combine empty_mask over redundant_mask: G_AND(x, const m) if maybe_one(x) & m == 0 => 0;
+combine masked_term: G_AND:to_s64(either @ G_OR(x, y), const m) if one_use(either) && maybe_one(x) & m == 0 => G_AND(y, m);
 combine all_bits_set over neutral_operand: G_OR(_, all_ones) => all_ones;
 
 combine times_power_of_two: G_MUL(x, const c) if is_power_of_two(c) => G_SHL(x, ctz(c));

@@ -43,3 +43,9 @@ for OLD in loads {
         if m in [0xff, 0xffff] && by & 7 == 0 && by > 0 && unsigned(by) + popcount(m) <= width(x) && one_use(field) && one_use(x)
         => G_ZEXTLOAD(G_PTR_ADD(p, unsigned(by) >> 3)) mem(offset = unsigned(by) >> 3, size = popcount(m) >> 3);
 }
+
+// A float whose bits are all that is wanted need not pass through the floating-point registers.
+for (Bits, Float, bytes) in [(s16, f16, 2), (s32, f32, 4)] {
+    combine load_bits: G_BITCAST:Bits(x @ G_LOAD:Float(p) mem(size == bytes)) if one_use(x) => G_LOAD(p);
+    combine constant_bits: G_BITCAST:Bits(G_FCONSTANT:Float(k)) => k;
+}

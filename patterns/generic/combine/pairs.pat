@@ -11,7 +11,10 @@ for LOHI in [G_UMUL_LOHI, G_SMUL_LOHI] {
     combine product_of_zero over product_of_one: LOHI:to_s64(_, 0) => (0, 0);
 }
 combine product_of_one: G_UMUL_LOHI:to_s64(x, 1) => (x, 0);
-
+// One instruction multiplies extended words.
+combine shift_after_product: G_MUL:s64(shifted @ G_SHL(a, const by), b)
+    if one_use(shifted) && (fits_signed(a, 32) && fits_signed(b, 32) || fits_unsigned(a, 32) && fits_unsigned(b, 32))
+    => G_SHL(G_MUL(a, b), by);
 
 combine compare_low_halves: G_ICMP_PAIR(p, al:to_s64, const high, bl, const high) => G_ICMP(as_unsigned(p), al, bl);
 combine compare_high_halves: G_ICMP_PAIR(p, _, ah:to_s64, const low, bh)
