@@ -232,7 +232,12 @@ impl Induction {
                 signed_safe || unsigned_safe || parts.all(|part| part.unsigned_abs() % stride == 0)
             }
             IntPred::Ult | IntPred::Slt => test.step > 0 && (stride == 1 || cannot_wrap),
-            IntPred::Ugt | IntPred::Sgt => test.step < 0 && (stride == 1 || cannot_wrap),
+            IntPred::Ugt | IntPred::Sgt => {
+                // No step from above such a bound wraps round.
+                let least = if test.predicate.is_signed() { 0 } else { stride - 1 };
+                let stays_clear = test.bound.as_constant().is_some_and(|bound| bound >= 0 && bound as u64 >= least);
+                test.step < 0 && (stride == 1 || cannot_wrap || stays_clear)
+            }
             IntPred::Ule | IntPred::Sle => test.step > 0 && cannot_wrap,
             IntPred::Uge | IntPred::Sge => test.step < 0 && cannot_wrap,
         };

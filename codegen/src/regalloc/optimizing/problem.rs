@@ -192,8 +192,13 @@ impl<'b> Problem<'b> {
         let points: usize = segments.iter().map(|segment| segment.points()).sum();
         let is_minimal = points <= 2 && segments[0].start.step() == (segments[segments.len() - 1].end.index() - 1) / 2;
         let discount = if recipe.is_some() { 0.5 * load_length } else { 1.0 };
-        let weight =
-            if is_minimal && !may_fold { f32::INFINITY } else { discount * saving / (points as f32 + POINTS_BIAS) };
+        // What suits only one register cannot make do with another, as its rivals can.
+        let urgency = if allowed.len() == 1 { 8.0 } else { 1.0 };
+        let weight = if is_minimal && !may_fold {
+            f32::INFINITY
+        } else {
+            urgency * discount * saving / (points as f32 + POINTS_BIAS)
+        };
         if has_short_load && (is_split || recipe.is_some()) {
             high_cost += self.prices.high_register(1);
         }
