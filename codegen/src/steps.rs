@@ -18,8 +18,13 @@ pub const BEFORE_ALLOCATION: Step = Step::group(&[
 ]);
 
 /// Allocates registers, and improves the code while its stack objects are still slots.
-pub const ALLOCATE: Step = Step::group(&[
-    Step::required("allocate", crate::passes::allocate::run).reaching(Phase::Allocated),
+pub const ALLOCATE: Step = Step::group(&[ASSIGN_REGISTERS, AFTER_ALLOCATION]);
+
+/// The first half of [`ALLOCATE`], for a target with a pass between the two.
+pub const ASSIGN_REGISTERS: Step = Step::required("allocate", crate::passes::allocate::run).reaching(Phase::Allocated);
+
+/// The second half of [`ALLOCATE`].
+pub const AFTER_ALLOCATION: Step = Step::group(&[
     Step::optional("propagate-copies", allocated::copies::run),
     Step::optional("dead-writes", allocated::dead_writes::run),
     Step::optional("fold-branches", allocated::fold::run),

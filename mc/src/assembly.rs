@@ -3,7 +3,7 @@
 use object::elf::{SHF_ALLOC, SHF_EXECINSTR, SHF_GROUP, SHF_MASKPROC, SHT_NOBITS};
 use tinsel_ir::Result;
 use tinsel_ir::cpu::Cpu;
-use tinsel_ir::mir::{Align, Data, Module, Piece, Symbol, SymbolKind, Visibility};
+use tinsel_ir::mir::{Align, Data, HelperSymbol, Module, Piece, Symbol, SymbolKind, Visibility};
 use tinsel_ir::tables::RuleSet;
 use tinsel_ir::tables::platform::Key;
 
@@ -151,6 +151,11 @@ impl File<'_> {
                         self.out.name(Referent::Helper(label), module).text(":\n");
                     }
                     self.field(self.format.address_bytes).name(referent, module).text(suffix).text("\n");
+                }
+                Item::Words(words) => {
+                    self.align_data(align, section);
+                    self.out.name(Referent::Helper(HelperSymbol::Words(words)), module).text(":\n");
+                    words.into_iter().for_each(|word| _ = self.field(4).number(word.into()).text("\n"));
                 }
                 Item::StackSize(function, bytes) => {
                     self.field(self.format.address_bytes).name(Name::Start(function), module);

@@ -151,6 +151,9 @@ impl Text for Vec<u8> {
                 HelperSymbol::External(name) => return exact_name(self, name.as_bytes()),
                 HelperSymbol::ExternalAddress(name) => self.text(".LX").text(name),
                 HelperSymbol::Address(symbol) => self.text(".LA").number(index(symbol)),
+                HelperSymbol::Words(words) => {
+                    words.iter().fold(self.text(".LW"), |out, &it| out.text("_").number(it.into()))
+                }
                 HelperSymbol::Relocated { symbol, relocation, .. } => {
                     self.text(".LR").number(index(symbol)).text("_").number(relocation.into())
                 }

@@ -1,7 +1,7 @@
 //! Fills in the sections of an object: their bytes, and the relocations that only the linker can settle.
 
 use object::elf::SHT_NOBITS;
-use tinsel_ir::mir::{Align, Data, Entity, Piece, Symbol};
+use tinsel_ir::mir::{Align, Data, Entity, HelperSymbol, Piece, Symbol};
 use tinsel_ir::tables::Evaluator;
 use tinsel_ir::{Error, Result};
 
@@ -131,6 +131,7 @@ impl Image<'_> {
                     Item::Prefix { zeros, bytes } => (None, u64::from(zeros) + bytes.len() as u64),
                     Item::Data(symbol, data) => (Some(Referent::Symbol(symbol)), data.size()),
                     Item::Word { label, .. } => (label.map(Referent::Helper), address_bytes.into()),
+                    Item::Words(words) => (Some(Referent::Helper(HelperSymbol::Words(words))), 16),
                     Item::StackSize(_, bytes) => {
                         (None, u64::from(address_bytes) + leb128(bytes.into(), false, 1).len() as u64)
                     }
@@ -192,6 +193,10 @@ impl Image<'_> {
                         _ => (Base::Referent(self.position(referent)), 0),
                     };
                     self.field(Some((relocation, base)), addend, plan.format.address_bytes, &mut out);
+                }
+                Item::Words(words) => {
+                    out.align_data(align);
+                    words.into_iter().for_each(|word| self.field(None, word.into(), 4, &mut out));
                 }
                 Item::StackSize(function, bytes) => {
                     let (extent, width) = (self.extents[function.index()], plan.format.address_bytes);

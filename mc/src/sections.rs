@@ -100,6 +100,8 @@ pub(crate) enum Item<'a> {
         relocation: u32,
         suffix: &'a str,
     },
+    /// What [`HelperSymbol::Words`] names.
+    Words([u32; 4]),
     /// A function's address without its tag, and the bytes of stack that it takes.
     StackSize(Symbol, u32),
 }
@@ -415,6 +417,8 @@ impl<'a> Plan<'a> {
 
     fn add_helper_words(&mut self) -> Result<()> {
         let (module, address) = (self.module, DataRelocation::Absolute(self.format.address_bytes));
+        // Words that shared a section would keep alive all that any of them names.
+        let is_apart = module.target.function_sections || module.target.data_sections;
         for index in 0..self.helpers.len() {
             let label = self.helpers[index];
             let (referent, name) = match label {
@@ -424,14 +428,19 @@ impl<'a> Plan<'a> {
                 HelperSymbol::ExternalAddress(name) => {
                     (Referent::Helper(HelperSymbol::External(name)), name.as_bytes())
                 }
+                HelperSymbol::Words(words) => {
+                    let name = format!("{:08x}{:08x}{:08x}{:08x}", words[3], words[2], words[1], words[0]);
+                    let section =
+                        if is_apart { own_section(".rodata.words", name.as_bytes()) } else { b".rodata".into() };
+                    self.add_word(section, None, SHF_ALLOC, Item::Words(words));
+                    continue;
+                }
                 _ => continue,
             };
             let (usual, flags, relocation, suffix) = match label {
                 HelperSymbol::Relocated { relocation, suffix, .. } => (".rodata", SHF_ALLOC, relocation, suffix),
                 _ => (".data.rel.ro", WRITABLE, self.data_relocation(address)?, ""),
             };
-            // Words that shared a section would keep alive all that any of them names.
-            let is_apart = module.target.function_sections || module.target.data_sections;
             let section =
                 if is_apart { own_section(&format!("{usual}.address"), name) } else { usual.as_bytes().into() };
             self.add_word(section, None, flags, Item::Word { label: Some(label), referent, relocation, suffix });

@@ -11,6 +11,8 @@ pub struct Lanes {
     pub mixing: Mixing,
     /// Its `variant predicated`, which takes a predicate as one more operand.
     pub predicated: Option<Opcode>,
+    /// Its `variant merging`, which keeps its first input in the lanes that a predicate turns off.
+    pub merging: Option<Opcode>,
 }
 
 /// How an instruction's result depends on the lanes of its inputs.

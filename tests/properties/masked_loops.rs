@@ -55,7 +55,14 @@ pub fn masked_loops(body: &mut Body) {
     let [from, to] = arrays.map(|array| body.define(POINTER, format!("inbounds G_PTR_ADD {array}, {offset}")));
     let loaded = body.define(ty, format!("G_MASKED_LOAD {from}, {mask}, {zeros} :: (load {}", access(ty)));
     let (opcode, three) = (body.word("ADD MUL AND XOR UMAX"), body.constant(ty, 3));
-    let value = body.binary(opcode, loaded, three);
+    let mut value = body.binary(opcode, loaded, three);
+    // As predicated intrinsics have it.
+    for _ in 0..body.pick(&[0, 0, 1, 2]) {
+        let (opcode, predicate) = (body.word("ADD SUB MUL SMAX"), body.word(INTEGER_TESTS));
+        let (changed, holds) = (body.binary(opcode, value, loaded), body.compare(predicate, value, three));
+        let (chosen, otherwise) = (body.pick(&[mask, mask, holds]), body.pick(&[value, loaded, totals]));
+        value = select(body, chosen, changed, otherwise);
+    }
     for _ in 0..body.rng.u8(1..3) {
         let is_masked = !body.one_in(4);
         match body.rng.u8(..5) {

@@ -1,4 +1,4 @@
-// What `lanes` and `variant predicated` tell tail predication.
+// What `lanes`, `variant predicated` and `variant merging` tell the passes.
 
 include "machines/small.pat";
 
@@ -103,3 +103,23 @@ inst X(out d: Vector, a: GPR, p: Predicate) {
     does d = (if p[6] { load16(a + 6) } else { zext(-1, 16) }) ++ fetch(a, p, 2) ++ fetch(a, p, 1) ++ fetch(a, p, 0)  lanes 16 apart
 }
 variant predicated: VLOAD => X;
+
+// Wrong: the lanes that are off become zero.
+//! says `variant merging`
+inst X(out d: Vector, a: Vector) { asm "x {d}, {a}"  bits (64):16 d:8 a:8  does d = ~a  lanes 16 apart }
+inst Y(out d: Vector, old: d, a: Vector, p: Predicate) {
+    asm  "y {d}, {a}"
+    bits (65):16 d:8 a:8
+    does d = if p == -1 { ~a } else { ~a & 0 }
+}
+variant merging: X => Y;
+
+// Wrong: a lane follows only its lowest bit of the predicate.
+//! says `variant merging`
+inst X(out d: Vector, a: Vector) { asm "x {d}, {a}"  bits (64):16 d:8 a:8  does d = ~a  lanes 16 apart }
+inst Y(out d: Vector, old: d, a: Vector, p: Predicate) {
+    asm  "y {d}, {a}"
+    bits (65):16 d:8 a:8
+    does { let taken = sext(p[6], 16) ++ sext(p[4], 16) ++ sext(p[2], 16) ++ sext(p[0], 16); d = ~a & taken | old & ~taken }
+}
+variant merging: X => Y;

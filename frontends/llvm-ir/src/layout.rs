@@ -49,7 +49,10 @@ impl DataLayout {
     /// The layout for a file that states none: everything is aligned to its size, up to two pointers.
     pub fn natural(pointer_bits: u32) -> Result<DataLayout> {
         let pair = 2 * pointer_bits;
-        DataLayout::parse(&format!("p:{pointer_bits}:{pointer_bits}-i64:64-i128:{pair}-v128:{pair}-a:0:{pointer_bits}"), 0)
+        DataLayout::parse(
+            &format!("p:{pointer_bits}:{pointer_bits}-i64:64-i128:{pair}-v128:{pair}-a:0:{pointer_bits}"),
+            0,
+        )
     }
 
     pub fn parse(text: &str, at: usize) -> Result<DataLayout> {

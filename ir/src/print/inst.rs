@@ -182,6 +182,7 @@ impl FunctionPrinter<'_> {
             HelperSymbol::External(external) => write!(out, "&{}", name(external.as_bytes())),
             HelperSymbol::ExternalAddress(external) => write!(out, "address(&{})", name(external.as_bytes())),
             HelperSymbol::Address(symbol) => write!(out, "address({})", self.printer.symbol(symbol)),
+            HelperSymbol::Words([a, b, c, d]) => write!(out, "words({a}, {b}, {c}, {d})"),
             HelperSymbol::Relocated { symbol, relocation, suffix } => {
                 write!(out, "relocated({}, {relocation}, {})", self.printer.symbol(symbol), quoted(suffix))
             }

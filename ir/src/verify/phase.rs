@@ -153,7 +153,15 @@ impl Verifier<'_> {
             && let Some(span) = access_span(self.function, inst, self.rules)
         {
             let bytes = || counted(span as usize, "byte");
-            require!(span == mem.size, "{} accesses {}, but its memory operand has {}", info.name, bytes(), mem.size);
+            // A gather may take each of its lanes in two halves.
+            let is_halved = info.lanes.is_some_and(|lanes| u32::from(lanes.bits) == 8 * span) && span == 2 * mem.size;
+            require!(
+                span == mem.size || is_halved,
+                "{} accesses {}, but its memory operand has {}",
+                info.name,
+                bytes(),
+                mem.size
+            );
         }
         Ok(())
     }

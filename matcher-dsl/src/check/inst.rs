@@ -299,6 +299,9 @@ impl<'a> Scope<'a> {
             }
             lanes.predicated = Some(to);
         }
+        if let ("merging", Some(lanes)) = (kind.text.as_str(), &mut self.insts.entries[usize::from(from.0)].1.lanes) {
+            lanes.merging = Some(to);
+        }
         match self.variants.entry(&kind.text).or_default().insert(from, (to, variant.span)) {
             None => Ok(()),
             Some((_, first)) => {
@@ -324,5 +327,5 @@ fn lanes_of(inst: &Inst) -> Checked<Option<Lanes>> {
         let words = Mixing::NAMED.map(|named| format!("`{}`", named.1)).join(", ");
         Diagnostic::new(word.span, format!("lanes are one of {words}"))
     })?;
-    Ok(Some(Lanes { bits: *bits, mixing, predicated: None }))
+    Ok(Some(Lanes { bits: *bits, mixing, predicated: None, merging: None }))
 }

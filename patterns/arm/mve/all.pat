@@ -2,8 +2,10 @@
 
 include "machine.pat";
 include "moves.pat";
+include "constants.pat";
 include "arithmetic.pat";
 include "exact.pat";
+include "narrowing.pat";
 include "shifts.pat";
 include "long_shifts.pat";
 include "float.pat";

@@ -17,21 +17,27 @@ for (I, name, G, u, code, value, mixing) in [
 }
 
 for (T, w, n, size) in lane_sizes {
-    for (I, F, name, G, u, code, mixing) in [
-        (VADD, vadd, "vadd.i", G_ADD, 0, 0b1000_0100, apart), (VSUB, vsub, "vsub.i", G_SUB, 1, 0b1000_0100, apart),
-        (VMUL, vmul, "vmul.i", G_MUL, 0, 0b1001_0101, multiplied),
-        (VMAXS, vmaxs, "vmax.s", G_SMAX, 0, 0b0110_0100, apart), (VMAXU, vmaxu, "vmax.u", G_UMAX, 1, 0b0110_0100, apart),
-        (VMINS, vmins, "vmin.s", G_SMIN, 0, 0b0110_0101, apart), (VMINU, vminu, "vmin.u", G_UMIN, 1, 0b0110_0101, apart),
-        (VQADDS, vqadds, "vqadd.s", G_SADDSAT, 0, 0b0000_0101, apart),
-        (VQADDU, vqaddu, "vqadd.u", G_UADDSAT, 1, 0b0000_0101, apart),
-        (VQSUBS, vqsubs, "vqsub.s", G_SSUBSAT, 0, 0b0010_0101, apart),
-        (VQSUBU, vqsubu, "vqsub.u", G_USUBSAT, 1, 0b0010_0101, apart),
+    for (I, F, name, x, G, u, code, mixing) in [
+        (VADD, vadd, "vadd", "i", G_ADD, 0, 0b1000_0100, apart), (VSUB, vsub, "vsub", "i", G_SUB, 1, 0b1000_0100, apart),
+        (VMUL, vmul, "vmul", "i", G_MUL, 0, 0b1001_0101, multiplied),
+        (VMAXS, vmaxs, "vmax", "s", G_SMAX, 0, 0b0110_0100, apart), (VMAXU, vmaxu, "vmax", "u", G_UMAX, 1, 0b0110_0100, apart),
+        (VMINS, vmins, "vmin", "s", G_SMIN, 0, 0b0110_0101, apart), (VMINU, vminu, "vmin", "u", G_UMIN, 1, 0b0110_0101, apart),
+        (VQADDS, vqadds, "vqadd", "s", G_SADDSAT, 0, 0b0000_0101, apart),
+        (VQADDU, vqaddu, "vqadd", "u", G_UADDSAT, 1, 0b0000_0101, apart),
+        (VQSUBS, vqsubs, "vqsub", "s", G_SSUBSAT, 0, 0b0010_0101, apart),
+        (VQSUBU, vqsubu, "vqsub", "u", G_USUBSAT, 1, 0b0010_0101, apart),
     ] {
         inst I#_#w(out d: QPR, a: QPR, b: QPR) {
-            asm  "{name}{w} {d}, {a}, {b}"
+            asm  "{name}.{x}{w} {d}, {a}, {b}"
             bits 111 u:1 1111 00 size:2 a:3 0  d:3 0 code:8 b:3 0
             does d = F#_#n(a, b, 0, w)  lanes w mixing  needs mve
         }
+        inst I#_#w#_t(out d: QPR, old: d, a: QPR, b: QPR, p: Predicate) {
+            asm  "{name}t.{x}{w} {d}, {a}, {b}"
+            bits 111 u:1 1111 00 size:2 a:3 0  d:3 0 code:8 b:3 0
+            does d = by_predicate(p, F#_#n(a, b, 0, w), old)  lanes w apart  needs mve
+        }
+        variant merging: I#_#w => I#_#w#_t;
         select vector_binary: G:T(a, b) => I#_#w(a, b);
     }
 
@@ -45,6 +51,12 @@ for (T, w, n, size) in lane_sizes {
             bits 1110 1110 00 size:2 a:3 1  d:3 code:9 x:4
             does d = F#_#n(a, splat#w(x), 0, w)  lanes w mixing  needs mve
         }
+        inst I#r_#w#_t(out d: QPR, old: d, a: QPR, x: GPR, p: Predicate) {
+            asm  "{name}t.i{w} {d}, {a}, {x}"
+            bits 1110 1110 00 size:2 a:3 1  d:3 code:9 x:4
+            does d = by_predicate(p, F#_#n(a, splat#w(x), 0, w), old)  lanes w apart  needs mve
+        }
+        variant merging: I#r_#w => I#r_#w#_t;
         select vector_with_scalar: G:T(a, G_ARM_SPLAT(x)) => I#r_#w(a, x);
     }
     inst VMLAr_#w(out d: QPR, c: d, a: QPR, x: GPR) {
@@ -56,6 +68,7 @@ for (T, w, n, size) in lane_sizes {
 
     for (I, F, name, code) in [
         (VABS, vabs, "vabs.s", 0b1_0011_0), (VNEG, vneg, "vneg.s", 0b1_0011_1), (VCLZ, vclz, "vclz.i", 0b0_0100_1),
+        (VQABS, vqabs, "vqabs.s", 0b0_0111_0), (VQNEG, vqneg, "vqneg.s", 0b0_0111_1), (VCLS, vcls, "vcls.s", 0b0_0100_0),
     ] {
         inst I#_#w(out d: QPR, a: QPR) {
             asm  "{name}{w} {d}, {a}"
@@ -66,17 +79,36 @@ for (T, w, n, size) in lane_sizes {
     select vector_abs: G_ABS:T(a) => VABS_#w(a);
     select vector_leading_zeros: G_CTLZ:T(a) => VCLZ_#w(a);
     select vector_negate: G_SUB:T(G_ARM_SPLAT(0), a) => VNEG_#w(a);
+    select vector_negate_saturating: G_SSUBSAT:T(G_ARM_SPLAT(0), a) => VQNEG_#w(a);
+    select vector_abs_saturating: G_SMAX:T(a, G_SSUBSAT(G_ARM_SPLAT(0), a)) => VQABS_#w(a);
+    select vector_leading_signs: G_SUB:T(G_CTLZ(G_XOR(a, G_ASHR(a, G_ARM_SPLAT(const top)))), G_ARM_SPLAT(1)) if top == w - 1
+        => VCLS_#w(a);
+
+    for (I, F, G, is_min) in [(VMAXA, vmax, G_UMAX, 0), (VMINA, vmin, G_UMIN, 1)] {
+        inst I#_#w(out d: QPR, c: d, a: QPR) {
+            asm  "{F}a.s{w} {d}, {a}"
+            bits 1110 1110 0011 size:2 11  d:3 is_min:1 1110 1000 a:3 1
+            does d = F#u_#n(c, vabs_#n(a, a, 0, w), 0, w)  lanes w apart  needs mve
+        }
+        select vector_extreme_size: G:T(c, sizes @ G_ABS(a)) if one_use(sizes) => I#_#w(c, a);
+    }
 
     imm lane_shift#w range 1..w;
-    for (I, F, name, G, u, code, field) in [
-        (VSHL, vshl, "vshl.i", G_SHL, 0, 0b0101, w + k),
-        (VSHRS, vshrs, "vshr.s", G_ASHR, 0, 0b0000, 2 * w - k), (VSHRU, vshru, "vshr.u", G_LSHR, 1, 0b0000, 2 * w - k),
+    for (I, F, name, x, G, u, code, field) in [
+        (VSHL, vshl, "vshl", "i", G_SHL, 0, 0b0101, w + k),
+        (VSHRS, vshrs, "vshr", "s", G_ASHR, 0, 0b0000, 2 * w - k), (VSHRU, vshru, "vshr", "u", G_LSHR, 1, 0b0000, 2 * w - k),
     ] {
         inst I#i_#w(out d: QPR, a: QPR, k: lane_shift#w) {
-            asm  "{name}{w} {d}, {a}, #{k}"
+            asm  "{name}.{x}{w} {d}, {a}, #{k}"
             bits 111 u:1 1111 10 field:6  d:3 0 code:4 0101 a:3 0
             does d = F#_#n(a, a, k, w)  lanes w apart  needs mve
         }
+        inst I#i_#w#_t(out d: QPR, old: d, a: QPR, k: lane_shift#w, p: Predicate) {
+            asm  "{name}t.{x}{w} {d}, {a}, #{k}"
+            bits 111 u:1 1111 10 field:6  d:3 0 code:4 0101 a:3 0
+            does d = by_predicate(p, F#_#n(a, a, k, w), old)  lanes w apart  needs mve
+        }
+        variant merging: I#i_#w => I#i_#w#_t;
         select vector_shift_imm: G:T(a, G_ARM_SPLAT(const k)) => I#i_#w(a, k);
     }
     // A negative amount shifts to the right.

@@ -56,6 +56,12 @@ for (T, w, n, pairs) in [(v8f16, 16, 8, 4), (v4f32, 32, 4, 2)],
         bits 1111 110 k:2 01 (w == 32):1 a:3 0  d:3 0 1000 0100 b:3 0
         does d = fused_#n(part, turned, c, w)  lanes w across  needs mve_float
     }
+    inst VCMLA#w#_t(out early d: QPR, c: d, a: QPR, b: QPR, k: angle, p: Predicate) {
+        asm  "vcmlat.f{w} {d}, {a}, {b}, #{k}"
+        bits 1111 110 k:2 01 (w == 32):1 a:3 0  d:3 0 1000 0100 b:3 0
+        does d = by_predicate(p, fused_#n(part, turned, c, w), c)  lanes w across  needs mve_float
+    }
+    variant merging: VCMLA#w => VCMLA#w#_t;
     op G_ARM_VFCADD#w<V: T>(out d: V, a: V, b: V, k: right_angle) { does d = vfadd_#n(a, turned, 0, w) }
     op G_ARM_VCMUL#w<V: T>(out d: V, a: V, b: V, k: angle) { does d = vfmul_#n(part, turned, 0, w) }
     op G_ARM_VCMLA#w<V: T>(out d: V, c: V, a: V, b: V, k: angle) { does d = fused_#n(part, turned, c, w) }

@@ -13,9 +13,18 @@ for (T, w, n, is_half, H) in float_sizes, Whole in [v#n#s#w] {
             legalize G_ARM_#I#X#w { legal if has(mve_float); }
             select vector_fixed_point: G_ARM_#I#X#w(a, k) => I#X#w(a, k);
         }
-        op G_ARM_VWHOLE#X#w<V: Whole, W: T>(out d: V, a: W) { does d = plain#_#n(a, a, 0, w) }
+        op G_ARM_VWHOLE#X#w<V: Whole, W: T>(out d: V, a: W) { is lanewise  does d = plain#_1(a, a, 0, w) }
         legalize G_ARM_VWHOLE#X#w { legal if has(mve_float); }
         select vector_to_whole: G_ARM_VWHOLE#X#w(a) => Plain#H(a);
+
+        for (Mode, letter, code, mode) in [(A, "a", 0, 4), (N, "n", 1, 0), (P, "p", 2, 1), (M, "m", 3, 2)] {
+            inst VCVT#Mode#X#w(out d: QPR, a: QPR) {
+                asm  "vcvt{letter}.{x}{w}.f{w} {d}, {a}"
+                bits 1111 1111 1011 (w / 16):2 11  d:3 0 00 code:2 u:1 100 a:3 0
+                does { let whole = vrint_#n(a, a, mode, w); d = plain#_#n(whole, whole, 0, w) }  lanes w apart  needs mve_float
+            }
+            select vector_round_to_whole: G_ARM_VWHOLE#X#w(G_ARM_VFRINT#Mode(a)) => VCVT#Mode#X#w(a);
+        }
     }
 }
 

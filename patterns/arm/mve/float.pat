@@ -1,5 +1,7 @@
 // Lanes of floats. Single precision flushes subnormals to zero, which no generic opcode does, so these have their own.
 
+fn signs(w) = splat(zext(1 << w - 1, 32), w);
+
 // What the `vectors` pass puts in the place of each generic opcode.
 for (G, I) in [
     (FADD, VFADD), (FSUB, VFSUB), (FMUL, VFMUL), (FMA, VFMA), (FMULADD, VFMA), (FMINNUM, VFMIN), (FMAXNUM, VFMAX),
@@ -26,9 +28,30 @@ for (I, F, name, code, scalar_code) in [
             bits 111 is_half:1 1110 0011 a:3 scalar_code[9]  d:3 scalar_code[8:0] x:4
             does d = F#_#n(a, splat#w(x), 0, w)  lanes w apart  needs mve_float
         }
+        inst I#H#_t(out d: QPR, old: d, a: QPR, b: QPR, p: Predicate) {
+            asm  "{name}t.f{w} {d}, {a}, {b}"
+            bits 111 code[2] 1111 00 code[1] is_half:1 a:3 0  d:3 0 1101 010 code[0] b:3 0
+            does d = by_predicate(p, F#_#n(a, b, 0, w), old)  lanes w apart  needs mve_float
+        }
+        variant merging: I#H => I#H#_t;
+        inst I#r#H#_t(out d: QPR, old: d, a: QPR, x: GPR, p: Predicate) {
+            asm  "{name}t.f{w} {d}, {a}, {x}"
+            bits 111 is_half:1 1110 0011 a:3 scalar_code[9]  d:3 scalar_code[8:0] x:4
+            does d = by_predicate(p, F#_#n(a, splat#w(x), 0, w), old)  lanes w apart  needs mve_float
+        }
+        variant merging: I#r#H => I#r#H#_t;
         select vector_float: G_ARM_#I:T(a, b) => I#H(a, b);
         select vector_float_with_scalar: G_ARM_#I:T(a, G_ARM_SPLAT(x)) => I#r#H(a, x);
     }
+}
+
+for (T, w, n, is_half, H) in float_sizes {
+    inst VFABD#H(out d: QPR, a: QPR, b: QPR) {
+        asm  "vabd.f{w} {d}, {a}, {b}"
+        bits 1111 1111 001 is_half:1 a:3 0  d:3 0 1101 0100 b:3 0
+        does d = vfsub_#n(a, b, 0, w) & ~signs(w)  lanes w apart  needs mve_float
+    }
+    select vector_float_distance: G_FABS:T(difference @ G_ARM_VFSUB(a, b)) if one_use(difference) => VFABD#H(a, b);
 }
 
 // Only the second operand can come from a core register.
@@ -46,6 +69,20 @@ for (I, F, name, code) in [(VFMAX, vfmax, "vmaxnm", 0), (VFMIN, vfmin, "vminnm",
             does d = F#_#n(a, b, 0, w)  lanes w apart  needs mve_float
         }
         select vector_float_extreme: G_ARM_#I:T(a, b) => I#H(a, b);
+    }
+    for (T, w, n, is_half, H) in float_sizes, value in [F#_#n(c & ~signs(w), a & ~signs(w), 0, w)] {
+        inst I#A#H(out d: QPR, c: d, a: QPR) {
+            asm  "{name}a.f{w} {d}, {a}"
+            bits 111 is_half:1 1110 0011 1111  d:3 code:1 1110 1000 a:3 1
+            does d = value  lanes w apart  needs mve_float
+        }
+        inst I#A#H#_t(out d: QPR, c: d, a: QPR, p: Predicate) {
+            asm  "{name}at.f{w} {d}, {a}"
+            bits 111 is_half:1 1110 0011 1111  d:3 code:1 1110 1000 a:3 1
+            does d = by_predicate(p, value, c)  lanes w apart  needs mve_float
+        }
+        variant merging: I#A#H => I#A#H#_t;
+        select vector_float_extreme_size: G_ARM_#I:T(G_FABS(c), G_FABS(a)) => I#A#H(c, a);
     }
 }
 for (I, name, code, mode) in [
@@ -74,12 +111,18 @@ op G_ARM_VFMA<V: float_vector>(out d: V, a: V, b: V, c: V) {
 }
 legalize G_ARM_VFMA { legal; }
 
-for (T, w, n, is_half, H) in float_sizes, sign in [splat#w(zext(1 << w - 1, 32))] {
+for (T, w, n, is_half, H) in float_sizes {
     inst VFMAQ#H(out d: QPR, c: d, a: QPR, b: QPR) {
         asm  "vfma.f{w} {d}, {a}, {b}"
         bits 1110 1111 000 is_half:1 a:3 0  d:3 0 1100 0101 b:3 0
         does d = fused_#n(a, b, c, w)  lanes w apart  needs mve_float
     }
+    inst VFMAQ#H#_t(out d: QPR, c: d, a: QPR, b: QPR, p: Predicate) {
+        asm  "vfmat.f{w} {d}, {a}, {b}"
+        bits 1110 1111 000 is_half:1 a:3 0  d:3 0 1100 0101 b:3 0
+        does d = by_predicate(p, fused_#n(a, b, c, w), c)  lanes w apart  needs mve_float
+    }
+    variant merging: VFMAQ#H => VFMAQ#H#_t;
     for (I, name, code, value) in [
         (VFMAQr, "vfma", 0, fused_#n(a, splat#w(x), c, w)), (VFMASQr, "vfmas", 1, fused_#n(c, a, splat#w(x), w)),
     ] {
@@ -88,6 +131,12 @@ for (T, w, n, is_half, H) in float_sizes, sign in [splat#w(zext(1 << w - 1, 32))
             bits 111 is_half:1 1110 0011 a:3 1  d:3 code:1 1110 0100 x:4
             does d = value  lanes w apart  needs mve_float
         }
+        inst I#H#_t(out d: QPR, c: d, a: QPR, x: GPR, p: Predicate) {
+            asm  "{name}t.f{w} {d}, {a}, {x}"
+            bits 111 is_half:1 1110 0011 a:3 1  d:3 code:1 1110 0100 x:4
+            does d = by_predicate(p, value, c)  lanes w apart  needs mve_float
+        }
+        variant merging: I#H => I#H#_t;
     }
     select vector_fused: G_ARM_VFMA:T(a, b, c) => VFMAQ#H(c, a, b);
     select vector_fused_by_scalar: G_ARM_VFMA:T(a, G_ARM_SPLAT(x), c) => VFMAQr#H(c, a, x);
@@ -95,7 +144,7 @@ for (T, w, n, is_half, H) in float_sizes, sign in [splat#w(zext(1 << w - 1, 32))
     select vector_fused_plus_scalar over vector_fused_by_scalar: G_ARM_VFMA:T(a, b, G_ARM_SPLAT(x)) => VFMASQr#H(a, b, x);
 
     for (I, name, code, value) in [
-        (VFABS, "vabs.f{w}", 0b0_10, a & ~sign), (VFNEG, "vneg.f{w}", 0b0_11, a ^ sign),
+        (VFABS, "vabs.f{w}", 0b0_10, a & ~signs(w)), (VFNEG, "vneg.f{w}", 0b0_11, a ^ signs(w)),
         (VITOF, "vcvt.f{w}.s{w}", 0b1_00, vitof_#n(a, a, 0, w)), (VUTOF, "vcvt.f{w}.u{w}", 0b1_01, vutof_#n(a, a, 0, w)),
         (VFTOI, "vcvt.s{w}.f{w}", 0b1_10, vftoi_#n(a, a, 0, w)), (VFTOU, "vcvt.u{w}.f{w}", 0b1_11, vftou_#n(a, a, 0, w)),
     ] {

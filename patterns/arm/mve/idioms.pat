@@ -85,8 +85,27 @@ combine saturated_negation: G_SELECT:int_vector(G_ICMP:vector(eq, x:int_vector, 
     if has(mve) && least == min_signed(x) && most == max_signed(x) => G_SSUBSAT(0, x);
 combine saturated_magnitude: G_SELECT:int_vector(G_ICMP:vector(sgt, x:int_vector, 0), x, negated @ G_SSUBSAT(0, x)) if has(mve)
     => G_SMAX(x, negated);
+// The instruction would overwrite the loop's counter, and need a copy of it each time.
+for I in [G_ARM_VIDUP, G_ARM_VDDUP] {
+    combine count_from_counter: (d, next) @ I#_ON:int_vector(start, step) if is_phi(start) && unused(next)
+        => (G_ADD(I:d(G_CONSTANT:s32(0), step), G_ARM_SPLAT:d(start)), G_IMPLICIT_DEF());
+}
+// A predicated move.
+combine lanes_with_themselves: G_OR:int_vector(x, x) if has(mve) => x;
 // Lanes of 64 bits would be taken apart.
 combine words_again: G_BITCAST:v4s32(G_BITCAST:v2s64(x:v4s32)) if has(mve) => x;
+
+// ---- `llvm.fptosi.sat` and `llvm.fptoui.sat`, which is how the instruction converts anyway
+
+for (T, Whole, w, X, G, most, above, below) in [
+    (v4f32, v4s32, 32, S, G_FPTOSI, low_mask(31), 0x4f000000, -0x31000000), (v4f32, v4s32, 32, U, G_FPTOUI, -1, 0x4f800000, 0),
+    (v8f16, v8s16, 16, S, G_FPTOSI, low_mask(15), 0x7800, -0x800), (v8f16, v8s16, 16, U, G_FPTOUI, -1, 0x7c00, 0),
+] {
+    combine saturating_conversion: G_SELECT:Whole(G_FCMP:vector(uno, x:T, x), 0,
+        G_SELECT(G_FCMP:vector(ole, x, G_FCONSTANT(low)), G_XOR(const inverse, all_ones),
+            G_SELECT(G_FCMP:vector(oge, x, G_FCONSTANT(high)), const largest, G(x))))
+        if has(mve_float) && low == below && high == above && largest == most && inverse == most => G_ARM_VWHOLE#X#w(x);
+}
 
 // ---- What no one instruction does
 

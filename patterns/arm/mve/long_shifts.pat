@@ -62,7 +62,21 @@ for (Plain, plain_name, I, name, is_right, n) in [
     select exact_long_shift_by: G_ARM_MVE_#I#L(al, ah, by, limit) => I#L(al, ah, by, limit);
 }
 
+for (I, name, code, value) in [(LSLL, "lsll", 0, whole << k), (LSRL, "lsrl", 1, whole >> k), (ASRL, "asrl", 2, whole >>s k)] {
+    inst I#i(out low: Even, out high: Odd, al: low, ah: high, k: long_shift) {
+        asm  "{name} {low}, {high}, #{k}"
+        bits (0xea5):12 low[3:1] 0  0 k[4:2] high[3:1] 1 k[1:0] code:2 1111
+        does { let whole = ah ++ al; let r = value; low = r[31:0]; high = r[63:32] }  needs mve
+    }
+}
+for (Plain, Back) in [(LSLL, LSRL), (ASRL, LSLL)] {
+    select long_shift_imm: G_ARM_MVE_#Plain(al, ah, const k) if k > 0 => Plain#i(al, ah, k);
+    select long_shift_back_imm: G_ARM_MVE_#Plain(al, ah, const k) if k < 0 => Back#i(al, ah, -k);
+}
+
 // C's shifts of 64 bits.
 for (name, shifted) in [(SHL, LSLL(al, ah, n)), (LSHR, LSLL(al, ah, RSBri(n, 0))), (ASHR, ASRL(al, ah, n))] {
     select shift_pair_at_once: G_ARM_#name#_PAIR(al, ah, n) => shifted;
 }
+select word_of_pair: G_OR:s32(G_SHL(ah, const left), G_LSHR(al, const k)) if left + k == 32 && k < 32 && one_use(al) && one_use(ah)
+    => { let (low, _high) = LSRLi(al, ah, k); low };

@@ -72,7 +72,8 @@ fn flush(x) = if width(x) == 32 { if zext(x, 32)[30:23] == 0 { x & min_signed(x)
 // `vadd_4(a, b, k, 32)` works on each of four 32-bit lanes of `a` and `b`, with the same `k` for all.
 for (F, lane) in [
     (vadd, a + b), (vsub, a - b), (vmul, a * b), (vabs, if a < 0 { -a } else { a }), (vneg, -a),
-    (vclz, zext(clz(a), w)),
+    (vclz, zext(clz(a), w)), (vcls, zext(clz(a ^ a >>s w - 1), w) - 1),
+    (vqabs, if a == min_signed(a) { ~a } else if a < 0 { -a } else { a }), (vqneg, if a == min_signed(a) { ~a } else { -a }),
     (vmins, min(a, b)), (vmaxs, max(a, b)), (vminu, if a <u b { a } else { b }), (vmaxu, if a <u b { b } else { a }),
     (vqadds, if sadd_overflows(a, b) { zext(signed_limit(a), w) } else { a + b }),
     (vqaddu, if a + b <u a { a | -1 } else { a + b }),

@@ -6,6 +6,12 @@ inst VMOVQ(out d: QPR, m: QPR) {
     does d = m  lanes 8 multiplied  needs mve
 }
 role copy: VMOVQ;
+inst VMOVQ_t(out d: QPR, old: d, m: QPR, p: Predicate) {
+    asm  "vmovt {d}, {m}"
+    bits 1110 1111 0010 m:3 0  d:3 0 0001 0101 m:3 0
+    does d = by_predicate(p, m, old)  lanes 8 apart  needs mve
+}
+variant merging: VMOVQ => VMOVQ_t;
 
 fn splat(x, w) = match w { 8 => splat8(x), 16 => splat16(x), _ => splat32(x) };
 fn get_lane(v, i, w) = zext(zext(v >> zext(i, 32) * w, w), 32);
@@ -21,20 +27,19 @@ op G_ARM_SET_LANE<V: full_vector, T: s32>(out d: V, v: V, x: T, i: number) { doe
 
 types v8x16 = v8s16 | v8f16;
 types v4x32 = v4s32 | v4f32;
-for (T, w, n, size, mode, get) in [
-    (v16s8, 8, 16, 0, 0b1110, "u8"), (v8x16, 16, 8, 1, 0b1000, "u16"), (v4x32, 32, 4, 2, 0b0000, "32"),
-] {
+for (T, w, n, size, get) in [(v16s8, 8, 16, 0, "u8"), (v8x16, 16, 8, 1, "u16"), (v4x32, 32, 4, 2, "32")] {
     imm lane_of_#n range 0..n;
     inst VDUP#w(out d: QPR, x: GPR) {
         asm  "vdup.{w} {d}, {x}"
         bits 1110 1110 1 (w == 8):1 10 d:3 0  x:4 1011 00 (w == 16):1 1 0000
         does d = splat#w(x)  lanes w apart  needs mve
     }
-    inst VMOVi#w(out d: QPR, k: uimm8) {
-        asm  "vmov.i{w} {d}, #{k}"
-        bits 111 k[7] 1111 1000 0 k[6:4]  d:3 0 mode:4 0101 k[3:0]
-        does d = splat#w(k)  lanes w apart  needs mve
+    inst VDUP#w#_t(out d: QPR, old: d, x: GPR, p: Predicate) {
+        asm  "vdupt.{w} {d}, {x}"
+        bits 1110 1110 1 (w == 8):1 10 d:3 0  x:4 1011 00 (w == 16):1 1 0000
+        does d = by_predicate(p, splat#w(x), old)  lanes w apart  needs mve
     }
+    variant merging: VDUP#w => VDUP#w#_t;
     inst VGET#w(out x: GPR, v: QPR, i: lane_of_#n) {
         asm  "vmov.{get} {x}, {v}[{i}]"
         bits 1110 1110 (w != 32):1 (w == 8):1 (i << size)[2] 1 v:3 (i << size)[3]  x:4 1011 0 (i << size | size & 1)[1:0] 1 0000
@@ -46,7 +51,6 @@ for (T, w, n, size, mode, get) in [
         does d = set_lane(v, x, i, w)  lanes w exempt  needs mve
     }
     select splat: G_ARM_SPLAT:T(x) => VDUP#w(x);
-    select splat_byte: G_ARM_SPLAT:T(const k) => VMOVi#w(k);
     select get_lane: G_ARM_GET_LANE(v:T, i) if i in 0..n => VGET#w(v, i);
     select set_lane: G_ARM_SET_LANE:T(v, x, i) if i in 0..n => VSET#w(v, x, i);
 }
@@ -66,11 +70,14 @@ fn steps_1(start, step, w) = zext(start, w);
 for (n, m) in doublings {
     fn steps_#n(start, step, w) = steps_#m(start + m * step, step, w) ++ steps_#m(start, step, w);
 }
-for (I, name, is_down, by) in [(VIDUP, "vidup", 0, step), (VDDUP, "vddup", 1, -step)] {
-    op G_ARM_#I<V: int_vector, T: s32>(out d: V, start: T, step: lane_step) {
-        does d = match width(d) { 8 => steps_16(start, by, 8), 16 => steps_8(start, by, 16), _ => steps_4(start, by, 32) }
+for (I, name, is_down, by) in [(VIDUP, "vidup", 0, step), (VDDUP, "vddup", 1, -step)],
+    steps in [match width(d) { 8 => steps_16(start, by, 8), 16 => steps_8(start, by, 16), _ => steps_4(start, by, 32) }] {
+    op G_ARM_#I<V: int_vector, T: s32>(out d: V, start: T, step: lane_step) { does d = steps }
+    /// It also gives the number that would come next.
+    op G_ARM_#I#_ON<V: int_vector, T: s32>(out d: V, out next: T, start: T, step: lane_step) {
+        does { d = steps; next = start + 128 / width(d) * by }
     }
-    legalize G_ARM_#I { legal; }
+    legalize G_ARM_#I, G_ARM_#I#_ON { legal if has(mve); }
     for (T, w, n, size) in lane_sizes {
         inst I#w(out d: QPR, out next: Even, start: next, step: lane_step) {
             asm  "{name}.u{w} {d}, {start}, #{step}"
@@ -78,6 +85,7 @@ for (I, name, is_down, by) in [(VIDUP, "vidup", 0, step), (VDDUP, "vddup", 1, -s
             does { d = steps_#n(start, by, w); next = start + n * by }  lanes w apart  needs mve
         }
         select count_lanes: G_ARM_#I:T(start, step) => { let (lanes, _next) = I#w(start, step); lanes };
+        select count_lanes_on: G_ARM_#I#_ON:T(start, step) => I#w(start, step);
     }
 }
 

@@ -1,6 +1,7 @@
 // Predicates. Between rules one is a number in a core register; `forward-predicates` removes the moves that are idle.
 //
 // An instruction whose name ends in `_t` must be in a VPT block, which `vpt-blocks` opens with a `VPST` or a `VPT`.
+// A `variant merging` keeps its first input where the predicate is off, and `merge-selects` makes it of a `VPSEL`.
 
 /// Each member's index is one less than the number of instructions in the block.
 enum PlainBlock { vpst, vpstt, vpsttt, vpstttt }

@@ -18,6 +18,16 @@ for (X, x, u) in [(S, "s", 0), (U, "u", 1)] {
         legalize G_ARM_#I#X { legal if has(mve); }
         for (T, w, _n, _size) in lane_sizes { select vector_scale: G_ARM_#I#X:T(a, b) => I#X#_#w(a, b); }
     }
+    for (T, w, n, size) in lane_sizes, (I, name, rounds, value) in [
+        (VQSHL, "vqshl", 0, vscale_#n(a, splat#w(by), u + 4, w)), (VQRSHL, "vqrshl", 1, vscale_#n(a, splat#w(by), u + 6, w)),
+    ] {
+        inst I#X#r_#w(out d: QPR, a: d, by: GPR) {
+            asm  "{name}.{x}{w} {d}, {by}"
+            bits 111 u:1 1110 0011 size:2 rounds:1 1  d:3 1 1110 1110 by:4
+            does d = value  lanes w apart  needs mve
+        }
+        select vector_scale_by_scalar: G_ARM_#I#X:T(a, G_ARM_SPLAT(by)) if one_use(a) => I#X#r_#w(a, by);
+    }
 }
 
 // The low bits of each lane in reverse.

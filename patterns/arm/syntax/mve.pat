@@ -39,16 +39,7 @@ for (_, w, _, size) in lane_sizes {
         }
     }
 
-    // Sums that start at zero.
-    for (x, is_unsigned) in [("s", 0), ("u", 1)] {
-        form(d: Even, a: QPR) {
-            asm  "vaddv.{x}{w} {d}, {a}"
-            bits 111 is_unsigned:1 1110 1111 size:2 01  d:4 1111 0000 a:3 0  lanes w summed  needs mve
-        }
-        form(d: Even, a: QPR, b: QPR) {
-            asm  "vmlav.{x}{w} {d}, {a}, {b}"
-            bits 111 is_unsigned:1 1110 1111 a:3 (w == 32):1  d:4 111 (w == 8):1 0000 b:3 0  lanes w summed  needs mve
-        }
+    for x in ["s", "u"] {
         syntax {
             alias "vmladav.{x}{w} {operands...}": "vmlav.{x}{w} {operands}";
             alias "vmladava.{x}{w} {operands...}": "vmlava.{x}{w} {operands}";

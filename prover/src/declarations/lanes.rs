@@ -1,4 +1,4 @@
-//! `lanes` and `variant predicated`, on which tail predication rests.
+//! `lanes`, `variant predicated` and `variant merging`, on which predication rests.
 
 use tinsel_tables::{InstInfo, Mixing, Props, RuleSet};
 
@@ -207,5 +207,35 @@ pub fn predicated(case: &mut Case, plain: &'static InstInfo, form: &'static Inst
         let expected = if is_on(lane) { old } else { case.terms.like(old, 0) };
         same(case, &mut claims, format!("lane {lane} of the result"), expected, new);
     }
+    Ok((claims, old.run.choices))
+}
+
+/// Each byte is the plain instruction's where its bit of the predicate is set, and otherwise that of the first input.
+pub fn merging(case: &mut Case, plain: &'static InstInfo, form: &'static InstInfo) -> Claimed {
+    let (rules, count) = (case.rules, plain.operands.len());
+    let layout = Layout { info: form, lane_bits: 8, ..Layout::of(rules, plain)? };
+    let keeps_first = |info: &InstInfo| info.operands.get(1).is_some_and(|input| input.tied_to == Some(0));
+    let added = usize::from(!keeps_first(plain));
+    let has_shape = [plain, form].iter().all(|info| info.results == 1 && !info.props.intersects(Props::MEMORY))
+        && keeps_first(form)
+        && form.operands.len() == count + added + 1
+        && are_alike(rules, (plain, 0), (form, 0))
+        && (1..count).all(|index| are_alike(rules, (plain, index), (form, index + added)));
+    if !has_shape || !layout.is_vector(0) || !layout.is_predicate(count + added) {
+        return wrong(format!("`{}` must keep a vector, have the same inputs, and then a predicate", form.name));
+    }
+    let inputs = Allocated::valid(case, form)?.any_inputs(case);
+    let (kept, predicate) = (inputs[0], inputs[inputs.len() - 1]);
+    let (old, new) = (Done::by(case, plain, &inputs[added..inputs.len() - 1])?, Done::by(case, form, &inputs)?);
+    let byte = |index| {
+        let [on, made, kept] = [predicate, old.results[0], kept].map(|whole| layout.lane(case, whole, index));
+        let one = case.terms.like(on, 1);
+        let is_on = case.terms.eq(on, one);
+        case.terms.ite(is_on, made, kept)
+    };
+    let bytes: Vec<_> = (0..layout.count()).map(byte).collect();
+    let (expected, mut claims) = (case.terms.join(&bytes), Claims::default());
+    same(case, &mut claims, "the result".to_owned(), expected, new.results[0]);
+    needs_no_more(form, plain, &mut claims);
     Ok((claims, old.run.choices))
 }

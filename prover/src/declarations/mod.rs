@@ -37,6 +37,7 @@ pub enum Declaration {
         is_pre: bool,
     },
     Predicated(Opcode, Opcode),
+    Merging(Opcode, Opcode),
     Libcall(&'static Rule, Option<Routine>),
 }
 
@@ -79,6 +80,7 @@ pub fn declarations(
                 "opposite" if base != form => Declaration::Opposite(base, form),
                 kind @ ("pre" | "post") => Declaration::Indexed { base, form, is_pre: kind == "pre" },
                 "predicated" if rules.inst(base).lanes.is_some() => Declaration::Predicated(base, form),
+                "merging" if rules.inst(base).lanes.is_some() => Declaration::Merging(base, form),
                 _ => continue,
             };
             found.push((rules.inst(base).name, span, declaration));
@@ -113,6 +115,7 @@ impl Declaration {
             Declaration::Indexed { is_pre: true, .. } => "variant pre",
             Declaration::Indexed { .. } => "variant post",
             Declaration::Predicated(..) => "variant predicated",
+            Declaration::Merging(..) => "variant merging",
             Declaration::Libcall(Rule { action: Some(Action::Libcall { runtime: true, .. }), .. }, _) => "runtime",
             Declaration::Libcall(..) => "libcall",
         }
@@ -137,6 +140,7 @@ impl Declaration {
                 judge.judge(|case| forms::indexed(case, rules.inst(base), rules.inst(form), is_pre))
             }
             Declaration::Predicated(a, b) => judge.judge(|case| lanes::predicated(case, rules.inst(a), rules.inst(b))),
+            Declaration::Merging(a, b) => judge.judge(|case| lanes::merging(case, rules.inst(a), rules.inst(b))),
             Declaration::Libcall(clause, ref routine) => libcall::judge(judge, clause, routine.as_ref()),
         }?;
         Ok(match judgement {
@@ -152,6 +156,7 @@ impl Declaration {
             Declaration::Relax(base, form)
             | Declaration::Opposite(base, form)
             | Declaration::Indexed { base, form, .. }
+            | Declaration::Merging(base, form)
             | Declaration::Predicated(base, form) => [named(base), named(form)],
             Declaration::Commutes(opcode) => [named(opcode), "the other order".to_owned()],
             Declaration::Encoding(opcode) => [named(opcode), "its twin".to_owned()],

@@ -94,6 +94,7 @@ impl Check<'_> {
             HelperSymbol::External(_) => None,
             HelperSymbol::ExternalAddress(name) => Some(self.helper_address(HelperSymbol::External(name))?),
             HelperSymbol::Address(symbol) => Some(self.symbol_address(symbol)),
+            HelperSymbol::Words(_) => return unsupported("a constant vector in memory"),
             _ => return unsupported("a word that the linker fills in"),
         };
         let address = self.variable(Name::Helper(helper), self.pointer_bits());

@@ -196,6 +196,13 @@ impl Simulator<'_> {
                 self.private_word(target)?
             }
             HelperSymbol::Address(symbol) => self.private_word(self.image.addresses[symbol])?,
+            HelperSymbol::Words(words) => {
+                let address = self.memory.allocate(Zone::Data, 16, 4)?;
+                self.memory
+                    .poke(address, Word::new(words.iter().rev().fold(0, |all, &it| all << 32 | u128::from(it)), 128));
+                self.memory.make_constant(address);
+                address
+            }
             _ => {
                 return Err(Fault::unsupported("the simulator cannot fill in a word that needs a linker's relocation"));
             }

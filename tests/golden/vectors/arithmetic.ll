@@ -89,13 +89,11 @@ define void @constants(ptr %p) {
 ;>   %1:qpr = VLDRH %0, 0 :: (load (s128), align 2)  ; load_lanes
 ;>   %2:qpr = VMOVi16 15  ; splat_byte
 ;>   %3:qpr = VAND %1, %2  ; vector_logic
-;>   %4:gpr = MOVi 4096  ; constant
-;>   %5:qpr = VDUP16 %4  ; splat
-;>   %6:qpr = VORR %3, %5  ; vector_logic
-;>   %7:even = MOVi 0  ; constant
-;>   %8:qpr, %9:even = VIDUP16 %7, 1  ; count_lanes
-;>   %10:qpr = VADD_16 %6, %8  ; vector_binary
-;>   VSTRH %10, %0, 0 :: (store (s128), align 2)  ; store_lanes
+;>   %4:qpr = VORRi16 %3, 4096  ; vector_logic_with_byte
+;>   %5:even = MOVi 0  ; constant
+;>   %6:qpr, %7:even = VIDUP16 %5, 1  ; count_lanes
+;>   %8:qpr = VADD_16 %4, %6  ; vector_binary
+;>   VSTRH %8, %0, 0 :: (store (s128), align 2)  ; store_lanes
 ;>   RET reads()
 
 define void @shifts(ptr %p, ptr %q) {
@@ -300,24 +298,23 @@ define void @scalarised(ptr %p, ptr %q) {
 ;>   %1:gpr = COPY $r1
 ;>   %2:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
 ;>   %3:qpr = VLDRW %1, 0 :: (load (s128), align 4)  ; load_lanes
-;>   %4:qpr = VMOVi32 1  ; splat_byte
-;>   %5:qpr = VORR %3, %4  ; vector_logic
-;>   %6:gpr = VGET32 %2, 0  ; get_lane
-;>   %7:gpr = VGET32 %5, 0  ; get_lane
-;>   %8:gpr = UDIV %6, %7  ; unsigned_divide
-;>   %9:gpr = VGET32 %2, 1  ; get_lane
-;>   %10:gpr = VGET32 %5, 1  ; get_lane
-;>   %11:gpr = UDIV %9, %10  ; unsigned_divide
-;>   %12:gpr = VGET32 %2, 2  ; get_lane
-;>   %13:gpr = VGET32 %5, 2  ; get_lane
-;>   %14:gpr = UDIV %12, %13  ; unsigned_divide
-;>   %15:gpr = VGET32 %2, 3  ; get_lane
-;>   %16:gpr = VGET32 %5, 3  ; get_lane
-;>   %17:gpr = UDIV %15, %16  ; unsigned_divide
-;>   %18:qpr = VDUP32 %17  ; splat
-;>   %19:qpr = VSET32 %18, %8, 0  ; set_lane
-;>   %20:qpr = VSET32 %19, %11, 1  ; set_lane
-;>   %21:qpr = VSET32 %20, %14, 2  ; set_lane
-;>   %22:qpr = VADD_32 %21, %2  ; vector_binary
-;>   VSTRW %22, %0, 0 :: (store (s128), align 4)  ; store_lanes
+;>   %4:qpr = VORRi32 %3, 1  ; vector_logic_with_byte
+;>   %5:gpr = VGET32 %2, 0  ; get_lane
+;>   %6:gpr = VGET32 %4, 0  ; get_lane
+;>   %7:gpr = UDIV %5, %6  ; unsigned_divide
+;>   %8:gpr = VGET32 %2, 1  ; get_lane
+;>   %9:gpr = VGET32 %4, 1  ; get_lane
+;>   %10:gpr = UDIV %8, %9  ; unsigned_divide
+;>   %11:gpr = VGET32 %2, 2  ; get_lane
+;>   %12:gpr = VGET32 %4, 2  ; get_lane
+;>   %13:gpr = UDIV %11, %12  ; unsigned_divide
+;>   %14:gpr = VGET32 %2, 3  ; get_lane
+;>   %15:gpr = VGET32 %4, 3  ; get_lane
+;>   %16:gpr = UDIV %14, %15  ; unsigned_divide
+;>   %17:qpr = VDUP32 %16  ; splat
+;>   %18:qpr = VSET32 %17, %7, 0  ; set_lane
+;>   %19:qpr = VSET32 %18, %10, 1  ; set_lane
+;>   %20:qpr = VSET32 %19, %13, 2  ; set_lane
+;>   %21:qpr = VADD_32 %20, %2  ; vector_binary
+;>   VSTRW %21, %0, 0 :: (store (s128), align 4)  ; store_lanes
 ;>   RET reads()

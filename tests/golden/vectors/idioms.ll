@@ -13,8 +13,7 @@ define i32 @sum_of_distances(<16 x i8> %x, <16 x i8> %y) {
   ret i32 %r
 }
 ;>   vabd.u8 q0, q0, q1
-;>   movs r0, #0
-;>   vaddva.u8 r0, q0
+;>   vaddv.u8 r0, q0
 ;>   bx lr
 
 define <8 x i16> @average(<8 x i16> %x, <8 x i16> %y) {
@@ -99,11 +98,10 @@ define <16 x i8> @not_if_the_clamp_is_wider(<16 x i8> %x, <16 x i8> %y) {
 ;>   vldrb.s16 q1, [r0, #0]
 ;>   vldrb.s16 q0, [r0, #8]
 ;>   vadd.i16 q1, q3, q1
-;>   vadd.i16 q2, q2, q0
-;>   mvn.w r0, #127
-;>   vdup.16 q0, r0
-;>   vmax.s16 q1, q1, q0
-;>   vmax.s16 q0, q2, q0
+;>   vadd.i16 q0, q2, q0
+;>   vmvn.i16 q2, #127
+;>   vmax.s16 q1, q1, q2
+;>   vmax.s16 q0, q0, q2
 ;>   vmov.i16 q2, #128
 ;>   vmin.s16 q1, q1, q2
 ;>   vmin.s16 q0, q0, q2
@@ -291,10 +289,8 @@ define i8 @parity(<16 x i8> %a) {
   %r = call i8 @llvm.vector.reduce.xor.v16i8(<16 x i8> %a)
   ret i8 %r
 }
-;>   vmov.32 r3, q0[0]
-;>   vmov.32 r0, q0[1]
-;>   vmov.32 r2, q0[2]
-;>   vmov.32 r1, q0[3]
+;>   vmov r3, r0, d0
+;>   vmov r2, r1, d1
 ;>   eors r0, r3
 ;>   eors r0, r2
 ;>   eors r0, r1

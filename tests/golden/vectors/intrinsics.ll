@@ -54,8 +54,7 @@ define <8 x i16> @scale(<8 x i16> %a, i32 %n) {
   %r = call <8 x i16> @llvm.arm.mve.vshl.scalar.v8i16(<8 x i16> %a, i32 %n, i32 1, i32 1, i32 0)
   ret <8 x i16> %r
 }
-;>   vdup.16 q1, r0
-;>   vqrshl.s16 q0, q0, q1
+;>   vqrshl.s16 q0, r0
 ;>   bx lr
 
 define <8 x i16> @reverse(<8 x i16> %a, i32 %n) {
@@ -92,8 +91,7 @@ define <4 x i32> @nearest(<4 x float> %a) {
   %r = call <4 x i32> @llvm.arm.mve.vcvta.v4i32.v4f32(i32 1, <4 x float> %a)
   ret <4 x i32> %r
 }
-;>   vrinta.f32 q0, q0
-;>   vcvt.u32.f32 q0, q0
+;>   vcvta.u32.f32 q0, q0
 ;>   bx lr
 
 define <4 x float> @widen(<8 x half> %a) {
@@ -190,9 +188,7 @@ define <4 x i32> @magnitude(<4 x i32> %a) {
   %r = select <4 x i1> %is_positive, <4 x i32> %a, <4 x i32> %negated
   ret <4 x i32> %r
 }
-;>   vmov.i32 q1, #0
-;>   vqsub.s32 q1, q1, q0
-;>   vmax.s32 q0, q0, q1
+;>   vqabs.s32 q0, q0
 ;>   bx lr
 
 define <8 x i16> @both_halves(<4 x i32> %a, <4 x i32> %b) {
@@ -200,9 +196,144 @@ define <8 x i16> @both_halves(<4 x i32> %a, <4 x i32> %b) {
   %r = call <8 x i16> @llvm.arm.mve.vqmovn.v8i16.v4i32(<8 x i16> %even, <4 x i32> %b, i32 0, i32 0, i32 1)
   ret <8 x i16> %r
 }
-;>   vqmovnb.s32 q0, q0
-;>   vshr.u32 q2, q2, #16
-;>   vmovnt.i32 q0, q2
-;>   vqmovnb.s32 q1, q1
-;>   vmovnt.i32 q0, q1
+;>   vmov q2, q0
+;>   vqmovnb.s32 q0, q2
+;>   vqmovnt.s32 q0, q1
+;>   bx lr
+
+define <8 x i16> @saturated_signs(<8 x i16> %a, <8 x i16> %b) {
+  %x = call <8 x i16> @llvm.ssub.sat.v8i16(<8 x i16> zeroinitializer, <8 x i16> %a)
+  %size = call <8 x i16> @llvm.smax.v8i16(<8 x i16> %a, <8 x i16> %x)
+  %y = call <8 x i16> @llvm.ssub.sat.v8i16(<8 x i16> zeroinitializer, <8 x i16> %b)
+  %r = xor <8 x i16> %size, %y
+  ret <8 x i16> %r
+}
+;>   vqabs.s16 q2, q0
+;>   vqneg.s16 q0, q1
+;>   veor q0, q2, q0
+;>   bx lr
+
+define <4 x i32> @leading_signs(<4 x i32> %a) {
+  %r = call <4 x i32> @llvm.arm.mve.vcls.v4i32(<4 x i32> %a)
+  ret <4 x i32> %r
+}
+;>   vcls.s32 q0, q0
+;>   bx lr
+
+define <16 x i8> @greatest_size(<16 x i8> %best, <16 x i8> %a) {
+  %size = call <16 x i8> @llvm.abs.v16i8(<16 x i8> %a, i1 false)
+  %r = call <16 x i8> @llvm.umax.v16i8(<16 x i8> %best, <16 x i8> %size)
+  ret <16 x i8> %r
+}
+;>   vmaxa.s8 q0, q1
+;>   bx lr
+
+define <8 x half> @greatest_float_size(<8 x half> %best, <8 x half> %a, i32 %n) {
+  %m = call <8 x i1> @llvm.arm.mve.vctp16(i32 %n)
+  %r = call <8 x half> @llvm.arm.mve.vmaxnma.predicated.v8f16.v8i1(<8 x half> %best, <8 x half> %a, <8 x i1> %m)
+  ret <8 x half> %r
+}
+;>   vctp.16 r0
+;>   vpst
+;>   vmaxnmat.f16 q0, q1
+;>   bx lr
+
+define <8 x half> @float_distance(<8 x half> %a, <8 x half> %b) {
+  %r = call <8 x half> @llvm.arm.mve.vabd.v8f16(<8 x half> %a, <8 x half> %b, i32 0)
+  ret <8 x half> %r
+}
+;>   vabd.f16 q0, q0, q1
+;>   bx lr
+
+define <4 x i32> @rounded_away(<4 x float> %a) {
+  %r = call <4 x i32> @llvm.arm.mve.vcvta.v4i32.v4f32(i32 0, <4 x float> %a)
+  ret <4 x i32> %r
+}
+;>   vcvta.s32.f32 q0, q0
+;>   bx lr
+
+define <4 x i32> @saturated_conversion(<4 x float> %a) {
+  %r = call <4 x i32> @llvm.fptosi.sat.v4i32.v4f32(<4 x float> %a)
+  ret <4 x i32> %r
+}
+;>   vcvt.s32.f32 q0, q0
+;>   bx lr
+
+define <8 x i16> @unsigned_conversion(<8 x half> %a) {
+  %r = call <8 x i16> @llvm.fptoui.sat.v8i16.v8f16(<8 x half> %a)
+  ret <8 x i16> %r
+}
+;>   vcvt.u16.f16 q0, q0
+;>   bx lr
+
+define <8 x i16> @scaled_by_scalar(<8 x i16> %a, i32 %by) {
+  %r = call <8 x i16> @llvm.arm.mve.vshl.scalar.v8i16(<8 x i16> %a, i32 %by, i32 1, i32 0, i32 0)
+  ret <8 x i16> %r
+}
+;>   vqshl.s16 q0, r0
+;>   bx lr
+
+define i32 @greatest_from(i32 %start, <8 x i16> %a) {
+  %r = call i32 @llvm.arm.mve.maxv.v8i16(i32 %start, <8 x i16> %a, i32 0)
+  ret i32 %r
+}
+;>   vmaxv.s16 r0, q0
+;>   bx lr
+
+define i32 @exchanged_products(i32 %start, <16 x i8> %a, <16 x i8> %b, i32 %n) {
+  %m = call <16 x i1> @llvm.arm.mve.vctp8(i32 %n)
+  %r = call i32 @llvm.arm.mve.vmldava.predicated.v16i8.v16i1(i32 0, i32 0, i32 1, i32 %start, <16 x i8> %a, <16 x i8> %b, <16 x i1> %m)
+  ret i32 %r
+}
+;>   vmov.i8 q2, #0
+;>   vctp.8 r1
+;>   vpsel q1, q1, q2
+;>   vmladavax.s8 r0, q0, q1
+;>   bx lr
+
+define { i32, i32 } @subtracted_products(i32 %l, i32 %h, <8 x i16> %a, <8 x i16> %b) {
+  %r = call { i32, i32 } @llvm.arm.mve.vmlldava.v8i16(i32 0, i32 1, i32 0, i32 %l, i32 %h, <8 x i16> %a, <8 x i16> %b)
+  ret { i32, i32 } %r
+}
+;>   vmlsldava.s16 r0, r1, q0, q1
+;>   bx lr
+
+define { i32, i32 } @first_long_sum(<8 x i16> %a, <8 x i16> %b) {
+  %r = call { i32, i32 } @llvm.arm.mve.vmlldava.v8i16(i32 0, i32 0, i32 0, i32 0, i32 0, <8 x i16> %a, <8 x i16> %b)
+  ret { i32, i32 } %r
+}
+;>   vmlalv.s16 r0, r1, q0, q1
+;>   bx lr
+
+define { i32, i32 } @first_rounded_sum(<4 x i32> %a, <4 x i32> %b) {
+  %r = call { i32, i32 } @llvm.arm.mve.vrmlldavha.v4i32(i32 0, i32 0, i32 0, i32 0, i32 0, <4 x i32> %a, <4 x i32> %b)
+  ret { i32, i32 } %r
+}
+;>   vrmlaldavh.s32 r0, r1, q0, q1
+;>   bx lr
+
+define { i32, i32 } @by_constants(i32 %l, i32 %h) {
+  %down = call { i32, i32 } @llvm.arm.mve.asrl(i32 %l, i32 %h, i32 6)
+  %low = extractvalue { i32, i32 } %down, 0
+  %high = extractvalue { i32, i32 } %down, 1
+  %r = call { i32, i32 } @llvm.arm.mve.lsll(i32 %low, i32 %high, i32 -32)
+  ret { i32, i32 } %r
+}
+;>   asrl r0, r1, #6
+;>   lsrl r0, r1, #32
+;>   bx lr
+
+define i32 @word_of_pair(i64 %x) {
+  %down = lshr i64 %x, 31
+  %r = trunc i64 %down to i32
+  ret i32 %r
+}
+;>   lsrl r0, r1, #31
+;>   bx lr
+
+define <4 x i32> @scaled_by_lanes(<4 x i32> %a, <4 x i32> %by) {
+  %r = call <4 x i32> @llvm.arm.mve.vshl.vector.v4i32.v4i32(<4 x i32> %a, <4 x i32> %by, i32 0, i32 1, i32 1)
+  ret <4 x i32> %r
+}
+;>   vrshl.u32 q0, q0, q1
 ;>   bx lr

@@ -42,12 +42,11 @@ define void @two_conditions(ptr %p, ptr %q) {
 ;>   $vpr = VCMPne_8 %2, %5  ; vector_compare
 ;>   %6:gpr = VMRS $vpr  ; vector_compare
 ;>   %7:gpr = ANDrr %4, %6  ; and
-;>   %8:gpr = MOVi -1  ; constant
-;>   %9:qpr = VDUP8 %8  ; splat
-;>   %10:qpr = VMOVi8 0  ; splat_byte
+;>   %8:qpr = VMOVi8 255  ; splat_byte
+;>   %9:qpr = VMOVi8 0  ; splat_byte
 ;>   $vpr = VMSR %7  ; vector_choose
-;>   %11:qpr = VPSEL %9, %10, $vpr  ; vector_choose
-;>   VSTRB %11, %0, 0 :: (store (s128), align 1)  ; store_lanes
+;>   %10:qpr = VPSEL %8, %9, $vpr  ; vector_choose
+;>   VSTRB %10, %0, 0 :: (store (s128), align 1)  ; store_lanes
 ;>   RET reads()
 
 define void @mask_for_wider_lanes(ptr %p, ptr %q) {

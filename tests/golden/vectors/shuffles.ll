@@ -116,13 +116,9 @@ define <4 x i32> @any_order(<4 x i32> %a, <4 x i32> %b) {
 ;>   mov r1, sp
 ;>   vstrw.32 q0, [sp, #0]
 ;>   vstrw.32 q1, [sp, #16]
-;>   movs r0, #24
-;>   vmov.i32 q1, #12
-;>   vmov.32 q1[0], r0
-;>   movs r0, #0
-;>   vmov.32 q1[1], r0
-;>   movs r0, #4
-;>   vmov.32 q1[2], r0
+;>   movw r0, #:lower16:(.LW_24_0_4_12)
+;>   movt r0, #:upper16:(.LW_24_0_4_12)
+;>   vldrw.u32 q1, [r0, #0]
 ;>   vldrw.u32 q0, [r1, q1]
 ;>   add sp, #32
 ;>   bx lr

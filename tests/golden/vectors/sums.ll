@@ -9,9 +9,8 @@ define i32 @words(ptr %p) {
 }
 ;>   %0:gpr = COPY $r0
 ;>   %1:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
-;>   %2:even = MOVi 0  ; constant
-;>   %3:even = VADDVU_32 %2, %1  ; sum_lanes
-;>   $r0 = COPY %3
+;>   %2:even = VADDVU_32_first %1  ; first_sum_lanes
+;>   $r0 = COPY %2
 ;>   RET reads($r0)
 
 define i32 @several_registers(ptr %p) {
@@ -22,10 +21,9 @@ define i32 @several_registers(ptr %p) {
 ;>   %0:gpr = COPY $r0
 ;>   %1:qpr = VLDRW %0, 0 :: (load (s128), align 4)  ; load_lanes
 ;>   %2:qpr = VLDRW %0, 16 :: (load (s128), align 4)  ; load_lanes
-;>   %3:even = MOVi 0  ; constant
-;>   %4:even = VADDVU_32 %3, %1  ; sum_lanes
-;>   %5:even = VADDVU_32 %4, %2  ; sum_lanes
-;>   $r0 = COPY %5
+;>   %3:even = VADDVU_32_first %1  ; first_sum_lanes
+;>   %4:even = VADDVU_32 %3, %2  ; sum_lanes
+;>   $r0 = COPY %4
 ;>   RET reads($r0)
 
 define i32 @bytes(ptr %p, i32 %n) {
@@ -38,10 +36,9 @@ define i32 @bytes(ptr %p, i32 %n) {
 ;>   %0:gpr = COPY $r0
 ;>   %1:gpr = COPY $r1
 ;>   %2:qpr = VLDRB %0, 0 :: (load (s128), align 1)  ; load_lanes
-;>   %3:even = MOVi 0  ; constant
-;>   %4:even = VADDVU_8 %3, %2  ; sum_lanes
-;>   %5:gpr = ADDrr %4, %1  ; add
-;>   $r0 = COPY %5
+;>   %3:even = VADDVU_8_first %2  ; first_sum_lanes
+;>   %4:gpr = ADDrr %3, %1  ; add
+;>   $r0 = COPY %4
 ;>   RET reads($r0)
 
 define i64 @long(ptr %p) {
@@ -80,14 +77,13 @@ define i32 @products(ptr %p, ptr %q, i32 %n) {
 ;>   %6:gpr = SUBri %5, 0  ; sub_imm
 ;>   $cpsr = CMPri %5, 0  ; choose_imm
 ;>   %7:gpr = MOVcci %6, 0, lo, $cpsr  ; choose_imm
-;>   %8:even = MOVi 0  ; constant
-;>   %9:qpr = VMOVi16 0  ; splat_byte
+;>   %8:qpr = VMOVi16 0  ; splat_byte
 ;>   $vpr = VCTP16 %7  ; first_lanes
-;>   %10:gpr = VMRS $vpr  ; first_lanes
-;>   $vpr = VMSR %10  ; vector_choose
-;>   %11:qpr = VPSEL %3, %9, $vpr  ; vector_choose
-;>   %12:even = VMLAVS_16 %8, %11, %4  ; sum_products
-;>   $r0 = COPY %12
+;>   %9:gpr = VMRS $vpr  ; first_lanes
+;>   $vpr = VMSR %9  ; vector_choose
+;>   %10:qpr = VPSEL %3, %8, $vpr  ; vector_choose
+;>   %11:even = VMLAVS_16_first %10, %4  ; first_sum_products
+;>   $r0 = COPY %11
 ;>   RET reads($r0)
 
 define i64 @long_products(ptr %p, ptr %q) {
@@ -104,11 +100,9 @@ define i64 @long_products(ptr %p, ptr %q) {
 ;>   %1:gpr = COPY $r1
 ;>   %2:qpr = VLDRH %0, 0 :: (load (s128), align 2)  ; load_lanes
 ;>   %3:qpr = VLDRH %1, 0 :: (load (s128), align 2)  ; load_lanes
-;>   %4:even = MOVi 0  ; constant
-;>   %5:odd = MOVi 0  ; constant
-;>   %6:even, %7:odd = VMLALVS_16 %4, %5, %2, %3  ; long_sum_products
-;>   $r0 = COPY %6
-;>   $r1 = COPY %7
+;>   %4:even, %5:odd = VMLALVS_16_first %2, %3  ; first_long_sum_products
+;>   $r0 = COPY %4
+;>   $r1 = COPY %5
 ;>   RET reads($r0, $r1)
 
 ; These products may wrap before they are extended.
@@ -166,10 +160,9 @@ exit:
 ;>   Bcc eq, $cpsr, %bb.2  ; branch
 ;>   B %bb.1  ; jump
 ;> bb.2:
-;>   %11:even = MOVi 0  ; constant
-;>   %12:even = VADDVU_32 %11, %8  ; sum_lanes
-;>   %13:even = VADDVU_32 %12, %9  ; sum_lanes
-;>   $r0 = COPY %13
+;>   %11:even = VADDVU_32_first %8  ; first_sum_lanes
+;>   %12:even = VADDVU_32 %11, %9  ; sum_lanes
+;>   $r0 = COPY %12
 ;>   RET reads($r0)
 
 define i8 @products_of_two_widths(ptr %p, <8 x i16> %y) {
@@ -188,12 +181,11 @@ define i8 @products_of_two_widths(ptr %p, <8 x i16> %y) {
 ;>   %1:qpr = COPY $q0
 ;>   %2:qpr = VLDRBU16 %0, 0 :: (load (s64), align 1)  ; load_lanes
 ;>   %3:qpr = VLDRBS16 %0, 0 :: (load (s64), align 1)  ; load_lanes
-;>   %4:even = MOVi 0  ; constant
-;>   %5:even = VMLAVS_16 %4, %3, %1  ; sum_products
-;>   %6:even = MOVi 0  ; constant_subword
-;>   %7:even = VMLAVU_16 %6, %2, %2  ; sum_products
-;>   %8:gpr = ADDrr %5, %7  ; add
-;>   $r0 = COPY %8
+;>   %4:even = VMLAVS_16_first %3, %1  ; first_sum_products
+;>   %5:even = MOVi 0  ; constant_subword
+;>   %6:even = VMLAVU_16 %5, %2, %2  ; sum_products
+;>   %7:gpr = ADDrr %4, %6  ; add
+;>   $r0 = COPY %7
 ;>   RET reads($r0)
 
 define i64 @long_sums_of_bytes(<16 x i8> %x, <16 x i8> %y) {
@@ -207,22 +199,20 @@ define i64 @long_sums_of_bytes(<16 x i8> %x, <16 x i8> %y) {
 }
 ;>   %0:qpr = COPY $q0
 ;>   %1:qpr = COPY $q1
-;>   %2:even = MOVi 0  ; constant
-;>   %3:even = VMLAVS_8 %2, %0, %1  ; sum_products
+;>   %2:even = VMLAVS_8_first %0, %1  ; first_sum_products
+;>   %3:gpr = MOVi 0  ; constant
 ;>   %4:gpr = MOVi 0  ; constant
-;>   %5:gpr = MOVi 0  ; constant
-;>   %6:gpr, $cpsr = ADDSrr %4, %3  ; add_pair
-;>   %7:gpr = ADCrs %5, %3, asr, 31, $cpsr  ; add_pair
-;>   %8:even = MOVi 0  ; constant
-;>   %9:even = VADDVS_8 %8, %0  ; sum_lanes
-;>   %10:gpr = MOVi 0  ; constant
-;>   %11:gpr = MOVi 0  ; constant
-;>   %12:gpr, $cpsr = ADDSrr %10, %9  ; add_pair
-;>   %13:gpr = ADCrs %11, %9, asr, 31, $cpsr  ; add_pair
-;>   %14:gpr = EORrr %6, %12  ; xor
-;>   %15:gpr = EORrr %7, %13  ; xor
-;>   $r0 = COPY %14
-;>   $r1 = COPY %15
+;>   %5:gpr, $cpsr = ADDSrr %3, %2  ; add_pair
+;>   %6:gpr = ADCrs %4, %2, asr, 31, $cpsr  ; add_pair
+;>   %7:even = VADDVS_8_first %0  ; first_sum_lanes
+;>   %8:gpr = MOVi 0  ; constant
+;>   %9:gpr = MOVi 0  ; constant
+;>   %10:gpr, $cpsr = ADDSrr %8, %7  ; add_pair
+;>   %11:gpr = ADCrs %9, %7, asr, 31, $cpsr  ; add_pair
+;>   %12:gpr = EORrr %5, %10  ; xor
+;>   %13:gpr = EORrr %6, %11  ; xor
+;>   $r0 = COPY %12
+;>   $r1 = COPY %13
 ;>   RET reads($r0, $r1)
 
 define i32 @few_bytes(ptr %p) {
@@ -233,7 +223,6 @@ define i32 @few_bytes(ptr %p) {
 }
 ;>   %0:low = COPY $r0
 ;>   %1:qpr = VLDRBS32 %0, 0 :: (load (s32), align 1)  ; load_lanes
-;>   %2:even = MOVi 0  ; constant
-;>   %3:even = VADDVS_32 %2, %1  ; sum_lanes
-;>   $r0 = COPY %3
+;>   %2:even = VADDVS_32_first %1  ; first_sum_lanes
+;>   $r0 = COPY %2
 ;>   RET reads($r0)

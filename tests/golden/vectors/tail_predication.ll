@@ -135,14 +135,13 @@ exit:
 ;>   push {lr}
 ;>   ubfx r1, r2, #0, #5
 ;>   add.w lr, r1, #1
-;>   vmov.i32 q3, #0
+;>   vmov.i32 q0, #0
 ;>   dlstp.32 lr, lr
 ;> .LBB3_1:
-;>   vldrb.u32 q0, [r0], #4
-;>   vcvt.f32.u32 q2, q0
-;>   vfma.f32 q3, q2, q2
+;>   vldrb.u32 q1, [r0], #4
+;>   vcvt.f32.u32 q1, q1
+;>   vfma.f32 q0, q1, q1
 ;>   letp lr, .LBB3_1
-;>   vmov q0, q3
 ;>   pop {pc}
 
 define void @select(ptr noalias %p, ptr noalias %q, i5 %few) {

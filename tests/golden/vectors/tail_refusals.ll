@@ -102,8 +102,7 @@ exit:
 ;>   subs r2, #8
 ;>   adds r0, #8
 ;>   le lr, .LBB1_1
-;>   movs r0, #0
-;>   vaddva.u32 r0, q2
+;>   vaddv.u32 r0, q2
 ;>   vaddva.u32 r0, q3
 ;>   pop {pc}
 

@@ -163,11 +163,36 @@ fn trial<'a>(subject: &Subject, sample: &'a Sample, number: u32, layout: &Layout
     if let (None, Some(address), read) = execute(&before, 0) {
         let wanted = WINDOW + (rng.u64(0..WINDOW_BYTES as u64 / 2) & !((1 << rng.u32(0..4)) - 1));
         let base = *rng.choice(&read)?;
-        let moved = layout.read(&before, base)?.unsigned().wrapping_add(wanted.wrapping_sub(address).into());
-        layout.write(&mut before, base, Bits::new(moved, 64))?;
+        let (old, step) = (layout.read(&before, base)?.unsigned(), wanted.wrapping_sub(address));
+        // Each word of a vector may be an address.
+        let word = |at: u32| u128::from(((old >> at) as u32).wrapping_add(step as u32)) << at;
+        let moved = match rules.register(base).bits {
+            128 => Bits::new([0, 32, 64, 96].map(word).into_iter().sum(), 128),
+            _ => Bits::new(old.wrapping_add(step.into()), 64),
+        };
+        layout.write(&mut before, base, moved)?;
     }
     let expected = [execute(&before, 0).0?, execute(&before, u128::MAX).0?];
-    Some(Trial { sample, before, expected })
+    (!splits_nan(sample, &before, layout)?).then_some(Trial { sample, before, expected })
+}
+
+/// Whether a predicate lets only some bytes of a NaN through, of which nothing is known.
+fn splits_nan(sample: &Sample, before: &[u8], layout: &Layout) -> Option<bool> {
+    let (rules, info) = (layout.rules, layout.rules.inst(sample.opcode));
+    let merges = || rules.insts.iter().any(|plain| plain.lanes.is_some_and(|it| it.merging == Some(sample.opcode)));
+    if !computes(info, rules, |node| matches!(node, Expr::Apply(function, _) if is_float_arithmetic(function)))
+        || !merges()
+    {
+        return Some(false);
+    }
+    let [result, predicate] = [0, sample.operands.len() - 1].map(|index| PhysReg(sample.operands[index] as u8));
+    let (on, mut all_on) = (layout.read(before, predicate)?.unsigned(), before.to_vec());
+    layout.write(&mut all_on, predicate, Bits::number(-1))?;
+    let after = Execution::of(layout, info, &sample.operands, &all_on, 0).after;
+    let bytes = if gives_halves(info) { 2 } else { 4 };
+    let is_split =
+        |lane: usize| (1..bytes).contains(&((on >> (lane * bytes) & ((1 << bytes) - 1)).count_ones() as usize));
+    Some(after[layout.place(result)?].chunks(bytes).enumerate().any(|(index, lane)| is_split(index) && is_nan(lane)))
 }
 
 fn interesting(width: u32, is_float: bool, rng: &mut Rng) -> Bits {

@@ -223,7 +223,9 @@ impl Hoister<'_> {
     fn may_leave(&self, function: &Function, inst: Inst, summary: &Summary, is_certain: bool) -> bool {
         let rules = self.context.rules();
         let info = rules.inst(function.opcode(inst));
-        if !is_movable_past_dead_flags(function, inst, rules) || function.opcode(inst) == op::G_IMPLICIT_DEF {
+        if !is_movable_past_dead_flags(function, inst, rules)
+            || matches!(function.opcode(inst), op::G_IMPLICIT_DEF | op::G_ARBITRARY)
+        {
             return false;
         }
         if !info.props.contains(Props::LOADS) {

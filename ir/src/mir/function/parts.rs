@@ -108,6 +108,8 @@ pub enum HelperSymbol {
     ExternalAddress(&'static str),
     /// A private word of data that holds the address of a symbol.
     Address(Symbol),
+    /// Private, read-only data: the words of a constant vector.
+    Words([u32; 4]),
     /// A private, read-only word of data that the linker fills in.
     Relocated {
         /// What it is about.

@@ -76,6 +76,7 @@ impl<'t> Parser<'t> {
                 draft.function.helper(HelperSymbol::ExternalAddress(self.external()?)).into()
             }
             "address" => draft.function.helper(HelperSymbol::Address(self.symbol()?)).into(),
+            "words" => draft.function.helper(self.words()?).into(),
             "relocated" => draft.function.helper(self.relocated()?).into(),
             _ => {
                 let member = self.scan.word().ok_or_else(|| self.scan.expected(&format!("a member of `{word}`")))?;
@@ -125,6 +126,15 @@ impl<'t> Parser<'t> {
         let name =
             String::from_utf8(self.scan.global_name("&")?).ok().filter(|name| !name.is_empty() && !name.contains('\0'));
         name.map(keep_for_good).ok_or_else(|| error_at(at, "the name of a library symbol must be text"))
+    }
+
+    fn words(&mut self) -> Result<HelperSymbol> {
+        let mut words = [self.scan.integer()?; 4];
+        for word in &mut words[1..] {
+            self.scan.expect(",")?;
+            *word = self.scan.integer()?;
+        }
+        Ok(HelperSymbol::Words(words))
     }
 
     fn relocated(&mut self) -> Result<HelperSymbol> {

@@ -72,7 +72,8 @@ impl Index {
             index.conditions.extend(spelled.collect::<Vec<_>>());
         }
         // In a block, the plain instruction stands for its predicated form.
-        let predicated: FxHashSet<_> = rules.insts.iter().filter_map(|info| info.lanes?.predicated).collect();
+        let lanes = rules.insts.iter().filter_map(|info| info.lanes);
+        let predicated: FxHashSet<_> = lanes.flat_map(|lanes| [lanes.predicated, lanes.merging]).flatten().collect();
         for (opcode, info) in (0..).map(Opcode).zip(rules.insts) {
             if !info.props.intersects(Props::GENERIC | Props::DATA) && !predicated.contains(&opcode) {
                 let guard = rules.guards.iter().find(|guard| guard.opcode == opcode);

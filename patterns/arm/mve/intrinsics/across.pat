@@ -14,35 +14,40 @@ for distances in [_extend(arm_mve_vabd(a, b, u), 32, 1)] {
         => G_ADD(start, _sum(distances, mask));
 }
 
-// Odd products may be subtracted, and neighbouring lanes of `a` may change places.
-intrinsic _products(a, b, const bits, const u, const subtracts, const exchanges) => {
-    let first = if exchanges { G_SHUFFLE_VECTOR:a(a, a, lane ^ 1) } else { a };
-    let products = G_MUL(_extend(first, bits, u), _extend(b, bits, u));
-    if subtracts { G_MUL(products, G_BUILD_VECTOR:products(1 - 2 * (lane % 2))) } else { products }
-};
-for products in [_products(a, b, 32, u, subtracts, exchanges)] {
-    intrinsic arm_mve_vmldava(const u, const subtracts, const exchanges, start: s32, a: int_vector, b)
-        => G_ADD(start, _sum(products));
-    intrinsic arm_mve_vmldava_predicated(const u, const subtracts, const exchanges, start: s32, a: int_vector, b, mask: lane_mask)
-        => G_ADD(start, _sum(products, mask));
-}
-
 intrinsic _add_to_halves(low: s32, high: s32, more) => {
     let total = G_ADD(G_OR(G_ZEXT:s64(low), G_SHL(G_ZEXT:s64(high), 32)), more);
     (G_TRUNC:s32(total), G_TRUNC:s32(G_LSHR(total, 32)))
 };
-for products in [_products(a, b, 64, u, subtracts, exchanges)] {
-    intrinsic arm_mve_vmlldava(const u, const subtracts, const exchanges, low, high, a: int_vector, b)
-        => _add_to_halves(low, high, _sum(products));
+intrinsic _products(a, b, const bits, const u) => G_MUL(_extend(a, bits, u), _extend(b, bits, u));
+for is_plain in [!subtracts && !exchanges] {
+    intrinsic arm_mve_vmldava(const u, const subtracts, const exchanges, start: s32, a: int_vector, b) if is_plain
+        => G_ADD(start, _sum(_products(a, b, 32, u)));
+    intrinsic arm_mve_vmldava_predicated(const u, const subtracts, const exchanges, start: s32, a: int_vector, b, mask: lane_mask)
+        if is_plain => G_ADD(start, _sum(_products(a, b, 32, u), mask));
+    intrinsic arm_mve_vmlldava(const u, const subtracts, const exchanges, low, high, a: int_vector, b) if is_plain
+        => _add_to_halves(low, high, _sum(_products(a, b, 64, u)));
     intrinsic arm_mve_vmlldava_predicated(const u, const subtracts, const exchanges, low, high, a: int_vector, b, mask: lane_mask)
-        => _add_to_halves(low, high, _sum(products, mask));
+        if is_plain => _add_to_halves(low, high, _sum(_products(a, b, 64, u), mask));
 }
+for (How, _, _, s, x) in crossed_sums, is_it in [!u && subtracts == s && exchanges == x] {
+    for (T, w, _, _) in lane_sizes {
+        intrinsic arm_mve_vmldava(const u, const subtracts, const exchanges, start: s32, a: T, b) if is_it
+            => G_ARM_VMLADAV#How#w(start, a, b);
+    }
+    for (T, w, _) in halved_lanes {
+        intrinsic arm_mve_vmlldava(const u, const subtracts, const exchanges, low: s32, high, a: T, b) if is_it
+            => G_ARM_VMLALDAV#How#w(low, high, a, b);
+    }
+}
+intrinsic arm_mve_vmldava_predicated(const u, const subtracts, const exchanges, start: s32, a: int_vector, b, mask: lane_mask)
+    if subtracts || exchanges => arm_mve_vmldava(u, subtracts, exchanges, start, G_FREEZE(a), G_SELECT(mask, b, 0));
+intrinsic arm_mve_vmlldava_predicated(const u, const subtracts, const exchanges, low, high, a: int_vector, b, mask: lane_mask)
+    if subtracts || exchanges => arm_mve_vmlldava(u, subtracts, exchanges, low, high, G_FREEZE(a), G_SELECT(mask, b, 0));
 
 for (name, Op) in [(minv, MIN), (maxv, MAX)] {
-    intrinsic arm_mve_#name(start: s32, x: int_vector, const u) => {
-        let first = G_TRUNC:[width(x)](start);
-        if u { G_ZEXT:s32(G_U#Op(G_VECREDUCE_U#Op:first(x), first)) } else { G_SEXT:s32(G_S#Op(G_VECREDUCE_S#Op:first(x), first)) }
-    };
+    for (T, w, _, _) in lane_sizes {
+        intrinsic arm_mve_#name(start: s32, x: T, const u) => if u { G_ARM_V#Op#VU_#w(start, x) } else { G_ARM_V#Op#VS_#w(start, x) };
+    }
     intrinsic arm_mve_#name#_predicated(start: s32, x: int_vector, const u, mask: lane_mask)
         => arm_mve_#name(start, G_SELECT(mask, x, _spread:x(start)), u);
 }
@@ -62,7 +67,7 @@ for (name, I) in [(minnmv, VMINNMV), (maxnmv, VMAXNMV), (minnmav, VMINNMAV), (ma
         => G_SELECT(G_VECREDUCE_OR:s1(mask), arm_mve_#name(start, G_SELECT(mask, x, max_signed(x))), start);
 }
 
-for (I, _, is_unsigned, s, x) in rounded_sums {
+for (I, _, _, is_unsigned, s, x) in rounded_sums {
     intrinsic arm_mve_vrmlldavha(const u, const subtracts, const exchanges, low: s32, high, a: v4s32, b)
         if u == is_unsigned && subtracts == s && exchanges == x => G_ARM_#I(low, high, a, b);
 }

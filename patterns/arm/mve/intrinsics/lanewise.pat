@@ -44,9 +44,8 @@ for (name, Op) in [(min, MIN), (max, MAX)] {
         => G_SELECT(mask, G_F#Op#NUM(G_FABS(x), G_FABS(y)), x);
 }
 
-for (name, by) in [(vidup, step), (vddup, -step)] {
-    intrinsic arm_mve_#name(start: s32, const step) -> d: int_vector
-        => (G_ADD(G_BUILD_VECTOR:d(lane * by), _spread:d(start)), G_ADD(start, lanes(d) * by));
+for (name, I) in [(vidup, VIDUP), (vddup, VDDUP)] {
+    intrinsic arm_mve_#name(start: s32, const step) -> d: int_vector => G_ARM_#I#_ON:d(start, step);
     intrinsic arm_mve_#name#_predicated(rest: int_vector, start, const step, mask: lane_mask)
         => { let (steps, next) = arm_mve_#name:rest(start, step); (G_SELECT(mask, steps, rest), next) };
 }

@@ -35,12 +35,9 @@ intrinsic arm_mve_vstr_scatter_offset_predicated(base, offsets: int_vector, x: m
     if is_gathered(x, size, shift)
     => G_SCATTER(G_TRUNC:[lanes(x), size](_bits(x)), _addresses(base, offsets, shift), mask);
 
-// A lane of 64 bits is two words, and only the low one of its offset counts.
-intrinsic _word_offsets(offsets, const shift) => {
-    let low = G_AND(G_BITCAST:v4s32(offsets), G_BUILD_VECTOR:v4s32(lane % 2 - 1));
-    let both = G_OR(low, G_ARM_VREV64_32(low));
-    G_ADD(if shift == 0 { both } else { G_SHL(both, shift) }, G_BUILD_VECTOR:low(lane % 2 * 4))
-};
+// A lane of 64 bits is two words.
+intrinsic _word_offsets(offsets, const shift)
+    => { let words = G_BITCAST:v4s32(offsets); G_ARM_WORD_OFFSETS(if shift == 0 { words } else { G_SHL(words, shift) }) };
 intrinsic arm_mve_vldr_gather_offset_predicated(base, offsets: v2s64, const size, const shift, const u, mask: v2s1)
     if size == 64 && shift in [0, 3]
     => G_BITCAST:v2s64(arm_mve_vldr_gather_offset_predicated:v4s32(base, _word_offsets(offsets, shift), 32, 0, u, _mask_in(mask, 4)));

@@ -6,15 +6,15 @@ use tinsel_ir::mir::{Block, Cursor, Entity, EntityVec, Function, Inst, Opcode, P
 use tinsel_ir::tables::{PhysReg, RuleSet, UnitSet};
 use tinsel_ir::{Level, Result, op as generic};
 use tinsel_patterns::arm::op::view;
-use tinsel_patterns::arm::variant::predicated;
 use tinsel_patterns::arm::{Cond, class, op, reg};
 use tinsel_pipeline::Pass;
 
-use super::start::{copy_to_link, is_written};
+use super::start::{copy_to_link, hoist_predicate, is_written};
 use super::tail::{Places, TailLoop, USED_AFTERWARDS};
 use super::unmask::{drop_zeros, holds_zeros, unmask};
 use crate::branches::Fork;
 use crate::registers::{FLAGS, units};
+use crate::vectors::is_predicated;
 
 pub(super) const LINK: UnitSet = units(reg::LR);
 /// How far `LE` reaches, in bytes.
@@ -96,7 +96,11 @@ impl Expander {
         }
         latch.end_with(function, op::LE);
         let &[entry, _] = cfg.predecessors(latch.header) else { return Ok(()) };
-        match (self.guard_of(function, cfg, entry, latch.header, rules), copy_to_link(function, entry, rules)) {
+        let guard = self.guard_of(function, cfg, entry, latch.header, rules);
+        if latch.header == latch.block && entry != latch.block {
+            hoist_predicate(function, entry, latch.block, rules);
+        }
+        match (guard, copy_to_link(function, entry, rules)) {
             (Some(guard), _) => guard.start_with(function, op::WLS),
             (None, Some((copy, _))) if pass.context.level == Level::Speed => function[copy].opcode = op::DLS,
             _ => {}
@@ -111,7 +115,7 @@ impl Expander {
         latch: &Latch,
         rules: &RuleSet,
     ) -> Result<(), &'static str> {
-        let (entry, way_in) = latch.way_in(function, cfg).ok_or("it is not entered by one branch")?;
+        let ways_in = latch.ways_in(function, cfg).ok_or("it is not entered by plain branches")?;
         let writes_link = |inst| inst != latch.step && Effects::of(function, inst, rules).writes.overlaps(LINK);
         if function.insts(latch.block).any(writes_link) {
             return Err("its counter leaves the link register");
@@ -133,6 +137,12 @@ impl Expander {
         unmask(function, &implied, live_in | live_after, rules);
         latch.end_with(function, forms.end);
 
+        let &[(entry, way_in)] = &ways_in[..] else {
+            let nearest = ways_in.iter().find(|way| function.next_block(way.0) == Some(latch.header));
+            let jump = latch.enter_through_new_block(function, nearest.unwrap_or(&ways_in[0]).0, &ways_in);
+            Cursor::before(function, jump).emit(forms.start, 1, &[reg::LR.into(), reg::LR.into()]);
+            return Ok(());
+        };
         let is_only_way_out = function.terminators(entry, rules).count() == 1;
         if is_only_way_out {
             let read = function.insts(latch.block).map(|inst| Effects::of(function, inst, rules).reads);
@@ -147,9 +157,7 @@ impl Expander {
         // No vector instruction may come between the start and the loop, and no other way may pass the start.
         let (mut jump, mut count) = (way_in, reg::LR);
         if !is_only_way_out {
-            let between = function.new_block_after(entry);
-            function.set(way_in, if function.opcode(way_in) == op::B { view::B.to } else { view::Bcc.to }, between);
-            jump = Cursor::new(function, Position::End(between)).emit(op::B, 0, &[latch.header.into()]);
+            jump = latch.enter_through_new_block(function, entry, &ways_in);
         } else if let Some((copy, source)) = copy_to_link(function, entry, rules)
             && !is_written(function, function.insts_backwards(entry).take_while(|&inst| inst != copy), source, rules)
         {
@@ -162,12 +170,23 @@ impl Expander {
 }
 
 impl Latch {
-    /// The one block before the loop, and its jump or branch to it.
-    fn way_in(&self, function: &Function, cfg: &Cfg) -> Option<(Block, Inst)> {
-        let &[entry, _] = cfg.predecessors(self.header) else { return None };
-        let mut ways = function.insts_backwards(entry).filter(|&it| function.inputs(it).contains(&self.header.into()));
-        let way = ways.next().filter(|&way| matches!(function.opcode(way), op::B | op::Bcc))?;
-        ways.next().is_none().then_some((entry, way))
+    /// The blocks before the loop, each with its one jump or branch to it.
+    fn ways_in(&self, function: &Function, cfg: &Cfg) -> Option<Vec<(Block, Inst)>> {
+        let way_from = |&entry: &Block| {
+            let mut ways = function.insts(entry).filter(|&it| function.inputs(it).contains(&self.header.into()));
+            let way = ways.next().filter(|&way| matches!(function.opcode(way), op::B | op::Bcc))?;
+            ways.next().is_none().then_some((entry, way))
+        };
+        cfg.predecessors(self.header).iter().filter(|&&from| from != self.block).map(way_from).collect()
+    }
+
+    /// Returns the new block's jump to the loop.
+    fn enter_through_new_block(&self, function: &mut Function, after: Block, ways_in: &[(Block, Inst)]) -> Inst {
+        let between = function.new_block_after(after);
+        for &(_, way) in ways_in {
+            function.set(way, if function.opcode(way) == op::B { view::B.to } else { view::Bcc.to }, between);
+        }
+        Cursor::new(function, Position::End(between)).emit(op::B, 0, &[self.header.into()])
     }
 
     fn ending(function: &Function, block: Block, rules: &RuleSet) -> Option<Latch> {
@@ -220,5 +239,5 @@ pub(super) fn touches(function: &Function, inst: Inst, units: UnitSet, rules: &R
 fn size_of(function: &Function, block: Block, rules: &RuleSet) -> usize {
     let size = |opcode| rules.inst(opcode).encoding.bytes.len();
     let opcodes = function.insts(block).map(|inst| function.opcode(inst));
-    opcodes.map(|opcode| size(opcode) + predicated::base_of(opcode).map_or(0, |_| size(op::VPST))).sum()
+    opcodes.map(|opcode| size(opcode) + usize::from(is_predicated(opcode)) * size(op::VPST)).sum()
 }

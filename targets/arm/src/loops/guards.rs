@@ -1,6 +1,6 @@
 //! What is known of a loop's count from how it is computed, and from the branches on the way to the loop.
 
-use tinsel_ir::IntPred::{self, Eq, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+use tinsel_ir::IntPred::{self, Eq, Ne, Sge, Sgt, Sle, Uge, Ugt, Ule, Ult};
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, Function, Ty, Value};
 use tinsel_ir::op::{self, view};
@@ -71,16 +71,24 @@ impl Guard {
         })
     }
 
-    fn rules_out_equality(&self) -> bool {
-        self.outcome != matches!(self.predicate, Eq | Sle | Sge | Ule | Uge)
+    fn holding(&self) -> IntPred {
+        if self.outcome { self.predicate } else { self.predicate.inverted() }
     }
 
-    /// Whether the first operand is above zero, taken as signed or not.
-    fn is_above_zero(&self, function: &Function, is_signed: bool) -> bool {
-        match (self.predicate, self.outcome, function.constant(self.operands[1])) {
-            (Sgt, true, Some(0..)) | (Sle, false, Some(0..)) | (Sge, true, Some(1..)) | (Slt, false, Some(1..)) => true,
-            (Ugt, true, _) | (Ule, false, _) | (Uge, true, Some(1..)) | (Ult, false, Some(1..)) => !is_signed,
-            _ => false,
+    fn rules_out_equality(&self) -> bool {
+        !matches!(self.holding(), Eq | Sle | Sge | Ule | Uge)
+    }
+
+    /// The least that the first operand can be, taken as signed or not, if that is not negative.
+    fn least(&self, function: &Function, is_signed: bool) -> Option<i64> {
+        match (self.holding(), function.constant(self.operands[1])) {
+            (Sgt, Some(bound @ -1..)) => Some(bound + 1),
+            (Sge, Some(bound @ 0..)) => Some(bound),
+            _ if is_signed => None,
+            (Ugt, bound) => Some(bound.map_or(0, |bound| bound.max(0)) + 1),
+            (Uge, Some(bound @ 0..)) => Some(bound),
+            (Ne, Some(0)) => Some(1),
+            _ => None,
         }
     }
 }
@@ -102,7 +110,7 @@ pub(super) fn is_nonzero(function: &Function, cfg: &Cfg, induction: &Induction, 
     let shows_it = |guard: Guard| {
         let [a, b] = guard.operands.map(sum_of);
         let difference = a.clone().plus(&b, -1);
-        guard.is_above_zero(function, false) && is_sum(&a)
+        guard.least(function, false) > Some(0) && is_sum(&a)
             || guard.rules_out_equality() && (is_sum(&difference) || is_sum(&difference.times(-1)))
     };
     is_raised(function, sum) || guards(function, cfg, induction).any(shows_it)
@@ -122,9 +130,40 @@ fn is_raised(function: &Function, sum: &Linear) -> bool {
     }
 }
 
-/// Whether a signed word is above zero when a loop starts.
-pub(super) fn is_positive(function: &Function, cfg: &Cfg, induction: &Induction, value: Value) -> bool {
-    function.constant(value).is_some_and(|number| number > 0)
-        || guards(function, cfg, induction)
-            .any(|guard| guard.operands[0] == value && guard.is_above_zero(function, true))
+/// Whether one unsigned word is no more than another when a loop starts.
+pub(super) fn is_at_most(function: &Function, cfg: &Cfg, induction: &Induction, low: Value, high: &Linear) -> bool {
+    let shows_it = |guard: Guard| {
+        let [a, b] = guard.operands;
+        match guard.holding() {
+            Ult | Ule => a == low && sum_of(b) == *high,
+            Ugt | Uge => b == low && sum_of(a) == *high,
+            _ => false,
+        }
+    };
+    function.constant(low) == Some(0) || guards(function, cfg, induction).any(shows_it)
+}
+
+/// The least that a word, taken as signed or not, can be when a loop starts, if it is known not to be negative.
+pub(super) fn least(
+    function: &Function,
+    cfg: &Cfg,
+    induction: &Induction,
+    value: Value,
+    is_signed: bool,
+) -> Option<i64> {
+    let tested = |value: Value, is_signed: bool| {
+        let guards = guards(function, cfg, induction).filter(|guard| guard.operands[0] == value);
+        guards.filter_map(|guard| guard.least(function, is_signed)).chain((!is_signed).then_some(0)).max()
+    };
+    let computed = function.def(value).and_then(|def| {
+        let other = || function.constant(function.binary(def).b);
+        match function.opcode(def) {
+            op::G_CONSTANT => function.constant(value).filter(|&number| number >= 0),
+            op::G_LSHR => Some(tested(function.binary(def).a, false)? >> other().filter(|by| (1..32).contains(by))?),
+            op::G_AND => other().filter(|&mask| mask >= 0).map(|_| 0),
+            op::G_ZEXT | op::G_ZEXTLOAD => Some(0),
+            _ => None,
+        }
+    });
+    computed.max(tested(value, is_signed && computed.is_none()))
 }

@@ -114,3 +114,20 @@ pub(super) fn is_written(
 ) -> bool {
     insts.into_iter().any(|inst| Effects::of(function, inst, rules).writes.overlaps(units(reg)))
 }
+
+/// If a loop of one block only ever sets the predicate register to one thing, has its entry do that. Nothing else leaves
+/// a predicate there from one block to the next.
+pub(super) fn hoist_predicate(function: &mut Function, entry: Block, body: Block, rules: &RuleSet) -> Option<()> {
+    let setter = function.insts(body).find(|&inst| touches(function, inst, units(reg::VPR), rules))?;
+    let needed = Effects::of(function, setter, rules).reads | units(reg::VPR);
+    let is_harmless = |inst| {
+        !Effects::of(function, inst, rules).writes.overlaps(needed)
+            && !rules.props(function.opcode(inst)).intersects(Props::CALL | Props::SIDE_EFFECTS)
+            && function.opcode(inst) != generic::INLINEASM
+    };
+    // The entry must be no loop itself, whose own predicate would be lost.
+    let jump = function.last_inst(entry).filter(|_| function.terminators(entry, rules).count() == 1)?;
+    let is_invariant = matches!(function.opcode(setter), op::VCTP8 | op::VCTP16 | op::VCTP32 | op::VMSR)
+        && function.insts(body).all(|inst| inst == setter || is_harmless(inst));
+    (is_invariant && function.opcode(jump) == op::B).then(|| function.move_inst(setter, Position::Before(jump)))
+}

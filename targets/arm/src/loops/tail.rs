@@ -9,10 +9,11 @@ use tinsel_ir::mir::{Block, Function, Inst, Opcode, Operand, Value};
 use tinsel_ir::op as generic;
 use tinsel_ir::tables::{Features, Lanes, Mixing, Props, RuleSet, UnitSet};
 use tinsel_patterns::arm::op::view;
-use tinsel_patterns::arm::variant::predicated;
+use tinsel_patterns::arm::variant::{merging, predicated};
 use tinsel_patterns::arm::{class, feature, op, reg};
 
 use crate::registers::{is_in, units};
+use crate::vectors::is_predicated;
 
 /// No loop of more instructions is within the reach of `LETP`.
 const LONGEST: usize = 2048;
@@ -154,7 +155,7 @@ impl<'f> TailLoop<'f> {
         require(!matches!(opcode, op::ReadFPSCR | op::WriteFPSCR), "it uses FPSCR, which says how wide its lanes are")?;
         let (effects, inputs) = (Effects::of(function, inst, self.rules), function.inputs(inst));
         if inputs.contains(&PREDICATE) && self.predicate != Predicate::Other {
-            let can_do_without = predicated::base_of(opcode).is_some() || opcode == op::VPSEL;
+            let can_do_without = is_predicated(opcode) || opcode == op::VPSEL;
             require(can_do_without && self.predicate == Predicate::Implied, "its predicate is needed as a number")?;
             self.implied.extend((!is_mask).then_some(inst));
         }
@@ -217,12 +218,19 @@ impl<'f> TailLoop<'f> {
         if function.results(inst).contains(&PREDICATE) {
             return Ok((!is_masked, is_masked));
         }
+        // Lanes that are on may depend on those that are off, if those are as they would have been.
+        let sees_no_change = lanes.mixing != Mixing::Across
+            || matches!(*function.results(inst), [result] if is_vector(function, result))
+                && !vectors.iter().any(|&input| self.is_changed(input));
+        require(sees_no_change, "an instruction works across lanes")?;
+        if merging::base_of(function.opcode(inst)).is_some() {
+            return Ok((!is_masked || self.is_changed(inputs[0]), is_masked && self.is_zero(inputs[0])));
+        }
         let any_zero = vectors.iter().any(|&input| self.is_zero(input));
         match lanes.mixing {
             Mixing::Summed => require(any_zero, "a sum takes in lanes that are off").map(|()| (false, false)),
             Mixing::Multiplied => Ok((true, any_zero)),
-            Mixing::Apart => Ok((true, is_zeros(function, inst))),
-            Mixing::Across | Mixing::Exempt => Err("an instruction works across lanes"),
+            Mixing::Apart | Mixing::Across | Mixing::Exempt => Ok((true, is_zeros(function, inst))),
         }
     }
 }

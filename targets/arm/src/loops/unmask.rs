@@ -5,11 +5,12 @@ use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, Function, Inst};
 use tinsel_ir::tables::{Mixing, Props, RuleSet, UnitSet};
 use tinsel_patterns::arm::op::{self, view};
-use tinsel_patterns::arm::variant::predicated;
+use tinsel_patterns::arm::variant::{merging, predicated};
 
 use super::expand::touches;
 use super::tail::is_zeros;
 use crate::registers::units;
+use crate::vectors::overwrites_input;
 
 /// How many blocks before a loop are searched for what a register holds.
 const MAX_BLOCKS: usize = 16;
@@ -45,6 +46,15 @@ pub(super) fn unmask(function: &mut Function, implied: &[Inst], live_out: UnitSe
             function.rewrite(inst, plain, function.result_count(inst), &operands);
             continue;
         }
+        if let Some(plain) = merging::base_of(function.opcode(inst)) {
+            let mut operands = function.operands(inst).to_vec();
+            operands.pop();
+            if !overwrites_input(plain, rules) {
+                operands.remove(1);
+            }
+            function.rewrite(inst, plain, 1, &operands);
+            continue;
+        }
         // A select becomes a move, which leaves the lanes that are off as they were.
         let select = function.view(inst, view::VPSEL);
         function.rewrite(inst, op::VMOVQ, 1, &[select.d, select.a]);
@@ -69,7 +79,7 @@ fn compute_in_place(function: &mut Function, copy: Inst, live_out: UnitSet, rule
         return None;
     }
     let mut operands = [&[to], function.inputs(maker)].concat();
-    if info.operands.iter().any(|operand| operand.tied_to.is_some()) {
+    if overwrites_input(function.opcode(maker), rules) {
         // It works on a copy of that register.
         let start = last_touch(function, maker, to_units | from_units, rules)?;
         if function.opcode(start) != op::VMOVQ || function.operands(start) != [from, to] {

@@ -27,6 +27,8 @@ pub(super) struct Pieces {
 pub(super) enum Form {
     /// Bits above a lane's own are undefined.
     Registers(Pieces),
+    /// Those bits are zero.
+    ZeroExtended(Pieces),
     Predicates(Pieces),
     /// This scalar in every lane.
     Splat(Value),
@@ -40,18 +42,28 @@ pub(super) enum Form {
     Picked(Picked),
 }
 
+impl Form {
+    /// Of a vector that is just one register.
+    pub fn whole(cursor: &Cursor, register: Value) -> Form {
+        Form::Registers(Pieces { width: cursor.ty(register).element_bits(), values: smallvec![register] })
+    }
+}
+
 /// The form of each value that has one.
 #[derive(Default)]
 pub(super) struct Forms {
     by_value: Vec<Option<Form>>,
     /// What each shuffle was, before its instruction became a wrapper.
     pub shuffles: BTreeMap<Value, Shuffle>,
+    /// Likewise for the words that are narrower lanes, extended with zeros and shifted left by so much.
+    pub indices: BTreeMap<Value, (Value, i64)>,
 }
 
 impl Forms {
     pub fn clear(&mut self) {
         self.by_value.clear();
         self.shuffles.clear();
+        self.indices.clear();
     }
 
     pub fn get(&self, value: Value) -> Option<&Form> {
@@ -68,7 +80,7 @@ impl Forms {
     /// The width of lanes in which none of these has to be narrowed.
     pub fn common_width(&self, function: &Function, values: &[Value]) -> u32 {
         let width = |&value: &Value| match self.get(value) {
-            Some(Form::Registers(pieces) | Form::Predicates(pieces)) => pieces.width,
+            Some(Form::Registers(pieces) | Form::ZeroExtended(pieces) | Form::Predicates(pieces)) => pieces.width,
             _ => natural_width(function.ty(value)),
         };
         values.iter().map(width).max().unwrap_or(8)
@@ -98,7 +110,10 @@ impl Forms {
                 (pieces, true) if extension == Extension::Zero => return pieces.values,
                 (pieces, _) => pieces,
             },
-            Some(Form::Registers(pieces)) => pieces,
+            Some(Form::ZeroExtended(pieces)) if pieces.width == width && extension == Extension::Zero => {
+                return pieces.values;
+            }
+            Some(Form::Registers(pieces) | Form::ZeroExtended(pieces)) => pieces,
             _ if is_native(ty) => Pieces { width: ty.element_bits(), values: smallvec![value] },
             _ => assemble(cursor, value, width),
         };

@@ -1,13 +1,14 @@
 //! Moves between scalars and the lanes of a register.
 
 use smallvec::SmallVec;
-use tinsel_ir::mir::{Cursor, Entity, Extension, Function, Inst, Ty, Value};
+use tinsel_ir::mir::{Access, Align, Cursor, Entity, Extension, Function, HelperSymbol, Inst, MemOperand, Ty, Value};
 use tinsel_ir::op::view;
 use tinsel_ir::{IntPred, Result, op};
 use tinsel_patterns::arm::op as arm;
 use tinsel_pipeline::Pass;
 
 use super::is_native;
+use crate::registers::POINTER;
 
 /// The bits of a constant integer or float, sign-extended.
 pub(super) fn constant_bits(function: &Function, scalar: Value) -> Option<i64> {
@@ -69,9 +70,30 @@ pub(super) fn splat(cursor: &mut Cursor, ty: Ty, word: Value) -> Value {
 }
 
 pub(super) fn get_lane(cursor: &mut Cursor, register: Value, lane: u32, element: Ty) -> Value {
+    // Such a lane is a single register.
+    if element == Ty::F16 && cursor.ty(register).element_bits() == 16 && lane.is_multiple_of(2) {
+        let words = cursor.reinterpret(Ty::vector(4, Ty::S32), register);
+        return get_lane(cursor, words, lane / 2, element);
+    }
     let word = cursor.compute(arm::G_ARM_GET_LANE, Ty::S32, &[register.into(), i64::from(lane).into()]);
     let bits = cursor.convert(op::G_TRUNC, element.to_integer(), word);
     cursor.reinterpret(element, bits)
+}
+
+/// A register with one lane replaced, unless the insertion is part of building a vector from its scalars.
+pub(super) fn insert(cursor: &mut Cursor, inst: Inst) -> Option<Value> {
+    let function = &*cursor.function;
+    let insert = function.view(inst, view::G_INSERT_VECTOR_ELT);
+    let (vector, ty) = (function.resolve(insert.v), function.ty(insert.d));
+    let lane = function.constant(insert.index).filter(|lane| (0..ty.lanes().into()).contains(lane))?;
+    let is_built = matches!(
+        function.opcode(function.def(vector)?),
+        op::G_IMPLICIT_DEF | op::G_BUILD_VECTOR | op::G_INSERT_VECTOR_ELT
+    );
+    (is_native(ty) && !is_built).then(|| {
+        let word = to_word(cursor, insert.x, Extension::Any);
+        cursor.compute(arm::G_ARM_SET_LANE, ty, &[vector.into(), word.into(), lane.into()])
+    })
 }
 
 /// The value of a `G_EXTRACT_VECTOR_ELT` from one register. An index past the end may give any lane.
@@ -109,6 +131,14 @@ pub(crate) fn build_vectors(pass: &mut Pass) -> Result<()> {
     Ok(())
 }
 
+fn load_words(cursor: &mut Cursor, ty: Ty, words: [u32; 4]) -> Value {
+    let data = cursor.function.helper(HelperSymbol::Words(words));
+    let address = cursor.compute(op::G_GLOBAL_VALUE, POINTER, &[data.into()]);
+    let mut mem = MemOperand::new(Access::Load, ty.bytes(), Align::of(4));
+    mem.invariant = true;
+    cursor.load(op::G_LOAD, ty, address, mem)
+}
+
 fn build(cursor: &mut Cursor, inst: Inst) -> Value {
     let function = &*cursor.function;
     let ty = function.ty(function.result(inst));
@@ -124,10 +154,14 @@ fn build(cursor: &mut Cursor, inst: Inst) -> Value {
             let steps = cursor.compute(opcode, ty.to_integer(), &[start.into(), step.abs().into()]);
             return cursor.reinterpret(ty, steps);
         }
-        // Other constants go in a word at a time.
         let bits = ty.element_bits();
         let word = |lanes: &[i64]| lanes.iter().rev().fold(0, |word, &lane| word << bits | lane & ((1 << bits) - 1));
-        lanes = numbers.chunks((32 / bits) as usize).map(|lanes| cursor.constant(Ty::S32, word(lanes))).collect();
+        let words: [u32; 4] =
+            std::array::from_fn(|at| word(&numbers[at * numbers.len() / 4..][..numbers.len() / 4]) as u32);
+        if words.iter().filter(|&&word| word != words[3]).count() > 1 {
+            return load_words(cursor, ty, words);
+        }
+        lanes = words.iter().map(|&word| cursor.constant(Ty::S32, word.into())).collect();
         filled = Ty::vector(4, Ty::S32);
     }
     // Start with the last lane everywhere: a sum starts as one number and then zeros.

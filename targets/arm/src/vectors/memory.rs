@@ -64,7 +64,8 @@ impl Forms {
             .filter(|&value| !self.is_zero(function, value) && function.def_with(value, op::G_IMPLICIT_DEF).is_none());
         let width = natural_width(place.ty);
         let loaded = match (function.opcode(inst), otherwise) {
-            (op::G_GATHER, _) => Pieces { width: 32, values: self.gather(cursor, place) },
+            (op::G_GATHER, None) => return Some(Form::ZeroExtended(self.gather(cursor, place))),
+            (op::G_GATHER, _) => self.gather(cursor, place),
             (_, None) if is_aligned(place) => {
                 return Some(Form::Loaded(Loaded { at: inst, place, made: Vec::new(), groups: Vec::new() }));
             }
@@ -96,8 +97,7 @@ impl Forms {
     pub fn store(&mut self, cursor: &mut Cursor, inst: Inst) {
         let Some((place, value, _)) = access_of(cursor.function, inst) else { return };
         if cursor.function.opcode(inst) == op::G_SCATTER {
-            let values = self.pieces(cursor, value, 32, Extension::Any);
-            self.scatter(cursor, place, &Pieces { width: 32, values });
+            self.scatter(cursor, place, value);
         } else if place.mask.is_some() || !is_aligned(place) || self.store_shuffled(cursor, value, place).is_none() {
             let width =
                 if is_aligned(place) { self.common_width(cursor.function, &[value]) } else { natural_width(place.ty) };

@@ -10,11 +10,14 @@ mod groups;
 mod lanes;
 mod masks;
 mod memory;
+mod merging;
 mod operations;
 mod predicates;
 mod reductions;
 mod scattered;
 mod shuffles;
+mod singles;
+mod unseen;
 mod vpt;
 
 use smallvec::SmallVec;
@@ -30,8 +33,10 @@ pub(crate) use self::blocks::expand_blocks;
 use self::forms::{Form, Forms, Pieces};
 pub(crate) use self::groups::place_groups;
 pub(crate) use self::lanes::{build_vectors, extract};
+pub(crate) use self::merging::{merge_selects, overwrites_input};
 pub(crate) use self::predicates::forward_predicates;
-pub(crate) use self::vpt::{open_blocks, opens_block};
+pub(crate) use self::singles::copy_lanes;
+pub(crate) use self::vpt::{is_predicated, open_blocks, opens_block};
 
 const REGISTER_BITS: u32 = 128;
 /// As many as four registers of bytes, which one instruction loads.
@@ -84,6 +89,30 @@ fn gives_scalar(function: &Function, inst: Inst) -> bool {
         && !function.ty(function.result(inst)).is_vector()
 }
 
+/// Lets a phi of 64-bit lanes that all come from whole registers stay in one.
+fn carry_as_words(function: &mut Function, phi: Inst, rules: &RuleSet) {
+    let Some(block) = function.block_of(phi).filter(|_| function.opcode(phi) == op::G_PHI) else { return };
+    let (result, words) = (function.result(phi), Ty::vector(4, Ty::S32));
+    let is_cast = |(input, _)| function.def_as(input, view::G_BITCAST).is_some_and(|it| is_native(function.ty(it.x)));
+    if function.ty(result) != Ty::vector(2, Ty::S64) || !function.phi_inputs(phi).all(is_cast) {
+        return;
+    }
+    let mut inputs: Vec<_> = function.phi_inputs(phi).collect();
+    let mut made = std::collections::BTreeMap::new();
+    for (input, from) in &mut inputs {
+        let cursor = &mut Cursor::new(function, Position::before_terminators(function, *from, rules));
+        *input = *made.entry(*from).or_insert_with(|| cursor.convert(op::G_BITCAST, words, *input));
+    }
+    let carried = function.new_value(words);
+    function.set(phi, view::G_PHI.d, carried);
+    function.set_phi_inputs(phi, inputs);
+    Cursor::new(function, Position::after_phis(function, block)).emit(
+        op::G_BITCAST,
+        1,
+        &[result.into(), carried.into()],
+    );
+}
+
 /// The pass, with storage that is reused.
 #[derive(Default)]
 struct Vectors {
@@ -108,6 +137,9 @@ impl Vectors {
         function.remove_unreachable_blocks(cfg);
         self.list_insts(function, cfg);
         self.insts.iter().for_each(|&inst| lanes::expose_splat(function, inst));
+        self.insts.iter().for_each(|&inst| carry_as_words(function, inst, machine.rules));
+        self.list_insts(function, cfg);
+        unseen::drop_selects(function, &self.insts, machine.rules);
         self.combiner.run_on_vectors(function, cfg, &pass.context, pass.matcher)?;
 
         self.list_insts(function, cfg);
@@ -168,6 +200,7 @@ impl Vectors {
         if function.opcode(inst) == op::G_PHI {
             return self.split_phi(function, inst);
         }
+        self.forms.note_indices(function, inst);
         let cursor = &mut Cursor::before(function, inst);
         if let Some(loaded) = self.forms.unchanged_load(cursor.function, inst) {
             return cursor.replace(inst, loaded);

@@ -6,8 +6,8 @@ use tinsel_ir::{Machine, op};
 use tinsel_patterns::arm::{feature, op as arm, variant};
 
 use super::forms::{Form, Forms, Pieces, Values, all_or_none, truth_lanes};
-use super::lanes::{splat, splat_of};
-use super::{is_mask, natural_width, piece_type};
+use super::lanes::{insert, splat, splat_of};
+use super::{is_mask, is_native, natural_width, piece_type};
 
 impl Forms {
     /// The form of an instruction's result, with what computes it emitted; or nothing, with nothing emitted.
@@ -28,6 +28,13 @@ impl Forms {
             op::G_FCMP if has_floats => return self.compare_floats(cursor, inst, &inputs),
             _ if !ty.is_vector() => return None,
             _ if is_mask(ty) => return self.mask_logic(cursor, opcode, ty, &inputs),
+            op::G_INSERT_VECTOR_ELT => return insert(cursor, inst).map(|register| Form::whole(cursor, register)),
+            // One of its own need not be kept, or copied for an instruction to overwrite.
+            op::G_FREEZE if is_native(ty) && function.def_with(inputs[0], op::G_IMPLICIT_DEF).is_some() => {
+                let undefined = cursor.compute(op::G_IMPLICIT_DEF, ty, &[]);
+                let frozen = cursor.compute(opcode, ty, &[undefined.into()]);
+                return Some(Form::whole(cursor, frozen));
+            }
             op::G_SELECT => return Some(self.choose(cursor, ty, &inputs)),
             op::G_TRUNC | op::G_ANYEXT | op::G_PTRTOINT | op::G_INTTOPTR | op::G_ZEXT | op::G_SEXT => {
                 return Some(self.resize(cursor, opcode, ty, inputs[0]));
@@ -124,6 +131,9 @@ impl Forms {
     }
 
     fn resize(&mut self, cursor: &mut Cursor, opcode: Opcode, ty: Ty, source: Value) -> Form {
+        if let Some(joined) = self.join_halves(cursor, ty, source) {
+            return Form::whole(cursor, joined);
+        }
         if let (op::G_ZEXT | op::G_SEXT, Some(&Form::Splat(scalar))) = (opcode, self.get(source))
             && cursor.function.constant(scalar).is_none()
         {

@@ -9,7 +9,7 @@ use super::forms::{Form, Forms, Pieces, Values, is_nonzero, truth_lanes};
 use super::lanes::splat;
 use super::memory::{Place, scratch};
 use super::scattered::{gather_lanes, scatter_lanes};
-use super::{REGISTER_BITS, is_mask, natural_width, piece_count, piece_type, size_code};
+use super::{REGISTER_BITS, is_mask, is_native, natural_width, piece_count, piece_type, size_code};
 
 /// For two registers and then for four, by the size of their lanes.
 const GROUP_LOADS: [[Opcode; 3]; 2] = [
@@ -93,7 +93,11 @@ impl Forms {
             (Some(Form::Loaded(loaded)), 1) if loaded.place.mask.is_none() => {
                 return Some(Form::Picked(Picked { source: sources[0], lanes, made: Vec::new() }));
             }
-            (Some(Form::Picked(first)), 1) => {
+            // Parts of the lanes of an interleaved load are cheaper than a gather.
+            (Some(Form::Picked(first)), 1)
+                if !(stride_of(&first.lanes, function.ty(first.source)).is_some()
+                    && stride_of(&lanes, from).is_some_and(|stride| stride * from.element_bits() <= 32)) =>
+            {
                 let lanes = lanes.iter().map(|&lane| first.lanes[lane as usize]).collect();
                 return Some(Form::Picked(Picked { source: first.source, lanes, made: Vec::new() }));
             }
@@ -118,6 +122,17 @@ impl Forms {
         let width = width.max(natural_width(ty));
         let held = Pieces { width, values: self.all_pieces(cursor, &sources, width) };
         Some(Form::Registers(self.permute(cursor, &held, ty, &lanes)))
+    }
+
+    /// The truncation to one register of a shuffle that takes the lanes of two in turn.
+    pub fn join_halves(&mut self, cursor: &mut Cursor, ty: Ty, wide: Value) -> Option<Value> {
+        let Shuffle { sources, from, lanes } = self.shuffles.get(&wide)?.clone();
+        let is_in_turn = (0..).zip(&lanes).all(|(at, &lane)| lane == at % 2 * from.lanes() + at / 2);
+        (is_native(ty) && is_native(from) && from.element_bits() == 2 * ty.element_bits() && is_in_turn).then(|| {
+            let pieces = self.all_pieces(cursor, &sources, from.element_bits());
+            let joined = cursor.binary(arm::G_ARM_VMOVNT, pieces[0], pieces[1]);
+            cursor.reinterpret(ty, joined)
+        })
     }
 
     fn all_pieces(&mut self, cursor: &mut Cursor, sources: &[Value], width: u32) -> Values {
