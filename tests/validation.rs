@@ -177,3 +177,25 @@ fn the_library_gives_a_verdict_on_each_function_in_order() {
     assert_eq!(validation.to_string(), "1 validated, 0 refuted, 1 unknown");
     assert!(m4().read(Language::LlvmIr, text.as_bytes()).unwrap().validation().is_none());
 }
+
+#[test]
+fn an_assertion_about_a_phi_is_not_taken_on_trust() {
+    let text = "define i32 @f(i8 zeroext %x, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %byte = phi i8 [ %x, %entry ], [ %byte, %loop ]
+  %left = phi i32 [ %n, %entry ], [ %rest, %loop ]
+  %rest = add i32 %left, -1
+  %done = icmp eq i32 %rest, 0
+  br i1 %done, label %exit, label %loop
+exit:
+  %word = zext i8 %byte to i32
+  ret i32 %word
+}";
+    let mut run = Run::up_to("legalize", m4().disable("combine"), text);
+    assert_eq!(run.verdict(), Verdict::Validated);
+    let extension = run.find("G_ZEXT ");
+    run.output()[extension].opcode = tinsel::selector::op::G_ANYEXT;
+    assert_ne!(run.verdict(), Verdict::Validated);
+}

@@ -40,7 +40,9 @@ impl Hints {
             .filter(|&inst| is_assertion(function.opcode(inst)))
         {
             let (value, _) = asserted(function, inst);
-            if function.def(value).is_some_and(|def| function.block_of(def) == function.block_of(inst)) {
+            // What is asserted of a phi is the code's own doing, which the new code may have undone.
+            let arrives = |def| function.opcode(def) != op::G_PHI && function.block_of(def) == function.block_of(inst);
+            if function.def(value).is_some_and(arrives) {
                 hints.promises.insert(value, inst);
             }
         }
