@@ -185,7 +185,10 @@ impl Platform {
                     ("stack_size", BOARD_STACK_BYTES),
                 ];
                 let symbols = symbols.map(|(name, value)| format!("-Wl,--defsym=__{name}={value:#x}"));
-                gcc.flags("--oslib=semihost --crt0=semihost -Wl,--no-enum-size-warning").args(symbols)
+                // Without a unit for half precision, llc calls helpers that libgcc has only under GNU's names.
+                let helpers = ["h2f", "f2h", "d2h"].into_iter().filter(|_| self.name == Self::M0_PLUS.name);
+                let helpers = helpers.map(|name| format!("-Wl,--defsym=__aeabi_{name}=__gnu_{name}_ieee"));
+                gcc.flags("--oslib=semihost --crt0=semihost -Wl,--no-enum-size-warning").args(symbols).args(helpers)
             }
         }
     }

@@ -41,6 +41,12 @@ impl Error {
         self
     }
 
+    /// The same error at another place.
+    #[must_use]
+    pub fn moved(&self, origin: Origin) -> Error {
+        Error(Box::new(Details { origin, ..(*self.0).clone() }))
+    }
+
     /// Adds a line of detail, or of advice on what to do.
     #[must_use]
     pub fn note(mut self, note: impl Into<String>) -> Error {

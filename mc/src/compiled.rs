@@ -61,7 +61,6 @@ pub struct CompiledFunction {
     /// The processor-specific flags that its section may have.
     pub(crate) section_flags: u32,
     pub(crate) foreign_entry: Option<ForeignEntry>,
-    /// What its literal pools ask of its start.
     pub(crate) align: Align,
     pub(crate) bytes: Vec<u8>,
     pub(crate) relocations: Vec<Relocation>,
@@ -92,6 +91,11 @@ impl CompiledFunction {
     /// The symbols of blocks whose address is taken, each with its offset in the machine code.
     pub fn labels(&self) -> &[(Symbol, u32)] {
         &self.labels
+    }
+
+    /// What the address of its first byte must be a multiple of, for its literal pools.
+    pub fn align(&self) -> Align {
+        self.align
     }
 
     /// How much stack it takes, if the pass that laid out its frame has said.

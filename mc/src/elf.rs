@@ -16,7 +16,7 @@ use super::assembler::{Assembled, assemble_module};
 use super::elf_file::{ElfFile, FileGroup, FileSection, FileSymbol, plain_symbol};
 use super::format::Format;
 use super::names::{Text, is_local, is_private};
-use super::object::{Base, Contents, Image, fill};
+use super::object::{Contents, Image, fill, named_referents};
 use super::sections::{LIBRARIES, Plan, STACK_NOTE, Section, SectionName};
 use super::{CompiledFunction, Output, Referent, attributes};
 
@@ -59,12 +59,7 @@ fn write(image: &Image<'_>, contents: &[Contents]) -> Result<Vec<u8>> {
     let libraries = (!library_names.is_empty()).then_some((LIBRARIES.0, LIBRARIES.1, &library_names[..]));
     let extra = extra.iter().map(|extra| (extra.name, extra.kind, &extra.bytes[..]));
 
-    let mut is_named = vec![false; image.extents.len()];
-    for fixup in contents.iter().flat_map(|contents| &contents.fixups) {
-        if let Base::Referent(position) = fixup.base {
-            is_named[position] = true;
-        }
-    }
+    let is_named = named_referents(&contents, image.extents.len());
     let is_public =
         |symbol: Symbol| !is_private(symbol, module) && (plan.is_defined(symbol) || is_named[symbol.index()]);
     let referents = module.symbols().map(Referent::Symbol).chain(plan.helpers.iter().copied().map(Referent::Helper));

@@ -62,6 +62,17 @@ pub(crate) struct Contents {
     pub runs: Vec<(u64, Run)>,
 }
 
+/// For each of `count` referents, whether a relocation names it.
+pub(crate) fn named_referents(sections: &[Contents], count: usize) -> Vec<bool> {
+    let mut is_named = vec![false; count];
+    for fixup in sections.iter().flat_map(|contents| &contents.fixups) {
+        if let Base::Referent(position) = fixup.base {
+            is_named[position] = true;
+        }
+    }
+    is_named
+}
+
 /// What some bytes of a section with code are.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Run {

@@ -21,6 +21,9 @@ inst tSEVL() { asm ".inst.n 0xbf50 @ sevl"  bits (0xbf50):16  does system_state 
 op G_ARM_HINT(hint: hint_number) { does system_state = undefined(1) }
 legalize G_ARM_HINT { legal; }
 select hint: G_ARM_HINT(hint) if hint < 5 => tHINT(hint);
+/// What GNU as makes of `nop` on a CPU without Thumb-2.
+inst tNOP() { asm "mov r8, r8"  bits (0x46c0):16  does system_state = undefined(1) }
+select move_for_nop over hint: G_ARM_HINT(0) if !has(thumb2) => tNOP();
 select local_event over hint: G_ARM_HINT(5) => tSEVL();
 
 inst BKPT() { asm "bkpt #0"  bits (0xbe00):16  does system_state = undefined(1) }

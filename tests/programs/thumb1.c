@@ -39,7 +39,14 @@ NOINLINE static uint32_t long_leaf(uint32_t x) {
     return x + 0x0abcdef1;
 }
 
+NOINLINE static uintptr_t late_return_address(uint32_t x) {
+    if (__builtin_expect(x & 1, 0)) return (uintptr_t)__builtin_return_address(0);
+    __asm__ volatile(X8(X8(X8("adds %0, #1\n adds %0, #1\n adds %0, #1\n"))) : "+l"(x) : : "cc");
+    return x;
+}
+
 int main(void) {
+    EXPECT(late_return_address(OPAQUE(1)) - (uintptr_t)main < 64);
     EXPECT(even(OPAQUE(100000), 0) == 150000);
     EXPECT(sum_of_high_registers(OPAQUE(11)) == 44);
     EXPECT(long_leaf(OPAQUE(1)) == (1 ^ 0x12345678) + 1536 + 0x0abcdef1);

@@ -7,7 +7,7 @@ use libtest_mimic::Trial;
 use tinsel_bench::{Level, Platform, repository};
 
 /// Each platform has its own seeds, as what is learnt about core registers on one holds for all.
-const SEEDS: [(&str, &[u64]); 7] = [
+const SEEDS: [(&str, &[u64]); 8] = [
     ("linux", &[1, 2, 3, 4]),
     ("plain_pie", &[5]),
     ("m3", &[6, 7]),
@@ -15,6 +15,7 @@ const SEEDS: [(&str, &[u64]); 7] = [
     ("m4", &[10, 11]),
     ("aarch64", &[12, 13, 14, 15]),
     ("m55", &[16]),
+    ("m0plus", &[17]),
 ];
 
 pub fn cases() -> Result<Vec<Trial>> {

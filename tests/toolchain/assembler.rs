@@ -4,7 +4,7 @@
 use crate::case::{Case, trial};
 use anyhow::{Context, Result, bail, ensure};
 use libtest_mimic::Trial;
-use object::elf::{R_ARM_ABS32, SHF_ALLOC, SHF_EXECINSTR};
+use object::elf::{R_ARM_ABS32, SHF_ALLOC};
 use object::{Object, ObjectSection, ObjectSymbol, RelocationFlags, RelocationTarget, SectionFlags, SymbolKind};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,12 +12,15 @@ use tinsel_bench::{Flavor, Level, Program, Tool, stem};
 
 pub fn cases() -> Vec<Trial> {
     let cases_of = |program: Program| {
-        [Flavor::Thumb(Level::O0), Flavor::Thumb(Level::O2), Flavor::AArch64(Level::O2)].map(|flavor| {
-            let name = format!("assembler::{}::{}::{}", program.name(), flavor.platform().name, flavor.level());
-            trial(name, [flavor.platform().tools(), vec![Tool::LLVM_MC]].concat(), move |case| {
-                check(case, program, flavor)
-            })
-        })
+        let thumb1 = (program != Program::Sqlite).then_some(Flavor::Thumb1(Level::Oz));
+        [Flavor::Thumb(Level::O0), Flavor::Thumb(Level::O2), Flavor::AArch64(Level::O2)].into_iter().chain(thumb1).map(
+            move |flavor| {
+                let name = format!("assembler::{}::{}::{}", program.name(), flavor.platform().name, flavor.level());
+                trial(name, [flavor.platform().tools(), vec![Tool::LLVM_MC]].concat(), move |case| {
+                    check(case, program, flavor)
+                })
+            },
+        )
     };
     Program::ALL.into_iter().flat_map(cases_of).collect()
 }
@@ -28,7 +31,11 @@ fn check(case: &Case, program: Program, flavor: Flavor) -> Result<()> {
         let ours = case.make(&format!("{name}.o"), case.tinsel(&ir, level))?;
         let theirs = case.assembled(flavor.platform(), &name, case.tinsel(&ir, level))?;
         compare(&ours, &theirs).with_context(|| format!("{name}.o differs from {name}.as.o"))?;
-        let triple = if matches!(flavor, Flavor::AArch64(_)) { "aarch64-linux-gnu" } else { "thumbv7-linux-gnueabihf" };
+        let triple = match flavor {
+            Flavor::AArch64(_) => "aarch64-linux-gnu",
+            Flavor::Thumb1(_) => "thumbv6m-none-eabi",
+            _ => "thumbv7-linux-gnueabihf",
+        };
         let assembly = case.file(&format!("{name}.s"));
         let again = case.make("again.o", case.command().args(["compile", "--target", triple]).input(&assembly))?;
         crate::contents::ensure_same(&ours, &again).with_context(|| format!("{name}.s does not give {name}.o"))?;
@@ -71,15 +78,12 @@ fn loaded_sections(path: &Path) -> Result<BTreeMap<String, Section>> {
     let file = object::File::parse(&*contents).with_context(|| format!("{} is no object file", path.display()))?;
     let mut sections = BTreeMap::new();
     for section in file.sections() {
-        let has =
-            |flag: u32| matches!(section.flags(), SectionFlags::Elf { sh_flags } if sh_flags & u64::from(flag) != 0);
-        if !has(SHF_ALLOC) || section.size() == 0 {
+        let loaded = matches!(section.flags(), SectionFlags::Elf { sh_flags } if sh_flags & u64::from(SHF_ALLOC) != 0);
+        if !loaded || section.size() == 0 {
             continue;
         }
         let mut bytes = section.data()?.to_vec();
-        if !has(SHF_EXECINSTR) {
-            resolve_pointers(&file, &section, &mut bytes)?;
-        }
+        resolve_pointers(&file, &section, &mut bytes)?;
         let mut symbols = BTreeMap::new();
         for symbol in file.symbols().filter(|symbol| symbol.section_index() == Some(section.index())) {
             if matches!(symbol.kind(), SymbolKind::Text | SymbolKind::Data) && symbol.size() > 0 {
@@ -93,7 +97,7 @@ fn loaded_sections(path: &Path) -> Result<BTreeMap<String, Section>> {
     Ok(sections)
 }
 
-/// A pointer in data may count from its symbol or from that symbol's section. This makes all count from the section.
+/// A stored pointer may count from its symbol or from that symbol's section. This makes all count from the section.
 fn resolve_pointers(file: &object::File, section: &object::Section, bytes: &mut [u8]) -> Result<()> {
     for (offset, relocation) in section.relocations() {
         let RelocationTarget::Symbol(symbol) = relocation.target() else { continue };

@@ -12,7 +12,7 @@ pub fn cases() -> Result<Vec<Trial>> {
         let tools = [board.tools(), CmsisDsp::TOOLS.to_vec()].concat();
         Ok(trial(format!("cmsis_dsp::{name}"), tools, move |case| check(case, board)).with_ignored_flag(true))
     };
-    ["m4", "m55"].into_iter().map(case_of).collect()
+    ["m0plus", "m4", "m55"].into_iter().map(case_of).collect()
 }
 
 fn check(case: &Case, board: Platform) -> Result<()> {

@@ -34,7 +34,7 @@ int main(void) { char *top; MEASURE(large); MEASURE(saving); MEASURE(small); MEA
 "#;
 
 pub fn cases() -> Vec<Trial> {
-    let platforms = [Platform::BOARDS[1], Platform::AARCH64].into_iter();
+    let platforms = [Platform::M0_PLUS, Platform::BOARDS[1], Platform::AARCH64].into_iter();
     let case_of = |(platform, level): (Platform, Level)| {
         let tools = [platform.tools(), vec![Tool::READELF]].concat();
         trial(format!("stack_usage::{}::{level}", platform.name), tools, move |case| check(case, platform, level))

@@ -16,7 +16,7 @@ use super::expression::{Expr, Operator, decimal};
 use super::instructions::{Choice, Site};
 use super::machine::Machine;
 use super::sections::{Patch, Place};
-use super::source::{Spot, line_around, moved};
+use super::source::{Spot, line_around};
 use super::symbols::{Definition, SymbolId};
 use super::values::Address;
 use super::{Assembled, Assembler};
@@ -115,7 +115,7 @@ fn trace(error: &Error, text: &[u8]) -> Error {
     let line = line_around(text, at);
     let mut before = text[..line.start].rsplit(|&byte| byte == b'\n');
     let origin = before.find_map(|line| decimal(line.strip_prefix(ORIGIN)?));
-    let error = moved(error, origin.map_or(Origin::UNKNOWN, |offset| Origin::new(offset as usize)));
+    let error = error.moved(origin.map_or(Origin::UNKNOWN, |offset| Origin::new(offset as usize)));
     match text[line].trim_ascii() {
         line if line.starts_with(INSTRUCTION) || line.starts_with(FUNCTION) => {
             error.note("in the code that follows this assembly")

@@ -17,7 +17,7 @@ use crate::buffer::Buffer;
 use crate::elf_file::{ElfFile, FileGroup, FileSection, FileSymbol, plain_symbol};
 use crate::format::DataRelocation;
 use crate::leb128::leb128;
-use crate::object::{Base, Contents, Fixup, Run, out_of_memory};
+use crate::object::{Contents, Fixup, Run, named_referents, out_of_memory};
 use crate::sections::SectionId;
 
 /// A number in so many bytes, if it is that as a signed or an unsigned one.
@@ -51,12 +51,7 @@ impl Assembler<'_> {
         self.pass_on_types();
         self.lay_out()?;
         let contents = (0..self.sections.all.len()).map(|id| self.fill(id)).collect::<Result<Vec<_>>>()?;
-        let mut is_named = vec![false; self.symbols.all.len()];
-        for fixup in contents.iter().flat_map(|contents| &contents.fixups) {
-            if let Base::Referent(position) = fixup.base {
-                is_named[position] = true;
-            }
-        }
+        let is_named = named_referents(&contents, self.symbols.all.len());
         let mut symbols = Vec::new();
         for (position, is_named) in is_named.into_iter().enumerate() {
             symbols.extend(self.listed(SymbolId(position), is_named)?);

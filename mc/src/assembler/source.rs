@@ -62,13 +62,8 @@ impl Spot {
         };
         let line = quoted(self.source.text[line_around(&self.source.text, at)].trim_ascii());
         let outermost = std::iter::successors(Some(self), |spot| Some(&spot.source.parent.as_ref()?.0)).last();
-        moved(&error, Origin::new(outermost.unwrap_or(self).at)).note(format!("{within}: {line}"))
+        error.moved(Origin::new(outermost.unwrap_or(self).at)).note(format!("{within}: {line}"))
     }
-}
-
-/// The same error at another place.
-pub(super) fn moved(error: &Error, origin: Origin) -> Error {
-    error.notes().iter().fold(Error::new(error.message()).at(origin), Error::note)
 }
 
 /// Blanks the comments, and ends each statement with a newline.

@@ -21,7 +21,7 @@ syntax {
     only MRS_Program, MSR_Program, MSR_ProgramFields if a_profile;
     only MRS_Banked, MSR_Banked if virtualization;
     only PLDW if mp;
-    only DBGi if thumb2;
+    only DBGi, tHINT if thumb2;
 }
 
 include "directives.pat";

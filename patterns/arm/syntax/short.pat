@@ -28,8 +28,11 @@ for (name, is_load) in [("ldm", 1), ("stm", 0)] {
 form(to: within_2k) { asm "b{?} {to}"  bits 11100 to[11:1]  is terminator }
 form(to: Core) { asm "bx{?} {to}"  bits 0100 0111 0 to:4 000  is terminator }
 
-// ---- Exceptions
+// ---- Hints and exceptions
 
+for (name, code) in [("nop", 0x46c0), ("yield", 0xbf10), ("wfe", 0xbf20), ("wfi", 0xbf30), ("sev", 0xbf40)] {
+    form() { asm "{name}"  bits code:16  needs thumb1 }
+}
 form(k: uimm8) { asm "svc{?} #{k}"  bits 1101 1111 k:8 }
 form(k: uimm8) { asm "bkpt #{k}"  bits 1011 1110 k:8 }
 form(k: uimm8) { asm "udf{?} #{k}"  bits 1101 1110 k:8 }

@@ -22,6 +22,8 @@ inst tBcc_far(cc: Cond, flags: Flags, to: second_within_4m) {
     bits 1101 (cc ^ 1):4 0000 0001  11110 to[24] to[21:12]  11 to[23] 1 to[22] to[11:1]
     does if holds(cc, flags) { jump(to) }
 }
+/// Keeps the reading of the return address on entry, before any far jump.
+inst ReadLR(out d: Low, from: Link) { asm "mov {d}, {from}"  bits 0100 0110 0 from:4 d:3  does d = from  is side_effects }
 role jump: tB;
 variant opposite: tBcc => tBcc;
 

@@ -235,6 +235,7 @@ impl Matcher {
         self.known_number(id).or_else(|| self.look_up(id, reading, function, context))
     }
 
+    /// Keeps `ask` from being inlined at each use.
     fn look_up(&mut self, id: ExprId, reading: Reading, function: &Function, context: &Context) -> Option<i64> {
         self.ask(id, reading, function, context)
     }

@@ -126,13 +126,12 @@ pub fn compile(job: &Job) -> Result<(), Failure> {
 
 /// A message at the place in the source that its place in the IR came from.
 fn in_source(message: &Error, name: &str, ir: &[u8], render: fn(&SourceText, &Error) -> String) -> String {
-    let at = |origin| message.notes().iter().fold(Error::new(message.message()).at(origin), Error::note);
     let placed = DebugLines::new(ir).place(message.origin()).and_then(|place| {
         let text = regular_file(&place.file);
         let offset = place.line_start(&text)? + place.column.unwrap_or(1).saturating_sub(1);
-        Some(render(&SourceText::new(&place.file.display().to_string(), &text), &at(Origin::new(offset))))
+        Some(render(&SourceText::new(&place.file.display().to_string(), &text), &message.moved(Origin::new(offset))))
     });
-    placed.unwrap_or_else(|| render(&SourceText::new(name, &[]), &at(Origin::UNKNOWN)))
+    placed.unwrap_or_else(|| render(&SourceText::new(name, &[]), &message.moved(Origin::UNKNOWN)))
 }
 
 /// From assembly to an object.

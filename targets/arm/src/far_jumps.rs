@@ -1,13 +1,13 @@
 //! Thumb-1 jumps further than 2 KB with a `BL`, so a function that may be so long saves the link register on entry.
 
-use tinsel_ir::mir::{Cursor, Function, Inst, Operand, Position};
+use tinsel_ir::mir::{Cursor, Function, Inst, Operand, Position, Value};
 use tinsel_ir::{Context, Error, Result};
 use tinsel_mc::most_bytes;
 use tinsel_patterns::arm::{op, reg};
 use tinsel_pipeline::Pass;
 
 use crate::frame::LR;
-use crate::registers::units;
+use crate::registers::{POINTER, units};
 
 const REACH: u64 = 2044;
 /// What later passes may add: a prologue; an epilogue or a copied block for an exit or a jump; an address for a slot.
@@ -33,8 +33,8 @@ pub(crate) fn prepare(pass: &mut Pass) -> Result<()> {
     if may_jump_far(function, &pass.context, growth)? {
         let is_mark = |&inst: &Inst| matches!(function.opcode(inst), op::Prologue | op::Epilogue);
         Vec::from_iter(insts(function).filter(is_mark)).into_iter().for_each(|mark| function.remove(mark));
-        let start = Position::after_phis(function, entry);
-        Cursor::new(function, start).emit(op::CompilerBarrier, 0, &[Operand::writes(units(reg::LR))]);
+        let end = Position::before_terminators(function, entry, rules);
+        Cursor::new(function, end).emit(op::CompilerBarrier, 0, &[Operand::writes(units(reg::LR))]);
     }
     Ok(())
 }
@@ -52,6 +52,12 @@ pub(crate) fn check(pass: &mut Pass) -> Result<()> {
         .note("make the function shorter"));
     }
     Ok(())
+}
+
+/// The result of a `G_RETURN_ADDRESS`. A plain copy could sink past a far jump.
+pub(crate) fn return_address(function: &mut Function) -> Value {
+    let start = Position::after_phis(function, function.entry().expect("the function has a body"));
+    Cursor::new(function, start).compute(op::ReadLR, POINTER, &[reg::LR.into()])
 }
 
 fn insts(function: &Function) -> impl Iterator<Item = Inst> {

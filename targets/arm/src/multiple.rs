@@ -13,6 +13,8 @@ use crate::registers::is_in;
 pub(crate) fn transfer(opcode: Opcode) -> Option<Transfer> {
     match opcode {
         op::LDRi | op::STRi => Some(Transfer::new(Align::of(4), 4).ordered(GroupOrder::Ascending, 3)),
+        // With eight registers, bringing them together beforehand costs more than it saves.
+        op::tLDRi | op::tSTRi => Some(Transfer::new(Align::of(4), 1)),
         op::VLDRS | op::VSTRS | op::VLDRD | op::VSTRD => {
             Some(Transfer::new(Align::of(4), 8).ordered(GroupOrder::Consecutive, 2))
         }
@@ -23,6 +25,7 @@ pub(crate) fn transfer(opcode: Opcode) -> Option<Transfer> {
 pub(crate) fn merge(machine: &Machine, run: &AccessRun) -> Option<Vec<Planned>> {
     let planned = match run.opcode {
         op::LDRi | op::STRi => core(machine, run),
+        op::tLDRi | op::tSTRi => short(run),
         op::VLDRS => floats(run, 4, [op::VLDMS, op::VLDMS_update, op::VLDMSDB_update]),
         op::VSTRS => floats(run, 4, [op::VSTMS, op::VSTMS_update, op::VSTMSDB_update]),
         op::VLDRD => floats(run, 8, [op::VLDMD, op::VLDMD_update, op::VLDMDDB_update]),
@@ -57,6 +60,17 @@ fn core(machine: &Machine, run: &AccessRun) -> Option<Planned> {
         is_low && (matches!(planned.0, op::LDM_update | op::STM_update) || planned.0 == op::LDM && is_listed)
     };
     if multiple.as_ref().is_some_and(is_short) { multiple } else { pair(machine, run).or(multiple) }
+}
+
+/// Thumb-1's transfers start at their base, and either load it or move it on.
+fn short(run: &AccessRun) -> Option<Planned> {
+    let (base, list) = (Operand::Reg(run.base), list(run.registers).filter(|_| run.offset == 0 && run.step.is_none())?);
+    match (run.opcode, run.registers.contains(&run.base)) {
+        (op::tLDRi, true) => Some((op::tLDM, vec![base, list])),
+        (op::tLDRi, false) if run.may_clobber_base => Some((op::tLDM_update, vec![base, base, list])),
+        (op::tSTRi, false) if run.may_clobber_base => Some((op::tSTM_update, vec![base, base, list])),
+        _ => None,
+    }
 }
 
 fn single(run: &AccessRun, data: Operand) -> Option<Planned> {

@@ -108,6 +108,7 @@ define void @misaligned_copy(ptr %to, ptr %from) {
   %word = load i32, ptr %from, align 1
   store i32 %word, ptr %to, align 1
   call void @llvm.prefetch.p0(ptr %from, i32 0, i32 3, i32 1)
+  call void @llvm.arm.hint(i32 0)
   ret void
 }
 ;>   push {r4, lr}
@@ -119,6 +120,7 @@ define void @misaligned_copy(ptr %to, ptr %from) {
 ;>   strb r3, [r0, #1]
 ;>   strb r2, [r0, #2]
 ;>   strb r1, [r0, #3]
+;>   mov r8, r8
 ;>   pop {r4, pc}
 
 define i32 @countdown(i32 %n, i32 %k) {
@@ -194,4 +196,15 @@ define i32 @extended(ptr %p) {
   ret i32 %word
 }
 ;>   ldrh r0, [r0, #0]
+;>   bx lr
+
+define void @neighbours(ptr noalias %to, ptr noalias %from) {
+  %pair = load i64, ptr %from, align 4
+  store i64 %pair, ptr %to, align 4
+  ret void
+}
+;>   ldr r2, [r1, #0]
+;>   ldr r1, [r1, #4]
+;>   str r2, [r0, #0]
+;>   str r1, [r0, #4]
 ;>   bx lr

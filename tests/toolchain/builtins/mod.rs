@@ -10,7 +10,9 @@ use std::path::{Path, PathBuf};
 use tinsel_bench::{Command, Level, Platform, Tool, cmsis_core, repository};
 
 /// Each platform with its header in CMSIS, if it has one.
-const CORES: [(&str, Option<&str>); 7] = [
+const CORES: [(&str, Option<&str>); 9] = [
+    ("m0plus", Some("Core/Include/core_cm0plus.h")),
+    ("m23", Some("Core/Include/core_cm23.h")),
     ("m3", Some("Core/Include/core_cm3.h")),
     ("m4", Some("Core/Include/core_cm4.h")),
     ("m7", Some("Core/Include/core_cm7.h")),
@@ -27,11 +29,13 @@ pub fn cases() -> Result<Vec<Trial>> {
     let mut trials = Vec::new();
     for (name, header) in CORES {
         let platform = Platform::named(name)?;
-        trials
-            .push(trial(format!("builtins::like_llc::{name}"), platform.tools(), move |case| like_llc(case, platform)));
+        // Thumb-1 lacks much that those two tests call.
+        let has_all = !matches!(name, "m0plus" | "m23");
+        let test = format!("builtins::like_llc::{name}");
+        trials.extend(has_all.then(|| trial(test, platform.tools(), move |case| like_llc(case, platform))));
         for level in [Level::O0, Level::O2] {
             let test = format!("builtins::acle::{name}::{level}");
-            trials.push(trial(test, platform.tools(), move |case| acle(case, platform, level)));
+            trials.extend(has_all.then(|| trial(test, platform.tools(), move |case| acle(case, platform, level))));
             for (header, (style, flags)) in header.into_iter().flat_map(|header| CMSIS_STYLES.map(|it| (header, it))) {
                 let test = format!("builtins::cmsis::{name}::{style}::{level}");
                 let tools = [platform.tools(), vec![Tool::NPM]].concat();
@@ -111,5 +115,6 @@ fn cmsis(case: &Case, platform: Platform, header: &str, flags: &str, level: Leve
     let header = case.file("package/CMSIS").join(header);
     let clang = platform.clang(&source("device.c"), level).flags(flags).arg("-I").arg(case.file(""));
     let ir = case.make("device.ll", clang.arg(format!("-DCORE={header:?}")))?;
-    assemble_whole(case, platform, &ir, level, 50)
+    // ARMv6-M has no exclusive accesses and no BASEPRI, so its header has fewer functions.
+    assemble_whole(case, platform, &ir, level, if platform.name == "m0plus" { 35 } else { 50 })
 }

@@ -62,8 +62,8 @@ pub fn on_small_cpu(case: &Case, subject: &Subject, cpu: &str, assembler: Tool, 
         }
     }
     let preambles = vec![&*format!(".syntax unified\n.thumb\n.cpu {cpu}\n").leak()].leak();
-    // There, GNU `as` keeps a call within 4 MB, and has a move for `nop`.
-    let subject = &Subject { preambles, misread: &["bl elsewhere", "nop"], ..*subject };
+    // There, GNU `as` keeps a call within 4 MB.
+    let subject = &Subject { preambles, misread: &["bl elsewhere"], ..*subject };
     let mut samples = emit(subject, &RuleSet { insts: insts.leak(), ..**subject.rules }, 0)?;
     read_again(subject, &mut samples)?;
     encodings::check(case, subject, samples, assembler, flags)

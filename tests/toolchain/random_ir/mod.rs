@@ -19,7 +19,8 @@ const REPLACEMENT_STEP: u64 = 100_000_000;
 const ATTEMPTS: u64 = 10;
 
 pub fn cases() -> Result<Vec<Trial>> {
-    let platforms = Vec::from_iter(Platform::all());
+    // The programs have atomic updates, which the library of ARMv6-M lacks.
+    let platforms = Vec::from_iter(Platform::all().filter(|platform| platform.name != Platform::M0_PLUS.name));
     let case_of = |seed: u32| {
         let (level, platform) = (LEVELS[seed as usize % LEVELS.len()], platforms[seed as usize % platforms.len()]);
         let tools = [platform.tools(), vec![Tool::HOST_GCC]].concat();

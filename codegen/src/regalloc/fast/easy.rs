@@ -1,7 +1,7 @@
 //! The walk's steps for the instructions that leave nothing to weigh, as nearly all do.
 //!
 //! Such an instruction has at most one result, no tie, and a suitable register at hand for each value. Only a copy may
-//! name a machine register that values could get. The choices are those that [`Walk::visit`](super::Walk) would make.
+//! name a machine register that values could get. Nothing relies on its choosing as [`Walk::visit`](super::Walk) would.
 
 use tinsel_ir::mir::{Entity, Function, Inst, Operand, Value};
 use tinsel_ir::op;

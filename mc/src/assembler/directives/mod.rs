@@ -11,7 +11,7 @@ use tinsel_ir::tables::platform::Key;
 use tinsel_ir::{Error, Result};
 
 use super::cursor::{Cursor, quoted};
-use super::source::{Spot, moved};
+use super::source::Spot;
 use super::{Assembler, Fault, compiled};
 
 /// These only concern listings, debuggers and unwinding, and Tinsel writes no tables for those.
@@ -39,7 +39,7 @@ impl Assembler<'_> {
         for line in lines.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()) {
             let cursor = &mut Cursor::new(line, 0);
             self.own_directive(cursor.plain_name(), cursor, spot).map_err(|fault| match fault {
-                Fault::Here(error) => Fault::Here(moved(&error, Default::default())),
+                Fault::Here(error) => Fault::Here(error.moved(Default::default())),
                 located => located,
             })?;
         }

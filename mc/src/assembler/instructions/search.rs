@@ -14,7 +14,7 @@ use super::operands::{Captures, Mismatch};
 use super::template::{Encodable, Meaning};
 use crate::assembler::Assembler;
 use crate::assembler::cursor::{Cursor, quoted};
-use crate::assembler::source::{Spot, moved};
+use crate::assembler::source::Spot;
 
 /// The most aliases that may lead from a statement to an encoding.
 const MAX_ALIASES: usize = 4;
@@ -214,7 +214,7 @@ impl Assembler<'_> {
         }
         if let Some(Some(value)) = captures.last_mut().filter(|_| alias.literal_bytes != 0) {
             let label = self.literal(value, alias.literal_bytes, search.spot);
-            *value = Cow::Owned(label.map_err(|error| moved(&error, Origin::UNKNOWN))?);
+            *value = Cow::Owned(label.map_err(|error| error.moved(Origin::UNKNOWN))?);
             (search.choices, search.nearest) = (Vec::new(), None);
         }
         let text = rewritten(alias, &captures, statement.condition);

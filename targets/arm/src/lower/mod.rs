@@ -9,6 +9,8 @@ use tinsel_ir::{Context, Machine, Result, op};
 use tinsel_patterns::arm::{feature, op as arm, reg};
 use tinsel_selector::lowering::{self, replace};
 
+use crate::far_jumps;
+
 const WORD: Align = Align::of(4);
 
 pub(crate) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Result<()> {
@@ -23,6 +25,7 @@ pub(crate) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Resul
             address => address,
         },
         op::G_CALL if machine.has(feature::CMSE) => return crate::security::lower_call(cursor, inst, context),
+        op::G_RETURN_ADDRESS if machine.has(feature::THUMB1) => Some(far_jumps::return_address(cursor.function)),
         op::G_BUILD_VECTOR => return Ok(()),
         op::G_EXTRACT_VECTOR_ELT => Some(crate::vectors::extract(cursor, inst)),
         op::G_THREAD_POINTER => Some(addresses::ask_for_thread_pointer(cursor)),
