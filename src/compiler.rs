@@ -9,14 +9,14 @@ use tinsel_ir::cpu::Cpu;
 use tinsel_ir::mir::{Function, Module, Origin, TargetOptions, Ty};
 use tinsel_ir::tables::RuleSet;
 use tinsel_ir::verify::{Phase, verify};
-use tinsel_ir::{Error, Level, Result, text};
+use tinsel_ir::{Error, Level, Result, c, text};
 use tinsel_llvm_ir::Source;
 use tinsel_pipeline::{Options, Target};
 use tinsel_selector::Tracing;
 
 use crate::choice::Choice;
 use crate::program::{Input, Setup};
-use crate::{Language, Program, backends};
+use crate::{Language, Program, backends, host};
 
 /// How to compile. What is not set follows the module. One compiler serves any number of programs and threads.
 #[derive(Clone, Default)]
@@ -34,6 +34,14 @@ impl Compiler {
     /// A compiler that optimises for speed, on every core.
     pub fn new() -> Compiler {
         Compiler::default()
+    }
+
+    /// A compiler for the machine that this runs on, with the features that its processor has.
+    ///
+    /// # Errors
+    /// Unless that is x86-64 or AArch64 Linux, and its back end is in this build.
+    pub fn host() -> Result<Compiler> {
+        Ok(Compiler::new().target(host::triple()?).features(&host::features()))
     }
 
     /// Compiles for a target triple, such as `thumbv7em-none-eabihf`.
@@ -164,6 +172,16 @@ impl Compiler {
         Ok(Ty::pointer(0, pointer_bits(&*target)))
     }
 
+    /// C's types and calls on the target, for a frontend to build with.
+    ///
+    /// # Errors
+    /// If the target, the CPU or a feature is unknown.
+    pub fn c_abi(&self) -> Result<c::Abi> {
+        let mut options = TargetOptions::default();
+        let rules = self.resolve(&mut options)?.rules;
+        Ok(c::Abi::new(Cpu::of_module(rules, &options)?.machine()))
+    }
+
     /// A program of functions that a frontend has built.
     ///
     /// # Errors
@@ -199,7 +217,7 @@ impl Compiler {
             Language::LlvmIr => self.read_llvm_ir(text),
             Language::Mir => self.read_mir(text),
             Language::Toy => {
-                let (module, functions) = tinsel_toy::translate(as_text(text)?, self.pointer_type()?.bits())?;
+                let (module, functions) = tinsel_toy::translate(as_text(text)?, self.c_abi()?)?;
                 self.program(module, functions)
             }
             Language::Assembly => {
@@ -230,7 +248,7 @@ impl Compiler {
                 .note("generate it without those, or choose another model with `--relocation-model`")
                 .at(origin));
         }
-        let setup = self.resolve(source.target_mut()).map_err(|error| self.at_triple(error, text))?;
+        let setup = self.resolve(&mut source.module_mut().target).map_err(|error| self.at_triple(error, text))?;
         let optimizes = self.options.level != Level::None;
         let source = source.with_rules(setup.rules).keep_lifetimes(optimizes).share_slot_addresses(!optimizes);
         Ok(Program::new(setup, Input::LlvmIr(Box::new(source))))

@@ -28,6 +28,9 @@ pub mod dsl;
 mod explain;
 #[cfg(feature = "golden")]
 pub mod golden;
+mod host;
+#[cfg(feature = "jit")]
+mod jit;
 mod language;
 mod place;
 mod program;
@@ -40,6 +43,8 @@ mod systems;
 
 pub use compiler::Compiler;
 pub use coverage::Coverage;
+#[cfg(feature = "jit")]
+pub use jit::Jit;
 pub use language::Language;
 pub use place::SourceText;
 #[cfg(feature = "prover")]
@@ -48,9 +53,13 @@ pub use program::{Outcome, Program};
 #[cfg(feature = "rule-compiler")]
 pub use rule_files::RuleFiles;
 pub use tinsel_ir::mir::{Function, Module, Signature, Ty};
-pub use tinsel_ir::{Error, FloatPred, IntPred, Level, Ordering, Result, builder, mir, op};
+pub use tinsel_ir::{Error, FloatPred, IntPred, Level, Ordering, Result, builder, c, mir, op};
 pub use tinsel_patterns::rules;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 mod embedding_manual {}
+
+#[cfg(all(doctest, feature = "jit", target_os = "linux", target_arch = "aarch64"))]
+#[doc = include_str!("../docs/jit.md")]
+mod jit_manual {}

@@ -69,6 +69,33 @@ static nodes_end: Node = { 0, -'\t' };
     );
 }
 
+#[test]
+fn arrays_and_structs_are_values() {
+    check_output(
+        r#"extern fn printf(format: *u8, ...) -> i32;
+struct Odd { bytes: [u8; 3] }
+struct Wide { a: i64, b: [i32; 9] }
+packed struct Packet { tag: u8, wide: Wide }
+static odd: Odd = { { 1, 2, 3 } };
+fn spoil() -> i32 { odd.bytes[0] = 50; return 4; }
+fn total(odd: Odd, more: i32) -> i32 { return (odd.bytes[0] + odd.bytes[2]) as i32 + more; }
+fn reversed(list: [u8; 3]) -> [u8; 3] { let other: [u8; 3] = { list[2], list[1], list[0] }; return other; }
+fn bumped(wide: Wide) -> Wide { wide.a += 1; wide.b[8] -= 1; return wide; }
+fn main() -> i32 {
+    let copy = odd;
+    printf("%d %d %d\n", total(odd, spoil()), total(copy, 0), reversed(odd.bytes)[2]);
+    var packet: Packet = { 7 };
+    packet.wide = bumped(bumped(packet.wide));
+    printf("%d %lld %d %lld\n", packet.tag, bumped(packet.wide).a, packet.wide.b[8], packet.wide.a);
+    return 0;
+}
+// Prints:
+// 8 4 50
+// 7 3 -2 2
+"#,
+    );
+}
+
 fn input_mir(text: &str) -> tinsel::Result<String> {
     Compiler::new().stop_after("input").read(Language::Toy, text.as_bytes())?.mir()
 }
@@ -118,7 +145,11 @@ fn mistakes() {
         ("static »a: [[u64; 65536]; 65536];", "`[[u64; 65536]; 65536]` is larger than 1 GiB"),
         ("struct S { a: u8 } fn f(s: *S) { s.»b = 0; }", "`S` has no member `b`"),
         ("struct S { »a: S }", "`S` must be defined before this"),
-        ("struct S { a: u8 } fn f(»s: S) {}", "`S` cannot be used as a value"),
+        ("struct S { a: u8 } fn f(s: S) -> bool { return s »== s; }", "`==` does not apply to `S`"),
+        ("struct S { a: u8 } fn f(s: S) -> *S { return »s as *S; }", "`S` cannot be used as a value"),
+        ("struct S { a: u8 } fn f(s: S) -> S { »f(s).a = 1; }", "this cannot be changed"),
+        ("struct S { a: [u8; 0] } fn »f(s: S) {}", "an empty struct or array cannot be passed"),
+        ("extern fn f(a: i32, ...); fn g(a: [u8; 2]) { f(0, »a); }", "cannot be an unnamed argument"),
         ("packed struct S { a: u32 } fn f(s: *S) { let p = &»s.a; }", "not aligned as `*u32` must be"),
     ];
     for (marked, expected) in cases {

@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod builder;
+pub mod c;
 mod context;
 pub mod cpu;
 #[doc(hidden)]

@@ -1,10 +1,10 @@
 //! What a machine's `role`, `variant`, `addressing` and `abi` declarations tell the passes.
 
 use tinsel_tables::{
-    Abi, Addressing, InstRole, Opcode, OperandKind, PhysReg, RegisterRole, TypeSet, UnitSet, VariantRole,
+    Abi, Addressing, ArgumentFile, InstRole, Opcode, OperandKind, PhysReg, RegisterRole, TypeSet, UnitSet, VariantRole,
 };
 
-use crate::mir::{Align, Block, Cursor, Function, Inst, Operand, Ty};
+use crate::mir::{Align, Block, Convention, Cursor, Function, Inst, Operand, Ty};
 use crate::{Error, Machine, Result};
 
 /// Registers.
@@ -16,6 +16,23 @@ impl Machine {
     #[inline]
     pub fn abi(&self) -> &'static Abi {
         self.rules.abi.as_ref().expect("the rules declare an `abi`")
+    }
+
+    /// The index of the line of the `abi` that takes a type.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn argument_file(&self, ty: Ty, convention: Convention, is_variadic: bool) -> usize {
+        let takes = |file: &ArgumentFile| {
+            file.types.contains(ty)
+                && (!ty.is_vector() || file.vector_bits.is_empty() || file.vector_bits.contains(&ty.bits()))
+                && !(file.fixed_arity && is_variadic)
+                && match convention {
+                    Convention::C => self.has(file.needs),
+                    convention => convention == Convention::HardFloat || file.needs.is_empty(),
+                }
+        };
+        let (files, last) = (self.abi().files, self.abi().files.len() - 1);
+        files[..last].iter().position(takes).unwrap_or(last)
     }
 
     /// The alignment of the stack pointer at a call.

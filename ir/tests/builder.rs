@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tinsel_ir::builder::{BuilderScratch, FunctionBuilder, Memory};
 use tinsel_ir::mir::{Align, Block, Entity, Function, Module, Opcode, Origin, Signature, Slot, Ty, Value};
 use tinsel_ir::op::view;
-use tinsel_ir::{IntPred, Ordering, Result, op};
+use tinsel_ir::{IntPred, Machine, Ordering, Result, c, op};
 
 const POINTER: Ty = Ty::pointer(0, 32);
 
@@ -213,4 +213,64 @@ fn many_variables_cross_many_diamonds_with_one_phi_each() {
         b.ret(&[sum])
     });
     assert_eq!(count(&function.unwrap(), op::G_PHI), COUNT);
+}
+
+fn c_abi() -> c::Abi {
+    c::Abi::new(Machine::new(&tinsel_ir::GENERIC, Default::default()))
+}
+
+#[test]
+fn c_types_that_cannot_be_are_refused() -> Result<()> {
+    let abi = c_abi();
+    let (int, float) = (abi.scalar(c::Scalar::I32)?, abi.scalar(c::Scalar::F32)?);
+    let empty = abi.structure([&int, &abi.array(&int, 0)?])?;
+    let bits = abi.packed_structure([c::Member::bit_field(&int, 3)])?;
+    let half = abi.array(&int, 1 << 28)?;
+    for (error, words) in [
+        (abi.scalar(c::Scalar::I128).err(), "no C type `I128`"),
+        (abi.scalar(c::Scalar::LongDouble).err(), "no C type `LongDouble`"),
+        (abi.array(&int, u64::MAX).err(), "half of the address space"),
+        (abi.structure([&half, &half]).err(), "half of the address space"),
+        (abi.structure([c::Member::bit_field(&int, 33)]).err(), "1 to 32 bits, not 33"),
+        (abi.union([c::Member::bit_field(&float, 3)]).err(), "must be an integer"),
+        (abi.prototype([&empty], None).err(), "an empty struct or array"),
+        (abi.prototype([], Some(&bits)).err(), "a bit-field in a packed struct"),
+    ] {
+        assert!(error.as_ref().is_some_and(|error| error.message().contains(words)), "{words}: {error:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn c_calls_are_checked() -> Result<()> {
+    type Step<'a> = &'a dyn Fn(&mut FunctionBuilder, tinsel_ir::mir::Value) -> Result<()>;
+    let abi = c_abi();
+    let int = abi.scalar(c::Scalar::I32)?;
+    let pair = abi.structure([&int, &int])?;
+    let (own, other) = (abi.prototype([&int], Some(&pair))?, abi.prototype([&pair], None)?);
+    let callee = tinsel_ir::builder::Callee::Library("f");
+    let steps: [(Step, &str); 6] = [
+        (&|builder, _| other.params(builder).map(drop), "not defined with this prototype"),
+        (&|builder, _| own.ret(builder, None), "must return a value"),
+        (&|builder, x| own.ret(builder, Some(x)), "by its address"),
+        (&|builder, x| other.call(builder, callee, &[x]).map(drop), "argument 1 is no scalar"),
+        (&|builder, x| own.call(builder, callee, &[x, x]).map(drop), "1 parameters, but the call gives 2"),
+        (&|builder, x| own.call_variadic(builder, callee, &[x], &[(x, &int)]).map(drop), "no unnamed arguments"),
+    ];
+    for (step, words) in steps {
+        let built = Module::default().define_function("g", own.signature())?.build(|builder| {
+            let x = own.params(builder)?[0];
+            step(builder, x)
+        });
+        assert!(built.as_ref().is_err_and(|error| error.message().contains(words)), "{words}: {:?}", built.err());
+    }
+    Ok(())
+}
+
+#[test]
+fn c_types_nest_to_any_depth() -> Result<()> {
+    let abi = c_abi();
+    let deep = (0..50_000).try_fold(abi.scalar(c::Scalar::F64)?, |inner, _| abi.union([&inner, &inner]))?;
+    assert_eq!((deep.size(), abi.prototype([&deep], None)?.signature().params.len()), (8, 1));
+    Ok(())
 }

@@ -59,7 +59,7 @@ fn write(image: &Image<'_>, contents: &[Contents]) -> Result<Vec<u8>> {
     let libraries = (!library_names.is_empty()).then_some((LIBRARIES.0, LIBRARIES.1, &library_names[..]));
     let extra = extra.iter().map(|extra| (extra.name, extra.kind, &extra.bytes[..]));
 
-    let is_named = named_referents(&contents, image.extents.len());
+    let is_named = named_referents(contents, image.extents.len());
     let is_public =
         |symbol: Symbol| !is_private(symbol, module) && (plan.is_defined(symbol) || is_named[symbol.index()]);
     let referents = module.symbols().map(Referent::Symbol).chain(plan.helpers.iter().copied().map(Referent::Helper));

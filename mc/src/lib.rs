@@ -24,6 +24,8 @@ pub mod immediates;
 mod inline_asm;
 mod layout;
 mod leb128;
+#[cfg(feature = "loader")]
+pub mod loader;
 mod modifiers;
 mod names;
 mod object;

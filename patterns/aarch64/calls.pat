@@ -9,7 +9,11 @@ abi aapcs64 {
     result_address x8;
     // A truth value is a byte that holds 0 or 1, though clang gives it no attribute here.
     zero_extend s1;
-    float | vector => v0..v7 { as f64, f128; }
+    long_double f128;
+    struct_arguments 16;
+    struct_results 16;
+    large_by_address;
+    float | vector => v0..v7 { as f64, f128; homogeneous 4; }
     any => x0..x7 { as s32, s64; even; }
 }
 role return_address: x30;

@@ -5,7 +5,14 @@ abi aapcs {
     pointer_bits 32;
     stack_align 8;
     saved r4..r11, s16..s31;
-    f16 | f32 | f64 | vector => s0..s15 { needs hard_float; fixed_arity; vector_bits 64, 128; members 4; back_fill; }
+    long_double f64;
+    trust_extension;
+    // A larger argument lands in the same places, as the registers are `homed`.
+    struct_arguments 16;
+    struct_results 4;
+    f16 | f32 | f64 | vector => s0..s15 {
+        needs hard_float; fixed_arity; vector_bits 64, 128; members 4; homogeneous 4; back_fill;
+    }
     any => r0..r3 { even; homed; }
 }
 role reserved: r9 needs reserve_r9;

@@ -62,6 +62,7 @@ impl Fingerprints {
             // No proof reads these, or they follow from the rest.
             files: _,
             settings: _,
+            relocations: _,
             inline_asm: _,
             syntax: _,
             units: _,

@@ -86,12 +86,16 @@ enum RelocationModel {
 impl Options {
     /// A compiler for a file.
     pub fn compiler(&self, input: &Input) -> Result<Compiler, Failure> {
+        self.apply(Compiler::new(), input)
+    }
+
+    fn apply(&self, compiler: Compiler, input: &Input) -> Result<Compiler, Failure> {
         let level = match self.level {
             LevelName::None => Level::None,
             LevelName::Speed => Level::Speed,
             LevelName::Size => Level::Size,
         };
-        let mut compiler = Compiler::new().level(level).verify(self.verify).validate(self.validate);
+        let mut compiler = compiler.level(level).verify(self.verify).validate(self.validate);
         compiler = self.target.iter().fold(compiler, Compiler::target);
         compiler = self.cpu.iter().fold(compiler, Compiler::cpu);
         compiler = self.features.iter().fold(compiler, |compiler, features| compiler.features(features));
@@ -123,6 +127,21 @@ impl Arguments {
     pub fn open(&self) -> Result<(Input, Compiler), Failure> {
         let input = Input::read(&self.file)?;
         let compiler = self.options.compiler(&input)?;
+        Ok((input, compiler))
+    }
+
+    /// Likewise for this machine. IR that was made for another has that one's layouts and calls in it.
+    #[cfg(target_os = "linux")]
+    pub fn open_for_host(&self) -> Result<(Input, Compiler), Failure> {
+        let (input, host) = (Input::read(&self.file)?, Compiler::host().map_err(Failure::usage)?);
+        let triples = [&Compiler::new(), &host].map(|compiler| compiler.triple_for(input.language, &input.text));
+        if let [Some(own), Some(host)] = &triples
+            && own.split('-').next() != host.split('-').next()
+        {
+            let error = Error::new(format!("`{}` is for `{own}`, and this machine is `{host}`", input.name));
+            return Err(input.failure(&error.note("make it for this machine, or leave out `--native`")));
+        }
+        let compiler = self.options.apply(host, &input)?;
         Ok((input, compiler))
     }
 }

@@ -7,6 +7,8 @@ mod coverage;
 mod debug_lines;
 mod html;
 mod input;
+#[cfg(target_os = "linux")]
+mod native;
 mod output;
 mod rules;
 mod run;
@@ -34,7 +36,7 @@ enum Command {
     Cc(cc::Arguments),
     /// Print the selected machine IR, each line with its rule
     Select(select::Arguments),
-    /// Compile a file and run it on the built-in simulator
+    /// Compile a file and run it, on the built-in simulator or on this machine
     Run(run::Arguments),
     /// Work with rules
     #[command(subcommand)]

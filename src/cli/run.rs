@@ -1,25 +1,26 @@
 //! `tinsel run`.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use tinsel::codegen::Compiled;
 use tinsel::codegen::emit::Output;
 use tinsel::mir::{Function, Structor, Symbol};
 use tinsel::simulator::{Datum, Fault, FaultKind, Image, Program, Simulator};
-use tinsel::{Compiler, Error, Outcome, Ty};
+use tinsel::{Compiler, Error, Module, Ty};
 
 use super::{Failure, input, output};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    input: input::Arguments,
+    pub input: input::Arguments,
     /// The function to call
     #[arg(long, value_name = "NAME", default_value = "main")]
-    entry: String,
+    pub entry: String,
     /// Its arguments: numbers, vectors such as '<1, 2>', or text for a pointer
     #[arg(value_name = "ARG", allow_negative_numbers = true)]
-    arguments: Vec<String>,
+    pub arguments: Vec<String>,
     /// Run the code as it is after a pass; `input` runs it as it was read
     #[arg(long, value_name = "PASS")]
     stop_after: Option<String>,
@@ -29,22 +30,53 @@ pub struct Arguments {
     /// Stop where poison or undefined bits decide a branch or an address
     #[arg(long)]
     strict: bool,
+    /// Run it on this machine, with its C library
+    #[arg(long, conflicts_with_all = ["stop_after", "max_steps", "strict", "target", "relocation_model"])]
+    native: bool,
+    /// A shared library in which to look for symbols too
+    #[arg(long, value_name = "FILE.so", requires = "native")]
+    library: Vec<PathBuf>,
+}
+
+impl Arguments {
+    /// The index of the function to call.
+    pub fn find_entry(&self, module: &Module, functions: &[Function]) -> Result<usize, Failure> {
+        let names = functions.iter().map(|function| module.name(function.symbol));
+        names.clone().position(|name| name == self.entry.as_bytes()).ok_or_else(|| {
+            let names = Vec::from_iter(names.take(20).map(String::from_utf8_lossy)).join(", ");
+            let hint = format!("choose one with `--entry`; the file defines: {names}");
+            Failure::usage(Error::new(format!("there is no function `{}`", self.entry)).note(hint))
+        })
+    }
+
+    pub fn check_count(&self, types: &[Ty]) -> tinsel::Result<()> {
+        if types.len() == self.arguments.len() {
+            return Ok(());
+        }
+        let types = Vec::from_iter(types.iter().map(Ty::to_string)).join(", ");
+        Err(Error::new(format!("`{}` takes ({types}), so give one argument for each", self.entry)))
+    }
+}
+
+pub fn returned(results: &[Datum]) -> String {
+    format!("returned {}", Vec::from_iter(results.iter().map(Datum::to_string)).join(", ")).trim_end().to_owned()
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    if arguments.native {
+        return cfg_select! {
+            target_os = "linux" => super::native::run(arguments, &arguments.library),
+            _ => Compiler::host().map(drop).map_err(Failure::usage),
+        };
+    }
     let (input, compiler) = arguments.input.open()?;
     let inputs = input.program(&compiler.clone().stop_after("input"))?.outcomes(Output::Object);
     let inputs: Vec<_> = inputs.map_err(|error| input.failure(&error))?.into_iter().map(|read| read.function).collect();
     let compiled = input.program(&arguments.stop_after.iter().fold(compiler, Compiler::stop_after))?;
     let outcomes = input.conclude(&compiled, compiled.outcomes(Output::Assembly))?;
     let (module, name) = (compiled.module(), &arguments.entry);
-    let entry = inputs.iter().zip(&outcomes).find(|(function, _)| module.name(function.symbol) == name.as_bytes());
-    let (entry, Outcome { compiled: Compiled { machine, phase, .. }, .. }) = entry.ok_or_else(|| {
-        let names =
-            outcomes.iter().take(20).map(|outcome| String::from_utf8_lossy(module.name(outcome.function.symbol)));
-        let hint = format!("choose one with `--entry`; the file defines: {}", Vec::from_iter(names).join(", "));
-        Failure::usage(Error::new(format!("there is no function `{name}`")).note(hint))
-    })?;
+    let index = arguments.find_entry(module, &inputs)?;
+    let (entry, Compiled { machine, phase, .. }) = (&inputs[index], &outcomes[index].compiled);
     let functions: Vec<_> = outcomes.iter().map(|outcome| outcome.function.clone()).collect();
     let image = Image::new(module, &inputs, *machine).map_err(|fault| input.failure(&fault.into()))?;
     let (image, program) = (image.with_target(compiled.target()), Program::new(functions, *phase));
@@ -57,8 +89,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     });
     output::print(simulator.take_output())?;
     let ending = match results {
-        Ok(results) if results.is_empty() => "returned".to_owned(),
-        Ok(results) => format!("returned {}", Vec::from_iter(results.iter().map(Datum::to_string)).join(", ")),
+        Ok(results) => returned(&results),
         Err(fault) if let FaultKind::Exit(status) = fault.kind() => format!("exited with status {status}"),
         Err(fault) => return Err(input.failure(&fault.into())),
     };
@@ -94,10 +125,7 @@ fn values(simulator: &mut Simulator, entry: &Function, arguments: &Arguments) ->
         table.resize(table.len() + pointer.bytes() as usize, 0);
         return Ok(vec![Datum::from_bits(count, texts.len() as u128 + 1), simulator.buffer(pointer, &table)?]);
     }
-    if types.len() != texts.len() {
-        let types = Vec::from_iter(types.iter().map(Ty::to_string)).join(", ");
-        return Err(Error::new(format!("`{name}` takes ({types}), so give one argument for each")));
-    }
+    arguments.check_count(&types)?;
     let value = |(&ty, text): (&Ty, &String)| {
         if ty.is_pointer() { Ok(string(simulator, ty, text)?) } else { Datum::parse(ty, text) }
     };

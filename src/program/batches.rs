@@ -156,6 +156,7 @@ impl Program<'_> {
             worker.choose_storage(place, expected);
             let function = &mut worker.functions[place];
             self.timed("read", || self.read(index, &mut worker.reader, function))?;
+            self.rewrites.iter().for_each(|rewrite| rewrite(function));
             self.setup.functions.apply(&mut function.attributes);
             (indices.start, insts) = (index + 1, insts + function.inst_count());
         }

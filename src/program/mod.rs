@@ -28,6 +28,8 @@ use crate::choice::Override;
 /// Builds the body of the function with an index.
 pub(crate) type Build<'a> = dyn Fn(usize, &mut FunctionBuilder) -> Result<()> + Send + Sync + 'a;
 
+type Rewrite = dyn Fn(&mut Function) + Send + Sync;
+
 /// Where a program's functions come from.
 pub(crate) enum Input<'a> {
     Built {
@@ -66,6 +68,7 @@ pub(crate) struct Setup {
 pub struct Program<'a> {
     setup: Setup,
     input: Input<'a>,
+    rewrites: Vec<Box<Rewrite>>,
     times: Mutex<IndexMap<&'static str, Duration>>,
     warnings: Mutex<Vec<Error>>,
     /// From the last time that code was made.
@@ -90,6 +93,7 @@ impl<'a> Program<'a> {
         Program {
             setup,
             input,
+            rewrites: Vec::new(),
             times: Mutex::default(),
             warnings: Mutex::default(),
             stacks: Mutex::default(),
@@ -104,6 +108,21 @@ impl<'a> Program<'a> {
             Input::Built { module, .. } | Input::OnDemand { module, .. } | Input::Assembly { module, .. } => module,
             Input::LlvmIr(source) => source.module(),
         }
+    }
+
+    /// The same, to change.
+    #[doc(hidden)]
+    pub fn module_mut(&mut self) -> &mut Module {
+        match &mut self.input {
+            Input::Built { module, .. } | Input::OnDemand { module, .. } | Input::Assembly { module, .. } => module,
+            Input::LlvmIr(source) => source.module_mut(),
+        }
+    }
+
+    /// Has each function changed once it is read, before any pass.
+    #[cfg(feature = "jit")]
+    pub(crate) fn rewrite_functions(&mut self, rewrite: impl Fn(&mut Function) + Send + Sync + 'static) {
+        self.rewrites.push(Box::new(rewrite));
     }
 
     /// Its back end.

@@ -1,6 +1,6 @@
 //! What an `abi` declares: where arguments and results travel, and what a call leaves alone.
 
-use crate::{Features, PhysReg, Ty, TypeSet, UnitSet};
+use crate::{CRules, Features, PhysReg, Ty, TypeSet, UnitSet};
 
 /// A calling convention.
 #[derive(Clone, Copy, Debug, crate::Pack)]
@@ -18,6 +18,9 @@ pub struct Abi {
     /// The types that their sender fills with zeros, whatever the signature says.
     #[doc(hidden)]
     pub zero_extended: TypeSet,
+    /// What it says of C's types.
+    #[doc(hidden)]
+    pub c: CRules,
     /// A value travels in the first that takes it, and the last takes all.
     pub files: &'static [ArgumentFile],
 }
@@ -46,6 +49,9 @@ pub struct ArgumentFile {
     /// The most members of an aggregate that stay together.
     #[doc(hidden)]
     pub members: u32,
+    /// The most floats of one type that a C struct may consist of, to travel here.
+    #[doc(hidden)]
+    pub homogeneous: u32,
     /// A value may take a register that an earlier one has skipped.
     #[doc(hidden)]
     pub back_fill: bool,

@@ -9,6 +9,7 @@ mod abi;
 mod bits;
 #[doc(hidden)]
 pub mod bytecode;
+mod c_rules;
 #[doc(hidden)]
 mod encoding;
 #[doc(hidden)]
@@ -39,6 +40,8 @@ pub mod view;
 pub use abi::{Abi, ArgumentFile};
 #[doc(hidden)]
 pub use bits::Bits;
+#[doc(hidden)]
+pub use c_rules::CRules;
 #[doc(hidden)]
 pub use encoding::{Branch, Encoding, Field, FieldSource};
 #[doc(hidden)]

@@ -19,6 +19,8 @@ pub struct RuleSet {
     #[doc(hidden)]
     pub settings: &'static [Setting],
     #[doc(hidden)]
+    pub relocations: &'static [crate::platform::RelocationRule],
+    #[doc(hidden)]
     pub inline_asm: InlineRules,
     /// A [`Syntax`](crate::platform::Syntax), which stays packed until something is assembled.
     #[doc(hidden)]

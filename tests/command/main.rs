@@ -1,6 +1,8 @@
 //! The `tinsel` command as a build system sees it: exit statuses, messages and output files.
 
 mod assembler;
+#[cfg(all(target_os = "linux", target_arch = "aarch64"))]
+mod native;
 #[cfg(target_os = "linux")]
 mod output;
 mod simulator;

@@ -7,6 +7,7 @@ mod assembler;
 mod assembly;
 mod boards;
 mod builtins;
+mod c_types;
 mod case;
 mod cc;
 mod cmsis_dsp;
@@ -17,6 +18,7 @@ mod freertos;
 mod handlers;
 mod instructions;
 mod limits;
+mod loader;
 mod loops;
 mod merging;
 mod names;
@@ -42,6 +44,7 @@ fn main() -> anyhow::Result<ExitCode> {
         assembler::cases(),
         instructions::cases(),
         abi::cases()?,
+        c_types::cases()?,
         merging::cases()?,
         loops::cases()?,
         csmith::cases()?,
@@ -55,6 +58,7 @@ fn main() -> anyhow::Result<ExitCode> {
         toy::cases()?,
         translator::cases()?,
         page::cases(),
+        loader::cases(),
         names::cases(),
         objects::cases()?,
         handlers::cases(),

@@ -130,9 +130,9 @@ impl<'t> Source<'t> {
         &self.module
     }
 
-    /// The machine that the module is for, to change.
-    pub fn target_mut(&mut self) -> &mut tinsel_ir::mir::TargetOptions {
-        &mut self.module.target
+    /// The same, to change.
+    pub fn module_mut(&mut self) -> &mut Module {
+        &mut self.module
     }
 
     /// Gives up the module.

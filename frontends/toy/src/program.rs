@@ -3,21 +3,21 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use tinsel_ir::mir::{Align, Module, Origin, Piece, Signature, Symbol, Ty};
-use tinsel_ir::{Error, Result};
+use tinsel_ir::mir::{Module, Origin, Piece, Symbol, Ty};
+use tinsel_ir::{Error, Result, c};
 
 use crate::ast::{self, Expr, ExprKind, Field, Item, TypeName};
 use crate::constant::Number;
 use crate::error;
 use crate::lexer::Word;
-use crate::types::{Layout, Struct, Type};
+use crate::types::{Struct, Type};
 
 /// The size of the largest type.
 const MAX_SIZE: u64 = 1 << 30;
 
 pub struct Program<'t> {
     pub module: Module,
-    pub pointer_bits: u32,
+    abi: c::Abi,
     pub globals: HashMap<&'t str, Global<'t>>,
     /// `None` until the definition is reached, so that only pointers can refer forwards.
     structs: HashMap<&'t str, Option<Rc<Struct<'t>>>>,
@@ -34,7 +34,9 @@ pub struct Prototype<'t> {
     pub symbol: Symbol,
     pub params: Vec<Type<'t>>,
     pub result: Option<Type<'t>>,
-    pub signature: Signature,
+    pub is_variadic: bool,
+    /// How C would pass those.
+    pub c: c::Prototype,
 }
 
 /// One scalar of an initialiser.
@@ -48,9 +50,8 @@ pub struct Part<'a, 't> {
 pub type Declared<'a, 't> = (&'a ast::Function<'t>, Rc<Prototype<'t>>);
 
 /// Declares every item. That comes before any body is built, so a function can use what follows it.
-pub fn declare<'a, 't>(items: &'a [Item<'t>], pointer_bits: u32) -> Result<(Program<'t>, Vec<Declared<'a, 't>>)> {
-    let mut program =
-        Program { module: Module::default(), pointer_bits, globals: HashMap::new(), structs: HashMap::new() };
+pub fn declare<'a, 't>(items: &'a [Item<'t>], abi: c::Abi) -> Result<(Program<'t>, Vec<Declared<'a, 't>>)> {
+    let mut program = Program { module: Module::default(), abi, globals: HashMap::new(), structs: HashMap::new() };
     for item in items {
         if let Item::Struct { name, .. } = item
             && (Type::built_in(name.text).is_some() || program.structs.insert(name.text, None).is_some())
@@ -86,30 +87,34 @@ impl<'t> Program<'t> {
     fn declare_function(&mut self, function: &ast::Function<'t>) -> Result<Rc<Prototype<'t>>> {
         let params = function.params.iter().map(|(_, ty)| self.resolve(ty)).collect::<Result<Vec<_>>>()?;
         let result = function.result.as_ref().map(|ty| self.resolve(ty)).transpose()?;
-        let param = |ty: &Type, at| Ok(ty.param(self.scalar(ty, at)?));
-        let passed = params.iter().zip(&function.params).map(|(ty, (name, _))| param(ty, name.at));
-        let returned = result.as_ref().map(|ty| param(ty, function.name.at)).transpose()?;
-        let mut signature = Signature::new(passed.collect::<Result<Vec<_>>>()?, returned);
-        signature.variadic = function.is_variadic.then_some(params.len() as u32);
+        let (at, is_variadic) = (function.name.at, function.is_variadic);
+        let passed = params.iter().zip(&function.params).map(|(ty, (name, _))| self.layout(ty, name.at));
+        let passed = passed.collect::<Result<Vec<_>>>()?;
+        let returned = result.as_ref().map(|ty| self.layout(ty, at)).transpose()?;
+        let c = match is_variadic {
+            true => self.abi.variadic_prototype(&passed, returned.as_ref()),
+            false => self.abi.prototype(&passed, returned.as_ref()),
+        };
+        let c = c.map_err(|error| error.at(at))?;
         let symbol = self.module.declare_function(function.name.text);
-        let prototype = Rc::new(Prototype { symbol, params, result, signature });
+        self.module[symbol].origin = at;
+        let prototype = Rc::new(Prototype { symbol, params, result, is_variadic, c });
         self.name(function.name, Global::Function(prototype.clone())).map(|()| prototype)
     }
 
     fn define_struct(&mut self, name: Word<'t>, is_packed: bool, fields: &[Field<'t>]) -> Result<()> {
-        let (mut size, mut align, mut members) = (0u64, Align::BYTE, Vec::<(&str, _, _)>::new());
+        let (mut members, mut layouts) = (Vec::<(&str, _, _)>::new(), Vec::new());
         for (field, ty) in fields {
             if members.iter().any(|member| member.0 == field.text) {
                 return Err(defined_twice(*field));
             }
             let ty = self.resolve(ty)?;
-            let own = self.layout(&ty, field.at)?;
-            let own_align = if is_packed { Align::BYTE } else { own.align };
-            let offset = size.next_multiple_of(own_align.bytes().into());
-            members.push((field.text, ty, offset));
-            (size, align) = (offset + own.size, align.max(own_align));
+            layouts.push(self.layout(&ty, field.at)?);
+            members.push((field.text, ty, 0));
         }
-        let layout = Layout { size: size.next_multiple_of(align.bytes().into()), align };
+        let layout = if is_packed { self.abi.packed_structure(layouts) } else { self.abi.structure(layouts) };
+        let layout = layout.map_err(|error| error.at(name.at))?;
+        members.iter_mut().zip(layout.fields()).for_each(|(member, field)| member.2 = field.offset);
         self.structs.insert(name.text, Some(Struct { layout, members }.into()));
         Ok(())
     }
@@ -130,8 +135,8 @@ impl<'t> Program<'t> {
             });
             size = offset + bytes as u64;
         }
-        pieces.extend((layout.size > size).then(|| Piece::Zeros(layout.size - size)));
-        let symbol = self.module.define_data(name.text, pieces, layout.align).map_err(|error| error.at(name.at))?;
+        pieces.extend((layout.size() > size).then(|| Piece::Zeros(layout.size() - size)));
+        let symbol = self.module.define_data(name.text, pieces, layout.align()).map_err(|error| error.at(name.at))?;
         (self.module[symbol].dso_local, self.module[symbol].origin) = (true, name.at);
         self.name(*name, Global::Static(symbol, ty))
     }
@@ -143,7 +148,7 @@ impl<'t> Program<'t> {
         for (index, value) in values.iter().enumerate() {
             let member = match ty {
                 Type::Array(element, length) if (index as u64) < *length => {
-                    Some(((**element).clone(), index as u64 * self.layout(element, value.at)?.size))
+                    Some(((**element).clone(), index as u64 * self.layout(element, value.at)?.size()))
                 }
                 Type::Struct(name) => {
                     self.structure(name, value.at)?.members.get(index).map(|(_, ty, offset)| (ty.clone(), *offset))
@@ -162,7 +167,7 @@ impl<'t> Program<'t> {
         let number = match &*expr.kind {
             ExprKind::Number(number) => Some(*number),
             ExprKind::Name(name) if let Global::Const(number) = self.global(*name)? => Some(*number),
-            ExprKind::SizeOf(ty) => Some(Number::Integer(self.layout(&self.resolve(ty)?, expr.at)?.size.into())),
+            ExprKind::SizeOf(ty) => Some(Number::Integer(self.layout(&self.resolve(ty)?, expr.at)?.size().into())),
             ExprKind::Unary(operator, x) => self.constant(x)?.unary(operator),
             ExprKind::Binary(operator, a, b) => self.constant(a)?.binary(*operator, self.constant(b)?)?,
             _ => None,
@@ -192,22 +197,26 @@ impl<'t> Program<'t> {
         defined.ok_or_else(|| error(at, format!("`{name}` must be defined before this")).note("or use a pointer to it"))
     }
 
-    pub fn layout(&self, ty: &Type, at: Origin) -> Result<Layout> {
+    pub fn layout(&self, ty: &Type, at: Origin) -> Result<c::Type> {
+        let too_large = || error(at, format!("`{ty}` is larger than 1 GiB"));
         let layout = match ty {
-            Type::Struct(name) => self.structure(name, at)?.layout,
-            Type::Array(element, length) => {
-                self.layout(element, at).map(|one| Layout { size: one.size * length, ..one })?
-            }
-            _ => {
-                self.scalar(ty, at).map(|ty| Layout { size: ty.bytes().into(), align: Align::of(ty.bytes().into()) })?
-            }
+            Type::Struct(name) => Ok(self.structure(name, at)?.layout.clone()),
+            Type::Array(element, length) => match self.layout(element, at)? {
+                one if one.size() * length > MAX_SIZE => Err(too_large()),
+                one => self.abi.array(&one, *length),
+            },
+            _ => self.abi.scalar(ty.in_c().expect("all other types are scalars")),
         };
-        if layout.size > MAX_SIZE { Err(error(at, format!("`{ty}` is larger than 1 GiB"))) } else { Ok(layout) }
+        Some(layout.map_err(|error| error.at(at))?).filter(|layout| layout.size() <= MAX_SIZE).ok_or_else(too_large)
+    }
+
+    pub fn pointer(&self) -> Ty {
+        self.abi.pointer_type()
     }
 
     pub fn scalar(&self, ty: &Type, at: Origin) -> Result<Ty> {
         let in_memory =
             || error(at, format!("`{ty}` cannot be used as a value")).note("use a member, or a pointer to it");
-        ty.ty(self.pointer_bits).ok_or_else(in_memory)
+        ty.ty(self.pointer()).ok_or_else(in_memory)
     }
 }

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::rc::Rc;
 
-use tinsel_ir::mir::{Align, Extension, Param, Ty};
+use tinsel_ir::c::{self, Scalar};
+use tinsel_ir::mir::Ty;
 
 #[derive(Clone, PartialEq)]
 pub enum Type<'t> {
@@ -15,14 +16,8 @@ pub enum Type<'t> {
     Struct(&'t str),
 }
 
-#[derive(Clone, Copy)]
-pub struct Layout {
-    pub size: u64,
-    pub align: Align,
-}
-
 pub struct Struct<'t> {
-    pub layout: Layout,
+    pub layout: c::Type,
     /// Each member's name, type and offset.
     pub members: Vec<(&'t str, Type<'t>, u64)>,
 }
@@ -53,21 +48,27 @@ impl<'t> Type<'t> {
     }
 
     /// The type of its values. Arrays and structs have none: they live in memory.
-    pub fn ty(&self, pointer_bits: u32) -> Option<Ty> {
+    pub fn ty(&self, pointer: Ty) -> Option<Ty> {
         match *self {
             Type::Bool => Some(Ty::S1),
             Type::Integer { bits, .. } => Some(Ty::scalar(bits)),
             Type::Float { bits } => Some(Ty::float(bits)),
-            Type::Pointer { space, .. } => Some(Ty::pointer(space, pointer_bits)),
+            Type::Pointer { space, .. } => Some(Ty::pointer(space, pointer.bits())),
             Type::Array(..) | Type::Struct(_) => None,
         }
     }
 
-    /// Tinsel's integers have no sign, so a signature says how C expects a narrow one to be extended.
-    pub fn param(&self, ty: Ty) -> Param {
-        match ty.is_scalar() && ty.bits() < 32 {
-            true => Param::new(ty).extended(if self.is_signed() { Extension::Sign } else { Extension::Zero }),
-            false => Param::new(ty),
+    /// What C calls it, if it is a scalar.
+    pub fn in_c(&self) -> Option<Scalar> {
+        use Scalar::{I8, I16, I32, I64, U8, U16, U32, U64};
+        match *self {
+            Type::Bool => Some(Scalar::Bool),
+            Type::Integer { bits, is_signed } => {
+                Some(if is_signed { [I8, I16, I32, I64] } else { [U8, U16, U32, U64] }[(bits / 8).ilog2() as usize])
+            }
+            Type::Float { bits } => Some(if bits == 32 { Scalar::F32 } else { Scalar::F64 }),
+            Type::Pointer { space, .. } => Some(Scalar::PointerInto(space)),
+            Type::Array(..) | Type::Struct(_) => None,
         }
     }
 }

@@ -202,8 +202,12 @@ impl<'a> FunctionBuilder<'a> {
 
     #[cold]
     #[inline(never)]
-    fn error(&self, message: std::fmt::Arguments) -> Error {
-        Error::new(message.to_string()).at(self.origin)
+    pub(crate) fn error(&self, message: std::fmt::Arguments) -> Error {
+        self.at_origin(Error::new(message.to_string()))
+    }
+
+    pub(crate) fn at_origin(&self, error: Error) -> Error {
+        error.at(self.origin)
     }
 
     #[inline]

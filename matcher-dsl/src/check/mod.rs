@@ -345,6 +345,7 @@ impl<'a> Scope<'a> {
             insts: leak(self.insts.named().map(|(name, info)| InstInfo { name, ..*info })),
             cpus: self.platform.cpus.finish(self.features.entries.len()),
             settings: self.finish_settings(),
+            relocations: self.finish_relocations(),
             inline_asm: self.finish_inline_rules(),
             syntax: Some(self.platform.syntax.finish()),
             guards: leak(self.guards.iter().copied()),

@@ -1,7 +1,7 @@
 //! Gives each argument and result its place, by the target's `abi`.
 
 use smallvec::SmallVec;
-use tinsel_ir::mir::{Convention, Param, Passing, Signature, Ty};
+use tinsel_ir::mir::{Param, Passing, Signature, Ty};
 use tinsel_ir::tables::{ArgumentFile, PhysReg, RuleSet, UnitSet};
 use tinsel_ir::{Error, Machine, Result};
 
@@ -148,17 +148,7 @@ impl Assigner<'_> {
     /// The index of the file that takes a type.
     #[inline(always)]
     fn file_of(&self, ty: Ty) -> usize {
-        let takes = |file: &ArgumentFile| {
-            file.types.contains(ty)
-                && (!ty.is_vector() || file.vector_bits.is_empty() || file.vector_bits.contains(&ty.bits()))
-                && !(file.fixed_arity && self.signature.variadic.is_some())
-                && match self.signature.convention {
-                    Convention::C => self.machine.has(file.needs),
-                    convention => convention == Convention::HardFloat || file.needs.is_empty(),
-                }
-        };
-        let last = self.files.len() - 1;
-        self.files[..last].iter().position(takes).unwrap_or(last)
+        self.machine.argument_file(ty, self.signature.convention, self.signature.variadic.is_some())
     }
 
     fn stay_together(&self, members: &[Param]) -> bool {

@@ -24,6 +24,7 @@ pub enum Key {
     Relative,
     Structor,
     Nop,
+    Stub,
     FunctionAlign,
     FunctionTag,
     CodeFlags,

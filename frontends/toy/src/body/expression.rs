@@ -11,7 +11,7 @@ use crate::lexer::Word;
 use crate::program::Global;
 use crate::types::Type;
 
-/// What an expression gives. A number takes the type of whatever it meets.
+/// What an expression gives. A number takes the type of whatever it meets, and an array or a struct is an address.
 pub enum Operand<'t> {
     Number(Number),
     Value(Value, Type<'t>),
@@ -84,7 +84,7 @@ impl<'t> Body<'_, 't> {
             &ExprKind::Bool(truth) => Ok(Operand::Value(self.builder.constant(Ty::S1, truth.into())?, Type::Bool)),
             ExprKind::String(text) => {
                 let symbol = self.program.module.define_string(text);
-                Ok(Operand::Value(self.builder.symbol_address(self.pointer(), symbol)?, Type::U8.pointer()))
+                Ok(Operand::Value(self.builder.symbol_address(self.program.pointer(), symbol)?, Type::U8.pointer()))
             }
             ExprKind::Unary("&", x) => self.reference(x),
             ExprKind::Unary(operator @ ("-" | "~" | "!"), x) => self.unary(Word { text: operator, at: expr.at }, x),
@@ -146,7 +146,7 @@ impl<'t> Body<'_, 't> {
                 return Ok(Operand::Number(result));
             }
             ("+" | "-", Operand::Value(pointer, Type::Pointer { to, .. }), _) => {
-                let size = self.program.layout(to, a.1)?.size as i64;
+                let size = self.program.layout(to, a.1)?.size() as i64;
                 return Ok(Operand::Value(
                     self.advance(*pointer, b, if operator.text == "+" { size } else { -size })?,
                     ty,
@@ -192,13 +192,15 @@ impl<'t> Body<'_, 't> {
             _ => (IntPred::Sge, IntPred::Uge, FloatPred::Oge),
         };
         match ty {
+            Type::Array(..) | Type::Struct(_) => Err(misapplied(operator, ty)),
             Type::Float { .. } => self.builder.compare_floats(float, a, b),
             _ => self.builder.compare(if ty.is_signed() { signed } else { unsigned }, a, b),
         }
     }
 
     fn cast(&mut self, x: Value, from: &Type, to: &Type, at: Origin) -> Result<Value> {
-        let (own, ty, word) = (self.builder.ty(x)?, self.program.scalar(to, at)?, self.pointer().to_integer());
+        let (own, ty, word) =
+            (self.program.scalar(from, at)?, self.program.scalar(to, at)?, self.program.pointer().to_integer());
         let extend = if from.is_signed() { op::G_SEXT } else { op::G_ZEXT };
         let builder = &mut self.builder;
         match (from, to) {
@@ -228,25 +230,25 @@ impl<'t> Body<'_, 't> {
         let Global::Function(callee) = self.program.global(name)?.clone() else {
             return Err(error(name.at, format!("`{}` is no function", name.text)));
         };
-        let (mut signature, named) = (callee.signature.clone(), callee.params.len());
-        if arguments.len() < named || arguments.len() > named && signature.variadic.is_none() {
+        let named = callee.params.len();
+        if arguments.len() < named || arguments.len() > named && !callee.is_variadic {
             let (plural, given) = (if named == 1 { "" } else { "s" }, arguments.len());
             return Err(error(name.at, format!("`{}` takes {named} argument{plural}, not {given}", name.text)));
         }
         let named_values = arguments.iter().zip(&callee.params).map(|(argument, ty)| self.value(argument, ty));
-        let mut values = named_values.collect::<Result<Vec<_>>>()?;
-        // A call's signature lists its unnamed arguments too, promoted as in C.
+        let values = named_values.collect::<Result<Vec<_>>>()?;
+        let mut unnamed = Vec::new();
         for argument in &arguments[named..] {
             let (value, ty) = self.typed(argument)?;
-            let promoted = match ty {
-                Type::Float { .. } => Type::F64,
-                Type::Bool | Type::Integer { bits: ..32, .. } => Type::I32,
-                _ => ty.clone(),
-            };
-            values.push(self.cast(value, &ty, &promoted, argument.at)?);
-            signature.params.push(self.program.scalar(&promoted, argument.at)?.into());
+            if let Type::Array(..) = ty {
+                return Err(
+                    error(argument.at, format!("`{ty}` cannot be an unnamed argument")).note("`&` points to it")
+                );
+            }
+            unnamed.push((value, self.program.layout(&ty, argument.at)?));
         }
-        let result = self.builder.call(callee.symbol, signature, &values)?.pop();
+        let unnamed: Vec<_> = unnamed.iter().map(|(value, ty)| (*value, ty)).collect();
+        let result = callee.c.call_variadic(&mut self.builder, callee.symbol, &values, &unnamed)?;
         Ok(result.zip(callee.result.clone()).map(|(value, ty)| Operand::Value(value, ty)))
     }
 }

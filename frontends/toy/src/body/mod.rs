@@ -12,7 +12,6 @@ use tinsel_ir::mir::Block;
 
 use self::place::Place;
 use crate::program::{Program, Prototype, defined_twice};
-use crate::types::Type;
 use crate::{ast, error};
 
 /// The function being built.
@@ -20,7 +19,7 @@ struct Body<'a, 't> {
     program: &'a mut Program<'t>,
     builder: FunctionBuilder<'a>,
     source: &'a ast::Function<'t>,
-    result: Option<Type<'t>>,
+    prototype: &'a Prototype<'t>,
     /// The variables of each open block, innermost last.
     scopes: Vec<HashMap<&'t str, Place<'t>>>,
     loops: Vec<Loop>,
@@ -37,19 +36,19 @@ pub fn build<'a, 't>(
     program: &'a mut Program<'t>,
     builder: FunctionBuilder<'a>,
     source: &'a ast::Function<'t>,
-    prototype: &Prototype<'t>,
+    prototype: &'a Prototype<'t>,
     statements: &ast::Block<'t>,
 ) -> Result<()> {
-    let (result, scopes) = (prototype.result.clone(), vec![HashMap::new()]);
-    let mut body = Body { program, builder, source, result, scopes, loops: Vec::new() };
-    for (index, ((name, _), ty)) in source.params.iter().zip(&prototype.params).enumerate() {
+    let mut body = Body { program, builder, source, prototype, scopes: vec![HashMap::new()], loops: Vec::new() };
+    let values = prototype.c.params(&mut body.builder)?;
+    for (((name, _), ty), value) in source.params.iter().zip(&prototype.params).zip(values) {
         if body.scopes[0].contains_key(name.text) {
             return Err(defined_twice(*name));
         }
-        body.bind(*name, ty, body.builder.param(index)?, true)?;
+        body.bind(*name, ty, value, true)?;
     }
     body.block(statements)?;
-    match (body.builder.current_block(), &body.result) {
+    match (body.builder.current_block(), &prototype.result) {
         (Some(_), None) => body.builder.ret(&[])?,
         (Some(_), Some(ty)) => {
             return Err(error(source.name.at, format!("the function may end without returning `{ty}`")));

@@ -1,7 +1,7 @@
 //! What can be assigned to or pointed at. A place carries what its accesses' memory operands will say.
 
 use tinsel_ir::builder::{Memory, Variable};
-use tinsel_ir::mir::{Origin, Slot, Ty, Value};
+use tinsel_ir::mir::{Origin, Slot, Value};
 use tinsel_ir::{Error, Result, op};
 
 use super::Body;
@@ -39,7 +39,7 @@ impl<'t> Body<'_, 't> {
             ExprKind::Name(name) if let Some(local) = self.local(*name) => Ok(local.clone()),
             ExprKind::Name(name) => match self.program.global(*name)?.clone() {
                 Global::Static(symbol, ty) => {
-                    let address = self.builder.symbol_address(self.pointer(), symbol)?;
+                    let address = self.builder.symbol_address(self.program.pointer(), symbol)?;
                     self.pointee(address, &ty.pointer(), name.at)
                 }
                 _ => Err(error(name.at, format!("`{}` is no variable", name.text))),
@@ -50,19 +50,25 @@ impl<'t> Body<'_, 't> {
             ExprKind::Index(base, index) => self.element(base, index),
             ExprKind::Member(base, name) => self.member(base, *name),
             ExprKind::List(_) => Err(error(expr.at, "a list can only initialise a variable whose type is given")),
+            ExprKind::Call(..)
+                if let Operand::Value(address, ty @ (Type::Array(..) | Type::Struct(_))) = self.operand(expr)? =>
+            {
+                self.temporary(address, &ty, expr.at)
+            }
             _ => Err(error(expr.at, "expected a variable, a member, an element or `*pointer`")),
         }
     }
 
-    pub fn pointer(&self) -> Ty {
-        Ty::pointer(0, self.program.pointer_bits)
+    /// The place of an array or a struct that is a value.
+    pub fn temporary(&self, address: Value, ty: &Type<'t>, at: Origin) -> Result<Place<'t>> {
+        Ok(Place { is_mutable: false, ..self.pointee(address, &ty.clone().pointer(), at)? })
     }
 
     fn pointee(&self, address: Value, pointer: &Type<'t>, at: Origin) -> Result<Place<'t>> {
         let Type::Pointer { to, is_volatile, .. } = pointer else {
             return Err(error(at, format!("`{pointer}` is no pointer, array or struct")));
         };
-        let memory = Memory::aligned(self.program.layout(to, at)?.align).volatile(*is_volatile);
+        let memory = Memory::aligned(self.program.layout(to, at)?.align()).volatile(*is_volatile);
         Ok(Place { location: Location::Address(address), ty: (**to).clone(), memory, is_mutable: true })
     }
 
@@ -77,7 +83,12 @@ impl<'t> Body<'_, 't> {
                 let pointer = self.read(&place, expr.at)?;
                 (self.coerce(pointer, &place.ty, expr.at)?, place.ty)
             }
-            _ => self.typed(expr)?,
+            _ => match self.typed(expr)? {
+                (address, ty @ (Type::Array(..) | Type::Struct(_))) => {
+                    return Ok((self.temporary(address, &ty, expr.at)?, false));
+                }
+                pointer => pointer,
+            },
         };
         Ok((self.pointee(address, &ty, expr.at)?, true))
     }
@@ -89,7 +100,7 @@ impl<'t> Body<'_, 't> {
             Type::Array(element, length) => ((**element).clone(), Some(*length)),
             other => return Err(error(base.at, format!("`{other}` has no elements"))),
         };
-        let (position, size) = (self.operand(index)?, self.program.layout(&ty, base.at)?.size);
+        let (position, size) = (self.operand(index)?, self.program.layout(&ty, base.at)?.size());
         if let (Operand::Number(Number::Integer(position)), Some(length)) = (&position, length)
             && !(0..length.into()).contains(position)
         {
@@ -108,7 +119,7 @@ impl<'t> Body<'_, 't> {
         if !matches!(ty, Type::Integer { .. }) {
             return Err(error(at, format!("expected an integer, found `{ty}`")));
         }
-        let (count, word) = (self.coerce(count, &ty, at)?, self.pointer().to_integer());
+        let (count, word) = (self.coerce(count, &ty, at)?, self.program.pointer().to_integer());
         let count = self.builder.resize(if ty.is_signed() { op::G_SEXT } else { op::G_ZEXT }, word, count)?;
         self.builder.index(pointer, count, stride as u64)
     }
@@ -135,7 +146,7 @@ impl<'t> Body<'_, 't> {
     pub fn address(&mut self, place: &Place) -> Result<Value> {
         match place.location {
             Location::Address(address) => Ok(address),
-            Location::Slot(slot) => self.builder.slot_address(self.pointer(), slot),
+            Location::Slot(slot) => self.builder.slot_address(self.program.pointer(), slot),
             Location::Variable(_) => Err(Error::new("the variable has no address")),
         }
     }
@@ -143,7 +154,7 @@ impl<'t> Body<'_, 't> {
     /// `&place`.
     pub fn reference(&mut self, expr: &Expr<'t>) -> Result<Operand<'t>> {
         let place = self.place(expr)?;
-        let needed = self.program.layout(&place.ty, expr.at)?.align;
+        let needed = self.program.layout(&place.ty, expr.at)?.align();
         if place.memory.align < needed {
             let message = format!("this is in a packed struct, so it is not aligned as `*{}` must be", place.ty);
             return Err(error(expr.at, message).note("copy it to a variable first"));
@@ -153,8 +164,15 @@ impl<'t> Body<'_, 't> {
         Ok(Operand::Value(address, Type::Pointer { to: place.ty.into(), is_volatile: place.memory.volatile, space }))
     }
 
+    /// The value of an array or a struct is the address of a copy, which what is evaluated later cannot change.
     pub fn read(&mut self, place: &Place<'t>, at: Origin) -> Result<Operand<'t>> {
-        let ty = self.program.scalar(&place.ty, at)?;
+        let Some(ty) = place.ty.ty(self.program.pointer()) else {
+            let layout = self.program.layout(&place.ty, at)?;
+            let slot = self.builder.slot(layout.size(), layout.align(), true)?;
+            let address = self.builder.slot_address(self.program.pointer(), slot)?;
+            self.copy(&self.temporary(address, &place.ty, at)?, place, at)?;
+            return Ok(Operand::Value(address, place.ty.clone()));
+        };
         let value = match place.location {
             Location::Variable(variable) => self.builder.get(variable)?,
             _ => self.address(place).and_then(|address| self.builder.load(ty, address, place.memory))?,

@@ -46,8 +46,11 @@ impl<'t> Body<'_, 't> {
                 let Loop { next, exit } = self.loops.last_mut().ok_or_else(|| error(at, "this is not in a loop"))?;
                 jump_to(&mut self.builder, if matches!(statement, Statement::Break) { exit } else { next })
             }
-            Statement::Return(value) => match (value, self.result.clone()) {
-                (Some(value), Some(ty)) => self.value(value, &ty).and_then(|value| self.builder.ret(&[value])),
+            Statement::Return(value) => match (value, &self.prototype.result) {
+                (Some(value), Some(ty)) => {
+                    let value = self.value(value, ty)?;
+                    self.prototype.c.ret(&mut self.builder, Some(value))
+                }
                 (None, None) => self.builder.ret(&[]),
                 (None, Some(ty)) => Err(error(at, format!("the function must return `{ty}`"))),
                 (Some(value), None) => Err(error(value.at, "the function returns nothing")),
@@ -141,13 +144,13 @@ impl<'t> Body<'_, 't> {
     /// A scalar whose address is never taken is one of the builder's variables. All else gets a stack slot.
     fn allocate(&mut self, name: Word<'t>, ty: &Type<'t>) -> Result<Place<'t>> {
         let layout = self.program.layout(ty, name.at)?;
-        let location = match ty.ty(self.program.pointer_bits) {
+        let location = match ty.ty(self.program.pointer()) {
             Some(scalar) if !self.source.addressed.contains(name.text) => {
                 Location::Variable(self.builder.variable(scalar))
             }
-            scalar => Location::Slot(self.builder.slot(layout.size, layout.align, scalar.is_none())?),
+            scalar => Location::Slot(self.builder.slot(layout.size(), layout.align(), scalar.is_none())?),
         };
-        Ok(Place { location, ty: ty.clone(), memory: Memory::aligned(layout.align), is_mutable: true })
+        Ok(Place { location, ty: ty.clone(), memory: Memory::aligned(layout.align()), is_mutable: true })
     }
 
     fn publish(&mut self, name: Word<'t>, place: Place<'t>, is_mutable: bool) {
@@ -156,7 +159,11 @@ impl<'t> Body<'_, 't> {
         }
     }
 
+    /// An array or a struct is a copy that nothing else names, so the variable takes it over.
     pub fn bind(&mut self, name: Word<'t>, ty: &Type<'t>, value: Value, is_mutable: bool) -> Result<()> {
+        if ty.in_c().is_none() {
+            return self.temporary(value, ty, name.at).map(|place| self.publish(name, place, is_mutable));
+        }
         let place = self.allocate(name, ty)?;
         self.write(&place, value).map(|()| self.publish(name, place, is_mutable))
     }
@@ -186,7 +193,7 @@ impl<'t> Body<'_, 't> {
     }
 
     fn clear(&mut self, place: &Place<'t>, at: Origin) -> Result<()> {
-        if let Some(scalar) = place.ty.ty(self.program.pointer_bits) {
+        if let Some(scalar) = place.ty.ty(self.program.pointer()) {
             let zero = self.builder.constant_bits(scalar, &[])?;
             return self.write(place, zero);
         }
@@ -195,19 +202,23 @@ impl<'t> Body<'_, 't> {
     }
 
     fn size(&mut self, place: &Place<'t>, at: Origin) -> Result<Value> {
-        self.builder.constant(Ty::S32, self.program.layout(&place.ty, at)?.size as i64)
+        self.builder.constant(Ty::S32, self.program.layout(&place.ty, at)?.size() as i64)
     }
 
     /// Sets a scalar, or copies an array or a struct.
     fn assign(&mut self, place: &Place<'t>, value: &Expr<'t>) -> Result<()> {
-        if place.ty.ty(self.program.pointer_bits).is_some() {
+        if place.ty.ty(self.program.pointer()).is_some() {
             return self.value(value, &place.ty).and_then(|value| self.write(place, value));
         }
         let source = self.place(value)?;
         if source.ty != place.ty {
             return Err(error(value.at, format!("expected `{}`, found `{}`", place.ty, source.ty)));
         }
-        let (to, from, size) = (self.address(place)?, self.address(&source)?, self.size(place, value.at)?);
+        self.copy(place, &source, value.at)
+    }
+
+    pub fn copy(&mut self, place: &Place<'t>, source: &Place<'t>, at: Origin) -> Result<()> {
+        let (to, from, size) = (self.address(place)?, self.address(source)?, self.size(place, at)?);
         self.builder.copy_memory(op::G_MEMMOVE, (to, place.memory), (from, source.memory), size)
     }
 

@@ -1,8 +1,9 @@
 //! An `abi` and its lines.
 
-use tinsel_tables::{Abi, ArgumentFile, Features, PhysReg, Ty, TypeSet, UnitSet};
+use tinsel_tables::{Abi, ArgumentFile, CRules, Features, PhysReg, Ty, TypeSet, UnitSet};
 
-use super::{name_of, only_value, unknown_setting};
+use super::c_rules::C_SETTINGS;
+use super::{flag, name_of, only_value, unknown_setting};
 use crate::check::Scope;
 use crate::diagnostic::Checked;
 use crate::syntax::ast::Name;
@@ -11,12 +12,14 @@ use crate::{Diagnostic, leak};
 
 const MAX_REGISTERS: usize = 32;
 const ABI_SETTINGS: &[&str] = &["pointer_bits", "stack_align", "saved", "half_saved", "result_address", "zero_extend"];
-const FILE_SETTINGS: &[&str] = &["as", "vector_bits", "members", "needs", "fixed_arity", "back_fill", "even", "homed"];
+const FILE_SETTINGS: &[&str] =
+    &["as", "vector_bits", "members", "homogeneous", "needs", "fixed_arity", "back_fill", "even", "homed"];
 
 impl Scope<'_> {
     pub(super) fn abi(&mut self, name: &Name, settings: &[Setting], files: &[syntax::ArgumentFile]) -> Checked<Abi> {
         let (mut pointer_bits, mut stack_align, mut result_address) = (None, None, None);
         let (mut saved, mut half_saved, mut zero_extended) = (UnitSet::EMPTY, UnitSet::EMPTY, TypeSet::default());
+        let mut c = CRules::default();
         for setting @ Setting { key, values } in settings {
             match key.text.as_str() {
                 "pointer_bits" => pointer_bits = Some(self.power_of_two(only_value(setting)?)?),
@@ -31,7 +34,8 @@ impl Scope<'_> {
                         zero_extended = zero_extended | *self.types.find(name_of(types)?)?.1;
                     }
                 }
-                _ => return Err(unknown_setting(key, ABI_SETTINGS)),
+                word if C_SETTINGS.contains(&word) => self.set_c_rule(&mut c, setting)?,
+                _ => return Err(unknown_setting(key, &[ABI_SETTINGS, C_SETTINGS].concat())),
             }
         }
         let error = |message| Diagnostic::new(name.span, message);
@@ -63,7 +67,7 @@ impl Scope<'_> {
             }
             taken |= file.units;
         }
-        Ok(Abi { pointer, stack_align, saved, half_saved, result_address, zero_extended, files })
+        Ok(Abi { pointer, stack_align, saved, half_saved, result_address, zero_extended, c, files })
     }
 
     fn argument_file(&mut self, declared: &syntax::ArgumentFile) -> Checked<ArgumentFile> {
@@ -92,16 +96,13 @@ impl Scope<'_> {
             needs: Features::EMPTY,
             fixed_arity: false,
             members: u32::MAX,
+            homogeneous: 0,
             back_fill: false,
             even: false,
             homed: false,
         };
         for setting @ Setting { key, values } in &declared.settings {
             let names = || values.iter().map(|value| name_of(value).cloned()).collect::<Checked<Vec<_>>>();
-            let flag = || match values.first() {
-                None => Ok(true),
-                Some(value) => Err(Diagnostic::new(value.span, format!("`{}` takes no value", key.text))),
-            };
             match key.text.as_str() {
                 "as" => {
                     file.carriers =
@@ -118,11 +119,12 @@ impl Scope<'_> {
                     file.vector_bits = leak(values.iter().map(|bits| self.number(bits)).collect::<Checked<Vec<_>>>()?);
                 }
                 "members" => file.members = self.number(only_value(setting)?)?,
+                "homogeneous" => file.homogeneous = self.number::<u8>(only_value(setting)?)?.into(),
                 "needs" => file.needs = self.feature_set(&names()?)?,
-                "fixed_arity" => file.fixed_arity = flag()?,
-                "back_fill" => file.back_fill = flag()?,
-                "even" => file.even = flag()?,
-                "homed" => file.homed = flag()?,
+                "fixed_arity" => file.fixed_arity = flag(setting)?,
+                "back_fill" => file.back_fill = flag(setting)?,
+                "even" => file.even = flag(setting)?,
+                "homed" => file.homed = flag(setting)?,
                 _ => return Err(unknown_setting(key, FILE_SETTINGS)),
             }
         }

@@ -1,6 +1,7 @@
 //! `role`, `addressing`, `abi` and `routine`: what the passes that name no target are told.
 
 mod abi;
+mod c_rules;
 mod meaning;
 mod routine;
 
@@ -142,7 +143,7 @@ impl Scope<'_> {
         }
     }
 
-    fn power_of_two(&mut self, term: &Term) -> Checked<u32> {
+    pub(super) fn power_of_two(&mut self, term: &Term) -> Checked<u32> {
         let number = self.number::<u16>(term)?;
         number
             .is_power_of_two()
@@ -211,6 +212,10 @@ impl Conventions {
 
 fn name_of(term: &Term) -> Checked<&Name> {
     term.name().ok_or_else(|| Diagnostic::new(term.span, "expected a name"))
+}
+
+fn flag(Setting { key, values }: &Setting) -> Checked<bool> {
+    values.first().map_or(Ok(true), |value| Err(Diagnostic::new(value.span, format!("`{}` takes no value", key.text))))
 }
 
 fn only_value(setting: &Setting) -> Checked<&Term> {

@@ -20,6 +20,7 @@ const OBJECT: &[(Key, &str)] = &[
     (Key::Relative, "relative BYTES: RELOCATION"),
     (Key::Structor, "structor RELOCATION, \"suffix\""),
     (Key::Nop, "nop BYTE, ..."),
+    (Key::Stub, "stub BYTE, ..."),
     (Key::FunctionAlign, "function_align BYTES"),
     (Key::FunctionTag, "function_tag NUMBER"),
     (Key::CodeFlags, "code_flags BITS"),
@@ -72,6 +73,7 @@ fn fault(key: Key, numbers: &[u32]) -> Option<&'static str> {
         (Key::Address, _) => (matches!(numbers, [4 | 8]), "an address in ELF has 4 or 8 bytes"),
         (Key::Absolute | Key::Relative, _) => (matches!(numbers[0], 1 | 2 | 4 | 8), "a field has 1, 2, 4 or 8 bytes"),
         (Key::Nop, _) => (are_bytes && matches!(numbers.len(), 1 | 2 | 4), "list 1, 2 or 4 bytes"),
+        (Key::Stub, _) => (are_bytes && numbers.len().is_multiple_of(8), "list a multiple of 8 bytes"),
         (Key::FunctionAlign, &[bytes]) => {
             (bytes.is_power_of_two() && bytes <= 4096, "expected a power of two up to 4096")
         }
@@ -97,7 +99,15 @@ impl Scope<'_> {
         if let Some((_, lacking)) = FOREIGN_SET.iter().find(|usage| usages == FOREIGN_SET && !has(word_of(usage.1))) {
             return Err(Diagnostic::new(block.word.span, format!("a `foreign_set` needs `{lacking};`")));
         }
-        block.body.iter().try_for_each(|entry| self.add_setting(entry, usages, block.guard()))
+        block.body.iter().try_for_each(|entry| {
+            match (block.word.text.as_str(), entry.word.text.as_str(), block.guard()) {
+                ("object", "relocation", None) => self.add_relocations(entry),
+                ("object", "relocation", Some(guard)) => {
+                    Err(Diagnostic::new(guard.span, "a `relocation` holds on every CPU"))
+                }
+                _ => self.add_setting(entry, usages, block.guard()),
+            }
+        })
     }
 
     fn add_setting(&mut self, entry: &Entry, usages: &[(Key, &str)], outer: Option<&Term>) -> Checked<()> {

@@ -4,9 +4,10 @@ mod condition;
 mod cpus;
 mod format;
 mod inline_asm;
+mod relocations;
 mod syntax;
 
-use tinsel_tables::platform::{Constraint, FlagOutput, Modifier, Setting};
+use tinsel_tables::platform::{Constraint, FlagOutput, Modifier, RelocationRule, Setting};
 
 use self::cpus::DeclaredCpus;
 use super::Scope;
@@ -21,6 +22,7 @@ pub struct Platform {
     pub(super) cpus: DeclaredCpus,
     pub(super) syntax: syntax::DeclaredSyntax,
     settings: Vec<Setting>,
+    relocations: Vec<RelocationRule>,
     constraints: Vec<Constraint>,
     aliases: Vec<(&'static str, &'static str)>,
     unused: Vec<&'static str>,
