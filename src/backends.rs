@@ -46,6 +46,16 @@ pub const BACKENDS: &[Backend] = &[
         outline: tinsel_patterns::aarch64::OUTLINE,
         create: || Arc::new(tinsel_aarch64::AArch64),
     },
+    #[cfg(feature = "x86_64")]
+    Backend {
+        serves: |architecture| architecture == Architecture::X86_64,
+        example: "x86_64-linux-gnu",
+        rules: &tinsel_patterns::x86_64::RULES,
+        root: "x86_64/all.pat",
+        sources: tinsel_patterns::x86_64::SOURCES,
+        outline: tinsel_patterns::x86_64::OUTLINE,
+        create: || Arc::new(tinsel_x86_64::X86_64),
+    },
 ];
 
 /// The back end for a triple; with none, the first.

@@ -26,6 +26,10 @@ pub enum Flavor {
     AArch64(Level),
     /// For [`Platform::M0_PLUS`], at this level.
     Thumb1(Level),
+    /// For [`Platform::X86_64`], at this level.
+    X86_64(Level),
+    /// For [`Platform::X86_64_PIE`], at this level.
+    X86_64Pie(Level),
     /// With `-O2 -g` and no other flag but the target.
     Plain,
 }
@@ -33,7 +37,11 @@ pub enum Flavor {
 impl Flavor {
     pub fn level(self) -> Level {
         match self {
-            Self::Thumb(level) | Self::AArch64(level) | Self::Thumb1(level) => level,
+            Self::Thumb(level)
+            | Self::AArch64(level)
+            | Self::Thumb1(level)
+            | Self::X86_64(level)
+            | Self::X86_64Pie(level) => level,
             Self::Plain => Level::O2,
         }
     }
@@ -43,6 +51,8 @@ impl Flavor {
             Self::Thumb(_) => Platform::LINUX,
             Self::AArch64(_) => Platform::AARCH64,
             Self::Thumb1(_) => Platform::M0_PLUS,
+            Self::X86_64(_) => Platform::X86_64,
+            Self::X86_64Pie(_) => Platform::X86_64_PIE,
             Self::Plain => Platform::PLAIN_PIE,
         }
     }
@@ -116,9 +126,8 @@ impl Program {
     fn cache(self, cache: &Cache, flavor: Flavor) -> Cache {
         let flavor = match flavor {
             Flavor::Thumb(level) => level.to_string(),
-            Flavor::AArch64(level) => format!("aarch64-{level}"),
-            Flavor::Thumb1(level) => format!("m0plus-{level}"),
             Flavor::Plain => "plain".to_owned(),
+            _ => format!("{}-{}", flavor.platform().name, flavor.level()),
         };
         cache.within("corpus").within(flavor).within(self.name())
     }

@@ -33,6 +33,9 @@ struct Options {
     /// Measure Thumb-1, on a Cortex-M0+, in place of Thumb-2
     #[arg(long, conflicts_with = "aarch64")]
     thumb1: bool,
+    /// Measure x86-64 in place of Thumb-2
+    #[arg(long = "x86-64", conflicts_with_all = ["aarch64", "thumb1"])]
+    x86_64: bool,
     /// How many times each compiler is timed, after one run to warm up
     #[arg(long, default_value = "5")]
     runs: NonZeroUsize,
@@ -67,6 +70,7 @@ fn main() -> Result<()> {
     let (target, flavor): (_, fn(Level) -> Flavor) = match options {
         Options { aarch64: true, .. } => ("AArch64", Flavor::AArch64),
         Options { thumb1: true, .. } => ("Thumb-1", Flavor::Thumb1),
+        Options { x86_64: true, .. } => ("x86-64", Flavor::X86_64),
         _ => ("Thumb-2", Flavor::Thumb),
     };
     let is_firmware = options.kernels || options.cmsis_dsp;

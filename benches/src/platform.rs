@@ -76,6 +76,12 @@ impl Platform {
     pub const AARCH64_PIE: Self =
         Self { name: "aarch64_pie", clang_target: Self::AARCH64.clang_target, ..Self::PLAIN_PIE };
 
+    /// Static x86-64 with no vector code.
+    pub const X86_64: Self = Self { name: "x86_64", clang_target: "--target=x86_64-linux-gnu", ..Self::AARCH64 };
+    /// What clang does for x86-64 with no flags: a vectorised PIE.
+    pub const X86_64_PIE: Self =
+        Self { name: "x86_64_pie", clang_target: Self::X86_64.clang_target, ..Self::PLAIN_PIE };
+
     pub const M0_PLUS: Self = Self::board("m0plus", "-mcpu=cortex-m0plus -mfloat-abi=soft", MICROBIT);
     pub const BOARDS: [Self; 8] = [
         Self::board("m3", "-mcpu=cortex-m3 -mfloat-abi=soft", AN385),
@@ -95,9 +101,17 @@ impl Platform {
 
     /// Linux in all its forms, and every board.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::LINUX, Self::PLAIN_PIE, Self::PLAIN_STATIC, Self::AARCH64, Self::AARCH64_PIE]
-            .into_iter()
-            .chain(Self::BOARDS)
+        [
+            Self::LINUX,
+            Self::PLAIN_PIE,
+            Self::PLAIN_STATIC,
+            Self::AARCH64,
+            Self::AARCH64_PIE,
+            Self::X86_64,
+            Self::X86_64_PIE,
+        ]
+        .into_iter()
+        .chain(Self::BOARDS)
     }
 
     pub fn named(name: &str) -> Result<Self> {
@@ -113,11 +127,16 @@ impl Platform {
         self.clang_target == Self::AARCH64.clang_target
     }
 
+    pub fn is_x86_64(self) -> bool {
+        self.clang_target == Self::X86_64.clang_target
+    }
+
     /// The emulator, and where it finds shared libraries.
     fn qemu(self) -> (Tool, &'static str) {
         match self.system {
             System::Board(_) => (Tool::QEMU_SYSTEM, ""),
             _ if self.is_aarch64() => (Tool::A64_QEMU, "/usr/aarch64-linux-gnu"),
+            _ if self.is_x86_64() => (Tool::X86_QEMU, "/usr/x86_64-linux-gnu"),
             _ => (Tool::QEMU_USER, "/usr/arm-linux-gnueabihf"),
         }
     }
@@ -126,6 +145,7 @@ impl Platform {
         match self.system {
             System::Board(_) => Tool::BOARD_GCC,
             _ if self.is_aarch64() => Tool::A64_GCC,
+            _ if self.is_x86_64() => Tool::X86_GCC,
             _ => Tool::LINUX_GCC,
         }
     }
@@ -198,7 +218,7 @@ impl Platform {
         self.gcc_driver().flags("-shared -Wl,-z,text").arg(format!("-Wl,-soname,$ORIGIN/{name}")).inputs(objects)
     }
 
-    /// QEMU running `image`, whose output becomes QEMU's.
+    /// `image` running: by itself on a host that is of its kind, and otherwise in QEMU, whose output is then its own.
     pub fn emulator(self, image: &Path) -> Command {
         self.emulator_with(image, None)
     }
@@ -214,7 +234,9 @@ impl Platform {
 
     fn emulator_with(self, image: &Path, plugin: Option<&Path>) -> Command {
         let with_plugin = |qemu: Tool| plugin.iter().fold(qemu.command(), |qemu, file| qemu.arg("-plugin").input(file));
+        let is_native = self.is_x86_64() && cfg!(all(target_arch = "x86_64", target_os = "linux")) && plugin.is_none();
         let qemu = match self.system {
+            _ if is_native => Command::new("env"),
             System::Linux { .. } => with_plugin(self.qemu().0).args(["-L", self.qemu().1]),
             System::Board(board) => with_plugin(Tool::QEMU_SYSTEM)
                 .arg("-M")

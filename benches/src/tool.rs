@@ -29,6 +29,8 @@ impl Tool {
     pub const A64_GCC: Self = Self::new("aarch64-linux-gnu-gcc", "gcc-aarch64-linux-gnu libc6-dev-arm64-cross")
         .with("/usr/aarch64-linux-gnu/include/stdio.h");
     pub const A64_QEMU: Self = Self::new("qemu-aarch64", "qemu-user");
+    pub const X86_GCC: Self = Self::new("x86_64-linux-gnu-gcc", "gcc-x86-64-linux-gnu");
+    pub const X86_QEMU: Self = Self::new("qemu-x86_64", "qemu-user");
     pub const QEMU_USER: Self = Self::new("qemu-arm", "qemu-user");
     pub const QEMU_SYSTEM: Self = Self::new("qemu-system-arm", "qemu-system-arm");
     pub const CSMITH: Self = Self::new("csmith", "csmith libcsmith-dev").with("/usr/include/csmith/csmith.h");

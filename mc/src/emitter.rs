@@ -21,6 +21,7 @@ use super::inline_asm::{expand, needs_assembler, size_bound};
 use super::layout::{InlineTable, Layout, Span};
 use super::names::{Name, Text, is_local};
 use super::print::Printer;
+use super::recent::Recent;
 use super::{CompiledFunction, Output, Referent, Relocation, StackUsage, assembler, pools};
 use crate::immediates::Immediates;
 use crate::operands::{imm_kind, suits};
@@ -36,6 +37,7 @@ pub struct Emitter {
     numbers: Vec<i64>,
     immediates: Immediates,
     forms: Forms,
+    recent: Recent,
 }
 
 /// Code or text, and the relocations in it.
@@ -65,8 +67,9 @@ impl Emitter {
         let mut with_pools = pools::add(function, module, machine, format)?;
         let has_pools = with_pools.is_some();
         let function = with_pools.as_mut().unwrap_or(function);
-        let Emitter { layout, fixed, is_target, numbers, immediates, forms } = self;
+        let Emitter { layout, fixed, is_target, numbers, immediates, forms, recent } = self;
         forms.turn_to(machine);
+        recent.turn_to(machine);
         immediates.turn_to(machine.rules);
         layout.reset(function, format.padding().len());
         fixed.bytes.clear();
@@ -79,6 +82,7 @@ impl Emitter {
             is_mixed: kind == Output::Mixed,
             immediates,
             forms,
+            recent,
             numbers,
             site_operands: Vec::new(),
             mentions: Vec::new(),
@@ -185,6 +189,7 @@ struct Writer<'a> {
     is_mixed: bool,
     immediates: &'a mut Immediates,
     forms: &'a mut Forms,
+    recent: &'a mut Recent,
     /// What each operand of the current instruction stands for: as `bits` sees it, or for assembly as it is.
     numbers: &'a mut Vec<i64>,
     site_operands: Vec<i64>,
@@ -267,8 +272,17 @@ impl<'a> Writer<'a> {
             layout.add_span(inst, out.bytes.len(), function, self.machine.rules);
             return Ok(());
         }
-        layout.end.fixed += length(info, operands, self.machine.rules) as i64;
-        self.instruction(function, inst, opcode, operands, |_| 0, out)
+        if self.output != Output::Object {
+            layout.end.fixed += length(info, operands, self.machine.rules) as i64;
+            return self.instruction(function, inst, opcode, operands, |_| 0, out);
+        }
+        let (start, question) = (out.bytes.len(), Recent::question(opcode, info, operands));
+        if !question.is_some_and(|question| self.recent.recall(question, &mut out.bytes)) {
+            self.instruction(function, inst, opcode, operands, |_| 0, out)?;
+            question.into_iter().for_each(|question| self.recent.keep(question, &out.bytes[start..]));
+        }
+        layout.end.fixed += (out.bytes.len() - start) as i64;
+        Ok(())
     }
 
     fn inline_asm(&mut self, function: &Function, inst: Inst, layout: &mut Layout, out: &mut Vec<u8>) -> Result<()> {
@@ -456,7 +470,7 @@ impl<'a> Writer<'a> {
         let info = rules.inst(opcode);
         for (index, &operand) in operands.iter().enumerate().take(info.operands.len()) {
             let form = imm_kind(info, index, rules).map(|kind| kind.form);
-            let Some(ImmForm::Symbol { relocation, at, relative }) = form else { continue };
+            let Some(ImmForm::Symbol { relocation, at, relative, is_displacement }) = form else { continue };
             let Some((referent, addend)) = Referent::of(operand, function, module) else { continue };
             if self.output == Output::Assembly {
                 self.mentions.push(referent);
@@ -464,6 +478,8 @@ impl<'a> Writer<'a> {
             }
             let before = before_field(info, index as u8, self.numbers, rules, &mut self.immediates.evaluator)?;
             let at = u8::try_from(before + usize::from(at)).ok()?;
+            let to_end = if is_displacement { length(info, operands, rules) as i32 - i32::from(at) } else { 0 };
+            let addend = addend.checked_sub(to_end)?;
             let may_be_near = relative && matches!(referent, Referent::Symbol(symbol) if is_local(symbol, module));
             let site = may_be_near.then(|| {
                 let operands = self.site_operands.len() as u32;

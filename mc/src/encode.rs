@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tinsel_ir::mir::Operand;
-use tinsel_ir::tables::{Encoding, Evaluator, ExprId, FieldSource, InstInfo, RuleSet};
+use tinsel_ir::tables::{Encoding, Evaluator, ExprId, FieldSource, ImmForm, InstInfo, RuleSet};
 
 use crate::operands::{imm_kind, leaf_value};
 
@@ -75,7 +75,8 @@ fn varying_length(info: &InstInfo, operands: &[Operand], rules: &RuleSet) -> usi
     runs.map_or_else(|| info.encoding.longest(), |runs| runs.iter().map(|run| run.bytes.len()).sum())
 }
 
-/// How many bytes come before the run that holds an operand's first field. A relocation's `at` counts from there.
+/// How many bytes come before the run that holds an operand's first field, or for a displacement before that field. A
+/// relocation's `at` counts from there.
 #[inline]
 pub(crate) fn before_field(
     info: &InstInfo,
@@ -84,13 +85,26 @@ pub(crate) fn before_field(
     rules: &RuleSet,
     evaluator: &mut Evaluator,
 ) -> Option<usize> {
-    if !info.encoding.varies() {
+    let is_displacement = is_displacement(info, operand.into(), rules);
+    if !info.encoding.varies() && !is_displacement {
         return Some(0);
     }
-    let runs = runs(info, operands, rules, evaluator)?;
-    let own =
-        runs.iter().position(|run| run.fields.iter().any(|field| field.source == FieldSource::Operand(operand)))?;
-    Some(runs[..own].iter().map(|run| run.bytes.len()).sum())
+    let mut before = 0;
+    for run in runs(info, operands, rules, evaluator)? {
+        let own = run.fields.iter().filter(|field| field.source == FieldSource::Operand(operand));
+        if let Some(first) = own.map(|field| usize::from(field.at) / 8).min() {
+            return Some(before + if is_displacement { first } else { 0 });
+        }
+        before += run.bytes.len();
+    }
+    None
+}
+
+/// Whether an operand is a symbol that counts from the end of its instruction.
+#[inline]
+pub(crate) fn is_displacement(info: &InstInfo, operand: usize, rules: &RuleSet) -> bool {
+    imm_kind(info, operand, rules)
+        .is_some_and(|kind| matches!(kind.form, ImmForm::Symbol { is_displacement: true, .. }))
 }
 
 /// The runs that the conditions choose, in order.

@@ -34,6 +34,7 @@ pub mod operands;
 mod output;
 mod pools;
 mod print;
+mod recent;
 mod referent;
 mod sections;
 

@@ -34,6 +34,7 @@ pub(crate) fn apply(
         Printed::Text(text) => Some(text.to_owned()),
         Printed::Operand => Some(plain.to_owned()),
         Printed::Next => Some(rules.registers.get(usize::from(operand.reg()?.0) + 1)?.name.to_owned()),
+        Printed::Part(class) => Some(rules.class(class).part_of(operand.reg()?)?.name.to_owned()),
         Printed::Number(expr) => Some(value(expr)?.signed().to_string()),
     };
     modifier.pieces.iter().map(print).collect()

@@ -75,8 +75,9 @@ pub(crate) fn can_be_spelled(name: &[u8]) -> bool {
 }
 
 /// GNU `as` undoes a name's escapes in place. If it then tries another form of the instruction, the quotes end early.
+/// On x86-64 it also looks within the quotes for a relocation's `@`, and stops at a `,` or a `;`.
 pub(crate) fn has_escapes(symbol: Symbol, module: &Module) -> bool {
-    module.name(symbol).iter().any(|byte| matches!(byte, b'"' | b'\\'))
+    module.name(symbol).iter().any(|byte| matches!(byte, b'"' | b'\\' | b'@' | b',' | b';'))
 }
 
 /// Whether assembly calls the symbol by a label of ours. Names that start with a dot may be those of sections.

@@ -16,3 +16,9 @@ pub mod arm {
 pub mod aarch64 {
     tinsel_macros::rules!(library "aarch64/all.pat");
 }
+
+/// x86-64.
+#[cfg(feature = "x86_64")]
+pub mod x86_64 {
+    tinsel_macros::rules!(library "x86_64/all.pat");
+}

@@ -248,6 +248,9 @@ impl RegisterFile {
 
     fn first(&mut self, case: &mut Case, register: Term, width: u32) -> Term {
         let (is_zero, zero) = (is_zero(case, register), case.terms.constant(0, width));
+        if is_zero == TRUE {
+            return zero;
+        }
         let unseen = case.terms.fresh(width);
         let mut value = case.terms.ite(is_zero, zero, unseen);
         for &(seen, contents) in self.0.iter().filter(|seen| case.terms.width(seen.1) == width).collect::<Vec<_>>() {

@@ -73,6 +73,7 @@ impl Matched<'_> {
             Query::OneUse => ("one_use", 1),
             Query::Unused => ("unused", 1),
             Query::IsPhi => ("is_phi", 1),
+            Query::IsConstant => ("is_constant", 1),
             Query::Lanes if self.typing.is_one_lane => return Ok(case.terms.var("lanes", 16)),
             Query::Lanes => return Ok(case.terms.constant(value.poison.len() as u128, 32)),
         };

@@ -1,9 +1,9 @@
 //! Gives values their register classes: first that of their bank, then a narrower one where an instruction needs it.
 
 use tinsel_ir::Machine;
-use tinsel_ir::mir::{Cursor, Function, Inst, Position, Slot, Value};
+use tinsel_ir::mir::{Cursor, Function, Inst, Operand, Position, Slot, Value};
 use tinsel_ir::op::view;
-use tinsel_tables::{ClassId, InstInfo, OperandKind, RuleSet, Shape, TypeSet};
+use tinsel_tables::{ClassId, InstInfo, OperandKind, PhysReg, RegisterRole, RuleSet, Shape, TypeSet};
 
 /// The types that live in registers.
 pub(crate) fn banked_types(machine: &Machine) -> TypeSet {
@@ -40,7 +40,7 @@ pub(crate) fn constrain_operands(function: &mut Function, rules: &RuleSet, inst:
         match fit(function, rules, value, class) {
             Some(Fitted::Value(_)) => {}
             Some(Fitted::Slot(slot)) => function.set_operand(inst, index, slot.into()),
-            None => copy_through(function, inst, index, value, class),
+            None => copy_through(function, rules, inst, index, value, class),
         }
     }
 }
@@ -81,6 +81,7 @@ fn narrow(function: &mut Function, rules: &RuleSet, value: Value, needed: ClassI
     match function.class(value) {
         Some(class) if members(needed).includes(members(class)) => true,
         Some(class) if !members(class).includes(members(needed)) => false,
+        _ if copied_into(rules, needed).is_some() => false,
         _ => {
             function.set_class(value, needed);
             true
@@ -88,11 +89,20 @@ fn narrow(function: &mut Function, rules: &RuleSet, value: Value, needed: ClassI
     }
 }
 
+/// The one register of a class, if it has the role `copied_into`.
+fn copied_into(rules: &RuleSet, class: ClassId) -> Option<PhysReg> {
+    let &[only] = rules.class(class).order else { return None };
+    rules.roles.registers[RegisterRole::CopiedInto as usize].iter().any(|reg| reg.0 == only).then_some(only)
+}
+
 #[cold]
-fn copy_through(function: &mut Function, inst: Inst, index: usize, value: Value, class: ClassId) {
-    let copy = function.new_value(function.ty(value));
-    function.set_class(copy, class);
-    function.set_operand(inst, index, copy.into());
+fn copy_through(function: &mut Function, rules: &RuleSet, inst: Inst, index: usize, value: Value, class: ClassId) {
+    let copy = copied_into(rules, class).map(Operand::Reg).unwrap_or_else(|| {
+        let copy = function.new_value(function.ty(value));
+        function.set_class(copy, class);
+        copy.into()
+    });
+    function.set_operand(inst, index, copy);
     let (is_result, after) = (index < function.result_count(inst), Position::after(function, inst));
     let mut cursor = Cursor::before(function, inst);
     if is_result {

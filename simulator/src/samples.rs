@@ -6,7 +6,7 @@ use tinsel_ir::tables::Bits;
 
 use crate::Datum;
 use crate::datum::convert_float;
-use crate::word::{Word, fraction_bits, layout};
+use crate::word::{Word, layout};
 
 /// How the numbers of one trial are drawn. Drawing all alike finds, say, several in-range shift amounts at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub fn integer(width: u32, style: Style, constants: &[i64], rng: &mut Rng) -> u1
 }
 
 fn float(width: u32, style: Style, rng: &mut Rng) -> u128 {
-    let fraction = fraction_bits(width).expect("it is a float's width");
+    let fraction = Ty::fraction_bits(width).expect("it is a float's width");
     let infinity = Bits::mask(width - 1) & !Bits::mask(fraction);
     let exactly = |value: f64| convert_float(Bits::new(value.to_bits().into(), 64), width).unsigned();
     let magnitude = match style.settle(rng) {

@@ -4,7 +4,7 @@ use num_bigint::{BigInt, Sign};
 use tinsel_ir::mir::{Flags, Ty};
 use tinsel_ir::tables::{self, Bits, Effect, Expr, ExprId, Function, Leaf, MAX_LOCALS, RuleSet};
 
-use crate::word::{Word, Words, fraction_bits, integer_layout};
+use crate::word::{Word, Words, integer_layout};
 
 /// The bits of a plain number, which must hold any product.
 const PLAIN_SPAN: u32 = 4 * Ty::MAX_BITS;
@@ -128,9 +128,11 @@ fn apply(function: Function, a: &Wide, b: &Wide, c: &Wide) -> Option<Wide> {
     })
 }
 
-/// The digits after the point of a float of some width, and the bias of its exponent.
+/// The digits after the point of an IEEE float of some width, and the bias of its exponent.
 fn format(width: u32) -> Option<(u32, u32)> {
-    fraction_bits(width).map(|digits| (digits, (1 << (width - digits - 2)) - 1))
+    tinsel_ir::mir::Ty::fraction_bits(width)
+        .filter(|_| width.is_power_of_two())
+        .map(|digits| (digits, (1 << (width - digits - 2)) - 1))
 }
 
 /// The nearest float, or the even one of two.

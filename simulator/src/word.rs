@@ -56,7 +56,7 @@ impl Word {
 
     /// Which NaN an operation gives is left open, so a NaN keeps only the bits that make it one.
     pub fn with_any_nan(mut self) -> Word {
-        let Some(fraction) = fraction_bits(self.width) else { return self };
+        let Some(fraction) = Ty::fraction_bits(self.width) else { return self };
         let (sign, infinity) = (1 << (self.width - 1), Bits::mask(self.width - 1) & !Bits::mask(fraction));
         if self.bits & !sign > infinity {
             self.bits |= 1 << (fraction - 1);
@@ -71,11 +71,6 @@ impl From<Bits> for Word {
     fn from(bits: Bits) -> Word {
         Word::new(bits.unsigned(), bits.span())
     }
-}
-
-/// The width of the fraction of the IEEE float with this width.
-pub fn fraction_bits(width: u32) -> Option<u32> {
-    [(16, 10), (32, 23), (64, 52), (128, 112)].into_iter().find(|format| format.0 == width).map(|format| format.1)
 }
 
 /// The widths of the words of an integer.

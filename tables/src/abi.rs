@@ -18,6 +18,17 @@ pub struct Abi {
     /// The types that their sender fills with zeros, whatever the signature says.
     #[doc(hidden)]
     pub zero_extended: TypeSet,
+    /// How far a call moves the stack pointer down, to push its return address.
+    pub pushed_bytes: u32,
+    /// A function gives back the address of its result in memory, as if that were its result.
+    #[doc(hidden)]
+    pub returns_address: bool,
+    /// What receives a narrow value does not count on its having been extended.
+    #[doc(hidden)]
+    pub extends_again: bool,
+    /// An object that is passed by value keeps an alignment above the stack's.
+    #[doc(hidden)]
+    pub aligns_objects: bool,
     /// What it says of C's types.
     #[doc(hidden)]
     pub c: CRules,
@@ -28,8 +39,10 @@ pub struct Abi {
 /// Registers that carry the values of some types.
 #[derive(Clone, Copy, Debug, crate::Pack)]
 pub struct ArgumentFile {
-    /// In the order in which they are taken. All have one width.
+    /// In the order in which arguments take them. All have one width.
     pub registers: &'static [PhysReg],
+    /// Likewise for results.
+    pub results: &'static [PhysReg],
     #[doc(hidden)]
     pub units: UnitSet,
     #[doc(hidden)]
@@ -58,6 +71,12 @@ pub struct ArgumentFile {
     /// A value that is more aligned than a pointer starts in an even register.
     #[doc(hidden)]
     pub even: bool,
+    /// What does not fit leaves the other registers to later values.
+    #[doc(hidden)]
+    pub leaves_rest: bool,
+    /// Where a variadic call says how many of the registers it uses.
+    #[doc(hidden)]
+    pub counted_in: Option<PhysReg>,
     /// The registers count as lying just below the stack arguments, where a callee stores them if it needs them there.
     pub homed: bool,
 }

@@ -135,6 +135,8 @@ pub enum Query {
     Lanes,
     /// 1 when a phi defines the value.
     IsPhi,
+    /// 1 when a `G_CONSTANT` does.
+    IsConstant,
 }
 
 /// What `mem(...)` can test. Sizes and alignments are in bytes.

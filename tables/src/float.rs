@@ -1,14 +1,14 @@
 //! The floating-point functions of the bit-vector language.
 
-use rustc_apfloat::ieee::{Double, Half, Quad, Single};
+use rustc_apfloat::ieee::{Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert, Round};
 
 use crate::{Bits, Function};
 
-/// Evaluates `$body` with `$float` naming the IEEE type of `$width` bits.
+/// Evaluates `$body` with `$float` naming the type of `$width` bits.
 macro_rules! at_width {
     ($width:expr, $float:ident => $body:expr) => {
-        at_width!($width, $float => $body; 16 Half, 32 Single, 64 Double, 128 Quad)
+        at_width!($width, $float => $body; 16 Half, 32 Single, 64 Double, 80 X87DoubleExtended, 128 Quad)
     };
     ($width:expr, $float:ident => $body:expr; $($bits:literal $ty:ty),*) => {
         match $width {

@@ -70,6 +70,8 @@ pub enum ImmForm {
         relocation: u32,
         at: u8,
         relative: bool,
+        /// The relocation applies at its field instead, and counts from the end of the instruction.
+        is_displacement: bool,
     },
     /// A jump table. It follows the instruction, as one `entry` for each target.
     Table {

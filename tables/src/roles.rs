@@ -36,6 +36,8 @@ roles! {
         Reserved "reserved",
         /// Has shorter encodings than the others.
         Compact "compact",
+        /// A value that an operand needs in just this register is copied there, and lives elsewhere until then.
+        CopiedInto "copied_into",
     }
 }
 

@@ -8,7 +8,7 @@ use std::fmt;
 pub struct Shape(u8);
 
 /// Each shape's name in `.pat` files, and one type that has it. Scalars come first, by rising width.
-const SHAPES: [(&str, Ty); 53] = [
+const SHAPES: [(&str, Ty); 54] = [
     ("s1", Ty::S1),
     ("s2_7", Ty::scalar(5)),
     ("s8", Ty::S8),
@@ -62,8 +62,10 @@ const SHAPES: [(&str, Ty); 53] = [
     ("v32f16", Ty::vector(32, Ty::F16)),
     ("v16f32", Ty::vector(16, Ty::F32)),
     ("v8f64", Ty::vector(8, Ty::F64)),
+    ("f80", Ty::F80),
 ];
 const ODD_VECTOR: u32 = 30;
+const EXTENDED: u32 = 53;
 const _: () = assert!(SHAPES.len() <= Shape::CAPACITY);
 
 impl Shape {
@@ -106,7 +108,7 @@ impl TypeSet {
     /// Every type.
     pub const ANY: TypeSet = TypeSet(u64::MAX >> (Shape::CAPACITY - SHAPES.len()));
     /// `other_vector`: the vectors that neither have 128 bits nor are masks for those.
-    pub const OTHER_VECTOR: TypeSet = TypeSet(TypeSet::ANY.0 >> ODD_VECTOR << ODD_VECTOR);
+    pub const OTHER_VECTOR: TypeSet = TypeSet((1 << EXTENDED) - (1 << ODD_VECTOR));
     /// Those of them that have no name of their own.
     pub const ODD_VECTOR: TypeSet = TypeSet(1 << ODD_VECTOR);
 
@@ -224,6 +226,8 @@ impl Ty {
     pub const F32: Ty = Ty::float(32);
     /// An IEEE double-precision float.
     pub const F64: Ty = Ty::float(64);
+    /// The x87's extended precision, whose significand shows its leading bit.
+    pub const F80: Ty = Ty::float(80);
     /// An IEEE quadruple-precision float.
     pub const F128: Ty = Ty::float(128);
 
@@ -246,10 +250,35 @@ impl Ty {
         Ty::element_of(shape, SCALAR, bits)
     }
 
-    /// An IEEE float. Panics unless `bits` is 16, 32, 64 or 128.
+    /// A float. Panics unless `bits` is 16, 32, 64, 80 or 128.
     pub const fn float(bits: u32) -> Ty {
-        assert!(matches!(bits, 16 | 32 | 64 | 128), "no float has this width");
-        Ty::element_of(9 + bits.ilog2(), FLOAT, bits)
+        assert!(Ty::fraction_bits(bits).is_some(), "no float has this width");
+        Ty::element_of(if bits == 80 { EXTENDED } else { 9 + bits.ilog2() }, FLOAT, bits)
+    }
+
+    /// The digits after the point of the float with this width, if there is one.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn fraction_bits(width: u32) -> Option<u32> {
+        match width {
+            16 => Some(10),
+            32 => Some(23),
+            64 => Some(52),
+            80 => Some(63),
+            128 => Some(112),
+            _ => None,
+        }
+    }
+
+    /// The bits of its exponent, which lie just below its sign.
+    #[doc(hidden)]
+    pub const fn exponent_bits(width: u32) -> u32 {
+        match width {
+            16 => 5,
+            32 => 8,
+            64 => 11,
+            _ => 15,
+        }
     }
 
     /// A pointer into an address space. Panics unless `bits` is 16, 32 or 64.

@@ -1,5 +1,5 @@
 // Each atomic operation at each size and ordering, on one thread.
-//! run: linux plain_pie m3 m33 aarch64 aarch64_pie m23
+//! run: linux plain_pie m3 m33 aarch64 aarch64_pie m23 x86_64 x86_64_pie
 //! run lse2: aarch64 -march=armv8.4-a
 #include "check.h"
 

@@ -1,5 +1,5 @@
 // Bit-fields that are signed, wide, packed and volatile, and masks that stand for them.
-//! run: linux m3 aarch64 m0plus
+//! run: linux m3 aarch64 m0plus x86_64
 //! run strict: m3 -mno-unaligned-access
 //! flags: -fwrapv
 #include "check.h"

@@ -1,5 +1,5 @@
 // Integers of odd widths, and wider than two registers.
-//! run: linux m3 aarch64 m0plus
+//! run: linux m3 aarch64 m0plus x86_64
 //! flags: -fwrapv
 #include "bit_int.h"
 

@@ -1,5 +1,5 @@
 // Overflow, saturating and bit-counting builtins at each width.
-//! run: linux m3 m4 aarch64 m0plus
+//! run: linux m3 m4 aarch64 m0plus x86_64
 #include "check.h"
 
 #define OVERFLOW(T, operation) \

@@ -1,5 +1,5 @@
 // Tail calls, calls through pointers, permuted arguments, recursion and callbacks from the C library.
-//! run: linux plain_pie m3 m4 aarch64 aarch64_pie
+//! run: linux plain_pie m3 m4 aarch64 aarch64_pie x86_64 x86_64_pie
 #include <stdlib.h>
 #include "check.h"
 

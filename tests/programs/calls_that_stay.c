@@ -1,11 +1,11 @@
 // Calls in tail position that must not become jumps. llc makes a jump of the second.
-//! run: linux m4 aarch64 m0plus
+//! run: linux m4 aarch64 m0plus x86_64
 //! prints: nothing ran
 //! prints: 60
 #include <stdarg.h>
 #include <stdio.h>
 
-// The linker turns a call of this into nothing, and a jump to it likewise.
+// Arm's linkers turn a call of this into nothing, and a jump to it likewise.
 void optional_hook(void) __attribute__((weak));
 volatile int fell_through;
 __attribute__((noinline)) void call_hook(void) { optional_hook(); }
@@ -25,7 +25,9 @@ __attribute__((noinline)) int sum_of(int count, ...) {
 }
 
 int main(void) {
+#ifndef __x86_64__
     call_hook();
+#endif
     puts(fell_through ? "the next function ran" : "nothing ran");
     printf("%d\n", sum_of(3, 10, 20, 30));
 }

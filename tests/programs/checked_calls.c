@@ -1,5 +1,5 @@
 // -fsanitize=function finds each function's type in the words before it.
-//! run: linux aarch64_pie
+//! run: linux aarch64_pie x86_64_pie
 //! flags: -fsanitize=function -fsanitize-minimal-runtime
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // Labels as values: in tables, as differences, and with values that are live across the jump.
-//! run: linux plain_pie m3 aarch64 aarch64_pie m0plus
+//! run: linux plain_pie m3 aarch64 aarch64_pie m0plus x86_64 x86_64_pie
 #include "check.h"
 
 static const volatile unsigned char CODE[] = {0, 1, 2, 0, 0, 3, 1, 2, 2, 3, 0, 4, 5};

@@ -1,5 +1,5 @@
 // Constant operands at the limits of each immediate form, and division by constants.
-//! run: linux plain_pie m3 aarch64 aarch64_pie m0plus m23
+//! run: linux plain_pie m3 aarch64 aarch64_pie m0plus m23 x86_64 x86_64_pie
 //! flags: -fwrapv
 #include "check.h"
 

@@ -1,5 +1,5 @@
 // Variable-length arrays, alloca and over-aligned locals, alone and together with arguments on the stack.
-//! run: linux plain_pie m3 m4 aarch64 aarch64_pie m0plus
+//! run: linux plain_pie m3 m4 aarch64 aarch64_pie m0plus x86_64 x86_64_pie
 #include "check.h"
 
 #define USE(array, size, seed) fill(array, size, seed), mix_bytes(array, size)

@@ -1,5 +1,5 @@
 // The fixed-point types of Embedded C, at their edges.
-//! run: linux m3 m55 aarch64 m0plus
+//! run: linux m3 m55 aarch64 m0plus x86_64
 //! flags: -ffixed-point
 #include "check.h"
 

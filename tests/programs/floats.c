@@ -1,5 +1,5 @@
 // Floating-point arithmetic, compares with NaNs, and conversions, with each kind of FPU and with none.
-//! run: linux plain_pie m3 m4 m4_softfp m7 m33 aarch64 aarch64_pie m0plus
+//! run: linux plain_pie m3 m4 m4_softfp m7 m33 aarch64 aarch64_pie m0plus x86_64 x86_64_pie
 //! flags: -ffp-contract=off -fno-math-errno
 #include "check.h"
 

@@ -1,5 +1,5 @@
 // Looking into the frames of callers, and leaving them by `__builtin_longjmp`.
-//! run: linux m4 aarch64 m0plus
+//! run: linux m4 aarch64 m0plus x86_64
 //! reference: O0
 //! flags: -fno-omit-frame-pointer -fno-optimize-sibling-calls
 #include "check.h"

@@ -1,5 +1,5 @@
 // However a function's address is made, it has the Thumb bit exactly once.
-//! run: plain_pie aarch64_pie linux m4 m0plus
+//! run: plain_pie aarch64_pie linux m4 m0plus x86_64_pie
 #include <stdint.h>
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // Frames and offsets beyond the reach of each addressing mode: 1 KB, 4 KB and 64 KB.
-//! run: linux m3 m4 aarch64 m0plus
+//! run: linux m3 m4 aarch64 m0plus x86_64
 #include "check.h"
 
 #define TEN(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9)

@@ -1,5 +1,5 @@
 // Initial values of globals: nested, padded, sparse and over-aligned, with addresses inside.
-//! run: linux plain_pie m3 aarch64 aarch64_pie
+//! run: linux plain_pie m3 aarch64 aarch64_pie x86_64 x86_64_pie
 #include "check.h"
 
 struct inner { char c; long long l; short s[3]; };

@@ -1,5 +1,5 @@
 // Arithmetic, shifts and compares of the standard widths, at edge values.
-//! run: linux plain_pie m3 aarch64 aarch64_pie m0plus
+//! run: linux plain_pie m3 aarch64 aarch64_pie m0plus x86_64 x86_64_pie
 //! flags: -fwrapv
 #include "check.h"
 

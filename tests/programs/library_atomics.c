@@ -1,5 +1,5 @@
 // Atomic operations on the members of a packed struct, which the library must make.
-//! run: linux aarch64
+//! run: linux aarch64 x86_64
 //! flags: -Wno-atomic-alignment -Wno-address-of-packed-member
 //! link: -latomic
 #include "check.h"

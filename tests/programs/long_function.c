@@ -1,5 +1,5 @@
 // A function of over 1 MB, which conditional branches, a switch and floating-point constants must reach across.
-//! run: linux aarch64
+//! run: linux aarch64 x86_64
 //! run shorter: m0plus -DSHORTER
 //! reference: O0
 #include "check.h"

@@ -1,5 +1,5 @@
 // Accesses that may be merged, narrowed or forwarded, beside near misses in which the memory overlaps.
-//! run: linux m3 aarch64
+//! run: linux m3 aarch64 x86_64
 //! flags: -fno-strict-aliasing
 #include "check.h"
 

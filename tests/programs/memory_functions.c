@@ -1,5 +1,5 @@
 // memcpy, memmove and memset of constant and variable sizes, at each known alignment.
-//! run: linux plain_static m4 aarch64 m0plus
+//! run: linux plain_static m4 aarch64 m0plus x86_64
 //! run strict: m3 -mno-unaligned-access -DTRAP_MISALIGNED
 //! module: parts/bytewise.c
 #include "check.h"

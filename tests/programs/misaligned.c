@@ -1,5 +1,5 @@
 // Loads and stores at every misalignment. The strict builds run on boards that are told to fault on them.
-//! run: linux m4 m7 aarch64 m0plus
+//! run: linux m4 m7 aarch64 m0plus x86_64
 //! run strict: m3 -mno-unaligned-access -DTRAP_MISALIGNED
 //! run strict_fpu: m7 -mno-unaligned-access -DTRAP_MISALIGNED
 #include "check.h"

@@ -1,5 +1,5 @@
 // More live values than registers, of all kinds, across calls and around loops that permute them.
-//! run: linux m3 m4 aarch64 m0plus
+//! run: linux m3 m4 aarch64 m0plus x86_64
 #include "check.h"
 
 #define SIX(X) X(0, 1) X(1, 2) X(2, 3) X(3, 4) X(4, 5) X(5, 6)

@@ -1,5 +1,5 @@
 // setjmp and longjmp, with values that must outlive the second return.
-//! run: linux plain_pie m3 m4 aarch64 aarch64_pie m0plus
+//! run: linux plain_pie m3 m4 aarch64 aarch64_pie m0plus x86_64 x86_64_pie
 #include <setjmp.h>
 #include "check.h"
 

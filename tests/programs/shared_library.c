@@ -1,5 +1,5 @@
 // A PIE and a shared library that share data, functions and thread-locals, and override each other's symbols.
-//! run: plain_pie
+//! run: plain_pie x86_64_pie
 //! run thumb: plain_pie -mthumb -mcpu=cortex-a7
 //! library: parts/library.c
 //! link: -pthread

@@ -1,5 +1,5 @@
 // Protected frames return as usual, and a smashed one is caught.
-//! run: linux plain_pie plain_static m3 aarch64 aarch64_pie m0plus
+//! run: linux plain_pie plain_static m3 aarch64 aarch64_pie m0plus x86_64 x86_64_pie
 //! run all: linux -fstack-protector-all
 //! flags: -fstack-protector-strong
 //! link: -Wl,--wrap=__stack_chk_fail

@@ -1,5 +1,5 @@
 // Dense, sparse, wide and far-reaching switches.
-//! run: linux plain_pie m3 aarch64 aarch64_pie m0plus m23
+//! run: linux plain_pie m3 aarch64 aarch64_pie m0plus m23 x86_64 x86_64_pie
 #include "check.h"
 
 #define CASE(k) case k: mix(k); break;

@@ -1,5 +1,5 @@
 // Weak and common symbols, aliases, sections, visibility, odd names, and constructors with priorities.
-//! run: linux plain_pie plain_static m3 m0plus
+//! run: linux plain_pie plain_static m3 m0plus x86_64 x86_64_pie
 //! run sections: linux -ffunction-sections -fdata-sections
 //! module: parts/other_symbols.c
 //! flags: -fcommon

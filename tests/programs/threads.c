@@ -1,5 +1,5 @@
 // Threads that contend for atomics, and that each keep their own thread-locals in every model.
-//! run: linux plain_pie plain_static aarch64 aarch64_pie
+//! run: linux plain_pie plain_static aarch64 aarch64_pie x86_64 x86_64_pie
 //! module: parts/thread_locals.c
 //! link: -pthread
 #include <pthread.h>

@@ -1,5 +1,5 @@
 // Variadic functions: each count of named registers, copied lists, and lists handed to the C library.
-//! run: linux m3 m4 aarch64 m0plus
+//! run: linux m3 m4 aarch64 m0plus x86_64
 #include <stdarg.h>
 #include "check.h"
 

@@ -1,5 +1,5 @@
 // Vector extensions of usual and odd shapes, with and without a vector unit.
-//! run: linux m3 m55 aarch64 m0plus
+//! run: linux m3 m55 aarch64 m0plus x86_64 x86_64_pie
 //! run neon: plain_pie -mfpu=neon
 //! flags: -fwrapv -ffp-contract=off
 #include "check.h"

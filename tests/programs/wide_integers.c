@@ -1,5 +1,5 @@
 // Integers that are computed on in memory.
-//! run: linux aarch64 m0plus
+//! run: linux aarch64 m0plus x86_64
 //! flags: -fwrapv -Xclang -fexperimental-max-bitint-width=2048
 //! reference: O0
 #include "check.h"

@@ -14,8 +14,10 @@ const M7_STRICT: &str = "--target thumbv7em-none-eabi --cpu cortex-m7 --features
 const M55: &str = "--target thumbv8.1m.main-none-eabihf --cpu cortex-m55";
 const A9_PIC: &str = "--target armv7a-linux-gnueabihf --cpu cortex-a9 --relocation-model pic";
 pub const AARCH64: &str = "--target aarch64-linux-gnu";
+pub const X86_64: &str = "--target x86_64-linux-gnu";
+pub const HASWELL_PIC: &str = "--target x86_64-linux-gnu --cpu haswell --features -avx --relocation-model pic";
 
-const ALL: &[&str] = &[M0, M23, M3, M4, M7_STRICT, M55, A9_PIC, AARCH64, AARCH64];
+const ALL: &[&str] = &[M0, M23, M3, M4, M7_STRICT, M55, A9_PIC, AARCH64, AARCH64, X86_64, HASWELL_PIC];
 
 pub struct Family {
     pub name: &'static str,
@@ -97,9 +99,13 @@ pub const FAMILIES: &[Family] = &[
         "compare-and-branch",
         "reuse-flags",
     ]),
+    family("folded", branches::branches, 24)
+        .on(&[X86_64, HASWELL_PIC])
+        .optimized()
+        .firing(&["drop-extensions", "fold-loads"]),
     family("early_exits", frames::early_exits, 40).optimized().firing(&["shrink-wrap: Prologue"]),
     family("lifetimes", frames::lifetimes, 15).firing(&["share-locals: size 0"]),
-    family("counted", counted::counted, 60).on(&[M0, M3, M4, M55, M55, AARCH64]).optimized().firing(&[
+    family("counted", counted::counted, 60).on(&[M0, M3, M4, M55, M55, AARCH64, X86_64]).optimized().firing(&[
         "reduce-strength",
         "licm",
         "writeback",

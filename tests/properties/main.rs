@@ -27,7 +27,7 @@ use tinsel::golden::{Change, checked_changes};
 use tinsel::{Compiler, Language, Ty};
 
 use self::body::Body;
-use self::families::{AARCH64, FAMILIES, Family};
+use self::families::{AARCH64, FAMILIES, Family, HASWELL_PIC, X86_64};
 
 /// How many failures of one family are shown.
 const MAX_FAILURES: usize = 8;
@@ -36,7 +36,7 @@ const MAX_FAILURES: usize = 8;
 fn generate(family: &Family, seed: u64) -> String {
     let mut body = Body::new(seed);
     let (machine, level) = (body.pick(family.machines), body.pick(family.levels));
-    body.index = if machine == AARCH64 { Ty::S64 } else { Ty::S32 };
+    body.index = if [AARCH64, X86_64, HASWELL_PIC].contains(&machine) { Ty::S64 } else { Ty::S32 };
     (family.generate)(&mut body);
     format!(";! options: {machine} {level}\n{}", body.finish())
 }
@@ -70,7 +70,7 @@ fn check(family: &Family, seeds: Range<u64>) -> Result<(), String> {
 
 fn every_pass_has_a_generator() -> Result<(), String> {
     let aims = || FAMILIES.iter().flat_map(|family| family.fires).filter_map(|aim| aim.split(':').next());
-    for target in ["thumbv7m-none-eabi", "aarch64-linux-gnu"] {
+    for target in ["thumbv7m-none-eabi", "aarch64-linux-gnu", "x86_64-linux-gnu"] {
         let passes = Compiler::new()
             .target(target)
             .read(Language::Mir, b"")

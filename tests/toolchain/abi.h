@@ -19,7 +19,7 @@
     }
 #endif
 
-#ifdef __aarch64__
+#ifdef __LP64__
 typedef __int128 widest;
 typedef _Float16 half;
 #else
@@ -84,6 +84,8 @@ OPAQUE void check_real(const char *what, double actual, double expected) {
 
 #ifdef __aarch64__
 #define CORE(X) X(r, 19) X(r, 20) X(r, 21) X(r, 22) X(r, 23) X(r, 24) X(r, 25) X(r, 26) X(r, 27) X(r, 28)
+#elif defined __x86_64__
+#define CORE(X) X(r, 12) X(r, 13) X(r, 14) X(r, 15)
 #else
 #define CORE(X) X(r, 4) X(r, 5) X(r, 6) X(r, 7) X(r, 8) X(r, 9) X(r, 10) X(r, 11)
 #endif

@@ -7,7 +7,7 @@ use libtest_mimic::Trial;
 use tinsel_bench::{Level, Platform, repository};
 
 /// Each platform has its own seeds, as what is learnt about core registers on one holds for all.
-const SEEDS: [(&str, &[u64]); 8] = [
+const SEEDS: [(&str, &[u64]); 9] = [
     ("linux", &[1, 2, 3, 4]),
     ("plain_pie", &[5]),
     ("m3", &[6, 7]),
@@ -16,6 +16,7 @@ const SEEDS: [(&str, &[u64]); 8] = [
     ("aarch64", &[12, 13, 14, 15]),
     ("m55", &[16]),
     ("m0plus", &[17]),
+    ("x86_64", &[18, 19, 20, 21]),
 ];
 
 pub fn cases() -> Result<Vec<Trial>> {

@@ -5,15 +5,19 @@ use crate::case::{Case, trial};
 use anyhow::{Context, Result, bail, ensure};
 use libtest_mimic::Trial;
 use object::elf::{R_ARM_ABS32, SHF_ALLOC};
-use object::{Object, ObjectSection, ObjectSymbol, RelocationFlags, RelocationTarget, SectionFlags, SymbolKind};
+use object::{
+    Architecture, Object, ObjectSection, ObjectSymbol, RelocationFlags, RelocationTarget, SectionFlags, SectionKind,
+    SymbolKind,
+};
 use std::collections::BTreeMap;
 use std::path::Path;
 use tinsel_bench::{Flavor, Level, Program, Tool, stem};
 
 pub fn cases() -> Vec<Trial> {
     let cases_of = |program: Program| {
-        let thumb1 = (program != Program::Sqlite).then_some(Flavor::Thumb1(Level::Oz));
-        [Flavor::Thumb(Level::O0), Flavor::Thumb(Level::O2), Flavor::AArch64(Level::O2)].into_iter().chain(thumb1).map(
+        let others = [Flavor::Thumb1(Level::Oz), Flavor::X86_64Pie(Level::O2)];
+        let others = others.into_iter().filter(move |_| program != Program::Sqlite);
+        [Flavor::Thumb(Level::O0), Flavor::Thumb(Level::O2), Flavor::AArch64(Level::O2)].into_iter().chain(others).map(
             move |flavor| {
                 let name = format!("assembler::{}::{}::{}", program.name(), flavor.platform().name, flavor.level());
                 trial(name, [flavor.platform().tools(), vec![Tool::LLVM_MC]].concat(), move |case| {
@@ -28,12 +32,16 @@ pub fn cases() -> Vec<Trial> {
 fn check(case: &Case, program: Program, flavor: Flavor) -> Result<()> {
     for ir in program.ir(&case.cache, flavor)? {
         let (name, level) = (stem(&ir), flavor.level());
-        let ours = case.make(&format!("{name}.o"), case.tinsel(&ir, level))?;
-        let theirs = case.assembled(flavor.platform(), &name, case.tinsel(&ir, level))?;
+        // On x86-64, GNU `as` shortens a jump to a static function in the same section.
+        let sections = matches!(flavor, Flavor::X86_64Pie(_)).then_some("--function-sections");
+        let tinsel = || case.tinsel(&ir, level).args(sections);
+        let ours = case.make(&format!("{name}.o"), tinsel())?;
+        let theirs = case.assembled(flavor.platform(), &name, tinsel())?;
         compare(&ours, &theirs).with_context(|| format!("{name}.o differs from {name}.as.o"))?;
         let triple = match flavor {
             Flavor::AArch64(_) => "aarch64-linux-gnu",
             Flavor::Thumb1(_) => "thumbv6m-none-eabi",
+            Flavor::X86_64Pie(_) => "x86_64-linux-gnu",
             _ => "thumbv7-linux-gnueabihf",
         };
         let assembly = case.file(&format!("{name}.s"));
@@ -84,12 +92,17 @@ fn loaded_sections(path: &Path) -> Result<BTreeMap<String, Section>> {
         }
         let mut bytes = section.data()?.to_vec();
         resolve_pointers(&file, &section, &mut bytes)?;
-        let mut symbols = BTreeMap::new();
+        let (mut symbols, mut end) = (BTreeMap::new(), 0);
         for symbol in file.symbols().filter(|symbol| symbol.section_index() == Some(section.index())) {
             if matches!(symbol.kind(), SymbolKind::Text | SymbolKind::Data) && symbol.size() > 0 {
                 let thumb_bit = usize::from(symbol.kind() == SymbolKind::Text);
                 symbols.insert(symbol.address() as usize & !thumb_bit, symbol.name()?.to_owned());
+                end = end.max((symbol.address() + symbol.size()) as usize);
             }
+        }
+        // On x86-64, GNU `as` has nops of its own for the end of a function's section.
+        if file.architecture() == Architecture::X86_64 && section.kind() == SectionKind::Text {
+            bytes.truncate(end);
         }
         let (size, alignment) = (section.size(), section.align());
         sections.insert(section.name()?.to_owned(), Section { bytes, size, alignment, symbols });
@@ -101,7 +114,8 @@ fn loaded_sections(path: &Path) -> Result<BTreeMap<String, Section>> {
 fn resolve_pointers(file: &object::File, section: &object::Section, bytes: &mut [u8]) -> Result<()> {
     for (offset, relocation) in section.relocations() {
         let RelocationTarget::Symbol(symbol) = relocation.target() else { continue };
-        if relocation.flags() == (RelocationFlags::Elf { r_type: R_ARM_ABS32 }) {
+        let is_arm = file.architecture() == Architecture::Arm;
+        if is_arm && relocation.flags() == (RelocationFlags::Elf { r_type: R_ARM_ABS32 }) {
             let word = bytes.get_mut(offset as usize..).and_then(<[u8]>::first_chunk_mut);
             let word = word.context("a relocation lies outside its section")?;
             *word =

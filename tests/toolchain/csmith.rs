@@ -12,7 +12,7 @@ const LEVELS: [Level; 3] = [Level::O0, Level::O2, Level::Os];
 /// A program that runs too long gives way to the seed this much further on.
 const REPLACEMENT_STEP: u64 = 100_000_000;
 const ATTEMPTS: u64 = 20;
-const PLATFORMS: &str = "linux,aarch64";
+const PLATFORMS: &str = "linux,aarch64,x86_64,x86_64_pie";
 
 pub fn cases() -> Result<Vec<Trial>> {
     let seeds = seeds("CSMITH_SEEDS", QUICK_SEEDS)?;

@@ -36,6 +36,7 @@ pub fn cases() -> Vec<Trial> {
         (Platform::LINUX, "thumbv7a-linux-gnueabihf --cpu cortex-a7"),
         (Platform::LINUX, "thumbv7a-linux-gnueabihf --cpu cortex-a7 --relocation-model pic"),
         (Platform::AARCH64, "aarch64-linux-gnu"),
+        (Platform::X86_64, "x86_64-linux-gnu"),
     ];
     let case_of = |(platform, target): (Platform, &'static str)| {
         let name = format!("names::{}{}", platform.name, if target.ends_with("pic") { "_pic" } else { "" });
@@ -116,7 +117,7 @@ fn holds_the_names(file: &object::File) -> Result<()> {
         ensure!(section.name_bytes()? == section_of(name), "a section is `{}`", section.name_bytes()?.escape_ascii());
         ensure!(section.data()? == every_byte(), "a string has changed");
     }
-    let globals = file.symbols().filter(ObjectSymbol::is_global).count();
+    let globals = file.symbols().filter(|it| it.is_global() && it.name() != Ok("_GLOBAL_OFFSET_TABLE_")).count();
     ensure!(globals == 2 * SYMBOLS.len() + 1, "there are {globals} global symbols");
     Ok(())
 }

@@ -25,6 +25,8 @@ void small(void), large(void), saving(void), variadic(int, ...);
 char *seen;
 #ifdef __aarch64__
 __asm__(".text\n.global probe\nprobe: mov x0, sp; adrp x1, seen; str x0, [x1, :lo12:seen]; ret");
+#elif defined __x86_64__
+__asm__(".text\n.global probe\nprobe: mov %rsp, seen(%rip); ret");
 #else
 __asm__(".text\n.global probe\n.thumb_func\nprobe: mov r0, sp; ldr r1, =seen; str r0, [r1]; bx lr; .ltorg");
 #endif
@@ -34,7 +36,7 @@ int main(void) { char *top; MEASURE(large); MEASURE(saving); MEASURE(small); MEA
 "#;
 
 pub fn cases() -> Vec<Trial> {
-    let platforms = [Platform::M0_PLUS, Platform::BOARDS[1], Platform::AARCH64].into_iter();
+    let platforms = [Platform::M0_PLUS, Platform::BOARDS[1], Platform::AARCH64, Platform::X86_64].into_iter();
     let case_of = |(platform, level): (Platform, Level)| {
         let tools = [platform.tools(), vec![Tool::READELF]].concat();
         trial(format!("stack_usage::{}::{level}", platform.name), tools, move |case| check(case, platform, level))

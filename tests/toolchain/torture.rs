@@ -11,12 +11,14 @@ use tinsel_bench::{Level, Platform, Tool, files_in, stem};
 const SLICES: usize = 100;
 const LEVELS: [Level; 3] = [Level::O0, Level::O2, Level::Os];
 const FOLDER: &str = "gcc-12.2.0/gcc/testsuite/gcc.c-torture/execute";
+/// Tinsel refuses its inline assembly, which has operands on the x87's stack.
+const REFUSED_ON_X86: &str = "990413-2";
 /// The slowest that ends takes a few seconds on an idle machine.
 const RUN_LIMIT: Duration = Duration::from_secs(40);
 
 pub fn cases() -> Result<Vec<Trial>> {
     let chosen = std::env::var("TORTURE_PLATFORMS").ok();
-    let names = chosen.as_deref().unwrap_or("linux,aarch64,plain_pie,aarch64_pie,m0plus").split(',');
+    let names = chosen.as_deref().unwrap_or("linux,aarch64,plain_pie,aarch64_pie,m0plus,x86_64,x86_64_pie").split(',');
     let platforms = names.map(Platform::named).collect::<Result<Vec<_>>>()?;
     let builds = platforms.iter().flat_map(|&platform| LEVELS.map(|level| (platform, level)));
     let mut trials = Vec::new();
@@ -41,6 +43,9 @@ fn programs(case: &Case) -> Result<Vec<PathBuf>> {
 fn check_slice(case: &Case, platform: Platform, level: Level, slice: usize) -> Result<()> {
     let (mut passed, mut faults) = (0, Vec::new());
     for (index, source) in programs(case)?.iter().enumerate().skip(slice).step_by(SLICES) {
+        if platform.is_x86_64() && stem(source) == REFUSED_ON_X86 {
+            continue;
+        }
         let clang = platform.clang(source, level).flags("-std=gnu89 -w -fwrapv");
         // Some are written in a C that only GCC speaks.
         let Ok(ir) = case.make(&format!("{}.ll", stem(source)), clang) else { continue };

@@ -6,12 +6,14 @@ use libtest_mimic::Trial;
 use std::path::Path;
 use tinsel_bench::{Level, Platform, files_in, repository, stem};
 
-const BUILDS: [(&str, Level, &str); 5] = [
+const BUILDS: [(&str, Level, &str); 7] = [
     ("linux", Level::O2, "--target thumbv7-linux-gnueabihf --cpu cortex-a7"),
     ("m3", Level::Os, "--target thumbv7m-none-eabi --cpu cortex-m3 --features +strict-align"),
     ("m4", Level::O0, "--target thumbv7em-none-eabihf --cpu cortex-m4"),
     ("aarch64", Level::O0, "--target aarch64-linux-gnu"),
     ("aarch64_pie", Level::O2, "--target aarch64-linux-gnu --relocation-model pic"),
+    ("x86_64", Level::O0, "--target x86_64-linux-gnu"),
+    ("x86_64_pie", Level::O2, "--target x86_64-linux-gnu --relocation-model pic"),
 ];
 
 pub fn cases() -> Result<Vec<Trial>> {

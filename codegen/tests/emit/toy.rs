@@ -96,9 +96,10 @@ fn rules() -> RuleSet {
     let near = kind(ImmForm::Label, -2044, 2050, 2, from_pc);
     let nearer = kind(ImmForm::Label, -252, 258, 2, from_pc);
     let far = kind(ImmForm::Label, -(1 << 22) + 4, (1 << 22) + 2, 2, from_pc);
-    let call = ImmForm::Symbol { relocation: elf::R_ARM_THM_PC22, at: 0, relative: true };
+    let call = ImmForm::Symbol { relocation: elf::R_ARM_THM_PC22, at: 0, relative: true, is_displacement: false };
     let callee = kind(call, -(1 << 22) + 4, (1 << 22) + 2, 1, from_pc);
-    let low_half = ImmForm::Symbol { relocation: elf::R_ARM_THM_MOVW_ABS_NC, at: 0, relative: false };
+    let low_half =
+        ImmForm::Symbol { relocation: elf::R_ARM_THM_MOVW_ABS_NC, at: 0, relative: false, is_displacement: false };
     let address = kind(low_half, 0, 255, 1, None);
     let [byte_entry, half_entry] = [510, 131_070].map(|max| kind(ImmForm::Label, 0, max, 2, None));
     let [bytes, halves] = [0, 1].map(|entry| kind(ImmForm::Table { entry: Some(id(entry)) }, 0, 0, 1, None));

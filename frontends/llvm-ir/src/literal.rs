@@ -19,12 +19,7 @@ pub fn words_of(bits: u128) -> Words {
 
 /// The number of bits in a float's fraction.
 pub fn fraction_bits(ty: Ty) -> u32 {
-    match ty.element_bits() {
-        16 => 10,
-        32 => 23,
-        64 => 52,
-        _ => 112,
-    }
+    Ty::fraction_bits(ty.element_bits()).unwrap_or(112)
 }
 
 /// An integer of type `ty`, sign-extended, if the token is one that needs no more than 64 bits.
@@ -90,6 +85,9 @@ fn float(token: &str, ty: Ty) -> Option<u128> {
     if let Some(digits) = token.strip_prefix("0xH") {
         return hex(digits, 4).filter(|_| ty == Ty::F16);
     }
+    if let Some(digits) = token.strip_prefix("0xK") {
+        return hex(digits, 20).filter(|_| ty == Ty::F80 && digits.len() == 20);
+    }
     if let Some(digits) = token.strip_prefix("0xL") {
         // The low half is written first.
         return hex(digits, 32).filter(|_| ty == Ty::F128 && digits.len() == 32).map(|bits| bits.rotate_left(64));
@@ -103,6 +101,7 @@ fn float(token: &str, ty: Ty) -> Option<u128> {
         Ty::F64 => Some(double),
         Ty::F32 => exactly::<Single>(double, ty),
         Ty::F16 => exactly::<Half>(double, ty),
+        Ty::F80 => None,
         _ => exactly::<Quad>(double, ty),
     }
 }

@@ -241,9 +241,11 @@ impl<'a> Types<'a> {
                 b"half" => Ok(Type::Value(Ty::F16)),
                 b"float" => Ok(Type::Value(Ty::F32)),
                 b"double" => Ok(Type::Value(Ty::F64)),
+                b"x86_fp80" => Ok(Type::Value(Ty::F80)),
                 b"fp128" => Ok(Type::Value(Ty::F128)),
-                word @ (b"bfloat" | b"x86_fp80" | b"ppc_fp128" | b"x86_amx" | b"x86_mmx" | b"token" | b"target") => {
-                    let advice = "Tinsel has integers, pointers, half, float, double, fp128 and fixed vectors of them";
+                word @ (b"bfloat" | b"ppc_fp128" | b"x86_amx" | b"x86_mmx" | b"token" | b"target") => {
+                    let advice =
+                        "Tinsel has integers, pointers, half, float, double, x86_fp80, fp128 and fixed vectors of them";
                     Err(unsupported(at, format_args!("type `{}`", shown(word)), advice))
                 }
                 _ => Err(start.expected("a type")),
@@ -472,6 +474,7 @@ pub fn spelling(ty: Ty) -> String {
         Ty::F16 => "half".into(),
         Ty::F32 => "float".into(),
         Ty::F64 => "double".into(),
+        Ty::F80 => "x86_fp80".into(),
         Ty::F128 => "fp128".into(),
         _ if ty.is_vector() => format!("<{} x {}>", ty.lanes(), spelling(ty.element())),
         _ if ty.is_scalar() => format!("i{}", ty.bits()),

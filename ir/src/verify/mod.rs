@@ -25,6 +25,7 @@ macro_rules! require {
     };
 }
 use require;
+pub use span::access_span;
 
 #[cold]
 #[inline(never)]

@@ -5,7 +5,8 @@ use tinsel_tables::{Bits, Effect, Env, Evaluator, ImmForm, Leaf, OperandKind, Ru
 use crate::mir::{Function, Inst};
 
 /// The bytes from the lowest that an instruction accesses to the highest, if its meaning shows any.
-pub(super) fn access_span(function: &Function, inst: Inst, rules: &RuleSet) -> Option<u32> {
+#[doc(hidden)]
+pub fn access_span(function: &Function, inst: Inst, rules: &RuleSet) -> Option<u32> {
     // One of the two fillings turns on every lane of a predicated access.
     let spans = [0, u128::MAX].map(|filling| {
         let mut trial = Trial { function, inst, rules, filling, touched: None };

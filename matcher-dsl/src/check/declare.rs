@@ -104,8 +104,8 @@ impl<'a> Scope<'a> {
 
     fn declare_types(&mut self, name: &Name, union: &TypeUnion) -> Checked<()> {
         let types = self.type_union(union);
-        // Files of 0.1.0 may have their own use for the name of a member of `other_vector`.
-        let is_member = TypeSet::OTHER_VECTOR.shapes().any(|shape| shape.name() == name.text);
+        // Files of 0.1.0 may have their own use for the name of a member of `other_vector`, or for `f80`.
+        let is_member = name.text == "f80" || TypeSet::OTHER_VECTOR.shapes().any(|shape| shape.name() == name.text);
         if let Some((index, _, (span, _))) = self.types.entries.get_full(&name.text)
             && is_member
             && *span == Span::default()

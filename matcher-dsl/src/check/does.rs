@@ -203,9 +203,10 @@ impl Scope<'_> {
             Effect::LoadList { .. } => Props::LOADS | Props::SIDE_EFFECTS | Props::MOVES_LIST,
             Effect::StoreList { .. } => Props::STORES | Props::MOVES_LIST,
             Effect::If(condition, then) => loads(condition) | Props(self.props_of(then).0 & !Props::NO_FALLTHROUGH.0),
-            Effect::Jump(_) | Effect::JumpTable { .. } => leaves,
+            Effect::Jump(to) => loads(to) | leaves,
+            Effect::JumpTable { .. } => leaves,
             Effect::Return => leaves | Props::RETURN,
-            Effect::Call(_) => Props::CALL,
+            Effect::Call(to) => loads(to) | Props::CALL,
             Effect::Trap | Effect::Barrier => Props::SIDE_EFFECTS,
             Effect::Poison | Effect::Undefined | Effect::Builtin => Props::NONE,
         });

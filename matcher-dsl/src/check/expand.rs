@@ -1,6 +1,6 @@
 //! Expands a pattern into its forms: one for each alternative of its sub-patterns and each order of commuting operands.
 
-use tinsel_tables::OperandKind;
+use tinsel_tables::{ImmForm, ImmKind, OperandKind};
 
 use super::Scope;
 use super::expr::check_arity;
@@ -97,15 +97,15 @@ impl Scope<'_> {
         alternative.pattern.visit_mut(&mut |term| match &term.kind {
             TermKind::Const(name) => own.push(name.text.clone()),
             TermKind::Call(inner) => {
-                let variables = inner.args.iter().filter_map(|arg| match &arg.kind {
+                let variables = inner.args.iter().enumerate().filter_map(|(index, arg)| match &arg.kind {
                     TermKind::Typed(variable, _) => variable.name(),
-                    _ => arg.name(),
+                    _ => arg.name().filter(|name| !self.is_enum_member(&name.text, inner, index)),
                 });
                 own.extend(variables.chain(&inner.binders).map(|name| name.text.clone()));
             }
             _ => {}
         });
-        own.retain(|name| name != "_" && !self.functions.has(name) && !self.is_enum_member(name));
+        own.retain(|name| name != "_" && !self.functions.has(name));
 
         let replacement =
             |name: &Name| match pattern.parameters.iter().position(|parameter| parameter.text == name.text) {
@@ -136,9 +136,11 @@ impl Scope<'_> {
         misused.map_or(Ok(alternative), Err)
     }
 
-    fn is_enum_member(&self, name: &str) -> bool {
-        self.kinds
-            .values()
-            .any(|kind| matches!(kind.form, tinsel_tables::ImmForm::Enum(members) if members.contains(&name)))
+    /// Whether a name stands for a member of an enum, as this argument of a call.
+    fn is_enum_member(&self, name: &str, call: &Call, index: usize) -> bool {
+        let has_it = |kind: &ImmKind| matches!(kind.form, ImmForm::Enum(members) if members.contains(&name));
+        let Some((_, info)) = self.insts.get(&call.name.text) else { return self.kinds.values().any(has_it) };
+        let declared = info.operands.get(usize::from(info.results) + index).map(|operand| operand.kind);
+        matches!(declared, Some(OperandKind::Immediate(kind)) if has_it(&self.kinds[kind.0.into()]))
     }
 }

@@ -62,7 +62,7 @@ impl Scope<'_> {
         let form = match declared.form.as_str() {
             "imm" => ImmForm::Number,
             "label" => ImmForm::Label,
-            "symbol" => ImmForm::Symbol { relocation: 0, at: 0, relative: false },
+            "symbol" => ImmForm::Symbol { relocation: 0, at: 0, relative: false, is_displacement: false },
             "table" => ImmForm::Table { entry: None },
             "slot" => ImmForm::Slot,
             "site" => ImmForm::CallSite,
@@ -96,6 +96,7 @@ impl Scope<'_> {
                 ("relocation", Some(term), ImmForm::Symbol { relocation, .. }) => *relocation = self.number(term)?,
                 ("at", Some(term), ImmForm::Symbol { at, .. }) => *at = self.number(term)?,
                 ("relative", _, ImmForm::Symbol { relative, .. }) => *relative = true,
+                ("displacement", _, ImmForm::Symbol { is_displacement, .. }) => *is_displacement = true,
                 ("of", _, ImmForm::RegisterList(_) | ImmForm::Table { .. }) => {}
                 _ => {
                     let message = format!("`{}` does not apply to this `{}`", word.text, declared.form);

@@ -316,7 +316,7 @@ pub fn restrict(matched: &mut Matched, place: Place, types: TypeSet, span: Span)
 fn abbreviated(mut types: TypeSet) -> String {
     let sorts = [
         ("int", Ty::is_scalar as fn(Ty) -> bool),
-        ("float", Ty::is_float),
+        ("float", |ty| ty.is_float() && ty != Ty::F80),
         ("ptr", Ty::is_pointer),
         ("vector", Ty::is_vector),
     ];

@@ -60,7 +60,7 @@ impl Scope<'_> {
                 }
             });
         }
-        if short_info.encoding.shortest() >= long_info.encoding.shortest() {
+        if short_info.encoding.shortest() >= long_info.encoding.longest() {
             return Err(Diagnostic::new(
                 short.name.span,
                 format!("`{}` is no shorter than `{}`", short_info.name, long_info.name),

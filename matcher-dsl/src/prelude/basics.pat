@@ -6,7 +6,7 @@ types float = f16 | f32 | f64 | f128;
 types ptr = ptr16 | ptr32 | ptr64;
 types vector = v16s8 | v8s16 | v4s32 | v2s64 | v8f16 | v4f32 | v2f64 | v16s1 | v8s1 | v4s1 | other_vector;
 types int_or_ptr = int | ptr;
-types lane = int | float | ptr;
+types lane = int | float | f80 | ptr;
 types any = lane | vector;
 
 imm number: 64;

@@ -35,7 +35,7 @@ pub fn exists(rules: &RuleSet, checks: &[Check]) -> bool {
                 Leaf::Mem { field: MemField::Size | MemField::Align, .. } => Bits::number(1 << pick(4)),
                 Leaf::Mem { field: MemField::Ordering, .. } => Bits::number(pick(7) as i128),
                 Leaf::Mem { field: MemField::Volatile, .. }
-                | Leaf::Query(Query::OneUse | Query::Unused, _)
+                | Leaf::Query(Query::OneUse | Query::Unused | Query::IsConstant, _)
                 | Leaf::Feature(_)
                 | Leaf::HasFlags(..) => Bits::number(pick(2) as i128),
                 _ => Bits::number(number),

@@ -37,12 +37,7 @@ select t_swap_low_half: G_LSHR:s32(G_BSWAP(x), 16) if fits_unsigned(x, 16) => tR
 select t_swap_signed_half: G_SEXT(G_BSWAP:s16(x)) => tREVSH(x);
 
 legalize G_CTLZ, G_BITREVERSE { lower s32; }
-lower reverse_within_bytes: G_BITREVERSE:s32(x) => {
-    let bytes = G_BSWAP(x);
-    let fours = G_OR(G_AND(G_LSHR(bytes, 4), 0x0f0f_0f0f), G_SHL(G_AND(bytes, 0x0f0f_0f0f), 4));
-    let twos = G_OR(G_AND(G_LSHR(fours, 2), 0x3333_3333), G_SHL(G_AND(fours, 0x3333_3333), 2));
-    G_OR(G_AND(G_LSHR(twos, 1), 0x5555_5555), G_SHL(G_AND(twos, 0x5555_5555), 1))
-};
+include <generic/legalize/reverse.pat>;
 
 // The library's counts promise nothing for zero.
 for (Name, name, value) in [(CTLZ, "clz", clz(x)), (CTTZ, "ctz", ctz(x))] {

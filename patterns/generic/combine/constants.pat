@@ -22,7 +22,7 @@ for (OP, f) in [(G_CTLZ, clz), (G_CTTZ, ctz), (G_CTPOP, popcount), (G_BSWAP, rev
 }
 
 for (OP, f, most) in [
-    (G_TRUNC, signed, 63), (G_SEXT, signed, 63), (G_ZEXT, unsigned, 63), (G_PTRTOINT, signed, 64), (G_INTTOPTR, signed, 64),
+    (G_TRUNC, signed, 64), (G_SEXT, signed, 63), (G_ZEXT, unsigned, 63), (G_PTRTOINT, signed, 64), (G_INTTOPTR, signed, 64),
 ] {
     combine fold_conversion: OP(const a) if width(a) <= most => f(a);
 }

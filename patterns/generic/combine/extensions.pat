@@ -12,6 +12,11 @@ for EXT in [G_SEXT, G_ANYEXT] {
 combine truncate_twice: G_TRUNC(G_TRUNC(x)) => G_TRUNC(x);
 combine any_extend_truncation: G_ANYEXT(G_TRUNC(x)) => x;
 combine restore_truncated over zero_extend_truncation: G_ZEXT(t @ G_TRUNC(x)) if fits_unsigned(x, width(t)) => x;
+// On a machine of 64 bits, a narrow value comes in a whole register and is often wanted as a word.
+for (EXT, fits) in [(G_ZEXT, fits_unsigned), (G_SEXT, fits_signed)] {
+    combine restore_part over zero_extend_truncation, sign_extend_truncation:
+        EXT:s32(t @ G_TRUNC(x:s64)) if fits(x, width(t)) => G_TRUNC(x);
+}
 combine zero_extend_truncation: G_ZEXT(t @ G_TRUNC(x)) => G_ZEXT_INREG(x, width(t));
 combine sign_extend_truncation: G_SEXT(t @ G_TRUNC(x)) => G_SEXT_INREG(x, width(t));
 

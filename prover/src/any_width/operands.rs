@@ -270,7 +270,9 @@ impl<'p> Operands<'p> {
             Leaf::HasFlags(inst, flags) => {
                 truth(if self.pattern.node(inst).flags.contains(flags) { TRUE } else { FALSE })
             }
-            Leaf::Feature(_) | Leaf::Query(Query::OneUse | Query::Unused | Query::IsPhi, _) => truth(terms.fresh(1)),
+            Leaf::Feature(_) | Leaf::Query(Query::OneUse | Query::Unused | Query::IsPhi | Query::IsConstant, _) => {
+                truth(terms.fresh(1))
+            }
             Leaf::Query(Query::Lanes, _) => {
                 let lanes = if self.family.is_one_lane { terms.var("lanes", INDEX_BITS) } else { TRUE };
                 world.count(lanes)

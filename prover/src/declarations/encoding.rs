@@ -45,12 +45,14 @@ pub fn doubtful_operands(rules: &RuleSet, info: &InstInfo) -> Vec<usize> {
 
 pub fn claims(case: &mut Case, info: &'static InstInfo) -> Claimed {
     let (mut inst, doubtful) = (Allocated::new(case, info), doubtful_operands(case.rules, info));
+    let mut has_absent = false;
     // An absent index leaves its scale out of the bits, and as a case of its own also out of the meaning.
     for &index in doubtful.iter().filter(|_| info.encoding.varies()) {
         let members = class_of(info, index).map_or(&[][..], |class| case.rules.class(class).order);
         if let Some(&zero) = members.iter().find(|&&reg| case.rules.is_zero(reg)) {
             let (own, zero) = (inst.operands[index], index_of(case, zero));
             if case.choose(|_| Ok(vec![0, 1]))? == 1 {
+                has_absent = true;
                 inst.operands.iter_mut().filter(|operand| **operand == own).for_each(|operand| *operand = zero);
             } else {
                 let is_zero = case.terms.eq(own, zero);
@@ -85,24 +87,34 @@ pub fn claims(case: &mut Case, info: &'static InstInfo) -> Claimed {
     let (clash, assumed) = (case.terms.and_not(are_twins, are_same), case.assumptions());
     let clash = case.terms.and(assumed, clash);
     // Nearly always there are no twins, and then the meaning need not be looked at.
-    if matches!(case.decider.decide(&mut case.terms, clash)?, Verdict::Impossible) {
+    if is_impossible(case, info, clash)? {
         return Ok((claims, Vec::new()));
     }
     for index in doubtful {
         let (own, other) = (inst.operands[index], twin.operands[index]);
         let is_same = case.terms.eq(own, other);
         let differs = case.terms.and_not(clash, is_same);
-        if matches!(case.decider.decide(&mut case.terms, differs)?, Verdict::Impossible) {
+        if is_impossible(case, info, differs)? {
             twin.operands.iter_mut().filter(|operand| **operand == other).for_each(|operand| *operand = own);
         }
     }
     let (same, choices) = stands_in(case, &inst, &[twin], &[])?;
     for mut claim in same.0 {
-        claim.holds = case.terms.implies(are_twins, claim.holds);
+        // What the bits leave open beside an absent index must not matter at all, which is far quicker to show.
+        claim.holds = if has_absent { claim.holds } else { case.terms.implies(are_twins, claim.holds) };
         claim.fault = format!("other operands have the same encoding, and {}", claim.fault);
         claims.0.push(claim);
     }
     Ok((claims, choices))
+}
+
+/// Splitting an encoding that varies into cases would only slow the solver down.
+fn is_impossible(case: &mut Case, info: &InstInfo, formula: Term) -> Going<bool> {
+    let verdict = match info.encoding.varies() && case.decider.has_solver() {
+        true => case.decider.decide_for_all(&mut case.terms, formula, &[])?,
+        false => case.decider.decide(&mut case.terms, formula)?,
+    };
+    Ok(matches!(verdict, Verdict::Impossible))
 }
 
 /// An instruction's bits, as far as they vary.

@@ -175,12 +175,7 @@ impl Terms {
 
     /// The bits of a float's fraction.
     pub(super) fn fraction_bits(width: u32) -> u32 {
-        match width {
-            16 => 10,
-            32 => 23,
-            64 => 52,
-            _ => 112,
-        }
+        tinsel_tables::Ty::fraction_bits(width).unwrap_or(112)
     }
 
     fn magnitude(&mut self, float: Term) -> Term {

@@ -56,9 +56,9 @@ impl Terms {
 
     fn float_to_integer(&mut self, float: Term, width: u32, is_signed: bool) -> Term {
         let fraction_bits = Terms::fraction_bits(self.width(float));
-        let exponent_bits = self.width(float) - 1 - fraction_bits;
+        let exponent_bits = tinsel_tables::Ty::exponent_bits(self.width(float));
         let bias = mask(exponent_bits - 1);
-        let exponent = self.extract(float, fraction_bits, exponent_bits);
+        let exponent = self.extract(float, self.width(float) - 1 - exponent_bits, exponent_bits);
         let is_infinite = self.is(exponent, u128::MAX);
         let exponent = self.zext(exponent, 16);
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
-use tinsel_tables::Function;
+use tinsel_tables::{Function, Ty};
 
 use super::term::{Op, Term, Terms};
 
@@ -32,8 +32,15 @@ fn sort(width: u32) -> String {
 }
 
 fn to_float(width: u32) -> String {
-    let precision = Terms::fraction_bits(width) + 1;
-    format!("(_ to_fp {} {precision})", width - precision)
+    format!("(_ to_fp {} {})", Ty::exponent_bits(width), Terms::fraction_bits(width) + 1)
+}
+
+/// The float whose bits have this name. The theory has no place for the leading bit that the x87's format shows.
+fn as_float(width: u32, name: &str) -> String {
+    match width {
+        80 => format!("({} (concat ((_ extract 79 64) {name}) ((_ extract 62 0) {name})))", to_float(width)),
+        _ => format!("({} {name})", to_float(width)),
+    }
 }
 
 /// Asserts that a lowered `formula` holds for all values of the `bound` variables.
@@ -56,8 +63,12 @@ pub fn script(terms: &Terms, formula: Term, bound: &[Term]) -> Script {
                 let _ = writeln!(script.text, "(declare-const {name} {})", sort(node.width));
                 script.logic = "QF_BVFP";
                 match printer.float(term, function, mode) {
-                    Some(value) => drop(write!(float_results, " (= ({} {name}) {value})", to_float(node.width))),
+                    Some(value) => drop(write!(float_results, " (= {} {value})", as_float(node.width, &name))),
                     None => script.is_weaker = true,
+                }
+                if node.width == 80 {
+                    let is_small = format!("(= ((_ extract 78 64) {name}) (_ bv0 15))");
+                    let _ = write!(float_results, " (= (= ((_ extract 63 63) {name}) #b0) {is_small})");
                 }
             }
             _ => {
@@ -120,7 +131,7 @@ impl Printer<'_> {
             Function::SToF | Function::UToF => {
                 let convert = if function == Function::SToF { "to_fp" } else { "to_fp_unsigned" };
                 let (integer, precision) = (self.vector(node.args[0]), Terms::fraction_bits(node.width) + 1);
-                let exponent = node.width - precision;
+                let exponent = Ty::exponent_bits(node.width);
                 // z3 4.8 lets an exponent far above the format's wrap round, so that 2^65 becomes a half's zero. To round
                 // with exponents to spare and then give those up is the same, since no integer is subnormal.
                 return Some(match exponent < AMPLE_EXPONENT_BITS {
@@ -134,7 +145,7 @@ impl Printer<'_> {
             _ => return None,
         };
         let operands =
-            node.operands().iter().map(|&arg| format!(" ({} {})", to_float(self.terms.width(arg)), self.names[&arg]));
+            node.operands().iter().map(|&arg| format!(" {}", as_float(self.terms.width(arg), &self.names[&arg])));
         Some(format!("({operation} {}{})", ROUNDING_MODES[usize::from(mode)], operands.collect::<String>()))
     }
 }

@@ -10,7 +10,7 @@ use super::check::Check;
 use super::failure::{Going, Stop, differs, unsupported};
 use super::names::Name;
 use super::path::{Cell, Counts, Memory, Path, Side};
-use super::registers::{Registers, Source};
+use super::registers::Registers;
 use crate::logic::Term;
 
 /// An event of the new code.
@@ -136,7 +136,7 @@ impl Check<'_> {
         if !self.new.is_framed() {
             return Ok(());
         }
-        let on_entry = Rc::new(Registers::new(Source::Caller, self.entry_stack_pointer));
+        let on_entry = self.registers_on_entry(Side::New);
         let (wanted, address) = match self.old.is_framed() {
             true => (path.registers[Side::Old as usize].clone(), addresses[0]),
             false => (on_entry.clone(), self.return_address(&on_entry)),
@@ -157,8 +157,7 @@ impl Check<'_> {
             .map_or(Ok(()), |(old, new)| self.require(path, new, old, || "the return address".into()))
     }
 
-    pub fn call(&mut self, path: &mut Path, side: Side, inst: Inst, callee: Operand, is_tail: bool) -> Going<()> {
-        let callee = self.operand(path, side, callee)?;
+    pub fn call(&mut self, path: &mut Path, side: Side, inst: Inst, callee: Cell, is_tail: bool) -> Going<()> {
         self.undefined_if(path, side, callee.poison);
         let writes = if is_tail { self.machine.call_clobbered() } else { self.code(side).listed(inst).1 };
         if side == Side::New {

@@ -396,9 +396,14 @@ impl Check<'_> {
                     .collect();
                 self.leave_by_cases(leaving, made[index], cases, None);
             }
-            Control::Call(callee) => self.call(path, side, inst, function.operands(inst)[callee], false)?,
-            _ if leaving.stays != TRUE => return unsupported("a return after a branch"),
-            Control::TailCall(callee) => self.call(path, side, inst, function.operands(inst)[callee], true)?,
+            Control::CallComputed(callee) => self.call(path, side, inst, Cell { bits: made[callee], poison }, false)?,
+            _ if leaving.stays != TRUE && !matches!(template.control, Control::Call(_)) => {
+                return unsupported("a return after a branch");
+            }
+            control @ (Control::Call(callee) | Control::TailCall(callee)) => {
+                let callee = self.operand(path, side, function.operands(inst)[callee])?;
+                self.call(path, side, inst, callee, matches!(control, Control::TailCall(_)))?
+            }
             Control::Return => self.leave(path, side, inst, return_address)?,
             _ => self.trap(path, side, inst)?,
         }

@@ -64,7 +64,7 @@ impl Check<'_> {
         }
         let whole = self.terms.join(&pieces);
         let value = self.terms.zext(whole, param.ty.bits());
-        if param.extension != Extension::Any {
+        if param.extension != Extension::Any && !self.machine.abi().extends_again {
             let extended = self.extended(value, param.extension, self.terms.width(whole));
             let is_extended = self.terms.eq(extended, whole);
             self.assume(&mut path.past.facts, is_extended);

@@ -59,6 +59,12 @@ pub fn unit_widths(rules: &RuleSet) -> Going<Vec<u32>> {
 }
 
 impl Check<'_> {
+    /// Code with a frame finds the stack pointer below what the call has pushed.
+    pub fn registers_on_entry(&mut self, side: Side) -> Rc<Registers> {
+        let pushed = if self.code(side).is_framed() { self.machine.abi().pushed_bytes } else { 0 };
+        Rc::new(Registers::new(Source::Caller, self.on_stack(-i64::from(pushed))))
+    }
+
     pub fn unit(&mut self, registers: &Registers, unit: usize) -> Cell {
         if !registers.untouched.has(unit) {
             return registers.cells[unit];
@@ -77,6 +83,8 @@ impl Check<'_> {
             let is_stack_pointer = self.machine.register(RegisterRole::StackPointer) == Some(reg);
             return if is_stack_pointer {
                 registers.stack_pointer
+            } else if info.is_zero {
+                self.terms.constant(0, info.bits.into())
             } else {
                 self.variable(Name::Fixed(reg), info.bits.into())
             }

@@ -57,14 +57,15 @@ pub struct Replay {
     /// The old code's instructions that have touched each address, and whether they stored.
     touched: FxHashMap<u128, FxHashSet<(Inst, bool)>>,
     /// The arguments of the new code's calls. A callee can be relied on to reach a local only through those.
-    arguments: FxHashSet<u128>,
+    /// Each has the epoch that ends with its first call, as the old code must not know of later ones either.
+    arguments: FxHashMap<u128, Epoch>,
     /// The old code's behaviour is undefined, or depends on what it leaves open.
     is_void: bool,
 }
 
 impl Replay {
-    fn is_passed(&self, address: u128) -> bool {
-        (0..4).any(|offset| self.arguments.contains(&address.wrapping_sub(offset)))
+    fn is_passed(&self, address: u128, now: Epoch) -> bool {
+        (0..4).any(|offset| self.arguments.get(&address.wrapping_sub(offset)).is_some_and(|&epoch| epoch < now))
     }
 
     pub fn give_value(&mut self, name: Name, width: u32, variable: Term) {
@@ -150,7 +151,9 @@ impl Check<'_> {
             arguments.extend(inputs.iter().flatten());
         }
         let values: Vec<_> = arguments.into_iter().filter_map(|cell| self.value(cell.bits)).collect();
-        self.state().arguments.extend(values);
+        for value in values {
+            self.state().arguments.entry(value).or_insert(path.trace.events.len());
+        }
     }
 
     /// Gives up the run unless something that the old code relies on is true.
@@ -193,7 +196,9 @@ impl Check<'_> {
         let given =
             (0..=now).rev().find(|&epoch| self.state().inputs.bytes.contains_key(&(epoch, address))).unwrap_or(0);
         match stored {
-            Some(store) if store.epoch >= given || self.is_on_stack(address) && !self.state().is_passed(address) => {
+            Some(store)
+                if store.epoch >= given || self.is_on_stack(address) && !self.state().is_passed(address, now) =>
+            {
                 store.cell
             }
             _ => self.variable(Name::Byte(given, address), 8).into(),

@@ -68,6 +68,7 @@ impl Frame {
         let words = (1..=(machine.needs_saving().len() + SPARE_WORDS) as i64).map(|count| -count * word);
         let is_free = |start: i64| !objects.iter().any(|span| span.start < start + word && start < span.end);
         let saved = words
+            .filter(|&start| start < -i64::from(machine.abi().pushed_bytes))
             .filter(|&start| start + word > homed || is_free(start))
             .map(|start| (start, homes.next().filter(|_| start + word > homed)))
             .collect();

@@ -51,6 +51,8 @@ pub enum Control<T> {
         table: usize,
     },
     Call(usize),
+    /// To an address that the instruction works out.
+    CallComputed(T),
     TailCall(usize),
     Return,
     Trap,
@@ -123,7 +125,8 @@ fn make(key: &Key, machine: &Machine, lemmas: &mut Lemmas, number: u32) -> Going
     let sets_register = maker.sets.iter().any(|set| matches!(set.0, Place::Register(_)));
     let has_hidden_effects = info.props.contains(Props::SIDE_EFFECTS) && !names_stack && !sets_register;
     let loads = maker.inputs.iter().any(|input| matches!(input.1, Input::Load(_)));
-    if !maker.is_plain || has_hidden_effects || loads && !maker.stores.is_empty() {
+    let is_atomic = info.props.contains(Props::GENERIC) || info.orders.is_some();
+    if !maker.is_plain || has_hidden_effects || is_atomic && loads && !maker.stores.is_empty() {
         return Err(Stop::Excluded);
     }
     for (place, value) in &mut maker.sets {
@@ -173,7 +176,8 @@ impl Inputs for Maker<'_> {
     }
 
     fn load(&mut self, case: &mut Case, address: Term, bytes: u32, when: Term) -> Value {
-        self.is_plain &= when == TRUE;
+        // A template makes its loads first.
+        self.is_plain &= when == TRUE && self.stores.is_empty();
         Value::vector(self.variable(case, Input::Load(address), 8 * bytes))
     }
 }
@@ -305,7 +309,10 @@ impl Maker<'_> {
             (Effect::JumpTable { table, index }, _) => {
                 self.control = Control::Table { index: self.vector(case, index, locals)?, table: table.into() };
             }
-            (Effect::Call(callee), _) => self.control = Control::Call(self.operand_in(callee)?),
+            (Effect::Call(callee), _) if let Ok(operand) = self.operand_in(callee) => {
+                self.control = Control::Call(operand)
+            }
+            (Effect::Call(callee), _) => self.control = Control::CallComputed(self.vector(case, callee, locals)?),
             (Effect::Return, _) => self.control = Control::Return,
             (Effect::Trap, _) => self.control = Control::Trap,
             _ => return Err(Stop::Excluded),
@@ -345,6 +352,7 @@ impl Maker<'_> {
             Control::Table { index, table } => Control::Table { index: add(index), table },
             Control::Continue => Control::Continue,
             Control::Call(callee) => Control::Call(callee),
+            Control::CallComputed(callee) => Control::CallComputed(add(callee)),
             Control::TailCall(callee) => Control::TailCall(callee),
             Control::Return => Control::Return,
             Control::Trap => Control::Trap,

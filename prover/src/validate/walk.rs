@@ -105,8 +105,8 @@ impl Check<'_> {
     pub fn first_path(&mut self) -> Option<Path> {
         let blocks = [self.old.function.entry()?, self.new.function.entry()?];
         self.forget_locals();
-        let registers = Rc::new(Registers::new(Source::Caller, self.entry_stack_pointer));
-        Some(Check::path_from(blocks, Past::default(), [registers.clone(), registers]))
+        let registers = [Side::Old, Side::New].map(|side| self.registers_on_entry(side));
+        Some(Check::path_from(blocks, Past::default(), registers))
     }
 
     fn path_from(blocks: [Block; 2], past: Past, registers: [Rc<Registers>; 2]) -> Path {

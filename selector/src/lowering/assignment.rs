@@ -121,6 +121,7 @@ struct Assigner<'a> {
     files: &'static [ArgumentFile],
     /// The size of a pointer, and so of a place on the stack.
     word: u32,
+    are_results: bool,
     /// The value whose turn it is.
     index: u32,
     /// The end of what is on the stack, which may be past the limit.
@@ -133,7 +134,16 @@ impl Assigner<'_> {
     fn over(machine: &Machine, signature: &Signature, values: &[Param], continued: Passing) -> Result<Assignment> {
         let (files, word) = (machine.abi().files, machine.abi().pointer.bytes());
         let out = Assignment { taken: SmallVec::from_elem(0, files.len()), ..Assignment::default() };
-        let mut assigner = Assigner { machine, signature, files, word, index: 0, stack_end: 0, out };
+        let mut assigner = Assigner {
+            machine,
+            signature,
+            files,
+            word,
+            are_results: continued == Passing::Direct,
+            index: 0,
+            stack_end: 0,
+            out,
+        };
         for members in values.chunk_by(|_, next| next.passing == continued) {
             for members in members.chunks(if assigner.stay_together(members) { members.len() } else { 1 }) {
                 assigner.assign(members)?;
@@ -173,7 +183,10 @@ impl Assigner<'_> {
         }
         match (first.passing, abi.result_address) {
             (Passing::ResultAddress, Some(reg)) => self.add(abi.pointer, Location::Reg(reg)),
-            (Passing::ByValue(size), _) => self.object(size, first.align.bytes().clamp(align, abi.stack_align)),
+            (Passing::ByValue(size), _) => self.object(
+                size,
+                first.align.bytes().clamp(align, if abi.aligns_objects { u32::MAX } else { abi.stack_align }),
+            ),
             _ => return self.values(members, file, align),
         }
         self.index += 1;
@@ -184,8 +197,12 @@ impl Assigner<'_> {
         self.out.parts.push(Part { index: self.index, ty, location });
     }
 
+    fn registers(&self, file: &ArgumentFile) -> &'static [PhysReg] {
+        if self.are_results { file.results } else { file.registers }
+    }
+
     fn register_bits(&self, file: &ArgumentFile) -> u32 {
-        self.machine.rules.register(file.registers[0]).bits.into()
+        self.machine.rules.register(file.results[0]).bits.into()
     }
 
     fn is_banked(&self, ty: Ty, among: UnitSet) -> bool {
@@ -212,11 +229,11 @@ impl Assigner<'_> {
     }
 
     /// Takes a run of registers that starts at a multiple of `step`, and gives the indices of as many as there are.
-    /// What does not fit as a whole leaves none for the values after it.
+    /// What does not fit as a whole leaves none for the values after it, unless the file says so.
     #[inline(always)]
     fn take(&mut self, index: usize, wanted: u64, step: u32) -> std::ops::Range<u32> {
         let (file, taken) = (&self.files[index], u64::from(self.out.taken[index]));
-        let (count, below) = (file.registers.len() as u32, |end: u32| (1u64 << end) - 1);
+        let (count, below) = (self.registers(file).len() as u32, |end: u32| (1u64 << end) - 1);
         let lowest =
             if file.back_fill { 0 } else { (u64::BITS - taken.leading_zeros()).next_multiple_of(step).min(count) };
         let fits = |start: &u32| u64::from(*start) + wanted <= count.into();
@@ -230,7 +247,9 @@ impl Assigner<'_> {
             self.out.taken[index] |= if file.back_fill { run(start) } else { below(end) } as u32;
             return start..end;
         }
-        self.out.taken[index] = below(count) as u32;
+        if !file.leaves_rest {
+            self.out.taken[index] = below(count) as u32;
+        }
         // Only the first thing on the stack can start in registers.
         if file.homed && self.stack_end == 0 { lowest..count } else { count..count }
     }
@@ -241,7 +260,7 @@ impl Assigner<'_> {
 
     /// The register that is made of some of a file's.
     fn register(&self, file: &ArgumentFile, first: u32, count: u32) -> Result<PhysReg> {
-        let (rules, own) = (self.machine.rules, &file.registers[first as usize..][..count as usize]);
+        let (rules, own) = (self.machine.rules, &self.registers(file)[first as usize..][..count as usize]);
         let [_, _, ..] = own else { return Ok(own[0]) };
         let units = own.iter().fold(UnitSet::EMPTY, |all, &reg| all | rules.units(reg));
         let whole = rules.registers.iter().position(|reg| reg.units == units).map(|index| PhysReg(index as u8));

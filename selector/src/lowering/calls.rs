@@ -31,6 +31,9 @@ pub(super) fn lower_params(function: &mut Function, inst: Inst, machine: &Machin
     };
     let invariant = assignment.stack_bytes > 0 && !function.call_sites.values().iter().any(overwrites);
     let is_trusted = optimize && !function.signature.nonsecure;
+    if returns_address(machine, &function.signature) {
+        give_back_address(function, inst, machine);
+    }
     let mut cursor = Cursor::before(function, inst);
     let is_wanted = |function: &Function, index: usize| {
         function.uses(function.received(inst, index)) > 0
@@ -59,7 +62,7 @@ pub(super) fn lower_params(function: &mut Function, inst: Inst, machine: &Machin
                     }
                 };
                 let values: Values = parts.iter().map(fetch).collect();
-                let value = join(&mut cursor, &values, &param, is_trusted);
+                let value = join(&mut cursor, &values, &param, is_trusted && !machine.abi().extends_again);
                 if is_trusted && param.ty.is_pointer() && param.align > Align::BYTE {
                     cursor.compute(op::G_ASSERT_ALIGN, param.ty, &[value.into(), i64::from(param.align.bytes()).into()])
                 } else {
@@ -71,6 +74,33 @@ pub(super) fn lower_params(function: &mut Function, inst: Inst, machine: &Machin
     }
     function.remove(inst);
     Ok(())
+}
+
+fn is_result_address(param: &Param) -> bool {
+    param.passing == Passing::ResultAddress
+}
+
+fn returns_address(machine: &Machine, signature: &Signature) -> bool {
+    machine.abi().returns_address && signature.results.is_empty() && signature.params.iter().any(is_result_address)
+}
+
+fn first_result_register(machine: &Machine) -> PhysReg {
+    machine.abi().files[machine.abi().files.len() - 1].results[0]
+}
+
+/// Before each return, copies the address of the result to where a pointer is returned. A call that must become a jump
+/// leaves that to its callee.
+fn give_back_address(function: &mut Function, params: Inst, machine: &Machine) {
+    let Some(index) = function.signature.params.iter().position(is_result_address) else { return };
+    let address = function.received(params, index);
+    let must_jump = |call| function.call(call).is_some_and(|call| function.call_sites[call.site].must_tail_call);
+    let is_plain_return =
+        |&last: &Inst| function.opcode(last) == op::G_RETURN && !function.prev(last).is_some_and(must_jump);
+    let returns: Vec<_> =
+        function.blocks().filter_map(|block| function.last_inst(block)).filter(is_plain_return).collect();
+    for leave in returns {
+        Cursor::before(function, leave).copy(first_result_register(machine), address);
+    }
 }
 
 /// Replaces a `G_RETURN`.
@@ -87,7 +117,11 @@ pub(super) fn lower_return(function: &mut Function, inst: Inst, machine: &Machin
         copies.extend(parts.iter().zip(values).filter_map(|(part, value)| Some((register_of(part)?, value))));
     }
     Copier::new(machine).send(&mut cursor, &copies)?;
-    leave(&mut cursor, machine, assignment.units(machine.rules))?;
+    let mut reads = assignment.units(machine.rules);
+    if returns_address(machine, &places.signature) {
+        reads |= machine.rules.units(first_result_register(machine));
+    }
+    leave(&mut cursor, machine, reads)?;
     function.remove(inst);
     Ok(())
 }
@@ -140,19 +174,26 @@ pub(super) fn lower_call(
     };
     let mut outgoing = Outgoing { cursor: &mut cursor, pointer: machine.abi().pointer, area, copies: Copies::new() };
     outgoing.pass(signature, &mut arguments, assignment, machine, replaced_return.is_some());
-    let (copier, reads) = (Copier::new(machine), places.param_units);
+    let (copier, mut reads) = (Copier::new(machine), places.param_units);
+    for (index, file) in machine.abi().files.iter().enumerate().filter(|_| signature.variadic.is_some()) {
+        let Some(reg) = file.counted_in else { continue };
+        outgoing.copies.push((reg, outgoing.cursor.constant(Ty::S32, assignment.registers_taken(index) as i64)));
+        reads |= machine.rules.units(reg);
+    }
     copier.send(outgoing.cursor, &outgoing.copies)?;
     if let Some(leave) = replaced_return {
         transfer(&mut cursor, machine, InstRole::TailCall, callee, reads)?;
         function.remove(leave);
     } else {
         transfer(&mut cursor, machine, InstRole::Call, callee, reads)?;
-        let is_wanted = |function: &Function, index| function.uses(function.received(inst, index)) > 0;
+        let takes_all = has_fixed_register(results, machine);
+        let is_wanted = |function: &Function, index| takes_all || function.uses(function.received(inst, index)) > 0;
+        let is_trusted = optimize && !signature.nonsecure && !machine.abi().extends_again;
         let mut arrived = &receive(&mut cursor, &copier, results, is_wanted)?[..];
         for (index, parts) in results.values() {
             if is_wanted(cursor.function, index) {
                 let values = arrived.split_off(..parts.len()).expect("each register was received");
-                let new = join(&mut cursor, values, &signature.results[index], optimize && !signature.nonsecure);
+                let new = join(&mut cursor, values, &signature.results[index], is_trusted);
                 cursor.function.replace_value(cursor.function.received(inst, index), new);
             }
         }
@@ -188,7 +229,7 @@ fn return_after(
     require(!own.nonsecure && !theirs.nonsecure, "the security state changes")?;
     require(own.variadic.is_none(), "a `va_list` may point into its caller's frame")?;
     require(function.attributes.stack_align.is_none(), "its caller has to align the stack for it")?;
-    if !own.results.is_empty() {
+    if !own.results.is_empty() || has_fixed_register(results, machine) {
         let is_extended_alike = |(own, theirs): (&Param, &Param)| match own.extension {
             Extension::Any => [Extension::Any, extension(machine, theirs)].contains(&extension(machine, own)),
             stated => stated == theirs.extension,
@@ -306,6 +347,11 @@ impl Outgoing<'_, '_> {
         let copy = self.cursor.emit(op::G_MEMCPY, 0, &[to.into(), from.into(), length.into()]);
         self.cursor.function.set_mems(copy, &[into, MemOperand::new(Access::Load, into.size, from_align)]);
     }
+}
+
+/// Results in fixed registers may lie on a stack of those, and so must be taken off it even if nothing reads them.
+fn has_fixed_register(results: &Assignment, machine: &Machine) -> bool {
+    results.parts.iter().filter_map(register_of).any(|reg| machine.rules.units(reg).is_empty())
 }
 
 fn register_of(part: &Part) -> Option<PhysReg> {

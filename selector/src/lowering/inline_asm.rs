@@ -34,6 +34,14 @@ pub(super) fn lower(function: &mut Function, inst: Inst, context: &Context) -> R
     let given: Vec<Operand> = indices.map(|index| function.operand(inst, index)).collect();
     let homes = choose_homes(function, &declared, &given, writes, target)?;
 
+    // The template is filled in when values have no types any more.
+    for (index, value) in given.iter().enumerate().filter_map(|(index, given)| Some((index, given.value()?))) {
+        let width = format!("/{}", function.ty(value).bits().max(8));
+        if rules.inline_asm.modifiers.iter().any(|modifier| modifier.constraint == width) {
+            function.asms[asm].operands[index].constraint += &width;
+        }
+    }
+
     let mut cursor = Cursor::before(function, inst);
     let (mut results, mut inputs) = (Vec::new(), vec![Operand::Asm(asm)]);
     let (mut sent, mut received, mut tested, mut reads) = (Vec::new(), Vec::new(), Vec::new(), UnitSet::EMPTY);

@@ -12,13 +12,15 @@ mod protector;
 mod results;
 mod security;
 mod stack;
+mod va_list;
 mod varargs;
 
 pub use assignment::{Assignment, Location, Part};
 pub use atomics::{call_atomic_library, fence_atomic};
 #[doc(hidden)]
 pub use calls::callee_of;
-pub use stack::{prepare, stack_on_entry};
+pub use stack::{prepare, save_everything, stack_on_entry};
+pub use va_list::VaList;
 
 use tinsel_ir::mir::{Convention, Cursor, Inst, MemOperand, Ty, Value};
 use tinsel_ir::{Context, Error, Level, Result, op};

@@ -1,6 +1,9 @@
 //! What a function's stack needs before legalization, and allocation at run time.
 
-use tinsel_ir::mir::{Align, Cursor, Function, Inst, Object, Operand, Position, SlotData, SlotKind, Ty, Value};
+use tinsel_ir::mir::{
+    Access, Align, Cursor, Function, Inst, MemOperand, Object, Opcode, Operand, Passing, Position, SlotData, SlotKind,
+    Ty, Value,
+};
 use tinsel_ir::op::view;
 use tinsel_ir::tables::{InstRole, RegisterRole};
 use tinsel_ir::{Error, Machine, Result, op};
@@ -15,6 +18,12 @@ use super::results::return_through_memory;
 /// If the convention refuses a result.
 pub fn prepare(function: &mut Function, machine: &Machine) -> Result<()> {
     function.attributes.dynamic_stack = function.find_by_opcode(0, |opcode| opcode == op::G_DYN_STACKALLOC).is_some();
+    if machine.abi().aligns_objects {
+        let passed = function.call_sites.values().iter().flat_map(|call| &call.signature.params);
+        let aligns = passed.filter(|param| matches!(param.passing, Passing::ByValue(_))).map(|param| param.align);
+        let most = aligns.max().filter(|&align| align > machine.stack_align());
+        function.attributes.stack_align = function.attributes.stack_align.max(most);
+    }
     let (attributes, usual) = (&mut function.attributes, machine.stack_align());
     attributes.no_jump_tables |= machine.rules.feature_named("execute_only").is_some_and(|it| machine.has(it));
     attributes.frame_pointer &= !attributes.naked;
@@ -61,6 +70,12 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, machine: &Machine) -> Resul
             cursor.function.attributes.frame_pointer = true;
             cursor.compute(op::COPY, machine.abi().pointer, &[register(RegisterRole::FramePointer)?])
         }
+        _ if let bytes @ 1.. = machine.abi().pushed_bytes => {
+            let (pointer, align) = (machine.abi().pointer, Align::of(bytes.into()));
+            let slot = cursor.function.slots.push(SlotData::new(SlotKind::Incoming(-(bytes as i32)), bytes, align));
+            let address = cursor.slot_address(pointer, slot);
+            cursor.load(op::G_LOAD, pointer, address, MemOperand::of_slot(Access::Load, slot, bytes, align))
+        }
         _ => {
             let entry = cursor.function.entry().expect("the function has a body");
             let start = Position::after_phis(cursor.function, entry);
@@ -74,6 +89,13 @@ pub(super) fn lower(cursor: &mut Cursor, inst: Inst, machine: &Machine) -> Resul
 pub fn stack_on_entry(cursor: &mut Cursor, machine: &Machine) -> Value {
     let arguments = cursor.function.slots.push(SlotData::new(SlotKind::Incoming(0), 0, Align::BYTE));
     cursor.slot_address(machine.abi().pointer, arguments)
+}
+
+/// Makes the prologue save every register that a caller may keep a value in, by an instruction that is only a barrier.
+pub fn save_everything(cursor: &mut Cursor, machine: &Machine, barrier: Opcode) {
+    cursor.function.attributes.frame_pointer = true;
+    let changed = machine.needs_saving() & machine.allocatable(cursor.function);
+    cursor.emit(barrier, 0, &[Operand::writes(changed)]);
 }
 
 /// The address below the stack pointer that a `G_DYN_STACKALLOC` gives.

@@ -121,6 +121,7 @@ impl Matched {
             Leaf::Query(Query::IsPhi, place) => {
                 function.def_with(self.value(function, place)?, tinsel_ir::op::G_PHI).is_some().into()
             }
+            Leaf::Query(Query::IsConstant, place) => function.constant(self.value(function, place)?).is_some().into(),
             Leaf::Query(Query::Lanes, place) => self.ty(function, place)?.lanes(),
             Leaf::Query(Query::Unused, place) => (function.uses(self.value(function, place)?) == 0).into(),
             _ => return None,

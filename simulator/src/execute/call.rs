@@ -107,6 +107,13 @@ impl Simulator<'_> {
             return Err(Fault::new(FaultKind::Limit, format!("calls are nested {MAX_DEPTH} deep")));
         }
         let block = code.function.entry().ok_or_else(|| Fault::undefined("a function with no code is called"))?;
+        if let (Link::Lowered(expectation), Some(top), bytes @ 1..) =
+            (&link, self.stack_pointer(), self.pushed_bytes(&code))
+        {
+            let top = top.wrapping_sub(bytes.into());
+            self.set_stack_pointer(top);
+            self.memory.store_word(top, Word::new(expectation.return_address, 8 * bytes))?;
+        }
         let locals_mark = self.memory.locals_mark();
         let slots = if code.names_slots { self.place_slots(&code)? } else { Vec::new() };
         let values = vec![Words::new(); if code.phase < Phase::Allocated { code.function.value_count() } else { 0 }];
@@ -126,6 +133,11 @@ impl Simulator<'_> {
             serving: None,
         });
         Ok(())
+    }
+
+    /// What a call pushes. Code with no frame yet counts from the stack pointer as its caller had it.
+    fn pushed_bytes(&self, code: &Code) -> u32 {
+        self.image.machine.rules.abi.filter(|_| code.phase >= Phase::Framed).map_or(0, |abi| abi.pushed_bytes)
     }
 
     /// Does the work of a prologue for a function that has none yet.
@@ -340,12 +352,13 @@ impl Simulator<'_> {
             self.leave();
             return Ok(None);
         };
-        let stack_pointer = self.stack_pointer();
+        let pushed = self.pushed_bytes(code);
+        let stack_pointer = self.stack_pointer().map(|top| top.wrapping_add(pushed.into()));
         let kept = self.registers.units.without(expectation.clobbered);
         let halved = self.image.machine.rules.abi.map_or(UnitSet::EMPTY, |abi| abi.half_saved);
         let changed = self.registers.restore(kept, &expectation.saved, halved, &mut self.rng);
         match (self.image.return_address, stack_pointer) {
-            (None, _) => return_addresses.push(expectation.return_address),
+            (None, _) if pushed == 0 => return_addresses.push(expectation.return_address),
             (Some(reg), _) if return_addresses.is_empty() => return_addresses.push(self.registers.read(reg).bits),
             // A pop into the program counter need not declare that load.
             (_, top) => {

@@ -65,6 +65,8 @@ pub enum Printed {
     Operand,
     /// The second register of a pair.
     Next,
+    /// The part of its register that a class has.
+    Part(ClassId),
     Number(ExprId),
 }
 

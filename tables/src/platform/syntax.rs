@@ -20,6 +20,8 @@ pub struct Syntax {
     pub suffixes: &'static [(&'static str, u8, u32)],
     /// Instructions that fewer CPUs have than their `needs` say.
     pub only: &'static [(Opcode, Condition)],
+    /// An instruction is read whatever it `needs`.
+    pub is_for_any_cpu: bool,
     /// The tags of the build attributes that speak of compiled code, and not of the CPU.
     pub compiler_attributes: &'static [u32],
 }

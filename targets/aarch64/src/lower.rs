@@ -19,9 +19,7 @@ pub(crate) fn lower(cursor: &mut Cursor, inst: Inst, context: &Context) -> Resul
         },
         a64::G_SPONENTRY => Some(lowering::stack_on_entry(cursor, machine)),
         a64::G_EH_UNWIND_INIT => {
-            cursor.function.attributes.frame_pointer = true;
-            let changed = machine.needs_saving() & machine.allocatable(cursor.function);
-            cursor.emit(a64::CompilerBarrier, 0, &[Operand::Writes(changed.into())]);
+            lowering::save_everything(cursor, machine, a64::CompilerBarrier);
             None
         }
         a64::G_READ_REGISTER_General => {

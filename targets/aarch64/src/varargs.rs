@@ -7,7 +7,7 @@ use tinsel_ir::op::view;
 use tinsel_ir::tables::PhysReg;
 use tinsel_ir::{Error, IntPred, Machine, Result, op};
 use tinsel_patterns::aarch64::op as a64;
-use tinsel_selector::lowering::Assignment;
+use tinsel_selector::lowering::{Assignment, VaList};
 
 use crate::POINTER;
 
@@ -30,28 +30,25 @@ const VECTOR: Area = Area { file: 0, store: a64::STRQi, bytes: 16, top_field: 16
 /// The result, if any, of a `G_VASTART`, `G_VACOPY` or `G_VAARG`.
 pub(crate) fn lower(cursor: &mut Cursor, inst: Inst, machine: &Machine) -> Result<Option<Value>> {
     if let Some(argument) = cursor.function.view_if(inst, view::G_VAARG) {
-        return next(cursor, argument.list, cursor.ty(argument.d)).map(Some);
+        return next(cursor, VaList(argument.list), cursor.ty(argument.d)).map(Some);
     }
     match cursor.function.view_if(inst, view::G_VACOPY) {
-        Some(lists) => copy(cursor, lists.to, lists.from),
-        None => start(cursor, cursor.function.view(inst, view::G_VASTART).list, machine)?,
+        Some(lists) => VaList(lists.to).copy_from(cursor, VaList(lists.from), LIST_BYTES),
+        None => start(cursor, VaList(cursor.function.view(inst, view::G_VASTART).list), machine)?,
     }
     Ok(None)
 }
 
-fn start(cursor: &mut Cursor, list: Value, machine: &Machine) -> Result<()> {
+fn start(cursor: &mut Cursor, list: VaList, machine: &Machine) -> Result<()> {
     let named = Assignment::of_params(machine, &cursor.function.signature)?;
-    let unnamed = SlotData::new(SlotKind::Incoming(named.stack_bytes as i32), 8, Align::of(8));
-    let unnamed = cursor.function.slots.push(unnamed);
-    let unnamed = cursor.slot_address(POINTER, unnamed);
-    set_field(cursor, list, STACK_FIELD, unnamed);
+    list.set_to_unnamed(cursor, STACK_FIELD, &named);
     for area in [GENERAL, VECTOR] {
         let left = &machine.abi().files[area.file].registers[named.registers_taken(area.file)..];
         let (slot, bytes) = area.save(cursor.function, left);
         let start = cursor.slot_address(POINTER, slot);
         let (top, offset) = (cursor.offset(start, bytes), cursor.constant(Ty::S32, -bytes));
-        set_field(cursor, list, area.top_field, top);
-        set_field(cursor, list, area.offset_field, offset);
+        list.set(cursor, area.top_field, top);
+        list.set(cursor, area.offset_field, offset);
     }
     Ok(())
 }
@@ -71,38 +68,18 @@ impl Area {
     }
 }
 
-fn copy(cursor: &mut Cursor, to: Value, from: Value) {
-    for offset in (0..LIST_BYTES).step_by(8) {
-        let bits = field(cursor, from, offset, Ty::S64);
-        set_field(cursor, to, offset, bits);
-    }
-}
-
-fn next(cursor: &mut Cursor, list: Value, ty: Ty) -> Result<Value> {
+fn next(cursor: &mut Cursor, list: VaList, ty: Ty) -> Result<Value> {
     if ty.bits() > 64 {
         return Err(Error::new(format!("`va_arg` cannot take {ty} on AArch64"))
             .note("expand it in the frontend, as clang does"));
     }
     let area = if ty.is_float() || ty.is_vector() { VECTOR } else { GENERAL };
-    let (stack, offset) = (field(cursor, list, STACK_FIELD, POINTER), field(cursor, list, area.offset_field, Ty::S32));
+    let offset = list.get(cursor, area.offset_field, Ty::S32);
     let is_saved = cursor.compare_imm(IntPred::Slt, offset, 0);
-    let (top, back) = (field(cursor, list, area.top_field, POINTER), cursor.convert(op::G_SEXT, Ty::S64, offset));
+    let (top, back) = (list.get(cursor, area.top_field, POINTER), cursor.convert(op::G_SEXT, Ty::S64, offset));
     let saved = cursor.binary(op::G_PTR_ADD, top, back);
-    let (next_offset, next_stack) = (cursor.binary_imm(op::G_ADD, offset, area.bytes.into()), cursor.offset(stack, 8));
-    let (next_offset, next_stack) =
-        (cursor.select(is_saved, next_offset, offset), cursor.select(is_saved, stack, next_stack));
-    set_field(cursor, list, area.offset_field, next_offset);
-    set_field(cursor, list, STACK_FIELD, next_stack);
-    let address = cursor.select(is_saved, saved, stack);
-    Ok(field(cursor, address, 0, ty))
-}
-
-fn field(cursor: &mut Cursor, list: Value, offset: i64, ty: Ty) -> Value {
-    let address = cursor.offset(list, offset);
-    cursor.load(op::G_LOAD, ty, address, MemOperand::new(Access::Load, ty.bytes(), Align::of(8).at_offset(offset)))
-}
-
-fn set_field(cursor: &mut Cursor, list: Value, offset: i64, value: Value) {
-    let (address, bytes) = (cursor.offset(list, offset), cursor.ty(value).bytes());
-    cursor.store(value, address, MemOperand::new(Access::Store, bytes, Align::of(8).at_offset(offset)));
+    let advanced = cursor.binary_imm(op::G_ADD, offset, area.bytes.into());
+    let advanced = cursor.select(is_saved, advanced, offset);
+    list.set(cursor, area.offset_field, advanced);
+    Ok(list.take(cursor, ty, is_saved, saved, STACK_FIELD))
 }

@@ -19,8 +19,7 @@ define i32 @acquire_unsigned(ptr %p) {
 }
 ;>   %0:gpr = COPY $x0
 ;>   %1:gpr = LDARB %0 :: (load seq_cst (s8))  ; load_acquire_unsigned
-;>   %2:gpr = UBFXW %1, 0, 8  ; G_ZEXT
-;>   $x0 = COPY %2
+;>   $x0 = COPY %1
 ;>   RET reads($x0)
 
 define i32 @acquire_signed(ptr %p) {
@@ -31,8 +30,7 @@ define i32 @acquire_signed(ptr %p) {
 ;>   %0:gpr = COPY $x0
 ;>   %1:gpr = LDARH %0 :: (load seq_cst (s16))  ; load_acquire_signed
 ;>   %2:gpr = SBFXX %1, 0, 16  ; load_acquire_signed
-;>   %3:gpr = SBFXW %2, 0, 16  ; G_SEXT
-;>   $x0 = COPY %3
+;>   $x0 = COPY %2
 ;>   RET reads($x0)
 
 define void @release(ptr %p, i32 %v) {

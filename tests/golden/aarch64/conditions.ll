@@ -407,9 +407,7 @@ no:
 ;> bb.0:
 ;>   %0:gpr = COPY $x0
 ;>   %1:gpr = ANDXri %0, 64  ; and_imm
-;>   %2:gpr = MOVZX 0, 0  ; constant_halfword
-;>   $nzcv = CMPWrr %1, %2  ; branch
-;>   Bcc ne, $nzcv, %bb.1  ; branch
+;>   likely guessed CBNZW %1, %bb.1  ; branch_on_zero
 ;>   B %bb.2  ; jump
 ;> bb.1:
 ;>   BL @act, reads(), writes($x0-$x18, $x30, $v0-$v7, $v16-$v31, $nzcv)
@@ -430,9 +428,7 @@ no:
 ;> bb.0:
 ;>   %0:gpr = COPY $x0
 ;>   %1:gpr = ANDXri %0, 96  ; and_imm
-;>   %2:gpr = MOVZX 0, 0  ; constant_halfword
-;>   $nzcv = CMPWrr %1, %2  ; branch
-;>   Bcc ne, $nzcv, %bb.1  ; branch
+;>   likely guessed CBNZW %1, %bb.1  ; branch_on_zero
 ;>   B %bb.2  ; jump
 ;> bb.1:
 ;>   BL @act, reads(), writes($x0-$x18, $x30, $v0-$v7, $v16-$v31, $nzcv)

@@ -98,9 +98,7 @@ define void @any_length(ptr align 4 %to, i8 %byte, i8 %n) {
 ;> == -O2 --target aarch64-linux-gnu
 ;>   ubfx x11, x2, #0, #8
 ;>   and x13, x11, #-4
-;>   movz x8, #0, lsl #0
-;>   cmp w13, w8
-;>   b.eq .LBB3_1
+;>   cbz w13, .LBB3_1
 ;>   ubfx x8, x1, #0, #8
 ;>   movz w9, #257
 ;>   movk w9, #257, lsl #16
@@ -113,16 +111,13 @@ define void @any_length(ptr align 4 %to, i8 %byte, i8 %n) {
 ;>   cbnz x12, .LBB3_4
 ;> .LBB3_1:
 ;>   and x8, x11, #2
-;>   movz x9, #0, lsl #0
-;>   cmp w8, w9
-;>   b.eq .LBB3_5
+;>   cbz w8, .LBB3_5
 ;>   ubfx x8, x1, #0, #8
 ;>   add x8, x8, x8, lsl #8
 ;>   strh w8, [x0, x13, lsl #0]
 ;> .LBB3_5:
 ;>   and x8, x11, #1
-;>   cmp w8, w9
-;>   b.eq .LBB3_7
+;>   cbz w8, .LBB3_7
 ;>   and x9, x11, #-2
 ;>   ubfx x8, x1, #0, #8
 ;>   strb w8, [x0, x9, lsl #0]
@@ -219,37 +214,30 @@ define void @inline_fill(ptr %to, i8 %n) {
 ;>   pop {r4, r5, pc}
 ;> == -O2 --target aarch64-linux-gnu
 ;>   ubfx x11, x1, #0, #8
-;>   and x13, x11, #-8
-;>   movz x8, #0, lsl #0
-;>   cmp w13, w8
-;>   b.eq .LBB6_1
+;>   and x12, x11, #-8
+;>   cbz w12, .LBB6_1
 ;>   orr x10, xzr, #72340172838076673
-;>   mov x12, x13
+;>   mov x8, x12
 ;>   mov x9, x0
 ;> .LBB6_4:
 ;>   str x10, [x9], #8
-;>   sub x12, x12, #8
-;>   cbnz x12, .LBB6_4
+;>   sub x8, x8, #8
+;>   cbnz x8, .LBB6_4
 ;> .LBB6_1:
-;>   and x8, x11, #4
-;>   movz x9, #0, lsl #0
-;>   cmp w8, w9
-;>   b.eq .LBB6_5
-;>   movz w8, #257
-;>   movk w8, #257, lsl #16
-;>   str w8, [x0, x13, lsl #0]
+;>   and x9, x11, #4
+;>   cbz w9, .LBB6_5
+;>   movz w9, #257
+;>   movk w9, #257, lsl #16
+;>   str w9, [x0, x12, lsl #0]
 ;> .LBB6_5:
 ;>   and x8, x11, #2
-;>   cmp w8, w9
-;>   b.eq .LBB6_7
+;>   cbz w8, .LBB6_7
 ;>   and x8, x11, #-4
 ;>   movz x9, #257, lsl #0
 ;>   strh w9, [x0, x8, lsl #0]
 ;> .LBB6_7:
 ;>   and x8, x11, #1
-;>   movz x9, #0, lsl #0
-;>   cmp w8, w9
-;>   b.eq .LBB6_9
+;>   cbz w8, .LBB6_9
 ;>   and x8, x11, #-2
 ;>   movz x9, #1, lsl #0
 ;>   strb w9, [x0, x8, lsl #0]

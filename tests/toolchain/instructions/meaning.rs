@@ -46,7 +46,10 @@ impl Layout {
     }
 
     pub fn write(&self, state: &mut [u8], reg: PhysReg, value: Bits) -> Option<()> {
-        put(&mut state[self.place(reg)?], value.resize(self.rules.register(reg).bits.into()));
+        let (bits, place) = (self.rules.register(reg).bits, self.place(reg)?);
+        // The low byte or half of a general register is written alone.
+        let bytes = if bits < 32 && place.len() == 8 { usize::from(bits / 8) } else { place.len() };
+        put(&mut state[place][..bytes], value.resize(bits.into()));
         Some(())
     }
 }
@@ -168,6 +171,10 @@ impl<'a> Execution<'a> {
     }
 
     fn register(&mut self, reg: PhysReg) -> Option<Bits> {
+        let info = self.layout.rules.register(reg);
+        if info.is_zero && self.layout.place(reg).is_none() {
+            return Some(Bits::new(0, info.bits.into()));
+        }
         self.registers_read.push(reg);
         self.layout.read(self.before, reg)
     }

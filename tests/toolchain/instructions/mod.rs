@@ -10,6 +10,8 @@ mod meaning;
 mod reading;
 mod samples;
 mod thumb;
+#[cfg(feature = "x86_64")]
+mod x86;
 
 use libtest_mimic::Trial;
 use tinsel_bench::{Platform, Tool};
@@ -57,6 +59,8 @@ pub fn cases() -> Vec<Trial> {
         &thumb::MVE,
         #[cfg(feature = "aarch64")]
         &a64::A64,
+        #[cfg(feature = "x86_64")]
+        &x86::X86,
     ] {
         for &(name, tool, flags) in subject.assemblers {
             let name = format!("instructions::{}::{name}", subject.name);

@@ -17,6 +17,7 @@ const RANDOM_VALUES: usize = 24;
 const ATTEMPTS: usize = 100;
 /// There is a filler for each power of two below this one, which bounds the distance to a label.
 const FILLER_BITS: u32 = 25;
+const SHORT_REACH: i64 = 128;
 const BEHIND: i64 = 4;
 
 /// An instruction with a value for each operand: the index of a register, an immediate, or the distance to a label.
@@ -98,7 +99,16 @@ fn choices(kind: OperandKind, info: &InstInfo, rules: &RuleSet, reach: Reach, rn
             let random: Vec<_> = (0..RANDOM_VALUES).map(|_| rng.i64(..) & all).filter(|&mask| mask != 0).collect();
             fitting(kind, rules, runs.map(|run| bits[run].iter().sum()).chain(random))
         }
-        ImmForm::Label => distances(kind, size, rules, reach, rng),
+        ImmForm::Label => {
+            // An assembler takes the short form of a branch where that reaches, unless the long one is written apart.
+            let is_short = |short: &InstInfo| short.relaxed.is_some_and(|long| rules.inst(long).name == info.name);
+            let short = rules
+                .insts
+                .iter()
+                .find(|short| is_short(short) && format!("{:?}", short.asm) == format!("{:?}", info.asm));
+            let least = short.filter(|_| matches!(reach, Reach::Any)).map_or(0, |_| 2 * SHORT_REACH);
+            Vec::from_iter(distances(kind, size, rules, reach, rng).into_iter().filter(|it| it.abs() >= least))
+        }
         ImmForm::Table { entry: Some(entry) } => {
             let entry = rules.inst(entry);
             let OperandKind::Immediate(label) = entry.operands[0].kind else { return Vec::new() };

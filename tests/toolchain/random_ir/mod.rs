@@ -37,7 +37,7 @@ fn check(case: &Case, seed: u32, platform: Platform, level: Level) -> Result<()>
     let (program, expected) = found.with_context(|| format!("llc builds none of {ATTEMPTS} programs"))??;
     fs::write(case.file("program.ll"), target_lines(case, platform)? + &program)?;
     let mut tinsel = case.tinsel(&case.file("program.ll"), level).arg("--verify");
-    if seed % 5 == 4 {
+    if seed % 5 == 4 && !platform.is_x86_64() {
         tinsel = tinsel.flags("--features +strict-align");
     }
     case.expect_output(platform, platform.linker(&[case.make("program.o", tinsel)?]), &expected)

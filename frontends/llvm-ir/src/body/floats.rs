@@ -38,6 +38,11 @@ fn in_c(ty: Ty) -> Ty {
     }
 }
 
+/// The least float with an exponent field that is not zero. The x87's format shows its leading bit.
+fn with_exponent(ty: Ty, field: u128) -> u128 {
+    (if ty.element_bits() == 80 { field << 1 | 1 } else { field }) << fraction_bits(ty)
+}
+
 impl Body<'_> {
     /// Calls a library function on each lane. A second result comes back through a pointer, as with `frexp`.
     pub fn library_call(&mut self, mut names: Names, results: &[Ty], arguments: &[Value]) -> Result<Leaves> {
@@ -59,6 +64,8 @@ impl Body<'_> {
         let name = match float.element_bits() {
             ..=32 => names[0],
             64 => names[1],
+            80 if names[1] == "__powidf2" => "__powixf2",
+            80 => names[2],
             _ => names[2 + usize::from(self.has_own_names_for_quads())],
         };
         let second = results.get(1).map(|&ty| in_c(ty.element()));
@@ -111,18 +118,18 @@ impl Body<'_> {
 
     /// 2 to the power `exponent`, or infinity if that is too large.
     pub fn power_of_two(&mut self, ty: Ty, exponent: u32, is_negative: bool) -> Result<Value> {
-        let (sign, fraction) = (ty.element_bits() - 1, fraction_bits(ty));
-        let infinite = (1u128 << (sign - fraction)) - 1;
-        self.bits(ty, u128::from(is_negative) << sign | (infinite / 2 + u128::from(exponent)).min(infinite) << fraction)
+        let infinite = (1u128 << Ty::exponent_bits(ty.element_bits())) - 1;
+        let magnitude = with_exponent(ty, (infinite / 2 + u128::from(exponent)).min(infinite));
+        self.bits(ty, u128::from(is_negative) << (ty.element_bits() - 1) | magnitude)
     }
 
     /// `llvm.is.fpclass`. As unsigned numbers, the floats of each class and sign are one range.
     pub fn is_in_classes(&mut self, x: Value, mask: i64) -> Result<Value> {
         let ty = self.ty(x).to_integer();
-        let (sign, normal) = (1u128 << (ty.element_bits() - 1), 1u128 << fraction_bits(ty));
-        let infinity = sign - normal;
+        let (sign, unit) = (1u128 << (ty.element_bits() - 1), 1u128 << fraction_bits(ty));
+        let infinity = sign - unit;
         // Zero, subnormal, normal, infinite, signalling and quiet: where each starts, and its bit in the mask.
-        let starts = [0, 1, normal, infinity, infinity + 1, infinity + normal / 2, sign];
+        let starts = [0, 1, with_exponent(ty, 1), infinity, infinity + 1, infinity + unit / 2, sign];
         let [positive, negative] =
             [[6, 7, 8, 9, 0, 1], [5, 4, 3, 2, 0, 1]].map(|bits| bits.map(|bit| mask >> bit & 1 != 0));
         let bits = self.builder.reinterpret(ty, x)?;

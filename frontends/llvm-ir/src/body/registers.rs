@@ -1,7 +1,7 @@
 //! `llvm.read_register` and `llvm.write_register`. The target's rules declare the names, as `docs/builtins.md` says.
 
 use tinsel_ir::mir::{Opcode, Operand, Ty};
-use tinsel_ir::tables::{ImmForm, OperandKind, Props, RuleSet};
+use tinsel_ir::tables::{ImmForm, OperandKind, Props, RegisterRole, RuleSet};
 use tinsel_ir::{Result, op};
 
 use super::Body;
@@ -25,12 +25,18 @@ impl Body<'_> {
         }
     }
 
+    fn is_stack_pointer(&self, name: &str) -> bool {
+        let rules = self.source.rules;
+        let in_role = rules.roles.registers[RegisterRole::StackPointer as usize];
+        name == "sp" || in_role.iter().any(|reg| rules.register(reg.0).name == name)
+    }
+
     fn read_register(&mut self, ty: Type) -> Result<Local> {
         let name = self.register_name()?;
         self.lex.expect(b')')?;
         self.call_attributes()?;
         let ty = ty.ty().ok_or_else(|| fault(self.start, "a register is read as an integer"))?;
-        if name == "sp" {
+        if self.is_stack_pointer(&name) {
             let stack = self.builder.compute(op::G_STACKSAVE, self.pointer, &[])?;
             return self.builder.reinterpret(ty, stack).map(Local::Value);
         }
@@ -46,7 +52,7 @@ impl Body<'_> {
         let value = self.value(ty)?;
         self.lex.expect(b')')?;
         self.call_attributes()?;
-        if name == "sp" {
+        if self.is_stack_pointer(&name) {
             let stack = self.builder.reinterpret(self.pointer, value)?;
             return self.operation(op::G_STACKRESTORE, &[], &[stack.into()]).map(drop);
         }

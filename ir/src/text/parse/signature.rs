@@ -16,7 +16,7 @@ impl<'t> Parser<'t> {
         let (number, bits) = rest.split_once('_').filter(|_| letter == "p").map_or((rest, None), |(a, b)| (a, Some(b)));
         match (letter, number.parse::<u32>().ok()?) {
             ("s" | "i", bits @ 1..=Ty::MAX_BITS) => Some(Ty::scalar(bits)),
-            ("f", bits @ (16 | 32 | 64 | 128)) => Some(Ty::float(bits)),
+            ("f", bits @ (16 | 32 | 64 | 80 | 128)) => Some(Ty::float(bits)),
             ("p", space) => {
                 let bits =
                     bits.map_or(Ok(self.pointer_bits), str::parse).ok().filter(|bits| matches!(bits, 16 | 32 | 64))?;

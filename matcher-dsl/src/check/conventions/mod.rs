@@ -60,7 +60,9 @@ impl Scope<'_> {
     fn add_role(&mut self, name: &Name, members: &[Term], condition: Condition) -> Checked<()> {
         if let Some(&(role, _)) = RegisterRole::NAMED.iter().find(|role| role.1 == name.text) {
             let registers = self.register_list(members)?;
-            if registers.len() > 1 && !matches!(role, RegisterRole::Reserved | RegisterRole::Compact) {
+            if registers.len() > 1
+                && !matches!(role, RegisterRole::Reserved | RegisterRole::Compact | RegisterRole::CopiedInto)
+            {
                 return Err(Diagnostic::new(name.span, format!("one register is the `{}`", name.text)));
             }
             self.conventions.registers.extend(registers.into_iter().map(|reg| (role, reg, condition)));

@@ -8,7 +8,7 @@ use crate::diagnostic::Checked;
 use crate::syntax::ast::{Call, Name, Statement, Term};
 use crate::{Diagnostic, Span, plural};
 
-const QUERIES: [(&str, Query); 7] = [
+const QUERIES: [(&str, Query); 8] = [
     ("known_zero", Query::KnownZero),
     ("known_one", Query::KnownOne),
     ("sign_bits", Query::SignBits),
@@ -16,6 +16,7 @@ const QUERIES: [(&str, Query); 7] = [
     ("unused", Query::Unused),
     ("lanes", Query::Lanes),
     ("is_phi", Query::IsPhi),
+    ("is_constant", Query::IsConstant),
 ];
 const SPECIAL_FUNCTIONS: [&str; 4] = ["has", "load", "undefined", "distance"];
 

@@ -160,6 +160,9 @@ impl Scope<'_> {
                 TermKind::Text(text) => Printed::Text(leak_str(text)),
                 TermKind::Name(name) if name.text == "operand" => Printed::Operand,
                 TermKind::Name(name) if name.text == "next" => Printed::Next,
+                TermKind::Name(name) if let Some((class, _)) = self.classes.get(&name.text) => {
+                    Printed::Part(ClassId(class as u8))
+                }
                 _ => Printed::Number(self.of_number(piece)?),
             })
         };

@@ -11,8 +11,8 @@ use crate::syntax::ast::entry::Entry;
 use crate::syntax::ast::{Inst, Name, Statement, Term, TermKind};
 use crate::{Diagnostic, Span, leak, leak_str};
 
-const WORDS: [&str; 9] =
-    ["alias", "literal", "synonym", "width", "optional", "block", "suffix", "only", "compiler_attributes"];
+const WORDS: [&str; 10] =
+    ["alias", "literal", "synonym", "width", "optional", "block", "suffix", "only", "any_cpu", "compiler_attributes"];
 const MAX_HOLES: usize = 16;
 
 /// The parts of a [`Syntax`], as they are declared.
@@ -28,6 +28,7 @@ pub struct DeclaredSyntax {
     blocks: Vec<Block>,
     suffixes: Vec<(&'static str, u8, u32)>,
     only: Vec<(Opcode, Condition)>,
+    is_for_any_cpu: bool,
     compiler_attributes: Vec<u32>,
 }
 
@@ -43,6 +44,7 @@ impl From<Syntax> for DeclaredSyntax {
             blocks: syntax.blocks.into(),
             suffixes: syntax.suffixes.into(),
             only: syntax.only.into(),
+            is_for_any_cpu: syntax.is_for_any_cpu,
             compiler_attributes: syntax.compiler_attributes.into(),
         }
     }
@@ -59,6 +61,7 @@ impl DeclaredSyntax {
             blocks: leak(self.blocks.clone()),
             suffixes: leak(self.suffixes.clone()),
             only: leak(self.only.clone()),
+            is_for_any_cpu: self.is_for_any_cpu,
             compiler_attributes: leak(self.compiler_attributes.clone()),
         })
     }
@@ -152,6 +155,10 @@ impl Scope<'_> {
                 }
                 Ok(())
             }
+            "any_cpu" if entry.keys.is_empty() && entry.only_case("any_cpu;")?.values.is_empty() => {
+                self.platform.syntax.is_for_any_cpu = true;
+                Ok(())
+            }
             _ => self.add_spelling(entry),
         })
     }
@@ -201,6 +208,7 @@ impl Scope<'_> {
             "optional" => "optional \"mark\";",
             "block" => "block \"stem\", ...: \"then\", \"else\";",
             "suffix" => "suffix \"text\": BYTES, RELOCATION;",
+            "any_cpu" => "any_cpu;",
             "compiler_attributes" => "compiler_attributes TAG, ...;",
             _ => return Err(entry.unknown(WORDS.into_iter())),
         };

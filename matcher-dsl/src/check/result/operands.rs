@@ -1,6 +1,6 @@
 //! The operands of a new instruction that are no values: immediates, frame slots and memory operands.
 
-use tinsel_tables::{Arg, ClassId, Expr, ImmForm, ImmKindId, InstInfo, Leaf, MemSource, OperandKind, Place};
+use tinsel_tables::{Arg, ClassId, Expr, Function, ImmForm, ImmKindId, InstInfo, Leaf, MemSource, OperandKind, Place};
 
 use super::Builder;
 use crate::check::expr::{Binding, shown};
@@ -39,6 +39,15 @@ impl Builder<'_, '_> {
                     self.scope.add_guard(fits, &format!("an offset that fits {}", info.name), self.matched);
                 }
                 Ok(Arg::Matched(place))
+            }
+            (ImmForm::Symbol { .. }, None)
+                if let Expr::Apply(Function::Add, [name, amount, _]) = self.scope.node(typed.id)
+                    && let Expr::Leaf(Leaf::Operand(place)) = self.scope.node(name)
+                    && matches!(self.kind_at(place), ImmForm::Symbol { .. }) =>
+            {
+                let fits = self.scope.fits(kind, typed.id);
+                self.scope.add_guard(fits, &format!("an offset that fits {}", info.name), self.matched);
+                Ok(Arg::Offset(place, amount))
             }
             _ => Err(wrong_kind()),
         }

@@ -7,7 +7,7 @@ use tinsel_ir::{Error, Result};
 use super::template::{Encodable, Test};
 use crate::assembler::expression::Expr;
 use crate::assembler::values::{Address, Value, Values};
-use crate::encode::{before_field, encode};
+use crate::encode::{before_field, encode, is_displacement};
 use crate::format::Format;
 use crate::object::Fixup;
 use crate::operands::{imm_kind, leaf_value};
@@ -216,12 +216,23 @@ impl Choice {
 
     /// `place` is needed unless it is known, and says whether another choice could leave an address to the linker.
     pub(super) fn encode(&self, rules: &'static RuleSet, place: Option<(&Site, bool)>) -> Result<Encoded> {
+        let guess = self.encode_with_length(self.size(), rules, place)?;
+        let depends_on_length = (0..self.slots.len()).any(|index| is_displacement(self.what.info, index, rules));
+        if depends_on_length { self.encode_with_length(guess.bytes.len(), rules, place) } else { Ok(guess) }
+    }
+
+    fn encode_with_length(
+        &self,
+        length: usize,
+        rules: &'static RuleSet,
+        place: Option<(&Site, bool)>,
+    ) -> Result<Encoded> {
         let (info, evaluator) = (self.what.info, &mut rules.evaluator());
         let (mut numbers, mut fixups) = (SmallVec::<[i64; 8]>::new(), SmallVec::<[(usize, Fixup); 1]>::new());
         for (index, slot) in self.slots.iter().enumerate() {
             numbers.push(match (slot, imm_kind(info, index, rules).zip(place)) {
                 (Slot::Later(expr), Some((kind, (site, can_relocate)))) => {
-                    let (value, fixup) = self.resolve(site.values.of(expr)?, kind, site, can_relocate)?;
+                    let (value, fixup) = self.resolve(site.values.of(expr)?, kind, site, length, can_relocate)?;
                     let is_in_relocation = fixup.is_some() && site.format.has_explicit_addends;
                     let value = held(value, kind, rules).ok_or_else(|| out_of_range(value, kind))?;
                     fixups.extend(fixup.map(|fixup| (index, fixup)));
@@ -244,14 +255,23 @@ impl Choice {
         let mut encoded = Encoded { bytes: Vec::new(), fixups: Vec::new() };
         for (index, fixup) in fixups {
             let before = before_field(info, index as u8, &numbers, rules, evaluator).ok_or_else(no_value)?;
-            encoded.fixups.push(Fixup { offset: fixup.offset + before as u64, ..fixup });
+            let offset = fixup.offset + before as u64;
+            let to_end = if is_displacement(info, index, rules) { length as i64 - offset as i64 } else { 0 };
+            encoded.fixups.push(Fixup { offset, addend: fixup.addend - to_end, ..fixup });
         }
         encode(info, &numbers, rules, evaluator, &mut encoded.bytes).ok_or_else(no_value)?;
         Ok(encoded)
     }
 
     /// An operand's value, and its relocation if it needs one.
-    fn resolve(&self, value: Value, kind: &ImmKind, site: &Site, can_relocate: bool) -> Result<(i64, Option<Fixup>)> {
+    fn resolve(
+        &self,
+        value: Value,
+        kind: &ImmKind,
+        site: &Site,
+        length: usize,
+        can_relocate: bool,
+    ) -> Result<(i64, Option<Fixup>)> {
         let (values, form) = (site.values, self.what.form);
         if !matches!(kind.form, ImmForm::Label | ImmForm::Symbol { .. }) {
             return value.constant().map(|number| (number, None)).ok_or_else(|| values.not_constant(value));
@@ -265,7 +285,7 @@ impl Choice {
         let own = in_section(target).filter(|_| symbol.is_none_or(|symbol| !symbol.is_weak()));
         // The linker may put something else in a global's place, and only it can change the instruction set.
         let near = own.filter(|_| symbol.is_none_or(|symbol| symbol.is_local() && !symbol.is_foreign));
-        let ImmForm::Symbol { relocation, at, relative } = kind.form else {
+        let ImmForm::Symbol { relocation, at, relative, is_displacement } = kind.form else {
             let Some(offset) = (if can_relocate { near } else { own }) else {
                 let (name, is_defined) =
                     symbol.map_or(("this".to_owned(), true), |symbol| (symbol.shown(), symbol.is_defined()));
@@ -280,8 +300,8 @@ impl Choice {
             let start = site.address - site.address % u64::from(self.what.info.align.max(1));
             return Ok(((offset | tag).wrapping_add(value.offset).wrapping_sub(start as i64), None));
         };
-        let place = (site.address + u64::from(at)) as i64;
-        if let Some(offset) = near.filter(|_| relative && !self.what.info.encoding.varies()) {
+        let place = (site.address + if is_displacement { length as u64 } else { at.into() }) as i64;
+        if let Some(offset) = near.filter(|_| relative && (is_displacement || !self.what.info.encoding.varies())) {
             let distance = offset.wrapping_add(value.offset).wrapping_sub(place);
             if held(distance, kind, site.format.cpu.machine().rules).is_some() {
                 return Ok((distance, None));

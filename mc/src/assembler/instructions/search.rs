@@ -173,11 +173,12 @@ impl Assembler<'_> {
                 return search.note(nearness, at, || mismatch.error());
             }
         };
+        let has_needs = self.index.syntax.is_for_any_cpu || self.machine.cpu.machine().has(what.info.needs);
         if !choice.complete(rules) {
             search.note(Nearness::Clash, here, || Some(clash()));
         } else if let Some(bytes) = statement.width.filter(|&bytes| usize::from(bytes) != choice.size()) {
             search.note(Nearness::Width, here, || Some(Error::new(format!("this has no encoding of {bytes} bytes"))));
-        } else if !self.machine.cpu.machine().has(what.info.needs) || !self.machine.cpu.holds(what.when) {
+        } else if !has_needs || !self.machine.cpu.holds(what.when) {
             search.note(Nearness::Features, here, || Some(self.lacking(what.info.needs)));
         } else if condition != statement.condition {
             search.note(Nearness::Condition, here, || Some(wrong_condition(statement.condition)));
