@@ -34,7 +34,7 @@ pub fn of_llvm_ir(text: &[u8]) -> Result<Job<'static>> {
     compiler(false).read(Language::Mir, mir.leak().as_bytes()).map(job)
 }
 
-fn function(builder: &mut FunctionBuilder, callee: Symbol, body: &[Statement]) -> Result<()> {
+pub fn function(builder: &mut FunctionBuilder, callee: Symbol, body: &[Statement]) -> Result<()> {
     let variables = [(); VARIABLES].map(|()| builder.variable(Ty::S64));
     for (index, &variable) in variables.iter().enumerate() {
         builder.set(variable, builder.param(1 + index % 2)?)?;

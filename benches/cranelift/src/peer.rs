@@ -25,7 +25,10 @@ pub fn of_plans(plans: &[Vec<Statement>], level: &str, allocator: &str) -> Resul
     let build = |plan: &Vec<Statement>| {
         let mut built = Function::with_name_signature(Default::default(), signature(3));
         let mut builder = FunctionBuilder::new(&mut built, &mut scratch);
-        function(&mut builder, plan);
+        let name = ExternalName::user(builder.func.declare_imported_user_function(UserExternalName::new(0, 0)));
+        let signature = builder.import_signature(signature(2));
+        let callee = builder.import_function(ExtFuncData { name, signature, colocated: true, patchable: false });
+        function(&mut builder, callee, plan);
         builder.finalize(isa.frontend_config());
         built
     };
@@ -41,12 +44,12 @@ pub fn of_plans(plans: &[Vec<Statement>], level: &str, allocator: &str) -> Resul
     }))
 }
 
-fn signature(params: usize) -> Signature {
+pub fn signature(params: usize) -> Signature {
     let word = AbiParam::new(I64);
     Signature { params: vec![word; params], returns: vec![word], call_conv: CallConv::SystemV }
 }
 
-fn function(builder: &mut FunctionBuilder, body: &[Statement]) {
+pub fn function(builder: &mut FunctionBuilder, callee: FuncRef, body: &[Statement]) {
     let entry = builder.create_block();
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
@@ -54,9 +57,6 @@ fn function(builder: &mut FunctionBuilder, body: &[Statement]) {
     let params = builder.block_params(entry).to_vec();
     let variables = [(); VARIABLES].map(|()| builder.declare_var(I64));
     variables.iter().enumerate().for_each(|(index, &variable)| builder.def_var(variable, params[1 + index % 2]));
-    let name = ExternalName::user(builder.func.declare_imported_user_function(UserExternalName::new(0, 0)));
-    let signature = builder.import_signature(signature(2));
-    let callee = builder.import_function(ExtFuncData { name, signature, colocated: true, patchable: false });
     Frame { variables, pointer: params[0], callee }.statements(builder, body);
     let terms = variables.map(|variable| builder.use_var(variable));
     let sum = terms[1..].iter().fold(terms[0], |sum, &term| builder.ins().iadd(sum, term));

@@ -4,6 +4,8 @@ use fastrand::Rng;
 
 /// Each function takes a pointer and two numbers, and has this many 64-bit variables.
 pub const VARIABLES: usize = 10;
+/// How deeply statements nest.
+const DEPTH: u32 = 3;
 
 #[derive(Clone, Copy)]
 pub struct Variable(pub usize);
@@ -60,7 +62,7 @@ pub enum Statement {
 /// The body of a function, which ends by returning the sum of its variables.
 pub fn function(rng: &mut Rng) -> Vec<Statement> {
     let length = 4 << rng.u32(0..5);
-    statements(rng, length, 3)
+    statements(rng, length, DEPTH)
 }
 
 /// How many instructions a function has, without its constants, offsets and phis.
@@ -74,6 +76,30 @@ pub fn instructions(function: &[Statement]) -> usize {
         body.iter().map(of).sum()
     }
     count(function) + VARIABLES
+}
+
+/// Makes each loop run one to four times, on a counter that nothing else sets, so that the function can be called.
+pub fn bounded(body: Vec<Statement>, depth: usize) -> Vec<Statement> {
+    let mut out = Vec::new();
+    for mut statement in body {
+        match &mut statement {
+            Statement::Compute { to, .. } | Statement::Load { to, .. } | Statement::Call { to, .. } => {
+                to.0 = to.0.max(DEPTH as usize);
+            }
+            Statement::Store { .. } => {}
+            Statement::If { then, otherwise, .. } => {
+                [then, otherwise].into_iter().for_each(|arm| *arm = bounded(std::mem::take(arm), depth));
+            }
+            Statement::Repeat { counter, body } => {
+                let (to, from) = (Variable(depth), *counter);
+                out.push(Statement::Compute { to, operation: Operation::And, a: from, b: Input::Constant(3) });
+                out.push(Statement::Compute { to, operation: Operation::Add, a: to, b: Input::Constant(1) });
+                (*counter, *body) = (to, bounded(std::mem::take(body), depth + 1));
+            }
+        }
+        out.push(statement);
+    }
+    out
 }
 
 fn statements(rng: &mut Rng, most: usize, depth: u32) -> Vec<Statement> {
