@@ -28,6 +28,7 @@ pub(crate) fn features() -> String {
                 ("bmi", is_x86_feature_detected!("bmi1")),
                 ("bmi2", is_x86_feature_detected!("bmi2")),
                 ("lzcnt", is_x86_feature_detected!("lzcnt")),
+                ("sse4.1", is_x86_feature_detected!("sse4.1")),
                 ("popcnt", is_x86_feature_detected!("popcnt")),
             ]
         }

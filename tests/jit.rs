@@ -1,5 +1,5 @@
 //! The JIT, as an embedder uses it. `.ci/jit-aarch64` runs this under QEMU too.
-#![cfg(all(target_os = "linux", target_arch = "aarch64"))]
+#![cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 #![expect(unsafe_code)]
 
 #[expect(dead_code, reason = "its `main` reads standard input")]

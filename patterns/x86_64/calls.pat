@@ -11,7 +11,12 @@ abi system_v {
     // The ABI leaves open all above a narrow value's own bytes, though compilers fill an argument's word.
     extends_again;
     zero_extend s1;
-    f80 => st0, st1 { only_results; as f80; members 1; }
+    signed_char;
+    long_double f80;
+    struct_arguments 16;
+    struct_results 16;
+    classify_words;
+    f80 => st0, st1 { only_results; as f80; members 1; homogeneous 1; }
     float | vector => xmm0..xmm7 { results xmm0..xmm3; as f64, f128; members 1; leaves_rest; counted_in rax; }
     any => rdi, rsi, rdx, rcx, r8, r9 { results rax, rdx, rcx; as s32, s64; members 1; leaves_rest; }
 }

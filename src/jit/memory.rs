@@ -5,54 +5,66 @@ use region::{Allocation, Protection};
 use tinsel_ir::{Error, Result};
 use tinsel_mc::loader::{Permission, Segment};
 
-/// Memory that is being filled.
-pub(super) struct Writable {
-    pages: Allocation,
-    /// Where the aligned part starts.
-    start: usize,
-    size: usize,
+/// Small programs share a mapping of this size, which spares most of them a system call to map it and one to free it.
+const MAPPING_BYTES: usize = 256 << 10;
+
+/// All the pages of one JIT.
+#[derive(Default)]
+pub(super) struct Memory {
+    mappings: Vec<Allocation>,
+    /// How much of the last mapping has been handed out.
+    taken: usize,
 }
 
-/// Memory that is in use, until this is dropped.
-pub(super) struct Block(Allocation);
-
-// SAFETY: it only owns a mapping, which any thread may unmap.
-unsafe impl Send for Block {}
+// SAFETY: it only owns mappings, which any thread may unmap.
+unsafe impl Send for Memory {}
 // SAFETY: nothing is reached through a shared one.
-unsafe impl Sync for Block {}
+unsafe impl Sync for Memory {}
 
-impl std::fmt::Debug for Block {
+impl std::fmt::Debug for Memory {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.as_ptr_range::<u8>().fmt(out)
+        out.debug_list().entries(self.mappings.iter().map(Allocation::as_ptr_range::<u8>)).finish()
     }
 }
 
-impl Writable {
-    /// Zeros, at a multiple of `align`, which is a page or more.
-    pub fn new(size: usize, align: usize) -> Result<Writable> {
-        let pages = region::alloc(size.max(1) + (align - region::page::size()), Protection::READ_WRITE);
-        let pages = pages.map_err(|error| Error::new(format!("cannot map {size} bytes for the program: {error}")))?;
-        let start = pages.as_ptr::<u8>().addr().wrapping_neg() % align;
-        Ok(Writable { pages, start, size })
+impl Memory {
+    /// Zeros that were never handed out, at a multiple of `align`, which is a page or more.
+    pub fn take(&mut self, size: usize, align: usize) -> Result<Writable<'_>> {
+        let most = size + (align - region::page::size());
+        if self.mappings.last().is_none_or(|last| last.len() - self.taken < most) {
+            let mapping = region::alloc(most.max(MAPPING_BYTES), Protection::READ_WRITE)
+                .map_err(|error| Error::new(format!("cannot map {size} bytes for the program: {error}")))?;
+            self.mappings.push(mapping);
+            self.taken = 0;
+        }
+        let base = self.mappings.last_mut().expect("there is one now").as_mut_ptr::<u8>();
+        let start = (base.addr() + self.taken).next_multiple_of(align) - base.addr();
+        self.taken = (start + size).next_multiple_of(region::page::size());
+        // SAFETY: these bytes lie in the mapping, are still writable, and are handed out only this once.
+        Ok(Writable(unsafe { std::slice::from_raw_parts_mut(base.add(start), size) }))
     }
+}
 
-    pub fn address(&self) -> usize {
-        self.pages.as_ptr::<u8>().expose_provenance() + self.start
+/// Memory that is being filled.
+pub(super) struct Writable<'a>(&'a mut [u8]);
+
+impl Writable<'_> {
+    pub fn address(&mut self) -> usize {
+        self.0.as_mut_ptr().expose_provenance()
     }
 
     pub fn bytes(&mut self) -> &mut [u8] {
-        // SAFETY: these bytes lie in the mapping, which is writable and is reached only through `self`.
-        unsafe { std::slice::from_raw_parts_mut(self.pages.as_mut_ptr::<u8>().add(self.start), self.size) }
+        self.0
     }
 
-    pub fn word(&mut self, offset: usize) -> usize {
-        self.bytes()[offset..].first_chunk().map_or(0, |&bytes| usize::from_ne_bytes(bytes))
+    pub fn word(&self, offset: usize) -> usize {
+        self.0[offset..].first_chunk().map_or(0, |&bytes| usize::from_ne_bytes(bytes))
     }
 
     /// Gives each segment its permission.
-    pub fn finish(mut self, segments: &[Segment]) -> Result<Block> {
+    pub fn finish(self, segments: &[Segment]) -> Result<()> {
         for segment in segments {
-            let bytes = &mut self.bytes()[segment.bytes.clone()];
+            let bytes = &mut self.0[segment.bytes.clone()];
             let protection = match segment.permission {
                 Permission::Execute => {
                     flush_instruction_cache(bytes);
@@ -65,7 +77,7 @@ impl Writable {
             unsafe { region::protect(bytes.as_ptr(), bytes.len(), protection) }
                 .map_err(|error| Error::new(format!("cannot protect the program's memory: {error}")))?;
         }
-        Ok(Block(self.pages))
+        Ok(())
     }
 }
 

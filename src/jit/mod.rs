@@ -10,10 +10,11 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 
 use tinsel_ir::cpu::Cpu;
+use tinsel_ir::mir::TargetOptions;
 use tinsel_ir::{Error, Result};
 use tinsel_mc::loader::{Loader, Wanted};
 
-use self::memory::{Block, Writable};
+use self::memory::Memory;
 use self::process::Libraries;
 use crate::Program;
 
@@ -24,7 +25,7 @@ use crate::Program;
 #[derive(Debug, Default)]
 pub struct Jit {
     symbols: HashMap<Box<[u8]>, Known>,
-    blocks: Vec<Block>,
+    memory: Memory,
     libraries: Libraries,
     is_sealed: bool,
     constructors: Vec<usize>,
@@ -92,14 +93,14 @@ impl Jit {
         let program = program.borrow_mut();
         linkage::prepare(program)?;
         let (object, module) = (program.object()?, program.module());
-        let cpu = Cpu::of_module(program.rules(), &module.target)?;
+        let cpu = Cpu::of_module(program.target().rules(), &TargetOptions::default())?;
         let loader = Loader::new(&object, module, &cpu, region::page::size())?;
         for export in loader.exports().filter(|export| !export.is_weak) {
             let origin = || module.find(export.name).map(|symbol| module[symbol].origin);
             self.check_is_new(export.name).map_err(|error| origin().into_iter().fold(error, Error::at))?;
         }
 
-        let mut memory = Writable::new(loader.size(), loader.align())?;
+        let mut memory = self.memory.take(loader.size(), loader.align())?;
         let base = memory.address();
         loader.load(memory.bytes(), base as u64, |name, wanted| {
             let is_searched = wanted == Wanted::Undefined && !self.is_sealed;
@@ -108,7 +109,7 @@ impl Jit {
         })?;
         let constructors = Vec::from_iter(loader.constructors().map(|offset| memory.word(offset)));
         let destructors = Vec::from_iter(loader.destructors().map(|offset| memory.word(offset)));
-        self.blocks.push(memory.finish(loader.segments())?);
+        memory.finish(loader.segments())?;
 
         self.constructors.extend(constructors);
         self.destructors.extend(destructors.into_iter().rev());

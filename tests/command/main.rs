@@ -1,7 +1,7 @@
 //! The `tinsel` command as a build system sees it: exit statuses, messages and output files.
 
 mod assembler;
-#[cfg(all(target_os = "linux", target_arch = "aarch64"))]
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod native;
 #[cfg(target_os = "linux")]
 mod output;

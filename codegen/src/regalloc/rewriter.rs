@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use tinsel_ir::mir::{
     Access, Align, Cursor, Function, Inst, MemOperand, Operand, Position, Slot, SlotData, SlotKind, Value,
 };
-use tinsel_ir::tables::{ClassId, Idle, InstRole, OperandKind, PhysReg, Props, RuleSet, UnitSet};
+use tinsel_ir::tables::{ClassId, Idle, InstRole, Opcode, OperandKind, PhysReg, Props, RuleSet, UnitSet};
 use tinsel_ir::{Error, Result, op};
 
 use super::{RegisterFile, Request};
@@ -20,11 +20,21 @@ pub(super) struct Rewriter<'a> {
     written: UnitSet,
     /// A register that had to go to or from memory, and the role that no instruction plays for it.
     stranded: Option<(PhysReg, InstRole)>,
+    /// The opcodes of the latest spill and reload, each with its operands after the offset.
+    idle: [(Option<Opcode>, SmallVec<[Operand; 2]>); 2],
 }
 
 impl<'a> Rewriter<'a> {
     pub fn new(function: &'a mut Function, file: &'a RegisterFile, request: &'a Request) -> Rewriter<'a> {
-        Rewriter { function, rules: request.machine.rules, file, request, written: UnitSet::EMPTY, stranded: None }
+        Rewriter {
+            function,
+            rules: request.machine.rules,
+            file,
+            request,
+            written: UnitSet::EMPTY,
+            stranded: None,
+            idle: Default::default(),
+        }
     }
 
     /// The units that the function now writes.
@@ -153,13 +163,16 @@ impl<'a> Rewriter<'a> {
             let inst = self.function.insert_inline(at, opcode, results, &usual, origin);
             return self.function.set_mems(inst, &[mem]);
         }
-        let mut operands = SmallVec::<[Operand; 5]>::from_slice(&usual);
-        for index in usual.len()..count {
-            operands.push(match self.rules.idle(opcode, index).expect("the role's check has tried it") {
-                Idle::Zero(reg) => reg.into(),
+        let (known, idle) = &mut self.idle[results];
+        if known.replace(opcode) != Some(opcode) {
+            let operand = |index| match self.rules.idle(opcode, index).expect("the role's check has tried it") {
+                Idle::Zero(reg) => Operand::from(reg),
                 Idle::Number(number) => number.into(),
-            });
+            };
+            *idle = (usual.len()..count).map(operand).collect();
         }
+        let mut operands = SmallVec::<[Operand; 5]>::from_slice(&usual);
+        operands.extend_from_slice(idle);
         self.cursor(at).emit_access(opcode, results, &operands, mem);
     }
 }

@@ -165,9 +165,9 @@ impl Abi {
         let ty = ty.ok_or_else(|| Error::new(format!("the target has no C type `{scalar:?}`")))?;
         let is_signed =
             matches!(scalar, I8 | I16 | I32 | I64 | I128 | Long) || scalar == Char && self.rules.signed_char;
-        let align = Align::of(ty.bytes().min(self.rules.scalar_align.unwrap_or(u32::MAX)).into());
+        let align = self.align_of(ty);
         let mut layout = self.empty(Kind::Scalar { ty, is_signed });
-        (layout.size, layout.align, layout.only_float) = (ty.bytes().into(), align, ty.is_float().then_some(ty));
+        (layout.size, layout.align, layout.only_float) = (self.size_of(ty), align, ty.is_float().then_some(ty));
         self.add_leaves(&mut layout, [Leaf { offset: 0, ty, align }]);
         self.finish(layout)
     }
@@ -244,6 +244,14 @@ impl Abi {
         fields.iter_mut().for_each(|field| field.align = layout.align.at_offset(field.offset as i64));
         layout.kind = Kind::Record(fields);
         self.finish(layout)
+    }
+
+    fn align_of(&self, scalar: Ty) -> Align {
+        Align::of(scalar.bytes().next_power_of_two().min(self.rules.scalar_align.unwrap_or(u32::MAX)).into())
+    }
+
+    pub(super) fn size_of(&self, scalar: Ty) -> u64 {
+        scalar.bytes().next_multiple_of(self.align_of(scalar).bytes()).into()
     }
 
     fn empty(&self, kind: Kind) -> Layout {

@@ -12,9 +12,10 @@ use tinsel::Compiler;
 use tinsel_bench::{Level, Platform, repository};
 
 /// Each platform with its triple and its CPU.
-const BUILDS: [(&str, &str, &str); 6] = [
+const BUILDS: [(&str, &str, &str); 7] = [
     ("linux", "thumbv7-linux-gnueabihf", "cortex-a7"),
     ("aarch64", "aarch64-linux-gnu", "generic"),
+    ("x86_64", "x86_64-linux-gnu", "x86-64"),
     ("m3", "thumbv7m-none-eabi", "cortex-m3"),
     ("m4", "thumbv7em-none-eabihf", "cortex-m4"),
     ("m4_softfp", "thumbv7em-none-eabi", "cortex-m4"),

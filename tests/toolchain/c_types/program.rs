@@ -91,6 +91,10 @@ impl Halves {
         let valid = if integer == Some(Ty::S1) { format!("from.{member} = {};", index % 2) } else { String::new() };
         let copy = match field.bits {
             Some(_) => format!("theirs.{member} = from.{member};"),
+            // A float may have padding, which another member of a union uses.
+            None if let Some(ty) = field.ty.scalar() => {
+                format!("memcpy(&theirs.{member}, &from.{member}, {});", ty.bytes())
+            }
             None => format!("memcpy(&theirs.{member}, &from.{member}, sizeof from.{member});"),
         };
         let value = if integer.is_some() { format!("(long long)from.{member}") } else { "0".into() };

@@ -85,7 +85,7 @@ impl Types {
                     Member::bit_field(ty, bits)
                 }
                 (6, _) => {
-                    let align = Align::of(4 << rng.u8(..3)).max(ty.align());
+                    let align = Align::of(4 << rng.u8(..4)).max(ty.align());
                     write!(body, " _Alignas({}) {name} m{index};", align.bytes())?;
                     Member::aligned(ty, align)
                 }

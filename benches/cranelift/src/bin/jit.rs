@@ -66,6 +66,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
+/// Building on demand reuses storage, as Cranelift's contexts do.
 fn with_tinsel(plans: &[Named], batch: usize, compiler: Compiler) -> Job<'_> {
     let signature = Signature::new([Ty::pointer(0, 64), Ty::S64, Ty::S64], [Ty::S64]);
     Box::new(move || {
@@ -77,8 +78,11 @@ fn with_tinsel(plans: &[Named], batch: usize, compiler: Compiler) -> Job<'_> {
                 let mut module = Module::default();
                 let callee = module.declare_function("callee");
                 let function = module.define_function(name, signature.clone())?;
-                let function = function.build(|builder| ours::function(builder, callee, plan))?;
-                jit.add(compiler.program(module, vec![function])?)?;
+                jit.add(
+                    compiler.program_on_demand(module, vec![function], |_, builder| {
+                        ours::function(builder, callee, plan)
+                    })?,
+                )?;
                 // SAFETY: that is its signature, and it accesses only the words that it is given.
                 checksum = call(unsafe { jit.function(name)? }, checksum);
             }

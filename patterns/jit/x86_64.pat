@@ -1,0 +1,11 @@
+// How the JIT applies x86-64's relocations, from the System V ABI for AMD64.
+
+object {
+    // jmp *2(%rip);  ud2
+    stub 0xff, 0x25, 0x02, 0x00, 0x00, 0x00, 0x0f, 0x0b;
+
+    // R_X86_64_PLT32. A displacement counts from the end of its four bytes.
+    relocation 4: callee { relative;  addend -4;  field 0: 0..32; }
+    // R_X86_64_GOTPCREL, _GOTPCRELX and _REX_GOTPCRELX.
+    relocation 9, 41, 42: entry { relative;  field 0: 0..32; }
+}
