@@ -11,11 +11,13 @@ use crate::shorten;
 
 /// The optional passes on selected code in SSA form.
 pub const BEFORE_ALLOCATION: Step = Step::group(&[
-    Step::optional("licm", ssa::licm::run),
-    Step::optional("cse", ssa::cse::run),
+    REUSE,
     Step::optional("group-accesses", transfers::group::run),
     Step::optional("writeback", ssa::writeback::run),
 ]);
+
+/// All of [`BEFORE_ALLOCATION`] that a machine with neither paired accesses nor writeback needs.
+pub const REUSE: Step = Step::group(&[Step::optional("licm", ssa::licm::run), Step::optional("cse", ssa::cse::run)]);
 
 /// Allocates registers, and improves the code while its stack objects are still slots.
 pub const ALLOCATE: Step = Step::group(&[ASSIGN_REGISTERS, AFTER_ALLOCATION]);
@@ -36,8 +38,10 @@ pub const MOVES: Step = Step::required("moves", moves::run);
 
 /// The optional passes on code with prologues and epilogues. They leave each block's last jump going to the next block
 /// where they can.
-pub const LAYOUT: Step = Step::group(&[
-    Step::optional("merge-accesses", transfers::merge::run),
+pub const LAYOUT: Step = Step::group(&[Step::optional("merge-accesses", transfers::merge::run), PLACE]);
+
+/// All of [`LAYOUT`] that a machine with neither paired accesses nor writeback needs.
+pub const PLACE: Step = Step::group(&[
     Step::optional("merge-tails", allocated::tail_merge::run),
     Step::optional("place-blocks", allocated::placement::run),
     Step::optional("duplicate-tails", allocated::tail_duplicate::run),

@@ -112,7 +112,12 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
 impl Reducer<'_> {
     fn reduce(&mut self, function: &mut Function) {
         let mut groups = self.groups(function);
+        // A machine may add narrower values, and yet have no other arithmetic on them.
+        let least_bits = self.context.machine.abi().pointer.bits().min(32);
         for counter in &self.induction.counters {
+            if function.ty(counter.phi).bits() < least_bits {
+                continue;
+            }
             let follows = |group: &mut Group| group.address.factor(Atom::Value(counter.phi)) != 0;
             let own: Vec<Group> = groups.extract_if(.., follows).collect();
             let test = self.test_of(function, counter);

@@ -143,7 +143,7 @@ fn compare(terms: &mut Terms, function: Function, a: Symbolic, b: Symbolic) -> T
 }
 
 fn float(terms: &mut Terms, function: Function, operands: [Symbolic; 3], number: u32) -> Option<Term> {
-    let is_float = |width| matches!(width, 16 | 32 | 64 | 128);
+    let is_float = |width| tinsel_tables::Ty::fraction_bits(width).is_some();
     let (x, width) = (operands[0].term, operands[0].width(terms));
     Some(match function {
         Function::SToF | Function::UToF if is_float(number) => terms.float(function, 0, number, &[x]),

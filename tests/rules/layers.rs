@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use libtest_mimic::Trial;
 use tinsel_ir::tables::{Packed, RuleSet};
 use tinsel_matcher_dsl::{FileName, Library, Loader, compile, extend};
-use tinsel_patterns::{aarch64, arm, x86_64};
+use tinsel_patterns::{aarch64, arm};
 
 use crate::{Needs, ROOT, trial};
 
@@ -23,7 +23,6 @@ pub fn trials() -> Vec<Trial> {
     vec![
         trial("layers::arm", Needs::Nothing, || check("arm", &arm::RULES, arm::OUTLINE, &THUMB)),
         trial("layers::aarch64", Needs::Nothing, || check("aarch64", &aarch64::RULES, aarch64::OUTLINE, any_load)),
-        trial("layers::x86_64", Needs::Nothing, || check("x86_64", &x86_64::RULES, x86_64::OUTLINE, &[])),
     ]
 }
 

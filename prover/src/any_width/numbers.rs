@@ -370,7 +370,7 @@ impl Numbers<'_> {
                 let (width, integer) = (self.amount(second), self.extended(a, function == SToF));
                 self.nearest_float(
                     integer,
-                    self.terms.value(width).filter(|width| matches!(width, 16 | 32 | 64 | 128))? as u32,
+                    self.terms.value(width).filter(|width| matches!(width, 16 | 32 | 64 | 80 | 128))? as u32,
                 )
                 .into()
             }

@@ -25,7 +25,7 @@ const PASSES: &[Step] = &[
     steps::BEFORE_SELECTION,
     steps::SELECT,
     Step::optional("drop-extensions", extensions::run),
-    steps::BEFORE_ALLOCATION,
+    steps::REUSE,
     steps::ALLOCATE,
     steps::MOVES,
     Step::required("frame", frame::run).reaching(Phase::Framed),
@@ -33,7 +33,7 @@ const PASSES: &[Step] = &[
     steps::SHORTEN,
     Step::optional("fold-loads", fold::run),
     Step::optional("fold-compares", compares::fold),
-    steps::LAYOUT,
+    steps::PLACE,
     steps::BRANCHES,
     Step::optional("reuse-flags", compares::reuse_flags),
 ];

@@ -1,6 +1,7 @@
 ; Comparisons, and the branches and conditional moves that use them.
 ;! options: -O2
 ;! also: -O0
+;! also: -O2 --disable widen-phis
 ;! show: asm
 target triple = "x86_64-linux-gnu"
 
@@ -197,4 +198,33 @@ define i1 @both(i32 %a, i32 %b) {
 ;>   seta %cl
 ;>   xorl %ecx, %eax
 ;>   andl $1, %eax
+;>   ret
+
+; The loop's own counter stays a byte.
+define void @narrow_counter(i8 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [0, %entry], [%next, %loop]
+  call void @act(i32 1)
+  %next = add i8 %i, 1
+  %done = icmp eq i8 %next, %n
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+;>   pushq %rbp
+;>   pushq %rbx
+;>   pushq %rax
+;>   movq %rdi, %rbx
+;>   xorl %ebp, %ebp
+;> .LBB12_1:
+;>   movl $1, %edi
+;>   call act@PLT
+;>   incl %ebp
+;>   cmpb %bl, %bpl
+;>   jne .LBB12_1
+;>   popq %rcx
+;>   popq %rbx
+;>   popq %rbp
 ;>   ret

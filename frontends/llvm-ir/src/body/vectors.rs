@@ -262,7 +262,9 @@ impl Body<'_> {
         vector: Value,
     ) -> Result<Option<Value>> {
         let (ty, pointer) = (self.ty(vector), self.ty(start));
-        if !ty.element_bits().is_multiple_of(8) || !ty.element_bits().is_power_of_two() {
+        if !pointer.is_pointer() {
+            return Err(fault(self.start, "the lanes' place in memory must be given by one pointer"));
+        } else if !ty.element_bits().is_multiple_of(8) || !ty.element_bits().is_power_of_two() {
             let what = "expanding or compressing lanes whose size is no power of two bytes";
             return Err(unsupported(self.start, what, "use wider lanes"));
         }

@@ -339,3 +339,10 @@ define void @f() prologue i32 0 {
 @x = appending global [1 x i32] [i32 1]
 ;> 1:1: `appending` linkage is not supported
 ;>   put the parts in a section, which the linker joins
+
+;; An expanding load from a vector
+define <2 x i32> @f(<2 x i32> %s, <2 x i1> %m) {
+  %r = call <2 x i32> @llvm.masked.expandload.v2i32(<2 x i32> %s, <2 x i1> %m, <2 x i32> %s)
+  ret <2 x i32> %r
+}
+;> 2:3: the lanes' place in memory must be given by one pointer
