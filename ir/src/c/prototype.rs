@@ -72,9 +72,9 @@ impl Prototype {
                 return self.join(builder, ty, pieces, &mut arrived);
             }
             let value = arrived.next().expect("the signature has a parameter for it");
-            match (way, self.abi.machine.rules.abi.map(|abi| Align::of(abi.stack_align.into()))) {
-                (Way::OnStack, Some(most)) if ty.align() > most => {
-                    copy_to_stack(builder, self.abi.pointer, ty, value, Memory::aligned(most))
+            match self.callers_align(ty) {
+                align if align < ty.align() && ty.scalar().is_none() => {
+                    copy_to_stack(builder, self.abi.pointer, ty, value, Memory::aligned(align))
                 }
                 _ => Ok(value),
             }
@@ -94,7 +94,7 @@ impl Prototype {
         check_value(builder, value, ty, format_args!("the result"))?;
         let mut values = Values::new();
         if let Way::ByAddress = way {
-            let (to, memory) = (builder.param(0)?, Memory::aligned(ty.align()));
+            let (to, memory) = (builder.param(0)?, Memory::aligned(self.callers_align(ty)));
             copy(builder, op::G_MEMCPY, ty, (to, memory), (value, memory))?;
         } else {
             self.send(builder, value, ty, way, &mut values)?;
@@ -177,6 +177,11 @@ impl Prototype {
         matches!(self.result, Some((_, Way::ByAddress)))
     }
 
+    /// What an object of the caller's is sure to be aligned to. GCC may align its copies no further than the stack.
+    fn callers_align(&self, ty: &Type) -> Align {
+        self.abi.machine.rules.abi.map_or(ty.align(), |_| ty.align().min(self.abi.machine.stack_align()))
+    }
+
     fn check_is_own(&self, builder: &FunctionBuilder) -> Result<()> {
         if builder.function().signature == self.signature() {
             return Ok(());
@@ -186,7 +191,10 @@ impl Prototype {
 
     fn signature_for(&self, side: Side, named: usize) -> Signature {
         let mut signature = Signature::default();
-        let pointer = |ty: &Type, passing| Param { passing, align: ty.align(), ..Param::new(self.abi.pointer) };
+        let pointer = |ty: &Type, passing| {
+            let align = if let Passing::ByValue(_) = passing { ty.align() } else { self.callers_align(ty) };
+            Param { passing, align, ..Param::new(self.abi.pointer) }
+        };
         // A sender always extends, as some compilers rely on that even where the convention does not promise it.
         let scalar = |ty: &Type, value, sender| match side == sender || self.abi.rules.trust_extension {
             true => Param::new(value).extended(ty.extension()),
