@@ -20,5 +20,5 @@ pub mod aarch64 {
 /// x86-64.
 #[cfg(feature = "x86_64")]
 pub mod x86_64 {
-    tinsel_macros::rules!(library "x86_64/all.pat", library "jit/x86_64.pat");
+    tinsel_macros::rules!(library "x86_64/all.pat");
 }
