@@ -95,6 +95,12 @@ for (N, z, _, _) in words {
         form(n: R#N, at: Mem) { asm "{name}{z} %{n}, {at}"  bits m_with(N, 0, code, n, at) }
         form(n: bit#N, at: Mem) { asm "{name}{z} ${n}, {at}"  bits m_with(N, 0, 0x0fba, digit, at) n:8 }
     }
+    // With rax it takes one byte, unless that would be the NOP, which clears no upper half.
+    form(a: R#N, b: R#N) {
+        asm  "xchg{z} %{a}, %{b}"
+        bits if a == 0 && b == 0 { if N == 64 { (0x90):8 } else { two(N, 0x87, a, b) } }
+             else if a == 0 { within(N, 0x90, b) } else if b == 0 { within(N, 0x90, a) } else { two(N, 0x87, a, b) }
+    }
     for (name, code) in [("shld", 0x0fa4), ("shrd", 0x0fac)] {
         form(n: bit#N, a: R#N, d: R#N) { asm "{name}{z} ${n}, %{a}, %{d}"  bits two(N, code, a, d) n:8 }
         form(a: R#N, d: R#N) { asm "{name}{z} %cl, %{a}, %{d}"  bits two(N, code + 1, a, d) }

@@ -1,6 +1,7 @@
 // x86-64's constraints and modifiers of inline assembly, its flags as outputs, and what people write in it.
 //! run: x86_64 x86_64_pie
 #include "check.h"
+#include <cpuid.h>
 
 #define FLAG(condition) \
     PAIRS(uint64_t, #condition, int holds; __asm__("cmp %2, %1" : "=@cc" #condition(holds) : "r"(a), "r"(b)); mix(holds))
@@ -30,6 +31,8 @@ int main(void) {
     PAIRS(int16_t, "clobbers", double x = OPAQUE((double)a); int is_less = a < b;
           __asm__ volatile("xorps %%xmm0, %%xmm0\n\txor %%ebx, %%ebx\n\tmov $0, %%r12d" : : : "xmm0", "rbx", "r12", "cc");
           mix_real(x), mix(is_less));
+
+    SINGLES(uint32_t, "the processor's maker", unsigned maker; __get_cpuid_max(0, &maker); mix(maker == 0));
 
     long written;
     __asm__ volatile("syscall" : "=a"(written) : "0"(1l), "D"(1l), "S"("direct\n"), "d"(7l) : "rcx", "r11", "memory");

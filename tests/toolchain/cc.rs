@@ -35,6 +35,7 @@ pub fn cases() -> Vec<Trial> {
         with("options", &[], options),
         with("errors", &[], errors),
         with("linking", &Platform::LINUX.tools(), linking),
+        with("outside_assembler", &Platform::X86_64_PIE.tools(), outside_assembler),
         with("llvm_mc", &[Tool::LLVM_MC], llvm_mc),
         with("cmake", &[Tool::CMAKE, Tool::MAKE, Tool::LLD], cmake),
         with("ccache", &[Tool::CCACHE], ccache),
@@ -108,6 +109,12 @@ fn options(case: &Case) -> Result<()> {
     let data = object::File::parse(&*included)?.section_by_name(".data").context("there is no data")?.data()?.to_vec();
     ensure!(data == b"!ANSWER", "the data is {data:?}");
     Ok(())
+}
+
+fn outside_assembler(case: &Case) -> Result<()> {
+    case.write("twice.c", "int twice(int x) { __asm__(\"rcl %0\" : \"+r\"(x)); return x & -2; }\n")?;
+    let build = cc(case, "--target=x86_64-linux-gnu -g -fno-integrated-as main.c answer.c twice.c");
+    case.expect_output(Platform::X86_64_PIE, build, "42\n")
 }
 
 fn errors(case: &Case) -> Result<()> {

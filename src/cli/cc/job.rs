@@ -67,7 +67,9 @@ impl Job {
     }
 
     pub fn input(&self) -> &Path {
-        self.0.last().map_or(Path::new(""), Path::new)
+        // An outside assembler is told of debug information after its file.
+        let is_for_debuggers = |word: &OsString| word.as_encoded_bytes().starts_with(b"-g");
+        self.0.iter().rfind(|word| !is_for_debuggers(word)).map_or(Path::new(""), Path::new)
     }
 
     pub fn output(&self) -> Option<&Path> {
