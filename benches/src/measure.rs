@@ -6,6 +6,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use tinsel_bench::{Cache, Command, Flavor, Platform, Program, Tinsel, Tool, llc, stem};
 
+/// The programs end within milliseconds, so they are run more often than they are compiled.
+const NATIVE_RUNS: usize = 101;
+
 /// One compiler's figures.
 pub struct Figures {
     /// One entry a run, summed over the program's files.
@@ -14,6 +17,8 @@ pub struct Figures {
     pub peak_kibibytes: u64,
     pub code_bytes: u64,
     pub instructions: u64,
+    /// How long the program itself takes, if this machine can run it.
+    pub run_seconds: Vec<f64>,
 }
 
 pub struct Comparison {
@@ -46,6 +51,11 @@ pub fn compare(cache: &Cache, tinsel: &Tinsel, program: Program, flavor: Flavor,
         }
         llc.seconds.push(peer.time()?);
     }
+    for _ in 0..if platform.is_native() { NATIVE_RUNS } else { 0 } {
+        for (figures, build) in [(&mut tinsel, &ours), (&mut llc, &peer)] {
+            figures.run_seconds.push(platform.emulator(&build.image()).run()?.elapsed.as_secs_f64());
+        }
+    }
 
     let largest = modules.iter().max_by_key(|ir| ir.metadata().map_or(0, |file| file.len())).context("no IR files")?;
     let timed = one_thread(largest).arg("--time-passes").output(&scratch.path().join("timed.o")).run()?;
@@ -69,13 +79,20 @@ impl Build {
 
     /// Takes every figure but time, which `time`'s own start-up would blur. Also returns what the program prints.
     pub fn warm_up(&self, cache: &Cache, platform: Platform) -> Result<(Figures, String)> {
-        let (report, image) = (self.folder.join("memory.txt"), self.folder.join("program"));
+        let (report, image) = (self.folder.join("memory.txt"), self.image());
         let peaks = self.commands.iter().map(|command| peak_kibibytes(command, &report));
         let peak_kibibytes = peaks.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or(0);
         let code_bytes = self.objects.iter().map(|object| code_bytes(object)).sum::<Result<_>>()?;
         platform.linker(&self.objects).output(&image).run()?;
         let (printed, instructions) = platform.count_instructions(cache, &image)?;
-        Ok((Figures { seconds: Vec::new(), peak_kibibytes, code_bytes, instructions }, printed))
+        Ok((
+            Figures { seconds: Vec::new(), peak_kibibytes, code_bytes, instructions, run_seconds: Vec::new() },
+            printed,
+        ))
+    }
+
+    fn image(&self) -> PathBuf {
+        self.folder.join("program")
     }
 
     fn time(&self) -> Result<f64> {

@@ -218,6 +218,11 @@ impl Platform {
         self.gcc_driver().flags("-shared -Wl,-z,text").arg(format!("-Wl,-soname,$ORIGIN/{name}")).inputs(objects)
     }
 
+    /// Whether this machine runs its programs as they are.
+    pub fn is_native(self) -> bool {
+        self.is_x86_64() && cfg!(all(target_arch = "x86_64", target_os = "linux"))
+    }
+
     /// `image` running: by itself on a host that is of its kind, and otherwise in QEMU, whose output is then its own.
     pub fn emulator(self, image: &Path) -> Command {
         self.emulator_with(image, None)
@@ -234,9 +239,8 @@ impl Platform {
 
     fn emulator_with(self, image: &Path, plugin: Option<&Path>) -> Command {
         let with_plugin = |qemu: Tool| plugin.iter().fold(qemu.command(), |qemu, file| qemu.arg("-plugin").input(file));
-        let is_native = self.is_x86_64() && cfg!(all(target_arch = "x86_64", target_os = "linux")) && plugin.is_none();
         let qemu = match self.system {
-            _ if is_native => Command::new("env"),
+            _ if self.is_native() && plugin.is_none() => Command::new("env"),
             System::Linux { .. } => with_plugin(self.qemu().0).args(["-L", self.qemu().1]),
             System::Board(board) => with_plugin(Tool::QEMU_SYSTEM)
                 .arg("-M")

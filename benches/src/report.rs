@@ -36,6 +36,13 @@ pub fn tables(level: Level, results: &[Comparison]) -> String {
     text += &counted("Peak memory (MiB)", |figures| figures.peak_kibibytes, 1024.0, 1);
     text += &counted("Size (bytes)", |figures| figures.code_bytes, 1.0, 0);
     text += &counted("Executed instructions (millions)", |figures| figures.instructions, 1e6, 2);
+    if results.iter().all(|result| !result.tinsel.run_seconds.is_empty()) {
+        text += &table(["Run time (ms)", "Tinsel", "llc", "Tinsel / llc"], results, |result| {
+            let (ours, peer) = (&result.tinsel.run_seconds, &result.llc.run_seconds);
+            let shown = |runs: &[f64]| format!("{:.1}", 1000.0 * median(runs.to_vec()));
+            (shown(ours), shown(peer), median_ratio(ours, peer))
+        });
+    }
     for Comparison { passes: (times, file), .. } in results {
         text += &format!("\nTinsel's time per pass on `{file}`:\n\n```text\n{}\n```\n", times.trim_end());
     }
