@@ -4,7 +4,7 @@ use tinsel_tables::{Encoding, FieldSource, ImmForm, InstInfo, Leaf, RuleSet};
 
 use super::{Claimed, forms};
 use crate::allocated::{Allocated, class_of, index_of, kind_of, stands_in};
-use crate::case::{Case, Going};
+use crate::case::{Case, Going, Stop};
 use crate::claim::Claims;
 use crate::expr::{Inputs, Locals, Value, eval, fits, leaves};
 use crate::logic::{TRUE, Term, Verdict};
@@ -89,6 +89,10 @@ pub fn claims(case: &mut Case, info: &'static InstInfo) -> Claimed {
     // Nearly always there are no twins, and then the meaning need not be looked at.
     if is_impossible(case, info, clash)? {
         return Ok((claims, Vec::new()));
+    }
+    // What follows relies on a solver to tell which operands of such twins must be the same.
+    if info.encoding.varies() && !case.decider.has_solver() {
+        return Err(Stop::Unknown("it needs a solver".to_owned()));
     }
     for index in doubtful {
         let (own, other) = (inst.operands[index], twin.operands[index]);
