@@ -3,7 +3,7 @@
 use tinsel_tables::{ClassId, RuleSet, Ty};
 
 use crate::mir::{
-    Attributes, Convention, Extension, Linkage, Passing, SlotKind, StackProtector, SymbolData, SymbolKind,
+    Attributes, Convention, Extension, Inlining, Linkage, Passing, SlotKind, StackProtector, SymbolData, SymbolKind,
     TargetOptions, TlsModel, Visibility,
 };
 
@@ -41,6 +41,9 @@ pub(crate) const SYMBOL_SWITCHES: Switches<SymbolData> = &[
     (|symbol| &mut symbol.constant, "constant"),
     (|symbol| &mut symbol.unnamed_addr, "unnamed_addr"),
     (|symbol| &mut symbol.retained, "retained"),
+    (|symbol| &mut symbol.used, "used"),
+    (|symbol| &mut symbol.odr, "odr"),
+    (|symbol| &mut symbol.linkonce, "linkonce"),
     (|symbol| &mut symbol.zero_filled, "zero_filled"),
 ];
 
@@ -70,6 +73,9 @@ pub(crate) const OBJECTIONS: Words<bool> = &[(true, "call_error"), (false, "call
 
 pub(crate) const STACK_PROTECTORS: Words<StackProtector> =
     &[(StackProtector::Buffers, "ssp"), (StackProtector::Strong, "sspstrong"), (StackProtector::Always, "sspreq")];
+
+pub(crate) const INLININGS: Words<Inlining> =
+    &[(Inlining::Hinted, "inlinehint"), (Inlining::Always, "alwaysinline"), (Inlining::Never, "noinline")];
 
 pub(crate) const CONVENTIONS: Words<Convention> =
     &[(Convention::SoftFloat, "soft_float"), (Convention::HardFloat, "hard_float"), (Convention::Runtime, "runtime")];

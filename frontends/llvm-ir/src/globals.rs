@@ -153,6 +153,9 @@ fn list<'t>(source: &mut Source<'t>, global: &GlobalText<'t>, local: &mut TypeTa
     match global.name.intrinsic() {
         Some(b"global_ctors") => source.module.constructors = members(source, lex, local, structor)?,
         Some(b"global_dtors") => source.module.destructors = members(source, lex, local, structor)?,
+        Some(b"compiler.used") => {
+            members(source, lex, local, address)?.into_iter().for_each(|symbol| source.module[symbol].used = true);
+        }
         Some(b"used") => {
             for mut symbol in members(source, lex, local, address)? {
                 // An alias has no section of its own. The bound is for a circle, which is reported later.

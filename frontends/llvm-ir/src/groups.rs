@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use tinsel_ir::Result;
-use tinsel_ir::mir::{Align, Attributes, StackProtector};
+use tinsel_ir::mir::{Align, Attributes, Inlining, StackProtector};
 
 use crate::attributes::{parenthesised, string_attribute, text};
 use crate::lexer::Lexer;
@@ -15,7 +15,8 @@ pub type Groups<'t> = FxHashMap<u64, Group<'t>>;
 /// What matters of some attributes.
 #[derive(Clone, Copy, Default)]
 pub struct Group<'t> {
-    switches: u16,
+    switches: u32,
+    pub inlining: Inlining,
     protector: StackProtector,
     pub align: Align,
     stack_align: Option<Align>,
@@ -43,6 +44,8 @@ pub enum Switch {
     SavesFloats,
     SecureEntry,
     NonSecureCall,
+    /// It is `local_unnamed_addr`, which LLVM's optimiser works out and frontends do not write.
+    Optimized,
 }
 
 /// An attribute whose value is text.
@@ -108,11 +111,11 @@ impl NamedMachine<'_> {
 impl<'t> Group<'t> {
     #[inline]
     pub fn has(&self, switch: Switch) -> bool {
-        self.switches >> switch as u16 & 1 != 0
+        self.switches >> switch as u32 & 1 != 0
     }
 
     fn set(&mut self, switch: Switch) {
-        self.switches |= 1 << switch as u16;
+        self.switches |= 1 << switch as u32;
     }
 
     /// A value as it is written.
@@ -179,6 +182,10 @@ impl<'t> Group<'t> {
             b"optsize" => self.set(Switch::OptimizeSize),
             b"minsize" => self.set(Switch::MinimizeSize),
             b"noimplicitfloat" => self.set(Switch::NoImplicitFloat),
+            b"inlinehint" => self.inlining = self.inlining.max(Inlining::Hinted),
+            b"alwaysinline" => self.inlining = self.inlining.max(Inlining::Always),
+            b"noinline" => self.inlining = Inlining::Never,
+            b"local_unnamed_addr" => self.set(Switch::Optimized),
             b"naked" => self.set(Switch::Naked),
             b"returns_twice" => self.set(Switch::ReturnsTwice),
             b"ssp" => self.protector = self.protector.max(StackProtector::Buffers),
@@ -198,6 +205,7 @@ impl<'t> Group<'t> {
     fn merge(&mut self, other: &Group<'t>) {
         self.switches |= other.switches;
         self.protector = self.protector.max(other.protector);
+        self.inlining = self.inlining.max(other.inlining);
         self.align = self.align.max(other.align);
         self.stack_align = self.stack_align.max(other.stack_align);
         self.frame_limit = other.frame_limit.or(self.frame_limit);
@@ -209,6 +217,7 @@ impl<'t> Group<'t> {
         to.no_optimize = self.has(Switch::NoOptimize);
         to.minimize_size = self.has(Switch::MinimizeSize);
         to.optimize_size = self.has(Switch::OptimizeSize) || to.minimize_size;
+        to.inlining = self.inlining;
         to.frame_pointer = self.has(Switch::FramePointer);
         to.naked = self.has(Switch::Naked);
         to.no_implicit_float = self.has(Switch::NoImplicitFloat);

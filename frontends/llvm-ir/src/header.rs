@@ -34,7 +34,10 @@ pub fn qualifiers(lex: &mut Lexer, symbol: &mut SymbolData) -> Result<Presence> 
         match lex.word() {
             b"private" => symbol.linkage = Linkage::Private,
             b"internal" => symbol.linkage = Linkage::Internal,
-            b"weak" | b"weak_odr" | b"linkonce" | b"linkonce_odr" => symbol.linkage = Linkage::Weak,
+            word @ (b"weak" | b"weak_odr" | b"linkonce" | b"linkonce_odr") => {
+                (symbol.linkage, symbol.odr, symbol.linkonce) =
+                    (Linkage::Weak, word.ends_with(b"odr"), word.starts_with(b"link"));
+            }
             b"common" => symbol.linkage = Linkage::Common,
             b"external" => presence = Presence::Elsewhere,
             b"extern_weak" => (symbol.linkage, presence) = (Linkage::Weak, Presence::Elsewhere),

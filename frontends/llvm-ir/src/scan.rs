@@ -275,6 +275,7 @@ impl<'t> Outline<'t> {
         for &FunctionText { symbol, signature, mut trailer, has_body } in &self.functions {
             let (attributes, mut placement) = header::trailer(&mut trailer, &self.groups, has_body)?;
             self.module[symbol].align = attributes.align;
+            self.module.is_optimized |= attributes.has(Switch::Optimized);
             if let Some(words) = placement.prefix {
                 self.module[symbol].prefix = self.metadata.words(file, words)?;
             }

@@ -26,5 +26,5 @@ pub use module::{
     TlsModel, Visibility,
 };
 pub use operand::Operand;
-pub use signature::{CallData, Convention, Extension, Param, Passing, Signature};
+pub use signature::{CallData, Convention, Extension, Inlining, Param, Passing, Signature};
 pub use tinsel_tables::{Flags, Opcode, Ty};

@@ -186,6 +186,12 @@ pub struct SymbolData {
     pub comdat: Option<Comdat>,
     /// The linker must keep it, even if nothing refers to it.
     pub retained: bool,
+    /// It stays in the object, even if it is local and nothing refers to it.
+    pub used: bool,
+    /// A definition that wins over this weak one does the same.
+    pub odr: bool,
+    /// Each file that refers to this weak symbol defines it, so one that does not may leave it out.
+    pub linkonce: bool,
     /// Its `section` takes no room in the file, as long as all in it is zero.
     pub zero_filled: bool,
     /// For a function, the bytes that lie just before its code.
@@ -278,6 +284,8 @@ pub struct Module {
     pub source_name: Option<String>,
     /// The machine that it is for.
     pub target: TargetOptions,
+    /// Its functions have been through an optimiser, so the middle end passes them over.
+    pub is_optimized: bool,
     /// The signature of each section group.
     pub comdats: EntityVec<Comdat, Box<[u8]>>,
     /// The groups that the linker keeps even if another has the same signature.

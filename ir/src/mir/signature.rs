@@ -113,6 +113,21 @@ impl Signature {
     }
 }
 
+/// What a function or a call asks of the inliner. A call's wish wins over its callee's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Inlining {
+    /// Inline it where that pays.
+    #[default]
+    Usual,
+    /// Allow it a larger size.
+    Hinted,
+    /// Inline it whatever its size.
+    Always,
+    /// Keep the call.
+    Never,
+}
+
 /// What a `G_CALL` knows beyond its operands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -123,6 +138,10 @@ pub struct CallData {
     pub may_tail_call: bool,
     /// The call must become a jump.
     pub must_tail_call: bool,
+    /// No pass may set `may_tail_call`.
+    pub no_tail_call: bool,
+    /// Whether to put the callee's body in its place.
+    pub inlining: Inlining,
 }
 
 impl From<Signature> for CallData {

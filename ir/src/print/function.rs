@@ -6,7 +6,7 @@ use tinsel_tables::Props;
 
 use super::{Printer, list, optional, quoted, switches, word};
 use crate::mir::{Align, Attributes, Block, Entity, Function, Inst, JumpTable, Operand, SlotData, SlotKind, Value};
-use crate::spelling::{FUNCTION_SWITCHES, SLOT_KINDS, STACK_PROTECTORS};
+use crate::spelling::{FUNCTION_SWITCHES, INLININGS, SLOT_KINDS, STACK_PROTECTORS};
 
 /// Numbers for entities, in the order in which they are met.
 #[derive(Default)]
@@ -106,6 +106,7 @@ impl<'a> FunctionPrinter<'a> {
         let Attributes { stack_protector, interrupt, cpu, features, stack_align, frame_limit, .. } = attributes;
         write!(out, "function {}{}", self.printer.symbol(*symbol), self.printer.signature(signature))?;
         write!(out, "{}{}", switches(FUNCTION_SWITCHES, attributes.clone()), word(STACK_PROTECTORS, *stack_protector))?;
+        write!(out, "{}", word(INLININGS, attributes.inlining))?;
         write!(out, "{}", optional("stack_align", stack_align.map(Align::bytes)))?;
         write!(out, "{}", optional("frame_limit", *frame_limit))?;
         for (key, text) in [("interrupt", interrupt), ("cpu", cpu), ("features", features)] {

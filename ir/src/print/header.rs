@@ -17,6 +17,9 @@ impl Printer<'_> {
         if self.phase != Phase::Generic {
             writeln!(out, "phase {}", self.phase.name())?;
         }
+        if module.is_optimized && self.phase == Phase::Generic {
+            writeln!(out, "optimized")?;
+        }
         if let Some(name) = &module.source_name {
             writeln!(out, "source {}", quoted(name))?;
         }
@@ -65,11 +68,24 @@ impl Printer<'_> {
             ref section,
             comdat,
             retained,
+            used,
+            odr,
+            linkonce,
             zero_filled,
             ref prefix,
             origin: _,
         } = self.module[symbol];
-        let flags = SymbolData { dso_local, constant, unnamed_addr, retained, zero_filled, ..SymbolData::default() };
+        let flags = SymbolData {
+            dso_local,
+            constant,
+            unnamed_addr,
+            retained,
+            used,
+            odr,
+            linkonce,
+            zero_filled,
+            ..SymbolData::default()
+        };
         write!(out, "{} {}", word_for(SYMBOL_KINDS, kind).unwrap_or_default(), self.symbol(symbol))?;
         write!(out, "{}{}", word(LINKAGES, linkage), word(VISIBILITIES, visibility))?;
         write!(out, "{}{}{}", switches(SYMBOL_SWITCHES, flags), word(TLS_MODELS, tls), alignment(align))?;

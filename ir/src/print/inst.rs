@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use tinsel_tables::{ClassId, ImmForm, ImmKind, InstInfo, OperandKind, PhysReg, Props, UnitSet};
 
-use super::{FunctionPrinter, list, name, offset, optional, quoted};
+use super::{FunctionPrinter, list, name, offset, optional, quoted, word};
 use crate::mir::{
     Access, Align, AsmOperand, AsmOperandKind, CallData, Entity, Flags, HelperSymbol, InlineAsm, Inst, MemOperand,
     Object, Operand, Signature, Value, ValueRange,
@@ -87,10 +87,11 @@ impl FunctionPrinter<'_> {
             Operand::Helper(id) if let Some(&helper) = function.helpers.get(id) => self.write_helper(out, helper),
             Operand::Asm(id) if let Some(asm) = function.asms.get(id) => write_asm(out, asm),
             Operand::Site(id) if let Some(call) = function.call_sites.get(id) => {
-                let CallData { ref signature, may_tail_call, must_tail_call } = *call;
+                let CallData { ref signature, may_tail_call, must_tail_call, no_tail_call, inlining } = *call;
                 let (may, must) =
                     (if may_tail_call { " tail" } else { "" }, if must_tail_call { " musttail" } else { "" });
-                write!(out, "{}{may}{must}", printer.signature(signature))
+                let never = if no_tail_call { " notail" } else { "" };
+                write!(out, "{}{may}{must}{never}{}", printer.signature(signature), word(spelling::INLININGS, inlining))
             }
             foreign => write!(out, "{foreign:?}"),
         })

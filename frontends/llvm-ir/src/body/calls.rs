@@ -96,6 +96,8 @@ impl<'a> Body<'a> {
         }
         call.must_tail_call = marker == b"musttail";
         call.may_tail_call = call.must_tail_call || marker == b"tail" && !self.attributes.has(Switch::NoTailCalls);
+        call.no_tail_call = marker == b"notail" || self.attributes.has(Switch::NoTailCalls);
+        call.inlining = attributes.inlining;
         let results = self.builder.call(callee, call, &arguments)?;
         self.received(ty, &results)
     }

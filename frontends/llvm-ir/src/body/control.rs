@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use tinsel_ir::mir::{Block, Flags, Origin, Ty, Value};
+use tinsel_ir::op::view;
 use tinsel_ir::{IntPred, Result};
 
 use super::locals::Local;
@@ -74,9 +75,22 @@ impl Body<'_> {
         let (condition, then, otherwise) = (self.value(Ty::S1)?, self.next_label()?, self.next_label()?);
         let hint = match self.attachments()?.weights {
             Some(weights) => self.source.metadata.branch_hint(self.source.text, weights)?,
-            None => Flags::NONE,
+            None => self.expected_way(condition).unwrap_or(Flags::NONE),
         };
         self.builder.hinted_branch(condition, hint, then, otherwise)
+    }
+
+    /// The hint for a branch on what `llvm.expect` has just given, or on whether that equals a number.
+    fn expected_way(&mut self, condition: Value) -> Option<Flags> {
+        let ((value, usual), function) = (self.expected.take()?, self.builder.function());
+        let holds = match function.def_as(condition, view::G_ICMP) {
+            _ if condition == value => usual != 0,
+            Some(test) if test.a == value && matches!(test.p, IntPred::Eq | IntPred::Ne) => {
+                (function.constant(test.b)? == usual) == (test.p == IntPred::Eq)
+            }
+            _ => return None,
+        };
+        Some(if holds { Flags::LIKELY } else { Flags::UNLIKELY })
     }
 
     pub fn switch(&mut self) -> Result<()> {

@@ -260,9 +260,12 @@ impl Body<'_> {
         let first = values.first().map_or(ty, |&first| self.ty(first));
         let on_floats = first.element().is_float();
         let value = match (name, values) {
+            ("expect", &[x, usual]) => {
+                self.expected = self.builder.function().constant(usual).map(|usual| (x, usual));
+                x
+            }
             (
-                "expect"
-                | "expect.with.probability"
+                "expect.with.probability"
                 | "threadlocal.address"
                 | "ssa.copy"
                 | "annotation"

@@ -60,6 +60,8 @@ struct Body<'a> {
     lifetimes: Lifetimes,
     /// It has asked whether a value is a constant, or how large an object is.
     has_queries: bool,
+    /// The operands of the latest `llvm.expect`.
+    expected: Option<(Value, i64)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -109,6 +111,7 @@ fn read_once(
         block: None,
         lifetimes,
         has_queries: false,
+        expected: None,
     };
     body.name_params(&params)?;
     body.statements()?;

@@ -64,7 +64,7 @@ define available_externally void @inlinable() {
 ;> mir 1
 ;> asm ".globl marker\0A"
 ;> comdat "group"
-;> data @"gr\C3\B6\C3\9Fe x" weak hidden align 8 section ".data.own" comdat "group" = ["\01\00\00\00"]
+;> data @"gr\C3\B6\C3\9Fe x" weak hidden odr align 8 section ".data.own" comdat "group" = ["\01\00\00\00"]
 ;> data @__unnamed.0 private constant unnamed_addr retained = ["\00"]
 ;> data @exact common dso_local align 4 = ["\00\00\00\00"]
 ;> data @local internal tls_initial_exec align 4 = ["\00\00\00\00"]
@@ -128,7 +128,7 @@ declare void @start() "dontcall-warn"="slow"
 ;> mir 1
 ;> comdat "own"
 ;> comdat "counters" unmerged
-;> data @own weak align 4 comdat "own" = ["\00\00\00\00"]
+;> data @own weak odr linkonce align 4 comdat "own" = ["\00\00\00\00"]
 ;> data @theirs align 4
 ;> data @counters internal retained align 4 comdat "counters" = ["\00\00\00\00"]
 ;> data @other_name = @counters

@@ -1,6 +1,6 @@
 //! What a function holds beside its instructions.
 
-use crate::mir::{Align, Symbol};
+use crate::mir::{Align, Inlining, Symbol};
 
 /// Which functions get a guard against overruns of their stack objects.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +27,8 @@ pub struct Attributes {
     pub optimize_size: bool,
     /// Prefer small code at any cost.
     pub minimize_size: bool,
+    /// Whether to put its body in place of its calls.
+    pub inlining: Inlining,
     /// Keep a frame pointer.
     pub frame_pointer: bool,
     /// Its stack pointer moves after the prologue. The back end sets this.

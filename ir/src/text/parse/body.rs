@@ -9,7 +9,7 @@ use super::{Dialect, Parser, unknown};
 use crate::mir::{
     Align, Attributes, Block, Flags, Linkage, Opcode, Operand, Origin, SlotData, SlotKind, Symbol, SymbolKind,
 };
-use crate::spelling::{self, FUNCTION_SWITCHES, SLOT_KINDS, STACK_PROTECTORS};
+use crate::spelling::{self, FUNCTION_SWITCHES, INLININGS, SLOT_KINDS, STACK_PROTECTORS};
 use crate::{Result, op};
 
 /// An instruction up to its opcode.
@@ -77,6 +77,7 @@ impl<'t> Parser<'t> {
                     continue;
                 }
                 _ if scan.switch(FUNCTION_SWITCHES, &mut attributes) => continue,
+                _ if scan.choice(INLININGS, &mut attributes.inlining) => continue,
                 _ if scan.choice(STACK_PROTECTORS, &mut attributes.stack_protector) => continue,
                 _ => return Ok(attributes),
             };

@@ -92,6 +92,7 @@ impl Parser<'_> {
                     let names = Phase::ALL.iter().map(|phase| phase.name()).collect::<Vec<_>>().join(", ");
                     self.phase = Some(phase.ok_or_else(|| self.scan.expected(&format!("one of {names}")))?);
                 }
+                Some("optimized") => self.module.is_optimized = true,
                 Some("source") => self.module.source_name = Some(self.scan.string()?),
                 Some("asm") => {
                     let (all, _) = self.module.assembly.get_or_insert((String::new(), Origin::new(start.at)));

@@ -9,7 +9,7 @@ use super::scanner::error_at;
 use super::{Dialect, Parser, unknown};
 use crate::Result;
 use crate::mir::{AsmOperand, AsmOperandKind, CallData, HelperSymbol, InlineAsm, Operand, Ty, Value};
-use crate::spelling::member_for;
+use crate::spelling::{INLININGS, member_for};
 
 /// Helpers have static names, so each that a file brings is kept, once, until the program ends.
 fn keep_for_good(text: String) -> &'static str {
@@ -151,6 +151,11 @@ impl<'t> Parser<'t> {
             signature,
             may_tail_call: self.scan.eat_word("tail"),
             must_tail_call: self.scan.eat_word("musttail"),
+            no_tail_call: self.scan.eat_word("notail"),
+            inlining: INLININGS
+                .iter()
+                .find(|entry| self.scan.eat_word(entry.1))
+                .map_or_else(Default::default, |entry| entry.0),
         })
     }
 
