@@ -9,8 +9,8 @@ pub use tinsel_pipeline::{
 /// The rows that a table of passes is made of, in the order in which they run.
 pub mod steps {
     pub use tinsel_codegen::steps::{
-        ALLOCATE, BEFORE_ALLOCATION, BEFORE_LEGALIZING, BEFORE_SELECTION, BRANCHES, LAYOUT, LEGALIZE, MOVES, PREPARE,
-        SELECT, SHORTEN,
+        ALLOCATE, BEFORE_ALLOCATION, BEFORE_LEGALIZING, BEFORE_SELECTION, BRANCHES, LAYOUT, LEGALIZE, MIDDLE_END,
+        MOVES, PREPARE, SELECT, SHORTEN,
     };
 }
 

@@ -190,7 +190,7 @@ fn weak_symbols_take_the_first_definition_or_null() {
             "@shared = weak dso_local global i32 {start}
              @merged = common global i32 0
              @optional = extern_weak global i32
-             define linkonce_odr i32 @inline() {{\n ret i32 {start}\n}}
+             define linkonce i32 @inline() {{\n ret i32 {start}\n}}
              define i32 @{name}(i32 %x) {{
                %is_null = icmp eq ptr @optional, null
                %null = select i1 %is_null, i32 1000, i32 0

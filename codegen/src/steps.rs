@@ -2,7 +2,7 @@
 //! pass does.
 
 use tinsel_ir::verify::Phase;
-pub use tinsel_optimize::{BEFORE_LEGALIZING, BEFORE_SELECTION};
+pub use tinsel_optimize::{BEFORE_LEGALIZING, BEFORE_SELECTION, MIDDLE_END};
 use tinsel_pipeline::Step;
 pub use tinsel_pipeline::{LEGALIZE, PREPARE, SELECT};
 

@@ -8,6 +8,7 @@ mod induction;
 mod known_inputs;
 mod linear;
 mod locals;
+mod middle;
 mod narrow_phis;
 mod returns;
 mod sink;
@@ -21,6 +22,9 @@ pub use self::induction::{Counter, ExitTest, Induction, Recurrence, TripCount};
 pub use self::linear::{Atom, Linear};
 #[doc(hidden)]
 pub use self::locals::share_local_slots;
+pub use self::middle::MIDDLE_END;
+#[doc(hidden)]
+pub use self::middle::{Callee, Callees, Named, References, without_unneeded};
 pub use self::unroll::Unrolled;
 
 /// The passes for code whose calls and returns are still generic. The first removes the markers of lifetimes.

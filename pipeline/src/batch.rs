@@ -6,7 +6,7 @@
 use std::time::Instant;
 
 use tinsel_ir::analysis::Flow;
-use tinsel_ir::mir::Function;
+use tinsel_ir::mir::{Attributes, Function};
 use tinsel_ir::verify::{Phase, verify};
 use tinsel_ir::{Context, Error, Level, Result};
 use tinsel_mc::{CompiledFunction, Emitter, Output};
@@ -14,7 +14,7 @@ use tinsel_selector::{Matcher, Tracing};
 
 use crate::pass::Storage;
 use crate::step::try_each;
-use crate::{Options, Pass, Report, Snapshot, Target};
+use crate::{Leg, Options, Pass, Report, Route, Snapshot, Target};
 
 /// One function of a batch.
 pub(crate) struct Job<'a> {
@@ -22,6 +22,7 @@ pub(crate) struct Job<'a> {
     pub flow: &'a mut Flow,
     pub report: Report,
     pub combined: usize,
+    pub is_untidy: bool,
 }
 
 /// Functions of one machine and level, on their way through the passes.
@@ -36,6 +37,7 @@ pub(crate) struct Batch<'a> {
     pub storage: &'a mut Storage,
     pub matcher: &'a mut Matcher,
     pub phase: Phase,
+    pub route: &'a Route<'a>,
 }
 
 impl Batch<'_> {
@@ -43,8 +45,11 @@ impl Batch<'_> {
     pub fn run(&mut self, output: Output) -> Result<Vec<CompiledFunction>> {
         let (options, start, machine) = (self.options, self.phase, self.context.machine);
         let is_last = |name| options.stop_after.as_deref() == Some(name);
-        self.execute("input", |_| Ok(()))?;
-        self.jobs.iter_mut().for_each(|job| job.report.times.clear());
+        let legs = self.route.legs.clone();
+        if legs.contains(&Leg::Alone) {
+            self.execute("input", |_| Ok(()))?;
+            self.jobs.iter_mut().for_each(|job| job.report.times.clear());
+        }
         // `reached` is the phase that the rows so far lead to.
         let (mut is_stopped, mut reached) = (is_last("input"), Phase::Generic);
         try_each(self.target.passes(), &mut |row| {
@@ -54,15 +59,27 @@ impl Batch<'_> {
                 return Ok(());
             }
             is_stopped = is_last(row.name);
-            let is_off = || self.context.level == Level::None || options.disabled.iter().any(|name| name == row.name);
-            if !machine.has(row.needs) || row.is_optional && is_off() {
+            let is_middle = row.leg != Leg::BackEnd;
+            let is_off = || {
+                self.context.level == Level::None && !row.is_for_every_function
+                    || is_middle && !options.wants_middle_end(self.context.module)
+                    || options.disabled.iter().any(|name| name == row.name)
+            };
+            if !legs.contains(&row.leg) || !machine.has(row.needs) || row.is_optional && is_off() {
                 return Ok(());
             }
             self.phase = reached;
+            if is_middle && !row.is_for_every_function {
+                // A second return from `setjmp` comes along no edge of the graph, and a naked function has no frame.
+                let is_exempt = |it: &Attributes| it.naked || it.calls_returns_twice;
+                return self.execute(row.name, |pass| {
+                    if is_exempt(&pass.function.attributes) { Ok(()) } else { (row.run)(pass) }
+                });
+            }
             self.execute(row.name, row.run)
         })?;
         let mut codes = Vec::with_capacity(self.jobs.len());
-        if !is_stopped {
+        if !is_stopped && legs.contains(&Leg::BackEnd) {
             self.phase = Phase::Final;
             self.execute("emit", |pass| {
                 let emit = |emitter: &mut Emitter, pass: &mut Pass| {
@@ -77,7 +94,7 @@ impl Batch<'_> {
     /// Fails only if no function is left.
     #[inline]
     fn execute(&mut self, name: &'static str, mut run: impl FnMut(&mut Pass) -> Result<()>) -> Result<()> {
-        let Batch { jobs, context, target, options, storage, matcher, phase, .. } = self;
+        let Batch { jobs, context, target, options, storage, matcher, phase, route, .. } = self;
         let failed = jobs.iter_mut().enumerate().find_map(|(index, job)| {
             let started = options.time_passes.then(Instant::now);
             let mut pass = Pass {
@@ -91,6 +108,9 @@ impl Batch<'_> {
                 phase: *phase,
                 keeps_flow_true: false,
                 combined: &mut job.combined,
+                is_untidy: &mut job.is_untidy,
+                surroundings: route.surroundings,
+                inlined: options.snapshots.then_some(&mut job.report.inlined),
                 storage,
                 remarks: (options.tracing == Tracing::Explain).then_some(&mut job.report.remarks),
                 shortenings: (options.tracing != Tracing::Off).then_some(&mut job.report.shortenings),

@@ -16,6 +16,8 @@ pub use options::Options;
 pub use pass::Pass;
 pub use report::{Remark, Report, Snapshot};
 pub use selection::{LEGALIZE, PREPARE, SELECT};
+#[doc(hidden)]
+pub use step::{Leg, leg_of};
 pub use step::{Step, pass_names};
 pub use target::{EqualityTest, Target};
-pub use workspace::{Compiled, Workspace};
+pub use workspace::{Compiled, Route, Workspace};

@@ -1,6 +1,7 @@
 //! What a running pass can reach.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::mir::{Function, Origin};
@@ -34,6 +35,9 @@ pub struct Pass<'a> {
     pub(crate) keeps_flow_true: bool,
     /// How many instructions there were when the combiner last ran.
     pub(crate) combined: &'a mut usize,
+    pub(crate) is_untidy: &'a mut bool,
+    pub(crate) surroundings: Option<&'a (dyn Any + Sync)>,
+    pub(crate) inlined: Option<&'a mut Vec<Arc<Function>>>,
     pub(crate) storage: &'a mut Storage,
     pub(crate) remarks: Option<&'a mut Vec<Remark>>,
     /// Where to note the `shorten` rules that fire, if anyone asks.
@@ -65,6 +69,35 @@ impl<'a> Pass<'a> {
         let outcome = run(storage.downcast_mut().expect("it was found by its type"), self);
         self.storage.push(storage);
         outcome
+    }
+
+    /// Notes that the function is worth simplifying again.
+    #[doc(hidden)]
+    pub fn mark_untidy(&mut self) {
+        *self.is_untidy = true;
+    }
+
+    /// Whether it is new, or has been marked since this was last asked.
+    #[doc(hidden)]
+    pub fn take_untidy(&mut self) -> bool {
+        std::mem::take(self.is_untidy)
+    }
+
+    /// What is known of the module's other functions, if they are compiled together.
+    #[doc(hidden)]
+    pub fn surroundings<S: Any>(&self) -> Option<&'a S> {
+        (self.surroundings? as &dyn Any).downcast_ref()
+    }
+
+    /// Keeps an inlined body with the snapshots.
+    #[doc(hidden)]
+    pub fn note_inlined(&mut self, body: &Arc<Function>) {
+        self.inlined.iter_mut().for_each(|inlined| inlined.push(body.clone()));
+    }
+
+    /// Whether anyone reads [remarks](Pass::remark).
+    pub fn wants_remarks(&self) -> bool {
+        self.remarks.is_some()
     }
 
     /// Warns of something that the input has asked to be warned of.

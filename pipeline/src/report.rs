@@ -1,5 +1,6 @@
 //! What a pipeline records about one function.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use tinsel_ir::Error;
@@ -13,6 +14,8 @@ use tinsel_selector::Firing;
 pub struct Report {
     /// The function as it came, under the name `input`, and after each pass.
     pub snapshots: Vec<Snapshot>,
+    /// With the snapshots, the bodies that were inlined.
+    pub inlined: Vec<Arc<Function>>,
     /// The time that each pass took.
     pub times: Vec<(&'static str, Duration)>,
     /// The rules that fired, in order.

@@ -19,6 +19,17 @@ enum Kind {
     Group(&'static [Step]),
 }
 
+/// A stretch of a table. Where a module's functions are compiled together, all finish one before any starts the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[doc(hidden)]
+pub enum Leg {
+    /// The part of the middle end that looks at no other function.
+    Alone,
+    /// The rest of the middle end, which callees go through before their callers.
+    AfterCallees,
+    BackEnd,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Row {
     pub name: &'static str,
@@ -27,6 +38,8 @@ pub(crate) struct Row {
     pub needs: Features,
     pub reaches: Option<Phase>,
     pub is_repeatable: bool,
+    pub leg: Leg,
+    pub is_for_every_function: bool,
 }
 
 impl Step {
@@ -39,6 +52,8 @@ impl Step {
             needs: Features::EMPTY,
             reaches: None,
             is_repeatable: true,
+            leg: Leg::BackEnd,
+            is_for_every_function: false,
         }))
     }
 
@@ -71,6 +86,20 @@ impl Step {
         Step(Kind::One(Row { is_repeatable: false, ..self.row() }))
     }
 
+    /// The same pass, as part of the middle end.
+    #[must_use]
+    #[doc(hidden)]
+    pub const fn in_leg(self, leg: Leg) -> Step {
+        Step(Kind::One(Row { leg, ..self.row() }))
+    }
+
+    /// The same pass of the middle end, which also runs on the functions that the others pass over.
+    #[must_use]
+    #[doc(hidden)]
+    pub const fn in_every_function(self) -> Step {
+        Step(Kind::One(Row { is_for_every_function: true, ..self.row() }))
+    }
+
     const fn row(self) -> Row {
         let Kind::One(row) = self.0 else { panic!("this applies to one pass, and not to a group") };
         row
@@ -83,6 +112,17 @@ pub(crate) fn try_each(steps: &[Step], visit: &mut impl FnMut(&Row) -> Result<()
         Kind::One(row) => visit(row),
         Kind::Group(steps) => try_each(steps, visit),
     })
+}
+
+/// The leg in which a target's table first has a pass.
+#[doc(hidden)]
+pub fn leg_of(target: &dyn Target, name: &str) -> Option<Leg> {
+    let mut found = (name == "input").then_some(Leg::Alone);
+    let _ = try_each(target.passes(), &mut |row| {
+        found = found.or((row.name == name).then_some(row.leg));
+        Ok(())
+    });
+    found
 }
 
 /// A target's passes in order, each with whether it is optional.

@@ -1,9 +1,11 @@
 //! A module with its target, and the kinds of output that it gives.
 
 mod batches;
+mod together;
 #[cfg(feature = "prover")]
 mod validation;
 
+use std::borrow::Cow;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -20,6 +22,7 @@ use tinsel_llvm_ir::Source;
 use tinsel_mc::{CompiledFunction, Output, StackUsage, assemble, write_assembly, write_object_with};
 use tinsel_pipeline::{Compiled, Options, Target, pass_names};
 
+use self::together::Unused;
 #[cfg(feature = "prover")]
 pub use self::validation::Validation;
 use crate::SourceText;
@@ -144,20 +147,20 @@ impl<'a> Program<'a> {
         let assembled = if let Input::Assembly { module, text } = &self.input {
             self.timed("assemble", || assemble(text, &module.target, rules, include_folders))?
         } else {
-            let functions = self.code(Output::Mixed)?;
+            let (module, functions) = self.code(Output::Mixed, Unused::Dropped)?;
             batches::free_large_storage();
-            self.timed("write", || write_object_with(self.module(), &functions, rules, include_folders))?
+            self.timed("write", || write_object_with(&module, &functions, rules, include_folders))?
         };
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).extend(assembled.warnings);
         Ok(assembled.object)
     }
 
-    /// Each function's bytes and relocations, in order, for a caller that links them itself.
+    /// Each function's bytes and relocations, in order, for a caller that links them itself. Unused ones are among them.
     ///
     /// # Errors
     /// As for [`Program::object`], and if a function has inline assembly.
     pub fn machine_code(&self) -> Result<Vec<CompiledFunction>> {
-        self.code(Output::Object)
+        self.code(Output::Object, Unused::Kept).map(|(_, functions)| functions)
     }
 
     /// GNU assembly.
@@ -165,9 +168,9 @@ impl<'a> Program<'a> {
     /// # Errors
     /// As for [`Program::object`].
     pub fn assembly(&self) -> Result<String> {
-        let functions = self.code(Output::Assembly)?;
+        let (module, functions) = self.code(Output::Assembly, Unused::Dropped)?;
         batches::free_large_storage();
-        let text = self.timed("write", || write_assembly(self.module(), &functions, self.setup.rules))?;
+        let text = self.timed("write", || write_assembly(&module, &functions, self.setup.rules))?;
         String::from_utf8(text).map_err(|_| Error::new("a name is not UTF-8").note("write an object file instead"))
     }
 
@@ -176,7 +179,7 @@ impl<'a> Program<'a> {
     /// # Errors
     /// If a function is malformed or cannot be compiled.
     pub fn mir(&self) -> Result<String> {
-        self.print(|_| String::new())
+        self.print(Unused::Dropped, |_| String::new())
     }
 
     /// Like [`Program::mir`], with comments on the rules that fired and nearly fired, and on what passes did. It needs
@@ -186,15 +189,18 @@ impl<'a> Program<'a> {
     /// As for [`Program::mir`].
     pub fn explained_mir(&self, source: SourceText) -> Result<String> {
         let line_of = source.line_numbers();
-        self.print(|compiled| crate::explain::comments(&compiled.report, self.rules(), source.name(), &line_of))
+        self.print(Unused::Kept, |compiled| {
+            crate::explain::comments(&compiled.report, self.rules(), source.name(), &line_of)
+        })
     }
 
-    /// Every function as the last pass left it, in order.
+    /// Every function as the last pass left it, in order, and used or not.
     ///
     /// # Errors
     /// As for [`Program::mir`].
     pub fn outcomes(&self, output: Output) -> Result<Vec<Outcome>> {
-        self.compile(output, |function, compiled| Ok(Outcome { function: function.clone(), compiled }))
+        let keep = |function: &Function, compiled| Ok(Outcome { function: function.clone(), compiled });
+        self.compile(output, Unused::Kept, keep).map(|(_, outcomes)| outcomes)
     }
 
     /// What the input asked to be warned of in the functions compiled so far, such as a large frame, in source order.
@@ -230,7 +236,8 @@ impl<'a> Program<'a> {
         let named = options.stop_after.iter().map(|name| (name, false));
         for (name, is_skipped) in named.chain(options.disabled.iter().map(|name| (name, true))) {
             let passes = pass_names(self.target()).into_iter().filter(|pass| pass.1 || !is_skipped);
-            let names: indexmap::IndexSet<_> = passes.map(|pass| pass.0).collect();
+            let all = is_skipped.then_some(Options::MIDDLE_END);
+            let names: indexmap::IndexSet<_> = all.into_iter().chain(passes.map(|pass| pass.0)).collect();
             if !names.contains(name.as_str()) {
                 let kind = if is_skipped { "optional pass" } else { "pass" };
                 return Err(Error::new(format!("there is no {kind} `{name}`"))
@@ -240,20 +247,21 @@ impl<'a> Program<'a> {
         Ok(())
     }
 
-    fn code(&self, output: Output) -> Result<Vec<CompiledFunction>> {
+    fn code(&self, output: Output, unused: Unused) -> Result<(Cow<'_, Module>, Vec<CompiledFunction>)> {
         let stopped = || Error::new("there is no code before the last pass").note("ask for machine IR, or do not stop");
-        let functions = self.compile(output, |_, compiled| compiled.code.ok_or_else(stopped))?;
+        let (module, functions) = self.compile(output, unused, |_, compiled| compiled.code.ok_or_else(stopped))?;
         let stacks = functions.iter().map(|function| (function.symbol(), function.stack_usage())).collect();
         *self.stacks.lock().unwrap_or_else(PoisonError::into_inner) = stacks;
-        Ok(functions)
+        Ok((module, functions))
     }
 
-    fn print(&self, comments: impl Fn(&Compiled) -> String + Sync) -> Result<String> {
+    fn print(&self, unused: Unused, comments: impl Fn(&Compiled) -> String + Sync) -> Result<String> {
         let printer = Printer::new(self.module(), self.rules()).with_rule_names(true);
-        let functions = self.compile(Output::Assembly, |function, compiled| {
+        let (module, functions) = self.compile(Output::Assembly, unused, |function, compiled| {
             Ok((compiled.phase, format!("\n{}{}", printer.function(function), comments(&compiled))))
         })?;
-        let header = printer.in_phase(functions.first().map_or(Phase::Generic, |first| first.0)).module_header();
+        let phase = functions.first().map_or(Phase::Generic, |first| first.0);
+        let header = Printer::new(&module, self.rules()).with_rule_names(true).in_phase(phase).module_header();
         Ok(functions.into_iter().fold(header, |text, function| text + &function.1))
     }
 

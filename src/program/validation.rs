@@ -70,8 +70,12 @@ impl Program<'_> {
             function,
         });
         let versions: Vec<_> = versions.collect();
-        let validate =
-            || VALIDATOR.with_borrow_mut(|validator| validator.validate(self.module(), &compiled.machine, &versions));
+        let inlined = Vec::from_iter(compiled.report.inlined.iter().map(|body| &**body));
+        let validate = || {
+            VALIDATOR.with_borrow_mut(|validator| {
+                validator.validate_with(self.module(), &compiled.machine, &versions, &inlined)
+            })
+        };
         let verdict = self.timed("validate", validate);
         self.verdicts.lock().unwrap_or_else(PoisonError::into_inner).insert(index, (function.symbol, verdict));
     }

@@ -287,7 +287,7 @@ fn a_refuted_function_is_an_error_and_spares_the_output() {
     let folder = Folder::with(&[("in.ll", text.as_bytes()), ("rare.pat", rule.as_bytes()), ("out.o", b"as it was")]);
     let finished = folder.run("compile in.ll --rules rare.pat --validate -o out.o");
     assert_eq!(finished.status, 1, "{}", finished.stderr);
-    assert_mentions(&finished.stderr, &["`combine` has changed what `mix` does", "in.ll:"]);
+    assert_mentions(&finished.stderr, &["`simplify` has changed what `mix` does", "in.ll:"]);
     assert_eq!(finished.stderr.lines().last(), Some("0 validated, 1 refuted, 0 unknown"));
     assert_eq!(folder.read("out.o"), b"as it was");
 }
@@ -302,7 +302,8 @@ fn explain_says_when_too_much_is_live_for_the_optimising_allocator() {
             each(&|n| format!("b{n}:\n  br label %b{}\n", n + 1)),
             each(&|n| format!("  store volatile i32 %v{n}, ptr %p\n")),
         );
-        Folder::with(&[("in.ll", text.as_bytes())]).succeeds("compile in.ll --stop-after allocate --explain")
+        Folder::with(&[("in.ll", text.as_bytes())])
+            .succeeds("compile in.ll --disable middle-end --stop-after allocate --explain")
     };
     let remark = "in.ll:1: allocate: too much is live at once, so the fast allocator is used";
     assert!(!explained(500).contains(remark));

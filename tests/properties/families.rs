@@ -2,7 +2,7 @@
 
 use crate::body::Body;
 use crate::{
-    arithmetic, branches, control, counted, frames, frozen, lanes, large, masked_loops, memory, registers, runs,
+    arithmetic, branches, control, counted, frames, frozen, lanes, large, masked_loops, memory, naive, registers, runs,
     switches, vectors,
 };
 
@@ -16,6 +16,9 @@ const A9_PIC: &str = "--target armv7a-linux-gnueabihf --cpu cortex-a9 --relocati
 pub const AARCH64: &str = "--target aarch64-linux-gnu";
 pub const X86_64: &str = "--target x86_64-linux-gnu";
 pub const HASWELL_PIC: &str = "--target x86_64-linux-gnu --cpu haswell --features -avx --relocation-model pic";
+
+/// The family that aims at the middle end.
+pub const NAIVE: &str = "naive";
 
 const ALL: &[&str] = &[M0, M23, M3, M4, M7_STRICT, M55, A9_PIC, AARCH64, AARCH64, X86_64, HASWELL_PIC];
 
@@ -50,6 +53,19 @@ impl Family {
 }
 
 pub const FAMILIES: &[Family] = &[
+    family(NAIVE, naive::programs, 24).optimized().firing(&[
+        "promote: G_PHI",
+        "simplify",
+        "compact",
+        "inline",
+        "forward-loads",
+        "thread-jumps",
+        "rotate-loops",
+        "flatten-loops",
+        "make-selects",
+        "dead-stores",
+        "tail-calls",
+    ]),
     family("integers", arithmetic::integers, 110).firing(&["legalize: G_ADD_PAIR"]),
     family("divisions", arithmetic::divisions, 100).firing(&["combine: G_UMULH", "combine: G_SMULH"]),
     family("expressions", arithmetic::expressions, 60).firing(&["combine", "combine-legal"]),

@@ -122,6 +122,7 @@ fn compiler_for(text: &str) -> Compiler {
         "--target" => compiler.target(pair[1]),
         "--cpu" => compiler.cpu(pair[1]),
         "--features" => compiler.features(pair[1]),
+        "--disable" => compiler.disable(pair[1]),
         "--relocation-model" => compiler.position_independent(true),
         _ => compiler,
     })
@@ -147,7 +148,8 @@ impl Tally {
             Version { pass, phase, function }
         };
         let versions: Vec<_> = compiled.report.snapshots.iter().map(version).collect();
-        if self.validator.validate(module, &compiled.machine, &versions) != Verdict::Validated {
+        let inlined = Vec::from_iter(compiled.report.inlined.iter().map(|body| &**body));
+        if self.validator.validate_with(module, &compiled.machine, &versions, &inlined) != Verdict::Validated {
             return Ok(());
         }
         let inputs: Vec<_> =
@@ -176,7 +178,7 @@ impl Tally {
             let versions = [&versions[..index], &[Version { pass, phase, function: &faulty }]].concat();
             let diff =
                 || similar::TextDiff::from_lines(&texts[index], &printer.function(&faulty)).unified_diff().to_string();
-            match self.validator.validate(module, &compiled.machine, &versions) {
+            match self.validator.validate_with(module, &compiled.machine, &versions, &inlined) {
                 Verdict::Refuted(objection) if objection.pass == pass => *self.refuted.entry(kind).or_default() += 1,
                 Verdict::Unknown(objection) => {
                     println!("{kind} after `{pass}`: {}\n{difference}\n{}", objection.cause, diff());

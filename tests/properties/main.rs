@@ -14,6 +14,7 @@ mod lanes;
 mod large;
 mod masked_loops;
 mod memory;
+mod naive;
 mod registers;
 mod runs;
 mod switches;
@@ -27,7 +28,7 @@ use tinsel::golden::{Change, checked_changes};
 use tinsel::{Compiler, Language, Ty};
 
 use self::body::Body;
-use self::families::{AARCH64, FAMILIES, Family, HASWELL_PIC, X86_64};
+use self::families::{AARCH64, FAMILIES, Family, HASWELL_PIC, NAIVE, X86_64};
 
 /// How many failures of one family are shown.
 const MAX_FAILURES: usize = 8;
@@ -38,7 +39,13 @@ fn generate(family: &Family, seed: u64) -> String {
     let (machine, level) = (body.pick(family.machines), body.pick(family.levels));
     body.index = if [AARCH64, X86_64, HASWELL_PIC].contains(&machine) { Ty::S64 } else { Ty::S32 };
     (family.generate)(&mut body);
-    format!(";! options: {machine} {level}\n{}", body.finish())
+    // The middle end would leave too little for the passes that most families aim at.
+    let skipped = if family.name != NAIVE && (seed < family.seeds || seed.is_multiple_of(2)) {
+        " --disable middle-end"
+    } else {
+        ""
+    };
+    format!(";! options: {machine} {level}{skipped}\n{}", body.finish())
 }
 
 /// Whether a change is what a member of [`Family::fires`] asks for.
@@ -91,7 +98,7 @@ fn main() -> ExitCode {
         bounds.filter(|seeds: &Range<u64>| !seeds.is_empty()).expect("PROPERTY_SEEDS is FROM..TO, with FROM below TO")
     });
     let trial = |family: &'static Family| {
-        let seeds = seeds.clone().unwrap_or(0..family.seeds);
+        let seeds = seeds.clone().unwrap_or(0..family.seeds + family.seeds / 8);
         Trial::test(family.name, move || Ok(check(family, seeds)?))
     };
     let coverage = Trial::test("every_pass_has_a_generator", || Ok(every_pass_has_a_generator()?));

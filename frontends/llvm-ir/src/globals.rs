@@ -196,7 +196,7 @@ fn members<'t, T>(
     Ok(members)
 }
 
-/// A global, perhaps cast to another address space, or nothing for null.
+/// A global, perhaps cast to another address space, or nothing for null and for LLVM's own.
 fn address<'t>(source: &Source<'t>, lex: &mut Lexer<'t>, types: &mut Types) -> Result<Option<Symbol>> {
     if lex.eat_word("null") {
         return Ok(None);
@@ -206,12 +206,13 @@ fn address<'t>(source: &Source<'t>, lex: &mut Lexer<'t>, types: &mut Types) -> R
         lex.expect(b'(')?;
         types.parse(lex)?;
     }
-    let symbol = source.symbol(lex)?;
+    let (at, name) = (lex.at(), lex.name(b'@')?);
+    let symbol = name.intrinsic().is_none().then(|| source.symbol_named(name, at)).transpose()?;
     if is_cast {
         lex.skip_to(b')')?;
         lex.expect(b')')?;
     }
-    Ok(Some(symbol))
+    Ok(symbol)
 }
 
 /// An entry whose key another file defines is left to that file.

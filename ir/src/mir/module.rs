@@ -206,6 +206,12 @@ impl SymbolData {
         self.may_be_null() || !(self.dso_local || self.linkage.is_local() || self.visibility != Visibility::Default)
     }
 
+    /// Whether the program may run with another definition, which may do something else.
+    pub fn is_interposable(&self, target: &TargetOptions) -> bool {
+        let is_library = target.pic && !target.pie;
+        !self.odr && (matches!(self.linkage, Linkage::Weak | Linkage::Common) || is_library && self.is_preemptible())
+    }
+
     /// Whether the program links even if nothing defines it.
     pub fn may_be_null(&self) -> bool {
         self.linkage == Linkage::Weak && self.definition == Definition::Undefined

@@ -269,7 +269,7 @@ impl Check<'_> {
         let types = |function: &Function, inst| -> Vec<_> {
             function.operands(inst).iter().filter_map(|it| Some(function.ty(it.value()?).bits())).collect()
         };
-        if !self.new.is_selected() && types(old, inst) != types(new, event.inst) {
+        if !self.new.is_selected() && old.opcode(inst) != op::G_CALL && types(old, inst) != types(new, event.inst) {
             return unsupported(format!("`{}` at another width", self.name_of(Side::Old, inst)));
         }
         let is_same = |(&own, &theirs): (&Operand, &Operand)| match (own, theirs) {

@@ -96,6 +96,20 @@ impl<'a> Code<'a> {
         code
     }
 
+    /// Generic code in which the markers of lifetimes are events, which must stay as they are.
+    pub fn with_markers(version: Version<'a>, machine: &Machine, templates: &mut Templates) -> Code<'a> {
+        let mut code = Code::new(version, machine, templates, false, None);
+        if std::mem::take(&mut code.has_markers) {
+            for block in version.function.blocks() {
+                let mut others = std::mem::take(&mut code.blocks[block]).into_iter().peekable();
+                let kind = |inst| others.next_if(|other| other.0 == inst).unwrap_or((inst, Kind::Opaque));
+                let insts = version.function.insts(block).filter(|&inst| version.function.opcode(inst) != op::G_PHI);
+                code.blocks[block] = insts.map(kind).collect();
+            }
+        }
+        code
+    }
+
     pub fn spilled(&self, slot: Slot) -> Local {
         Local((self.function.value_count() + slot.index()) as u32)
     }

@@ -321,6 +321,12 @@ impl Check<'_> {
         leaving: &mut Leaving,
     ) -> Going<()> {
         let (code, function) = (self.code(side), self.code(side).function);
+        if let Some(compare) =
+            function.view_if(inst, view::G_ICMP).filter(|it| side == Side::Old && function.ty(it.a).is_pointer())
+        {
+            let pointer = self.operand(path, side, compare.a.into())?;
+            self.assume_object_is_not_null(path, pointer.bits);
+        }
         let (made, mut poison) = self.instantiate(path, side, inst, template, None)?;
         let mut stored_poison = FALSE;
         if poison != FALSE {

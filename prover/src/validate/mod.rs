@@ -17,6 +17,7 @@ mod liveness;
 mod loops;
 mod lowered;
 mod memory;
+mod middle;
 mod names;
 mod partial;
 mod path;
@@ -36,6 +37,7 @@ use self::attempts::{Attempt, attempts, milestones};
 use self::check::{Check, Pair};
 use self::code::Code;
 use self::failure::{Cause, Failure, Stop};
+use self::middle::Finding;
 use self::template::Templates;
 use crate::logic::Lemmas;
 
@@ -86,18 +88,42 @@ impl Validator {
     /// Checks each version against the one before it. They must come from one run of a pipeline, since the numbers of
     /// blocks and values are its hints.
     pub fn validate(&mut self, module: &Module, machine: &Machine, versions: &[Version]) -> Verdict {
+        self.validate_with(module, machine, versions, &[])
+    }
+
+    /// Likewise for a function in which calls have given way to these bodies, which are taken to be right.
+    pub fn validate_with(
+        &mut self,
+        module: &Module,
+        machine: &Machine,
+        versions: &[Version],
+        inlined: &[&Function],
+    ) -> Verdict {
         let Some((first, rest)) = versions.split_first() else { return Verdict::Validated };
-        if let Some((cause, origin)) = code::obstacle(first.function, module, machine) {
-            return Verdict::Unknown(Objection { pass: first.pass, cause, origin, details: Vec::new() });
-        }
         let mut changes = vec![*first];
         for &version in rest {
             if !code::is_same(changes[changes.len() - 1], version) {
                 changes.push(version);
             }
         }
-        let (mut old, mut reached) = (Code::new(*first, machine, &mut self.templates, false, None), 0);
-        let (mut goals, mut doubt) = (milestones(&changes), None);
+        for version in
+            changes.iter().enumerate().filter(|&(index, it)| index == 0 || it.pass == "inline").map(|it| it.1)
+        {
+            if let Some((cause, origin)) = code::obstacle(version.function, module, machine) {
+                return Verdict::Unknown(Objection { pass: version.pass, cause, origin, details: Vec::new() });
+            }
+        }
+        let (last, mut doubt) = (changes.iter().rposition(|version| middle::is_pass(version.pass)).unwrap_or(0), None);
+        for pair in changes[..=last].windows(2) {
+            match self.validate_middle(module, machine, [pair[0], pair[1]], inlined, doubt.is_none()) {
+                Verdict::Validated => {}
+                Verdict::Unknown(objection) => doubt = doubt.or(Some(objection)),
+                refuted @ Verdict::Refuted(_) => return refuted,
+            }
+        }
+        let changes = &changes[last..];
+        let (mut old, mut reached) = (Code::new(changes[0], machine, &mut self.templates, false, None), 0);
+        let mut goals = milestones(changes);
         while let Some(&goal) = goals.last() {
             let (version, is_one_pass) = (changes[goal], goal == reached + 1);
             if !old.is_framed() && version.phase >= Phase::Framed {
@@ -112,17 +138,48 @@ impl Validator {
                     goals.push(reached.midpoint(goal));
                     continue;
                 }
-                Err(failure) => {
-                    let check = Check::new(pair, &mut self.lemmas, Attempt::PLAIN).ok();
-                    if let Some(objection) = check.and_then(|mut check| check.refute(&failure)) {
-                        return Verdict::Refuted(objection);
-                    }
-                    doubt = doubt.or(Some(failure.doubt(&new)));
-                }
+                Err(failure) => match self.judge(pair, &failure) {
+                    Verdict::Unknown(objection) => doubt = doubt.or(Some(objection)),
+                    refuted => return refuted,
+                },
             }
             (old, reached, _) = (new, goal, goals.pop());
         }
         doubt.map_or(Verdict::Validated, Verdict::Unknown)
+    }
+
+    fn validate_middle(
+        &mut self,
+        module: &Module,
+        machine: &Machine,
+        [old, new]: [Version; 2],
+        inlined: &[&Function],
+        tries_hard: bool,
+    ) -> Verdict {
+        let stand_in = match middle::examine(new.pass, old.function, new.function, inlined, module, machine) {
+            Finding::Right => return Verdict::Validated,
+            Finding::Compare(stand_in) => stand_in,
+            Finding::Doubt(cause) => {
+                let origin = new.function.origin;
+                return Verdict::Unknown(Objection {
+                    pass: new.pass,
+                    cause: cause.into(),
+                    origin,
+                    details: Vec::new(),
+                });
+            }
+        };
+        let old = Version { function: stand_in.as_deref().unwrap_or(old.function), ..old };
+        let [old, new] = [old, new].map(|version| Code::with_markers(version, machine, &mut self.templates));
+        let pair = Pair { module, machine, old: &old, new: &new };
+        self.compare(pair, tries_hard).map_or_else(|failure| self.judge(pair, &failure), |()| Verdict::Validated)
+    }
+
+    /// Refuted, if a run shows that a comparison failed for a reason, and otherwise unknown.
+    fn judge(&mut self, pair: Pair, failure: &Failure) -> Verdict {
+        let check = Check::new(pair, &mut self.lemmas, Attempt::PLAIN).ok();
+        let objection = check.and_then(|mut check| check.refute(failure));
+        objection.map_or_else(|| Verdict::Unknown(failure.doubt(pair.new)), Verdict::Refuted)
     }
 
     /// Gives the failure of the first attempt, if all fail.

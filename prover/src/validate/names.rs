@@ -7,7 +7,7 @@ use super::access::Range;
 use super::check::Check;
 use super::code::Local;
 use super::failure::{Going, unsupported};
-use super::path::{Memory, Side};
+use super::path::{Memory, Path, Side};
 use super::registers::Source;
 use super::replay::Epoch;
 use crate::logic::Term;
@@ -46,6 +46,8 @@ pub enum Name {
 pub struct Object {
     pub size: u64,
     pub is_constant: bool,
+    /// Its address is not null.
+    pub exists: bool,
     /// The address that a word of the back end's holds.
     pub holds: Option<Term>,
     /// The old code has no such stack object.
@@ -84,6 +86,7 @@ impl Check<'_> {
         self.objects.entry(address).or_insert_with(|| Object {
             size: size(),
             is_constant: data.constant,
+            exists: data.definition != Definition::Undefined && data.space == 0,
             ..Object::default()
         });
         address
@@ -100,6 +103,17 @@ impl Check<'_> {
         let address = self.variable(Name::Helper(helper), self.pointer_bits());
         self.objects.insert(address, Object { holds, ..Object::default() });
         Ok(address)
+    }
+
+    /// Takes it that an address in or just after a stack object or a symbol that the module defines is not 0.
+    pub fn assume_object_is_not_null(&mut self, path: &mut Path, address: Term) {
+        let Range { base, offset, .. } = self.range(address, 0);
+        if self.objects.get(&base).is_some_and(|object| object.exists && (0..=object.size as i64).contains(&offset)) {
+            let null = self.terms.like(address, 0);
+            let is_null = self.terms.eq(address, null);
+            let exists = self.terms.not(is_null);
+            self.assume(&mut path.past.facts, exists);
+        }
     }
 
     /// An address at some distance from the stack pointer on entry.
@@ -122,7 +136,8 @@ impl Check<'_> {
             _ => {
                 let address = self.aligned(Name::Slot(slot), self.pointer_bits(), data.align);
                 let is_new = self.old.function.slots.get(slot).is_none();
-                self.objects.insert(address, Object { size: data.size.into(), is_new, ..Object::default() });
+                self.objects
+                    .insert(address, Object { size: data.size.into(), is_new, exists: true, ..Object::default() });
                 address
             }
         })

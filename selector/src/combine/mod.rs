@@ -36,6 +36,8 @@ pub struct Combiner {
     /// Asks the `legalize` table while the other matcher holds a match.
     judge: Box<Matcher>,
     has_changed_branches: bool,
+    /// What a target's own opcodes would suit is left for a later run, as the passes between know only the prelude's.
+    is_early: bool,
 }
 
 impl Combiner {
@@ -85,7 +87,49 @@ impl Combiner {
         self.visit_pending(function, context, matcher, Phase::Generic, 0)
     }
 
+    /// Turns to a function whose instructions the caller will hand to [`Combiner::visit`].
+    #[doc(hidden)]
+    pub fn start(&mut self, context: &Context, matcher: &mut Matcher) {
+        matcher.reset(&context.machine);
+        self.judge.reset(&context.machine);
+        self.pending.clear();
+        self.news.clear();
+        self.is_early = true;
+    }
+
+    /// Combines one generic instruction, and what that makes. The caller settles the replacements.
+    ///
+    /// # Errors
+    /// If the rules go round in a circle.
+    #[doc(hidden)]
+    #[inline]
+    pub fn visit(
+        &mut self,
+        function: &mut Function,
+        context: &Context,
+        matcher: &mut Matcher,
+        inst: Inst,
+    ) -> Result<()> {
+        self.pending.push(inst);
+        self.drain(function, context, matcher, Phase::Generic, 0)
+    }
+
     fn visit_pending(
+        &mut self,
+        function: &mut Function,
+        context: &Context,
+        matcher: &mut Matcher,
+        phase: Phase,
+        combined: usize,
+    ) -> Result<()> {
+        self.is_early = false;
+        self.news.reset(if combined == 0 { 0 } else { function.value_count() }, 0);
+        self.drain(function, context, matcher, phase, combined)?;
+        function.settle_replacements();
+        Ok(())
+    }
+
+    fn drain(
         &mut self,
         function: &mut Function,
         context: &Context,
@@ -95,12 +139,15 @@ impl Combiner {
     ) -> Result<()> {
         let mut firings_left = MAX_FIRINGS_PER_INST * function.inst_count() + TRAIL;
         let mut trail = Vec::new();
-        self.news.reset(if combined == 0 { 0 } else { function.value_count() }, 0);
         while let Some(root) = self.pending.pop() {
             if function.block_of(root).is_none() || combined > 0 && !self.has_news(function, root, combined) {
                 continue;
             }
             let Some(rule) = self.find(function, context, matcher, phase, root)? else { continue };
+            let is_targets = |step: &Step| matches!(step, Step::Emit { opcode, .. } if usize::from(opcode.0) >= tinsel_ir::GENERIC.insts.len());
+            if self.is_early && context.machine.rules.rule(rule).steps.iter().any(is_targets) {
+                continue;
+            }
             firings_left -= 1;
             trail.extend((firings_left < TRAIL).then_some(rule));
             if firings_left == 0 {
@@ -108,7 +155,6 @@ impl Combiner {
             }
             self.apply(rule, function, context, matcher, root)?;
         }
-        function.settle_replacements();
         Ok(())
     }
 

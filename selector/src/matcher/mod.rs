@@ -70,6 +70,12 @@ impl Matcher {
         self.known.clear();
     }
 
+    /// The known bits of a value, from the cache that the rules use.
+    #[doc(hidden)]
+    pub fn known_bits(&mut self, function: &Function, context: &Context, value: Value) -> crate::Known {
+        self.known.bits(function, context.module, value)
+    }
+
     /// The first rule of a stage that matches at `root`.
     pub fn find(&mut self, stage: Stage, function: &Function, context: &Context, root: Inst) -> Option<RuleId> {
         self.routes.turn_to(&context.machine);

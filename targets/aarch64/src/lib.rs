@@ -17,6 +17,7 @@ use tinsel_pipeline::{AccessRun, EqualityTest, Planned, Step, Target, Transfer};
 const POINTER: Ty = Ty::pointer(0, 64);
 
 const PASSES: &[Step] = &[
+    steps::MIDDLE_END,
     steps::BEFORE_LEGALIZING,
     steps::PREPARE,
     steps::LEGALIZE,

@@ -10,6 +10,7 @@ use crate::registers::FLAGS;
 use crate::{compares, far_jumps, frame, guard, loops, pairs, parallel, security, vectors, zero_tests};
 
 pub(crate) const PASSES: &[Step] = &[
+    steps::MIDDLE_END,
     Step::optional("parallel-dsp", parallel::run).needing(DSP),
     steps::BEFORE_LEGALIZING,
     Step::optional("vector-blocks", vectors::expand_blocks).needing(MVE),

@@ -19,6 +19,7 @@ use tinsel_pipeline::{Step, Target};
 const POINTER: Ty = Ty::pointer(0, 64);
 
 const PASSES: &[Step] = &[
+    steps::MIDDLE_END,
     steps::BEFORE_LEGALIZING,
     steps::PREPARE,
     steps::LEGALIZE,

@@ -1,5 +1,5 @@
 ; Comparisons, and the branches and selects that use them.
-;! options: -O2
+;! options: -O2 --disable middle-end
 ;! also: -O0
 target triple = "aarch64-linux-gnu"
 declare void @act()

@@ -1,5 +1,5 @@
 ; Counted loops on Cortex-M55, and each reason to leave one as it is.
-;! options: -O2 --cpu cortex-m55
+;! options: -O2 --cpu cortex-m55 --disable middle-end
 ;! also: -O2 --cpu cortex-m55 --disable expand-loops
 ;! show: remarks asm
 ;! trials: 6

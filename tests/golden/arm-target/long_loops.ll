@@ -1,5 +1,5 @@
 ; Loops whose ends cannot reach their starts. Each division of a vector is 64 of scalars.
-;! options: -O2 --cpu cortex-m55
+;! options: -O2 --cpu cortex-m55 --disable middle-end
 ;! show: remarks
 ;! trials: 2
 target triple = "thumbv8.1m.main-none-eabihf"

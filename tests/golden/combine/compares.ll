@@ -1,5 +1,5 @@
 ; Comparisons absorb negations, differences and extensions.
-;! options: -O2 --cpu cortex-m4
+;! options: -O2 --cpu cortex-m4 --disable middle-end
 ;! also: -Os --cpu cortex-m3
 ;! show: combine-legal
 

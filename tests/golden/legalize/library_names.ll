@@ -1,5 +1,5 @@
-;! options: -O2 --target armv7a-linux-gnueabihf
-;! options: -O2 --target aarch64-linux-gnu
+;! options: -O2 --target armv7a-linux-gnueabihf --disable middle-end
+;! options: -O2 --target aarch64-linux-gnu --disable middle-end
 ;! show: asm
 ;! trials: 0
 
@@ -7,11 +7,11 @@ define float @nearbyint_is_not_rint(float %x) {
   %y = call float @llvm.nearbyint.f32(float %x)
   ret float %y
 }
-;> == -O2 --target armv7a-linux-gnueabihf
+;> == -O2 --target armv7a-linux-gnueabihf --disable middle-end
 ;>   push {r7, lr}
 ;>   bl nearbyintf
 ;>   pop {r7, pc}
-;> == -O2 --target aarch64-linux-gnu
+;> == -O2 --target aarch64-linux-gnu --disable middle-end
 ;>   frinti s0, s0
 ;>   ret
 
@@ -21,12 +21,12 @@ define fp128 @quad(fp128 %x) {
   %z = call fp128 @llvm.sin.f128(fp128 %y)
   ret fp128 %z
 }
-;> == -O2 --target armv7a-linux-gnueabihf
+;> == -O2 --target armv7a-linux-gnueabihf --disable middle-end
 ;>   push {r7, lr}
 ;>   bl sqrtf128
 ;>   bl sinf128
 ;>   pop {r7, pc}
-;> == -O2 --target aarch64-linux-gnu
+;> == -O2 --target aarch64-linux-gnu --disable middle-end
 ;>   stp x29, x30, [sp, #-16]!
 ;>   bl sqrtl
 ;>   bl sinl
@@ -37,11 +37,11 @@ define i64 @wider_than_long(double %x) {
   %y = call i64 @llvm.lround.i64.f64(double %x)
   ret i64 %y
 }
-;> == -O2 --target armv7a-linux-gnueabihf
+;> == -O2 --target armv7a-linux-gnueabihf --disable middle-end
 ;>   push {r7, lr}
 ;>   bl llround
 ;>   pop {r7, pc}
-;> == -O2 --target aarch64-linux-gnu
+;> == -O2 --target aarch64-linux-gnu --disable middle-end
 ;>   stp x29, x30, [sp, #-16]!
 ;>   bl lround
 ;>   ldp x29, x30, [sp], #16
@@ -53,14 +53,14 @@ define i64 @wide_exponent(float %x) {
   %exponent = extractvalue { float, i64 } %both, 1
   ret i64 %exponent
 }
-;> == -O2 --target armv7a-linux-gnueabihf
+;> == -O2 --target armv7a-linux-gnueabihf --disable middle-end
 ;>   push {r3, lr}
 ;>   mov r0, sp
 ;>   bl frexpf
 ;>   ldr r0, [sp, #0]
 ;>   asrs r1, r0, #31
 ;>   pop {r3, pc}
-;> == -O2 --target aarch64-linux-gnu
+;> == -O2 --target aarch64-linux-gnu --disable middle-end
 ;>   stp x29, x30, [sp, #-16]!
 ;>   sub sp, sp, #16
 ;>   add x0, sp, #0
@@ -74,7 +74,7 @@ define float @wide_scale(float %x, i64 %n) {
   %y = call float @llvm.ldexp.f32.i64(float %x, i64 %n)
   ret float %y
 }
-;> == -O2 --target armv7a-linux-gnueabihf
+;> == -O2 --target armv7a-linux-gnueabihf --disable middle-end
 ;>   push {r7, lr}
 ;>   mov r2, r0
 ;>   mvn.w r12, #-2147483648
@@ -96,7 +96,7 @@ define float @wide_scale(float %x, i64 %n) {
 ;>   movge.w r0, #-2147483648
 ;>   bl ldexpf
 ;>   pop {r7, pc}
-;> == -O2 --target aarch64-linux-gnu
+;> == -O2 --target aarch64-linux-gnu --disable middle-end
 ;>   stp x29, x30, [sp, #-16]!
 ;>   orr x8, xzr, #2147483647
 ;>   cmp x0, x8

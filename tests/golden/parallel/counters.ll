@@ -1,5 +1,5 @@
 ; Equal counters merge, and a counter that has reached its bound gives way to that.
-;! options: -O2 --cpu cortex-m4
+;! options: -O2 --cpu cortex-m4 --disable middle-end
 ;! show: reduce-strength
 
 define i32 @equal(ptr %p, i32 %x) {

@@ -1,5 +1,5 @@
 ; A loop is unrolled only if its lanes then combine.
-;! options: -O2 --cpu cortex-m4
+;! options: -O2 --cpu cortex-m4 --disable middle-end
 ;! also: -O2 --cpu cortex-m4 --features +strict-align
 ;! show: parallel-dsp
 

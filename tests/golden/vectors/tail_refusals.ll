@@ -1,5 +1,5 @@
 ; Each reason to keep explicit predicates in a vector loop, which still ends in LE.
-;! options: -O2 --cpu cortex-m55
+;! options: -O2 --cpu cortex-m55 --disable middle-end
 ;! also: -O2 --cpu cortex-m55 --disable expand-loops
 ;! also: -Os --cpu cortex-m55
 ;! show: remarks asm

@@ -1,5 +1,5 @@
 ; Comparisons, and the branches and conditional moves that use them.
-;! options: -O2
+;! options: -O2 --disable middle-end
 ;! also: -O0
 ;! also: -O2 --disable widen-phis
 ;! show: asm

@@ -103,6 +103,12 @@ impl Pairing<'_, '_> {
             {
                 (input(low), 0)
             }
+            op::G_SEXT_INREG
+                if let low = function.view(def, view::G_SEXT_INREG)
+                    && low.n == 16 =>
+            {
+                (low.x, 0)
+            }
             op::G_SEXT => return self.loaded_lane(input(def), true),
             op::G_ZEXT => {
                 let is_signed = function[def].flags.contains(Flags::NNEG) && function.ty(input(def)) == Ty::S16;
