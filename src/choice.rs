@@ -15,6 +15,7 @@ pub(crate) struct Choice {
     pub function_sections: Option<bool>,
     pub data_sections: Option<bool>,
     pub stack_sizes: Option<bool>,
+    pub unwind_tables: Option<bool>,
 }
 
 /// What a [`Choice`] does to the functions of one module.
@@ -27,6 +28,7 @@ pub(crate) struct Override {
     backend: Option<&'static Backend>,
     /// What is added to their features.
     features: String,
+    unwind_tables: Option<bool>,
 }
 
 impl Choice {
@@ -42,6 +44,7 @@ impl Choice {
             changes_architecture,
             backend: written_for.filter(|old| backends::find(triple.as_deref()).is_ok_and(|new| old.root == new.root)),
             features: self.features.clone(),
+            unwind_tables: self.unwind_tables,
         };
         if rest.replaces_cpu {
             options.cpu = self.cpu.clone();
@@ -58,8 +61,9 @@ impl Choice {
 }
 
 impl Override {
-    /// Changes a function that names a CPU or features of its own.
+    /// Changes a function, above all one that names a CPU or features of its own.
     pub fn apply(&self, attributes: &mut Attributes) {
+        attributes.unwind_table = self.unwind_tables.unwrap_or(attributes.unwind_table);
         attributes.cpu.take_if(|_| self.replaces_cpu);
         attributes.features.iter_mut().for_each(|features| *features = self.features(features));
     }

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use tinsel_ir::builder::FunctionBuilder;
 use tinsel_ir::cpu::Cpu;
+use tinsel_ir::debug::DebugInfo;
+use tinsel_ir::debug::dwarf::DW_LANG_C11;
 use tinsel_ir::mir::{Function, Module, Origin, TargetOptions, Ty};
 use tinsel_ir::tables::RuleSet;
 use tinsel_ir::verify::{Phase, verify};
@@ -27,6 +29,8 @@ pub struct Compiler {
     options: Options,
     threads: Option<NonZeroUsize>,
     validates: bool,
+    debug_info: Option<bool>,
+    source_path: PathBuf,
     include_folders: Vec<PathBuf>,
 }
 
@@ -86,6 +90,24 @@ impl Compiler {
     /// Whether the section `.stack_sizes` says how much stack each function takes, as LLVM's does.
     pub fn stack_sizes(mut self, stack_sizes: bool) -> Compiler {
         self.choice.stack_sizes = Some(stack_sizes);
+        self
+    }
+
+    /// Whether every function gets a table for unwinding, or only those where exceptions land.
+    pub fn unwind_tables(mut self, unwind_tables: bool) -> Compiler {
+        self.choice.unwind_tables = Some(unwind_tables);
+        self
+    }
+
+    /// Whether what is [read](Compiler::read) gets debug information. Unless this is set, LLVM IR keeps what it has.
+    pub fn debug_info(mut self, debug_info: bool) -> Compiler {
+        self.debug_info = Some(debug_info);
+        self
+    }
+
+    /// The file in which debuggers look for a toy program that is read.
+    pub fn source_path(mut self, path: impl Into<PathBuf>) -> Compiler {
+        self.source_path = path.into();
         self
     }
 
@@ -217,7 +239,15 @@ impl Compiler {
             Language::LlvmIr => self.read_llvm_ir(text),
             Language::Mir => self.read_mir(text),
             Language::Toy => {
-                let (module, functions) = tinsel_toy::translate(as_text(text)?, self.c_abi()?)?;
+                let debug = (self.debug_info == Some(true)).then(|| {
+                    let folder = std::env::current_dir().unwrap_or_default().into_os_string();
+                    DebugInfo::new(
+                        folder.as_encoded_bytes(),
+                        self.source_path.as_os_str().as_encoded_bytes(),
+                        DW_LANG_C11,
+                    )
+                });
+                let (module, functions) = tinsel_toy::translate(as_text(text)?, self.c_abi()?, debug)?;
                 self.program(module, functions)
             }
             Language::Assembly => {
@@ -251,6 +281,7 @@ impl Compiler {
         let setup = self.resolve(&mut source.module_mut().target).map_err(|error| self.at_triple(error, text))?;
         let optimizes = self.options.level != Level::None;
         let source = source.with_rules(setup.rules).keep_lifetimes(optimizes).share_slot_addresses(!optimizes);
+        let source = if self.debug_info == Some(false) { source } else { source.with_debug_info()? };
         Ok(Program::new(setup, Input::LlvmIr(Box::new(source))))
     }
 

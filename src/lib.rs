@@ -53,7 +53,7 @@ pub use program::{Outcome, Program};
 #[cfg(feature = "rule-compiler")]
 pub use rule_files::RuleFiles;
 pub use tinsel_ir::mir::{Function, Module, Signature, Ty};
-pub use tinsel_ir::{Error, FloatPred, IntPred, Level, Ordering, Result, builder, c, mir, op};
+pub use tinsel_ir::{Error, FloatPred, IntPred, Level, Ordering, Result, builder, c, debug, mir, op};
 pub use tinsel_patterns::rules;
 
 #[cfg(doctest)]

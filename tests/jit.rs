@@ -10,7 +10,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicI32, Ordering};
 
 use tinsel::c::Scalar;
-use tinsel::{Compiler, Error, Jit, Language, Level, Module, Result, op};
+use tinsel::mir::Clause;
+use tinsel::{Compiler, Error, Jit, Language, Level, Module, Result, Signature, Ty, op};
 
 /// Held by the tests that look at where those lie.
 static LARGE_MAPPINGS: Mutex<()> = Mutex::new(());
@@ -302,4 +303,40 @@ fn the_calculator() {
     for (line, expected) in session {
         assert_eq!(calculator.evaluate(line).as_ref().copied().map_err(Error::message), expected, "{line}");
     }
+}
+
+#[test]
+fn a_panic_passes_through_and_runs_a_landing_pad() -> Result<()> {
+    static CLEANED: AtomicI32 = AtomicI32::new(0);
+    extern "C-unwind" fn fail(code: i32) {
+        std::panic::resume_unwind(Box::new(code));
+    }
+    extern "C" fn clean(code: i32) {
+        CLEANED.store(code, Ordering::Relaxed);
+    }
+    let (compiler, mut module, mut jit) = (Compiler::host()?.verify(true), Module::default(), Jit::new());
+    let (pointer, signature) = (compiler.pointer_type()?, Signature::new([Ty::S32], []));
+    let [failing, cleaning, personality] = ["fail", "clean", "__gcc_personality_v0"].map(|name| module.declare_function(name));
+    let mut function = module.define_function("guarded", signature.clone())?;
+    function.attributes.personality = Some(personality);
+    let function = function.build(|builder| {
+        let (code, pad, next) = (builder.param(0)?, builder.new_block(), builder.new_block());
+        let doubled = builder.binary(op::G_ADD, code, code)?;
+        builder.call(failing, signature.clone(), &[code])?;
+        builder.unwind_to(pad, next)?;
+        builder.start_block(pad)?;
+        let [exception, _] = builder.landing_pad(pointer, &[Clause::Cleanup])?;
+        builder.call(cleaning, signature.clone(), &[doubled])?;
+        builder.resume(exception)?;
+        builder.start_block(next)?;
+        builder.ret(&[])
+    })?;
+    jit.bind("fail", fail as *const ())?;
+    jit.bind("clean", clean as *const ())?;
+    jit.add(compiler.program(module, vec![function])?)?;
+    add(&mut jit, Language::Toy, "extern fn guarded(x: i32); fn outer(x: i32) -> i32 { guarded(x); return x; }")?;
+    let outer: extern "C-unwind" fn(i32) -> i32 = unsafe { jit.function("outer")? };
+    let payload = std::panic::catch_unwind(|| outer(21)).unwrap_err();
+    assert_eq!((payload.downcast_ref(), CLEANED.load(Ordering::Relaxed)), (Some(&21), 42));
+    Ok(())
 }

@@ -32,6 +32,8 @@ pub enum Flavor {
     X86_64Pie(Level),
     /// With `-O2 -g` and no other flag but the target.
     Plain,
+    /// With `-g`.
+    Debug(Platform, Level),
 }
 
 impl Flavor {
@@ -41,7 +43,8 @@ impl Flavor {
             | Self::AArch64(level)
             | Self::Thumb1(level)
             | Self::X86_64(level)
-            | Self::X86_64Pie(level) => level,
+            | Self::X86_64Pie(level)
+            | Self::Debug(_, level) => level,
             Self::Plain => Level::O2,
         }
     }
@@ -54,6 +57,7 @@ impl Flavor {
             Self::X86_64(_) => Platform::X86_64,
             Self::X86_64Pie(_) => Platform::X86_64_PIE,
             Self::Plain => Platform::PLAIN_PIE,
+            Self::Debug(platform, _) => platform,
         }
     }
 }
@@ -105,7 +109,10 @@ impl Program {
         sources.push(workloads().join(format!("{}_main.c", self.name())));
         let cache = self.cache(cache, flavor);
         let build = |source: &PathBuf| {
-            let clang = flavor.platform().clang(source, flavor.level()).args((flavor == Flavor::Plain).then_some("-g"));
+            let clang = flavor
+                .platform()
+                .clang(source, flavor.level())
+                .args(matches!(flavor, Flavor::Plain | Flavor::Debug(..)).then_some("-g"));
             let on_board = matches!(flavor, Flavor::Thumb1(_)) && self == Self::Sqlite;
             let clang = clang.flags(if on_board { SQLITE_ON_A_BOARD } else { "" });
             cache.build(&format!("{}.ll", stem(source)), clang.flags(self.defines()).arg("-I").input(&folder))
@@ -123,10 +130,12 @@ impl Program {
         cache.stdout("expected.txt", linux.emulator(&image))
     }
 
-    fn cache(self, cache: &Cache, flavor: Flavor) -> Cache {
+    /// Where its files of one flavour are kept.
+    pub fn cache(self, cache: &Cache, flavor: Flavor) -> Cache {
         let flavor = match flavor {
             Flavor::Thumb(level) => level.to_string(),
             Flavor::Plain => "plain".to_owned(),
+            Flavor::Debug(platform, level) => format!("{}-{level}-g", platform.name),
             _ => format!("{}-{}", flavor.platform().name, flavor.level()),
         };
         cache.within("corpus").within(flavor).within(self.name())

@@ -36,6 +36,9 @@ struct Options {
     /// Measure x86-64 in place of Thumb-2
     #[arg(long = "x86-64", conflicts_with_all = ["aarch64", "thumb1"])]
     x86_64: bool,
+    /// Measure on IR that has debug information
+    #[arg(short = 'g')]
+    debug: bool,
     /// How many times each compiler is timed, after one run to warm up
     #[arg(long, default_value = "5")]
     runs: NonZeroUsize,
@@ -73,6 +76,7 @@ fn main() -> Result<()> {
         Options { x86_64: true, .. } => ("x86-64", Flavor::X86_64),
         _ => ("Thumb-2", Flavor::Thumb),
     };
+    let flavor = |level| if options.debug { Flavor::Debug(flavor(level).platform(), level) } else { flavor(level) };
     let is_firmware = options.kernels || options.cmsis_dsp;
     let platform = if is_firmware { Platform::named(&options.board)? } else { flavor(Level::O0).platform() };
     let mut tools = [platform.tools(), vec![Tool::HOST_GCC, Tool::TIME]].concat();

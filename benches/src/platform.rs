@@ -10,7 +10,7 @@ const RUN_LIMIT: Duration = Duration::from_secs(60);
 const BOARD_STACK_BYTES: u32 = 0x4_0000;
 
 /// A CPU, a float ABI, and Linux or a board to run on.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Platform {
     pub name: &'static str,
     clang_target: &'static str,
@@ -19,7 +19,7 @@ pub struct Platform {
     system: System,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum System {
     /// With position-independent code in the IR, or without, and linked with this flag.
     Linux {
@@ -29,7 +29,7 @@ enum System {
     Board(Board),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Board {
     /// QEMU's name for it, and any further options.
     machine: &'static str,
@@ -121,6 +121,15 @@ impl Platform {
     /// What it takes to build and run here.
     pub fn tools(self) -> Vec<Tool> {
         vec![Tool::CLANG, Tool::LLC, self.gcc_tool(), self.qemu().0]
+    }
+
+    /// What it takes to build C++ here too.
+    pub fn cxx_tool(self) -> Tool {
+        match self {
+            _ if self.is_aarch64() => Tool::A64_GXX,
+            _ if self.is_x86_64() => Tool::X86_GXX,
+            _ => Tool::LINUX_GXX,
+        }
     }
 
     fn is_aarch64(self) -> bool {
@@ -225,32 +234,47 @@ impl Platform {
 
     /// `image` running: by itself on a host that is of its kind, and otherwise in QEMU, whose output is then its own.
     pub fn emulator(self, image: &Path) -> Command {
-        self.emulator_with(image, None)
+        if self.is_native() {
+            running(Command::new("env"), image)
+        } else {
+            self.in_qemu(self.qemu().0.command(), image)
+        }
     }
 
     /// What `image` prints, and how many instructions it executes.
     pub fn count_instructions(self, cache: &Cache, image: &Path) -> Result<(String, u64)> {
         let source = workloads().join("count_instructions.c");
         let plugin = cache.build("count.so", Tool::HOST_GCC.command().flags("-shared -fPIC -O2").input(&source))?;
-        let finished = self.emulator_with(image, Some(&plugin)).run()?;
+        let finished = self.in_qemu(self.qemu().0.command().arg("-plugin").input(&plugin), image).run()?;
         let count = finished.stderr.lines().find_map(|line| line.strip_prefix("instructions: "));
         Ok((finished.stdout, count.context("QEMU printed no instruction count")?.parse()?))
     }
 
-    fn emulator_with(self, image: &Path, plugin: Option<&Path>) -> Command {
-        let with_plugin = |qemu: Tool| plugin.iter().fold(qemu.command(), |qemu, file| qemu.arg("-plugin").input(file));
+    /// `image` in QEMU, waiting for a debugger on a `socket` in its folder.
+    pub fn stopped_emulator(self, image: &Path, socket: &str) -> Command {
+        let options = match self.system {
+            System::Linux { .. } => format!("-g {socket}"),
+            System::Board(_) => format!("-S -chardev socket,id=gdb,path={socket},server=on,wait=off -gdb chardev:gdb"),
+        };
+        self.in_qemu(self.qemu().0.command().flags(&options), image)
+    }
+
+    fn in_qemu(self, qemu: Command, image: &Path) -> Command {
         let qemu = match self.system {
-            _ if self.is_native() && plugin.is_none() => Command::new("env"),
-            System::Linux { .. } => with_plugin(self.qemu().0).args(["-L", self.qemu().1]),
-            System::Board(board) => with_plugin(Tool::QEMU_SYSTEM)
+            System::Linux { .. } => qemu.args(["-L", self.qemu().1]),
+            System::Board(board) => qemu
                 .arg("-M")
                 .flags(board.machine)
                 .flags("-display none -monitor none -serial none -nic none")
                 .flags("-chardev stdio,id=console -semihosting-config enable=on,chardev=console -kernel"),
         };
-        // A crash leaves its core file beside the image.
-        qemu.input(image).in_folder(image.parent().unwrap_or(image)).time_limit(RUN_LIMIT)
+        running(qemu, image)
     }
+}
+
+/// A crash leaves its core file beside the image.
+fn running(launcher: Command, image: &Path) -> Command {
+    launcher.input(image).in_folder(image.parent().unwrap_or(image)).time_limit(RUN_LIMIT)
 }
 
 fn with_source(compiler: Command, source: &Path) -> Command {

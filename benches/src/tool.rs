@@ -7,7 +7,7 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tool {
     program: &'static str,
-    /// A file from a second package, without which the program is of no use here.
+    /// A file from a second package, without which the program is of no use here. A relative one is in Rust's toolchain.
     companion: Option<&'static str>,
     packages: &'static str,
 }
@@ -28,6 +28,14 @@ impl Tool {
         .with("/usr/lib/picolibc/arm-none-eabi/include/stdio.h");
     pub const A64_GCC: Self = Self::new("aarch64-linux-gnu-gcc", "gcc-aarch64-linux-gnu libc6-dev-arm64-cross")
         .with("/usr/aarch64-linux-gnu/include/stdio.h");
+    pub const LINUX_GXX: Self = Self::new("arm-linux-gnueabihf-g++", "g++-arm-linux-gnueabihf");
+    pub const A64_GXX: Self = Self::new("aarch64-linux-gnu-g++", "g++-aarch64-linux-gnu");
+    pub const X86_GXX: Self = Self::new("x86_64-linux-gnu-g++", "g++");
+    pub const GDB: Self = Self::new("gdb-multiarch", "gdb-multiarch");
+    pub const DWARFDUMP: Self = Self::new("llvm-dwarfdump-22", "llvm-22");
+    pub const RUSTC: Self = Self::new("rustc", "rustc");
+    pub const RUSTC_FOR_BOARDS: Self = Self::new("rustc", "thumbv7em-none-eabihf (from `rustup target add`)")
+        .with("lib/rustlib/thumbv7em-none-eabihf");
     pub const A64_QEMU: Self = Self::new("qemu-aarch64", "qemu-user");
     pub const X86_GCC: Self = Self::new("x86_64-linux-gnu-gcc", "gcc-x86-64-linux-gnu");
     pub const X86_QEMU: Self = Self::new("qemu-x86_64", "qemu-user");
@@ -66,6 +74,7 @@ impl Tool {
     }
 
     fn is_installed(self) -> bool {
-        locate(Path::new(self.program)).is_some() && self.companion.is_none_or(|file| Path::new(file).exists())
+        let toolchain = Path::new(env!("CARGO")).ancestors().nth(2).unwrap_or(Path::new("/"));
+        locate(Path::new(self.program)).is_some() && self.companion.is_none_or(|file| toolchain.join(file).exists())
     }
 }

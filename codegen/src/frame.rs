@@ -1,12 +1,16 @@
 //! Gives stack objects their offsets. The target adds what it saves above them, and the prologue and epilogues.
 
-use tinsel_ir::mir::{Align, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, Position, Slot, SlotKind};
+use tinsel_ir::debug::SlotPlace;
+use tinsel_ir::mir::{
+    Align, Cursor, Entity, EntityVec, Function, Inst, Opcode, Operand, PROBE_STEP, Position, Slot, SlotKind,
+};
 use tinsel_ir::tables::{InstRole, PhysReg, Props, RegisterRole, RuleSet, UnitSet};
-use tinsel_ir::{Context, Error, Machine, Result, op};
+use tinsel_ir::{Context, Error, Level, Machine, Result, op};
 use tinsel_mc::immediates::Immediates;
 use tinsel_pipeline::Pass;
 
 use crate::analysis::Effects;
+use crate::regalloc::idle_operand;
 
 /// Offsets must stay well inside 31 bits, whatever is added to them.
 const MAX_FRAME_BYTES: u64 = 1 << 30;
@@ -24,11 +28,16 @@ pub fn build(
     finish: impl FnOnce(&mut Function, &mut FrameObjects, &Context) -> Result<u32>,
 ) -> Result<()> {
     let bytes = pass.with_storage(|objects: &mut FrameObjects, pass| {
-        objects.lay_out(pass.function, &pass.context.machine)?;
+        objects.lay_out(pass.function, &pass.context.machine, pass.context.level)?;
         let bytes = finish(pass.function, objects, &pass.context)?;
         for slot in pass.function.slots.keys() {
             pass.function.slots[slot].from_entry =
                 Some((objects.offset(pass.function, slot, bytes) - i64::from(bytes)) as i32);
+        }
+        if let Some(debug) = &mut pass.function.debug {
+            debug.slots.grow(pass.function.slots.len(), SlotPlace::default());
+            objects.placed.iter().for_each(|&slot| debug.slots[slot].offset = pass.function.slots[slot].from_entry);
+            debug.frame_bytes = bytes;
         }
         pass.function.attributes.stack_bytes = Some(bytes + objects.bytes_beyond);
         Ok(bytes)
@@ -66,7 +75,7 @@ pub trait FrameShape {
 ///
 /// From the stack pointer up lie the outgoing arguments and then the objects, those with the most uses for their size
 /// first, where short encodings reach them. Under a stack protector the arrays come last, just below its guard. An
-/// object that nothing names gets no room.
+/// object that nothing names gets no room, unless it is a variable that a debugger may show in unoptimised code.
 #[derive(Default)]
 #[non_exhaustive]
 pub struct FrameObjects {
@@ -96,6 +105,8 @@ pub struct FrameObjects {
     /// At first, the number of uses.
     offsets: EntityVec<Slot, u32>,
     order: Vec<(u8, u64, Slot)>,
+    /// Those that have a place.
+    placed: Vec<Slot>,
     /// The opcodes in the roles of [`MARKS`], and the instructions that have one.
     mark_opcodes: [Option<Opcode>; 3],
     marks: Vec<Inst>,
@@ -103,7 +114,7 @@ pub struct FrameObjects {
 }
 
 impl FrameObjects {
-    fn lay_out(&mut self, function: &Function, machine: &Machine) -> Result<()> {
+    fn lay_out(&mut self, function: &Function, machine: &Machine, level: Level) -> Result<()> {
         let (rules, stack_align) = (machine.rules, machine.stack_align());
         self.bases = [RegisterRole::StackPointer, RegisterRole::FrameBase].map(|role| machine.register(role));
         self.mark_opcodes = MARKS.map(|role| machine.opcodes(role).next());
@@ -117,6 +128,8 @@ impl FrameObjects {
         (self.outgoing_bytes, self.bytes_below_entry, self.align) = (0, 0, Align::BYTE);
         self.bytes_beyond = 0;
         self.order.clear();
+        self.placed.clear();
+        let keeps_variables = level == Level::None && !function.attributes.naked;
         let is_guarded = function.slots.values().iter().any(|slot| slot.kind == SlotKind::Guard);
         for (slot, data) in function.slots.iter() {
             let uses = u64::from(std::mem::take(&mut self.offsets[slot]));
@@ -127,15 +140,18 @@ impl FrameObjects {
                     self.outgoing_bytes = self.outgoing_bytes.max(size);
                     continue;
                 }
+                SlotKind::Local | SlotKind::Array if uses == 0 && keeps_variables && data.size > 0 => 1,
                 _ if uses == 0 => continue,
                 SlotKind::Incoming(offset) => {
+                    self.placed.push(slot);
                     self.bytes_below_entry = self.bytes_below_entry.max(offset.min(0).unsigned_abs());
                     continue;
                 }
                 SlotKind::Guard => 2,
                 kind => u8::from(is_guarded && kind == SlotKind::Array),
             };
-            self.order.push((tier, (u64::from(data.size) << 12) / uses, slot));
+            self.order.push((tier, (u64::from(data.size) << 12) / uses.max(1), slot));
+            self.placed.push(slot);
         }
         self.order.sort_unstable();
         let mut end = u64::from(self.outgoing_bytes);
@@ -276,6 +292,24 @@ impl FrameObjects {
             _ => self.offsets[slot].into(),
         }
     }
+}
+
+/// Makes room for so many bytes of objects in a prologue, by `grow`. If the function asks, it touches each page on the way
+/// by storing whatever a register holds.
+pub fn take_stack(cursor: &mut Cursor, machine: &Machine, mut bytes: u32, grow: impl Fn(&mut Cursor, u32)) {
+    let any = machine.abi().files[machine.abi().files.len() - 1].registers[0];
+    let store = machine.opcode_for(InstRole::Spill, &[any]).zip(machine.register(RegisterRole::StackPointer));
+    while let Some((opcode, top)) = store.filter(|_| cursor.function.attributes.probes_stack && bytes >= PROBE_STEP) {
+        grow(cursor, PROBE_STEP);
+        let idle = (3..machine.rules.inst(opcode).operands.len()).filter_map(|index| machine.rules.idle(opcode, index));
+        cursor.emit(
+            opcode,
+            0,
+            &Vec::from_iter([any.into(), top.into(), 0.into()].into_iter().chain(idle.map(idle_operand))),
+        );
+        bytes -= PROBE_STEP;
+    }
+    grow(cursor, bytes);
 }
 
 /// Whether an instruction is inline assembly that asks for the stack to be as it is at a call.

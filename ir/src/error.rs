@@ -36,7 +36,7 @@ impl Error {
     #[must_use]
     pub fn at(mut self, origin: Origin) -> Error {
         if self.0.origin == Origin::UNKNOWN {
-            self.0.origin = origin;
+            self.0.origin = origin.with_point(None);
         }
         self
     }
@@ -44,7 +44,7 @@ impl Error {
     /// The same error at another place.
     #[must_use]
     pub fn moved(&self, origin: Origin) -> Error {
-        Error(Box::new(Details { origin, ..(*self.0).clone() }))
+        Error(Box::new(Details { origin: origin.with_point(None), ..(*self.0).clone() }))
     }
 
     /// Adds a line of detail, or of advice on what to do.

@@ -5,6 +5,7 @@ pub mod builder;
 pub mod c;
 mod context;
 pub mod cpu;
+pub mod debug;
 #[doc(hidden)]
 pub mod edges;
 mod error;

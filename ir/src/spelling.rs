@@ -66,6 +66,8 @@ pub(crate) const FUNCTION_SWITCHES: Switches<Attributes> = &[
     (|function| &mut function.no_jump_tables, "no_jump_tables"),
     (|function| &mut function.no_implicit_float, "no_implicit_float"),
     (|function| &mut function.saves_floats, "saves_floats"),
+    (|function| &mut function.unwind_table, "unwind_table"),
+    (|function| &mut function.probes_stack, "probes_stack"),
 ];
 
 /// Whether an [`Objection`](crate::mir::Objection) is an error.
@@ -90,6 +92,8 @@ pub(crate) const SLOT_KINDS: Words<SlotKind> = &[
     (SlotKind::Array, "array"),
     (SlotKind::Spill, "spill"),
     (SlotKind::Guard, "guard"),
+    (SlotKind::Exception, "exception"),
+    (SlotKind::Selector, "selector"),
     (SlotKind::Outgoing, "outgoing"),
 ];
 

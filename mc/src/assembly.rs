@@ -13,6 +13,8 @@ use super::sections::{
     FLAG_LETTERS, Item, LIBRARIES, Plan, STACK_NOTE, STANDARD_SECTIONS, Section, SectionName, TYPE_NAMES,
 };
 use super::{CompiledFunction, Output, Referent, assembler, attributes, foreign};
+use crate::debug::lines;
+use crate::table::{Aim, Field, Filling, TableId};
 
 const BYTES_PER_LINE: usize = 64;
 
@@ -43,6 +45,8 @@ pub(crate) fn write_text(plan: &Plan<'_>, output: Output) -> Result<Vec<u8>> {
     if let Some(name) = module.source_name.as_ref().filter(|name| !name.contains('\0')) {
         file.out.text("\t.file ").string(name.as_bytes()).text("\n");
     }
+    module.debug.iter().for_each(|info| lines::write_files(info, &mut file.out));
+    plan.frames.write(&mut file.out);
     if let Some((text, origin)) = module.assembly.as_ref().filter(|(text, _)| !text.trim().is_empty()) {
         if is_mixed {
             assembler::write_origin(*origin, &mut file.out);
@@ -127,14 +131,19 @@ impl File<'_> {
                             .offset(tag.into())
                             .text("\n");
                     }
-                    if module.target.stack_sizes {
+                    if module.target.stack_sizes || !self.plan.tables.is_empty() {
                         self.out.text("\t.set ").name(Name::Start(function.symbol), module).text(", .\n");
                     }
                     self.declare(function.symbol);
+                    let has_frame = self.plan.has_frame(function);
+                    if has_frame {
+                        self.plan.open_frame(function, &mut self.out);
+                    }
                     match function.output {
                         Output::Object => assembler::write_function(function, &mut self.out),
                         _ => _ = self.out.text(&function.bytes),
                     }
+                    self.out.text(if has_frame { "\t.cfi_endproc\n" } else { "" });
                     self.directive(".size", function.symbol).text(", .-").name(function.symbol, module).text("\n");
                 }
                 Item::Prefix { zeros, bytes } => {
@@ -156,6 +165,10 @@ impl File<'_> {
                     self.align_data(align, section);
                     self.out.name(Referent::Helper(HelperSymbol::Words(words)), module).text(":\n");
                     words.into_iter().for_each(|word| _ = self.field(4).number(word.into()).text("\n"));
+                }
+                Item::Table(id) => {
+                    self.align_data(align, section);
+                    self.table(id);
                 }
                 Item::StackSize(function, bytes) => {
                     self.field(self.format.address_bytes).name(Name::Start(function), module);
@@ -193,12 +206,16 @@ impl File<'_> {
             self.out.text(format!("{flags:#x}"));
         }
         self.out.text("\"");
-        self.type_name(TYPE_NAMES.iter().find(|known| known.0 == section.kind).unwrap_or(&TYPE_NAMES[0]).1);
+        let known = TYPE_NAMES.iter().find(|known| known.0 == section.kind);
+        self.type_name(&known.map_or_else(|| format!("{:#x}", section.kind), |known| known.1.into()));
         if section.is_merged() {
             self.out.text(",1");
         }
-        if let Some(&(_, Item::StackSize(function, _))) = section.items.first() {
-            self.out.text(",").name(Name::Start(function), self.plan.module);
+        let mut described = full_name.linked_to.iter().flat_map(|&code| &self.plan.sections[code].items);
+        if let Some(function) =
+            described.find_map(|item| if let Item::Function(own) = item.1 { Some(own) } else { None })
+        {
+            self.out.text(",").name(Name::Start(function.symbol), self.plan.module);
         }
         if let Some(comdat) = *comdat {
             self.out.text(",");
@@ -282,6 +299,49 @@ impl File<'_> {
         }
     }
 
+    fn bytes(&mut self, bytes: &[u8]) {
+        for line in bytes.chunks(BYTES_PER_LINE) {
+            match line.strip_suffix(&[0]) {
+                Some(text) => self.out.text("\t.asciz ").string(text).text("\n"),
+                None => self.out.text("\t.ascii ").string(line).text("\n"),
+            };
+        }
+    }
+
+    fn aim(&mut self, aim: Aim) -> &mut Vec<u8> {
+        let module = self.plan.module;
+        match aim {
+            Aim::Referent(referent, offset) => self.out.name(referent, module).offset(offset),
+            Aim::Code(function, offset) => self.out.name(Name::Start(function), module).offset(offset.into()),
+            Aim::Table(id, offset) => self.out.name(Name::Data(id), module).offset(offset.into()),
+            Aim::Label(function, spot) => spot.write(function, module, &mut self.out),
+        }
+    }
+
+    fn table(&mut self, id: TableId) {
+        let (table, module, mut copied) = (&self.plan.tables[id.0].1, self.plan.module, 0);
+        self.out.name(Name::Data(id), module).text(":\n");
+        for &Field { offset, bytes, filling } in &table.fields {
+            self.bytes(&table.bytes[copied..offset]);
+            copied = offset + usize::from(bytes);
+            match filling {
+                Filling::Named(_, (_, name)) => self.out.text("\t.reloc ., ").text(name).text(", "),
+                _ => self.field(bytes),
+            };
+            match filling {
+                Filling::Absolute(to) => self.aim(to),
+                Filling::Relative(to) => self.aim(to).text("-."),
+                Filling::Named(to, _) => self.aim(to).text(if bytes > 0 { "\n\t.long 0" } else { "" }),
+                Filling::Suffixed(symbol, _, suffix) => self.out.name(symbol, module).text(suffix),
+                Filling::Distance(function, from, to) => {
+                    from.write(function, module, to.write(function, module, &mut self.out).text("-"))
+                }
+            }
+            .push(b'\n');
+        }
+        self.bytes(&table.bytes[copied..]);
+    }
+
     fn data(&mut self, symbol: Symbol, data: &Data, section: &Section<'_>) {
         let module = self.plan.module;
         self.declare(symbol);
@@ -289,14 +349,7 @@ impl File<'_> {
         let zeros = [Piece::Zeros(data.size())];
         for piece in if section.kind == SHT_NOBITS { &zeros[..] } else { &data.pieces } {
             match *piece {
-                Piece::Bytes(ref bytes) => {
-                    for line in bytes.chunks(BYTES_PER_LINE) {
-                        match line.strip_suffix(&[0]) {
-                            Some(text) => self.out.text("\t.asciz ").string(text).text("\n"),
-                            None => self.out.text("\t.ascii ").string(line).text("\n"),
-                        };
-                    }
-                }
+                Piece::Bytes(ref bytes) => self.bytes(bytes),
                 Piece::Address { symbol, offset, relative_to, bytes } => {
                     self.field(bytes).name(symbol, module);
                     if let Some(base) = relative_to {

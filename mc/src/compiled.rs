@@ -7,6 +7,8 @@ use tinsel_ir::tables::RuleSet;
 
 use super::foreign::ForeignEntry;
 use super::{Output, Referent};
+use crate::debug::Described;
+use crate::unwind::Unwinding;
 
 /// A place in a function's code that the linker fills in.
 #[derive(Clone, Copy, Debug)]
@@ -70,6 +72,10 @@ pub struct CompiledFunction {
     pub(crate) labels: Vec<(Symbol, u32)>,
     /// The parts of the machine code that are data.
     pub(crate) data: Vec<Range<u32>>,
+    /// Its size, with inline assembly at its largest.
+    pub(crate) most_bytes: u64,
+    pub(crate) unwinding: Option<Box<Unwinding>>,
+    pub(crate) debug: Option<Box<Described>>,
 }
 
 impl CompiledFunction {

@@ -23,8 +23,10 @@ use super::names::{Name, Text, is_local};
 use super::print::Printer;
 use super::recent::Recent;
 use super::{CompiledFunction, Output, Referent, Relocation, StackUsage, assembler, pools};
+use crate::descriptions::Describer;
 use crate::immediates::Immediates;
 use crate::operands::{imm_kind, suits};
+use crate::spot::Stops;
 
 /// Lays out and encodes functions. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
@@ -38,6 +40,8 @@ pub struct Emitter {
     immediates: Immediates,
     forms: Forms,
     recent: Recent,
+    describer: Describer,
+    stops: Stops,
 }
 
 /// Code or text, and the relocations in it.
@@ -64,10 +68,11 @@ impl Emitter {
         let cpu = Cpu::of_function(machine.rules, &module.target, function)?;
         let format = &Format::new(&cpu);
         drop_jumps_to_next_block(function, machine);
+        let Emitter { layout, fixed, is_target, numbers, immediates, forms, recent, describer, stops } = self;
+        let mut descriptions = describer.describe(function, module, format, output, stops)?;
         let mut with_pools = pools::add(function, module, machine, format)?;
         let has_pools = with_pools.is_some();
         let function = with_pools.as_mut().unwrap_or(function);
-        let Emitter { layout, fixed, is_target, numbers, immediates, forms, recent } = self;
         forms.turn_to(machine);
         recent.turn_to(machine);
         immediates.turn_to(machine.rules);
@@ -96,6 +101,7 @@ impl Emitter {
             writer.conditions = Conditions::of(function, machine.rules);
             writer.start_text(function, foreign_entry.is_some(), &mut fixed.bytes);
         }
+        stops.start(layout.end, &mut fixed.bytes);
         if let Some(entry) = foreign_entry {
             entry.write(format, output, &mut fixed.bytes);
             layout.end.fixed += entry.bytes as i64;
@@ -111,13 +117,16 @@ impl Emitter {
                     fixed.bytes.name(label, module).text(":\n");
                 }
             }
-            writer.block(function, block, layout, fixed)?;
+            writer.block(function, block, layout, stops, fixed)?;
         }
+        stops.finish(layout.end, &mut fixed.bytes);
         let origin = function.origin;
         layout.relax(function, machine.rules, &mut writer.immediates.evaluator).map_err(|error| error.at(origin))?;
         let Stream { mut bytes, relocations } = writer.fill_gaps(function, layout, fixed)?;
         if output == Output::Assembly {
             writer.end_text(function, foreign_entry.is_some(), &mut bytes)?;
+        } else {
+            descriptions.resolve(stops, layout);
         }
         Ok(CompiledFunction {
             symbol: function.symbol,
@@ -135,6 +144,9 @@ impl Emitter {
                 .map(|(block, label)| (label, layout.offset(layout.blocks[block]) as u32))
                 .collect(),
             data: writer.data,
+            most_bytes: layout.offset(layout.end) as u64,
+            unwinding: descriptions.unwinding,
+            debug: descriptions.debug,
         })
     }
 }
@@ -241,8 +253,16 @@ impl<'a> Writer<'a> {
     }
 
     #[inline]
-    fn block(&mut self, function: &Function, block: Block, layout: &mut Layout, out: &mut Stream) -> Result<()> {
+    fn block(
+        &mut self,
+        function: &Function,
+        block: Block,
+        layout: &mut Layout,
+        stops: &mut Stops,
+        out: &mut Stream,
+    ) -> Result<()> {
         for inst in function.insts(block) {
+            let is_stop = stops.arrive(inst, layout.end, &mut out.bytes);
             let (opcode, operands) = (function.opcode(inst), function.operands(inst));
             if self.output == Output::Object
                 && let Some(length) = self.forms.encode(opcode, operands, |_| None, self.immediates, &mut out.bytes)
@@ -250,6 +270,9 @@ impl<'a> Writer<'a> {
                 layout.end.fixed += length as i64;
             } else {
                 self.place(function, inst, layout, out).map_err(|error| locate(error, function, inst))?;
+            }
+            if is_stop {
+                stops.depart(layout.end, &mut out.bytes);
             }
         }
         Ok(())
@@ -262,7 +285,7 @@ impl<'a> Writer<'a> {
         let info = self.machine.rules.inst(opcode);
         if info.props.contains(Props::GENERIC) {
             return match opcode {
-                op::G_UNREACHABLE | op::G_IMPLICIT_DEF | op::G_ARBITRARY => Ok(()),
+                op::G_UNREACHABLE | op::G_BR_UNWIND | op::G_IMPLICIT_DEF | op::G_ARBITRARY => Ok(()),
                 op::INLINEASM => self.inline_asm(function, inst, layout, &mut out.bytes),
                 _ => Err(cannot_emit(info, operands, "it is no machine instruction")),
             };

@@ -10,6 +10,8 @@ mod attributes;
 mod bounds;
 mod buffer;
 mod compiled;
+mod debug;
+mod descriptions;
 mod elf;
 mod elf_file;
 mod emitter;
@@ -27,6 +29,7 @@ mod leb128;
 #[cfg(feature = "loader")]
 pub mod loader;
 mod modifiers;
+mod moves;
 mod names;
 mod object;
 #[doc(hidden)]
@@ -37,6 +40,9 @@ mod print;
 mod recent;
 mod referent;
 mod sections;
+mod spot;
+mod table;
+mod unwind;
 
 pub use assembler::{Assembled, assemble};
 pub use assembly::write_assembly;

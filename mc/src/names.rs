@@ -3,6 +3,8 @@
 use tinsel_ir::mir::{Block, Entity, HelperSymbol, Inst, Linkage, Module, Symbol, SymbolKind};
 
 use super::Referent;
+use crate::spot::Spot;
+use crate::table::TableId;
 
 /// Appends text, names and numbers. Assembly is bytes, because names need not be UTF-8.
 pub(crate) trait Text {
@@ -28,6 +30,10 @@ pub(crate) enum Name {
     Block(Symbol, Block),
     /// The start of the jump table after an instruction.
     Table(Symbol, Inst),
+    /// Data that describes code.
+    Data(TableId),
+    /// A place that such data names.
+    Spot(Symbol, Spot),
 }
 
 impl Name {
@@ -142,6 +148,8 @@ impl Text for Vec<u8> {
             Name::Table(function, inst) => {
                 self.text(".LJT").number(index(function)).text("_").number(inst.index() as i64)
             }
+            Name::Data(TableId(id)) => self.text(".LT").number(id as i64),
+            Name::Spot(function, Spot(spot)) => self.text(".LP").number(index(function)).text("_").number(spot.into()),
             Name::Referent(Referent::Symbol(symbol)) => match module.name(symbol) {
                 name if !is_renamed(symbol, module) => return exact_name(self, name),
                 name if !is_word(name) => self.text(".LS").number(index(symbol)),

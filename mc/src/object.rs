@@ -13,13 +13,15 @@ use super::names::{is_local, is_private};
 use super::sections::{Difference, Item, Plan, Section, SectionId};
 use super::{CompiledFunction, Referent, Relocation};
 use crate::operands::imm_kind;
+use crate::table::{Aim, Field, Filling, Table, TableId};
 
 /// The most bytes that an object's sections may hold, not counting those that are zero-filled when loaded.
 pub(crate) const MAX_CONTENTS: u64 = 1 << 31;
 
 /// Gives every symbol of a plan its place, and every section its contents.
 pub(crate) fn fill<'a>(plan: &'a Plan<'a>) -> Result<(Image<'a>, Vec<Contents>)> {
-    let mut image = Image { plan, extents: vec![Extent::default(); plan.module.symbols().len() + plan.helpers.len()] };
+    let extents = vec![Extent::default(); plan.module.symbols().len() + plan.helpers.len()];
+    let mut image = Image { plan, extents, tables: vec![0; plan.tables.len()] };
     let sizes = image.lay_out()?;
     let contents = sizes.into_iter().enumerate().map(|(id, size)| image.fill(id, size)).collect::<Result<_>>()?;
     Ok((image, contents))
@@ -109,6 +111,8 @@ pub(crate) struct Image<'a> {
     pub plan: &'a Plan<'a>,
     /// The module's symbols, and then the helpers.
     pub extents: Vec<Extent>,
+    /// The offset of each table.
+    tables: Vec<u64>,
 }
 
 impl Image<'_> {
@@ -143,6 +147,10 @@ impl Image<'_> {
                     Item::Data(symbol, data) => (Some(Referent::Symbol(symbol)), data.size()),
                     Item::Word { label, .. } => (label.map(Referent::Helper), address_bytes.into()),
                     Item::Words(words) => (Some(Referent::Helper(HelperSymbol::Words(words))), 16),
+                    Item::Table(TableId(table)) => {
+                        self.tables[table] = offset;
+                        (None, plan.tables[table].1.bytes.len() as u64)
+                    }
                     Item::StackSize(_, bytes) => {
                         (None, u64::from(address_bytes) + leb128(bytes.into(), false, 1).len() as u64)
                     }
@@ -208,6 +216,10 @@ impl Image<'_> {
                 Item::Words(words) => {
                     out.align_data(align);
                     words.into_iter().for_each(|word| self.field(None, word.into(), 4, &mut out));
+                }
+                Item::Table(TableId(table)) => {
+                    out.align_data(align);
+                    self.table(&plan.tables[table].1, id, &mut out)?;
                 }
                 Item::StackSize(function, bytes) => {
                     let (extent, width) = (self.extents[function.index()], plan.format.address_bytes);
@@ -290,6 +302,38 @@ impl Image<'_> {
             }
             self.field(relocation, value, bytes, out);
         }
+        Ok(())
+    }
+
+    fn table(&self, table: &Table, section: SectionId, out: &mut Contents) -> Result<()> {
+        let (plan, mut copied) = (self.plan, 0);
+        for &Field { offset, bytes, filling } in &table.fields {
+            out.bytes.append(&table.bytes[copied..offset]);
+            let aim = |aim: Aim, is_plain: bool| match aim {
+                Aim::Referent(Referent::Symbol(symbol), addend) if is_plain => {
+                    self.base(symbol, addend, section, false)
+                }
+                Aim::Referent(referent, addend) => (Base::Referent(self.position(referent)), addend),
+                Aim::Table(TableId(id), start) => {
+                    (Base::Section(plan.tables[id].0), (self.tables[id] + u64::from(start)) as i64)
+                }
+                Aim::Code(function, start) => {
+                    let Extent { section, offset, .. } = self.extents[function.index()];
+                    (Base::Section(section.expect("a function is in a section")), (offset + u64::from(start)) as i64)
+                }
+                Aim::Label(..) => unreachable!("only text has labels"),
+            };
+            let (kind, (base, addend)) = match filling {
+                Filling::Absolute(to) => (plan.data_relocation(DataRelocation::Absolute(bytes))?, aim(to, true)),
+                Filling::Relative(to) => (plan.data_relocation(DataRelocation::Relative(bytes))?, aim(to, false)),
+                Filling::Named(to, (kind, _)) => (kind, aim(to, false)),
+                Filling::Suffixed(symbol, kind, _) => (kind, (Base::Referent(symbol.index()), 0)),
+                Filling::Distance(..) => unreachable!("only text has labels"),
+            };
+            self.field(Some((kind, base)), addend, bytes, out);
+            copied = offset + usize::from(bytes);
+        }
+        out.bytes.append(&table.bytes[copied..]);
         Ok(())
     }
 

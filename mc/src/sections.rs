@@ -7,7 +7,7 @@ use object::elf::{
     SHF_ALLOC, SHF_EXECINSTR, SHF_GNU_RETAIN, SHF_GROUP, SHF_LINK_ORDER, SHF_MASKPROC, SHF_MERGE, SHF_STRINGS, SHF_TLS,
     SHF_WRITE, SHT_FINI_ARRAY, SHT_INIT_ARRAY, SHT_NOBITS, SHT_NOTE, SHT_PREINIT_ARRAY, SHT_PROGBITS,
 };
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use tinsel_ir::mir::{
     Align, Comdat, Data, Definition, EntityVec, HelperSymbol, Linkage, Module, Piece, Structor, Symbol, SymbolData,
     SymbolKind,
@@ -17,6 +17,8 @@ use tinsel_ir::{Error, Result};
 use super::format::{DataRelocation, Format};
 use super::names::{is_local, shown};
 use super::{CompiledFunction, Output, Referent};
+use crate::table::{Table, TableId};
+use crate::unwind::FrameSections;
 
 const CODE: u32 = SHF_ALLOC | SHF_EXECINSTR;
 const WRITABLE: u32 = SHF_ALLOC | SHF_WRITE;
@@ -104,6 +106,7 @@ pub(crate) enum Item<'a> {
     Words([u32; 4]),
     /// A function's address without its tag, and the bytes of stack that it takes.
     StackSize(Symbol, u32),
+    Table(TableId),
 }
 
 pub(crate) struct Section<'a> {
@@ -134,6 +137,10 @@ pub(crate) struct SectionName<'a> {
 }
 
 impl SectionName<'_> {
+    pub fn plain(name: &'static str) -> SectionName<'static> {
+        SectionName { name: name.as_bytes().into(), comdat: None, is_retained: false, linked_to: None }
+    }
+
     pub fn is_standard(&self) -> bool {
         self.comdat.is_none() && !self.is_retained && STANDARD_SECTIONS.contains(&&*self.name)
     }
@@ -163,6 +170,11 @@ pub(crate) struct Plan<'a> {
     pub foreign: FxHashSet<Symbol>,
     /// In the order of first use.
     pub helpers: IndexSet<HelperSymbol, FxBuildHasher>,
+    /// The data that describes code, each with its section.
+    pub tables: Vec<(SectionId, Table)>,
+    pub frames: FrameSections,
+    /// For a function where exceptions land, the word that holds its personality's address, and what that reads.
+    pub handlers: FxHashMap<Symbol, (Referent, TableId)>,
 }
 
 impl<'a> Plan<'a> {
@@ -181,6 +193,9 @@ impl<'a> Plan<'a> {
             is_used: EntityVec::default(),
             foreign: FxHashSet::default(),
             helpers: IndexSet::default(),
+            tables: Vec::new(),
+            frames: FrameSections::default(),
+            handlers: FxHashMap::default(),
         };
         plan.homes.reset(module.symbols().len(), None);
         plan.is_used.reset(module.symbols().len(), false);
@@ -198,8 +213,10 @@ impl<'a> Plan<'a> {
         }
         plan.add_structors(".init_array", &module.constructors)?;
         plan.add_structors(".fini_array", &module.destructors)?;
+        plan.add_unwind_tables(functions, output)?;
         plan.add_helper_words()?;
         plan.add_aliases()?;
+        plan.add_debug_info(functions, output)?;
         if module.target.stack_sizes {
             functions.iter().try_for_each(|function| plan.add_stack_size(function))?;
         }
@@ -271,7 +288,7 @@ impl<'a> Plan<'a> {
         })
     }
 
-    fn refer_to(&mut self, referent: Referent) {
+    pub fn refer_to(&mut self, referent: Referent) {
         match referent {
             Referent::Symbol(symbol) => self.is_used[symbol] = true,
             Referent::Helper(helper) => _ = self.helpers.insert(helper),
@@ -384,6 +401,14 @@ impl<'a> Plan<'a> {
         section.flags |= if is_standard { 0 } else { flags & !UNANIMOUS };
         section.align = section.align.max(align);
         section.items.push((align, item));
+        id
+    }
+
+    pub fn add_table(&mut self, name: SectionName<'a>, flags: u32, align: Align, table: Table) -> TableId {
+        table.referents().for_each(|referent| self.refer_to(referent));
+        let id = TableId(self.tables.len());
+        let home = self.add(name, flags, align, Item::Table(id));
+        self.tables.push((home, table));
         id
     }
 

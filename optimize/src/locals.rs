@@ -155,6 +155,7 @@ fn merge(
 }
 
 fn rename(function: &mut Function, hosts: &EntityVec<Slot, Option<Slot>>) {
+    function.debug.iter_mut().for_each(|debug| debug.rename_slots(|slot| hosts[slot].unwrap_or(slot)));
     for inst in (0..function.inst_count()).map(Inst::new) {
         for index in 0..function.operands(inst).len() {
             if let Operand::Slot(slot) = function.operands(inst)[index] {

@@ -62,6 +62,7 @@ impl Sinker<'_> {
             if place != block {
                 let start = self.arrivals[place].replace(inst).map(Position::Before);
                 function.move_inst(inst, start.unwrap_or_else(|| Position::after_phis(function, place)));
+                function.drop_point(inst);
             }
             self.changes_memory[block] = self.changes_memory[block] || may_change_memory(function, inst, rules);
             for input in function.inputs(inst) {

@@ -6,11 +6,13 @@ object {
     nop 0x1f, 0x20, 0x03, 0xd5;
     code_flags 0x2000_0000 if execute_only;
     mapping "$x", "$d";
+    dwarf 0: x0..x30, sp;  dwarf 64: v0..v31;
 }
 
 assembly {
     before_function ".arch_extension crc" if crc;
     longest_instruction 4;
+    same_register "w", "x";  same_register "b", "v";  same_register "d", "v";  same_register "q", "v";
     goto "mov {d}, #{n}", "b {to}";
 }
 

@@ -11,6 +11,11 @@ object {
     code_flags 0x2000_0000 if execute_only;
     mapping "$t", "$d";
 
+    // DWARF for the Arm Architecture, and its Exception Handling ABI.
+    dwarf 0: r0..r12, sp, lr, pc;  dwarf 64: s0..s31;  dwarf 256: d0..d15;
+    thread_offset 106, "(tlsldo)";
+    ehabi;
+
     // These tell the linker what an object needs and how it passes values.
     attributes ".ARM.attributes", 0x7000_0003, "aeabi";
     attribute 5, "": "{cpu}" if cpu("*");

@@ -5,6 +5,8 @@ object {
     absolute 8: 1;  absolute 4: 10;  absolute 2: 12;  relative 8: 24;  relative 4: 2;
     nop 0x90;
     function_align 16;
+    dwarf 0: rax, rdx, rcx, rbx, rsi, rdi, rbp, rsp, r8..r15;  return_column 16;  dwarf 17: xmm0..xmm15;
+    thread_offset 17, "@dtpoff";
 }
 
 assembly {

@@ -3,6 +3,8 @@
 syntax {
     // Programs ask the processor what it has, and then choose.
     any_cpu;
+    // R_X86_64_DTPOFF64.
+    suffix "@dtpoff": 8, 17;
     synonym z, nz, c, nc, nae, nb, na, nbe, nge, nl, ng, nle, pe, po: e, ne, b, ae, b, ae, be, a, l, ge, le, g, p, np;
     alias "call {to}", "callq {to}": "call {to}@PLT";
     alias "callq *{to}": "call *{to}";

@@ -21,6 +21,7 @@ pub const SELECT: Step =
     Step::group(&[Step::required("banks", banks), Step::required("select", select).reaching(Phase::Selected)]);
 
 fn prepare(pass: &mut Pass) -> Result<()> {
+    lowering::lower_exceptions(pass.function, &pass.context)?;
     lowering::prepare(pass.function, &pass.context.machine)
 }
 

@@ -47,6 +47,12 @@ pub struct Options {
     /// Say how much stack each function takes, in the section .stack_sizes
     #[arg(long)]
     stack_sizes: bool,
+    /// Whether functions get tables for unwinding [default: those that ask]
+    #[arg(long, value_name = "WHICH")]
+    unwind_tables: Option<Amount>,
+    /// Describe a .toy program to debuggers, or with =none drop what LLVM IR has
+    #[arg(short = 'g', long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
+    debug_info: Option<Amount>,
     /// Where assembly finds the files of .include and .incbin, after the current folder
     #[arg(short = 'I', value_name = "FOLDER")]
     include_folders: Vec<PathBuf>,
@@ -78,6 +84,12 @@ enum LevelName {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Amount {
+    All,
+    None,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum RelocationModel {
     Static,
     Pic,
@@ -102,7 +114,10 @@ impl Options {
         compiler = self.threads.into_iter().fold(compiler, Compiler::threads);
         compiler = self.disable.iter().fold(compiler, Compiler::disable);
         compiler = self.include_folders.iter().fold(compiler.include_folder("."), Compiler::include_folder);
-        compiler = compiler.stack_sizes(self.stack_sizes);
+        compiler = compiler.stack_sizes(self.stack_sizes).source_path(&input.name);
+        compiler =
+            self.unwind_tables.map(|amount| amount == Amount::All).into_iter().fold(compiler, Compiler::unwind_tables);
+        compiler = self.debug_info.map(|amount| amount == Amount::All).into_iter().fold(compiler, Compiler::debug_info);
         if self.function_sections {
             compiler = compiler.function_sections(true);
         }

@@ -89,6 +89,8 @@ impl Variant<'_> {
 
     /// Applies the options, which are spelled as for the `tinsel` command. Paths start at the file's folder.
     pub fn configure(&self, mut compiler: Compiler, path: &Path, language: Language, text: &str) -> Result<Compiler> {
+        // What describes the code would only hide it.
+        compiler = compiler.unwind_tables(false).debug_info(false);
         let mut words = self.options.split_whitespace();
         while let Some(word) = words.next() {
             let (option, mut joined) =
@@ -105,6 +107,8 @@ impl Variant<'_> {
                 "--features" => compiler.features(value()?),
                 "--function-sections" => compiler.function_sections(true),
                 "--data-sections" => compiler.data_sections(true),
+                "--unwind-tables" => compiler.unwind_tables(value()? == "all"),
+                "-g" => compiler.debug_info(true),
                 "--validate" => compiler.validate(true),
                 "--stop-after" => compiler.stop_after(value()?),
                 "--disable" => value()?.split(',').fold(compiler, Compiler::disable),

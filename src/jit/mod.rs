@@ -1,5 +1,6 @@
 //! Compiles programs into this process's memory, to be called there.
 
+mod announce;
 mod linkage;
 mod memory;
 mod process;
@@ -14,6 +15,7 @@ use tinsel_ir::mir::TargetOptions;
 use tinsel_ir::{Error, Result};
 use tinsel_mc::loader::{Loader, Wanted};
 
+use self::announce::Announced;
 use self::memory::Memory;
 use self::process::Libraries;
 use crate::Program;
@@ -25,6 +27,8 @@ use crate::Program;
 #[derive(Debug, Default)]
 pub struct Jit {
     symbols: HashMap<Box<[u8]>, Known>,
+    /// It comes before the memory, and so is dropped first.
+    announced: Announced,
     memory: Memory,
     libraries: Libraries,
     is_sealed: bool,
@@ -111,6 +115,12 @@ impl Jit {
         let destructors = Vec::from_iter(loader.destructors().map(|offset| memory.word(offset)));
         memory.finish(loader.segments())?;
 
+        #[expect(unsafe_code)]
+        // SAFETY: the loader has put the table there, in memory that outlives `announced`.
+        loader.unwind_table().into_iter().for_each(|table| unsafe { self.announced.add_frames(base + table) });
+        if module.debug.is_some() {
+            self.announced.add_object(loader.object_at(base as u64));
+        }
         self.constructors.extend(constructors);
         self.destructors.extend(destructors.into_iter().rev());
         for export in loader.exports() {

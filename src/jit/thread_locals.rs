@@ -1,5 +1,6 @@
 //! Thread-locals. The system's loader has no room for those of a JIT, so libgcc keeps each thread's copies.
 
+use tinsel_ir::debug::{Attribute, Step};
 use tinsel_ir::mir::{
     Align, Convention, Cursor, Definition, Function, Linkage, Module, Operand, Piece, Symbol, Ty, Visibility,
 };
@@ -17,6 +18,13 @@ pub(super) fn emulate(program: &mut Program) -> Result<()> {
         return Ok(());
     }
     let controls = variables.iter().map(|&variable| add_control(module, variable)).collect::<Result<Vec<_>>>()?;
+    // A debugger cannot find a thread's copy, and would show the first contents.
+    let is_emulated = |step: &Step| matches!(step, Step::Symbol(symbol) if variables.binary_search(symbol).is_ok());
+    for entry in module.debug.iter_mut().flat_map(|debug| debug.entries.values_mut()) {
+        entry.attributes.retain(|(_, value)| {
+            !matches!(value, Attribute::Formulas(parts) if parts.iter().flat_map(|part| &part.steps).any(is_emulated))
+        });
+    }
     program.rewrite_functions(move |function| {
         ask_for_copies(function, |symbol| variables.binary_search(&symbol).ok().map(|index| controls[index]));
     });
@@ -51,6 +59,7 @@ fn ask_for_copies(function: &mut Function, control_of: impl Fn(Symbol) -> Option
         let Some(address) = function.view_if(inst, view::G_GLOBAL_VALUE) else { continue };
         let Operand::Symbol(variable, offset) = address.name else { continue };
         let Some(control) = control_of(variable) else { continue };
+        function.blur_point(inst);
         let mut cursor = Cursor::before(function, inst);
         let pointer: Ty = cursor.ty(address.d);
         let control = cursor.compute(op::G_GLOBAL_VALUE, pointer, &[Operand::Symbol(control, 0)]);

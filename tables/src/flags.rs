@@ -74,6 +74,8 @@ named_bits! {
         GUESSED "guessed" = 9,
         /// A float result of zero may have either sign.
         NSZ "nsz" = 10,
+        /// An exception from this call goes to the pad of the `G_BR_UNWIND` after it.
+        LANDS "lands" = 11,
     }
 }
 

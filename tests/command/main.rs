@@ -83,7 +83,7 @@ fn bad_input_is_placed_and_explained_and_spares_the_output() {
         (b"BC\xc0\xde\x35\x14\0\0", &["in.ll:1:1", "bitcode", "llvm-dis"]),
         (b"define void @f(i32* %p) {\n  ret void\n}\n", &["in.ll:1:", "pointer"]),
         (b"\ntarget triple = \"riscv32-unknown-elf\"\n", &["in.ll:2:", "riscv32", "such as"]),
-        (invoke.as_bytes(), &["in.ll:3:3", "invoke", "-fno-exceptions"]),
+        (invoke.as_bytes(), &["in.ll:3:3", "invoke", "personality"]),
         (&SCALE.as_bytes()[..70], &["in.ll:", "end"]),
         (b"define i32 @f(i64 %a) {\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n", &["in.ll:2:", "64"]),
     ];

@@ -14,6 +14,8 @@ mod cmsis_dsp;
 mod contents;
 mod corpus;
 mod csmith;
+mod debugger;
+mod dwarf;
 mod freertos;
 mod handlers;
 mod instructions;
@@ -26,6 +28,7 @@ mod objects;
 mod page;
 mod programs;
 mod random_ir;
+mod rust;
 mod signatures;
 mod stack_usage;
 mod torture;
@@ -40,6 +43,9 @@ fn main() -> anyhow::Result<ExitCode> {
     let long_suites = [
         corpus::cases(),
         programs::cases()?,
+        rust::cases()?,
+        dwarf::cases(),
+        debugger::cases(),
         torture::cases()?,
         assembler::cases(),
         instructions::cases(),

@@ -16,6 +16,8 @@ struct Recipe {
     /// The program's own file, then those of its `module` lines.
     modules: Vec<PathBuf>,
     library: Option<PathBuf>,
+    /// A file that GCC compiles.
+    foreign: Option<PathBuf>,
     clang_flags: String,
     link_flags: String,
     /// It holds assembly that only another assembler reads.
@@ -37,13 +39,15 @@ struct Variant {
 pub fn cases() -> Result<Vec<Trial>> {
     let folder = repository().join("tests/programs");
     let mut trials = Vec::new();
-    for file in [files_in(&folder, "c")?, files_in(&folder, "ll")?].concat() {
+    for file in [files_in(&folder, "c")?, files_in(&folder, "cpp")?, files_in(&folder, "ll")?].concat() {
         let (recipe, variants) = read_header(&file)?;
         for variant in variants {
             for level in [Level::O0, Level::O2] {
                 let name = format!("programs::{}::{}::{level}", stem(&file), variant.name);
                 let (recipe, variant) = (recipe.clone(), variant.clone());
-                trials.push(trial(name, variant.platform.tools(), move |case| check(case, &recipe, &variant, level)));
+                let mut tools = variant.platform.tools();
+                tools.extend(file.extension().filter(|&ending| ending == "cpp").map(|_| variant.platform.cxx_tool()));
+                trials.push(trial(name, tools, move |case| check(case, &recipe, &variant, level)));
             }
         }
     }
@@ -70,11 +74,12 @@ fn read_header(file: &Path) -> Result<(Recipe, Vec<Variant>)> {
             ["link"] => recipe.link_flags = value.to_owned(),
             ["module"] => recipe.modules.push(file.with_file_name(value)),
             ["library"] => recipe.library = Some(file.with_file_name(value)),
+            ["gcc"] => recipe.foreign = Some(file.with_file_name(value)),
             ["reference"] if value == "O0" => recipe.reference_level = Some(Level::O0),
             ["emit"] if value == "asm" => recipe.needs_assembler = true,
             ["prints"] => *recipe.expected.get_or_insert_default() += &format!("{value}\n"),
             _ => bail!(
-                "expected `run`, `run NAME`, `flags`, `link`, `module`, `library`, `prints`, `reference: O0` or `emit: asm`"
+                "expected `run`, `run NAME`, `flags`, `link`, `module`, `library`, `gcc`, `prints`, `reference: O0` or `emit: asm`"
             ),
         }
         Ok(())
@@ -115,6 +120,7 @@ struct Build<'a> {
     cache: Cache,
     modules: Vec<PathBuf>,
     library: Option<PathBuf>,
+    foreign: Option<PathBuf>,
     link_flags: &'a str,
 }
 
@@ -132,7 +138,9 @@ impl<'a> Build<'a> {
         };
         let modules = recipe.modules.iter().map(|source| ir_of(source, "")).collect::<Result<_>>()?;
         let library = recipe.library.as_ref().map(|source| ir_of(source, "-fPIC")).transpose()?;
-        Ok(Self { platform, level, cache, modules, library, link_flags: &recipe.link_flags })
+        let foreign =
+            recipe.foreign.as_ref().map(|source| cache.build("foreign.o", platform.gcc(source, level))).transpose()?;
+        Ok(Self { platform, level, cache, modules, library, foreign, link_flags: &recipe.link_flags })
     }
 
     /// Compiles each module with `compile`, links any library with `make`, and returns the program's link command.
@@ -142,6 +150,7 @@ impl<'a> Build<'a> {
         make: impl Fn(&str, Command) -> Result<PathBuf>,
     ) -> Result<Command> {
         let mut inputs = self.modules.iter().map(|ir| compile(ir)).collect::<Result<Vec<_>>>()?;
+        inputs.extend(self.foreign.clone());
         if let Some(ir) = &self.library {
             inputs.push(make(LIBRARY, self.platform.library_linker(&[compile(ir)?], LIBRARY))?);
         }

@@ -20,6 +20,10 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
         };
         let allocation = allocator.allocate(pass.function, pass.flow, &request)?;
         allocation.check(pass.function)?;
+        if pass.function.attributes.personality.is_some() {
+            allocator.add_landings(pass.function, &request)?;
+            pass.flow.invalidate();
+        }
         if allocation.mode == Mode::Optimizing {
             // Half of the instructions that there have been are gone, and a dozen walks are to come.
             compactor.compact(pass.function);

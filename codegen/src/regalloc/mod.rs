@@ -6,6 +6,7 @@ mod check;
 mod constraints;
 mod fast;
 mod groups;
+mod landings;
 mod optimizing;
 mod registers;
 mod rewriter;
@@ -15,6 +16,7 @@ use constraints::Constraints;
 pub use groups::Groups;
 use registers::{RegisterFile, RegisterFiles};
 use rewriter::Rewriter;
+pub(crate) use rewriter::idle_operand;
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::mir::Function;
 use tinsel_ir::tables::{RuleSet, UnitSet};
@@ -91,12 +93,26 @@ impl Allocator {
         if mode == Mode::Optimizing {
             optimizing::prepare(function, flow.graph(function, machine.rules), machine.rules, file, &self.scratch);
         }
+        let variables =
+            function.survey_variables(|function| flow.graph(function, machine.rules).clone(), machine.rules);
         let before = verify.then(|| function.clone());
         let mut rewriter = Rewriter::new(function, file, request);
         if mode == Mode::Fast || !self.optimizer.allocate(&mut rewriter, flow, &mut self.constraints, &self.scratch)? {
             mode = Mode::Fast;
             fast::allocate(&mut rewriter, &mut self.registers, &mut self.constraints, &self.scratch)?;
         }
-        Ok(Allocation { mode, rules: machine.rules, allocatable, written: rewriter.finish()?, before })
+        let written = rewriter.finish()?;
+        variables.iter().for_each(|variables| function.mark_definitions(variables));
+        Ok(Allocation { mode, rules: machine.rules, allocatable, written, before })
+    }
+
+    /// Gives each call of an allocated function that may land a block for the unwinder to enter.
+    ///
+    /// # Errors
+    /// If such a call is parted from its `G_BR_UNWIND`, or the target cannot store an exception.
+    pub fn add_landings(&mut self, function: &mut Function, request: &Request) -> Result<()> {
+        let mut rewriter = Rewriter::new(function, self.files.find(&request.machine, request.allocatable), request);
+        landings::add(&mut rewriter)?;
+        rewriter.finish().map(drop)
     }
 }

@@ -12,6 +12,13 @@ use super::{RegisterFile, Request};
 /// More would make some targets realign the stack.
 const MAX_SPILL_ALIGN: Align = Align::of(8);
 
+pub(crate) fn idle_operand(idle: Idle) -> Operand {
+    match idle {
+        Idle::Zero(reg) => reg.into(),
+        Idle::Number(number) => number.into(),
+    }
+}
+
 pub(super) struct Rewriter<'a> {
     pub function: &'a mut Function,
     pub rules: &'static RuleSet,
@@ -118,7 +125,8 @@ impl<'a> Rewriter<'a> {
         let mut operands = SmallVec::<[Operand; 4]>::from_slice(self.function.operands(recipe));
         operands[0] = result;
         let mems = SmallVec::<[MemOperand; 1]>::from_slice(self.function.mems(recipe));
-        let inst = self.function.insert(at, data.opcode, 1, &operands, data.origin);
+        let origin = data.origin.with_point(self.cursor(at).origin.point());
+        let inst = self.function.insert(at, data.opcode, 1, &operands, origin);
         self.function.set_mems(inst, &mems);
         self.function[inst].rule = data.rule;
         inst
@@ -165,10 +173,7 @@ impl<'a> Rewriter<'a> {
         }
         let (known, idle) = &mut self.idle[results];
         if known.replace(opcode) != Some(opcode) {
-            let operand = |index| match self.rules.idle(opcode, index).expect("the role's check has tried it") {
-                Idle::Zero(reg) => Operand::from(reg),
-                Idle::Number(number) => number.into(),
-            };
+            let operand = |index| idle_operand(self.rules.idle(opcode, index).expect("the role's check has tried it"));
             *idle = (usual.len()..count).map(operand).collect();
         }
         let mut operands = SmallVec::<[Operand; 5]>::from_slice(&usual);

@@ -106,6 +106,7 @@ fn variable<'t>(
         source.module[symbol].zero_filled = key == Key::ZeroSection && placement.section.is_some();
     }
     source.module[symbol].align = align;
+    source.described.extend(placement.debug.drain(..).map(|node| (symbol, node)));
     comdats.place(&mut source.module, symbol, placement)?;
     Ok(lex.at())
 }

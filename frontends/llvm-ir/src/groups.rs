@@ -44,6 +44,9 @@ pub enum Switch {
     SavesFloats,
     SecureEntry,
     NonSecureCall,
+    NoUnwind,
+    UnwindTable,
+    ProbesStack,
     /// It is `local_unnamed_addr`, which LLVM's optimiser works out and frontends do not write.
     Optimized,
 }
@@ -155,6 +158,8 @@ impl<'t> Group<'t> {
             (b"no-jump-tables", b"true") => self.set(Switch::NoJumpTables),
             (b"disable-tail-calls", b"true") => self.set(Switch::NoTailCalls),
             (b"use-soft-float", b"true") => self.set(Switch::SoftFloat),
+            (b"probe-stack", b"inline-asm") => self.set(Switch::ProbesStack),
+            (b"stack-probe-size", _) if number()? >= 4096 => {}
             (b"save-fp", _) => self.set(Switch::SavesFloats),
             (b"cmse_nonsecure_entry", _) => self.set(Switch::SecureEntry),
             (b"cmse_nonsecure_call", _) => self.set(Switch::NonSecureCall),
@@ -186,6 +191,8 @@ impl<'t> Group<'t> {
             b"alwaysinline" => self.inlining = self.inlining.max(Inlining::Always),
             b"noinline" => self.inlining = Inlining::Never,
             b"local_unnamed_addr" => self.set(Switch::Optimized),
+            b"nounwind" => self.set(Switch::NoUnwind),
+            b"uwtable" => lex.skip_arguments().map(|()| self.set(Switch::UnwindTable))?,
             b"naked" => self.set(Switch::Naked),
             b"returns_twice" => self.set(Switch::ReturnsTwice),
             b"ssp" => self.protector = self.protector.max(StackProtector::Buffers),
@@ -219,6 +226,8 @@ impl<'t> Group<'t> {
         to.optimize_size = self.has(Switch::OptimizeSize) || to.minimize_size;
         to.inlining = self.inlining;
         to.frame_pointer = self.has(Switch::FramePointer);
+        to.unwind_table = self.has(Switch::UnwindTable);
+        to.probes_stack = self.has(Switch::ProbesStack);
         to.naked = self.has(Switch::Naked);
         to.no_implicit_float = self.has(Switch::NoImplicitFloat);
         to.no_jump_tables = self.has(Switch::NoJumpTables);

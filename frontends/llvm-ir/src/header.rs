@@ -7,6 +7,7 @@ use tinsel_ir::mir::{
 };
 
 use crate::attributes::{self, ParamAttributes};
+use crate::debug::node;
 use crate::groups::{Group, Groups};
 use crate::lexer::{Lexer, Name};
 use crate::metadata::{self, Reference};
@@ -81,6 +82,10 @@ pub struct Placement<'t> {
     pub comdat: Option<(Option<Name<'t>>, usize)>,
     /// The tuple of words that must lie before a function.
     pub prefix: Option<Reference>,
+    /// What describes it to a debugger.
+    pub debug: Vec<node::Reference>,
+    /// The name of a function's personality routine, and where that is written.
+    pub personality: Option<(Name<'t>, usize)>,
 }
 
 impl<'t> Placement<'t> {
@@ -90,6 +95,7 @@ impl<'t> Placement<'t> {
         if lex.peek() == b'!' {
             match (&*lex.name(b'!')?.symbol(), metadata::reference(lex)?) {
                 (b"func_sanitize", words) => self.prefix = Some(words),
+                (b"dbg", own) => self.debug.push(node::Reference(own)),
                 (name, _) => pass_over(Place::Attachment, name, b"", at)?,
             }
         } else if lex.eat_word("section") {
@@ -127,10 +133,10 @@ impl Comdats {
 pub fn trailer<'t>(lex: &mut Lexer<'t>, groups: &Groups<'t>, has_body: bool) -> Result<(Group<'t>, Placement<'t>)> {
     let (mut attributes, mut placement) = (Group::default(), Placement::default());
     while if has_body { lex.peek() != b'{' } else { !lex.starts_line() && !lex.is_at_end() } {
-        // A personality only serves landing pads, which are refused.
         if lex.eat_word("personality") {
             lex.skip_to(b'@')?;
-            lex.name(b'@')?;
+            let at = lex.at();
+            placement.personality = Some((lex.name(b'@')?, at));
         } else if !placement.parse_one(lex)? {
             attributes.parse_one(lex, groups)?;
         }

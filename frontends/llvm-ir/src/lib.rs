@@ -15,6 +15,7 @@
 mod attributes;
 mod body;
 mod data;
+mod debug;
 mod globals;
 mod groups;
 mod header;
@@ -33,6 +34,8 @@ use tinsel_ir::{Error, Result};
 
 pub use body::Scratch;
 
+use self::debug::Known;
+use self::debug::node::{Nodes, Reference};
 use self::groups::{Groups, NamedMachine, Switch};
 use self::labels::Labels;
 use self::lexer::{Lexer, Name};
@@ -52,6 +55,9 @@ pub struct Source<'t> {
     labels: Labels<'t>,
     headers: EntityVec<Symbol, Option<Header>>,
     bodies: Vec<BodyText>,
+    /// The `!dbg` of each variable.
+    described: Vec<(Symbol, Reference)>,
+    debug: Option<Known>,
     rules: &'static RuleSet,
     keeps_lifetimes: bool,
     shares_slot_addresses: bool,
@@ -110,6 +116,14 @@ impl<'t> Source<'t> {
     #[must_use]
     pub fn with_rules(self, rules: &'static RuleSet) -> Source<'t> {
         Source { rules, ..self }
+    }
+
+    /// Reads the debug information, if there is any. Otherwise it is dropped.
+    pub fn with_debug_info(mut self) -> Result<Source<'t>> {
+        let units = self.metadata.units(self.text)?;
+        let (info, known) = debug::read(self.nodes(), &units, &self.described, self.metadata.dwarf_version())?.unzip();
+        (self.module.debug, self.debug) = (info.map(Box::new), known);
+        Ok(self)
     }
 
     /// Whether `llvm.lifetime` markers become `G_LIFETIME_START` and `G_LIFETIME_END`. By default they are dropped.
@@ -174,6 +188,10 @@ impl<'t> Source<'t> {
             self.read_function(index, &mut scratch, &mut function).map(|()| function)
         };
         (0..self.function_count()).map(read).collect()
+    }
+
+    fn nodes(&self) -> Nodes<'_> {
+        Nodes { text: self.text, metadata: &self.metadata }
     }
 
     fn lexer(&self, at: usize) -> Lexer<'t> {

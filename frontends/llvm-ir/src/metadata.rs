@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use tinsel_ir::Result;
 use tinsel_ir::mir::{Align, Flags, Module, Tbaa, TbaaTag, TbaaType, Ty, ValueRange};
 
+use crate::debug::node;
 use crate::lexer::Lexer;
 use crate::vocabulary::{Place, pass_over};
 use crate::{attributes, fault, literal, undefined};
@@ -23,7 +24,12 @@ struct Node {
 pub struct Metadata {
     /// The tuples, by rising number.
     tuples: Vec<Node>,
+    /// By its number, where each node of debug information starts, or 0.
+    pub debug_nodes: Vec<u32>,
+    /// The version of DWARF, and that of the metadata.
+    debug_versions: [i64; 2],
     /// Where each of these lists starts.
+    units: Option<usize>,
     module_flags: Option<usize>,
     libraries: Option<usize>,
     producers: Option<usize>,
@@ -97,6 +103,8 @@ impl Metadata {
             crate::Name::Number(number) if lex.rest().starts_with(b"!{") => {
                 self.tuples.push(Node { number: number.into(), start: lex.at(), tag: None });
             }
+            crate::Name::Number(number) => self.note_debug_node(number as usize, lex)?,
+            crate::Name::Text(b"llvm.dbg.cu") => self.units = Some(lex.at()),
             crate::Name::Text(b"llvm.module.flags") => self.module_flags = Some(lex.at()),
             crate::Name::Text(b"llvm.dependent-libraries") => self.libraries = Some(lex.at()),
             crate::Name::Text(b"llvm.ident") => self.producers = Some(lex.at()),
@@ -106,6 +114,33 @@ impl Metadata {
             _ => {}
         }
         lex.skip_metadata_line()
+    }
+
+    fn note_debug_node(&mut self, number: usize, lex: &Lexer) -> Result<()> {
+        // LLVM counts from 0, so this much is only reached by hand.
+        let most = (lex.at() + lex.rest().len()).max(1 << 20);
+        let start = u32::try_from(lex.at()).ok().filter(|_| number < most);
+        let start = start.ok_or_else(|| {
+            fault(lex.at(), format!("debug information must be numbered below {most}, and lie in the first 4 GiB"))
+        })?;
+        self.debug_nodes.resize(self.debug_nodes.len().max(number + 1), 0);
+        self.debug_nodes[number] = start;
+        Ok(())
+    }
+
+    /// The units of debug information. As for LLVM, there are none unless a flag gives their version.
+    pub fn units(&self, text: &[u8]) -> Result<Vec<node::Reference>> {
+        let Some(at) = self.units.filter(|_| self.debug_versions[1] == 3) else { return Ok(Vec::new()) };
+        let (mut lex, mut units) = (Lexer::new(text, at + 1), Vec::new());
+        lex.expect(b'{')?;
+        while lex.has_item(b'}', units.is_empty())? {
+            units.push(node::Reference::parse(&mut lex)?);
+        }
+        Ok(units)
+    }
+
+    pub fn dwarf_version(&self) -> u16 {
+        self.debug_versions[0].clamp(4, 5) as u16
     }
 
     /// Gives the module its flags, its libraries and its type-based alias information.
@@ -150,6 +185,8 @@ impl Metadata {
         let Some(Item::Text(key)) = parts.next() else { return Err(fault(at, "expected a module flag with a name")) };
         match (key, parts.next()) {
             (b"PIC Level", Some(Item::Integer(level))) => (module.target.pic, self.has_pic_level) = (level != 0, true),
+            (b"Dwarf Version", Some(Item::Integer(version))) => self.debug_versions[0] = version,
+            (b"Debug Info Version", Some(Item::Integer(version))) => self.debug_versions[1] = version,
             (b"PIE Level", Some(Item::Integer(level))) => module.target.pie = level != 0,
             (b"wchar_size", Some(Item::Integer(size))) => module.target.wchar_size = u8::try_from(size).ok(),
             (b"min_enum_size", Some(Item::Integer(size))) => module.target.min_enum_size = u8::try_from(size).ok(),
@@ -183,11 +220,15 @@ impl Metadata {
     }
 
     fn items<'t>(&self, text: &'t [u8], reference: Reference) -> Result<impl Iterator<Item = Item<'t>> + use<'t>> {
-        let start = match reference {
-            Reference::Numbered(number, at) => self.required(number, at)?.start,
-            Reference::Inline(at) => at,
-        };
-        Ok(items(text, start))
+        Ok(items(text, self.start(reference)?))
+    }
+
+    /// Where a tuple starts.
+    pub fn start(&self, tuple: Reference) -> Result<usize> {
+        match tuple {
+            Reference::Numbered(number, at) => Ok(self.required(number, at)?.start),
+            Reference::Inline(at) => Ok(at),
+        }
     }
 
     /// Every tuple that has the shape of an access tag becomes one.

@@ -78,6 +78,8 @@ pub fn scan<'t>(text: &'t [u8], width: Width) -> Result<Source<'t>> {
         labels,
         headers,
         bodies,
+        described: Vec::new(),
+        debug: None,
         rules,
         keeps_lifetimes,
         shares_slot_addresses,

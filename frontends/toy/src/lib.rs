@@ -6,19 +6,23 @@
 mod ast;
 mod body;
 mod constant;
+mod debug;
 mod lexer;
 mod parser;
 mod program;
 mod types;
 
 use tinsel_ir::builder::{BuilderScratch, FunctionBuilder};
+use tinsel_ir::debug::DebugInfo;
 use tinsel_ir::mir::{Function, Module, Origin};
 use tinsel_ir::{Error, Result, c};
 
 /// Translates a program for the target that `abi` is of. Origins are byte offsets into `text`.
-pub fn translate(text: &str, abi: c::Abi) -> Result<(Module, Vec<Function>)> {
+/// With `debug`, which names the file, the program is described for debuggers.
+pub fn translate(text: &str, abi: c::Abi, debug: Option<DebugInfo>) -> Result<(Module, Vec<Function>)> {
     let items = parser::parse(&lexer::tokens(text)?)?;
     let (mut program, declared) = program::declare(&items, abi)?;
+    program.describer = debug.map(|info| debug::Describer::new(info, text, &items, &program));
     let (mut scratch, mut functions) = (BuilderScratch::default(), Vec::new());
     for (source, prototype) in declared {
         let Some(statements) = &source.body else { continue };
@@ -28,6 +32,7 @@ pub fn translate(text: &str, abi: c::Abi) -> Result<(Module, Vec<Function>)> {
         body::build(&mut program, FunctionBuilder::new(&mut function, &mut scratch)?, source, &prototype, statements)?;
         functions.push(function);
     }
+    program.module.debug = program.describer.map(|describer| Box::new(describer.info));
     Ok((program.module, functions))
 }
 

@@ -8,6 +8,7 @@ use tinsel_ir::{Error, Result, c};
 
 use crate::ast::{self, Expr, ExprKind, Field, Item, TypeName};
 use crate::constant::Number;
+use crate::debug::Describer;
 use crate::error;
 use crate::lexer::Word;
 use crate::types::{Struct, Type};
@@ -17,6 +18,7 @@ const MAX_SIZE: u64 = 1 << 30;
 
 pub struct Program<'t> {
     pub module: Module,
+    pub describer: Option<Describer>,
     abi: c::Abi,
     pub globals: HashMap<&'t str, Global<'t>>,
     /// `None` until the definition is reached, so that only pointers can refer forwards.
@@ -51,7 +53,8 @@ pub type Declared<'a, 't> = (&'a ast::Function<'t>, Rc<Prototype<'t>>);
 
 /// Declares every item. That comes before any body is built, so a function can use what follows it.
 pub fn declare<'a, 't>(items: &'a [Item<'t>], abi: c::Abi) -> Result<(Program<'t>, Vec<Declared<'a, 't>>)> {
-    let mut program = Program { module: Module::default(), abi, globals: HashMap::new(), structs: HashMap::new() };
+    let mut program =
+        Program { module: Module::default(), describer: None, abi, globals: HashMap::new(), structs: HashMap::new() };
     for item in items {
         if let Item::Struct { name, .. } = item
             && (Type::built_in(name.text).is_some() || program.structs.insert(name.text, None).is_some())

@@ -3,6 +3,7 @@
 use super::Loops;
 use crate::analysis::Cfg;
 use crate::mir::{Block, EntityVec, Flags, Function};
+use crate::op::view;
 use crate::tables::{Props, RuleSet};
 
 /// How likely an edge is beside an ordinary one, if it leaves a loop.
@@ -169,6 +170,10 @@ fn send_on(stops: &mut [Stop], edges: &[(u32, f32)], position: usize, restarts: 
 }
 
 fn hint(function: &Function, rules: &RuleSet, block: Block) -> Option<(Block, f32)> {
+    if let Some(branch) = function.terminators(block, rules).find_map(|inst| function.view_if(inst, view::G_BR_UNWIND))
+    {
+        return Some((branch.pad, UNLIKELY_WEIGHT));
+    }
     let branch = function.terminators(block, rules).find(|&inst| function[inst].flags.intersects(Flags::HINTS))?;
     let flags = function[branch].flags;
     let odds = if flags.contains(Flags::GUESSED) { GUESSED_ODDS } else { EXPECTED_ODDS };

@@ -14,6 +14,8 @@
 //! ```
 
 mod control;
+mod debug;
+mod exceptions;
 mod memory;
 mod module;
 mod values;
@@ -42,6 +44,8 @@ pub struct BuilderScratch {
     structure: Structure,
     variables: Variables,
     operands: Vec<Operand>,
+    pads: exceptions::Pads,
+    has_unwinds: bool,
 }
 
 /// Adds blocks and generic instructions to a function. A call that fails adds nothing that matters.
@@ -67,6 +71,8 @@ impl<'a> FunctionBuilder<'a> {
         }
         scratch.variables.clear();
         scratch.operands.clear();
+        scratch.pads.clear();
+        scratch.has_unwinds = false;
         for index in 0..function.signature.params.len() {
             scratch.operands.push(function.new_value(function.signature.params[index].ty).into());
         }
@@ -98,7 +104,7 @@ impl<'a> FunctionBuilder<'a> {
     /// Says which place in the source the next instructions, and errors about them, come from.
     #[inline]
     pub fn set_origin(&mut self, origin: Origin) {
-        self.origin = origin;
+        self.origin = origin.with_point(self.origin.point());
     }
 
     /// The parameter with this index.
@@ -141,6 +147,7 @@ impl<'a> FunctionBuilder<'a> {
             return Err(self.error(format_args!("the block has already ended")));
         }
         self.position = Some(Position::End(block));
+        self.renew_point();
         Ok(())
     }
 
@@ -149,7 +156,7 @@ impl<'a> FunctionBuilder<'a> {
         self.check_block(block)?;
         let first = self.function.terminators(block, self.rules).last();
         let first = first.ok_or_else(|| self.error(format_args!("the block has not ended")))?;
-        self.position = Some(Position::Before(first));
+        (self.position, self.origin) = (Some(Position::Before(first)), self.origin.with_point(None));
         Ok(())
     }
 
@@ -188,8 +195,12 @@ impl<'a> FunctionBuilder<'a> {
         let FunctionBuilder { function, scratch, rules, .. } = self;
         scratch.variables.resolve(function, rules);
         function.settle_replacements();
+        if scratch.has_unwinds {
+            exceptions::add_clauses(function, &scratch.pads)?;
+        }
         scratch.structure.check(function, rules)?;
         let cfg = scratch.structure.cfg();
+        debug::finish(function, cfg);
         function.remove_unreachable_blocks(cfg);
         // A phi may also list a block that was never started.
         if function.blocks().count() != function.block_count() {

@@ -5,11 +5,12 @@
 //! and a read, so many variables that are live across many blocks cost no more than the phis they get.
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use tinsel_tables::RuleSet;
 
 use super::FunctionBuilder;
 use crate::analysis::{Cfg, Dominators};
+use crate::debug::{self, Entry, Formula, Step};
 use crate::mir::{Block, Cursor, EntityVec, Function, Inst, Position, Ty, Value};
 use crate::{Result, op};
 
@@ -33,6 +34,11 @@ impl FunctionBuilder<'_> {
         Variable(self.scratch.variables.types.len() as u32 - 1)
     }
 
+    /// Has a debugger show what is assigned to a variable from now on as `entry`.
+    pub fn declare_variable(&mut self, entry: Entry, variable: Variable) {
+        self.scratch.variables.entries.insert(variable, entry);
+    }
+
     /// A variable's value at this point.
     pub fn get(&mut self, variable: Variable) -> Result<Value> {
         let (ty, block) = self.locate(variable)?;
@@ -47,7 +53,8 @@ impl FunctionBuilder<'_> {
             return Err(self.error(format_args!("a variable of type {expected} cannot hold a value of type {ty}")));
         }
         self.scratch.variables.bindings.entry((variable, block)).or_default().assigned = Some(value);
-        Ok(())
+        let entry = self.scratch.variables.entries.get(&variable).copied();
+        entry.map_or(Ok(()), |entry| self.bind(entry, Formula::value([Step::Value(value)])))
     }
 
     fn locate(&self, variable: Variable) -> Result<(Ty, Block)> {
@@ -61,6 +68,8 @@ impl FunctionBuilder<'_> {
 #[derive(Default)]
 pub(super) struct Variables {
     types: Vec<Ty>,
+    /// Those that a debugger shows.
+    entries: FxHashMap<Variable, Entry>,
     bindings: IndexMap<(Variable, Block), Binding, FxBuildHasher>,
     cfg: Cfg,
     dominators: Dominators,
@@ -93,6 +102,7 @@ struct Current {
 impl Variables {
     pub fn clear(&mut self) {
         self.types.clear();
+        self.entries.clear();
         self.bindings.clear();
     }
 
@@ -158,6 +168,10 @@ impl Variables {
                 inputs.push((self.on_exit(function, Some(from), &mut current), from));
             }
             function.set_phi_inputs(phi, inputs);
+            let formula = Formula::value([Step::Value(function.result(phi))]);
+            if let Some((debug, &entry)) = function.debug.as_mut().zip(self.entries.get(&bindings[0].0)) {
+                debug.bindings.push(debug::Binding { from: Some((block, 0)), ..debug::Binding::new(entry, formula) });
+            }
         }
         for block in self.definers.drain(..) {
             let node = &mut self.nodes[block];

@@ -66,25 +66,50 @@ entities! {
     TbaaType "tbaa-type.";
     /// An access path in a module's type-based alias information.
     TbaaTag "tbaa.";
+    /// A type, a function, a scope or a variable in a module's debug information.
+    Entry "entry.";
+    /// A source file there.
+    File "file.";
+    /// A call whose callee's code is in its caller.
+    InlinedCall "inlined.";
+    /// What a debugger shows at some instructions of a function.
+    Point "point.";
 }
 
-/// A place in the frontend's source, by convention a byte offset. Errors carry it back.
+/// A place in the frontend's source, by convention a byte offset. Errors carry it back. With debug information, it also
+/// names a point of its function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Origin(u32);
+pub struct Origin {
+    offset: u32,
+    point: Option<Point>,
+}
 
 impl Origin {
     /// No place.
-    pub const UNKNOWN: Origin = Origin(u32::MAX);
+    pub const UNKNOWN: Origin = Origin { offset: u32::MAX, point: None };
 
     /// The place with this offset; one that needs over 32 bits is unknown.
     #[inline]
     pub fn new(offset: usize) -> Origin {
-        u32::try_from(offset).map_or(Origin::UNKNOWN, Origin)
+        Origin { offset: u32::try_from(offset).unwrap_or(u32::MAX), point: None }
     }
 
     /// The offset, if known.
     pub fn offset(self) -> Option<usize> {
-        (self != Origin::UNKNOWN).then_some(self.0 as usize)
+        (self.offset != u32::MAX).then_some(self.offset as usize)
+    }
+
+    /// Its point, if it has one.
+    #[inline]
+    pub fn point(self) -> Option<Point> {
+        self.point
+    }
+
+    /// The same place with another point.
+    #[inline]
+    #[must_use]
+    pub fn with_point(self, point: Option<Point>) -> Origin {
+        Origin { point, ..self }
     }
 }
 

@@ -2,7 +2,8 @@
 
 mod asm;
 mod cursor;
-mod entity;
+pub(crate) mod entity;
+mod exceptions;
 mod function;
 mod mem;
 mod module;
@@ -12,12 +13,13 @@ mod signature;
 pub use asm::{AsmOperand, AsmOperandKind, InlineAsm};
 pub use cursor::Cursor;
 pub use entity::{Asm, Block, CallSite, Entity, EntityVec, Helper, Inst, JumpTable, Origin, Slot, Symbol, Value};
-#[doc(hidden)]
-pub use function::OperandsPlace;
+pub use exceptions::Clause;
 pub use function::{
     Attributes, Binary, Call, Compactor, Fills, Function, HelperSymbol, InstData, LoadOrStore, Mir, Position, SlotData,
     SlotKind, StackProtector, Unary, sign_extend,
 };
+#[doc(hidden)]
+pub use function::{OperandsPlace, PROBE_STEP};
 #[doc(hidden)]
 pub use mem::address_operand;
 pub use mem::{Access, Align, MemOperand, Object, Tbaa, TbaaTag, TbaaType, ValueRange, is_block_operation};

@@ -306,6 +306,8 @@ pub struct Module {
     pub destructors: Vec<Structor>,
     /// Assembly outside any function, and where it was written.
     pub assembly: Option<(String, Origin)>,
+    /// What a debugger is told of it.
+    pub debug: Option<Box<crate::debug::DebugInfo>>,
     /// Type-based alias information.
     pub tbaa: Tbaa,
 }

@@ -109,6 +109,11 @@ impl<'a> FunctionPrinter<'a> {
         write!(out, "{}", word(INLININGS, attributes.inlining))?;
         write!(out, "{}", optional("stack_align", stack_align.map(Align::bytes)))?;
         write!(out, "{}", optional("frame_limit", *frame_limit))?;
+        write!(out, "{}", optional("personality", attributes.personality.map(|routine| self.printer.symbol(routine))))?;
+        attributes
+            .caught_types
+            .iter()
+            .try_for_each(|&caught| write!(out, " catches {}", self.printer.symbol(caught)))?;
         for (key, text) in [("interrupt", interrupt), ("cpu", cpu), ("features", features)] {
             write!(out, "{}", optional(key, text.as_ref().map(quoted)))?;
         }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::types::Subject;
 use super::{counted, fault, require};
-use crate::mir::{AsmOperand, AsmOperandKind, Operand, Param, Passing, Signature, Ty, sign_extend};
+use crate::mir::{AsmOperand, AsmOperandKind, Clause, Operand, Param, Passing, Signature, Ty, sign_extend};
 use crate::{Ordering, Result, op};
 
 impl Subject<'_> {
@@ -15,6 +15,13 @@ impl Subject<'_> {
             op::G_PHI => self.check_phi(),
             op::G_CALL => self.check_call(),
             op::G_SWITCH => self.check_switch(),
+            op::G_BR_UNWIND => {
+                require!(
+                    Clause::all_of(self.function, self.inst).is_some(),
+                    "the clauses of G_BR_UNWIND are malformed"
+                );
+                Ok(())
+            }
             op::G_PARAMS => self.check_params(),
             op::G_RETURN => self.check_return(),
             op::INLINEASM => self.check_asm(),

@@ -52,6 +52,8 @@ impl Verifier<'_> {
         let labels = function.blocks().filter_map(|block| function.label(block));
         labels
             .chain([function.symbol])
+            .chain(function.attributes.personality)
+            .chain(function.attributes.caught_types.iter().copied())
             .try_for_each(|symbol| self.check_symbol(symbol))
             .map_err(|error| (error, None))?;
         for inst in function.blocks().flat_map(|block| function.insts(block)) {
@@ -70,6 +72,9 @@ impl Verifier<'_> {
         let survives = !is_generic || info.props.contains(Props::STRUCTURAL);
         require!(survives || self.phase < Phase::Selected, "{} is left after selection", info.name);
         require!(opcode != op::G_PHI || self.phase < Phase::Allocated, "a phi is left after register allocation");
+        let handles_exceptions = matches!(opcode, op::G_BR_UNWIND | op::G_EXCEPTION | op::G_TYPE_ID | op::G_RESUME);
+        let has_personality = self.function.attributes.personality.is_some();
+        require!(has_personality || !handles_exceptions, "{} needs a function with a personality", info.name);
         let missing = info.needs.without(self.features).indices().map(|index| self.rules.features[index]);
         let missing = missing.collect::<Vec<_>>().join(" and ");
         require!(missing.is_empty(), "{} needs {missing}, which this CPU lacks", info.name);

@@ -21,3 +21,12 @@ op G_CALL() { is variadic, call  does builtin }
 op G_RETURN() { is variadic, terminator, no_fallthrough, returns  does builtin }
 /// After the results come a template and the inputs.
 op INLINEASM() { is structural, variadic, side_effects  does builtin }
+
+/// Goes to `pad` if the block's last call, which has the flag `lands`, has thrown. The pad's clauses follow: a symbol
+/// catches that type, -2 catches anything, -1 cleans up, and a count with so many symbols is a filter.
+op G_BR_UNWIND(pad: block) { is structural, variadic, terminator, side_effects  does builtin }
+/// What has landed. No call may come between this and the start of its pad.
+op G_EXCEPTION<P: ptr, S: s32>(out exception: P, out selector: S) { is side_effects  does builtin }
+/// The selector of an exception that is caught as a type.
+op G_TYPE_ID<S: s32>(out d: S, caught: global) { does builtin }
+op G_RESUME<P: ptr>(exception: P) { is terminator, no_fallthrough, side_effects  does builtin }

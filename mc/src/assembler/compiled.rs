@@ -154,6 +154,14 @@ impl Assembler<'_> {
             self.sections.mark(run, spot);
         }
         self.sections.append(&function.bytes[copied..])?;
+        let place = |spot: crate::spot::Spot| Place { offset: start.offset + spot.0 as usize, ..start };
+        if let Some((frame, own)) = self.open_frame().zip(function.unwinding.as_ref()) {
+            frame.rules.extend(own.rules.iter().map(|(spot, rule)| (place(*spot), rule.clone())));
+        }
+        if let Some((own, info)) = function.debug.as_ref().zip(module.debug.as_ref()) {
+            self.tables.lines.extend(own.lines.iter().map(|&(spot, line)| (place(spot), line.numbered(info.version))));
+            self.tables.first_line.get_or_insert_with(|| spot.clone());
+        }
         for &(label, offset) in &function.labels {
             self.label_within(label, module, start, offset)?;
         }

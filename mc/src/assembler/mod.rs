@@ -15,6 +15,7 @@ mod output;
 mod sections;
 mod source;
 mod symbols;
+mod tables;
 mod values;
 
 use std::path::PathBuf;
@@ -36,6 +37,7 @@ use self::macros::Macros;
 use self::sections::{Position, Sections};
 use self::source::{Input, Located, Spot};
 use self::symbols::{Definition, SymbolId, Symbols};
+use self::tables::Tables;
 use self::values::Values;
 use crate::format::Format;
 
@@ -75,6 +77,7 @@ struct Assembler<'a> {
     machine: Machine,
     symbols: Symbols,
     sections: Sections,
+    tables: Tables,
     /// For `.previous`, and for each `.popsection` that with the position to go back to.
     previous: Option<Position>,
     pushed: Vec<(Position, Option<Position>)>,
@@ -118,6 +121,7 @@ impl<'a> Assembler<'a> {
             machine,
             symbols: Symbols::new(),
             sections: Sections::new(),
+            tables: Tables::new(),
             previous: None,
             pushed: Vec::new(),
             renamed: Renamed::default(),

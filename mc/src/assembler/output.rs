@@ -50,6 +50,9 @@ impl Assembler<'_> {
     pub(super) fn write_object(&mut self) -> Result<Vec<u8>> {
         self.pass_on_types();
         self.lay_out()?;
+        if self.add_tables()? {
+            self.lay_out()?;
+        }
         let contents = (0..self.sections.all.len()).map(|id| self.fill(id)).collect::<Result<Vec<_>>>()?;
         let is_named = named_referents(&contents, self.symbols.all.len());
         let mut symbols = Vec::new();

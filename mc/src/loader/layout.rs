@@ -57,6 +57,7 @@ pub(super) struct Layout {
     pub symbols: Vec<Placed>,
     pub segments: SmallVec<[Segment; 3]>,
     pub align: usize,
+    pub unwind_table: Option<usize>,
     end: usize,
 }
 
@@ -67,6 +68,7 @@ impl Layout {
             symbols: vec![Placed::default(); file.symbols.len()],
             segments: SmallVec::new(),
             align: page,
+            unwind_table: None,
             end: 0,
         };
         let permissions = file.sections.iter().map(|section| permission(file, section)).collect::<Result<Vec<_>>>()?;
@@ -75,7 +77,12 @@ impl Layout {
             let start = layout.take(0, page as u64)?.start;
             for (index, section) in file.sections.iter().enumerate() {
                 if permissions[index] == Some(permission) {
-                    layout.sections[index] = Some(layout.take(section.sh_size(LE), section.sh_addralign(LE))?);
+                    let bytes = layout.take(section.sh_size(LE), section.sh_addralign(LE))?;
+                    if file.sections.section_name(LE, section) == Ok(b".eh_frame") {
+                        layout.unwind_table = Some(bytes.start);
+                        layout.take(size_of::<u32>() as u64, 1)?;
+                    }
+                    layout.sections[index] = Some(bytes);
                 }
             }
             for (index, symbol) in file.symbols.iter().enumerate() {

@@ -128,6 +128,21 @@ impl<'a> Loader<'a> {
         self.structors(elf::SHT_FINI_ARRAY).into_iter().rev()
     }
 
+    /// Where its `.eh_frame` lies in the block, if it has one. A zero follows it.
+    pub fn unwind_table(&self) -> Option<usize> {
+        self.layout.unwind_table
+    }
+
+    /// The object for a debugger, in which each section has its address in a block at `base`.
+    pub fn object_at(&self, base: u64) -> Box<[u8]> {
+        let mut object = Box::<[u8]>::from(self.file.bytes);
+        for (section, bytes) in self.loaded() {
+            let field = std::ptr::from_ref(&section.sh_addr).addr() - self.file.bytes.as_ptr().addr();
+            object[field..][..ADDRESS_BYTES].copy_from_slice(&(base + bytes.start as u64).to_le_bytes());
+        }
+        object
+    }
+
     fn structors(&self, kind: u32) -> Vec<usize> {
         let arrays = self.loaded().filter(|(section, _)| section.sh_type(LE) == kind);
         let priority = |section| {

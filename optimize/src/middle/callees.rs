@@ -129,6 +129,7 @@ fn obstacle_in_heading(function: &Function, module: &Module) -> Option<&'static 
         (attributes.no_optimize, "it is `optnone`"),
         (function.signature.variadic.is_some(), "it is variadic"),
         (attributes.calls_returns_twice, "it calls something that returns twice"),
+        (attributes.personality.is_some(), "it has landing pads"),
         (attributes.changes_float_mode, "it changes how floats are rounded"),
         (has_own_frame, "it needs a frame of its own"),
         (has_labels, "the address of one of its blocks is taken"),

@@ -82,6 +82,7 @@ impl<'a> Caller<'a> {
         let wish = if site.inlining == Inlining::Usual { theirs.inlining } else { site.inlining };
         require(wish != Inlining::Never, "it is `noinline`")?;
         callee.obstacle.map_or(Ok(()), |reason| Err(Refusal::Because(reason)))?;
+        require(own.personality.is_none(), "its caller has landing pads")?;
         require(!own.naked, "its caller is naked")?;
         require(!site.must_tail_call, "the call must become a jump")?;
         let are_alike = |a: &[Param], b: &[Param]| {

@@ -42,6 +42,7 @@ impl Named {
                 named.extend(symbol.map(|symbol| (symbol, if is_call { Use::Call } else { Use::Address })));
             }
         }
+        named.extend(function.attributes.personality.map(|symbol| (symbol, Use::Address)));
         let labels = (0..function.block_count()).filter_map(|block| function.label(Block::new(block)));
         named.extend(labels.map(|label| (label, Use::Label)));
         Named(named)

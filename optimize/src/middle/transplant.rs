@@ -81,11 +81,12 @@ impl<'a> Transplant<'a> {
         for inst in from.insts(block).filter(|&inst| !is_leaf(from, self.context.module, inst) && !is_left_out(inst)) {
             let (data, results) = (&from[inst], from.result_count(inst));
             let count = if data.opcode == op::G_PHI { results } else { usize::MAX };
+            let origin = if self.is_inlining { data.origin.with_point(None) } else { data.origin };
             let mut operands = SmallVec::<[Operand; 8]>::new();
             for &operand in from.operands(inst).iter().take(count) {
-                operands.push(self.operand(operand, at, data.origin));
+                operands.push(self.operand(operand, at, origin));
             }
-            let copy = self.to.insert(at, data.opcode, results, &operands, data.origin);
+            let copy = self.to.insert(at, data.opcode, results, &operands, origin);
             self.to[copy].flags = data.flags;
             if data.opcode == op::G_PHI {
                 self.phis.push((inst, copy));

@@ -9,11 +9,12 @@ syntax {
     alias ".even": ".balign 2";
     alias ".align 0": ".balign 4";
 
-    // Tinsel writes no tables for unwinding.
+    // The linker marks the code as what cannot be unwound. `.cfi_` directives describe it to debuggers.
     alias ".fnstart", ".fnend", ".cantunwind", ".save {x...}", ".vsave {x...}", ".pad {x}", ".setfp {x...}", ".movsp {x...}": "";
 
-    // R_ARM_TLS_GD32, R_ARM_TLS_IE32, R_ARM_TLS_LE32, R_ARM_GOT_BREL, R_ARM_GOTOFF32 and R_ARM_TARGET2.
+    // R_ARM_TLS_GD32, R_ARM_TLS_LDO32, R_ARM_TLS_IE32, R_ARM_TLS_LE32, R_ARM_GOT_BREL, R_ARM_GOTOFF32 and R_ARM_TARGET2.
     suffix "(tlsgd)": 4, 104;
+    suffix "(tlsldo)": 4, 106;
     suffix "(gottpoff)": 4, 107;
     suffix "(tpoff)": 4, 108;
     suffix "(got)": 4, 26;

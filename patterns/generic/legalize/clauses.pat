@@ -4,7 +4,7 @@ types too_narrow = odd | below least_int;
 types fitting = below widest_int | widest_int;
 types too_wide = above widest_int;
 
-legalize G_BR, G_BRCOND, G_UNREACHABLE { legal; }
+legalize G_BR, G_BRCOND, G_BR_UNWIND, G_UNREACHABLE { legal; }
 legalize G_SWITCH, G_ADD_PAIR, G_SUB_PAIR, G_ICMP_PAIR, G_UMUL_LOHI, G_SMUL_LOHI { lower; }
 legalize G_MEMCPY, G_MEMMOVE, G_MEMSET, G_MEMCPY_INLINE, G_MEMSET_INLINE { lower; }
 

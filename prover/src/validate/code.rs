@@ -189,6 +189,7 @@ pub fn obstacle(function: &Function, module: &Module, machine: &Machine) -> Opti
             "a change of the security state",
         ),
         (attributes.calls_returns_twice, "a call that returns twice"),
+        (attributes.personality.is_some(), "landing pads"),
         (attributes.changes_float_mode, "a change of the rounding mode"),
         (attributes.stack_protector != StackProtector::Off, "a stack protector"),
         (attributes.stack_align.is_some() || attributes.dynamic_stack, "a stack pointer that moves at run time"),

@@ -146,9 +146,15 @@ pub(super) fn lower_call(
     if signature.nonsecure {
         security::check(signature, machine)?;
     }
+    let flags = function[inst].flags;
     let Some(results) = &places.results else {
+        let first = function.inst_count();
         let values =
             call_with_results_in_memory(&mut Cursor::before(function, inst), callee, signature, &arguments, machine);
+        function
+            .find_by_opcode(first, |opcode| opcode == op::G_CALL)
+            .into_iter()
+            .for_each(|new| function[new].flags = flags);
         (0..).zip(values).for_each(|(index, new)| function.replace_value(function.received(inst, index), new));
         function.remove(inst);
         return Ok(());
@@ -185,7 +191,8 @@ pub(super) fn lower_call(
         transfer(&mut cursor, machine, InstRole::TailCall, callee, reads)?;
         function.remove(leave);
     } else {
-        transfer(&mut cursor, machine, InstRole::Call, callee, reads)?;
+        let call = transfer(&mut cursor, machine, InstRole::Call, callee, reads)?;
+        cursor.function[call].flags = flags;
         let takes_all = has_fixed_register(results, machine);
         let is_wanted = |function: &Function, index| takes_all || function.uses(function.received(inst, index)) > 0;
         let is_trusted = optimize && !signature.nonsecure && !machine.abi().extends_again;

@@ -1,6 +1,6 @@
 //! The target's instructions that call and return, and the copies to and from the registers that those read.
 
-use tinsel_ir::mir::{Cursor, Operand, Ty, Value};
+use tinsel_ir::mir::{Cursor, Inst, Operand, Ty, Value};
 use tinsel_ir::tables::{InstRole, Opcode, OperandKind, PhysReg, RegisterRole, UnitSet};
 use tinsel_ir::{Error, Machine, Result, op};
 
@@ -11,7 +11,7 @@ pub(super) fn transfer(
     role: InstRole,
     callee: Operand,
     reads: UnitSet,
-) -> Result<()> {
+) -> Result<Inst> {
     let class_of = |opcode: Opcode| match machine.rules.inst(opcode).operands[0].kind {
         OperandKind::Register(class) => Some(machine.rules.class(class)),
         _ => None,
@@ -36,8 +36,7 @@ pub(super) fn transfer(
         }
     };
     let operands = [callee, Operand::Reads(reads.into()), Operand::Writes(machine.call_clobbered().into())];
-    cursor.emit(opcode, 0, &operands[..if role == InstRole::Call { 3 } else { 2 }]);
-    Ok(())
+    Ok(cursor.emit(opcode, 0, &operands[..if role == InstRole::Call { 3 } else { 2 }]))
 }
 
 /// Adds a return with results in these registers.

@@ -5,9 +5,11 @@ mod atomics;
 mod calls;
 mod constraints;
 mod control;
+mod exceptions;
 mod inline_asm;
 mod parts;
 mod places;
+mod probes;
 mod protector;
 mod results;
 mod security;
@@ -19,6 +21,8 @@ pub use assignment::{Assignment, Location, Part};
 pub use atomics::{call_atomic_library, fence_atomic};
 #[doc(hidden)]
 pub use calls::callee_of;
+#[doc(hidden)]
+pub use exceptions::lower_exceptions;
 pub use stack::{prepare, save_everything, stack_on_entry};
 pub use va_list::VaList;
 

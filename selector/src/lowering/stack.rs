@@ -1,5 +1,6 @@
 //! What a function's stack needs before legalization, and allocation at run time.
 
+use tinsel_ir::debug::SlotPlace;
 use tinsel_ir::mir::{
     Access, Align, Cursor, Function, Inst, MemOperand, Object, Opcode, Operand, Passing, Position, SlotData, SlotKind,
     Ty, Value,
@@ -18,6 +19,9 @@ use super::results::return_through_memory;
 /// If the convention refuses a result.
 pub fn prepare(function: &mut Function, machine: &Machine) -> Result<()> {
     function.attributes.dynamic_stack = function.find_by_opcode(0, |opcode| opcode == op::G_DYN_STACKALLOC).is_some();
+    if function.attributes.dynamic_stack && function.attributes.probes_stack {
+        super::probes::probe_allocations(function, machine.rules, machine.abi().pointer);
+    }
     if machine.abi().aligns_objects {
         let passed = function.call_sites.values().iter().flat_map(|call| &call.signature.params);
         let aligns = passed.filter(|param| matches!(param.passing, Passing::ByValue(_))).map(|param| param.align);
@@ -133,6 +137,14 @@ fn align_slots_by_hand(function: &mut Function, stack_align: Align) {
             let aligned = cursor.binary_imm(op::G_AND, last, -i64::from(data.align.bytes()));
             function.rewrite(inst, op::G_INTTOPTR, 1, &[result.into(), aligned.into()]);
         }
+    }
+    if let Some(debug) = &mut function.debug {
+        debug.slots.grow(function.slots.len(), SlotPlace::default());
+        function
+            .slots
+            .iter()
+            .filter(|slot| spare(slot.1) > 0)
+            .for_each(|(slot, data)| debug.slots[slot].rounded_to = data.align);
     }
     for slot in function.slots.values_mut() {
         (slot.size, slot.align) = (slot.size.saturating_add(spare(slot)), slot.align.min(stack_align));

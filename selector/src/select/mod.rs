@@ -30,6 +30,7 @@ impl Selector {
         matcher.reset(&context.machine);
         self.patches.turn_to(rules);
         self.frozen.clear();
+        function.note_equations();
         function.remove_unreachable_blocks(cfg);
         for &block in cfg.order().iter().rev() {
             let (mut next, mut done) = (function.last_inst(block), None);

@@ -95,6 +95,11 @@ impl Simulator<'_> {
                 Ok(())
             }
             op::G_CALL => self.call_generic(code, inst),
+            // Nothing here throws.
+            op::G_BR_UNWIND => Ok(()),
+            op::G_EXCEPTION | op::G_TYPE_ID | op::G_RESUME => {
+                Err(Fault::unsupported("the simulator has no exceptions"))
+            }
             op::G_RETURN => self.return_generic(code, inst),
             op::G_SWITCH => {
                 let switch = code.function.view(inst, view::G_SWITCH);

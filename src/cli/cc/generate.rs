@@ -97,7 +97,8 @@ pub fn compile(job: &Job) -> Result<(), Failure> {
     options_for(job, compiler_for(job, true)?).map(drop)?;
     let mut ir =
         ir_of(&if usage_file.is_some() { with_lines.clone() } else { job.printing_ir(&[]) }, Stdio::inherit())?;
-    let compiler = options_for(job, compiler_for(job, memmem::rfind(&ir, b"\"target-cpu\"=").is_some())?)?;
+    let compiler =
+        options_for(job, compiler_for(job, memmem::rfind(&ir, b"\"target-cpu\"=").is_some())?)?.debug_info(has_lines);
     let Generated { outcome, mut warnings } = generate(job, &compiler, SourceText::new(&name, &ir));
     let mut fault = outcome.as_ref().err().cloned();
     // Only a message needs the lines of the source, so only a message pays for them.

@@ -1,6 +1,6 @@
 //! Lays out the stack frame. From the stack pointer on entry down lie the saved registers and then the objects.
 
-use tinsel_codegen::frame::{FrameObjects, FrameShape, build, keep_across_assembly};
+use tinsel_codegen::frame::{FrameObjects, FrameShape, build, keep_across_assembly, take_stack};
 use tinsel_ir::mir::{Cursor, Function, Inst, Opcode};
 use tinsel_ir::tables::{PhysReg, RegisterRole, UnitSet};
 use tinsel_ir::{Context, Machine, Result};
@@ -66,6 +66,7 @@ fn move_stack(cursor: &mut Cursor, opcode: Opcode, bytes: u32) {
 }
 
 struct Shape {
+    machine: Machine,
     /// By rising address. The frame pointer and the return address come first, as the record that the former names.
     saved: Vec<PhysReg>,
     saved_bytes: u32,
@@ -84,6 +85,7 @@ impl Shape {
         let order = [(reg::X29, 2), (reg::X19, 10), (reg::V8, 8)].into_iter();
         let order = order.flat_map(|(first, count)| (0..count).map(move |step| first.nth(step)));
         Shape {
+            machine: *machine,
             saved: order.filter(|&reg| kept.overlaps(RULES.units(reg))).collect(),
             saved_bytes: (8 * kept.len() as u32).next_multiple_of(abi.stack_align),
             object_bytes: objects.bytes.next_multiple_of(abi.stack_align),
@@ -120,7 +122,7 @@ impl FrameShape for Shape {
             cursor.emit(op::ReadSP, 1, &[pointer.into()]);
         }
         self.transfer_rest(cursor, [op::STRXi, op::STPX], [op::STRDi, op::STPD]);
-        self.grow(cursor, self.object_bytes);
+        take_stack(cursor, &self.machine, self.object_bytes, |cursor, bytes| self.grow(cursor, bytes));
         if let Some(base) = self.frame_base {
             cursor.emit(op::ReadSP, 1, &[base.into()]);
         }

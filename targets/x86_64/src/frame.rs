@@ -1,6 +1,6 @@
 //! Lays out the stack frame. Below the return address lie the saved registers and then the objects.
 
-use tinsel_codegen::frame::{FrameObjects, FrameShape, build, keep_across_assembly};
+use tinsel_codegen::frame::{FrameObjects, FrameShape, build, keep_across_assembly, take_stack};
 use tinsel_ir::mir::{Cursor, Function, Inst};
 use tinsel_ir::tables::{PhysReg, RegisterRole, UnitSet};
 use tinsel_ir::{Context, Error, Machine, Result};
@@ -55,6 +55,7 @@ fn move_stack(cursor: &mut Cursor, bytes: i64) {
 }
 
 struct Shape {
+    machine: Machine,
     /// In the order of their pushes. The frame pointer comes first, and with the return address makes the frame's record.
     saved: Vec<PhysReg>,
     object_bytes: u32,
@@ -72,6 +73,7 @@ impl Shape {
         let whole =
             (pushed + objects.bytes).next_multiple_of(if must_align { machine.abi().stack_align } else { WORD });
         Shape {
+            machine: *machine,
             saved,
             object_bytes: whole - pushed,
             frame_pointer: machine.register(RegisterRole::FramePointer).filter(|_| attributes.frame_pointer),
@@ -90,7 +92,7 @@ impl FrameShape for Shape {
         }
         match self.object_bytes {
             WORD => _ = cursor.emit(op::Pad, 0, &[]),
-            bytes => self.grow(cursor, bytes),
+            bytes => take_stack(cursor, &self.machine, bytes, |cursor, bytes| self.grow(cursor, bytes)),
         }
         if let Some(base) = self.frame_base {
             cursor.emit(op::ReadSP, 1, &[base.into()]);

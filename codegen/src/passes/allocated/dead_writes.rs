@@ -2,6 +2,7 @@
 //! be copied, and moves a copy to the one successor that needs it, which lets the other paths skip the prologue.
 
 use tinsel_ir::analysis::flow::Level;
+use tinsel_ir::debug::Home;
 use tinsel_ir::insts::{as_register_copy, is_constant, props, table};
 use tinsel_ir::mir::{Block, EntityVec, Function, Inst, Operand, Position};
 use tinsel_ir::tables::{OperandKind, PhysReg, Props, UnitSet};
@@ -24,6 +25,12 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
     liveness.compute(function, rules, &flow.cfg);
     let mut live_in: EntityVec<Block, UnitSet> = table(function.block_count(), UnitSet::EMPTY);
     flow.cfg.order().iter().for_each(|&block| live_in[block] = liveness.live_in(block));
+    if let Some(debug) = &mut function.debug {
+        debug.values.homes.retain(|&(block, _, home)| match home {
+            Home::Reg(reg) => live_in[block].overlaps(rules.units(reg)),
+            Home::Slot(_) => true,
+        });
+    }
     let allocatable = context.machine.allocatable(function);
     // What arrives in a block may go on from there, so blocks are visited from the top.
     for &block in flow.cfg.order().iter().filter(|&&block| context.prefers_size() || !flow.is_cold(block)) {
@@ -94,6 +101,7 @@ fn write_in_place(function: &mut Function, context: &Context, copy: Inst, live: 
     let writer = std::iter::successors(function.prev(copy), |&inst| function.prev(inst)).take(MAX_SCAN).find(touches);
     let Some(writer) = writer.filter(|&writer| can_write(function, context, writer, from, to)) else { return false };
     function.set_result(writer, to);
+    function.move_definition(writer, from, to);
     function.remove(copy);
     true
 }

@@ -77,6 +77,7 @@ fn drop_idle_branches(function: &mut Function, context: &Context) -> bool {
         while let Some((jump, otherwise)) = final_jump(function, block, rules)
             && let Some((branch, _, then)) = branch_before(function, jump, rules)
             && function.result_count(branch) == 0
+            && function.opcode(branch) != op::G_BR_UNWIND
         {
             let is_dead_end =
                 |to| function.first_inst(to).is_some_and(|first| function.opcode(first) == op::G_UNREACHABLE);

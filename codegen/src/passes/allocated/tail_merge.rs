@@ -8,7 +8,7 @@ use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::edges::{final_jump, has_table, only_jump, set_jump_target};
 use tinsel_ir::insts::{hash_inst, length, props, same_operands};
-use tinsel_ir::mir::{Block, Cursor, Function, Inst, MemOperand, Position};
+use tinsel_ir::mir::{Block, Cursor, Flags, Function, Inst, MemOperand, Position};
 use tinsel_ir::tables::{Props, UnitSet};
 use tinsel_ir::{Context, Result, op};
 use tinsel_pipeline::Pass;
@@ -77,6 +77,7 @@ fn merge(function: &mut Function, context: &Context, flow: &mut Flow) -> bool {
             let jump = final_jump(function, block, rules).map(|(jump, _)| jump);
             for (&gone, &stays) in own.iter().zip(&kept[..shared]).skip(jump.is_some().into()) {
                 merge_accesses(function, gone, stays);
+                function.merge_points(stays, gone);
                 function.remove(gone);
             }
             let target = start_block_at(function, context, kept[shared - 1]);
@@ -118,13 +119,19 @@ fn shared_length(function: &Function, context: &Context, own: &[Inst], kept: &[I
     }
     let is_lone_exit =
         own.len() == 1 && kept.len() == 1 && !function.operands(own[0]).iter().any(|to| to.block().is_some());
-    if shared > 1 || is_lone_exit { shared } else { 0 }
+    // Of two dead ends one may have a frame and the other none, which no unwinder could tell apart. A call needs one.
+    let goes_on = |&inst: &Inst| {
+        props(function, inst, rules).intersects(Props::CALL | Props::RETURN)
+            || function.operands(inst).iter().any(|to| to.block().is_some())
+    };
+    if (shared > 1 || is_lone_exit) && own[..shared].iter().any(goes_on) { shared } else { 0 }
 }
 
 fn is_same(function: &Function, a: Inst, b: Inst) -> bool {
     let kind = |mem: &MemOperand| (mem.access, mem.size, mem.space, mem.volatile, mem.ordering);
     function.opcode(a) == function.opcode(b)
         && function.opcode(a) != op::INLINEASM
+        && function[a].flags.contains(Flags::LANDS) == function[b].flags.contains(Flags::LANDS)
         && !has_table(function, a)
         && same_operands(function, function.operands(a), function.operands(b))
         && function.mems(a).iter().map(kind).eq(function.mems(b).iter().map(kind))

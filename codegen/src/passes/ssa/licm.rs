@@ -156,6 +156,7 @@ impl Hoister<'_> {
                 }
                 (spare, needed, enabled_more) = (spare.minus(growth), needed.plus(growth), true);
                 function.move_inst(group[0], Position::before_terminators(function, preheader, rules));
+                function.drop_point(group[0]);
                 for &twin in &group[1..] {
                     function.remove(twin);
                     replace_results(function, twin, group[0]);

@@ -6,6 +6,7 @@ mod coalesce;
 mod costs;
 mod edges;
 mod encodings;
+mod homes;
 mod isolate;
 mod layout;
 mod min_cut;

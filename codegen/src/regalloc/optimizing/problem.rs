@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 
 use bumpalo::Bump;
-use tinsel_ir::mir::{Entity, EntityVec, Inst};
+use tinsel_ir::mir::{Entity, EntityVec, Inst, Value};
 use tinsel_ir::tables::{ClassId, PhysReg, RegSet, RuleSet, UnitSet};
 
 use super::costs::Prices;
@@ -157,6 +157,8 @@ pub(super) struct Problem<'b> {
     pub redundant: bumpalo::collections::Vec<'b, Inst>,
     /// Those that may turn out to do nothing: copies, and definitions of what is undefined.
     pub doubtful: bumpalo::collections::Vec<'b, Inst>,
+    /// The phis that a debugger needs: the web in which each arrives, and the site that reads that.
+    pub watched: bumpalo::collections::Vec<'b, (WebId, SiteId, Value)>,
     /// What is left for work that is optional and could grow faster than the function.
     pub budget: isize,
 }

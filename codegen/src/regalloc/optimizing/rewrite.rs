@@ -6,7 +6,7 @@ use tinsel_ir::tables::PhysReg;
 
 use super::problem::Problem;
 use super::transfers::{Action, Transfer};
-use super::{WebId, slots};
+use super::{WebId, homes, slots};
 use crate::regalloc::Rewriter;
 
 struct Writer<'w, 'a, 'b> {
@@ -32,6 +32,7 @@ pub(super) fn apply(out: &mut Rewriter, problem: &Problem, transfers: &[Transfer
         }
     }
     let slots = slots::assign(out, problem, is_stored);
+    homes::note(out.function, problem, slots);
     let mut writer = Writer { out, problem, slots };
     for gap in transfers.chunk_by(|a, b| a.gap == b.gap) {
         problem.layout.inst_at(gap[0].gap).into_iter().for_each(|inst| writer.fill_gap(inst, gap));

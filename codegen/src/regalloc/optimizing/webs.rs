@@ -98,7 +98,8 @@ pub(super) fn build<'a: 'b, 'b>(
         }
     }
     scan.coalesce();
-    let (webs, narrowed) = (scan.gather_webs(&mut redundant), scan.narrowed.into_bump_slice());
+    let mut watched = Vec::new_in(scratch);
+    let (webs, narrowed) = (scan.gather_webs(&mut redundant, &mut watched), scan.narrowed.into_bump_slice());
     let (rules, file, low) = (out.rules, out.file, out.request.machine.compact());
     Ok(Problem {
         rules,
@@ -120,6 +121,7 @@ pub(super) fn build<'a: 'b, 'b>(
         cutting,
         redundant,
         doubtful,
+        watched,
         budget: (BUDGET.0 * layout.point_count() + BUDGET.1) as isize,
     })
 }
@@ -277,7 +279,11 @@ impl<'b> Scan<'_, '_, 'b> {
         }
     }
 
-    fn gather_webs(&mut self, redundant: &mut Vec<'b, Inst>) -> EntityVec<WebId, Web<'b>> {
+    fn gather_webs(
+        &mut self,
+        redundant: &mut Vec<'b, Inst>,
+        watched: &mut Vec<'b, (WebId, SiteId, Value)>,
+    ) -> EntityVec<WebId, Web<'b>> {
         for &Copy { to, from, .. } in &self.copies {
             if self.coalescer.leader(self.values[to.index()]) == self.coalescer.leader(self.values[from.index()]) {
                 (self.sites[to].is_dropped, self.sites[from].is_dropped) = (true, true);
@@ -311,6 +317,12 @@ impl<'b> Scan<'_, '_, 'b> {
             *is_uniform = *is_uniform && site.writes == (*count == 0) && contents(value) == contents(*first);
             *count += 1;
             webs[site.web].store_cost += if site.writes && !site.is_undefined { site.cost } else { 0.0 };
+        }
+        if let Some(debug) = &self.out.function.debug {
+            for copy in self.copies.iter().filter(|copy| debug.values.is_needed_phi(self.values[copy.to.index()])) {
+                let web = ids[self.coalescer.leader(self.values[copy.from.index()]).index()];
+                watched.extend(web.map(|web| (web, copy.from, self.values[copy.to.index()])));
+            }
         }
         let mut total = 0;
         tallies.iter_mut().for_each(|tally| (tally.1, total) = (total, total + tally.1));

@@ -175,6 +175,7 @@ impl<'a> Body<'a> {
         while self.lex.peek() == b'#' && self.lex.digits(1).is_some()
             || matches!(self.lex.peek(), b'"' | b'a'..=b'z')
                 && !self.lex.starts_line()
+                && self.lex.peek_word() != b"to"
                 && Kind::of(self.lex.peek_word()).is_none()
         {
             attributes.parse_one(&mut self.lex, &self.source.groups)?;

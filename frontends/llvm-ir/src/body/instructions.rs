@@ -27,6 +27,9 @@ pub enum Kind {
     Call,
     MarkedCall,
     CallBranch,
+    Invoke,
+    LandingPad,
+    Resume,
     NextArgument,
     Phi,
     Branch,
@@ -94,6 +97,9 @@ impl Kind {
             b"cmpxchg" => Kind::CompareExchange,
             b"fence" => Kind::Fence,
             b"callbr" => Kind::CallBranch,
+            b"invoke" => Kind::Invoke,
+            b"landingpad" => Kind::LandingPad,
+            b"resume" => Kind::Resume,
             b"va_arg" => Kind::NextArgument,
             b"switch" => Kind::Switch,
             b"indirectbr" => Kind::IndirectBranch,
@@ -164,6 +170,9 @@ impl Body<'_> {
             Kind::Call => self.call(word),
             Kind::MarkedCall => self.lex.expect_word("call").and_then(|()| self.call(word)),
             Kind::CallBranch => self.asm_goto(),
+            Kind::Invoke => self.invoke(),
+            Kind::LandingPad => self.landing_pad(),
+            Kind::Resume => self.resume().map(nothing),
             Kind::NextArgument => {
                 let list = self.typed_value()?;
                 self.lex.expect(b',')?;
@@ -189,8 +198,11 @@ impl Body<'_> {
         let what = format!("`{}`", shown(word));
         match word {
             b"" => self.lex.expected("an instruction"),
-            b"invoke" | b"landingpad" | b"resume" | b"catchswitch" | b"catchpad" | b"catchret" | b"cleanuppad"
-            | b"cleanupret" => unsupported(self.start, what, "Tinsel has no exceptions: use `-fno-exceptions`"),
+            b"catchswitch" | b"catchpad" | b"catchret" | b"cleanuppad" | b"cleanupret" => unsupported(
+                self.start,
+                what,
+                "it is for the exceptions of Windows and WebAssembly; generate the IR for ELF",
+            ),
             _ => fault(self.start, format!("{what} is no instruction")),
         }
     }

@@ -94,13 +94,13 @@ impl Body<'_> {
         match name {
             "lifetime.start" if self.lifetimes == Lifetimes::Kept => return self.lifetime(op::G_LIFETIME_START),
             "lifetime.end" if self.lifetimes == Lifetimes::Kept => return self.lifetime(op::G_LIFETIME_END),
+            _ if let Some(kind) = name.strip_prefix("dbg.") => {
+                self.note_record(kind.as_bytes());
+                return self.dropped(ty);
+            }
+            "eh.typeid.for" => return self.type_id(),
             "lifetime.start"
             | "lifetime.end"
-            | "dbg.declare"
-            | "dbg.value"
-            | "dbg.label"
-            | "dbg.assign"
-            | "dbg.addr"
             | "assume"
             | "experimental.noalias.scope.decl"
             | "va_end"

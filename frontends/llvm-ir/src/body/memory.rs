@@ -6,6 +6,7 @@ use tinsel_ir::{IntPred, Ordering, Result, op};
 
 use super::locals::Local;
 use super::{Body, Leaves};
+use crate::debug::node;
 use crate::lexer::{Name, shown};
 use crate::metadata::{self, Reference};
 use crate::types::Type;
@@ -41,6 +42,8 @@ impl Body<'_> {
         }
         let (name, reference) = (self.lex.name(b'!')?, Some(metadata::reference(&mut self.lex)?));
         match name {
+            Name::Text(b"dbg") => reference.map_or(Ok(()), |own| self.locate_instruction(node::Reference(own)))?,
+            Name::Text(b"DIAssignID") => reference.into_iter().for_each(|id| self.note_store(node::Reference(id))),
             Name::Text(b"tbaa") => attachments.tbaa = reference,
             Name::Text(b"range") => attachments.range = reference,
             Name::Text(b"prof") => attachments.weights = reference,

@@ -5,8 +5,10 @@ mod asm;
 mod asm_goto;
 mod calls;
 mod control;
+mod debug;
 mod decided;
 mod declared;
+mod exceptions;
 mod floats;
 mod instructions;
 mod integers;
@@ -24,6 +26,7 @@ use tinsel_ir::builder::{BuilderScratch, FunctionBuilder};
 use tinsel_ir::mir::{Block, Function, Origin, Ty, Value};
 
 use self::control::Phis;
+use self::debug::Records;
 pub(crate) use self::instructions::flags;
 use self::locals::{Local, LocalStorage, Locals};
 use crate::groups::{Group, Switch};
@@ -41,6 +44,7 @@ pub struct Scratch {
     types: TypeTable,
     locals: LocalStorage,
     phis: Phis,
+    records: Records,
 }
 
 struct Body<'a> {
@@ -49,6 +53,7 @@ struct Body<'a> {
     types: Types<'a>,
     locals: Locals<'a>,
     phis: &'a mut Phis,
+    records: &'a mut Records,
     builder: FunctionBuilder<'a>,
     attributes: Group<'a>,
     /// Into address space 0.
@@ -91,19 +96,23 @@ fn read_once(
     let mut types = Types::new(&source.types, &mut scratch.types);
     let mut params = SmallVec::<[_; 8]>::new();
     let signature = header::signature(&mut lex, &mut types, |ty, name, at| params.push((ty, name, at)))?;
-    let (attributes, _) = header::trailer(&mut lex, &source.groups, true)?;
+    let (attributes, placement) = header::trailer(&mut lex, &source.groups, true)?;
     function.reset(text.symbol, signature);
     function.signature.nonsecure = attributes.has(Switch::SecureEntry);
     function.origin = source.module[text.symbol].origin;
     attributes.apply(&mut function.attributes, source.usual);
     function.attributes.stack_align = function.attributes.stack_align.max(source.metadata.stack_align);
+    function.attributes.personality =
+        placement.personality.map(|(name, at)| source.symbol_named(name, at)).transpose()?;
     scratch.phis.clear();
+    scratch.records.clear();
     let mut body = Body {
         source,
         lex,
         types,
         locals: Locals::new(&mut scratch.locals, text.end - text.start),
         phis: &mut scratch.phis,
+        records: &mut scratch.records,
         builder: FunctionBuilder::new(function, &mut scratch.builder)?.with_rules(source.rules),
         attributes,
         pointer: source.types.pointer,
@@ -113,6 +122,7 @@ fn read_once(
         has_queries: false,
         expected: None,
     };
+    placement.debug.iter().try_for_each(|&node| body.describe_function(node))?;
     body.name_params(&params)?;
     body.statements()?;
     let has_queries = body.has_queries;
@@ -153,7 +163,8 @@ impl<'a> Body<'a> {
                 }
                 b'}' => return self.end_block(),
                 b'#' => {
-                    self.lex.name(b'#')?;
+                    let name = self.lex.name(b'#')?;
+                    self.note_record(name.symbol().strip_prefix(b"dbg_").unwrap_or_default());
                     self.lex.skip_group(b'(', b')')?;
                     continue;
                 }
@@ -178,6 +189,7 @@ impl<'a> Body<'a> {
             if self.block.is_none() || self.builder.current_block().is_none() {
                 self.start_block(None)?;
             }
+            self.start_point();
             match self.instruction(word)? {
                 Local::Nothing if name.is_some() => return Err(fault(self.start, "the instruction gives no value")),
                 Local::Nothing => {}
@@ -222,6 +234,7 @@ impl<'a> Body<'a> {
         self.check_all_defined()?;
         self.fill_phis()?;
         self.check_all_defined()?;
+        self.read_records()?;
         let source = self.source;
         for &(name, label) in source.labels.of(self.builder.function().symbol) {
             let Local::Block(block) = self.locals.entry(name).local else {
@@ -230,8 +243,9 @@ impl<'a> Body<'a> {
             };
             self.builder.set_label(block, label)?;
         }
-        if self.attributes.has(Switch::FramePointerUnlessLeaf) && !self.builder.function().call_sites.is_empty() {
-            self.builder.attributes().frame_pointer = true;
+        if !self.builder.function().call_sites.is_empty() {
+            self.builder.attributes().frame_pointer |= self.attributes.has(Switch::FramePointerUnlessLeaf);
+            self.builder.attributes().unwind_table |= !self.attributes.has(Switch::NoUnwind);
         }
         self.builder.finish().map(|()| self.lifetimes)
     }

@@ -1,5 +1,6 @@
 //! Builds one function, checking its types on the way.
 
+mod debug;
 mod expression;
 mod place;
 mod statement;
@@ -8,6 +9,7 @@ use std::collections::HashMap;
 
 use tinsel_ir::Result;
 use tinsel_ir::builder::FunctionBuilder;
+use tinsel_ir::debug::Entry;
 use tinsel_ir::mir::Block;
 
 use self::place::Place;
@@ -23,6 +25,7 @@ struct Body<'a, 't> {
     /// The variables of each open block, innermost last.
     scopes: Vec<HashMap<&'t str, Place<'t>>>,
     loops: Vec<Loop>,
+    debug_scope: Option<Entry>,
 }
 
 /// Where `continue` and `break` go. A block is made when the first jump to it is.
@@ -39,7 +42,16 @@ pub fn build<'a, 't>(
     prototype: &'a Prototype<'t>,
     statements: &ast::Block<'t>,
 ) -> Result<()> {
-    let mut body = Body { program, builder, source, prototype, scopes: vec![HashMap::new()], loops: Vec::new() };
+    let mut body = Body {
+        program,
+        builder,
+        source,
+        prototype,
+        scopes: vec![HashMap::new()],
+        loops: Vec::new(),
+        debug_scope: None,
+    };
+    body.describe_function();
     let values = prototype.c.params(&mut body.builder)?;
     for (((name, _), ty), value) in source.params.iter().zip(&prototype.params).zip(values) {
         if body.scopes[0].contains_key(name.text) {

@@ -17,15 +17,26 @@ use crate::types::Type;
 
 impl<'t> Body<'_, 't> {
     pub fn block(&mut self, statements: &ast::Block<'t>) -> Result<()> {
+        self.scoped(|body| body.statements(statements))
+    }
+
+    fn scoped(&mut self, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let outer = if self.scopes.len() > 1 { self.open_debug_scope() } else { self.debug_scope };
         self.scopes.push(HashMap::new());
+        build(self)?;
+        self.scopes.pop();
+        self.debug_scope = outer;
+        Ok(())
+    }
+
+    fn statements(&mut self, statements: &ast::Block<'t>) -> Result<()> {
         for (at, statement) in statements {
             if self.builder.current_block().is_none() {
                 return Err(error(*at, "this statement can never run"));
             }
-            self.builder.set_origin(*at);
+            self.locate(*at);
             self.statement(statement, *at)?;
         }
-        self.scopes.pop();
         Ok(())
     }
 
@@ -62,6 +73,7 @@ impl<'t> Body<'_, 't> {
         let mut join = None;
         for (condition, body) in arms {
             let next = self.builder.new_block();
+            self.locate(condition.at);
             self.only_if(condition, next)?;
             self.block(body)?;
             jump_to(&mut self.builder, &mut join)?;
@@ -123,14 +135,13 @@ impl<'t> Body<'_, 't> {
         test(self, first)?;
         self.builder.start_block(top)?;
         let count = self.builder.get(counter)?;
-        self.scopes.push(HashMap::new());
-        self.bind(name, &ty, count, false)?;
-        if let Loop { next: Some(next), .. } = self.loop_body(body, Loop { next: None, exit: Some(exit) })? {
-            self.builder.start_block(next)?;
-            let count = self.builder.binary_imm(op::G_ADD, count, 1)?;
-            test(self, count)?;
-        }
-        self.scopes.pop();
+        self.scoped(|this| {
+            this.bind(name, &ty, count, false)?;
+            let Some(next) = this.loop_body(body, Loop { next: None, exit: Some(exit) })?.next else { return Ok(()) };
+            this.builder.start_block(next)?;
+            this.locate(name.at);
+            this.builder.binary_imm(op::G_ADD, count, 1).and_then(|count| test(this, count))
+        })?;
         self.builder.start_block(exit)
     }
 
@@ -150,7 +161,8 @@ impl<'t> Body<'_, 't> {
             }
             scalar => Location::Slot(self.builder.slot(layout.size(), layout.align(), scalar.is_none())?),
         };
-        Ok(Place { location, ty: ty.clone(), memory: Memory::aligned(layout.align()), is_mutable: true })
+        let place = Place { location, ty: ty.clone(), memory: Memory::aligned(layout.align()), is_mutable: true };
+        self.describe_variable(name, &place).map(|()| place)
     }
 
     fn publish(&mut self, name: Word<'t>, place: Place<'t>, is_mutable: bool) {
@@ -162,7 +174,8 @@ impl<'t> Body<'_, 't> {
     /// An array or a struct is a copy that nothing else names, so the variable takes it over.
     pub fn bind(&mut self, name: Word<'t>, ty: &Type<'t>, value: Value, is_mutable: bool) -> Result<()> {
         if ty.in_c().is_none() {
-            return self.temporary(value, ty, name.at).map(|place| self.publish(name, place, is_mutable));
+            let place = self.temporary(value, ty, name.at)?;
+            return self.describe_variable(name, &place).map(|()| self.publish(name, place, is_mutable));
         }
         let place = self.allocate(name, ty)?;
         self.write(&place, value).map(|()| self.publish(name, place, is_mutable))

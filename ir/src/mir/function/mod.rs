@@ -11,7 +11,7 @@ mod views;
 use tinsel_tables::{ClassId, Props, RuleId, RuleSet};
 
 pub use compact::Compactor;
-pub use parts::{Attributes, HelperSymbol, SlotData, SlotKind, StackProtector};
+pub use parts::{Attributes, HelperSymbol, PROBE_STEP, SlotData, SlotKind, StackProtector};
 pub use position::Position;
 pub use views::{Binary, Call, Fills, LoadOrStore, Mir, Unary};
 
@@ -20,6 +20,7 @@ use super::{
     Asm, Block, CallData, CallSite, Entity, EntityVec, Flags, Helper, InlineAsm, Inst, JumpTable, MemOperand, Opcode,
     Operand, Origin, Signature, Slot, Symbol, Ty, Value,
 };
+use crate::debug::FunctionDebug;
 use crate::op::{self, view};
 
 /// The fixed-size part of an instruction.
@@ -124,6 +125,8 @@ pub struct Function {
     pub asms: EntityVec<Asm, InlineAsm>,
     /// The symbols that compiling it brought in.
     pub helpers: EntityVec<Helper, HelperSymbol>,
+    /// What a debugger is told of it.
+    pub debug: Option<Box<FunctionDebug>>,
     insts: EntityVec<Inst, InstData>,
     values: EntityVec<Value, ValueData>,
     blocks: EntityVec<Block, BlockData>,
@@ -149,6 +152,7 @@ impl Function {
             call_sites: EntityVec::default(),
             asms: EntityVec::default(),
             helpers: EntityVec::default(),
+            debug: None,
             insts: EntityVec::default(),
             values: EntityVec::default(),
             blocks: EntityVec::default(),
@@ -506,8 +510,8 @@ impl Clone for Function {
                 $($field.clone_from(&source.$field);)*
             };
         }
-        copy!(symbol signature attributes origin slots jump_tables call_sites asms helpers insts values blocks operands
-            mems first_block last_block mentions replaced);
+        copy!(symbol signature attributes origin slots jump_tables call_sites asms helpers debug insts values blocks
+            operands mems first_block last_block mentions replaced);
     }
 }
 

@@ -17,6 +17,9 @@ pub enum StackProtector {
     Always,
 }
 
+/// The most stack that is taken between two probes. It is half a page, as a caller may have left that much untouched.
+pub const PROBE_STEP: u32 = 2048;
+
 /// How to compile a function.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -43,6 +46,14 @@ pub struct Attributes {
     pub no_jump_tables: bool,
     /// Code that names no float or vector must not use their registers.
     pub no_implicit_float: bool,
+    /// The running program must be able to unwind it, as an exception does that passes through.
+    pub unwind_table: bool,
+    /// The routine that decides where exceptions land in it. A function with one has an unwind table.
+    pub personality: Option<Symbol>,
+    /// The types whose selectors its code knows, from 1 on. The back end sets this.
+    pub caught_types: Vec<Symbol>,
+    /// It touches each page of the stack that it takes, so that it cannot skip a guard page.
+    pub probes_stack: bool,
     /// When to guard the stack.
     pub stack_protector: StackProtector,
     /// The kind of interrupt that it handles, which may be empty.
@@ -73,6 +84,10 @@ pub enum SlotKind {
     Spill,
     /// The stack protector's guard, which lies above every array.
     Guard,
+    /// Where an exception that has landed waits for its pad.
+    Exception,
+    /// Likewise its selector.
+    Selector,
     /// Arguments, this many bytes above the stack pointer on entry.
     Incoming(i32),
     /// The arguments of a call, from the stack pointer up.

@@ -62,8 +62,9 @@ impl<'t> Parser<'t> {
     }
 
     fn attributes(&mut self) -> Result<Attributes> {
-        let (mut attributes, scan) = (Attributes::default(), &mut self.scan);
+        let mut attributes = Attributes::default();
         loop {
+            let scan = &mut self.scan;
             let field = match scan.peek_word() {
                 Some("interrupt") => &mut attributes.interrupt,
                 Some("cpu") => &mut attributes.cpu,
@@ -74,6 +75,14 @@ impl<'t> Parser<'t> {
                 }
                 _ if scan.eat_word("frame_limit") => {
                     attributes.frame_limit = Some(scan.integer()?);
+                    continue;
+                }
+                _ if scan.eat_word("personality") => {
+                    attributes.personality = Some(self.callee()?);
+                    continue;
+                }
+                _ if scan.eat_word("catches") => {
+                    attributes.caught_types.push(self.symbol()?);
                     continue;
                 }
                 _ if scan.switch(FUNCTION_SWITCHES, &mut attributes) => continue,

@@ -81,7 +81,7 @@ impl Scope<'_> {
     }
 
     /// The registers that names, runs and classes stand for.
-    fn register_list(&self, terms: &[Term]) -> Checked<Vec<PhysReg>> {
+    pub(super) fn register_list(&self, terms: &[Term]) -> Checked<Vec<PhysReg>> {
         let mut registers = Vec::new();
         for term in terms {
             let run = match &term.kind {

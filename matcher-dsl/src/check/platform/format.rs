@@ -25,6 +25,10 @@ const OBJECT: &[(Key, &str)] = &[
     (Key::FunctionTag, "function_tag NUMBER"),
     (Key::CodeFlags, "code_flags BITS"),
     (Key::Mapping, "mapping \"code\", \"data\""),
+    (Key::Dwarf, "dwarf NUMBER: REGISTER, ..."),
+    (Key::ReturnColumn, "return_column NUMBER"),
+    (Key::Ehabi, "ehabi"),
+    (Key::ThreadOffset, "thread_offset RELOCATION, \"suffix\""),
     (Key::Attributes, "attributes \"section\", TYPE, \"vendor\""),
     (Key::Attribute, "attribute TAG, \"name\": NUMBER"),
     (Key::Attribute, "attribute TAG, \"name\": \"text\""),
@@ -38,6 +42,7 @@ const ASSEMBLY: &[(Key, &str)] = &[
     (Key::Cpu, "cpu \"line\", ..."),
     (Key::Mode, "mode \"line\", ..."),
     (Key::BeforeFunction, "before_function \"line\", ..."),
+    (Key::SameRegister, "same_register \"start\", \"start\""),
     (Key::Goto, "goto \"set\", \"jump\""),
     (Key::Pool, "pool \"mark\", \"directive\""),
 ];
@@ -78,6 +83,7 @@ fn fault(key: Key, numbers: &[u32]) -> Option<&'static str> {
             (bytes.is_power_of_two() && bytes <= 4096, "expected a power of two up to 4096")
         }
         (Key::FunctionTag | Key::LongestInstruction | Key::LeaveBytes, _) => (are_bytes, "expected at most 255"),
+        (Key::Dwarf | Key::ReturnColumn, _) => (numbers[0] <= 0xfe00, "a register's number has 16 bits"),
         (Key::CodeFlags, &[bits]) => (bits & 0x0fff_ffff == 0, "the processor's own flags are the top four bits"),
         _ => return None,
     };
@@ -119,7 +125,10 @@ impl Scope<'_> {
             let &(key, _) = (own.clone().find(|usage| follows(usage.1, &values) && entry.body.is_empty()))
                 .ok_or_else(|| entry.mistake(&format!("{first};")))?;
             let (texts, numbers): (Vec<&Term>, Vec<&Term>) = values.into_iter().partition(|value| is_text(value));
-            let numbers = leak(numbers.into_iter().map(|number| self.number(number)).collect::<Checked<Vec<u32>>>()?);
+            let (numbers, registers) = numbers.split_at(if key == Key::Dwarf { 1 } else { numbers.len() });
+            let registers = self.register_list(&Vec::from_iter(registers.iter().copied().cloned()))?;
+            let numbers = numbers.iter().map(|number| self.number(number)).collect::<Checked<Vec<u32>>>()?;
+            let numbers = leak(numbers.into_iter().chain(registers.iter().map(|reg| reg.0.into())));
             if let Some(fault) = fault(key, numbers) {
                 return Err(Diagnostic::new(entry.span, fault));
             }

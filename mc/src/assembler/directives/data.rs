@@ -12,17 +12,24 @@ use crate::assembler::symbols::Definition;
 use crate::format::DataRelocation;
 use crate::leb128::leb128;
 use crate::object::Run;
+use crate::unwind::RELOCATIONS;
 
 /// The largest alignment is 2 to this power.
 pub(super) const MAX_ALIGN_LOG: i64 = 30;
 
 impl Assembler<'_> {
-    pub(super) fn put(&mut self, bytes: &[u8], spot: &Spot) -> Result<()> {
+    pub(in crate::assembler) fn put(&mut self, bytes: &[u8], spot: &Spot) -> Result<()> {
         self.sections.mark(Run::Data, spot);
         self.sections.append(bytes)
     }
 
-    fn put_value(&mut self, value: Expr, bytes: u8, relocation: Option<u32>, spot: &Spot) -> Result<()> {
+    pub(in crate::assembler) fn put_value(
+        &mut self,
+        value: Expr,
+        bytes: u8,
+        relocation: Option<u32>,
+        spot: &Spot,
+    ) -> Result<()> {
         if let (Expr::Number(number), None) = (&value, relocation) {
             return self.put(&field(*number, bytes)?, spot);
         }
@@ -36,6 +43,17 @@ impl Assembler<'_> {
             let relocation = this.suffix(bytes, cursor);
             this.put_value(value, bytes, relocation, spot)
         })
+    }
+
+    /// `.reloc ., NAME, SYMBOL`, for those that ARM's tables of exceptions need.
+    pub(super) fn relocation(&mut self, cursor: &mut Cursor, spot: &Spot) -> Result<()> {
+        [b'.', b','].into_iter().try_for_each(|mark| cursor.expect(mark))?;
+        let (mut start, name) = (*cursor, cursor.plain_name());
+        let known = RELOCATIONS.iter().find(|known| known.1.as_bytes() == name);
+        let &(kind, _) = known.ok_or_else(|| start.expected(&RELOCATIONS.map(|known| known.1).join(" or ")))?;
+        cursor.expect(b',')?;
+        let symbol = self.symbols.named(&cursor.symbol_name()?);
+        self.sections.reserve(0, Patch::Data { value: Expr::Linked(symbol), bytes: 0, relocation: Some(kind) }, spot)
     }
 
     /// The relocation that the text after a name asks for.

@@ -2,6 +2,8 @@
 
 mod data;
 mod files;
+mod frames;
+mod lines;
 mod machine;
 mod sections;
 mod symbols;
@@ -10,11 +12,12 @@ use object::elf::{STB_GLOBAL, STB_LOCAL, STB_WEAK, STV_HIDDEN, STV_INTERNAL, STV
 use tinsel_ir::tables::platform::Key;
 use tinsel_ir::{Error, Result};
 
+pub(super) use self::frames::Frame;
 use super::cursor::{Cursor, quoted};
 use super::source::Spot;
 use super::{Assembler, Fault, compiled};
 
-/// These only concern listings, debuggers and unwinding, and Tinsel writes no tables for those.
+/// These only concern listings and other tools.
 const DROPPED: &[&str] = &[
     ".addrsig",
     ".addrsig_sym",
@@ -29,8 +32,6 @@ const DROPPED: &[&str] = &[
     ".sbttl",
     ".title",
 ];
-/// Without its table, a handler of exceptions would never run.
-const EXCEPTIONS: &[&str] = &[".cfi_personality", ".cfi_lsda"];
 
 impl Assembler<'_> {
     /// `name` is in lower case.
@@ -50,12 +51,11 @@ impl Assembler<'_> {
         if let Some(outcome) = self.conditional(name, cursor, spot) {
             return Ok(outcome?);
         }
-        let is_among = |names: &[&str]| names.iter().any(|each| each.as_bytes() == name);
         match name {
             b".irp" | b".irpc" => self.repeat_for_each(name == b".irpc", cursor, spot)?,
             b".include" => self.include(cursor, spot)?,
-            _ if is_among(EXCEPTIONS) => return Err(Error::new("Tinsel writes no tables for exceptions").into()),
-            _ if is_among(DROPPED) || name.starts_with(b".cfi_") => _ = cursor.rest(),
+            _ if let Some(name) = name.strip_prefix(b".cfi_") => self.frame_directive(name, cursor, spot)?,
+            _ if DROPPED.iter().any(|each| each.as_bytes() == name) => _ = cursor.rest(),
             _ => self.plain_directive(name, cursor, spot)?,
         }
         Ok(cursor.finish()?)
@@ -83,6 +83,7 @@ impl Assembler<'_> {
             b".balignw" => self.align(false, 2, cursor, spot),
             b".balignl" => self.align(false, 4, cursor, spot),
             b".ltorg" | b".pool" => self.write_pool(),
+            b".reloc" if self.format.get(Key::Ehabi).is_some() => self.relocation(cursor, spot),
             b".incbin" => self.include_bytes(cursor, spot),
 
             b".text" | b".data" | b".bss" => self.standard_section(name, cursor),
@@ -103,7 +104,7 @@ impl Assembler<'_> {
             b".equiv" | b".eqv" => self.set_once(name == b".eqv", cursor, spot),
             b".comm" | b".lcomm" => self.common(name == b".lcomm", cursor, spot),
             b".unreq" => self.forget_name(cursor),
-            b".loc" => self.source_line(cursor),
+            b".loc" => self.source_line(cursor, spot),
             b".file" => self.file(cursor),
 
             b".macro" => self.define_macro(cursor, spot),

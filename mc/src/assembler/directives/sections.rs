@@ -33,7 +33,7 @@ impl Assembler<'_> {
         if cursor.is_done() { Ok(0) } else { self.number_in(0..=MAX_SUBSECTION, cursor).map(|number| number as u32) }
     }
 
-    pub(super) fn section_named(&mut self, name: &[u8]) -> SectionId {
+    pub(in crate::assembler) fn section_named(&mut self, name: &[u8]) -> SectionId {
         self.sections.find(SectionKey { name: name.into(), ..SectionKey::default() })
     }
 

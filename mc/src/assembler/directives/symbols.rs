@@ -123,21 +123,4 @@ impl Assembler<'_> {
         (self.symbols[id].kind, self.symbols[id].size) = (STT_OBJECT, Some((Expr::Number(size), spot.clone())));
         Ok(())
     }
-
-    /// Only the debugger needs `.loc`, but what GCC writes for that may use the symbol that follows `view`.
-    pub(super) fn source_line(&mut self, cursor: &mut Cursor) -> Result<()> {
-        let mut words = cursor.rest().split(u8::is_ascii_whitespace).skip_while(|&word| word != b"view");
-        let view = words.nth(1).filter(|name| name.starts_with(b".")).map(|name| self.symbols.named(name));
-        view.map_or(Ok(()), |view| self.symbols.define(view, Definition::Predefined(0)))
-    }
-
-    /// With a number first, it names a file for the debugger.
-    pub(super) fn file(&mut self, cursor: &mut Cursor) -> Result<()> {
-        if cursor.peek() == Some(b'"') {
-            let name = cursor.string()?;
-            self.source_name = self.source_name.take().or((!name.contains(&0)).then_some(name));
-        }
-        cursor.rest();
-        Ok(())
-    }
 }

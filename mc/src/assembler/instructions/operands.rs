@@ -52,7 +52,7 @@ fn bind(choice: &mut Choice, operand: u8, slot: Slot) -> bool {
 
 impl Assembler<'_> {
     /// A word in lower case, and then what it may stand for.
-    pub(super) fn readings(&self, written: &[u8]) -> impl Iterator<Item = Word> {
+    pub(in crate::assembler) fn readings(&self, written: &[u8]) -> impl Iterator<Item = Word> {
         let own: Word = written.iter().map(u8::to_ascii_lowercase).collect();
         let own = self.renamed.get(&own[..]).map_or(own, |register| Word::from_slice(register));
         let synonym = self.index.synonym(&own).map(Word::from_slice);

@@ -3,10 +3,10 @@
 //! From the stack pointer on entry down lie the argument registers that are wanted in memory, the saved core registers,
 //! the saved floating-point registers, and the objects.
 
-use tinsel_codegen::frame::{FrameObjects, FrameShape};
+use tinsel_codegen::frame::{FrameObjects, FrameShape, take_stack};
 use tinsel_ir::mir::{Cursor, Function, Inst, Operand};
 use tinsel_ir::tables::{PhysReg, RegisterRole, UnitSet};
-use tinsel_ir::{Context, Level, Result};
+use tinsel_ir::{Context, Level, Machine, Result};
 use tinsel_patterns::arm::{RULES, op, reg};
 
 use super::interrupt::Handler;
@@ -21,6 +21,7 @@ const R4: u16 = 1 << 4;
 const PC: u16 = 1 << 15;
 
 pub(super) struct Shape {
+    machine: Machine,
     pub stack: Stack,
     handler: Option<Handler>,
     /// The argument registers that lie below the stack arguments.
@@ -44,6 +45,7 @@ impl Shape {
         let saved_doubles =
             doubles.clone().min().zip(doubles.max()).map_or(0, |(first, last)| (2u32 << last) - (1 << first));
         let mut shape = Shape {
+            machine: *machine,
             stack: Stack::of(machine),
             handler: Handler::of(function, objects, machine)?,
             homed: ARGUMENTS & !(ARGUMENTS >> objects.bytes_below_entry.div_ceil(4).min(4)),
@@ -132,7 +134,9 @@ impl FrameShape for Shape {
         }
         self.stack.push(cursor, self.pushed_later());
         transfer(cursor, op::VPUSH, self.saved_doubles);
-        self.stack.shift(cursor, spare.map_or(-i64::from(self.object_bytes), |_| 0), self.scratch());
+        take_stack(cursor, &self.machine, spare.map_or(self.object_bytes, |_| 0), |cursor, bytes| {
+            self.stack.shift(cursor, -i64::from(bytes), self.scratch());
+        });
         if let Some(base) = self.frame_base {
             cursor.emit(op::ReadSP, 1, &[base.into()]);
         }

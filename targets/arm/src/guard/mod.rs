@@ -8,7 +8,7 @@ mod moves;
 use tinsel_codegen::analysis::Effects;
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Block, Cursor, Flags, Function, Inst, Position};
-use tinsel_ir::tables::{Props, RuleSet};
+use tinsel_ir::tables::{Effect, Props, RuleSet};
 use tinsel_ir::{Context, Level, Result};
 use tinsel_patterns::arm::op::view;
 use tinsel_patterns::arm::{Cond, op, reg};
@@ -83,6 +83,9 @@ fn guarded_length(function: &Function, inst: Inst, rules: &RuleSet) -> Option<u3
     let (info, effects) = (rules.inst(function.opcode(inst)), Effects::of(function, inst, rules));
     let transfers = info.props.intersects(Props::CALL | Props::TERMINATOR) && !info.props.contains(Props::RETURN);
     let suits = info.props.contains(Props::PREDICABLE) && !(effects.reads | effects.writes).overlaps(FLAGS);
+    // An unwinder could not tell whether the stack pointer has moved.
+    let moves_stack = || info.does.iter().any(|effect| matches!(effect, Effect::SetRegister(reg::SP, _)));
+    let suits = suits && (info.props.contains(Props::RETURN) || !moves_stack());
     (suits && !transfers).then_some(info.lines.into())
 }
 
