@@ -60,6 +60,11 @@ pub use tinsel_patterns::rules;
 #[doc = include_str!("../docs/embedding.md")]
 mod embedding_manual {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/debugging.md")]
+#[doc = include_str!("../docs/unwinding.md")]
+mod debugging_manual {}
+
 #[cfg(all(doctest, feature = "jit", target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 #[doc = include_str!("../docs/jit.md")]
 mod jit_manual {}
