@@ -316,7 +316,8 @@ fn a_panic_passes_through_and_runs_a_landing_pad() -> Result<()> {
     }
     let (compiler, mut module, mut jit) = (Compiler::host()?.verify(true), Module::default(), Jit::new());
     let (pointer, signature) = (compiler.pointer_type()?, Signature::new([Ty::S32], []));
-    let [failing, cleaning, personality] = ["fail", "clean", "__gcc_personality_v0"].map(|name| module.declare_function(name));
+    let [failing, cleaning, personality] =
+        ["fail", "clean", "__gcc_personality_v0"].map(|name| module.declare_function(name));
     let mut function = module.define_function("guarded", signature.clone())?;
     function.attributes.personality = Some(personality);
     let function = function.build(|builder| {
@@ -334,7 +335,8 @@ fn a_panic_passes_through_and_runs_a_landing_pad() -> Result<()> {
     jit.bind("fail", fail as *const ())?;
     jit.bind("clean", clean as *const ())?;
     jit.add(compiler.program(module, vec![function])?)?;
-    add(&mut jit, Language::Toy, "extern fn guarded(x: i32); fn outer(x: i32) -> i32 { guarded(x); return x; }")?;
+    let outer = b"extern fn guarded(x: i32); fn outer(x: i32) -> i32 { guarded(x); return x; }";
+    jit.add(compiler.unwind_tables(true).read(Language::Toy, outer)?)?;
     let outer: extern "C-unwind" fn(i32) -> i32 = unsafe { jit.function("outer")? };
     let payload = std::panic::catch_unwind(|| outer(21)).unwrap_err();
     assert_eq!((payload.downcast_ref(), CLEANED.load(Ordering::Relaxed)), (Some(&21), 42));

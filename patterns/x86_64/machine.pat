@@ -34,6 +34,7 @@ class Flags: s5 = rflags;
 class A64: s64 = rax;
 class D64: s64 = rdx;
 zeroing class A32: s32 = eax;
+zeroing class C32: s32 = ecx;
 zeroing class D32: s32 = edx;
 class A16: s16 = ax;
 class A8: s8 = al;

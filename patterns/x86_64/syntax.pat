@@ -141,7 +141,7 @@ for (text, code) in [
 ] {
     form() { asm "{text}"  bits code:16 }
 }
-for (text, code) in [("rdtscp", 0x0f01f9), ("xgetbv", 0x0f01d0), ("rep movsq", 0xf348a5), ("rep stosq", 0xf348ab)] {
+for (text, code) in [("rdtscp", 0x0f01f9), ("rep movsq", 0xf348a5), ("rep stosq", 0xf348ab)] {
     form() { asm "{text}"  bits code:24 }
 }
 form() { asm "endbr64"  bits (0xf30f1efa):32 }

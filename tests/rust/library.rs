@@ -69,7 +69,27 @@ fn large_frames(depth: usize) -> usize {
     below + black_box(&bytes).iter().map(|&byte| usize::from(byte)).sum::<usize>()
 }
 
+/// rustc's assembly has Intel's syntax.
+fn machine() {
+    use std::arch::x86_64::{_addcarry_u64, _subborrow_u32};
+    for (carry, a, b) in black_box([(0, u64::MAX, 1), (9, u64::MAX, 0), (1, 5, 5), (1, 1 << 63, u64::MAX >> 1), (0, 7, 2)]) {
+        let (mut sum, mut rest, mut words) = (0, 0, [a, b]);
+        let carries = (_addcarry_u64(carry, a, b, &mut sum), _subborrow_u32(carry, a as u32, b as u32, &mut rest));
+        let top: u32;
+        unsafe {
+            std::arch::asm!(
+                "sub qword ptr [{words} + 8 * {one}], 3",
+                "movzx {top:e}, byte ptr [{words} + 15]",
+                words = in(reg) &mut words, one = in(reg) 1usize, top = out(reg) top,
+            );
+        }
+        println!("{carries:?} {sum} {rest} {words:?} {top}");
+    }
+    println!("{}", is_x86_feature_detected!("avx"));
+}
+
 fn main() {
+    machine();
     wide();
     floats();
     collections();

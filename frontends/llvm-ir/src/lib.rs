@@ -19,6 +19,7 @@ mod debug;
 mod globals;
 mod groups;
 mod header;
+mod intel;
 mod labels;
 mod layout;
 mod lexer;

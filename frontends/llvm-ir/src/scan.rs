@@ -13,7 +13,7 @@ use crate::layout::DataLayout;
 use crate::lexer::{Lexer, Name, unescape};
 use crate::metadata::Metadata;
 use crate::types::{ModuleTypes, TypeDefinition};
-use crate::{BodyText, Header, Source, fault, unsupported};
+use crate::{BodyText, Header, Source, fault, intel, unsupported};
 
 /// A function, with the lexer after its parameters.
 struct FunctionText<'t> {
@@ -34,6 +34,8 @@ struct Outline<'t> {
     comdats: Comdats,
     groups: Groups<'t>,
     metadata: Metadata,
+    /// The module's assembly has changed to Intel's syntax.
+    is_intel: bool,
 }
 
 /// What decides how wide pointers must be.
@@ -148,7 +150,18 @@ impl<'t> Outline<'t> {
             }
             b"module" if lex.eat_word("asm") => {
                 let (assembly, _) = self.module.assembly.get_or_insert((String::new(), Origin::new(at)));
-                *assembly += &(lex.text_string()? + "\n");
+                let line = lex.text_string()?;
+                *assembly += &match line.trim() {
+                    mode @ (".intel_syntax" | ".intel_syntax noprefix" | ".att_syntax") => {
+                        self.is_intel = mode != ".att_syntax";
+                        String::new()
+                    }
+                    _ if self.is_intel => {
+                        intel::rewrite(&line, intel::Text::Module).map_err(|error| error.at(Origin::new(at)))?
+                    }
+                    _ => line,
+                };
+                assembly.push('\n');
             }
             b"uselistorder" | b"uselistorder_bb" => lex.skip_to(b'\n')?,
             _ => {

@@ -91,6 +91,17 @@ define i64 @cycles() {
 ;>   movq %rdx, %rax
 ;>   ret
 
+define i64 @saved_state() {
+  %r = call i64 @llvm.x86.xgetbv(i32 0)
+  ret i64 %r
+}
+;>   xorl %ecx, %ecx
+;>   xgetbv
+;>   shlq $32, %rdx
+;>   orq %rax, %rdx
+;>   movq %rdx, %rax
+;>   ret
+
 define void @long_jump(ptr %buffer) {
   call void @llvm.eh.sjlj.longjmp(ptr %buffer)
   unreachable

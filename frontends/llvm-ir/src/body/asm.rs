@@ -2,13 +2,13 @@
 
 use tinsel_ir::Result;
 use tinsel_ir::builder::Memory;
-use tinsel_ir::mir::{Align, AsmOperand, AsmOperandKind, InlineAsm, Operand, Ty, Value};
+use tinsel_ir::mir::{Align, AsmOperand, AsmOperandKind, InlineAsm, Operand, Origin, Ty, Value};
 use tinsel_ir::op::view;
 
 use super::locals::Local;
 use super::{Body, Leaves};
 use crate::types::Type;
-use crate::{fault, unsupported};
+use crate::{fault, intel, unsupported};
 
 impl Body<'_> {
     /// Reads what follows `asm` in a call, or in a `callbr`, whose result has type `ty`.
@@ -19,12 +19,15 @@ impl Body<'_> {
         if self.lex.eat_word("alignstack") {
             asm.clobbers.push("sp".into());
         }
-        match self.lex.peek_word() {
-            b"inteldialect" => return Err(unsupported(self.lex.at(), "assembly in Intel's syntax", "use GNU syntax")),
-            b"unwind" => return Err(unsupported(self.lex.at(), "assembly that unwinds", "unwind from a function")),
-            _ => {}
+        let (is_intel, at) = (self.lex.eat_word("inteldialect"), self.lex.at());
+        if self.lex.peek_word() == b"unwind" {
+            return Err(unsupported(at, "assembly that unwinds", "unwind from a function"));
         }
         asm.template = self.lex.text_string()?;
+        if is_intel {
+            asm.template =
+                intel::rewrite(&asm.template, intel::Text::Template).map_err(|error| error.at(Origin::new(at)))?;
+        }
         self.lex.expect(b',')?;
         let (at, constraints) = (self.lex.at(), self.lex.text_string()?);
         let mismatch = || fault(at, "the constraints do not match the arguments and the result");
