@@ -12,12 +12,14 @@ pub enum Level {
     O2,
     Os,
     Oz,
+    /// `-O2`, on clang's IR before LLVM has optimised it.
+    O2raw,
 }
 
 impl Level {
     /// The option, as clang, GCC and Tinsel spell it.
     pub fn flag(self) -> String {
-        format!("-{self}")
+        format!("-{}", if self == Level::O2raw { Level::O2 } else { self })
     }
 }
 
@@ -32,6 +34,11 @@ pub fn llc(ir: &Path, level: Level) -> Command {
     // llc has no -Os or -Oz: it goes by the `optsize` attributes in the IR.
     let level = if matches!(level, Level::Os | Level::Oz) { Level::O2 } else { level };
     Tool::LLC.command().arg(level.flag()).arg("-filetype=obj").input(ir)
+}
+
+/// LLVM's middle end making bitcode of `ir`. It still needs its output named.
+pub fn opt(ir: &Path) -> Command {
+    Tool::OPT.command().arg(Level::O2.flag()).input(ir)
 }
 
 /// The `tinsel` command under test.

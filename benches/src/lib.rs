@@ -15,7 +15,7 @@ mod tool;
 pub use cache::Cache;
 pub use cmsis::{CmsisDsp, cmsis_core};
 pub use command::{Command, Finished};
-pub use compile::{Level, Tinsel, llc};
+pub use compile::{Level, Tinsel, llc, opt};
 pub use corpus::{Flavor, Program, crate_folder};
 pub use platform::Platform;
 pub use tool::Tool;

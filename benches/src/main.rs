@@ -7,6 +7,7 @@ mod measure;
 mod passes;
 mod report;
 mod scaling;
+mod toy;
 mod validation;
 
 use anyhow::{Context, Result, bail};
@@ -60,6 +61,9 @@ struct Options {
     /// The board for the kernels or CMSIS-DSP
     #[arg(long, default_value = "m4", requires = "firmware", value_parser = Platform::BOARDS.map(|board| board.name))]
     board: String,
+    /// Measure the toy language's samples beside the same programs in C, and not the corpus
+    #[arg(long)]
+    toy: bool,
     /// Measure how time and memory grow with the input, and not the corpus
     #[arg(long)]
     scaling: bool,
@@ -93,6 +97,10 @@ fn main() -> Result<()> {
     }
     if options.cmsis_dsp {
         print!("{}", library::table(&cache, &tinsel()?, platform)?);
+        return Ok(());
+    }
+    if options.toy {
+        print!("{}", toy::table(&cache, &tinsel()?, flavor(Level::O2))?);
         return Ok(());
     }
     if options.scaling {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use object::{Object, ObjectSection};
 use std::fs;
 use std::path::{Path, PathBuf};
-use tinsel_bench::{Cache, Command, Flavor, Platform, Program, Tinsel, Tool, llc, stem};
+use tinsel_bench::{Cache, Command, Flavor, Level, Platform, Program, Tinsel, Tool, llc, opt, stem};
 
 /// The programs end within milliseconds, so they are run more often than they are compiled.
 const NATIVE_RUNS: usize = 101;
@@ -38,7 +38,7 @@ pub fn compare(cache: &Cache, tinsel: &Tinsel, program: Program, flavor: Flavor,
     let ours = Build::new(&scratch.path().join("ours"), &modules, one_thread)?;
     let parallel =
         Build::new(&scratch.path().join("parallel"), &modules, |ir| tinsel.compile(ir, level).flags("-j 2"))?;
-    let peer = Build::new(&scratch.path().join("peer"), &modules, |ir| llc(ir, level))?;
+    let peer = Build::of_peer(&scratch.path().join("peer"), &modules, level)?;
 
     let ((mut tinsel, printed), (mut llc, expected)) = (ours.warm_up(cache, platform)?, peer.warm_up(cache, platform)?);
     ensure!(printed == expected, "{} at -{level} prints\n{printed}but llc's build prints\n{expected}", program.name());
@@ -75,6 +75,17 @@ impl Build {
         let objects: Vec<_> = modules.iter().map(|ir| folder.join(format!("{}.o", stem(ir)))).collect();
         let commands = modules.iter().zip(&objects).map(|(ir, object)| compiler(ir).output(object)).collect();
         Ok(Self { folder: folder.to_owned(), commands, objects })
+    }
+
+    /// llc's, after opt if the IR has yet to be optimised.
+    fn of_peer(folder: &Path, modules: &[PathBuf], level: Level) -> Result<Self> {
+        if level != Level::O2raw {
+            return Build::new(folder, modules, |ir| llc(ir, level));
+        }
+        let optimized = |ir: &Path| folder.join(format!("{}.bc", stem(ir)));
+        let mut build = Build::new(folder, modules, |ir| llc(&optimized(ir), level))?;
+        build.commands.splice(..0, modules.iter().map(|ir| opt(ir).output(&optimized(ir))));
+        Ok(build)
     }
 
     /// Takes every figure but time, which `time`'s own start-up would blur. Also returns what the program prints.

@@ -167,6 +167,7 @@ impl Platform {
     /// clang making IR of `source`. It still needs its output named.
     pub fn clang(self, source: &Path, level: Level) -> Command {
         let clang = Tool::CLANG.command().flags(&self.clang_flags()).arg(level.flag());
+        let clang = clang.flags(if level == Level::O2raw { "-Xclang -disable-llvm-passes" } else { "" });
         with_source(clang.flags("-S -emit-llvm"), source)
     }
 

@@ -27,6 +27,9 @@ pub fn tables(level: Level, results: &[Comparison]) -> String {
         })
     };
     let mut text = format!("\n## -{level}\n");
+    if level == Level::O2raw {
+        text += "\nFrom unoptimised IR. The peer is `opt -O2` and then `llc -O2`.\n";
+    }
     text += &table(["Compile time (s)", "Tinsel", "llc", "Speed-up"], results, |result| {
         time(&result.tinsel.seconds, &result.llc.seconds)
     });

@@ -15,6 +15,7 @@ pub struct Tool {
 impl Tool {
     pub const CLANG: Self = Self::new("clang-22", "clang-22");
     pub const LLC: Self = Self::new("llc-22", "llvm-22");
+    pub const OPT: Self = Self::new("opt-22", "llvm-22");
     pub const LLVM_MC: Self = Self::new("llvm-mc-22", "llvm-22");
     pub const OBJDUMP: Self = Self::new("llvm-objdump-22", "llvm-22");
     pub const READELF: Self = Self::new("llvm-readelf-22", "llvm-22");

@@ -9,6 +9,8 @@ include "combine/identities.pat";
 include "combine/extensions.pat";
 include "combine/shifts.pat";
 include "combine/compares.pat";
+include "combine/choices.pat";
+include "combine/floats.pat";
 include "combine/division.pat";
 include "combine/pairs.pat";
 include "combine/addresses.pat";

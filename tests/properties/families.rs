@@ -63,6 +63,7 @@ pub const FAMILIES: &[Family] = &[
         "rotate-loops",
         "flatten-loops",
         "make-selects",
+        "shape-counters",
         "dead-stores",
         "tail-calls",
     ]),

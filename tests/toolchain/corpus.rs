@@ -6,11 +6,12 @@ use libtest_mimic::Trial;
 use tinsel_bench::{Flavor, Level, Platform, Program};
 
 pub fn cases() -> Vec<Trial> {
-    let builds: [(&str, Flavor, &[Platform]); 9] = [
+    let builds: [(&str, Flavor, &[Platform]); 10] = [
         ("O0", Flavor::Thumb(Level::O0), &[Platform::LINUX]),
         ("O2", Flavor::Thumb(Level::O2), &[Platform::LINUX]),
         ("aarch64::O0", Flavor::AArch64(Level::O0), &[Platform::AARCH64]),
         ("aarch64::O2", Flavor::AArch64(Level::O2), &[Platform::AARCH64]),
+        ("aarch64::O2raw", Flavor::AArch64(Level::O2raw), &[Platform::AARCH64]),
         ("x86_64::O0", Flavor::X86_64(Level::O0), &[Platform::X86_64]),
         ("x86_64::O2", Flavor::X86_64(Level::O2), &[Platform::X86_64]),
         ("x86_64_pie::O2", Flavor::X86_64Pie(Level::O2), &[Platform::X86_64_PIE]),

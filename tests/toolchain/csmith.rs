@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use tinsel_bench::{Cache, Level, Platform, Tool};
 
 const QUICK_SEEDS: Range<u32> = 0..48;
-const LEVELS: [Level; 3] = [Level::O0, Level::O2, Level::Os];
 /// A program that runs too long gives way to the seed this much further on.
 const REPLACEMENT_STEP: u64 = 100_000_000;
 const ATTEMPTS: u64 = 20;
@@ -20,15 +19,21 @@ pub fn cases() -> Result<Vec<Trial>> {
         "all" => Platform::all().collect(),
         names => names.split(',').map(Platform::named).collect::<Result<Vec<_>>>()?,
     };
+    let levels = levels();
     let case_of = |seed: u32| {
-        let level = LEVELS[seed as usize % LEVELS.len()];
-        let platform = platforms[seed as usize / LEVELS.len() % platforms.len()];
+        let level = levels[seed as usize % levels.len()];
+        let platform = platforms[seed as usize / levels.len() % platforms.len()];
         let tools = [platform.tools(), vec![Tool::CSMITH, Tool::PRLIMIT]].concat();
         trial(format!("csmith::{}::{seed}::{level}", platform.name), tools, move |case| {
             check(case, platform, seed, level)
         })
     };
     Ok(seeds.map(case_of).collect())
+}
+
+/// The levels for other people's programs: with `RAW_IR` set, only the one for IR that has not been optimised.
+pub fn levels() -> &'static [Level] {
+    if std::env::var_os("RAW_IR").is_some() { &[Level::O2raw] } else { &[Level::O0, Level::O2, Level::Os] }
 }
 
 /// The range that an environment variable gives, or else `quick`.
@@ -57,6 +62,7 @@ fn generate(cache: &Cache, platform: Platform, seed: u64, level: Level) -> Resul
     let source =
         cache.build("program.c", Tool::CSMITH.command().flags("--max-funcs 6 --seed").arg(seed.to_string()))?;
     let cache = if platform.name == Platform::LINUX.name { cache } else { cache.within(platform.name) };
+    let cache = if level == Level::O2raw { cache.within(level.to_string()) } else { cache };
     let ir = cache.build("program.ll", platform.clang(&source, level).flags("-w -I/usr/include/csmith"))?;
     let reference = cache.build("reference", platform.linker(&[platform.llc_object(&cache, &ir, level)?]).arg("-s"))?;
     // The limit is on processor time, so a busy machine picks the same programs as an idle one.

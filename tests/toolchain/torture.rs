@@ -1,6 +1,7 @@
 //! GCC's torture programs pass wherever llc's build of them does. Each checks itself, and aborts if it finds a fault.
 
 use crate::case::{Case, trial};
+use crate::csmith::levels;
 use anyhow::{Context, Result, bail, ensure};
 use libtest_mimic::Trial;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,6 @@ use tinsel_bench::{Level, Platform, Tool, files_in, stem};
 
 /// The programs are dealt into this many slices, each a test on one platform at one level.
 const SLICES: usize = 100;
-const LEVELS: [Level; 3] = [Level::O0, Level::O2, Level::Os];
 const FOLDER: &str = "gcc-12.2.0/gcc/testsuite/gcc.c-torture/execute";
 /// Tinsel refuses its inline assembly, which has operands on the x87's stack.
 const REFUSED_ON_X86: &str = "990413-2";
@@ -20,7 +20,7 @@ pub fn cases() -> Result<Vec<Trial>> {
     let chosen = std::env::var("TORTURE_PLATFORMS").ok();
     let names = chosen.as_deref().unwrap_or("linux,aarch64,plain_pie,aarch64_pie,m0plus,x86_64,x86_64_pie").split(',');
     let platforms = names.map(Platform::named).collect::<Result<Vec<_>>>()?;
-    let builds = platforms.iter().flat_map(|&platform| LEVELS.map(|level| (platform, level)));
+    let builds = platforms.iter().flat_map(|&platform| levels().iter().map(move |&level| (platform, level)));
     let mut trials = Vec::new();
     for (number, (platform, level)) in builds.enumerate() {
         // Unless all are asked for, each build takes a slice of its own.
@@ -50,7 +50,7 @@ fn check_slice(case: &Case, platform: Platform, level: Level, slice: usize) -> R
         // Some are written in a C that only GCC speaks.
         let Ok(ir) = case.make(&format!("{}.ll", stem(source)), clang) else { continue };
         // Each program goes through GNU `as` at one of the levels, and so does any that holds assembly.
-        let is_assembled = LEVELS[index % LEVELS.len()] == level || std::fs::read_to_string(&ir)?.contains(" asm ");
+        let is_assembled = levels()[index % levels().len()] == level || std::fs::read_to_string(&ir)?.contains(" asm ");
         let object = match is_assembled {
             true => case.assembled(platform, &stem(&ir), case.validating(&ir, level)),
             false => case.validated_object(&ir, level),

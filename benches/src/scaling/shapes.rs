@@ -3,7 +3,7 @@
 /// A name, and what makes a module with so many of the thing.
 pub type Shape = (&'static str, fn(usize) -> String);
 
-pub const SHAPES: [Shape; 11] = [
+pub const SHAPES: [Shape; 15] = [
     ("chained operations", chain),
     ("loads and stores", accesses),
     ("branch diamonds", diamonds),
@@ -15,6 +15,10 @@ pub const SHAPES: [Shape; 11] = [
     ("calls", calls),
     ("functions", functions),
     ("globals", globals),
+    ("variables", variables),
+    ("flags", flags),
+    ("inlined calls", inlined_calls),
+    ("nested calls", nested_calls),
 ];
 
 /// `item` for 1 to `count`, with the number before it.
@@ -136,4 +140,85 @@ fn globals(count: usize) -> String {
         "@g0 = external global i32\n{globals}{}",
         function(each(count, |n, _| format!("  store i32 %y, ptr @g{n}\n")), "0")
     )
+}
+
+/// Each is set on both ways of a branch of its own, and read at the end.
+fn variables(count: usize) -> String {
+    let declared = each(count, |n, _| format!("  %s{n} = alloca i32\n"));
+    let set = |n, m| {
+        format!(
+            "  %x{n} = load volatile i32, ptr %p
+  store i32 %x{n}, ptr %s{n}
+  %c{n} = icmp ult i32 %x{n}, %y
+  br i1 %c{n}, label %t{n}, label %b{n}
+t{n}:
+  store volatile i32 {m}, ptr %q
+  store i32 {m}, ptr %s{n}
+  br label %b{n}
+b{n}:\n"
+        )
+    };
+    let read = |n, m| format!("  %r{n} = load i32, ptr %s{n}\n  %v{n} = xor i32 %v{m}, %r{n}\n");
+    function(declared + &each(count, set) + &each(count, read), &format!("%v{count}"))
+}
+
+/// One variable that is set and tested over and over, beside a loop that tests at its top.
+fn flags(count: usize) -> String {
+    let item = |n, m| {
+        format!(
+            "  %x{n} = load volatile i32, ptr %p
+  %c{n} = icmp ult i32 %x{n}, %y
+  store i32 0, ptr %flag
+  br i1 %c{n}, label %set{n}, label %test{n}
+set{n}:
+  store volatile i32 {m}, ptr %q
+  store i32 1, ptr %flag
+  br label %test{n}
+test{n}:
+  %f{n} = load i32, ptr %flag
+  %is{n} = icmp ne i32 %f{n}, 0
+  br i1 %is{n}, label %top{n}, label %b{n}
+top{n}:
+  %w{n} = load volatile i32, ptr %q
+  %more{n} = icmp ne i32 %w{n}, 0
+  br i1 %more{n}, label %body{n}, label %b{n}
+body{n}:
+  store volatile i32 %w{n}, ptr %p
+  br label %top{n}
+b{n}:
+  %v{n} = add i32 %v{m}, %f{n}\n"
+        )
+    };
+    function("  %flag = alloca i32\n".to_owned() + &each(count, item), &format!("%v{count}"))
+}
+
+fn inlined_calls(count: usize) -> String {
+    let callee = "define internal i32 @small(i32 %x, ptr %p) alwaysinline {
+  %c = icmp ult i32 %x, 9
+  br i1 %c, label %note, label %end
+note:
+  store volatile i32 %x, ptr %p
+  br label %end
+end:
+  %r = mul i32 %x, %x
+  ret i32 %r
+}\n";
+    let calls = each(count / 2, |n, m| format!("  %v{n} = call i32 @small(i32 %v{m}, ptr %p)\n"));
+    callee.to_owned() + &function(calls, &format!("%v{}", count / 2))
+}
+
+/// Each function is called once, by the next.
+fn nested_calls(count: usize) -> String {
+    let item = |n, m| {
+        format!(
+            "define internal i32 @f{n}(i32 %x, ptr %p) {{
+  %r = call i32 @f{m}(i32 %x, ptr %p)
+  store volatile i32 %r, ptr %p
+  %s = mul i32 %r, %x
+  ret i32 %s
+}}\n"
+        )
+    };
+    let last = function(format!("  %r = call i32 @f{count}(i32 %y, ptr %p)\n"), "%r");
+    "declare i32 @f0(i32, ptr)\n".to_owned() + &each(count, item) + &last
 }

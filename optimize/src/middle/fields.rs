@@ -61,7 +61,8 @@ pub fn cut(function: &Function, objects: &Objects, word: u32) -> EntityVec<Slot,
         }
     }
     let by_place = |fields: &mut Layout| {
-        fields.sort_by_key(|field| (field.start, field.end));
+        // What is a pointer or a float anywhere is only carried in integers.
+        fields.sort_by_key(|field| (field.start, field.end, field.ty.is_scalar()));
         fields.dedup_by_key(|field| (field.start, field.end));
     };
     accessed.values_mut().iter_mut().for_each(by_place);

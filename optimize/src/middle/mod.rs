@@ -2,6 +2,7 @@
 
 mod callees;
 mod copies;
+mod counters;
 mod dead_code;
 mod facts;
 mod fields;
@@ -68,6 +69,8 @@ pub const MIDDLE_END: Step = Step::group(&[
     THREAD,
     SIMPLIFY,
     after_callees("make-selects", selects::run),
+    SIMPLIFY,
+    after_callees("shape-counters", counters::run),
     after_callees("dead-stores", stores::run),
     SIMPLIFY,
     after_callees("tail-calls", tail_calls::run),

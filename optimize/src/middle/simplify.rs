@@ -187,7 +187,6 @@ impl Walk<'_> {
                 let [a, b] = function.input_pair(inst);
                 is_known(function, a) || function.constant(b) == Some(1)
             }
-            op::G_ZEXT | op::G_SEXT if function.def_with(function.unary(inst).x, op::G_LOAD).is_some() => false,
             op::G_PTR_ADD => {
                 let sum = function.view(inst, view::G_PTR_ADD);
                 let is_stepped = |inner: tinsel_ir::op::operands::Of_G_PTR_ADD<_>| is_known(function, inner.offset);

@@ -153,7 +153,9 @@ pub fn arbitrary(cursor: &mut Cursor, ty: Ty) -> Value {
     cursor.compute(op::G_FREEZE, ty, &[undefined.into()])
 }
 
+/// Whether a value's one use may take anything in its place. Several uses of a frozen value must agree.
 pub fn is_arbitrary(function: &Function, value: Value) -> bool {
-    let frozen = function.def_with(value, op::G_FREEZE).map_or(value, |freeze| function.unary(freeze).x);
+    let freeze = function.def_with(value, op::G_FREEZE).filter(|_| function.uses(value) == 1);
+    let frozen = freeze.map_or(value, |freeze| function.unary(freeze).x);
     function.def_with(frozen, op::G_IMPLICIT_DEF).is_some()
 }

@@ -3,6 +3,10 @@
 combine constant_goes_right: G_ICMP(p, const c, x) => G_ICMP(swapped(p), x, c);
 combine compare_with_itself: G_ICMP(p, x, x) => compare(p, 0, 0);
 
+combine above_zero over constant_goes_right: G_ICMP(ugt, x:whole_register, 0) => G_ICMP(ne, x, 0);
+combine compare_before_adding: G_ICMP(p, sum @ G_ADD:whole_register(x, const a), const b) if is_equality(p) && one_use(sum)
+    => G_ICMP(p, x, b - a);
+
 combine invert_compare: G_XOR(c @ G_ICMP(p, a, b), 1) if one_use(c) => G_ICMP(inverted(p), a, b);
 combine invert_float_compare: G_XOR(c @ G_FCMP(p, a, b), 1) if one_use(c) => G_FCMP(15 - unsigned(p), a, b);
 combine select_on_negation: G_SELECT(G_XOR(c, 1), a, b) => G_SELECT(c, b, a);

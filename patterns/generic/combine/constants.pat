@@ -40,4 +40,5 @@ for OP in [ADD, MUL, AND, OR, XOR] {
     combine gather_constants: G_#OP:to_s64(inner @ G_#OP(x, const a), const b) if one_use(inner) => G_#OP(x, fold_#OP(a, b));
 }
 combine gather_into_minuend: G_ADD:to_s64(inner @ G_SUB(const a, x), const b) if one_use(inner) => G_SUB(a + b, x);
+combine subtract_constant_in_range over subtract_constant: nsw G_SUB:whole_register(x, const c) if c > 0 => nsw G_ADD(x, -c);
 combine subtract_constant: G_SUB:to_s64(x, const c) => G_ADD(x, -c);

@@ -71,3 +71,9 @@ combine sdiv_by_long_multiply unproved "a solver cannot bound the reciprocal's e
 for SHIFT in [G_LSHR, G_ASHR] {
     combine unshifted_lanes: SHIFT:vector(x, 0) => x;
 }
+
+// A dividend that cannot be negative needs no correction.
+for (Signed, Unsigned) in [(G_SDIV, G_UDIV), (G_SREM, G_UREM)] {
+    combine divide_natural over sdiv_by_power_of_two, srem_by_power_of_two, srem_by_constant, sdiv_by_multiply, sdiv_by_long_multiply:
+        Signed:whole_register(x, const d) if d > 1 && known_zero(x) < 0 => Unsigned(x, d);
+}

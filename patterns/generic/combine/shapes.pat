@@ -5,6 +5,8 @@ feature for_size;
 
 /// The integers whose every value a `G_CONSTANT` holds.
 types to_s64 = below s64 | s64;
+/// The integers that most arithmetic is done on.
+types whole_register = s32 | s64;
 /// What a machine may load and store. A rule on accesses is proved one width at a time, and would gain nothing from others.
 types accessed_int = s1 | s8 | s16 | s32 | s64 | s128;
 types accessed_lane = accessed_int | float | ptr;

@@ -26,6 +26,15 @@ combine shift_back: G_SHL:to_s64(G_LSHR(x, const right), const left) if left <=u
     => G_LSHR(x, right - left);
 combine shifted_to_zero over neutral_operand, shifted_zero: G_LSHR(x, const by) if maybe_one(x) >> by == 0 => 0;
 
+// One of two values that were packed side by side.
+combine upper_term: G_LSHR:whole_register(disjoint G_OR(G_ZEXT(low), high), const by) if by >= width(low) => G_LSHR(high, by);
+combine lower_term: d @ G_TRUNC(disjoint G_OR:whole_register(low, G_SHL(_, const by))) if by >= width(d) => G_TRUNC(low);
+
+combine rotate_by_shifts: G_OR:whole_register(G_SHL(x, const left), G_LSHR(x, const right)) if total(left, right) == width(x)
+    => G_ROTR(x, right);
+combine rotate_right_by_shifts: G_OR:whole_register(G_SHL(x, G_SUB(const all, n)), G_LSHR(x, n)) if all == width(x) => G_ROTR(x, n);
+combine rotate_left_by_shifts: G_OR:whole_register(G_SHL(x, n), G_LSHR(x, rest @ G_SUB(const all, n))) if all == width(x) => G_ROTR(x, rest);
+
 combine funnel_right_of_itself: G_FSHR(x, x, n) => G_ROTR(x, n);
 combine funnel_left_of_itself: G_FSHL(x, x, n) if is_power_of_two(width(x)) => G_ROTR(x, G_SUB(0, n));
 combine rotate_less over neutral_operand: G_ROTR(x, const n) if n >=u width(x) => G_ROTR(x, unsigned(n) %u width(x));

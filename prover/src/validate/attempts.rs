@@ -39,6 +39,7 @@ pub fn attempts(old: Version, new: Version) -> Vec<Attempt> {
         function.phi_inputs(phi).filter_map(|input| function.def(input.0)).any(steps)
     };
     let order: &[_] = match (old.phase, new.phase) {
+        _ if new.pass == super::claims::PASS => &[(Equalities, false), (Bits, false)],
         (Phase::Generic, Phase::Legal) => &[(Equalities, false), (Bits, true)],
         (Phase::Legal, Phase::Selected) => &[(Equalities, true), (Bits, false)],
         _ if old.phase >= Phase::Selected => &[(Equalities, false), (Bits, false)],

@@ -280,6 +280,8 @@ impl Check<'_> {
         if theirs.len() != inputs.len() || !operands.zip(inputs).all(|(pair, input)| input.is_some() || is_same(pair)) {
             return if old.opcode(inst) == op::INLINEASM {
                 unsupported("inline assembly")
+            } else if self.frame.is_some() && old.inputs(inst).iter().any(|input| matches!(input, Operand::Slot(_))) {
+                unsupported(format!("`{}` of a stack object", self.name_of(Side::Old, inst)))
             } else {
                 differs(format!("`{}` has other operands", self.name_of(Side::Old, inst)))
             };

@@ -5,6 +5,7 @@ use tinsel_ir::Machine;
 use tinsel_ir::mir::{Block, Module, Slot};
 
 use super::attempts::{Attempt, Invariants};
+use super::claims::{self, Claim};
 use super::code::{Code, Local};
 use super::failure::{Going, unsupported};
 use super::hints::Hints;
@@ -44,6 +45,7 @@ pub struct Check<'a> {
     /// The stack objects of the old code that the new code keeps in others.
     pub hosts: FxHashMap<Slot, Slot>,
     pub hints: Hints,
+    pub claims: FxHashMap<Block, Vec<Claim>>,
     /// Set if the new code has a frame and the old code has none.
     pub frame: Option<Frame>,
     pub entry_stack_pointer: Term,
@@ -96,6 +98,7 @@ impl<'a> Check<'a> {
             objects: FxHashMap::default(),
             hosts: lifetimes::hosts(old, new)?,
             hints: Hints::new(old, new),
+            claims: FxHashMap::default(),
             frame,
             entry_stack_pointer: FALSE,
             unit_widths: unit_widths(machine.rules)?,
@@ -105,6 +108,11 @@ impl<'a> Check<'a> {
             locals: Locals { cells, stretch: 0, trail: Vec::with_capacity(size.min(256)) },
         };
         check.terms.keeps_whole = keeps_whole;
+        if new.version.pass == claims::PASS {
+            claims::guess(old.function, new.function)
+                .into_iter()
+                .for_each(|(at, it)| check.claims.entry(at).or_default().push(it));
+        }
         check.entry_stack_pointer = check.aligned(Name::StackPointer, check.pointer_bits(), machine.stack_align());
         Ok(check)
     }

@@ -238,6 +238,11 @@ impl Check<'_> {
             return any.into();
         };
         let (width, is_fixed) = (self.width_of(side, value), code.function.opcode(inst) == op::G_ARBITRARY);
+        if is_fixed && self.new.version.pass == super::middle::PROMOTE {
+            let any = self.variable(Name::NeverSet, 128);
+            self.leave_open(side, any);
+            return self.terms.zext(any, width).into();
+        }
         let hint = if side == Side::Old { self.hint(value, width).filter(|hint| hint.poison == FALSE) } else { None };
         let bits = hint.map_or_else(|| self.variable(Name::Unset(side, value.into()), width), |hint| hint.bits);
         self.leave_open(side, bits);
@@ -324,8 +329,13 @@ impl Check<'_> {
         if let Some(compare) =
             function.view_if(inst, view::G_ICMP).filter(|it| side == Side::Old && function.ty(it.a).is_pointer())
         {
-            let pointer = self.operand(path, side, compare.a.into())?;
-            self.assume_object_is_not_null(path, pointer.bits);
+            for (pointer, other) in [(compare.a, compare.b), (compare.b, compare.a)] {
+                let [pointer, other] =
+                    [self.operand(path, side, pointer.into())?, self.operand(path, side, other.into())?];
+                if self.replay.is_some() || self.terms.value(other.bits).is_some() {
+                    self.assume_object_is_not_null(path, pointer.bits);
+                }
+            }
         }
         let (made, mut poison) = self.instantiate(path, side, inst, template, None)?;
         let mut stored_poison = FALSE;

@@ -70,7 +70,8 @@ impl Check<'_> {
 
     fn follow(&mut self, before: &Path, path: &mut Path, goal: Option<Block>) -> Going<Progress> {
         let reach = 2 + 3 * path.lead.min(4);
-        for _ in 0..MAX_LEAD {
+        // The new code may have joined any number of blocks.
+        for _ in 0..MAX_LEAD as usize + self.old.cfg.order().len().saturating_sub(self.new.cfg.order().len()) {
             // Both sides have just branched, between the same two blocks.
             let is_same_branch = path.old_exits.as_ref().is_some_and(|exits| exits.len() == 2);
             let exits = match path.old_exits.take() {

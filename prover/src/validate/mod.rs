@@ -4,6 +4,7 @@ mod access;
 mod attempts;
 mod calls;
 mod check;
+mod claims;
 mod code;
 mod division;
 mod execute;
@@ -156,9 +157,9 @@ impl Validator {
         inlined: &[&Function],
         tries_hard: bool,
     ) -> Verdict {
-        let stand_in = match middle::examine(new.pass, old.function, new.function, inlined, module, machine) {
+        let stand_ins = match middle::examine(new.pass, old.function, new.function, inlined, module, machine) {
             Finding::Right => return Verdict::Validated,
-            Finding::Compare(stand_in) => stand_in,
+            Finding::Compare(stand_ins) => stand_ins,
             Finding::Doubt(cause) => {
                 let origin = new.function.origin;
                 return Verdict::Unknown(Objection {
@@ -169,7 +170,8 @@ impl Validator {
                 });
             }
         };
-        let old = Version { function: stand_in.as_deref().unwrap_or(old.function), ..old };
+        let old = Version { function: stand_ins[0].as_deref().unwrap_or(old.function), ..old };
+        let new = Version { function: stand_ins[1].as_deref().unwrap_or(new.function), ..new };
         let [old, new] = [old, new].map(|version| Code::with_markers(version, machine, &mut self.templates));
         let pair = Pair { module, machine, old: &old, new: &new };
         self.compare(pair, tries_hard).map_or_else(|failure| self.judge(pair, &failure), |()| Verdict::Validated)

@@ -33,6 +33,8 @@ pub enum Name {
     Joined(Block, u32),
     /// How often a loop has gone round.
     Trips(Block),
+    /// What a stack object holds before it is set.
+    NeverSet,
     /// What a local holds that nothing has set.
     Unset(Side, Local),
     /// What an instruction leaves open: by its template, the step there, and its first inputs.

@@ -63,6 +63,17 @@ impl Check<'_> {
         self.lists.iter(facts).take(RECENT / 4).find_map(settles).unwrap_or(test)
     }
 
+    /// A value without the choices that the last few branches have made.
+    pub fn as_chosen(&mut self, facts: List, mut cell: Cell) -> Cell {
+        while let node = self.terms.node(cell.bits)
+            && let (Op::Ite, &[condition, then, otherwise]) = (node.op, node.operands())
+            && let way @ (TRUE | FALSE) = self.settled(facts, condition)
+        {
+            cell.bits = if way == TRUE { then } else { otherwise };
+        }
+        cell
+    }
+
     /// Puts constants in the registers that a branch has just found equal to them, so that they need not be set.
     pub fn pin_registers(&mut self, path: &mut Path, block: Block) {
         let equations: Vec<_> = self

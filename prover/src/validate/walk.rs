@@ -135,7 +135,8 @@ impl Check<'_> {
             let reached = match join.explored.take() {
                 Some((earlier, reached)) if earlier == start => reached,
                 _ => {
-                    let path = self.resume(block, &join.places.0, &start);
+                    let mut path = self.resume(block, &join.places.0, &start);
+                    self.assume_claims(&mut path, block)?;
                     self.explore(walk, path, 0)?;
                     std::mem::take(&mut walk.reached)
                 }
@@ -228,6 +229,9 @@ impl Check<'_> {
             Place::Local(side, local) => self.local(side, local, 1),
         };
         let mut cells: Rc<[Cell]> = join.places.0.iter().map(contents).collect();
+        if self.new.version.pass == "make-selects" {
+            Rc::make_mut(&mut cells).iter_mut().for_each(|cell| *cell = self.as_chosen(path.past.facts, *cell));
+        }
         if self.invariants != Invariants::Equalities {
             let (new, old) = Rc::make_mut(&mut cells).split_at_mut(join.places.1);
             self.equate(path.past.facts, new, old);
@@ -293,6 +297,7 @@ impl Check<'_> {
                     || depth >= MAX_DEPTH
                     || walk.joins.contains_key(&block) =>
             {
+                self.prove_claims(&path, block)?;
                 self.arrive(walk, path, block);
                 Ok(())
             }

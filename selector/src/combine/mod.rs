@@ -8,7 +8,7 @@ mod narrow_loads;
 use tinsel_ir::analysis::Cfg;
 use tinsel_ir::mir::{Entity, EntityVec, Function, Inst, Operand, Value};
 use tinsel_ir::verify::Phase;
-use tinsel_ir::{Context, Error, Result, op};
+use tinsel_ir::{Context, Error, GENERIC, Result, op};
 use tinsel_tables::{Props, RuleId, Stage, Step};
 
 use self::narrow_loads::NarrowLoads;
@@ -36,7 +36,7 @@ pub struct Combiner {
     /// Asks the `legalize` table while the other matcher holds a match.
     judge: Box<Matcher>,
     has_changed_branches: bool,
-    /// What a target's own opcodes would suit is left for a later run, as the passes between know only the prelude's.
+    /// Rules that reshape accesses or make a target's own opcodes wait for a later run, as they hide what passes look for.
     is_early: bool,
 }
 
@@ -144,8 +144,10 @@ impl Combiner {
                 continue;
             }
             let Some(rule) = self.find(function, context, matcher, phase, root)? else { continue };
-            let is_targets = |step: &Step| matches!(step, Step::Emit { opcode, .. } if usize::from(opcode.0) >= tinsel_ir::GENERIC.insts.len());
-            if self.is_early && context.machine.rules.rule(rule).steps.iter().any(is_targets) {
+            let is_late = |step: &Step| matches!(step, Step::Emit { opcode, mem, .. } if usize::from(opcode.0) >= GENERIC.insts.len() || !mem.is_empty());
+            if function.follows_float_mode(root)
+                || self.is_early && context.machine.rules.rule(rule).steps.iter().any(is_late)
+            {
                 continue;
             }
             firings_left -= 1;

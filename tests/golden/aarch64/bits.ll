@@ -40,7 +40,7 @@ define i32 @rotate_imm_32(i32 %a) {
   ret i32 %r
 }
 ;>   %0:gpr = COPY $x0
-;>   %1:gpr = EXTRW %0, %0, 8  ; funnel
+;>   %1:gpr = EXTRW %0, %0, 8  ; rotate_imm
 ;>   $x0 = COPY %1
 ;>   RET reads($x0)
 
@@ -175,7 +175,7 @@ define i64 @rotate_imm_64(i64 %a) {
   ret i64 %r
 }
 ;>   %0:gpr = COPY $x0
-;>   %1:gpr = EXTRX %0, %0, 8  ; funnel
+;>   %1:gpr = EXTRX %0, %0, 8  ; rotate_imm
 ;>   $x0 = COPY %1
 ;>   RET reads($x0)
 

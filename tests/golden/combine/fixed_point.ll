@@ -96,7 +96,7 @@ define i32 @bits_of_floats(ptr %p) {
   %r = xor i32 %a, %b
   ret i32 %r
 }
-;> rules: load_bits, constant_bits
+;> rules: constant_bits, load_bits
 ;>   ldr r0, [r0, #0]
 ;>   eor.w r0, r0, #1069547520
 ;>   bx lr

@@ -32,11 +32,9 @@ define i64 @no_carry(i64 %x, i32 %y) {
 ;>   %0:_(s32) = COPY $r0
 ;>   %1:_(s32) = COPY $r1
 ;>   %2:_(s32) = COPY $r2
-;>   %3:_(s32) = G_SUB %1, %2
-;>   %4:_(s32) = G_ADD %2, %3
-;>   %5:_(s32) = G_ADD %4, %2
+;>   %3:_(s32) = G_ADD %1, %2
 ;>   $r0 = COPY %0
-;>   $r1 = COPY %5
+;>   $r1 = COPY %3
 ;>   RET reads($r0, $r1)
 
 define i64 @product_of_high_half(i64 %x) {

@@ -62,11 +62,8 @@ define i64 @swapped_halves(i64 %x) {
 }
 ;>   %0:_(s64) = G_PARAMS
 ;>   %1:_(s64) = G_CONSTANT i64 32
-;>   %2:_(s64) = G_LSHR %0, %1
-;>   %3:_(s64) = G_CONSTANT i64 32
-;>   %4:_(s64) = G_SHL %0, %3
-;>   %5:_(s64) = disjoint G_OR %2, %4
-;>   G_RETURN %5
+;>   %2:_(s64) = G_ROTR %0, %1
+;>   G_RETURN %2
 
 ; The fields of a copy take their types from the object that it came from.
 define void @through_a_temporary(ptr %to, float %x, i32 %n) {

@@ -115,12 +115,12 @@ define <4 x i32> @some_long_lanes(ptr %p, <4 x i32> %any, i2 %few) {
 ;>   vmov.32 q1[3], r1
 ;>   movw r1, #65535
 ;>   cmp r3, #0
-;>   it ls
-;>   movls r1, #0
+;>   it eq
+;>   moveq r1, #0
 ;>   and.w r2, r1, #15
 ;>   movw r1, #65535
-;>   it ls
-;>   movls r1, #0
+;>   it eq
+;>   moveq r1, #0
 ;>   and.w r1, r1, #240
 ;>   orrs r2, r1
 ;>   movw r1, #65535

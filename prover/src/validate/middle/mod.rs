@@ -2,6 +2,7 @@
 //! no code with it. The name of a pass only says which to try.
 
 mod bodies;
+mod choices;
 mod loads;
 mod private;
 mod stores;
@@ -13,19 +14,21 @@ use tinsel_ir::op;
 
 use self::private::Private;
 
+pub const PROMOTE: &str = "promote";
+
 /// What is left to do for one pass.
 pub enum Finding {
     /// Its output refines its input.
     Right,
-    /// The two must be run side by side, with this in place of the input if there is one.
-    Compare(Option<Box<Function>>),
+    /// The two must be run side by side, with any of these in their places.
+    Compare([Option<Box<Function>>; 2]),
     /// It does not look right, and running would not tell.
     Doubt(&'static str),
 }
 
 /// The last of these that a function has been through ends the middle end.
 pub fn is_pass(name: &str) -> bool {
-    const NAMES: [&str; 7] = ["promote", "simplify", "compact", "inline", "forward-loads", "dead-stores", "tail-calls"];
+    const NAMES: [&str; 7] = [PROMOTE, "simplify", "compact", "inline", "forward-loads", "dead-stores", "tail-calls"];
     NAMES.contains(&name)
 }
 
@@ -39,18 +42,22 @@ pub fn examine(
 ) -> Finding {
     let rules = machine.rules;
     match pass {
-        "promote" => Finding::Compare(variables::in_place_of_objects(old, new, machine).map(Box::new)),
+        PROMOTE => Finding::Compare(
+            [variables::in_place_of_objects(old, new, machine), choices::never_set(old, new)]
+                .map(|it| it.map(Box::new)),
+        ),
+        "simplify" => Finding::Compare([choices::as_made(old, new).map(Box::new), None]),
         "compact" | "inline" => {
             bodies::check(old, new, inlined, module).map_or_else(Finding::Doubt, |()| Finding::Right)
         }
         "forward-loads" if loads::are_forwarded(old, new, module, rules) => Finding::Right,
         "dead-stores" => match stores::without_dead(old, new, module, rules) {
             rest if has_same_insts(&rest, new) => Finding::Right,
-            rest => Finding::Compare(Some(Box::new(rest))),
+            rest => Finding::Compare([Some(Box::new(rest)), None]),
         },
         "tail-calls" if has_same_insts(old, new) && may_jump(old, new) => Finding::Right,
         "tail-calls" => Finding::Doubt("a call may become a jump though its callee may reach the frame"),
-        _ => Finding::Compare(None),
+        _ => Finding::Compare([None, None]),
     }
 }
 

@@ -51,7 +51,9 @@ pub fn in_place_of_objects(old: &Function, new: &Function, machine: &Machine) ->
     old.slots.keys().for_each(|slot| variables.forget(&mut Cursor::before(&mut function, first), slot));
     for inst in super::insts(old) {
         if let Some(slot) = marked(old, inst).filter(|&slot| is_gone(slot)) {
-            variables.forget(&mut Cursor::before(&mut function, inst), slot);
+            if old.opcode(inst) == op::G_LIFETIME_START {
+                variables.forget(&mut Cursor::before(&mut function, inst), slot);
+            }
             function.remove(inst);
         }
     }
@@ -122,7 +124,7 @@ impl Variables {
     }
 
     fn forget(&self, cursor: &mut Cursor, slot: Slot) {
-        self.0.get(&slot).into_iter().flatten().for_each(|it| _ = cursor.emit(op::G_IMPLICIT_DEF, 1, &[it.1.into()]));
+        self.0.get(&slot).into_iter().flatten().for_each(|it| _ = cursor.emit(op::G_ARBITRARY, 1, &[it.1.into()]));
     }
 
     /// No analysis of addresses looks through a bit cast, to what it would take for a variable's only definition.
