@@ -71,7 +71,7 @@ impl Batch<'_> {
             self.phase = reached;
             if is_middle && !row.is_for_every_function {
                 // A second return from `setjmp` comes along no edge of the graph, and a naked function has no frame.
-                let is_exempt = |it: &Attributes| it.naked || it.calls_returns_twice || it.personality.is_some();
+                let is_exempt = |it: &Attributes| it.naked || it.calls_returns_twice;
                 return self.execute(row.name, |pass| {
                     if is_exempt(&pass.function.attributes) { Ok(()) } else { (row.run)(pass) }
                 });

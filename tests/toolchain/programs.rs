@@ -41,8 +41,11 @@ pub fn cases() -> Result<Vec<Trial>> {
     let mut trials = Vec::new();
     for file in [files_in(&folder, "c")?, files_in(&folder, "cpp")?, files_in(&folder, "ll")?].concat() {
         let (recipe, variants) = read_header(&file)?;
-        for variant in variants {
-            for level in [Level::O0, Level::O2] {
+        for (index, variant) in variants.into_iter().enumerate() {
+            // Exceptions are what the other suites do not take through the middle end.
+            let throws = index == 0 && file.extension().is_some_and(|ending| ending == "cpp");
+            let raw = (throws || crate::csmith::levels() == [Level::O2raw]).then_some(Level::O2raw);
+            for level in [Level::O0, Level::O2].into_iter().chain(raw) {
                 let name = format!("programs::{}::{}::{level}", stem(&file), variant.name);
                 let (recipe, variant) = (recipe.clone(), variant.clone());
                 let mut tools = variant.platform.tools();
@@ -97,7 +100,9 @@ fn check(case: &Case, recipe: &Recipe, variant: &Variant, level: Level) -> Resul
     let expected = match &recipe.expected {
         Some(lines) => lines.clone(),
         None => {
-            let reference = Build::new(case, recipe, variant, recipe.reference_level.unwrap_or(level))?;
+            // llc alone cannot lower all that LLVM's optimiser removes.
+            let own = if level == Level::O2raw { Level::O2 } else { level };
+            let reference = Build::new(case, recipe, variant, recipe.reference_level.unwrap_or(own))?;
             reference.output_by_llc().context("llc's build went wrong")?
         }
     };

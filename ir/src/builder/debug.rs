@@ -75,7 +75,7 @@ pub(super) fn finish(function: &mut Function, cfg: &Cfg) {
     if function.debug.as_ref().is_some_and(|debug| debug.bindings.iter().any(|binding| binding.from.is_some())) {
         let mut dominators = Dominators::default();
         dominators.compute(function, cfg);
-        function.debug.iter_mut().for_each(|debug| debug.graph = Some((cfg.clone(), dominators.clone())));
+        function.debug.iter_mut().for_each(|debug| debug.graph = Some((cfg.clone(), dominators.clone()).into()));
     }
     function.note_equations();
 }

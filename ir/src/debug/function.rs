@@ -1,9 +1,9 @@
 //! Where in the source a function's instructions come from, and what its variables hold there.
 
+use rustc_hash::FxHashMap;
 use tinsel_tables::PhysReg;
 
-use super::{DebugInfo, Entry, File, Formula, InlinedCall, Point, Step, Values};
-use crate::analysis::{Cfg, Dominators};
+use super::{Body, DebugInfo, Entry, File, Formula, Graph, InlinedCall, Point, Step, Values};
 use crate::mir::{Align, Block, Entity, EntityVec, Function, Inst, Origin, Slot};
 
 /// A place in the source.
@@ -110,7 +110,8 @@ pub struct FunctionDebug {
     pub bindings: Vec<Binding>,
     /// The control flow as it was built, if a binding depends on it.
     #[doc(hidden)]
-    pub graph: Option<(Cfg, Dominators)>,
+    pub graph: Option<Graph>,
+    pub(super) bodies: FxHashMap<InlinedCall, Body>,
     #[doc(hidden)]
     pub values: Values,
     /// Where its stack objects lie, once the frame is laid out.
@@ -130,8 +131,8 @@ impl std::fmt::Debug for FunctionDebug {
 impl FunctionDebug {
     /// For a function with no points yet.
     pub fn new(start: Location) -> FunctionDebug {
-        let (calls, points, bindings, graph, values, slots, frame_bytes) = Default::default();
-        FunctionDebug { start, calls, points, bindings, graph, values, slots, frame_bytes }
+        let (calls, points, bindings, graph, bodies, values, slots, frame_bytes) = Default::default();
+        FunctionDebug { start, calls, points, bindings, graph, bodies, values, slots, frame_bytes }
     }
 
     /// What is known of the point that an origin names.
@@ -161,11 +162,8 @@ impl FunctionDebug {
 
     /// Follows stack objects that are merged into others.
     pub fn rename_slots(&mut self, new: impl Fn(Slot) -> Slot) {
-        for step in self.bindings.iter_mut().flat_map(|binding| &mut binding.formula.steps) {
-            if let Step::Slot(slot) = step {
-                *slot = new(*slot);
-            }
-        }
+        let rename = |step| Some(if let Step::Slot(slot) = step { Step::Slot(new(slot)) } else { step });
+        self.bindings.iter_mut().for_each(|binding| binding.formula.rename(&rename));
         self.values.rename_slots(new);
     }
 }
@@ -213,12 +211,21 @@ impl Function {
     /// Tells the debugger that an instruction is one of several copies which compute different values.
     #[doc(hidden)]
     pub fn blur_point(&mut self, inst: Inst) {
-        let origin = self[inst].origin;
         let Some(mut debug) = self.debug.take() else { return };
         self.results(inst).iter().filter_map(|result| result.value()).for_each(|value| debug.values.forget(value));
-        if let Some(&point) = debug.at(origin) {
-            self[inst].origin = origin.with_point(Some(debug.points.push(PointData { moment: None, ..point })));
-        }
         self.debug = Some(debug);
+        self.blur_copy(inst);
+    }
+
+    /// Likewise, if its results are new values.
+    #[doc(hidden)]
+    pub fn blur_copy(&mut self, inst: Inst) {
+        let origin = self[inst].origin;
+        if let Some(debug) = &mut self.debug
+            && let Some(&point) = debug.at(origin)
+        {
+            let point = debug.points.push(PointData { moment: None, ..point });
+            self[inst].origin = origin.with_point(Some(point));
+        }
     }
 }

@@ -4,6 +4,8 @@
 //! of its instructions name, and says which value each variable has from which point on.
 
 mod function;
+mod inlining;
+mod renaming;
 mod types;
 mod values;
 
@@ -17,11 +19,15 @@ use self::dwarf::{DwAt, DwLang, DwOp, DwTag};
 pub use self::function::{Binding, FunctionDebug, Location, PointData};
 #[doc(hidden)]
 pub use self::function::{SlotPlace, Stage};
+#[doc(hidden)]
+pub use self::inlining::{Body, Graph, Inlined};
+#[doc(hidden)]
+pub use self::renaming::Split;
 pub use self::types::{Member, Primitive};
 #[doc(hidden)]
 pub use self::values::{Equation, Held, Home, Selected, Values};
 pub use crate::mir::entity::{Entry, File, InlinedCall, Point};
-use crate::mir::{Entity, EntityVec, Slot, Symbol, Value};
+use crate::mir::{Block, Entity, EntityVec, Slot, Symbol, Value};
 
 /// The types, functions, scopes and variables of a module's source.
 #[derive(Clone, Debug)]
@@ -89,6 +95,9 @@ pub struct Formula {
     pub part: Option<Range<u32>>,
     /// How many that is, if it is a number that is wider than an address.
     pub whole_bits: Option<u32>,
+    /// What holds instead at the moments that a block dominates.
+    #[doc(hidden)]
+    pub regions: Vec<(Block, Formula)>,
 }
 
 /// An operation of DWARF's stack machine.
@@ -120,6 +129,10 @@ impl Formula {
     /// The variable is what some steps give.
     pub fn value(steps: impl IntoIterator<Item = Step>) -> Formula {
         Formula { steps: steps.into_iter().collect(), ..Formula::default() }
+    }
+
+    fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        self.steps.iter().chain(self.regions.iter().flat_map(|region| &region.1.steps))
     }
 
     /// It lies in memory there.

@@ -206,7 +206,10 @@ fn source(value: Value, function: &Function) -> Value {
 /// `facts` has what earlier instructions have shown.
 fn equation(function: &Function, inst: Inst, facts: &EntityVec<Value, Fact>) -> Option<(Value, Equation)> {
     let [Operand::Value(result), ref inputs @ ..] = *function.operands(inst) else { return None };
-    let number = |value| if let Some(Equation::Number(number)) = facts[value].equation { Some(number) } else { None };
+    let number = |value| match facts[function.resolve(value)].equation {
+        Some(Equation::Number(number)) => Some(number),
+        _ => None,
+    };
     let equation = match (function.opcode(inst), inputs) {
         _ if function.result_count(inst) != 1 || function.ty(result).is_vector() => return None,
         (op::G_CONSTANT | op::G_FCONSTANT, &[Operand::Imm(number)]) => Equation::Number(number),
@@ -236,7 +239,7 @@ fn equation(function: &Function, inst: Inst, facts: &EntityVec<Value, Fact>) -> 
 
 impl FunctionDebug {
     fn named_values(&self) -> impl Iterator<Item = Value> {
-        let steps = self.bindings.iter().flat_map(|binding| &binding.formula.steps);
+        let steps = self.bindings.iter().flat_map(|binding| binding.formula.all_steps());
         steps.filter_map(|step| if let Step::Value(value) = *step { Some(value) } else { None })
     }
 }

@@ -13,7 +13,7 @@ mod variables;
 
 use std::ops::Range;
 
-use tinsel_ir::debug::{DebugInfo, Entry, FunctionDebug, Location, PointData};
+use tinsel_ir::debug::{DebugInfo, Entry, FunctionDebug, InlinedCall, Location, PointData};
 use tinsel_ir::mir::{Block, Function, Inst, Module};
 use tinsel_ir::op;
 use tinsel_ir::tables::{Props, RuleSet};
@@ -61,6 +61,8 @@ struct Shown {
     location: Location,
     has_own_location: bool,
     moment: Option<(Block, u32)>,
+    /// The inlined call that the moment is in.
+    call: Option<InlinedCall>,
 }
 
 fn show(function: &Function, debug: &FunctionDebug, rules: &RuleSet) -> Vec<Shown> {
@@ -77,14 +79,13 @@ fn show(function: &Function, debug: &FunctionDebug, rules: &RuleSet) -> Vec<Show
         // What stands before a block need not run before it.
         let unknown = code.last().map_or(debug.start, |last| last.location).without_line();
         let mut location = if is_entry { debug.start } else { first.unwrap_or(unknown) };
-        let mut moment = function.insts(block).filter_map(point).find(is_timed).and_then(|point| point.moment);
+        let mut timed = function.insts(block).filter_map(point).find(is_timed);
         for inst in function.insts(block) {
             let own = point(inst).and_then(|point| point.location);
-            if let Some(point) = point(inst).filter(is_timed) {
-                moment = point.moment;
-            }
+            timed = point(inst).filter(is_timed).or(timed);
+            let (moment, call) = (timed.and_then(|it| it.moment), timed.and_then(|it| it.location?.inlined_at));
             location = own.unwrap_or(location);
-            code.push(Shown { inst, location, has_own_location: own.is_some(), moment });
+            code.push(Shown { inst, location, has_own_location: own.is_some(), moment, call });
         }
     }
     code

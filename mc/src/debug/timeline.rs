@@ -93,6 +93,11 @@ impl<'a> Clock<'a> {
             .map_or(Time::NEVER, |(node, serial)| Time::new(node.places.start, serial))
     }
 
+    /// Whether a time is in a block or in one that it dominates.
+    pub fn is_under(&self, block: Block, time: Time) -> bool {
+        self.nodes.get(block).is_some_and(|node| node.places.contains(&((time.0 >> 32) as u32)))
+    }
+
     /// Where bindings from some blocks may meet others.
     fn joins(&self, mut pending: Vec<Block>) -> Vec<Block> {
         let (mut joins, mut known) = (Vec::new(), FxHashSet::default());

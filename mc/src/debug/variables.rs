@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use tinsel_ir::debug::{Attribute, Binding, DebugInfo, Entry, Formula, FunctionDebug, Step};
 
 use super::locate::{Locator, Operation, Search, Whereabouts, has_anything};
@@ -20,14 +21,14 @@ struct Part<'a> {
     /// `None` for all.
     bits: Option<Range<u32>>,
     timeline: Timeline<'a>,
+    clock: Option<&'a Clock<'a>>,
     formula: Option<&'a Formula>,
     /// The first and the last time at which that is sure to hold.
     holds: Option<[Time; 2]>,
 }
 
 pub(super) fn place(tree: &mut Tree, code: &[Shown], debug: &FunctionDebug, info: &DebugInfo, locator: &Locator) {
-    let clock = debug.graph.as_ref().map(|(cfg, dominators)| Clock::new(cfg, dominators));
-    let times = Vec::from_iter(clock.iter().flat_map(|clock| code.iter().map(|shown| clock.time(shown.moment))));
+    let mut clocks = FxHashMap::default();
     let mut bindings = Vec::from_iter(&debug.bindings);
     bindings.sort_by_key(|binding| (binding.inlined_at, binding.variable));
     let mut work = 0;
@@ -35,22 +36,30 @@ pub(super) fn place(tree: &mut Tree, code: &[Shown], debug: &FunctionDebug, info
         let scope = info.entries[own[0].variable].parent.unwrap_or(debug.start.scope);
         let node = tree.indices.get(&(scope, own[0].inlined_at)).map(|&index| &mut tree.nodes[index]);
         let Some(node) = node.filter(|node| node.scope.entry == scope) else { continue };
-        let mut parts = parts(own, clock.as_ref(), info);
+        let body = debug.body_of(own[0].inlined_at);
+        let new_clock = || debug.graph_of(body).map(|graph| Clock::new(&graph.0, &graph.1));
+        let clock = clocks.entry(body).or_insert_with(new_clock).as_ref();
+        let time = |inst: usize| {
+            clock.map_or(Time::NEVER, |clock| clock.time(debug.seen_from(body, code[inst].call, code[inst].moment)))
+        };
+        let mut parts = parts(own, clock, info);
         let is_fixed = |binding: &&Binding| {
-            binding.from.is_none() && !binding.formula.steps.iter().any(|step| matches!(step, Step::Value(_)))
+            binding.from.is_none()
+                && binding.formula.regions.is_empty()
+                && !binding.formula.steps.iter().any(|step| matches!(step, Step::Value(_)))
         };
         let lifetime = if own.iter().all(is_fixed) {
             parts.iter_mut().for_each(|part| _ = part.advance(Time::NEVER));
             Some(search(&parts, 0, locator).found).filter(|found| has_anything(found)).map(Lifetime::Whole)
         } else {
             work += parts.len() * node.insts.iter().map(Range::len).sum::<usize>();
-            (work <= MAX_WORK).then(|| follow(&mut parts, &node.insts, &times, locator)).flatten()
+            (work <= MAX_WORK).then(|| follow(&mut parts, &node.insts, time, locator)).flatten()
         };
         node.scope.variables.extend(lifetime.map(|lifetime| (own[0].variable, lifetime)));
     }
 }
 
-fn parts<'a>(bindings: &[&'a Binding], clock: Option<&Clock>, info: &DebugInfo) -> Vec<Part<'a>> {
+fn parts<'a>(bindings: &[&'a Binding], clock: Option<&'a Clock>, info: &DebugInfo) -> Vec<Part<'a>> {
     let mut cuts = Vec::from_iter(
         bindings.iter().flat_map(|binding| &binding.formula.part).flat_map(|part| [part.start, part.end]),
     );
@@ -67,14 +76,14 @@ fn parts<'a>(bindings: &[&'a Binding], clock: Option<&Clock>, info: &DebugInfo) 
             let (formula, start) =
                 (&binding.formula, |part: &Option<Range<u32>>| part.as_ref().map_or(0, |part| part.start));
             let fits = formula.part == bits || formula.is_address && (start(&bits) - start(&formula.part)) % 8 == 0;
-            Some(formula).filter(|_| fits && !formula.steps.is_empty())
+            Some(formula).filter(|_| fits && !(formula.steps.is_empty() && formula.regions.is_empty()))
         };
         let timeline = match bindings.iter().filter(covers).rfind(|binding| binding.from.is_none()) {
             Some(always) => Timeline::always(usable(always)?),
             None => clock?
                 .timeline(bindings.iter().filter(covers).filter_map(|binding| Some((binding.from?, usable(binding))))),
         };
-        Some(Part { bits, timeline, formula: None, holds: None })
+        Some(Part { bits, timeline, clock, formula: None, holds: None })
     };
     let listed = cuts.windows(2).take(MAX_PARTS).map(|pair| Some(pair[0]..pair[1]));
     listed.chain(cuts.is_empty().then_some(None)).filter_map(part).collect()
@@ -104,7 +113,11 @@ impl Part<'_> {
         if self.holds.is_some_and(|[first, last]| first <= time && time <= last) {
             return false;
         }
-        let (formula, holds) = self.timeline.at(time);
+        let (mut formula, mut holds) = self.timeline.at(time);
+        if let Some((whole, clock)) = formula.filter(|it| !it.regions.is_empty()).zip(self.clock) {
+            let region = whole.regions.iter().find(|region| clock.is_under(region.0, time));
+            (formula, holds) = (Some(region.map_or(whole, |region| &region.1)), [time; 2]);
+        }
         self.holds = Some(holds);
         std::mem::replace(&mut self.formula, formula) != formula
     }
@@ -124,9 +137,16 @@ fn search(parts: &[Part], inst: usize, locator: &Locator) -> Search {
     search
 }
 
-fn follow(parts: &mut [Part], scope: &[Range<usize>], times: &[Time], locator: &Locator) -> Option<Lifetime> {
-    let time = |inst: usize| times.get(inst).copied().unwrap_or(Time::NEVER);
-    let advance = |parts: &mut [Part], inst| parts.iter_mut().fold(false, |any, part| part.advance(time(inst)) | any);
+fn follow(
+    parts: &mut [Part],
+    scope: &[Range<usize>],
+    time: impl Fn(usize) -> Time,
+    locator: &Locator,
+) -> Option<Lifetime> {
+    let advance = |parts: &mut [Part], inst| {
+        let time = time(inst);
+        parts.iter_mut().fold(false, |any, part| part.advance(time) | any)
+    };
     let mut ranges = Vec::<(Range<Spot>, Whereabouts)>::new();
     for insts in scope {
         let mut start = insts.start;

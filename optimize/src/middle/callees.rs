@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use tinsel_ir::Context;
 use tinsel_ir::insts::{input_values, table};
-use tinsel_ir::mir::{EntityVec, Function, Module, Operand, Slot, SlotKind, Symbol, Value};
+use tinsel_ir::mir::{EntityVec, Function, Linkage, Module, Operand, Slot, SlotKind, Symbol, Value};
 use tinsel_ir::op::{self, view};
 
+use super::landings::Escape;
 use super::references::References;
 use super::size::inst_size;
 
@@ -23,6 +24,9 @@ pub struct Callee {
     /// Why it can never be inlined.
     pub(super) obstacle: Option<&'static str>,
     pub(super) defines_labels: bool,
+    pub(super) escape: Escape,
+    /// If any of its code needs one.
+    pub(super) personality: Option<Symbol>,
     /// For each parameter, how much smaller a constant or a known object would make it.
     pub(super) savings: Vec<u32>,
     /// The stack objects that have no markers of their lifetimes.
@@ -60,6 +64,12 @@ impl Callees {
         self.calls[symbol]
     }
 
+    /// Another copy of a weak function may have kept a call that this one has lost.
+    pub(super) fn never_throws(&self, symbol: Symbol, module: &Module) -> bool {
+        module[symbol].linkage != Linkage::Weak
+            && self.get(symbol).is_some_and(|callee| callee.escape == Escape::Never && callee.obstacle.is_none())
+    }
+
     /// Whether inlining one call leaves a function unused.
     pub(super) fn is_called_once(&self, symbol: Symbol) -> bool {
         self.calls[symbol] == 1 && !self.is_pinned[symbol]
@@ -71,13 +81,14 @@ impl Callee {
     pub fn new(body: Arc<Function>, context: &Context) -> Callee {
         let function = &*body;
         let (mut size, mut obstacle) = (0u32, obstacle_in_heading(function, context.module));
+        let (mut escape, mut personality) = (Escape::Never, None);
         let mut savings = vec![0; function.signature.params.len()];
         let mut is_marked: EntityVec<Slot, bool> = table(function.slots.len(), false);
         // The parameter that a value is, or is computed from with constants alone.
         let mut sources: EntityVec<Value, Option<usize>> = table(function.value_count(), None);
         for inst in function.blocks().flat_map(|block| function.insts(block)) {
             let (opcode, own_size) = (function.opcode(inst), inst_size(function, inst, context));
-            size = size.saturating_add(own_size);
+            (size, escape) = (size.saturating_add(own_size), escape.max(Escape::at(function, inst)));
             let mut unknown = input_values(function, inst).filter(|&input| function.constant(input).is_none());
             let source = unknown.next().filter(|_| unknown.next().is_none()).and_then(|input| sources[input]);
             match opcode {
@@ -93,6 +104,9 @@ impl Callee {
                 }
                 op::G_BRCOND | op::G_SWITCH => {
                     source.into_iter().for_each(|it| savings[it] += DECIDED_TEST.max(own_size))
+                }
+                op::G_BR_UNWIND | op::G_EXCEPTION | op::G_TYPE_ID | op::G_RESUME => {
+                    personality = function.attributes.personality
                 }
                 op::G_CALL | op::G_PHI => {}
                 _ if function.operands(inst).iter().any(|operand| matches!(operand, Operand::Reg(_))) => {
@@ -110,7 +124,7 @@ impl Callee {
         let frame = function.slots.values().iter().map(|slot| u64::from(slot.size)).sum();
         let defines_labels = function.asms.values().iter().any(|asm| asm.template.replace("${:", "").contains(':'));
         let unmarked_slots = function.slots.keys().filter(|&slot| !is_marked[slot]).collect();
-        Callee { body, size, frame, obstacle, defines_labels, savings, unmarked_slots }
+        Callee { body, size, frame, obstacle, defines_labels, escape, personality, savings, unmarked_slots }
     }
 }
 
@@ -129,7 +143,7 @@ fn obstacle_in_heading(function: &Function, module: &Module) -> Option<&'static 
         (attributes.no_optimize, "it is `optnone`"),
         (function.signature.variadic.is_some(), "it is variadic"),
         (attributes.calls_returns_twice, "it calls something that returns twice"),
-        (attributes.personality.is_some(), "it has landing pads"),
+        (!attributes.caught_types.is_empty(), "its selectors are fixed"),
         (attributes.changes_float_mode, "it changes how floats are rounded"),
         (has_own_frame, "it needs a frame of its own"),
         (has_labels, "the address of one of its blocks is taken"),

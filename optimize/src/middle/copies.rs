@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use tinsel_ir::Context;
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
+use tinsel_ir::debug::Split;
 use tinsel_ir::edges::{PhiRepair, remove_unreachable, retarget};
 use tinsel_ir::insts::table;
 use tinsel_ir::mir::{Block, Cursor, EntityVec, Function, Inst, Operand, Position, Value};
@@ -35,7 +37,7 @@ pub fn has_plain_edges(function: &Function, block: Block, rules: &RuleSet) -> bo
 }
 
 /// Adds an instruction like another, with new results, which `renamed` learns of. A phi keeps its inputs.
-pub fn copy_inst(function: &mut Function, inst: Inst, at: Position, renamed: &mut FxHashMap<Value, Value>) {
+pub fn copy_inst(function: &mut Function, inst: Inst, at: Position, renamed: &mut FxHashMap<Value, Value>) -> Inst {
     let (data, results) = (function[inst], function.result_count(inst));
     let mut operands: SmallVec<[Operand; 6]> = function.resolved_operands(inst).collect();
     for (index, operand) in operands.iter_mut().enumerate() {
@@ -53,6 +55,7 @@ pub fn copy_inst(function: &mut Function, inst: Inst, at: Position, renamed: &mu
     let copy = function.insert(at, data.opcode, results, &operands, data.origin);
     function[copy].flags = data.flags;
     function.set_mems(copy, &mems);
+    copy
 }
 
 impl Copies {
@@ -87,11 +90,19 @@ impl Copies {
         }
     }
 
-    pub fn finish(mut self, function: &mut Function, flow: &mut Flow, rules: &RuleSet) {
+    pub fn finish(mut self, function: &mut Function, flow: &mut Flow, context: &Context) {
+        let rules = context.rules();
+        self.values.sort_unstable();
+        function.settle_variables(context.machine.abi().pointer.bits());
+        let split = |value| {
+            let branch = function.last_inst(tinsel_ir::insts::home(function, value)?)?;
+            Some(Split { value, branch, phis: Vec::new() })
+        };
+        let copied = self.values.chunk_by(|a, b| a.0 == b.0).take_while(|_| function.debug.is_some());
+        let mut splits = Vec::from_iter(copied.filter_map(|copies| split(copies[0].0)));
         self.repair.finish(function, flow, rules);
         remove_unreachable(function, flow, rules);
         flow.require(Level::Dominators, function, rules);
-        self.values.sort_unstable();
         let mut is_copied: EntityVec<Value, bool> = table(function.value_count(), false);
         self.values.iter().for_each(|&(value, _)| is_copied[value] = function.uses(value) > 0);
         let mut uses = Vec::new();
@@ -119,6 +130,10 @@ impl Copies {
                 let reaching = if is_at_end { ssa.at_end(function, block) } else { ssa.at_start(function, block) };
                 function.set_operand(inst, index, reaching.expect("a definition ran on every path").into());
             }
+            if let Ok(index) = splits.binary_search_by_key(&value, |split| split.value) {
+                splits[index].phis.extend(ssa.phis().map(|(_, phi)| phi));
+            }
         }
+        function.split_variables(&splits);
     }
 }

@@ -213,7 +213,7 @@ impl<'a> Shaper<'a> {
 
     /// The extension of a value that is fixed or [follows the counter](Shaper::follows_counter), for a user.
     fn wide(&mut self, wider: &Widened, value: Value, user: Inst) -> Value {
-        let origin = self.function[user].origin;
+        let origin = self.function[user].origin.with_point(None);
         match (self.function.constant(value), wider.next) {
             _ if value == self.counter.phi => wider.phi,
             (_, Some(next)) if value == self.counter.next => next,

@@ -57,7 +57,10 @@ fn flatten(function: &mut Function, block: Block, repeats: u64) {
     let mut renamed = FxHashMap::default();
     for _ in 0..repeats {
         renamed.extend(phis.iter().map(|&phi| function.result(phi)).zip(current));
-        work.iter().for_each(|&inst| copy_inst(function, inst, at, &mut renamed));
+        for &inst in &work {
+            let copy = copy_inst(function, inst, at, &mut renamed);
+            function.blur_copy(copy);
+        }
         current = nexts.iter().map(|next| *renamed.get(next).unwrap_or(next)).collect();
     }
     phis.iter().zip(current).for_each(|(&phi, value)| Cursor::before(function, phi).replace(phi, value));

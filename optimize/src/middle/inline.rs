@@ -3,13 +3,15 @@
 use smallvec::SmallVec;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::mir::{
-    Access, Align, Cursor, Entity, Function, Inst, MemOperand, Operand, Passing, Position, SlotData, SlotKind, Value,
+    Access, Align, Cursor, Entity, Flags, Function, Inst, MemOperand, Operand, Passing, Position, SlotData, SlotKind,
+    Value,
 };
 use tinsel_ir::{Context, Result, op};
 use tinsel_pipeline::Pass;
 
 use super::callees::{Callee, Callees};
 use super::inline_cost::{Caller, Refusal};
+use super::landings;
 use super::ssa::empty_phi;
 use super::transplant::Transplant;
 
@@ -38,6 +40,17 @@ pub(super) fn run(pass: &mut Pass) -> Result<()> {
             }
         }
     }
+    for &(call, _) in &calls {
+        if let Some(branch) = landings::branch_of(pass.function, call, context.rules())
+            && let Some(Operand::Symbol(symbol, 0)) = pass.function.call(call).map(|call| call.callee)
+            && callees.is_some_and(|callees| callees.never_throws(symbol, context.module))
+        {
+            pass.function[call].flags = Flags(pass.function[call].flags.0 & !Flags::LANDS.0);
+            landings::hand_over(pass.function, branch, usize::MAX, context.rules());
+            pass.flow.invalidate();
+            pass.mark_untidy();
+        }
+    }
     // From the last, so that what follows a call is moved to a new block only once.
     for (call, callee) in calls.into_iter().rev().filter_map(|(call, verdict)| Some((call, verdict.ok()?))) {
         inline(pass.function, &context, call, callee);
@@ -52,14 +65,18 @@ pub(super) fn run(pass: &mut Pass) -> Result<()> {
 
 fn inline(function: &mut Function, context: &Context, call: Inst, callee: &Callee) {
     let (body, origin) = (&*callee.body, function[call].origin);
-    let (Some(head), Some(entry), Some(site)) = (function.block_of(call), body.entry(), function.call(call)) else {
+    let (Some(entry), Some(site)) = (body.entry(), function.call(call)) else {
         return;
     };
     let mut arguments: SmallVec<[Value; 8]> = site.arguments.iter().filter_map(|argument| argument.value()).collect();
     let keeps_frame = function.call_sites[site.site].no_tail_call;
-    let first_site = function.call_sites.len();
+    let (first_site, first_inst) = (function.call_sites.len(), function.inst_count());
+    let unwind = landings::branch_of(function, call, context.rules());
+    unwind.into_iter().for_each(|branch| landings::hoist_inputs(function, call, branch));
+    function.attributes.unwind_table |= body.attributes.unwind_table;
+    function.attributes.personality = function.attributes.personality.or(callee.personality);
     let rest = function.split_block_after(call, context.rules());
-    let mut transplant = Transplant::new(body, function, context, Some(head));
+    let mut transplant = Transplant::new(body, function, context, Some(call));
 
     // The objects of the callee live no longer than the call did, which lets them share their places.
     let mut unmarked = Vec::from_iter(callee.unmarked_slots.iter().filter_map(|&slot| transplant.slots[slot]));
@@ -81,7 +98,7 @@ fn inline(function: &mut Function, context: &Context, call: Inst, callee: &Calle
     for block in body.blocks() {
         transplant.copy_block(block, |inst| matches!(body.opcode(inst), op::G_PARAMS | op::G_RETURN));
         let Some(leave) = body.last_inst(block).filter(|&last| body.opcode(last) == op::G_RETURN) else { continue };
-        let (copy, origin) = (transplant.block(block), body[leave].origin);
+        let (copy, origin) = (transplant.block(block), transplant.origin(leave));
         for (index, inputs) in returned.iter_mut().enumerate() {
             inputs.push((transplant.value(body.returned(leave, index), Position::End(copy), origin), copy));
         }
@@ -98,6 +115,7 @@ fn inline(function: &mut Function, context: &Context, call: Inst, callee: &Calle
         function.set_phi_inputs(phi, inputs);
     }
     function.remove(call);
+    unwind.into_iter().for_each(|branch| landings::hand_over(function, branch, first_inst, context.rules()));
     for site in &mut function.call_sites.values_mut()[first_site..] {
         site.may_tail_call = false;
         site.no_tail_call |= keeps_frame;

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use tinsel_ir::Context;
-use tinsel_ir::mir::{Definition, Function, Inlining, Inst, Operand, Param, Passing};
+use tinsel_ir::mir::{Definition, Flags, Function, Inlining, Inst, Operand, Param, Passing, Symbol};
 use tinsel_ir::op;
 
 use super::callees::{Callee, Callees};
+use super::landings::{self, Escape};
 use super::size::{CALL, block_size};
 
 /// How much larger than its call a callee may be, in instructions.
@@ -56,6 +57,8 @@ pub struct Caller<'a> {
     size: u32,
     /// It is short and has several calls, so it may be inlined itself if it stays so.
     should_stay_short: bool,
+    /// Its own, or that of a callee that has been chosen.
+    personality: Option<Symbol>,
 }
 
 impl<'a> Caller<'a> {
@@ -64,7 +67,7 @@ impl<'a> Caller<'a> {
         let is_shared = callees.is_some_and(|callees| callees.calls_of(function.symbol) > 1);
         let should_stay_short = is_shared && size <= USUAL_GROWTH && function.attributes.inlining != Inlining::Never
             || is_shared && function.attributes.inlining == Inlining::Always;
-        Caller { context, callees, size, should_stay_short }
+        Caller { context, callees, size, should_stay_short, personality: function.attributes.personality }
     }
 
     /// The callee, if a call that runs so often is to be inlined.
@@ -82,7 +85,12 @@ impl<'a> Caller<'a> {
         let wish = if site.inlining == Inlining::Usual { theirs.inlining } else { site.inlining };
         require(wish != Inlining::Never, "it is `noinline`")?;
         callee.obstacle.map_or(Ok(()), |reason| Err(Refusal::Because(reason)))?;
-        require(own.personality.is_none(), "its caller has landing pads")?;
+        let is_other = self.personality.zip(callee.personality).is_some_and(|(own, theirs)| own != theirs);
+        require(!is_other, "it has another personality")?;
+        if function[inst].flags.contains(Flags::LANDS) {
+            let is_plain = landings::branch_of(function, inst, self.context.rules()).is_some();
+            require(is_plain && callee.escape != Escape::ThroughPad, "an exception would pass two landing pads")?;
+        }
         require(!own.naked, "its caller is naked")?;
         require(!site.must_tail_call, "the call must become a jump")?;
         let are_alike = |a: &[Param], b: &[Param]| {
@@ -117,6 +125,7 @@ impl<'a> Caller<'a> {
             }
         }
         self.size += callee.size;
+        self.personality = self.personality.or(callee.personality);
         Ok(callee)
     }
 

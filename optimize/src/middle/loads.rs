@@ -219,7 +219,7 @@ fn moved(function: &mut Function, wanted: &Wanted, access: Inst, position: Posit
     if function.mems(access)[0].range != function.mems(wanted.event.inst)[0].range {
         function.mems_mut(access)[0].range = None;
     }
-    let mut cursor = Cursor { origin: function[wanted.event.inst].origin, function, position };
+    let mut cursor = Cursor { origin: function[wanted.event.inst].origin.with_point(None), function, position };
     let value = cursor.convert(op::G_TRUNC, held, value);
     cursor.reinterpret(wanted.ty, value)
 }

@@ -10,6 +10,7 @@ mod flatten;
 mod graph;
 mod inline;
 mod inline_cost;
+mod landings;
 mod loads;
 mod memory;
 mod objects;
@@ -24,6 +25,7 @@ mod stores;
 mod tail_calls;
 mod thread;
 mod transplant;
+mod variables;
 
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::edges::remove_unreachable;
@@ -50,7 +52,7 @@ const THREAD: Step = after_callees("thread-jumps", thread::run);
 
 /// The passes for code that no optimiser has seen. They come first in a table, and need `G_SELECT` and `G_FREEZE`.
 pub const MIDDLE_END: Step = Step::group(&[
-    alone("promote", promote::run),
+    alone("promote", promote::run_first),
     alone("simplify", simplify::run),
     alone("compact", transplant::compact),
     after_callees("inline", inline::run).in_every_function(),

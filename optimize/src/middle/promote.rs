@@ -15,8 +15,18 @@ use tinsel_pipeline::Pass;
 use super::fields::{self, Field, Layout, Touch, covered, held_type};
 use super::objects::{Objects, Obstacle, address};
 use super::ssa::{Ssa, arbitrary};
+use super::variables::{self, Change};
+
+/// The graph is still as it was built, so a debugger can be told where each variable goes.
+pub(super) fn run_first(pass: &mut Pass) -> Result<()> {
+    promote(pass, true)
+}
 
 pub(super) fn run(pass: &mut Pass) -> Result<()> {
+    promote(pass, false)
+}
+
+fn promote(pass: &mut Pass, is_as_built: bool) -> Result<()> {
     if pass.function.slots.values().iter().all(|slot| slot.size == 0) {
         pass.keep_graph();
         return Ok(());
@@ -28,14 +38,26 @@ pub(super) fn run(pass: &mut Pass) -> Result<()> {
     for (slot, layout) in layouts.iter().filter(|&(slot, _)| objects.obstacles[slot].is_none()) {
         if let (Ok(layout), SlotKind::Local | SlotKind::Array) = (layout, function.slots[slot].kind) {
             promoter.layouts[slot] = Some((layout, promoter.variables.len()));
-            promoter.variables.extend(layout.iter().map(|field| Variable { ty: field.ty, events: SmallVec::new() }));
+            promoter.variables.extend(layout.iter().map(|field| Variable {
+                ty: field.ty,
+                events: SmallVec::new(),
+                changes: Vec::new(),
+            }));
         }
     }
     if promoter.layouts.values().iter().any(Option::is_some) {
         objects.uses.iter().for_each(|&inst| promoter.rewrite(function, inst));
         flow.require(Level::Dominators, function, context.rules());
         promoter.connect(function, flow, context.rules());
+        if is_as_built {
+            variables::rebind(function, flow, |slot| {
+                let (layout, first) = promoter.layouts[slot]?;
+                Some(layout.iter().copied().zip(promoter.variables[first..].iter().map(|it| &it.changes[..])))
+            });
+        }
         promoter.drop_objects(function);
+        function.settle_variables(context.machine.abi().pointer.bits());
+        variables::lose_objects(function, layouts.keys().filter(|&slot| promoter.layouts[slot].is_some()));
         pass.mark_untidy();
     }
     Ok(())
@@ -79,6 +101,8 @@ struct Variable {
     ty: Ty,
     /// Block by block.
     events: SmallVec<[(Block, Event); 4]>,
+    /// For a debugger.
+    changes: Vec<Change>,
 }
 
 #[derive(Clone, Copy)]
@@ -118,7 +142,8 @@ impl Promoter<'_> {
             return function.remove(inst);
         }
         let sides = [0, 1].map(|index| self.fields(function, inst, index));
-        let mut rewriter = Rewriter { cursor: Cursor::before(function, inst), block, variables: &mut self.variables };
+        let mut rewriter =
+            Rewriter { cursor: Cursor::before(function, inst), access: inst, block, variables: &mut self.variables };
         match (opcode, &sides) {
             (_, [None, None]) => return,
             (op::G_MEMSET | op::G_MEMSET_INLINE, [Some(fields), _]) => rewriter.fill(inst, fields),
@@ -145,9 +170,9 @@ impl Promoter<'_> {
     }
 
     /// Gives each read of a variable the value that was last set.
-    fn connect(&self, function: &mut Function, flow: &Flow, rules: &RuleSet) {
+    fn connect(&mut self, function: &mut Function, flow: &Flow, rules: &RuleSet) {
         let mut ssa = None;
-        for &Variable { ty, ref events } in &self.variables {
+        for &mut Variable { ty, ref events, ref mut changes } in &mut self.variables {
             let settings = events.iter().filter_map(|&(block, event)| match event {
                 Event::Set(value) => Some((block, value)),
                 Event::Get(_) => None,
@@ -178,6 +203,8 @@ impl Promoter<'_> {
                     latest = Some((block, Some(value)));
                 }
             }
+            let phis = ssa.iter().filter(|_| has_turned && function.debug.is_some()).flat_map(Ssa::phis);
+            changes.splice(..0, phis.map(|(block, phi)| ((block, 0), Some(phi))));
         }
         function.settle_replacements();
     }
@@ -197,6 +224,7 @@ impl Promoter<'_> {
 /// Turns one access into events of variables.
 struct Rewriter<'a> {
     cursor: Cursor<'a>,
+    access: Inst,
     block: Block,
     variables: &'a mut [Variable],
 }
@@ -218,6 +246,7 @@ impl Rewriter<'_> {
         for &(field, variable) in fields {
             let value = self.extract(parts, field);
             self.variables[variable].events.push((self.block, Event::Set(Some(value))));
+            self.variables[variable].changes.extend(variables::stored(self.cursor.function, self.access, value));
         }
     }
 

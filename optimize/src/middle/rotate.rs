@@ -41,7 +41,7 @@ pub(super) fn run(pass: &mut Pass) -> Result<()> {
         }
     }
     if let Some(copies) = copies {
-        copies.finish(function, flow, rules);
+        copies.finish(function, flow, context);
         pass.mark_untidy();
     }
     Ok(())

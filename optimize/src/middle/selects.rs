@@ -74,7 +74,10 @@ fn convert(
     if size > MAX_SIZE || own_arms().any(|arm| function.label(arm).is_some()) {
         return None;
     }
-    moved.into_iter().for_each(|inst| function.move_inst(inst, Position::Before(branch.inst)));
+    for inst in moved {
+        function.move_inst(inst, Position::Before(branch.inst));
+        function.drop_point(inst);
+    }
     for (phi, a, b) in choices {
         let chosen = b.map_or(a, |b| Cursor::before(function, branch.inst).select(branch.c, a, b));
         let others = function.phi_inputs(phi).filter(|input| !arms.contains(&input.1));

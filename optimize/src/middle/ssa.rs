@@ -113,6 +113,11 @@ impl<'a> Ssa<'a> {
         value
     }
 
+    /// Those that have been made for the variable at hand.
+    pub fn phis(&self) -> impl Iterator<Item = (Block, Value)> {
+        self.stops.iter().filter_map(|stop| Some((stop.block, stop.phi?)))
+    }
+
     fn left_by(&mut self, function: &mut Function, stop: usize) -> Option<Value> {
         self.stops[stop].setting.unwrap_or_else(|| Some(self.phi(function, stop)))
     }
@@ -142,7 +147,7 @@ impl<'a> Ssa<'a> {
 /// Starts a block with a phi that has yet to get its inputs.
 pub fn empty_phi(function: &mut Function, block: Block, ty: Ty) -> (Value, Inst) {
     let (value, first) = (function.new_value(ty), function.first_inst(block));
-    let origin = first.map_or(function.origin, |first| function[first].origin);
+    let origin = first.map_or(function.origin, |first| function[first].origin).with_point(None);
     let position = first.map_or(Position::End(block), Position::Before);
     (value, function.insert(position, op::G_PHI, 1, &[value.into()], origin))
 }

@@ -47,8 +47,12 @@ pub(super) fn run(pass: &mut Pass) -> Result<()> {
             }
         }
     }
-    dead.iter().for_each(|&store| function.remove(store));
     if !dead.is_empty() {
+        let places = dead.iter().filter_map(|&store| memory.objects.place(address(function, store, 0)));
+        let slots = Vec::from_iter(places.map(|place| place.slot));
+        function.settle_variables(context.machine.abi().pointer.bits());
+        super::variables::lose_objects(function, slots);
+        dead.iter().for_each(|&store| function.remove(store));
         pass.mark_untidy();
     }
     Ok(())

@@ -13,6 +13,7 @@ pub(super) fn run(pass: &mut Pass) -> Result<()> {
         |opcode| matches!(opcode, op::G_DYN_STACKALLOC | op::G_STACKSAVE | op::G_FRAME_ADDRESS | op::G_VASTART);
     if function.call_sites.is_empty()
         || function.signature.params.iter().any(|param| matches!(param.passing, Passing::ByValue(_)))
+        || function.attributes.personality.is_some()
         || function.find_by_opcode(0, shows_frame).is_some()
     {
         return Ok(());

@@ -3,9 +3,10 @@
 
 use smallvec::SmallVec;
 use tinsel_ir::Context;
+use tinsel_ir::debug::{Inlined, Step};
 use tinsel_ir::insts::table;
 use tinsel_ir::mir::{
-    Block, Cursor, EntityVec, Function, Inst, MemOperand, Object, Operand, Position, Signature, Slot, Value,
+    Block, Cursor, EntityVec, Function, Inst, MemOperand, Object, Operand, Origin, Position, Signature, Slot, Value,
 };
 use tinsel_ir::{Result, op};
 use tinsel_pipeline::Pass;
@@ -16,6 +17,8 @@ use super::is_leaf;
 pub(super) fn compact(pass: &mut Pass) -> Result<()> {
     super::reachable_parts(pass);
     pass.flow.forget();
+    pass.function.settle_variables(pass.context.machine.abi().pointer.bits());
+    let mut debug = pass.function.debug.take();
     pass.with_storage(|spare: &mut Option<Function>, pass| {
         let old = &*pass.function;
         let new = spare.get_or_insert_with(|| Function::new(old.symbol, Signature::default()));
@@ -24,6 +27,9 @@ pub(super) fn compact(pass: &mut Pass) -> Result<()> {
         let mut transplant = Transplant::new(old, new, &pass.context, None);
         old.blocks().for_each(|block| transplant.copy_block(block, |_| false));
         transplant.finish();
+        for binding in debug.iter_mut().flat_map(|debug| &mut debug.bindings) {
+            binding.formula.rename(&|step| transplant.step(step));
+        }
         // The address of a block that nothing reaches may still be taken.
         for block in (0..old.block_count()).map(tinsel_ir::mir::Entity::new) {
             if let Some(label) = old.label(block).filter(|_| !old.is_placed(block)) {
@@ -33,6 +39,8 @@ pub(super) fn compact(pass: &mut Pass) -> Result<()> {
         }
         pass.function.clone_from(new);
     });
+    pass.function.debug = debug;
+    pass.function.note_equations();
     Ok(())
 }
 
@@ -45,14 +53,16 @@ pub struct Transplant<'a> {
     pub slots: EntityVec<Slot, Option<Slot>>,
     /// Each with its copy, which has no inputs yet.
     phis: Vec<(Inst, Inst)>,
-    is_inlining: bool,
+    /// That of the call that the body replaces.
+    call: Option<Origin>,
+    inlined: Option<Inlined<'a>>,
 }
 
 impl<'a> Transplant<'a> {
-    /// Makes the stack objects and the blocks. Those go after `after` if the body becomes part of another.
-    pub fn new(from: &'a Function, to: &'a mut Function, context: &'a Context, after: Option<Block>) -> Transplant<'a> {
+    /// Makes the stack objects and the blocks. Those go after the block of the `call` that the body replaces, if any.
+    pub fn new(from: &'a Function, to: &'a mut Function, context: &'a Context, call: Option<Inst>) -> Transplant<'a> {
         let (mut blocks, mut slots) = (table(from.block_count(), None), table(from.slots.len(), None));
-        let mut last = after;
+        let mut last = call.and_then(|call| to.block_of(call));
         for block in from.blocks() {
             let copy = to.new_block();
             match last.replace(copy) {
@@ -68,7 +78,28 @@ impl<'a> Transplant<'a> {
             .filter(|(_, data)| data.size > 0)
             .for_each(|(slot, &data)| slots[slot] = Some(to.slots.push(data)));
         let values = table(from.value_count(), None);
-        Transplant { from, to, context, values, blocks, slots, phis: Vec::new(), is_inlining: after.is_some() }
+        let call = call.map(|call| to[call].origin);
+        let inlined = call.and_then(|call| Inlined::new(to.debug.as_mut()?, call, from.debug.as_ref()?));
+        Transplant { from, to, context, values, blocks, slots, phis: Vec::new(), call, inlined }
+    }
+
+    /// The origin of an instruction's copy. What a debugger is told nothing of counts as the call.
+    pub fn origin(&mut self, inst: Inst) -> Origin {
+        let origin = self.from[inst].origin;
+        let Some(call) = self.call else { return origin };
+        origin.with_point(match self.inlined.as_mut().zip(self.to.debug.as_mut()) {
+            Some((inlined, debug)) => origin.point().and_then(|point| inlined.point(debug, point).or(call.point())),
+            None => call.point(),
+        })
+    }
+
+    /// The copy of what a variable names.
+    fn step(&self, step: Step) -> Option<Step> {
+        match step {
+            Step::Value(value) => self.values[self.from.resolve(value)].map(Step::Value),
+            Step::Slot(slot) => self.slots[slot].map(Step::Slot),
+            _ => Some(step),
+        }
     }
 
     pub fn block(&self, block: Block) -> Block {
@@ -81,7 +112,7 @@ impl<'a> Transplant<'a> {
         for inst in from.insts(block).filter(|&inst| !is_leaf(from, self.context.module, inst) && !is_left_out(inst)) {
             let (data, results) = (&from[inst], from.result_count(inst));
             let count = if data.opcode == op::G_PHI { results } else { usize::MAX };
-            let origin = if self.is_inlining { data.origin.with_point(None) } else { data.origin };
+            let origin = self.origin(inst);
             let mut operands = SmallVec::<[Operand; 8]>::new();
             for &operand in from.operands(inst).iter().take(count) {
                 operands.push(self.operand(operand, at, origin));
@@ -98,7 +129,7 @@ impl<'a> Transplant<'a> {
     }
 
     /// The copy of a value, for a use at a position.
-    pub fn value(&mut self, value: Value, at: Position, origin: tinsel_ir::mir::Origin) -> Value {
+    pub fn value(&mut self, value: Value, at: Position, origin: Origin) -> Value {
         let (from, ty) = (self.from, self.from.ty(value));
         if let Some(def) = from.def(value).filter(|&def| is_leaf(from, self.context.module, def)) {
             let input = self.operand(from.inputs(def)[0], at, origin);
@@ -107,7 +138,7 @@ impl<'a> Transplant<'a> {
         *self.values[value].get_or_insert_with(|| self.to.new_value(ty))
     }
 
-    fn operand(&mut self, operand: Operand, at: Position, origin: tinsel_ir::mir::Origin) -> Operand {
+    fn operand(&mut self, operand: Operand, at: Position, origin: Origin) -> Operand {
         let from = self.from;
         match operand {
             Operand::Value(value) => self.value(value, at, origin).into(),
@@ -130,7 +161,7 @@ impl<'a> Transplant<'a> {
         mem.object = match mem.object {
             Object::Slot(slot) => self.slots[slot].map_or(Object::Unknown, Object::Slot),
             // What a callee was promised about its parameters only holds while it runs.
-            Object::Param(_) if self.is_inlining => Object::Unknown,
+            Object::Param(_) if self.call.is_some() => Object::Unknown,
             object => object,
         };
         mem.offset = mem.offset.filter(|_| mem.object != Object::Unknown);
@@ -145,9 +176,15 @@ impl<'a> Transplant<'a> {
             for (value, from) in &mut inputs {
                 *from = self.block(*from);
                 let at = Position::before_terminators(self.to, *from, self.context.rules());
-                *value = self.value(*value, at, self.from[phi].origin);
+                *value = self.value(*value, at, self.to[copy].origin);
             }
             self.to.set_phi_inputs(copy, inputs);
+        }
+        if let Some(inlined) = self.inlined.take()
+            && let Some(mut debug) = self.to.debug.take()
+        {
+            inlined.finish(&mut debug, |step| self.step(step));
+            self.to.debug = Some(debug);
         }
     }
 }

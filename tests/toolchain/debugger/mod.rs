@@ -19,8 +19,8 @@ pub fn cases() -> Vec<Trial> {
     let all = [board("m4"), Platform::M0_PLUS, Platform::LINUX, Platform::AARCH64, Platform::X86_64];
     let suites: [(&str, Check, &[Platform], &[Level]); 5] = [
         ("frames", every_instruction_unwinds, &all, &[Level::O0, Level::O2, Level::Oz]),
-        ("values", values_are_those_of_an_unoptimised_build, &all, &[Level::O2]),
-        ("session", c_session, &all, &[Level::O0, Level::O2]),
+        ("values", values_are_those_of_an_unoptimised_build, &all, &[Level::O2, Level::O2raw]),
+        ("session", c_session, &all, &[Level::O0, Level::O2, Level::O2raw]),
         ("toy", toy_session, &[Platform::X86_64], &[Level::O0]),
         ("jit", jit_session, if Platform::X86_64.is_native() { &[Platform::X86_64] } else { &[] }, &[Level::O0]),
     ];

@@ -76,7 +76,21 @@ NOINLINE int aggregates(struct Pair given) {
     return pair.low * pair.high + kept[one + 1] + state;
 }
 
+// A counter has another value after its loop, and a macro is one place in the source.
+#define SWAP(a, b) (a ^= b, probe(), b ^= a, probe(), a ^= b)
+NOINLINE int counters(void) {
+    int step = 0, total = 1, last = -1;
+    for (step = 0; step < 40; step += 8) {
+        probe();
+        SWAP(total, last);
+        total += clamp(step, one);
+    }
+    probe();
+    return total + last;
+}
+
 int main(void) {
+    sink = counters();
     sink = loops(table, 11 + one) + spills(one + 6) + widths(0x123456789abLL * one, -77 * one, 40001 * one);
     sink = floats(one + 0.5f, one * 10.25) + aggregates((struct Pair){one * 11, -12 * one});
     finish();
