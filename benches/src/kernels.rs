@@ -1,25 +1,26 @@
-//! Counts the instructions that the firmware kernels execute on a Cortex-M board, beside LLVM and GCC.
+//! Counts what the firmware kernels execute on a Cortex-M board, beside LLVM and GCC.
 
 use crate::report::geometric_mean;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use std::fs;
 use std::path::{Path, PathBuf};
-use tinsel_bench::{Cache, Level, Platform, Tinsel, Tool, workloads};
+use tinsel_bench::{Cache, Level, Platform, Tinsel, Tool, Unit, workloads};
 
 /// Each is a file of kernels, which `NAME_main.c` runs by their number.
 const SUITES: [&str; 2] = ["kernels", "more_kernels"];
 
-pub fn tables(cache: &Cache, tinsel: &Tinsel, board: Platform) -> Result<String> {
+pub fn tables(cache: &Cache, tinsel: &Tinsel, board: Platform, unit: Unit) -> Result<String> {
     let cache = cache.within("kernels").within(board.name);
-    let tables = SUITES.iter().map(|suite| table(&cache.within(suite), tinsel, board, suite));
+    let tables = SUITES.iter().map(|suite| table(&cache.within(suite), tinsel, board, unit, suite));
     Ok(format!("# Kernels on a Cortex-{}\n\n", board.name.to_uppercase())
-        + "Instructions are counted by QEMU over every length from 0 to 300: they are exact, but are not cycles.\n\
+        + unit.caveat()
+        + " QEMU runs every length from 0 to 300.\n\
         Tinsel compiles clang's `-O2` IR. The ratio is to the best of the other three.\n"
         + &tables.collect::<Result<String>>()?)
 }
 
-fn table(cache: &Cache, tinsel: &Tinsel, board: Platform, suite: &str) -> Result<String> {
+fn table(cache: &Cache, tinsel: &Tinsel, board: Platform, unit: Unit, suite: &str) -> Result<String> {
     let (source, scratch) = (workloads().join(format!("{suite}.c")), tempfile::tempdir()?);
     let ir = |flag: &str| {
         cache.build(&format!("kernels{flag}.ll"), board.clang(&source, Level::O2).arg("-ffreestanding").arg(flag))
@@ -37,7 +38,7 @@ fn table(cache: &Cache, tinsel: &Tinsel, board: Platform, suite: &str) -> Result
         let driver =
             board.gcc(&workloads().join(format!("{suite}_main.c")), Level::O2).flags(&format!("-O1 -DKERNEL={number}"));
         let driver = cache.build(&format!("driver{number}.o"), driver)?;
-        count(cache, board, &driver, &objects, &scratch.path().join(format!("image{number}")))
+        count(cache, board, unit, &driver, &objects, &scratch.path().join(format!("image{number}")))
     };
     let counts = (-1..names.len() as i32).into_par_iter().map(count_all).collect::<Result<Vec<_>>>()?;
 
@@ -53,12 +54,19 @@ fn table(cache: &Cache, tinsel: &Tinsel, board: Platform, suite: &str) -> Result
     Ok(text + &format!("| Geometric mean | | | | | **{:.3}** |\n", geometric_mean(&ratios)))
 }
 
-/// The instructions that a driver executes with each object. All must print the same.
-fn count(cache: &Cache, board: Platform, driver: &Path, objects: &[PathBuf], image: &Path) -> Result<Vec<u64>> {
+/// What a driver executes with each object. All must print the same.
+fn count(
+    cache: &Cache,
+    board: Platform,
+    unit: Unit,
+    driver: &Path,
+    objects: &[PathBuf],
+    image: &Path,
+) -> Result<Vec<u64>> {
     let mut runs = Vec::new();
     for object in objects {
         board.linker(&[driver.to_owned(), object.clone()]).output(image).run()?;
-        runs.push(board.count_instructions(cache, image)?);
+        runs.push(board.count(cache, image, unit)?);
     }
     ensure!(runs.iter().all(|run| run.0 == runs[0].0), "{} prints different checksums: {runs:?}", driver.display());
     Ok(runs.into_iter().map(|run| run.1).collect())

@@ -11,6 +11,7 @@ mod compile;
 mod corpus;
 mod platform;
 mod tool;
+mod unit;
 
 pub use cache::Cache;
 pub use cmsis::{CmsisDsp, cmsis_core};
@@ -19,6 +20,7 @@ pub use compile::{Level, Tinsel, llc, opt};
 pub use corpus::{Flavor, Program, crate_folder};
 pub use platform::Platform;
 pub use tool::Tool;
+pub use unit::Unit;
 
 use std::path::{Path, PathBuf};
 

@@ -1,12 +1,12 @@
-//! Counts the instructions that functions of CMSIS-DSP execute on a Cortex-M board, beside llc's build.
+//! Counts what functions of CMSIS-DSP execute on a Cortex-M board, beside llc's build.
 
 use crate::report::geometric_mean;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use std::path::Path;
-use tinsel_bench::{Cache, CmsisDsp, Platform, Tinsel, Tool, stem, workloads};
+use tinsel_bench::{Cache, CmsisDsp, Platform, Tinsel, Unit, stem};
 
-pub fn table(cache: &Cache, tinsel: &Tinsel, board: Platform) -> Result<String> {
+pub fn table(cache: &Cache, tinsel: &Tinsel, board: Platform, unit: Unit) -> Result<String> {
     let (library, scratch) = (CmsisDsp::build(cache, board)?, tempfile::tempdir()?);
     let compile = |ir: &Path| {
         let object = scratch.path().join(format!("{}.o", stem(ir)));
@@ -17,14 +17,15 @@ pub fn table(cache: &Cache, tinsel: &Tinsel, board: Platform) -> Result<String> 
     let image = scratch.path().join("image");
     board.linker(&objects).output(&image).run()?;
     let ((printed, ours), (expected, theirs)) =
-        (count(cache, board, &image)?, count(cache, board, &library.reference)?);
+        (count(cache, board, unit, &image)?, count(cache, board, unit, &library.reference)?);
     ensure!(printed == expected, "the driver prints\n{printed}but with llc's build it prints\n{expected}");
 
     let mut text = format!(
         "# CMSIS-DSP on `{}`\n\n\
-         Instructions are counted by QEMU, from each call of the library to its return: they are exact, but are not cycles.\n\n\
+         {} QEMU counts from each call of the library to its return.\n\n\
          | Function | Tinsel | llc | Ratio |\n|---|--:|--:|--:|\n",
-        board.name
+        board.name,
+        unit.caveat()
     );
     let mut ratios = Vec::new();
     for (line, (ours, theirs)) in printed.lines().zip(ours.into_iter().zip(theirs)) {
@@ -38,11 +39,9 @@ pub fn table(cache: &Cache, tinsel: &Tinsel, board: Platform) -> Result<String> 
 }
 
 /// What an image prints, and what the library executes for each line of that.
-fn count(cache: &Cache, board: Platform, image: &Path) -> Result<(String, Vec<u64>)> {
-    let gcc = Tool::HOST_GCC.command().flags("-shared -fPIC -O2").input(&workloads().join("count_calls.c"));
-    let finished = board.emulator(image).arg("-plugin").input(&cache.build("count_calls.so", gcc)?).run()?;
-    let counts = finished.stderr.lines().filter_map(|line| line.strip_prefix("instructions: "));
-    let counts = counts.map(str::parse).collect::<Result<Vec<u64>, _>>()?;
+fn count(cache: &Cache, board: Platform, unit: Unit, image: &Path) -> Result<(String, Vec<u64>)> {
+    let finished = board.emulator(image).arg("-plugin").input(&unit.plugin(cache, "count_calls.c")?).run()?;
+    let counts = Unit::counts(&finished.stderr)?;
     ensure!(
         counts.len() == finished.stdout.lines().count(),
         "each line of the driver should follow a call of the library"

@@ -15,7 +15,7 @@ use clap::Parser;
 use rayon::prelude::*;
 use std::num::NonZeroUsize;
 use std::path::Path;
-use tinsel_bench::{Cache, CmsisDsp, Command, Flavor, Level, Platform, Program, Tinsel, Tool, repository};
+use tinsel_bench::{Cache, CmsisDsp, Command, Flavor, Level, Platform, Program, Tinsel, Tool, Unit, repository};
 
 /// Compares Tinsel with llc-22 on Lua, SQLite, zlib and LZ4.
 ///
@@ -58,6 +58,9 @@ struct Options {
     /// Measure functions of CMSIS-DSP on a Cortex-M board, and not the corpus
     #[arg(long, group = "firmware")]
     cmsis_dsp: bool,
+    /// Count the modelled cycles of a Cortex-M4, and not instructions
+    #[arg(long, requires = "firmware", conflicts_with = "board")]
+    cycles: bool,
     /// The board for the kernels or CMSIS-DSP
     #[arg(long, default_value = "m4", requires = "firmware", value_parser = Platform::BOARDS.map(|board| board.name))]
     board: String,
@@ -91,12 +94,13 @@ fn main() -> Result<()> {
     }
     let cache = Cache::open()?;
     let tinsel = || Tinsel::from_environment().map_or_else(|| build_tinsel(repository()), Ok);
+    let unit = if options.cycles { Unit::Cycles } else { Unit::Instructions };
     if options.kernels {
-        print!("{}", kernels::tables(&cache, &tinsel()?, platform)?);
+        print!("{}", kernels::tables(&cache, &tinsel()?, platform, unit)?);
         return Ok(());
     }
     if options.cmsis_dsp {
-        print!("{}", library::table(&cache, &tinsel()?, platform)?);
+        print!("{}", library::table(&cache, &tinsel()?, platform, unit)?);
         return Ok(());
     }
     if options.toy {

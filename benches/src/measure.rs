@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use object::{Object, ObjectSection};
 use std::fs;
 use std::path::{Path, PathBuf};
-use tinsel_bench::{Cache, Command, Flavor, Level, Platform, Program, Tinsel, Tool, llc, opt, stem};
+use tinsel_bench::{Cache, Command, Flavor, Level, Platform, Program, Tinsel, Tool, Unit, llc, opt, stem};
 
 /// The programs end within milliseconds, so they are run more often than they are compiled.
 const NATIVE_RUNS: usize = 101;
@@ -95,7 +95,7 @@ impl Build {
         let peak_kibibytes = peaks.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or(0);
         let code_bytes = self.objects.iter().map(|object| code_bytes(object)).sum::<Result<_>>()?;
         platform.linker(&self.objects).output(&image).run()?;
-        let (printed, instructions) = platform.count_instructions(cache, &image)?;
+        let (printed, instructions) = platform.count(cache, &image, Unit::Instructions)?;
         Ok((
             Figures { seconds: Vec::new(), peak_kibibytes, code_bytes, instructions, run_seconds: Vec::new() },
             printed,

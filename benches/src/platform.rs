@@ -1,6 +1,6 @@
 //! The systems that programs are built for, and how to link and run on each.
 
-use crate::{Cache, Command, Level, Tool, llc, stem, workloads};
+use crate::{Cache, Command, Level, Tool, Unit, llc, stem};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -242,13 +242,11 @@ impl Platform {
         }
     }
 
-    /// What `image` prints, and how many instructions it executes.
-    pub fn count_instructions(self, cache: &Cache, image: &Path) -> Result<(String, u64)> {
-        let source = workloads().join("count_instructions.c");
-        let plugin = cache.build("count.so", Tool::HOST_GCC.command().flags("-shared -fPIC -O2").input(&source))?;
+    /// What `image` prints, and how much it executes.
+    pub fn count(self, cache: &Cache, image: &Path, unit: Unit) -> Result<(String, u64)> {
+        let plugin = unit.plugin(cache, "count_instructions.c")?;
         let finished = self.in_qemu(self.qemu().0.command().arg("-plugin").input(&plugin), image).run()?;
-        let count = finished.stderr.lines().find_map(|line| line.strip_prefix("instructions: "));
-        Ok((finished.stdout, count.context("QEMU printed no instruction count")?.parse()?))
+        Ok((finished.stdout, Unit::counts(&finished.stderr)?.pop().context("QEMU printed no count")?))
     }
 
     /// `image` in QEMU, waiting for a debugger on a `socket` in its folder.

@@ -19,6 +19,9 @@ pub const BEFORE_ALLOCATION: Step = Step::group(&[
 /// All of [`BEFORE_ALLOCATION`] that a machine with neither paired accesses nor writeback needs.
 pub const REUSE: Step = Step::group(&[Step::optional("licm", ssa::licm::run), Step::optional("cse", ssa::cse::run)]);
 
+/// For a processor on which neighbouring loads overlap. It comes just before allocation.
+pub const OVERLAP: Step = Step::optional("overlap-loads", ssa::overlap::run);
+
 /// Allocates registers, and improves the code while its stack objects are still slots.
 pub const ALLOCATE: Step = Step::group(&[ASSIGN_REGISTERS, AFTER_ALLOCATION]);
 

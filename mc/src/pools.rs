@@ -10,6 +10,7 @@ use tinsel_ir::{Machine, Result};
 
 use crate::bounds::Bounds;
 use crate::format::Format;
+use crate::guards::Conditions;
 use crate::operands::imm_kind;
 
 /// An instruction, with the most bytes that may come before it and up to its end.
@@ -18,6 +19,8 @@ struct Placed {
     inst: Inst,
     start: i64,
     end: i64,
+    /// It is a guard, or under one, so nothing may be put after it.
+    is_guarded: bool,
 }
 
 /// The data instruction that holds a constant, and its operand.
@@ -36,10 +39,13 @@ pub(crate) fn add(
         return Ok(None);
     }
     let (bounds, mut end) = (Bounds { function, module, rules, format }, 0);
+    let conditions = Conditions::of(function, rules);
     let code = Vec::from_iter(insts().map(|inst| {
         let start = end;
         end += bounds.of(inst);
-        Placed { inst, start, end }
+        let is_guarded = function.block_of(inst).is_some_and(|block| conditions.on(block).is_some())
+            || rules.guards.iter().any(|guard| guard.opcode == function.opcode(inst));
+        Placed { inst, start, end, is_guarded }
     }));
     let (jump, mut function) = (machine.opcode(InstRole::Jump)?, function.clone());
     let mut rest = &code[..];
@@ -83,8 +89,8 @@ fn stops(function: &Function, inst: Inst, rules: &RuleSet) -> bool {
 /// How many instructions come before the pool of the first. If it can, the pool lies where nothing has to jump over it.
 fn served_by_one_pool(function: &Function, code: &[Placed], jump: &InstInfo, rules: &RuleSet) -> usize {
     let (mut entries, mut bytes, mut latest_start) = (Vec::new(), 0, i64::MAX);
-    let mut to_last_stop = None;
-    for (count, &Placed { inst, start, end }) in code.iter().enumerate() {
+    let (mut to_last_stop, mut to_last_gap) = (None, 1);
+    for (count, &Placed { inst, start, end, is_guarded }) in code.iter().enumerate() {
         if let Some((load, entry)) = entry(function, inst, rules).filter(|(_, entry)| !entries.contains(entry)) {
             let (load, data) = (rules.inst(load), rules.inst(entry.0));
             let reach = imm_kind(load, load.results.into(), rules).map_or(0, |label| label.max);
@@ -95,10 +101,11 @@ fn served_by_one_pool(function: &Function, code: &[Placed], jump: &InstInfo, rul
             entries.push(entry);
         }
         if end > latest_start {
-            return to_last_stop.unwrap_or(count.max(1));
+            return to_last_stop.unwrap_or(to_last_gap);
         }
-        if stops(function, inst, rules) {
-            to_last_stop = Some(count + 1);
+        if !is_guarded {
+            to_last_gap = count + 1;
+            to_last_stop = stops(function, inst, rules).then_some(to_last_gap).or(to_last_stop);
         }
     }
     code.len()

@@ -3,7 +3,7 @@
 use tinsel_ir::analysis::Flow;
 use tinsel_ir::analysis::flow::Level;
 use tinsel_ir::insts::{home, table};
-use tinsel_ir::mir::{Block, Cursor, EntityVec, Function, Inst, LoadOrStore, Mir, Value};
+use tinsel_ir::mir::{Block, Cursor, EntityVec, Function, Inst, LoadOrStore, Mir, Ty, Value};
 use tinsel_ir::op::view;
 use tinsel_ir::{Result, op};
 use tinsel_pipeline::Pass;
@@ -25,14 +25,20 @@ struct Far {
 pub(crate) fn run(pass: &mut Pass) -> Result<()> {
     let (function, context, flow) = pass.parts();
     flow.require(Level::Loops, function, context.rules());
-    let (mut indexed, mut far) = (Vec::<(Inst, Block, Sum, u64)>::new(), Vec::new());
+    let (mut indexed, mut far, mut fixed) = (Vec::<(Inst, Block, Sum, u64)>::new(), Vec::new(), Vec::new());
     for &block in flow.cfg.order() {
         let is_access =
             |&inst: &Inst| matches!(function.opcode(inst), op::G_LOAD | op::G_ZEXTLOAD | op::G_SEXTLOAD | op::G_STORE);
         for access in function.insts(block).filter(is_access).filter(|&access| !function.mems(access)[0].is_atomic()) {
             let LoadOrStore { value, address, .. } = function.load_or_store(access);
-            let Some(sum) = function.def_as(address, view::G_PTR_ADD) else { continue };
-            let addressing = context.machine.addressing(function.ty(value));
+            let addressing = || context.machine.addressing(function.ty(value));
+            let Some(sum) = function.def_as(address, view::G_PTR_ADD) else {
+                fixed.extend(
+                    function.constant(address).map(|at| (function.ty(address), at, addressing().offsets.1, access)),
+                );
+                continue;
+            };
+            let addressing = addressing();
             let (base, reach) = (sum.base, addressing.offsets.1);
             match function.constant(sum.offset) {
                 None if addressing.scales != 0 => indexed.push((access, block, sum, addressing.scales)),
@@ -48,6 +54,8 @@ pub(crate) fn run(pass: &mut Pass) -> Result<()> {
     }
     far.sort_unstable();
     share_bases(function, &far);
+    fixed.sort_by_key(|&(ty, at, ..)| (ty.address_space(), at));
+    share_fixed_bases(function, &fixed);
     Ok(())
 }
 
@@ -100,6 +108,21 @@ fn share_bases(function: &mut Function, mut far: &[Far]) {
             add_last(function, access, nearer, offset - start);
         }
         far = &far[count.max(1)..];
+    }
+}
+
+/// Reaches the registers of a device from the lowest. Each access has its pointer's type, its address and its reach.
+fn share_fixed_bases(function: &mut Function, mut fixed: &[(Ty, i64, i64, Inst)]) {
+    while let Some(&(ty, lowest, ..)) = fixed.first() {
+        let is_near = |&&(own, at, reach, _): &&(Ty, i64, i64, Inst)| own == ty && at.abs_diff(lowest) <= reach as u64;
+        let (near, rest) = fixed.split_at(fixed.iter().take_while(is_near).count().max(1));
+        // A word's offset may have to be a multiple of its size.
+        let start = if near.iter().all(|access| access.1 == lowest) { lowest } else { lowest & !3 };
+        for &(_, at, _, access) in near.iter().filter(|access| access.1 != start) {
+            let base = Cursor::before(function, access).constant(ty, start);
+            add_last(function, access, base, at - start);
+        }
+        fixed = rest;
     }
 }
 

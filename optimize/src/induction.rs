@@ -228,8 +228,17 @@ impl Induction {
             IntPred::Eq => false,
             IntPred::Ne => {
                 let distance = test.bound.clone().plus(&test.start, -1);
-                let mut parts = distance.terms().iter().map(|term| term.1).chain([distance.constant()]);
-                signed_safe || unsigned_safe || parts.all(|part| part.unsigned_abs() % stride == 0)
+                // A mask's low zeros count as a factor.
+                let mask = |atom: Atom| match atom {
+                    Atom::Value(value) => function.constant(function.def_as(value, view::G_AND)?.b),
+                    _ => None,
+                };
+                let terms = distance
+                    .terms()
+                    .iter()
+                    .map(|&(atom, factor)| factor.trailing_zeros() + mask(atom).map_or(0, i64::trailing_zeros));
+                let mut zeros = terms.chain([distance.constant().trailing_zeros()]);
+                signed_safe || unsigned_safe || zeros.all(|zeros| zeros >= stride.ilog2())
             }
             IntPred::Ult | IntPred::Slt => test.step > 0 && (stride == 1 || cannot_wrap),
             IntPred::Ugt | IntPred::Sgt => {

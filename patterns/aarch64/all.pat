@@ -31,3 +31,4 @@ include "syntax/all.pat";
 include <generic/legalize.pat>;
 include <generic/select.pat>;
 include <generic/combine.pat>;
+include <generic/saturation.pat>;

@@ -61,6 +61,10 @@ for (P, p, ftype, N, T) in precisions {
         select to_integer: To:Int(a:T) => Z#S#P(a);
     }
 }
+for (P, T, N) in [(S, f32, 32), (D, f64, 64)], (Size, _, _, M, _, Int) in sizes, (Z, Sign) in [(FCVTZS, signed), (FCVTZU, unsigned)] {
+    select saturate_to_integer: saturating_#Sign#Int(a:T, below, least, above, most)
+        if are_#Sign#_limits(below, least, above, most, M, N) => Z#Size#P(a);
+}
 
 for (To, to, to_code, N, T, From, from, from_code, M, U, G) in [
     (S, "s", 0, 32, f32, H, "h", 3, 16, f16, G_FPEXT), (D, "d", 1, 64, f64, H, "h", 3, 16, f16, G_FPEXT),

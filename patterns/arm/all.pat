@@ -8,6 +8,7 @@ include "files.pat";
 include "operands.pat";
 include <generic/nzcv.pat>;
 include <generic/combine.pat>;
+include <generic/saturation.pat>;
 
 include "moves.pat";
 if has(thumb2) {
@@ -33,6 +34,7 @@ include "parallel.pat";
 include "float.pat";
 include "half.pat";
 include "short.pat";
+include "pools.pat";
 
 include "calls.pat";
 include "frame.pat";

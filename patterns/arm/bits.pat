@@ -137,6 +137,8 @@ pattern field(x, kept) {
 }
 select insert_field over or_shifted, or_not, or_not_shifted: G_OR:s32(rest @ G_AND(old, const kept), field(x, kept))
     if is_field(~kept) && one_use(rest) => BFI(old, x, ctz(~kept), popcount(~kept));
+select insert_into_zeros: G_OR:s32(old, part @ G_AND(moved @ G_SHL(x, const low), const m))
+    if one_use(part) && one_use(moved) && is_field(m) && ctz(m) == low && maybe_one(old) & m == 0 => BFI(old, x, low, popcount(m));
 
 // ---- Reversals and counts
 
@@ -152,16 +154,26 @@ select leading_zeros: G_CTLZ:s32(x) => CLZ(x);
 // ---- Saturation
 
 pattern clamped(x, least, most) { G_SMIN(G_SMAX(x, const least), const most); G_SMAX(G_SMIN(x, const most), const least); }
+pattern clamped_from_zero(x, most) {
+    G_SMIN(G_SMAX(x, 0), const most); G_SMAX(G_SMIN(x, const most), 0); G_UMIN(G_SMAX(x, 0), const most);
+}
 fn is_limit(most) = most > 0 && is_low_mask(most);
 
 select clamp_signed: clamped(x:s32, least, most) if is_limit(most) && least == ~most => SSAT(popcount(most) + 1, x);
-select clamp_unsigned: clamped(x:s32, least, most) if is_limit(most) && least == 0 => USAT(popcount(most), x);
+select clamp_unsigned: clamped_from_zero(x:s32, most) if is_limit(most) => USAT(popcount(most), x);
 for (G, how) in [(G_SHL, lsl), (G_ASHR, asr)] {
     select clamp_signed_shifted: clamped(G:s32(x, const by), least, most) if is_limit(most) && least == ~most
         => SSAT_#how(popcount(most) + 1, x, by);
-    select clamp_unsigned_shifted: clamped(G:s32(x, const by), least, most) if is_limit(most) && least == 0
+    select clamp_unsigned_shifted: clamped_from_zero(G:s32(x, const by), most) if is_limit(most)
         => USAT_#how(popcount(most), x, by);
 }
+
+// The limit that a sum has run into, by its sign.
+pattern by_sign(x, negative, positive) {
+    G_SELECT:s32(G_ICMP(slt, x, 0), const negative, const positive);
+    G_SELECT:s32(G_ICMP(sgt, x, -1), const positive, const negative);
+}
+combine limit_by_sign: by_sign(x:s32, negative, positive) if negative == ~positive => G_XOR(G_ASHR(x, 31), positive);
 
 // A mask's bits may be anything where the value's are known to be 0, so take those that make it cheapest.
 combine mask_by_clearing over redundant_mask, empty_mask: G_AND:s32(x, const m)

@@ -20,8 +20,9 @@ refuse "execute-only code needs MOVW and MOVT, which {architecture} does not hav
 
 cpu "cortex-m0", "cortex-m0plus", "cortex-m1", "sc000": "armv6-m";
 cpu "cortex-m23": "armv8-m.base";
-cpu "cortex-m3": "armv7-m";
-cpu "cortex-m4": "armv7e-m", "vfp4d16sp";
+cpu "cortex-m3": "armv7-m", "overlapping-loads", "slow-branch" { load 1; multiply 1; divide 1; }
+// These wait for a result within its instruction, but for a float's last cycle.
+cpu "cortex-m4": "armv7e-m", "vfp4d16sp", "overlapping-loads", "slow-mla", "slow-branch" { load 1; multiply 1; divide 1; float 2; float_multiply_add 2; }
 cpu "cortex-m7": "armv7e-m", "fp-armv8d16", "fast-fma";
 cpu "cortex-m33", "cortex-m35p": "armv8-m.main", "dsp", "fp-armv8d16sp";
 cpu "cortex-m55": "armv8.1-m.main", "fp-armv8d16", "mve.fp";
@@ -51,6 +52,7 @@ timing float_multiply_add: 8;
 // ---- Switches
 
 extension "dsp", "hwdiv", "lob", "mp", "virtualization", "fpregs", "fp16", "d32", "fast-fma", "pacbti";
+extension "overlapping-loads", "slow-mla", "slow-branch";
 extension "armv7ve": "mp", "virtualization";
 extension "fp64", "vfp2sp": "fpregs";
 extension "vfp2": "vfp2sp", "fp64";
@@ -95,6 +97,8 @@ feature hwdiv = "hwdiv" && !"armv6-m";                  // SDIV and UDIV
 feature crc;                                            // CRC32
 feature mp = "mp" && "armv7-a";                         // PLDW
 feature virtualization = "virtualization" && "armv7-a"; // the registers of other modes
+feature overlapping_loads = "overlapping-loads";        // a load takes a cycle less after another
+feature slow_branch = "slow-branch";                    // a taken branch takes three cycles
 // LDR, LDRH, STR and STRH take any address.
 feature unaligned_access = !"strict-align" && !"armv6-m" && !"armv8-m.base";
 
@@ -104,6 +108,7 @@ feature d32 = "vfp3d16sp" && "d32";                     // it has d16 to d31
 feature fp16 = "vfp3d16sp" && "fp16";                   // conversions to and from half precision
 feature vfp4 = "vfp4d16sp";                             // fused multiply-add
 feature fast_fma = "vfp4d16sp" && "fast-fma";           // fusing is no slower than multiplying and then adding
+feature slow_mla = "slow-mla";                          // VMLA takes longer than VMUL and VADD
 feature fp_armv8 = "fp-armv8d16sp";                     // VRINT, VMINNM and VMAXNM
 feature mve = "vfp3d16sp" && "mve";
 feature mve_float = "mve.fp";

@@ -106,6 +106,9 @@ for (I, saturate) in [(SSAT, saturate_signed), (USAT, saturate_unsigned)] {
     op G_ARM_#I<T: s32>(out d: T, x: T, n: T) { does d = saturate(x, n) }
     legalize G_ARM_#I { legal; }
     select saturate_to_width: G_ARM_#I(x, const n) => I(n, x);
+    for (G, how) in [(G_SHL, lsl), (G_ASHR, asr)] {
+        select saturate_shifted: G_ARM_#I(s @ G(x, const by), const n) if one_use(s) => I#_#how(n, x, by);
+    }
 }
 
 // ---- Ordinary arithmetic that they do

@@ -191,6 +191,7 @@ select double_to_bits: G_UNMERGE_VALUES:s32(x:f64) => VMOVRRD(x);
 // ---- Arithmetic
 
 pattern float_product(a, b) { p @ G_FMUL(a, b) if one_use(p); }
+pattern addend_product(a, b) { float_product(a, b) if !has(slow_mla) || has(for_size); }
 pattern fused(a, b, c) { G_FMA(a, b, c); G_FMULADD(a, b, c) if has(fast_fma); }
 
 for (P, T, M, bytes, least) in [(H, f16, F16, 2, 2), (S, f32, S, 4, 4), (D, f64, D, 8, 4)] {
@@ -212,9 +213,9 @@ for (P, T, M, bytes, least) in [(H, f16, F16, 2, 2), (S, f32, S, 4, 4), (D, f64,
     select negated_product: G_FNEG:T(float_product(a, b)) => VNMUL#P(a, b);
 
     // These round twice, just as the separate instructions do.
-    select add_product: G_FADD:T(c, float_product(a, b)) => VMLA#P(c, a, b);
-    select subtract_product over subtract_from_product: G_FSUB:T(c, float_product(a, b)) => VMLS#P(c, a, b);
-    select subtract_from_product: G_FSUB:T(float_product(a, b), c) => VNMLS#P(c, a, b);
+    select add_product: G_FADD:T(c, addend_product(a, b)) => VMLA#P(c, a, b);
+    select subtract_product over subtract_from_product: G_FSUB:T(c, addend_product(a, b)) => VMLS#P(c, a, b);
+    select subtract_from_product: G_FSUB:T(addend_product(a, b), c) => VNMLS#P(c, a, b);
     select unfused_add: G_FMULADD:T(a, b, c) => VMLA#P(c, a, b);
     select unfused_subtract over unfused_subtract_from: G_FMULADD:T(G_FNEG(a), b, c) => VMLS#P(c, a, b);
     select unfused_subtract_from: G_FMULADD:T(a, b, G_FNEG(c)) => VNMLS#P(c, a, b);
@@ -230,6 +231,10 @@ for (P, T, M, bytes, least) in [(H, f16, F16, 2, 2), (S, f32, S, 4, 4), (D, f64,
         select float_to_int: to_int:s32(x:T) => VMOVRS(VCVT_#P#to#X(x));
     }
 }
+for (P, T, N) in [(S, f32, 32), (D, f64, 64)], (X, Sign) in [(I, signed), (U, unsigned)] {
+    select saturate_to_int: saturating_#Sign#s32(x:T, below, least, above, most)
+        if are_#Sign#_limits(below, least, above, most, 32, N) => VMOVRS(VCVT_#P#to#X(x));
+}
 select single_to_double: G_FPEXT:f64(x:f32) => VCVT_StoD(x);
 select double_to_single: G_FPTRUNC:f32(x:f64) => VCVT_DtoS(x);
 
@@ -240,4 +245,5 @@ legalize G_ARM_FROM_HALF, G_ARM_TO_HALF { legal; }
 lower extend_half: G_FPEXT:f32(x:f16) if has(fp16) => G_ARM_FROM_HALF(G_BITCAST:s16(x));
 lower truncate_to_half: G_FPTRUNC:f16(x:f32) if has(fp16) => G_BITCAST(G_ARM_TO_HALF(x));
 select half_to_single: G_ARM_FROM_HALF(x) => VCVT_HtoS(VMOVSR(x));
+select round_to_half: G_ARM_FROM_HALF(G_ARM_TO_HALF(x)) => VCVT_HtoS(VCVT_StoH(x));
 select single_to_half: G_ARM_TO_HALF(x) => VMOVRS(VCVT_StoH(x));

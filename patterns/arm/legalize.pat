@@ -41,7 +41,8 @@ for (G, T) in [(G_LOAD, core), (G_ZEXTLOAD, core), (G_SEXTLOAD, core), (G_STORE,
 for (T, is_native, least) in [(f16, has(fp32) && has(mve_float), 2), (f32, has(fp32), 4), (f64, has(fp64), 4)] {
     // VLDR and VSTR fault on a misaligned address, whatever the CPU.
     legalize G_LOAD, G_STORE { legal T mem(align >= least) if is_native; }
-    legalize G_FCONSTANT, G_SELECT, G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FMULADD, G_FNEG, G_FABS, G_FSQRT { legal T if is_native; }
+    legalize G_FCONSTANT, G_SELECT, G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FNEG, G_FABS, G_FSQRT { legal T if is_native; }
+    legalize G_FMULADD { legal T if is_native && (!has(slow_mla) || has(for_size)); }
     legalize G_FMA { legal T if is_native && has(vfp4); }
     legalize G_FRINT, G_FNEARBYINT, G_INTRINSIC_ROUNDEVEN, G_FCEIL, G_FFLOOR, G_INTRINSIC_TRUNC, G_INTRINSIC_ROUND,
         G_FMINNUM, G_FMAXNUM {

@@ -57,6 +57,8 @@ pub struct AccessRun<'a> {
     pub step: Option<i64>,
     /// Nothing reads the base afterwards.
     pub may_clobber_base: bool,
+    /// It lies in a loop, and the function is optimised for speed.
+    pub is_repeated: bool,
 }
 
 /// An instruction to be made: its opcode, and its operands with the results first.

@@ -22,7 +22,8 @@ fn main() -> std::process::ExitCode {
     let left_out = |trial: Trial| {
         Trial::ignorable_test(trial.name(), || Ok(Completion::ignored_with("a long suite: name it, or set CI=true")))
     };
-    let long = mutants::trials().into_iter().chain(wrong::trials());
+    // `.ci/release` runs the mutants, which take minutes.
+    let long = mutants::trials().into_iter().map(|trial| trial.with_ignored_flag(true)).chain(wrong::trials());
     let long = long.map(|trial| if is_asked_for { trial } else { left_out(trial) });
     let short = [goldens::trials(), layers::trials(), malformed::trials(), manual::trials(), proofs::trials()];
     libtest_mimic::run(&arguments, long.chain(short.into_iter().flatten()).collect()).exit_code()

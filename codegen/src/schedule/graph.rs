@@ -25,6 +25,8 @@ pub(super) struct Node {
     /// The cycles from its start until its results can be read.
     pub latency: usize,
     pub props: Props,
+    /// It is a load that takes a cycle more, unless it overlaps the one before.
+    pub may_overlap: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -54,7 +56,7 @@ impl Graph {
         following: impl Iterator<Item = &'n Node>,
         is_ordered: impl Fn(&Node, &Node) -> bool,
     ) -> Option<&[usize]> {
-        if nodes.len() < 2 || nodes.iter().all(|node| node.latency <= node.length) {
+        if nodes.len() < 2 || nodes.iter().all(|node| node.latency <= node.length && !node.may_overlap) {
             return None;
         }
         self.link_results(nodes, following);
@@ -111,14 +113,20 @@ impl Graph {
     }
 
     /// The first cycle from `now` at which a node's inputs are there.
-    fn earliest(&self, nodes: &[Node], starts: &[usize], place: usize, now: usize) -> usize {
-        members(self.links[place].producers).map(|other| starts[other] + nodes[other].latency).fold(now, usize::max)
+    fn earliest(&self, nodes: &[Node], starts: &[usize], place: usize, now: usize, last: Option<usize>) -> usize {
+        let producers = self.links[place].producers;
+        // A load that also moves its base leaves no room for the next.
+        let is_open = |last: usize| {
+            nodes[last].may_overlap && nodes[last].effects.writes.len() == 1 && producers >> last & 1 == 0
+        };
+        let ready = members(producers).map(|other| starts[other] + nodes[other].latency).fold(now, usize::max);
+        ready + usize::from(nodes[place].may_overlap && !last.is_some_and(is_open))
     }
 
     fn cycles(&self, nodes: &[Node], order: impl Iterator<Item = usize>) -> usize {
-        let (mut starts, mut now, mut end) = ([0; MAX_NODES], 0, 0);
+        let (mut starts, mut now, mut end, mut last) = ([0; MAX_NODES], 0, 0, None);
         for place in order {
-            starts[place] = self.earliest(nodes, &starts, place, now);
+            starts[place] = self.earliest(nodes, &starts, place, now, last.replace(place));
             now = starts[place] + nodes[place].length;
             end = end.max(starts[place] + self.links[place].tail);
         }
@@ -130,9 +138,12 @@ impl Graph {
         let (mut starts, mut now) = ([0; MAX_NODES], 0);
         let mut waiting = NodeSet::MAX >> (MAX_NODES - nodes.len());
         self.order.clear();
-        while let Some((start, _, place)) = members(waiting)
+        while let Some((start, _, _, place)) = members(waiting)
             .filter(|&place| self.links[place].predecessors & waiting == 0)
-            .map(|place| (self.earliest(nodes, &starts, place, now), !self.links[place].height, place))
+            .map(|place| {
+                let start = self.earliest(nodes, &starts, place, now, self.order.last().copied());
+                (start, !nodes[place].may_overlap, !self.links[place].height, place)
+            })
             .min()
         {
             (starts[place], now) = (start, start + nodes[place].length);

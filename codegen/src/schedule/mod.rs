@@ -22,6 +22,8 @@ const BARRIER: Props = Props(Props::SIDE_EFFECTS.0 | Props::CALL.0 | Props::TERM
 /// Reorders instructions so that fewer wait for a result. Keep one for each thread, so that its storage is reused.
 #[derive(Default)]
 pub struct Scheduler {
+    /// A load takes two cycles, or one just after another.
+    pub overlaps_loads: bool,
     insts: Vec<Inst>,
     nodes: Vec<Node>,
     graph: Graph,
@@ -46,9 +48,9 @@ impl Scheduler {
         machine: &Machine,
         flags: UnitSet,
     ) {
-        let is_slow = |&inst: &Inst| machine.latency(function.opcode(inst)) > 1;
         self.insts.clear();
         self.insts.extend(function.insts(block));
+        let is_slow = |&inst: &Inst| self.overlaps_loads || machine.latency(function.opcode(inst)) > 1;
         if self.insts.len() > 3 && self.insts.iter().any(is_slow) {
             self.make_nodes(function, machine, flags);
             self.schedule_block(function, module, machine.rules, block);
@@ -63,7 +65,9 @@ impl Scheduler {
         for (place, &inst) in self.insts.iter().enumerate().rev() {
             let (info, effects) = (rules.inst(function.opcode(inst)), Effects::of(function, inst, rules));
             let latency = machine.latency(function.opcode(inst)).into();
-            let mut node = Node { first: place, length: 1, effects, latency, props: info.props };
+            let may_overlap =
+                self.overlaps_loads && info.props.contains(Props::LOADS) && function.mems(inst).len() == 1;
+            let mut node = Node { first: place, length: 1, effects, latency, props: info.props, may_overlap };
             let is_compared = effects.writes.overlaps(compared) && latency == 1;
             if is_compared {
                 node.effects.reads |= flags;
@@ -73,7 +77,7 @@ impl Scheduler {
                 node.effects.writes |= rest.effects.writes;
                 node.latency = node.latency.max(rest.latency + 1);
                 node.length += rest.length;
-                node.props |= rest.props;
+                (node.props, node.may_overlap) = (node.props | rest.props, false);
             }
             self.nodes.push(node);
             live = effects.live_before(live) & flags;
@@ -89,7 +93,7 @@ impl Scheduler {
         for terminator in function.terminators(block, rules) {
             function.for_each_target(terminator, |target| repeats |= target == block);
         }
-        let Scheduler { insts, nodes, graph } = self;
+        let Scheduler { insts, nodes, graph, .. } = self;
         let is_fixed = |node: &Node| node.props.intersects(BARRIER) || node.length > MAX_LENGTH;
         let insts_of = |node: &Node| &insts[node.first..][..node.length];
         let mut start = 0;

@@ -118,6 +118,11 @@ impl Flow {
         self.has_estimates && self.frequencies.known(block).is_some_and(|frequency| frequency < Frequencies::COLD)
     }
 
+    /// Whether they say that it runs more often than its function.
+    pub fn is_repeated(&self, block: Block) -> bool {
+        self.has_estimates && self.frequencies.known(block).is_some_and(|frequency| frequency > 1.01)
+    }
+
     #[inline]
     #[doc(hidden)]
     pub fn frequency(&self, block: Block) -> f32 {

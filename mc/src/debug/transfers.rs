@@ -148,7 +148,9 @@ impl Transfers {
             };
             let source = match term {
                 // Numbers only serve to find phis that have no homes.
-                Term::Number(number) if frame.debug.values.homes.is_empty() => i64::try_from(number.signed()).ok().map(Source::Number),
+                Term::Number(number) if frame.debug.values.homes.is_empty() => {
+                    i64::try_from(number.signed()).ok().map(Source::Number)
+                }
                 Term::Sum(Sum(reg, 0), bits) => Some(Source::Copy(Place::Reg(reg), bits, 0)),
                 Term::Sum(Sum(reg, step), bits) if to.is_some_and(|to| overlaps(to, reg)) => {
                     i32::try_from(step).ok().map(|step| Source::Copy(Place::Reg(reg), bits, step))

@@ -1,11 +1,5 @@
 // Constants and addresses, from a literal pool unless `shorten` finds the flags free for a MOVS.
 
-// R_ARM_ABS32 and R_ARM_REL32.
-symbol word_address relocation 2;
-symbol word_distance relocation 3;
-for (I, Kind, text) in [(Word, imm32, "{k}"), (Address, word_address, "{k}"), (Distance, word_distance, "{k} - .")] {
-    inst Pool#I(k: Kind) { asm ".word {text}"  bits k[15:0] k[31:16]  does trap  is data  aligned 4 }
-}
 inst LDRdistance(out d: Low, out early word: Low, at: literal_near) {
     asm  "adr {word}, {at}" "ldr {d}, [{word}]" "add {d}, {word}"
     bits 10100 word:3 at[9:2]  01101 00000 word:3 d:3  0100 0100 00 word:3 d:3

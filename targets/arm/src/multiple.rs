@@ -23,6 +23,9 @@ pub(crate) fn transfer(opcode: Opcode) -> Option<Transfer> {
 }
 
 pub(crate) fn merge(machine: &Machine, run: &AccessRun) -> Option<Vec<Planned>> {
+    if run.is_repeated && machine.has(feature::OVERLAPPING_LOADS) && !pays_where_loads_overlap(run) {
+        return None;
+    }
     let planned = match run.opcode {
         op::LDRi | op::STRi => core(machine, run),
         op::tLDRi | op::tSTRi => short(run),
@@ -33,6 +36,14 @@ pub(crate) fn merge(machine: &Machine, run: &AccessRun) -> Option<Vec<Planned>> 
         _ => None,
     };
     planned.map(|planned| vec![planned]).or_else(|| through_first_result(run))
+}
+
+/// There a transfer of several words takes a cycle more than single ones, which only a long load that moves its base wins back.
+fn pays_where_loads_overlap(run: &AccessRun) -> bool {
+    match run.registers.len() {
+        1 => true,
+        count => run.step.is_some() && (run.opcode != op::STRi && count >= 4),
+    }
 }
 
 fn number(reg: PhysReg) -> u8 {

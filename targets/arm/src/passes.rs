@@ -3,7 +3,7 @@
 use tinsel_codegen::{Scheduler, steps};
 use tinsel_ir::Result;
 use tinsel_ir::verify::Phase;
-use tinsel_patterns::arm::feature::{CMSE, DSP, FP32, LOB, MVE, THUMB1, THUMB2, THUMB2_BASICS};
+use tinsel_patterns::arm::feature::{CMSE, DSP, FP32, LOB, MVE, OVERLAPPING_LOADS, THUMB1, THUMB2, THUMB2_BASICS};
 use tinsel_pipeline::{Pass, Step};
 
 use crate::registers::FLAGS;
@@ -23,6 +23,7 @@ pub(crate) const PASSES: &[Step] = &[
     Step::required("build-vectors", vectors::build_vectors).needing(MVE),
     steps::SELECT,
     steps::BEFORE_ALLOCATION,
+    steps::OVERLAP.needing(OVERLAPPING_LOADS),
     Step::required("forward-predicates", vectors::forward_predicates).needing(MVE),
     Step::optional("merge-selects", vectors::merge_selects).needing(MVE),
     Step::optional("pin-counters", loops::pin_counters).needing(LOB),
@@ -53,6 +54,7 @@ pub(crate) const PASSES: &[Step] = &[
 fn schedule(pass: &mut Pass) -> Result<()> {
     pass.keep_graph();
     pass.with_storage(|scheduler: &mut Scheduler, pass| {
+        scheduler.overlaps_loads = pass.context.machine.has(OVERLAPPING_LOADS);
         let mut next = pass.function.entry();
         while let Some(block) = next {
             next = pass.function.next_block(block);

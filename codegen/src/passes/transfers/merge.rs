@@ -153,7 +153,10 @@ fn place(pass: &mut Pass, members: &[Member], position: Position, may_clobber_ba
 fn plan(pass: &Pass, members: &[Member], step: Option<i64>, may_clobber_base: bool) -> Option<Vec<Planned>> {
     let registers = members.iter().map(|member| member.data.reg()).collect::<Option<SmallVec<[PhysReg; 16]>>>()?;
     let Member { opcode, base, offset, .. } = members[0];
-    let run = AccessRun { opcode, base: base.reg()?, offset, registers: &registers, step, may_clobber_base };
+    let is_repeated = !pass.context.prefers_size()
+        && pass.function.block_of(members[0].inst).is_some_and(|block| pass.flow.is_repeated(block));
+    let run =
+        AccessRun { opcode, base: base.reg()?, offset, registers: &registers, step, may_clobber_base, is_repeated };
     pass.target.merge_accesses(&pass.context.machine, &run)
 }
 

@@ -44,16 +44,17 @@ impl ParallelDsp {
         self.streams.clear();
         self.words.clear();
         let blocks: Vec<_> = pass.function.blocks().filter(|&block| is_promising(pass.function, block)).collect();
-        let mut unpaired_loops = Vec::new();
+        let mut unrollable = Vec::new();
         for block in blocks {
-            if !self.pair(pass, block, is_loop(pass.function, block)) && is_loop(pass.function, block) {
-                unpaired_loops.push(block);
-            }
+            let is_loop = is_loop(pass.function, block);
+            let is_short = is_loop && loops::is_short(pass, block);
+            let is_paired = self.pair(pass, block, is_loop);
+            unrollable.extend((is_loop && (is_short || !is_paired)).then_some((block, is_paired)));
         }
         pass.function.settle_replacements();
-        if pass.context.level == Level::Speed && !unpaired_loops.is_empty() {
-            unpaired_loops.sort_unstable();
-            self.unroll(pass, &unpaired_loops);
+        if pass.context.level == Level::Speed && !unrollable.is_empty() {
+            unrollable.sort_unstable();
+            self.unroll(pass, &unrollable);
             pass.function.settle_replacements();
         }
     }
