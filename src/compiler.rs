@@ -282,7 +282,11 @@ impl Compiler {
         let optimizes = self.options.level != Level::None;
         let source = source.with_rules(setup.rules).keep_lifetimes(optimizes).share_slot_addresses(!optimizes);
         let source = if self.debug_info == Some(false) { source } else { source.with_debug_info()? };
-        Ok(Program::new(setup, Input::LlvmIr(Box::new(source))))
+        let mut program = Program::new(setup, Input::LlvmIr(Box::new(source)));
+        if self.options.level == Level::Size {
+            program.join_variables()?;
+        }
+        Ok(program)
     }
 
     fn read_mir(&self, bytes: &[u8]) -> Result<Program<'static>> {

@@ -116,6 +116,8 @@ feature mve_float = "mve.fp";
 feature pic = relocation_model("pic");                  // the code may be loaded anywhere
 feature reserve_r9;                                     // r9 belongs to the platform
 feature execute_only;                                   // code cannot be read, so it holds no tables
+feature joins_variables;                                // at -Os, small variables share an address
+assume joins_variables;
 feature long_calls;                                     // a function may lie beyond the reach of BL
 feature thread_register = "read-tp-tpidruro" && ("armv7-a" || "armv7-r");  // TPIDRURO holds the thread pointer
 // Floats are passed in the floating-point unit's registers.

@@ -4,6 +4,7 @@ mod batches;
 mod together;
 #[cfg(feature = "prover")]
 mod validation;
+mod variables;
 
 use std::borrow::Cow;
 use std::num::NonZeroUsize;
@@ -123,7 +124,6 @@ impl<'a> Program<'a> {
     }
 
     /// Has each function changed once it is read, before any pass.
-    #[cfg(feature = "jit")]
     pub(crate) fn rewrite_functions(&mut self, rewrite: impl Fn(&mut Function) + Send + Sync + 'static) {
         self.rewrites.push(Box::new(rewrite));
     }
