@@ -2,7 +2,7 @@
 
 use crate::report::geometric_mean;
 use anyhow::{Result, bail, ensure};
-use tinsel_bench::{Cache, Flavor, Level, Tinsel, files_in, repository, stem, workloads};
+use tinsel_bench::{Cache, Flavor, Level, Tinsel, Unit, files_in, repository, stem, workloads};
 
 /// A Markdown table of what each sample executes.
 pub fn table(cache: &Cache, tinsel: &Tinsel, flavor: Flavor) -> Result<String> {
@@ -17,7 +17,7 @@ pub fn table(cache: &Cache, tinsel: &Tinsel, flavor: Flavor) -> Result<String> {
     let (object, image) = (scratch.path().join("sample.o"), scratch.path().join("sample"));
     let count = |object| {
         platform.linker(&[object]).output(&image).run()?;
-        platform.count_instructions(cache, &image)
+        platform.count(cache, &image, Unit::Instructions)
     };
     let mut text = "| Executed instructions | Tinsel | clang and llc | Ratio |\n|---|--:|--:|--:|\n".to_owned();
     for sample in files_in(&repository().join("examples"), "toy")? {

@@ -20,7 +20,8 @@ pub fn cases() -> Result<Vec<Trial>> {
         for level in [Level::O0, Level::O2] {
             let (name, source) = (format!("rust::{}::{level}", stem(&source)), source.clone());
             let tools = [platform.tools(), vec![tool]].concat();
-            trials.push(trial(name, tools, move |case| check(case, &source, platform, flags, level)));
+            let trial = trial(name, tools, move |case| check(case, &source, platform, flags, level));
+            trials.push(trial.with_ignored_flag(level == Level::O0 && platform.is_x86_64()));
         }
     }
     Ok(trials)

@@ -115,7 +115,8 @@ impl<'a> Locator<'a> {
 
     fn computed(&self, formula: &Formula, bits: Option<u32>, skipped: u32, search: &mut Search) -> Option<()> {
         if let ([Step::Number(number)], false) = (&formula.steps[..], formula.is_address) {
-            return Some(self.number(*number, bits.or(formula.whole_bits), search));
+            self.number(*number, bits.or(formula.whole_bits), search);
+            return Some(());
         }
         for &step in &formula.steps {
             match step {
@@ -178,7 +179,10 @@ impl<'a> Locator<'a> {
         match (place, equation) {
             (Some((Place::Reg(reg), 0)), _) => search.found.push(Operation::In(self.registers.number(reg)?)),
             (Some((Place::Stack(offset), 0)), _) => search.found.push(Operation::Frame(offset)),
-            (None, Some(Equation::Number(number))) if own % 8 == 0 => return Some(self.number(number, sized, search)),
+            (None, Some(Equation::Number(number))) if own % 8 == 0 => {
+                self.number(number, sized, search);
+                return Some(());
+            }
             (None, Some(Equation::Sum(other, 0))) if own % 8 == 0 => {
                 return self.whole(other, sized, depth + 1, search);
             }

@@ -55,7 +55,7 @@ impl Frame<'_> {
     fn accessed(&self, inst: Inst) -> Option<Range<i32>> {
         let bytes = self.function.mems(inst).iter().filter_map(|mem| {
             let Object::Slot(slot) = mem.object else { return None };
-            let start = self.debug.offset_of(slot)? + i32::try_from(mem.offset?).ok()?;
+            let start = self.debug.offset_of(slot)? + mem.offset?;
             Some(start..start + mem.size as i32)
         });
         bytes.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))

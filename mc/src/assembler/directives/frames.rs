@@ -136,11 +136,17 @@ impl Assembler<'_> {
             return Err(Error::new("this is in another section than its `.cfi_startproc`"));
         }
         let rule = match name {
-            b"endproc" => return Ok(frame.end = Some(here)),
+            b"endproc" => {
+                frame.end = Some(here);
+                return Ok(());
+            }
             b"personality" => return self.frame_pointer(cursor).map(|routine| frame.traits.personality = routine),
             b"lsda" => return self.frame_pointer(cursor).map(|table| frame.traits.handlers = table),
             b"return_column" => return self.frame_register(cursor).map(|reg| frame.traits.return_address = Some(reg)),
-            b"signal_frame" => return Ok(frame.traits.is_signal_frame = true),
+            b"signal_frame" => {
+                frame.traits.is_signal_frame = true;
+                return Ok(());
+            }
             b"restore" | b"undefined" | b"same_value" => {
                 let rule = match name {
                     b"restore" => Rule::Restore,
