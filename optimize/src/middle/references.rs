@@ -7,6 +7,9 @@ use tinsel_ir::mir::{
 };
 use tinsel_ir::op;
 
+/// How many functions in a row are moved into their only callers. Each goes over the code of all below it again.
+const MAX_CHAIN: u32 = 16;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Use {
     Call,
@@ -109,13 +112,20 @@ impl References {
         is_needed
     }
 
-    /// How many calls of each symbol are needed, and whether anything else needs it.
+    /// How many calls of each symbol are needed, and whether it is to stay even if it has only one.
     pub(super) fn count_calls(&self, module: &Module) -> (EntityVec<Symbol, u32>, EntityVec<Symbol, bool>) {
         let (mut calls, mut is_pinned) = (table(self.named.len(), 0), table(self.named.len(), false));
         self.roots.iter().for_each(|&root| is_pinned[root] = true);
         let is_needed = self.needed();
         for &(symbol, how) in module.symbols().filter(|&user| is_needed[user]).flat_map(|user| &self.named[user].0) {
             if how == Use::Call { calls[symbol] += 1 } else { is_pinned[symbol] = true }
+        }
+        let (heights, mut chains) = (self.heights(module), table::<Symbol, u32>(self.named.len(), 0));
+        let mut order = Vec::from_iter(module.symbols().filter(|&symbol| calls[symbol] == 1 && !is_pinned[symbol]));
+        order.sort_by_key(|&symbol| heights[symbol]);
+        for symbol in order {
+            let below = self.named[symbol].0.iter().map(|named| chains[named.0]).max().unwrap_or(0);
+            if below == MAX_CHAIN { is_pinned[symbol] = true } else { chains[symbol] = below + 1 }
         }
         (calls, is_pinned)
     }
