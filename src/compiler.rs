@@ -215,6 +215,7 @@ impl Compiler {
 
     /// A program of functions that have no bodies yet. `build` gets the index of each when its turn comes, on the thread
     /// that compiles it and in storage that is reused, so a large program takes far less time and memory this way.
+    /// No function is inlined into another.
     ///
     /// # Errors
     /// If the target, the CPU or a feature is unknown. Those of `build` come when the program is compiled.

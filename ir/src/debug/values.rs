@@ -99,6 +99,10 @@ impl Values {
         self.facts[value].phi_block
     }
 
+    pub fn phi_blocks(&self) -> impl Iterator<Item = Block> {
+        self.facts.values().iter().filter(|fact| fact.needed_bits > 0).filter_map(|fact| fact.phi_block)
+    }
+
     pub fn is_needed_phi(&self, value: Value) -> bool {
         self.facts.get(value).is_some_and(|fact| fact.phi_block.is_some() && fact.needed_bits > 0)
     }

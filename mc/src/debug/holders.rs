@@ -199,7 +199,9 @@ impl<'a> Flow<'a> {
             }
         }
         let word_bits = registers.machine.abi().pointer.bits();
-        let routes = Routes { values: &debug.values, cfg, fates, word_bits, known: FxHashMap::default() };
+        let mut has_phis: EntityVec<Block, _> = table(blocks, false);
+        debug.values.phi_blocks().for_each(|block| has_phis[block] = true);
+        let routes = Routes { values: &debug.values, cfg, fates, has_phis, word_bits, known: FxHashMap::default() };
         let transfers = Transfers::of(function, debug, code, registers);
         Flow { function, debug, rules, routes, transfers, stages, insts, begins, is_start, stays: None }
     }
@@ -211,6 +213,9 @@ impl<'a> Flow<'a> {
         from.into_iter().for_each(|from| self.routes.find(from));
         let Flow { routes, stays, debug, .. } = self;
         let open = from.map_or(&[][..], |from| routes.between(from, to));
+        if !open.is_empty() && !open.iter().flatten().any(|block| routes.has_phis[*block]) {
+            return;
+        }
         let mut new = from.map_or_else(Vec::new, |from| routes.phis(&state.facts, from, open));
         let homes = &debug.values.homes[debug.values.homes.partition_point(|home| home.0 < to)..];
         for &(_, phi, home) in homes.iter().take_while(|home| home.0 == to && self.is_start[first]) {

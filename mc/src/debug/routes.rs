@@ -29,6 +29,8 @@ pub(super) struct Routes<'a> {
     pub values: &'a Values,
     pub cfg: &'a Cfg,
     pub fates: EntityVec<Block, Fate>,
+    /// Of those that a variable needs.
+    pub has_phis: EntityVec<Block, bool>,
     pub word_bits: u32,
     /// By their starts, and then in the order of their ends.
     pub known: FxHashMap<Block, Vec<Route>>,
