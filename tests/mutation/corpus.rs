@@ -125,6 +125,8 @@ pub struct Corpus {
     reader: Reader,
     /// Those in the reader's own language.
     pub written: Vec<Sample>,
+    /// Those of them that are whole, right targets, and so most likely to stand a mutation.
+    sound: Vec<Sample>,
     /// Programs to print as MIR, or to compile with mutated rules.
     pub programs: Vec<(Reader, Sample)>,
     /// The items of the shipped rules, for Thumb-2 and for AArch64.
@@ -133,7 +135,13 @@ pub struct Corpus {
 
 impl Corpus {
     pub fn load(reader: Reader) -> Result<Corpus> {
-        let mut corpus = Corpus { reader, written: Vec::new(), programs: Vec::new(), shipped: Default::default() };
+        let mut corpus = Corpus {
+            reader,
+            written: Vec::new(),
+            sound: Vec::new(),
+            programs: Vec::new(),
+            shipped: Default::default(),
+        };
         if matches!(reader, Reader::Mir | Reader::Rules) {
             for other in [Reader::LlvmIr, Reader::Mir, Reader::Toy] {
                 corpus.programs.extend(programs(other)?.into_iter().map(|sample| (other, sample)));
@@ -155,7 +163,9 @@ impl Corpus {
         let pixie = texts(&["examples/pixie/rules"], reader)?.into_iter().filter(|text| !text.contains("include"));
         let (machine, rules): (Vec<_>, Vec<_>) = pixie.partition(|text| text.contains("\nbank "));
         let pixie = rules.into_iter().map(|rules| machine.concat() + &rules);
-        corpus.written.extend(blocks.chain(pixie).map(|text| Sample::new(&without_comments(reader, &text), None)));
+        let sample = |text: String| Sample::new(&without_comments(reader, &text), None);
+        corpus.sound = pixie.map(sample).collect();
+        corpus.written.extend(blocks.map(sample).chain(corpus.sound.iter().cloned()));
         for (shipped, own) in corpus.shipped.iter_mut().zip(["patterns/arm", "patterns/aarch64"]) {
             *shipped =
                 items(&without_comments(reader, &texts(&[own, "patterns/generic", "tests/golden"], reader)?.concat()));
@@ -176,6 +186,7 @@ impl Corpus {
             Reader::Mir if rng.u8(..3) != 0 => self.printed(rng),
             // These take fifty times as long as rules for a small machine.
             Reader::Rules if rng.u8(..10) == 0 => Some(self.overlay(rng)),
+            Reader::Rules if rng.u8(..3) == 0 => rng.choice(&self.sound).cloned(),
             _ => None,
         };
         made.unwrap_or_else(|| self.written[rng.usize(..self.written.len())].clone())

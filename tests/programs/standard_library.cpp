@@ -1,5 +1,6 @@
 //! run: plain_pie aarch64_pie x86_64_pie
 //! flags: -std=c++20 -g
+//! raw: no
 //! module: parts/shapes.cpp
 //! link: -lstdc++ -pthread
 // Containers, streams, virtual bases, thread-locals and static initialisers, from two files with shared comdats.

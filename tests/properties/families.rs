@@ -140,6 +140,7 @@ pub const FAMILIES: &[Family] = &[
         "parallel-dsp: G_ARM_SML",
         "parallel-dsp: G_ARM_LANES_",
         "parallel-dsp: G_LSHR",
+        "overlap-loads",
     ]),
     family("masked_loops", masked_loops::masked_loops, 16).on(&[M55]).optimized().firing(&[
         "vector-blocks",

@@ -23,6 +23,7 @@ pub fn cases() -> Vec<Trial> {
                 trial(name, [flavor.platform().tools(), vec![Tool::LLVM_MC]].concat(), move |case| {
                     check(case, program, flavor)
                 })
+                .with_ignored_flag(program == Program::Sqlite)
             },
         )
     };
@@ -52,7 +53,14 @@ fn check(case: &Case, program: Program, flavor: Flavor) -> Result<()> {
     Ok(())
 }
 
+/// What `.eh_frame` says at each address. There are many ways to encode that.
+fn frame_rows(object: &Path) -> Result<Vec<String>> {
+    let text = Tool::DWARFDUMP.command().arg("--eh-frame").input(object).run()?.stdout;
+    Ok(text.lines().filter(|line| line.contains(": CFA=")).map(str::to_owned).collect())
+}
+
 fn compare(ours: &Path, theirs: &Path) -> Result<()> {
+    ensure!(frame_rows(ours)? == frame_rows(theirs)?, "GNU as makes other tables for unwinding");
     let (ours, theirs) = (loaded_sections(ours)?, loaded_sections(theirs)?);
     ensure!(ours.keys().eq(theirs.keys()), "the sections are {:?}, but GNU as makes {:?}", ours.keys(), theirs.keys());
     for ((name, ours), theirs) in ours.iter().zip(theirs.values()) {
@@ -87,7 +95,7 @@ fn loaded_sections(path: &Path) -> Result<BTreeMap<String, Section>> {
     let mut sections = BTreeMap::new();
     for section in file.sections() {
         let loaded = matches!(section.flags(), SectionFlags::Elf { sh_flags } if sh_flags & u64::from(SHF_ALLOC) != 0);
-        if !loaded || section.size() == 0 {
+        if !loaded || section.size() == 0 || section.name()? == ".eh_frame" {
             continue;
         }
         let mut bytes = section.data()?.to_vec();

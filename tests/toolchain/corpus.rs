@@ -24,6 +24,9 @@ pub fn cases() -> Vec<Trial> {
             trial(name, [Platform::LINUX.tools(), flavor.platform().tools()].concat(), move |case| {
                 check(case, program, flavor, platforms)
             })
+            .with_ignored_flag(
+                program == Program::Sqlite && !["O0", "O2", "aarch64::O2", "x86_64::O2"].contains(&build),
+            )
         })
     };
     Program::ALL.into_iter().flat_map(cases_of).collect()

@@ -22,6 +22,8 @@ struct Recipe {
     link_flags: String,
     /// It holds assembly that only another assembler reads.
     needs_assembler: bool,
+    /// It links only once LLVM has inlined what its headers alone define.
+    needs_optimizer: bool,
     /// Lines that it must print, where llc's build is wrong.
     expected: Option<String>,
     /// The level of llc's build, where it is not the level under test.
@@ -44,7 +46,9 @@ pub fn cases() -> Result<Vec<Trial>> {
         for (index, variant) in variants.into_iter().enumerate() {
             // Exceptions are what the other suites do not take through the middle end.
             let throws = index == 0 && file.extension().is_some_and(|ending| ending == "cpp");
-            let raw = (throws || crate::csmith::levels() == [Level::O2raw]).then_some(Level::O2raw);
+            let raw = (throws || crate::csmith::levels() == [Level::O2raw])
+                .then_some(Level::O2raw)
+                .filter(|_| !recipe.needs_optimizer);
             for level in [Level::O0, Level::O2].into_iter().chain(raw) {
                 let name = format!("programs::{}::{}::{level}", stem(&file), variant.name);
                 let (recipe, variant) = (recipe.clone(), variant.clone());
@@ -79,10 +83,11 @@ fn read_header(file: &Path) -> Result<(Recipe, Vec<Variant>)> {
             ["library"] => recipe.library = Some(file.with_file_name(value)),
             ["gcc"] => recipe.foreign = Some(file.with_file_name(value)),
             ["reference"] if value == "O0" => recipe.reference_level = Some(Level::O0),
+            ["raw"] if value == "no" => recipe.needs_optimizer = true,
             ["emit"] if value == "asm" => recipe.needs_assembler = true,
             ["prints"] => *recipe.expected.get_or_insert_default() += &format!("{value}\n"),
             _ => bail!(
-                "expected `run`, `run NAME`, `flags`, `link`, `module`, `library`, `gcc`, `prints`, `reference: O0` or `emit: asm`"
+                "expected `run`, `run NAME`, `flags`, `link`, `module`, `library`, `gcc`, `prints`, `reference: O0`, `raw: no` or `emit: asm`"
             ),
         }
         Ok(())

@@ -59,6 +59,7 @@ impl Simulator<'_> {
         // An atomic access may become a call, or a loop with volatile accesses of its own.
         self.volatile_accesses.take_if(|_| mem.is_atomic());
         if let Some(accesses) = &mut self.volatile_accesses
+            && self.stack_guard != Some(bytes.start)
             && !matches!(self.memory.zone_of(bytes.start), Some(Zone::Locals | Zone::Stack))
         {
             accesses.push(VolatileAccess { access: mem.access, bytes, calls: self.external_calls.len() });

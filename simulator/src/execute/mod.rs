@@ -84,6 +84,8 @@ pub struct Simulator<'a> {
     pub(crate) external_calls: Vec<ExternalCall>,
     /// Those outside the stack, if they are recorded.
     pub(crate) volatile_accesses: Option<Vec<VolatileAccess>>,
+    /// The word that a stack protector reads, which is no access of the program's own.
+    stack_guard: Option<u64>,
 }
 
 impl<'a> Simulator<'a> {
@@ -110,6 +112,7 @@ impl<'a> Simulator<'a> {
             external_seed: None,
             external_calls: Vec::new(),
             volatile_accesses: None,
+            stack_guard: None,
         }
     }
 

@@ -189,7 +189,10 @@ impl Simulator<'_> {
             HelperSymbol::External(name) if let Some(symbol) = self.image.module.find(name) => {
                 self.image.addresses[symbol]
             }
-            HelperSymbol::External("__stack_chk_guard") => self.private_word(0x5aa5_c300)?,
+            HelperSymbol::External("__stack_chk_guard") => {
+                let address = self.private_word(0x5aa5_c300)?;
+                *self.stack_guard.insert(address)
+            }
             HelperSymbol::External(_) => self.memory.reserve(Zone::Data, 0, CODE_ALIGN)?,
             HelperSymbol::ExternalAddress(name) => {
                 let target = self.helper_address(HelperSymbol::External(name))?;

@@ -66,8 +66,10 @@ fn functions(object: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
 /// Every function of `ir` is in the object that GNU `as` makes of Tinsel's assembly, and Tinsel's own is the same.
 fn assemble_whole(case: &Case, platform: Platform, ir: &Path, level: Level, at_least: usize) -> Result<()> {
     let defined = fs::read_to_string(ir)?.lines().filter(|line| line.starts_with("define ")).count();
-    let theirs = case.assembled(platform, "whole", case.tinsel(ir, level).arg("--verify"))?;
-    crate::contents::ensure_same(&case.make("whole.o", case.tinsel(ir, level))?, &theirs)?;
+    // GNU `as` encodes the same tables in other bytes.
+    let tinsel = || case.tinsel(ir, level).flags("--unwind-tables none");
+    let theirs = case.assembled(platform, "whole", tinsel().arg("--verify"))?;
+    crate::contents::ensure_same(&case.make("whole.o", tinsel())?, &theirs)?;
     let made = functions(&theirs)?.len();
     ensure!(defined >= at_least && made == defined, "the IR has {defined} functions, and the object {made}");
     Ok(())
