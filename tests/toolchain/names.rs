@@ -117,7 +117,8 @@ fn holds_the_names(file: &object::File) -> Result<()> {
         ensure!(section.name_bytes()? == section_of(name), "a section is `{}`", section.name_bytes()?.escape_ascii());
         ensure!(section.data()? == every_byte(), "a string has changed");
     }
-    let globals = file.symbols().filter(|it| it.is_global() && it.name() != Ok("_GLOBAL_OFFSET_TABLE_")).count();
+    let is_own = |name| !["_GLOBAL_OFFSET_TABLE_", "__aeabi_unwind_cpp_pr0"].map(str::as_bytes).contains(&name);
+    let globals = file.symbols().filter(|it| it.is_global() && it.name_bytes().is_ok_and(is_own)).count();
     ensure!(globals == 2 * SYMBOLS.len() + 1, "there are {globals} global symbols");
     Ok(())
 }

@@ -190,8 +190,11 @@ impl Assembler<'_> {
                 put_instruction(&exactly(first_fitting(choices, size, site)?, size)?, site.address, out);
             }
             Patch::Data { ref value, bytes, relocation } => {
-                let held = field(self.data(value, bytes, relocation, site, &mut out.fixups)?, bytes)?;
-                out.bytes[site.address as usize..][..held.len()].copy_from_slice(&held);
+                let value = self.data(value, bytes, relocation, site, &mut out.fixups)?;
+                // `.reloc` has no field of its own, and keeps any addend in the word that follows.
+                let held = field(value, if bytes == 0 && value != 0 && relocation != Some(0) { 4 } else { bytes })?;
+                let place = out.bytes[site.address as usize..].get_mut(..held.len());
+                place.ok_or_else(|| Error::new("a word must follow this"))?.copy_from_slice(&held);
             }
             Patch::Compiled { function, relocation, symbol } => {
                 self.relocate(function, relocation, symbol, site, out)?

@@ -23,6 +23,8 @@ fn feature_names(module: &Module, function: &Function) -> Result<String> {
     if names.contains(&"thumb2") {
         names.retain(|name| !name.starts_with("thumb2"));
     }
+    // These only choose among ways to the same result.
+    names.retain(|name| !["joins_variables", "overlapping_loads", "slow_mla", "slow_branch"].contains(name));
     names.sort_unstable();
     Ok(names.join(" "))
 }

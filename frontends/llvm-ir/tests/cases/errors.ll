@@ -27,8 +27,7 @@ define void @f() personality ptr @g {
 a:
   ret void
 }
-;> 3:3: `invoke` is not supported
-;>   Tinsel has no exceptions: use `-fno-exceptions`
+;> 3:3: this unwinds to a block that is no landing pad
 
 ;; A big-endian target
 target datalayout = "E-p:32:32"

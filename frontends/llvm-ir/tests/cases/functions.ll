@@ -166,7 +166,7 @@ declare i32 @g(i8 signext, ...) returns_twice
 ;> mir 1
 ;> declare @f
 ;> declare @g
-;> function @f(p0, s8, <2 x s32>) calls_returns_twice {
+;> function @f(p0, s8, <2 x s32>) calls_returns_twice unwind_table {
 ;> bb.0:
 ;>   %0:_(p0), %1:_(s8), %2:_(<2 x s32>) = G_PARAMS
 ;>   %3:_(s64) = G_BITCAST %2(<2 x s32>)
